@@ -1,0 +1,1 @@
+"""The game itself: no files, no clock, and no library but msgspec."""

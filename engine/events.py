@@ -1,0 +1,168 @@
+"""The events of a game. A log states what happened; the engine works out what it earned."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from engine.limits import MAX_LIST, Amount, Count, Name, Text
+
+Kind = Literal["fish", "shell"]
+Size = Literal["small", "large"]
+Source = Literal["bought", "fresh", "stale", "held"]
+Piece = Literal["proa", "explorer", "kahuna"]
+Track = Literal["prestige", "vp", "fish", "shells"]
+Route = tuple[Name, Name]
+
+KINDS: tuple[Kind, ...] = ("fish", "shell")
+SIZES: tuple[Size, ...] = ("small", "large")
+TRACKS: tuple[Track, ...] = ("prestige", "vp", "fish", "shells")
+
+TIME_PATTERN = r"^(\d{4}-\d\d-\d\d[T ])?[0-2]?\d:[0-5]\d(:[0-5]\d(\.\d{1,9})?)?(Z|[+-]\d\d:\d\d)?$"
+Time = Annotated[str, Meta(pattern=TIME_PATTERN)]
+
+
+class Value(Struct, frozen=True, gc=False, forbid_unknown_fields=True, omit_defaults=True):
+    """A part of a log. Unknown fields are refused: a misspelt one would change a score."""
+
+
+class Resources(Value, frozen=True):
+    """An amount of fish and shells."""
+
+    fish: Count = 0
+    shells: Count = 0
+
+
+class Change(Value, frozen=True):
+    """Points or resources that the table awarded and that the engine cannot compute."""
+
+    player: Name
+    prestige: Amount = 0
+    vp: Amount = 0
+    fish: Amount = 0
+    shells: Amount = 0
+    why: Text = ""
+
+
+Changes = Annotated[tuple[Change, ...], Meta(max_length=MAX_LIST)]
+
+
+class _Event(Value, frozen=True, kw_only=True, tag_field="type"):
+    time: Time | None = None
+
+    @property
+    def type(self) -> str:
+        """The event's name in a log, such as "gift"."""
+        return str(self.__struct_config__.tag)
+
+
+class Explore(_Event, frozen=True, tag="explore"):
+    """A player claims the route between two islands."""
+
+    player: Name
+    route: Route
+    changes: Changes = ()
+
+
+class Deliver(_Event, frozen=True, tag="deliver"):
+    """A player carries a market along a path, which opens an exchange at its last island."""
+
+    player: Name
+    path: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=MAX_LIST)]
+    colour: Name | None = None
+    changes: Changes = ()
+
+
+class Gift(_Event, frozen=True, tag="gift"):
+    """The mover gives a kula item to a player with a route at the destination."""
+
+    player: Name
+    to: Name
+    kind: Kind
+    size: Size
+    source: Source = "held"
+    paid: Resources | None = None
+    stood: bool = False
+
+
+class Reciprocate(_Event, frozen=True, tag="reciprocate"):
+    """The recipient of a gift answers it with an item of the other kind."""
+
+    player: Name
+    kind: Kind
+    size: Size
+    source: Source = "held"
+    paid: Resources | None = None
+    stood: bool = False
+
+
+class Enhance(_Event, frozen=True, tag="enhance"):
+    """A player turns a held small item into the large one, to give it at once."""
+
+    player: Name
+    kind: Kind
+    source: Literal["fresh", "stale", "held"] = "held"
+    paid: Resources | None = None
+    stood: bool = False
+
+
+class Rot(_Event, frozen=True, tag="rot"):
+    """The turn ends: stale items go back to the supply, and fresh ones turn stale."""
+
+    changes: Changes = ()
+    stood: bool = False
+
+
+class Build(_Event, frozen=True, tag="build"):
+    """A player gains a piece, or moves a kahuna if `leaving` is given."""
+
+    player: Name
+    piece: Piece
+    at: Name | None = None
+    leaving: Name | None = None
+    changes: Changes = ()
+
+    def __post_init__(self) -> None:
+        if self.piece == "kahuna" and self.at is None:
+            raise ValueError('A kahuna needs an island: add "at" and its name')
+        if self.piece != "kahuna" and (self.at or self.leaving):
+            raise ValueError("Only a kahuna stands on an island: leave the island out")
+
+
+class Market(_Event, frozen=True, tag="market"):
+    """Markets of a colour come onto an island, or leave it."""
+
+    colour: Name
+    at: Name
+    change: Amount = 1
+
+
+class Adjust(_Event, frozen=True, tag="adjust"):
+    """Stated changes that belong to no other event. Never for kula points, which are computed."""
+
+    changes: Annotated[tuple[Change, ...], Meta(min_length=1, max_length=MAX_LIST)]
+
+
+class Check(_Event, frozen=True, tag="check"):
+    """What the table's pegs showed, to compare with the computed totals."""
+
+    player: Name
+    prestige: Amount | None = None
+    vp: Amount | None = None
+    fish: Amount | None = None
+    shells: Amount | None = None
+
+
+class Note(_Event, frozen=True, tag="note"):
+    """A remark by the scribe."""
+
+    text: Text
+
+
+class End(_Event, frozen=True, tag="end"):
+    """The table ended the game."""
+
+    cause: Text = ""
+
+
+KulaEvent = Gift | Reciprocate | Enhance
+Event = Explore | Deliver | KulaEvent | Rot | Build | Market | Adjust | Check | Note | End

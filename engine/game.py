@@ -1,0 +1,71 @@
+"""A game: a header and its events, and where they were read from."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+
+from engine.events import Event
+from engine.header import Header
+from engine.problems import Problem
+
+
+class Provenance(Struct, frozen=True):
+    """Where a game stands in its file, and what of it could not be read."""
+
+    path: str | None = None
+    line: int | None = None  # of the header
+    lines: Sequence[int] = ()  # of each event
+    mentions: dict[str, int] = {}  # the header line on which a word first stands
+    unreadable: tuple[Problem, ...] = ()
+    unread: bytes = b""  # a digest of the text, which tells two unreadable games apart
+
+
+class Game(Struct, frozen=True, eq=False):
+    """One game. If a line was unreadable, `events` holds the events before it."""
+
+    header: Header
+    events: Sequence[Event] = ()
+    source: Provenance = Provenance()
+
+    def __eq__(self, other: object) -> bool:
+        """Games are equal if they say the same, wherever they were read from."""
+        return (
+            isinstance(other, Game)
+            and self.header == other.header
+            and list(self.events) == list(other.events)
+            and self.source.unread == other.source.unread
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.title!r}, {len(self.events)} events>"
+
+    @property
+    def id(self) -> str:
+        """The header's id, or else the digest."""
+        return self.header.id or self.digest
+
+    @property
+    def digest(self) -> str:
+        """A hash of the content that is the same in every format and every release."""
+        from hashlib import blake2b  # slow to import, and checking a log does not need it
+
+        # The label stands in for the rules, so a setting added later changes no digest.
+        header = msgspec.to_builtins(self.header) | {"rules": self.header.rules.label}
+        head = msgspec.json.encode(header, order="sorted")
+        body = msgspec.json.encode(list(self.events))
+        return blake2b(head + body + self.source.unread, digest_size=8).hexdigest()
+
+    @property
+    def title(self) -> str:
+        """The header's title, or else the players' names."""
+        return self.header.title or ", ".join(self.header.players) or "Unreadable game"
+
+    def line_of(self, seq: int) -> int | None:
+        """Return the line of event `seq`, or of the header for 0."""
+        if seq == 0:
+            return self.source.line
+        return self.source.lines[seq - 1] if seq <= len(self.source.lines) else None

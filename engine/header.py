@@ -1,0 +1,104 @@
+"""What is known before a game's first event."""
+
+import datetime
+from typing import Annotated, Final, Literal
+
+from msgspec import Meta
+
+from engine.events import Kind, Resources, Route, Size, Value
+from engine.limits import MAX_LIST, MAX_PLAYERS, MIN_PLAYERS, Amount, Count, Name, Positive, Text
+from engine.rules import Rules
+from engine.words import fold, quote
+
+FORMAT: Final = 1
+COLOURS: Final = (
+    *("red", "orange", "yellow", "green", "blue", "purple"),
+    *("pink", "brown", "black", "white", "grey", "gray"),
+)
+
+Origin = Literal["table", "simulated", "invented"]
+Short = Meta(max_length=MAX_LIST)
+Names = Annotated[tuple[Name, ...], Short]
+Seed = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+
+
+class Kula(Value, frozen=True):
+    """A kula item held in a starting position."""
+
+    kind: Kind
+    size: Size
+    stale: bool = False
+
+
+class Holdings(Value, frozen=True):
+    """One player's part of a position. What it leaves out is as at the start of a game."""
+
+    prestige: Amount = 0
+    vp: Amount = 0
+    fish: Amount = 0
+    shells: Amount = 0
+    proas: Count | None = None
+    explorers: Count | None = None
+    kula: Annotated[tuple[Kula, ...], Short] = ()
+    routes: Annotated[tuple[Route, ...], Short] = ()
+    kahuna: Names = ()
+
+
+class Position(Value, frozen=True):
+    """Where a log begins if the scribe arrived late."""
+
+    turn: Positive = 1
+    players: Annotated[dict[Name, Holdings], Short] = {}
+
+
+class Board(Value, frozen=True):
+    """A map to draw. It has no say in what is legal.
+
+    Islands are at (x, y), with x to the right and y downward. A route may name what it yields.
+    """
+
+    islands: Annotated[dict[Name, tuple[Amount, Amount]], Short]
+    routes: Annotated[tuple[tuple[Name, Name, Literal["fish", "shells"] | None], ...], Short] = ()
+
+
+class Simulation(Value, frozen=True):
+    """How to play a simulated game again: game `number` of the run with this `seed`."""
+
+    seed: Seed
+    number: Seed
+    bots: Names
+    model: Annotated[dict[Name, bool | Seed | float | Text | tuple[Seed, ...]], Short]
+
+
+class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
+    """The players in seat order, the rules, and whatever else the log says of the game."""
+
+    format: Literal[1] = FORMAT
+    players: Annotated[tuple[Name, ...], Meta(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)]
+    id: Name | None = None
+    title: Text = ""
+    date: datetime.date | None = None
+    origin: Origin = "table"
+    tags: Annotated[dict[Name, Text], Short] = {}
+    rules: Rules = Rules()
+    start: Resources | None = None
+    track_markets: bool = False
+    score_sheet: bool = False
+    islands: Names = ()
+    colours: Names = ()
+    position: Position | None = None
+    simulation: Simulation | None = None
+    board: Board | None = None
+
+    def __post_init__(self) -> None:
+        keys = [fold(name) for name in self.players]
+        for name, key in zip(self.players, keys, strict=True):
+            if not key:
+                raise ValueError("A player's name is blank: give each player a name")
+            if keys.count(key) > 1:
+                raise ValueError(f"Two players are called {quote(name)}: tell them apart")
+
+    @property
+    def partial(self) -> bool:
+        """Whether the log lacks part of the game: it begins late, or has only scores."""
+        return self.position is not None or self.score_sheet

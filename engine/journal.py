@@ -1,0 +1,71 @@
+"""What the engine writes down as it applies events. Everything else is derived from this."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.events import Kind, Size, Track
+from engine.problems import Problem
+
+Step = Literal["start", "bought", "supplied", "enhanced", "given", "returned", "staled", "rotted"]
+
+
+class Item(Struct, frozen=True, gc=False):
+    """A kula item at one moment. `number` stays with it from purchase to discard."""
+
+    number: int
+    kind: Kind
+    size: Size
+    stale: bool = False
+
+    def __str__(self) -> str:
+        return f"{'stale' if self.stale else 'fresh'} {self.size} {self.kind}"
+
+
+class LedgerRow(Struct, frozen=True, gc=False):
+    """One change to one track. A total is the sum of these and nothing else."""
+
+    seq: int
+    turn: int
+    player: str
+    track: Track
+    amount: int
+    reason: str
+    why: str | None = None
+    counterparty: str | None = None
+
+
+class Handover(Struct, frozen=True, gc=False):
+    """A gift or a return. `delivery` and `answers` are the `seq` of what it follows from."""
+
+    seq: int
+    turn: int
+    delivery: int
+    giver: str
+    recipient: str
+    island: str
+    item: Item
+    bought: bool
+    enhanced: bool
+    to_kahuna: bool
+    answers: int | None = None
+
+
+class ItemStep(Struct, frozen=True, gc=False):
+    """One step of an item's journey, with the item and its holder after the step."""
+
+    seq: int
+    turn: int
+    step: Step
+    holder: str
+    item: Item
+
+
+class Journal(Struct):
+    """The records of a game so far, each list in the order of events."""
+
+    ledger: list[LedgerRow] = []
+    gifts: list[Handover] = []
+    journeys: list[ItemStep] = []
+    warnings: list[Problem] = []
+    turn_starts: list[int] = []  # the first seq of each turn after the log's first

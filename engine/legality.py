@@ -1,0 +1,185 @@
+"""Whether a gift, a return or an enhancement is legal, and what it would use.
+
+Nothing here changes the state, so replay, bots and the recorder all ask the same questions.
+"""
+
+from msgspec import Struct
+
+from engine.events import Enhance, Gift, KulaEvent, Reciprocate, Size
+from engine.journal import Handover, Item
+from engine.prices import Breach, payment
+from engine.problems import IllegalEventError
+from engine.state import Exchange, Player, State
+from engine.words import join
+
+
+class Plan(Struct, gc=False):
+    """What a kula event would take from its player."""
+
+    player: Player
+    exchange: Exchange
+    item: Item | None  # None if it comes from the supply
+    fish: int
+    shells: int
+    breaches: list[Breach]
+    answers: Handover | None = None
+
+
+def plan_gift(state: State, event: Gift) -> Plan:
+    giver, recipient = state.player(event.player), state.player(event.to)
+    if giver is recipient:
+        message = f"{giver.name} is both giver and recipient. Name the player who got the gift."
+        raise IllegalEventError("self-gift", message)
+    exchange = state.exchange
+    if exchange is None or exchange.mover != giver.name:
+        raise _no_delivery(giver, exchange)
+
+    breaches: list[Breach] = []
+    island = exchange.island
+    if not exchange.matched:
+        message = (
+            f"{island} had no {exchange.colour} market before this delivery, so it allows no"
+            f' gifts. If it had one, add "market {exchange.colour} at {island}" earlier.'
+        )
+        breaches.append(("no-match", message))
+    if recipient.name not in state.shores.get(island, ()):
+        message = (
+            f"{recipient.name} has no route touching {island}. Check both names, or add the"
+            f' missing "{recipient.name} explores" line.'
+        )
+        breaches.append(("no-route", message))
+    for earlier in exchange.gifts:
+        if earlier.recipient == recipient.name:
+            message = (
+                f"{recipient.name} already had a gift in this delivery. If there was another"
+                f' delivery, add its "{giver.name} delivers" line.'
+            )
+            breaches.append(("already-gifted", message))
+            break
+    return _plan_handover(state, giver, exchange, event, breaches)
+
+
+def plan_return(state: State, event: Reciprocate) -> Plan:
+    returner = state.player(event.player)
+    if not state.rules.returns:
+        raise rule_off("return gifts", "returns true")
+    exchange = state.exchange
+    gift = exchange.gift_to_answer(returner.name) if exchange else None
+    if exchange is None or gift is None:
+        message = (
+            f"{returner.name} has no unanswered gift in this delivery, and a return cannot be"
+            ' answered. Put the line after the gift that it answers, or write "gives".'
+        )
+        raise IllegalEventError("no-gift", message)
+
+    breaches: list[Breach] = []
+    if event.kind == gift.item.kind:
+        other = "shell" if event.kind == "fish" else "fish"
+        message = f"{returner.name} was given a {event.kind}, so the return must be a {other}."
+        breaches.append(("same-kind", message))
+    plan = _plan_handover(state, returner, exchange, event, breaches)
+    plan.answers = gift
+    return plan
+
+
+def plan_enhancement(state: State, event: Enhance) -> Plan:
+    owner = state.player(event.player)
+    exchange = state.exchange
+    if exchange is None or exchange.mover != owner.name:
+        if exchange is None or exchange.gift_to_answer(owner.name) is None:
+            raise _no_delivery(owner, exchange)
+        if not state.rules.returns:
+            raise rule_off("return gifts", "returns true")
+        if not state.rules.enhance_returns:
+            raise rule_off("enhanced returns", "enhance_returns true")
+
+    breaches: list[Breach] = []
+    item = _held_item(state, owner, event, "small", breaches)
+    fish, shells = payment(state, owner, event, state.rules.enhance_price, breaches)
+    return Plan(owner, exchange, item, fish, shells, breaches)
+
+
+def gives_enhanced(event: Gift | Reciprocate, owner: str, item: Item) -> bool:
+    """Whether the event hands over the item that `owner` has just enhanced."""
+    return (
+        event.player == owner
+        and (event.kind, event.size) == (item.kind, item.size)
+        and event.source in ("held", "stale" if item.stale else "fresh")
+    )
+
+
+def rule_off(what: str, setting: str, about: str | None = None) -> IllegalEventError:
+    message = f'These rules have no {what}. If the table had them, add "{setting}" to "rules".'
+    return IllegalEventError("rule-off", message, about)
+
+
+def _plan_handover(
+    state: State,
+    giver: Player,
+    exchange: Exchange,
+    event: Gift | Reciprocate,
+    breaches: list[Breach],
+) -> Plan:
+    item, price = None, 0
+    if event.source == "bought":
+        price = state.rules.price(event.size)
+    elif state.enhanced is not None:
+        item = state.enhanced[1]
+    else:
+        item = _held_item(state, giver, event, event.size, breaches)
+    if price == 0 and event.paid is None:
+        return Plan(giver, exchange, item, 0, 0, breaches)
+    fish, shells = payment(state, giver, event, price, breaches)
+    return Plan(giver, exchange, item, fish, shells, breaches)
+
+
+def _held_item(
+    state: State, owner: Player, event: KulaEvent, size: Size, breaches: list[Breach]
+) -> Item | None:
+    """Return the longest held item that fits the event."""
+    found = None
+    for item in owner.kula:
+        if item.kind != event.kind or item.size != size:
+            continue
+        if event.source != "held":
+            if item.stale == (event.source == "stale"):
+                return item
+        elif found is None:
+            found = item
+        elif found.stale != item.stale:
+            message = (
+                f"{owner.name} holds both a fresh and a stale {size} {event.kind}."
+                ' Write "fresh" or "stale" to say which.'
+            )
+            raise IllegalEventError("ambiguous-item", message)
+    if found is None:
+        breaches.append(("not-held", _not_held(state, owner, event, size)))
+    return found
+
+
+def _not_held(state: State, owner: Player, event: KulaEvent, size: Size) -> str:
+    wanted = f"{event.source} {size} {event.kind}".removeprefix("held ")
+    message = f"{owner.name} holds no {wanted}"
+    if owner.kula:
+        message += f", only {join(dict.fromkeys(f'a {item}' for item in owner.kula))}"
+    for step in reversed(state.journal.journeys):
+        if step.turn < state.turn - 1:
+            break
+        lost = step.step == "rotted" and step.holder == owner.name
+        if lost and (step.item.kind, step.item.size) == (event.kind, size):
+            message += f"; one went back to the supply at the rot of turn {step.turn}"
+            break
+    bought = "large" if isinstance(event, Enhance) else size
+    return f'{message}. If it was bought, write the gift as "bought {bought} {event.kind}".'
+
+
+def _no_delivery(player: Player, exchange: Exchange | None) -> IllegalEventError:
+    advice = f'Add a "{player.name} delivers" line first'
+    if exchange is None:
+        message = f"No delivery is open, and kula changes hands only in one. {advice}."
+    else:
+        message = (
+            f"The open delivery is {exchange.mover}'s, not {player.name}'s."
+            f' {advice}, or write "{player.name} returns" to answer a gift.'
+        )
+    return IllegalEventError("no-delivery", message)

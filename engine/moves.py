@@ -1,0 +1,66 @@
+"""The gifts and returns that are open to a player. Legality itself is in `legality`."""
+
+from collections.abc import Iterator
+
+from engine.events import KINDS, SIZES, Enhance, Gift, Kind, KulaEvent, Reciprocate, Size, Source
+from engine.legality import gives_enhanced, plan_enhancement, plan_gift, plan_return
+from engine.problems import IllegalEventError
+from engine.state import State
+
+# A gift or a return, after its enhancement if it has one.
+Move = tuple[Gift | Reciprocate] | tuple[Enhance, Gift | Reciprocate]
+
+
+def legal_gifts(state: State, to: str) -> list[Move]:
+    """Return every way in which the mover can now give to this player, with no breach."""
+    exchange = state.exchange
+    if exchange is None or not exchange.matched or to == exchange.mover:
+        return []
+    if to not in state.shores.get(exchange.island, ()):
+        return []
+    return list(_moves(state, exchange.mover, to))
+
+
+def legal_returns(state: State, name: str) -> list[Move]:
+    """Return every way in which this player can now answer a gift, with no breach."""
+    if state.exchange is None or state.exchange.gift_to_answer(name) is None:
+        return []
+    return list(_moves(state, name, None))
+
+
+def _moves(state: State, name: str, to: str | None) -> Iterator[Move]:
+    def handover(kind: Kind, size: Size, source: Source) -> Gift | Reciprocate:
+        return Gift(name, to, kind, size, source) if to else Reciprocate(name, kind, size, source)
+
+    if state.enhanced is not None:
+        owner, item = state.enhanced
+        event = handover(item.kind, item.size, "held")
+        if gives_enhanced(event, owner, item) and _is_legal(state, event):
+            yield (event,)
+        return
+
+    hand = dict.fromkeys((item.kind, item.size, item.stale) for item in state.players[name].kula)
+    for kind, size, stale in hand:
+        event = handover(kind, size, "stale" if stale else "fresh")
+        if _is_legal(state, event):
+            yield (event,)
+            enhancement = Enhance(name, kind, "stale" if stale else "fresh")
+            if size == "small" and _is_legal(state, enhancement):
+                yield enhancement, handover(kind, "large", "held")
+    for kind in KINDS:
+        for size in SIZES:
+            if _is_legal(state, event := handover(kind, size, "bought")):
+                yield (event,)
+
+
+def _is_legal(state: State, event: KulaEvent) -> bool:
+    try:
+        match event:
+            case Gift():
+                return not plan_gift(state, event).breaches
+            case Reciprocate():
+                return not plan_return(state, event).breaches
+            case Enhance():
+                return not plan_enhancement(state, event).breaches
+    except IllegalEventError:
+        return False

@@ -1,0 +1,57 @@
+"""What can be wrong with a log. Mistakes in a user's data are values, with a place."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Severity = Literal["error", "warning"]
+
+
+class KulaError(Exception):
+    """Input that cannot be used. The message is written for the person who gave it."""
+
+
+class IllegalEventError(KulaError):
+    """An event that cannot be applied. The state is as it was before the event."""
+
+    def __init__(self, code: str, message: str, about: str | None = None) -> None:
+        super().__init__(code, message, about)
+        self.code = code
+        self.message = message
+        self.about = about  # the word at fault, to find its line in a header of many lines
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.message}"
+
+    @property
+    def may_stand(self) -> bool:
+        """Whether marking the event `stood` would turn this error into a warning."""
+        return self.code in MAY_STAND
+
+
+MAY_STAND = frozenset(
+    {
+        "no-match",
+        "no-route",
+        "already-gifted",
+        "not-held",
+        "same-kind",
+        "wrong-price",
+        "cannot-afford",
+    }
+)
+
+
+class Problem(Struct, frozen=True, gc=False):
+    """An error or a warning. `seq` counts events from 1, and is 0 for the header."""
+
+    severity: Severity
+    code: str
+    message: str
+    seq: int = 0
+    line: int | None = None
+    path: str | None = None
+
+    def __str__(self) -> str:
+        place = f"{self.path or 'log'}:{self.line}" if self.line else self.path
+        return f"{place or f'event {self.seq}'}: {self.severity} {self.code}: {self.message}"

@@ -1,0 +1,156 @@
+"""Replaying a whole game."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from operator import attrgetter
+from typing import Literal
+
+from msgspec import Struct, structs
+
+from engine.events import Event
+from engine.game import Game
+from engine.journal import Item, LedgerRow
+from engine.problems import IllegalEventError, Problem
+from engine.referee import apply, apply_all
+from engine.result import placings
+from engine.start import begin, empty_table, first_turn
+from engine.state import State
+
+Status = Literal["finished", "unfinished", "broken"]
+
+
+class Standing(Struct, frozen=True):
+    """A player's totals. Untracked resources are None, and so is the score until the end."""
+
+    name: str
+    prestige: int
+    vp: int
+    fish: int | None
+    shells: int | None
+    kula: tuple[Item, ...]
+    score: int | None
+    eliminated: bool
+    won: bool
+
+
+class Replay:
+    """A game after replay: its status, totals, ledger and problems."""
+
+    def __init__(self, game: Game, state: State, errors: list[Problem]) -> None:
+        self.game = game
+        self.state = state
+        self.ledger: list[LedgerRow] = state.journal.ledger
+        self.problems: list[Problem] = [
+            *(_placed(game, warning) for warning in state.journal.warnings),
+            *errors,
+        ]
+        self.status: Status = (
+            "broken" if errors else "finished" if state.finished_by else "unfinished"
+        )
+
+    def __repr__(self) -> str:
+        return f"<Replay of {self.game.title!r}: {self.status}, {self.state.seq} events>"
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """The events that were applied. Event `seq` is at index `seq - 1`."""
+        return list(self.game.events[: self.state.seq])
+
+    @property
+    def turns(self) -> int:
+        """The turn of the last explore, deliver, build or rot."""
+        return self.state.turns_played
+
+    @cached_property
+    def players(self) -> list[Standing]:
+        """Everyone's totals, in seat order."""
+        seats = self.state.players.values()
+        finished, tracked = self.status == "finished", self.state.tracks_resources
+        result = placings(self.state.rules, [(player.prestige, player.vp) for player in seats])
+        return [
+            Standing(
+                player.name,
+                player.prestige,
+                player.vp,
+                player.fish if tracked else None,
+                player.shells if tracked else None,
+                player.kula,
+                score=placing.score if finished else None,
+                eliminated=finished and placing.eliminated,
+                won=finished and placing.rank == 1,
+            )
+            for player, placing in zip(seats, result, strict=True)
+        ]
+
+    @property
+    def winners(self) -> list[str]:
+        return [player.name for player in self.players if player.won]
+
+    @property
+    def end_cause(self) -> str | None:
+        """What finished the game: "prestige", or the words of its `end` line."""
+        if self.status != "finished":
+            return None
+        if self.state.finished_by == "prestige":
+            return "prestige"
+        return self.state.stated_end or "stated"
+
+    def turn_of(self, seq: int) -> int:
+        """Return the turn of event `seq`, or the log's first turn for 0."""
+        return first_turn(self.game.header) + bisect_right(self.state.journal.turn_starts, seq)
+
+    @cached_property
+    def event_turns(self) -> list[int]:
+        """The turn of each applied event."""
+        first, starts = self.turn_of(0), self.state.journal.turn_starts
+        spans = enumerate(pairwise([1, *starts, self.state.seq + 1]), first)
+        return [turn for turn, (start, stop) in spans for _ in range(start, stop)]
+
+    def end_of_turn(self, turn: int) -> int:
+        """Return the last `seq` in or before this turn."""
+        index, starts = turn - first_turn(self.game.header), self.state.journal.turn_starts
+        if index < 0:
+            return 0
+        return starts[index] - 1 if index < len(starts) else self.state.seq
+
+    def rows_of(self, seq: int) -> list[LedgerRow]:
+        """Return the ledger rows of one event."""
+        key = attrgetter("seq")
+        first = bisect_left(self.ledger, seq, key=key)
+        return self.ledger[first : bisect_right(self.ledger, seq, first, key=key)]
+
+    def at(self, seq: int) -> "Replay":
+        """Return the game as it stood after event `seq`, or at the start for 0."""
+        if not 0 <= seq <= self.state.seq:
+            raise IndexError(f"This game has events 0 to {self.state.seq}, not {seq}")
+        source = structs.replace(self.game.source, unreadable=(), unread=b"")
+        return replay(Game(self.game.header, self.game.events[:seq], source))
+
+    def steps(self) -> Iterator[tuple[Event, State]]:
+        """Yield each applied event with a copy of the state just before it."""
+        if self.events:
+            state = begin(self.game.header)
+            for event in self.events:
+                yield event, state.copy()
+                apply(state, event)
+
+
+def replay(game: Game) -> Replay:
+    """Check and apply every event, stopping before the first error."""
+    state, errors = None, []
+    try:
+        state = begin(game.header)
+        apply_all(state, game.events)
+    except IllegalEventError as error:
+        seq = state.seq + 1 if state else 0
+        problem = _placed(game, Problem("error", error.code, error.message, seq))
+        if not state and error.about in game.source.mentions:
+            problem = structs.replace(problem, line=game.source.mentions[error.about])
+        errors.append(problem)
+    return Replay(game, state or empty_table(game.header), [*errors, *game.source.unreadable])
+
+
+def _placed(game: Game, problem: Problem) -> Problem:
+    return structs.replace(problem, line=game.line_of(problem.seq), path=game.source.path)

@@ -1,0 +1,38 @@
+"""Who wins, given everyone's prestige and VP."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from engine.rules import Rules
+
+
+class Placing(Struct, frozen=True, gc=False):
+    """One player's result. Rank 1 wins; tied players share a rank; the eliminated come last."""
+
+    multiplier: int
+    score: int
+    eliminated: bool
+    rank: int
+
+
+def multiplier(rules: Rules, prestige: int) -> int:
+    return 1 + bisect_right(rules.multiplier_steps, prestige)
+
+
+def placings(rules: Rules, totals: Sequence[tuple[int, int]]) -> list[Placing]:
+    """Return the result if the game ended on these (prestige, VP) totals, in the same order."""
+    if not totals:
+        return []
+    least, most = min(totals)[0], max(totals)[0]
+    eliminates = rules.eliminate_lowest_prestige and least < most
+    merits = [
+        (not (eliminates and prestige == least), vp * multiplier(rules, prestige), prestige)
+        for prestige, vp in totals
+    ]
+    best_first = sorted(merits, reverse=True)
+    return [
+        Placing(multiplier(rules, merit[2]), merit[1], not merit[0], 1 + best_first.index(merit))
+        for merit in merits
+    ]

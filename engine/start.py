@@ -1,0 +1,57 @@
+"""Laying the table from a header."""
+
+from engine.events import TRACKS
+from engine.header import Header, Holdings
+from engine.journal import Item
+from engine.legality import rule_off
+from engine.state import Player, State
+from engine.voyages import claim_route, require_route
+
+
+def begin(header: Header) -> State:
+    """Return the state before the first event. An impossible position raises."""
+    state = empty_table(header)
+    holdings = header.position.players if header.position else {}
+    for name in holdings:
+        state.player(name)
+    for player in state.players.values():
+        held = holdings.get(player.name, Holdings())
+        for track in TRACKS:
+            amount = getattr(held, track) + getattr(header.start, track, 0)
+            state.book(player, track, amount, "start")
+        _place(state, player, held)
+    return state
+
+
+def empty_table(header: Header) -> State:
+    """Return the players in their seats, with no points, resources or position."""
+    rules = header.rules
+    players = {
+        name: Player(name, rules.start_proas, rules.start_explorers) for name in header.players
+    }
+    return State(header, rules, players, frozenset(header.islands), turn=first_turn(header))
+
+
+def first_turn(header: Header) -> int:
+    """Return the turn at which the log begins: 0 if it has an opening."""
+    if header.position:
+        return header.position.turn
+    return 0 if header.rules.opening_passes else 1
+
+
+def _place(state: State, player: Player, held: Holdings) -> None:
+    if held.proas is not None:
+        player.proas = held.proas
+    if held.explorers is not None:
+        player.explorers = held.explorers
+    if held.kahuna and not state.rules.kahuna_limit:
+        raise rule_off("kahuna", "kahuna_limit 2", about="kahuna")
+    state.require_islands(held.kahuna)
+    player.kahuna = held.kahuna
+    for route in held.routes:
+        require_route(state, route)
+        claim_route(state, player.name, route)
+    for kula in held.kula:
+        state.items_made += 1
+        player.kula += (Item(state.items_made, kula.kind, kula.size, kula.stale),)
+        state.trace("start", player, player.kula[-1])

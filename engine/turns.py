@@ -1,0 +1,88 @@
+"""The opening, the end of a turn, and the end of the game."""
+
+from engine.events import End, Rot
+from engine.journal import Item
+from engine.state import Player, State
+from engine.stated import book_changes, require_players
+
+
+def next_to_open(state: State) -> str | None:
+    """Return who explores next in the switchback opening, or None once it is over."""
+    if state.turn > 0:
+        return None
+    seats = state.header.players
+    passes, step = divmod(state.opening_explores, len(seats))
+    return seats[-1 - step] if passes % 2 else seats[step]
+
+
+def count_opening_explore(state: State, player: Player) -> None:
+    if (due := next_to_open(state)) != player.name:
+        message = (
+            f"It is {due}'s turn to explore in the opening, not {player.name}'s. Check the order"
+            ' of these lines, and that "players" is in seat order.'
+        )
+        state.warn("opening-order", message)
+    state.opening_explores += 1
+    if state.opening_explores == _opening_length(state):
+        _begin_turn(state, first_seq=state.seq + 1)
+
+
+def cut_opening_short(state: State) -> None:
+    message = (
+        f"Play begins after {state.opening_explores} of the opening's {_opening_length(state)}"
+        ' explores. Add the missing ones, or write "resume turn 1" in the header.'
+    )
+    state.warn("opening-short", message)
+    _begin_turn(state, first_seq=state.seq)
+
+
+def rot(state: State, event: Rot) -> None:
+    require_players(state, event.changes)
+    if state.turn == 0:
+        cut_opening_short(state)
+    state.turns_played = state.turn
+    state.exchange = None
+    book_changes(state, event.changes, "rot")
+    for player in state.players.values():
+        player.explores = player.deliveries = 0
+        if player.kula:
+            _rot_kula(state, player)
+
+    leader = max(state.players.values(), key=lambda player: player.prestige)
+    if leader.prestige >= state.rules.prestige_end:
+        if not event.stood:
+            state.finished_by = "prestige"
+            return
+        message = (
+            f"{leader.name} has {leader.prestige} prestige and the track ends at"
+            f" {state.rules.prestige_end}, but the table played on. If it played to another end,"
+            ' set "prestige_end" in "rules".'
+        )
+        state.warn("played-on", message)
+    _begin_turn(state, first_seq=state.seq + 1)
+
+
+def end(state: State, event: End) -> None:
+    state.exchange = None
+    state.stated_end = event.cause
+    state.finished_by = state.finished_by or "stated"
+
+
+def _rot_kula(state: State, player: Player) -> None:
+    kept = []
+    for item in player.kula:
+        if item.stale:
+            state.trace("rotted", player, item)
+        else:
+            kept.append(Item(item.number, item.kind, item.size, True))
+            state.trace("staled", player, kept[-1])
+    player.kula = tuple(kept)
+
+
+def _opening_length(state: State) -> int:
+    return state.rules.opening_passes * len(state.players)
+
+
+def _begin_turn(state: State, first_seq: int) -> None:
+    state.turn += 1
+    state.journal.turn_starts.append(first_seq)
