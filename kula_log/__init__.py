@@ -1,0 +1,77 @@
+"""Replay and analysis of games of 'Ohana Proa. The names in `__all__` are the public API.
+
+Each is imported when it is first used, so that no heavy library loads before it is needed.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from engine.events import (
+        Adjust as Adjust,
+        Build as Build,
+        Change as Change,
+        Check as Check,
+        Deliver as Deliver,
+        End as End,
+        Enhance as Enhance,
+        Event as Event,
+        Explore as Explore,
+        Gift as Gift,
+        Market as Market,
+        Note as Note,
+        Reciprocate as Reciprocate,
+        Resources as Resources,
+        Rot as Rot,
+    )
+    from engine.game import Game as Game
+    from engine.header import (
+        Board as Board,
+        Header as Header,
+        Holdings as Holdings,
+        Kula as Kula,
+        Position as Position,
+    )
+    from engine.problems import (
+        IllegalEventError as IllegalEventError,
+        KulaError as KulaError,
+        Problem as Problem,
+    )
+    from engine.replay import Replay as Replay, replay as replay
+    from engine.rules import Points as Points, Rules as Rules
+    from kula_log.formats.files import (
+        parse as parse,
+        read as read,
+        read_games as read_games,
+        write as write,
+    )
+    from kula_log.formats.jsonl import json_schema as json_schema
+    from kula_log.formats.rule_sets import load_rules as load_rules
+    from kula_log.tables.frames import frames as frames
+
+_HOMES = {
+    "engine.events": "Adjust Build Change Check Deliver End Enhance Event Explore Gift Market "
+    "Note Reciprocate Resources Rot",
+    "engine.game": "Game",
+    "engine.header": "Board Header Holdings Kula Position",
+    "engine.problems": "IllegalEventError KulaError Problem",
+    "engine.replay": "Replay replay",
+    "engine.rules": "Points Rules",
+    "kula_log.formats.files": "parse read read_games write",
+    "kula_log.formats.jsonl": "json_schema",
+    "kula_log.formats.rule_sets": "load_rules",
+    "kula_log.tables.frames": "frames",
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
+__all__ = sorted(_HOME_OF)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOME_OF:
+        raise AttributeError(f"module 'kula_log' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(_HOME_OF[name]), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

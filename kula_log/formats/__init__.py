@@ -1,0 +1,1 @@
+"""Text and sheets to games and back, with line numbers."""

@@ -1,0 +1,51 @@
+"""Dates as people write them."""
+
+import re
+from datetime import date
+
+from engine.words import quote
+from kula_log.formats.text import UnreadableError
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july"),
+    *("august", "september", "october", "november", "december"),
+)
+_CLOCK = re.compile(r"[t ,]+\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|[+-]\d\d:?\d\d)?$")
+_FILLER = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
+
+
+def parse_date(text: str) -> date:
+    """Read a date in any usual spelling, and refuse one that could be two days."""
+    plain = _FILLER.sub(" ", _CLOCK.sub("", " ".join(text[:80].lower().split())))
+    if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", plain):
+        plain = " ".join(compact.groups())
+    parts = re.findall(r"[0-9]+|[^\W\d]+", plain)
+    days = sorted({day for order in _orders(parts) if (day := _day(*order))})
+    if len(days) == 1:
+        return days[0]
+    if days:
+        readings = " or ".join(f"{day.day} {day:%B} {day.year}" for day in days)
+        spelt = " or ".join(map(str, days))
+        raise UnreadableError(f"The date {quote(text)} could be {readings}. Write {spelt}.")
+    raise UnreadableError(f"{quote(text)} is not a date. Write year-month-day, as in 2026-03-13.")
+
+
+def _orders(parts: list[str]) -> list[tuple[str, str, str]]:
+    """Return each (year, month, day) that these three parts may be."""
+    if len(parts) != 3:
+        return []
+    first, second, third = parts
+    if len(first) == 4 and first.isdigit():
+        return [(first, second, third)]
+    return [(third, second, first), (third, first, second)]
+
+
+def _day(year: str, month: str, day: str) -> date | None:
+    named = [n for n, name in enumerate(_MONTHS, 1) if len(month) > 2 and name.startswith(month)]
+    century = {2: "20", 4: ""}.get(len(year))
+    if century is None:
+        return None
+    try:
+        return date(int(century + year), named[0] if named else int(month), int(day))
+    except (ValueError, OverflowError):
+        return None

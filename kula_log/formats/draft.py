@@ -1,0 +1,75 @@
+"""Collecting one game as a reader works through it. Every format ends up here."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from engine.events import Event
+from engine.game import Game, Provenance
+from engine.header import Header
+from engine.limits import MAX_EVENTS
+from engine.problems import Problem
+from kula_log.formats.spelling import Spelling
+
+MAX_FAULTS: Final = 500
+TOO_MANY_EVENTS: Final = (
+    f"This game is past the limit of {MAX_EVENTS:,} events. Give each game its own header."
+)
+
+
+class Draft:
+    """A game being read. Events after the first unreadable line are checked but not kept."""
+
+    def __init__(self, path: str | None, line: int, text: bytes = b"") -> None:
+        self.path = path
+        self.line = line
+        self.header: Header | None = None
+        self.mentions: dict[str, int] = {}
+        self.given_up = False  # the reader should stop
+        self._text = text
+        self._events: list[Event] = []
+        self._lines: list[int] = []
+        self._faults: list[Problem] = []
+
+    def add(self, line: int, event: Event) -> None:
+        if len(self._events) == MAX_EVENTS:
+            self.give_up(line, TOO_MANY_EVENTS)
+        elif not self._faults:
+            self._events.append(event)
+            self._lines.append(line)
+
+    def add_all(self, lines: Sequence[int], events: list[Event]) -> None:
+        """Take a whole game's events at once. The caller has checked their number."""
+        self._events, self._lines = events, list(lines)
+
+    def refuse(self, line: int, message: str) -> None:
+        if self.given_up:
+            return
+        if len(self._faults) == MAX_FAULTS:
+            self.given_up = True
+            message = f"Reading stops here, after {MAX_FAULTS} unreadable lines. Is this a log?"
+        seq = len(self._events) + 1 if self.header else 0
+        self._faults.append(Problem("error", "unreadable", message, seq, line, self.path))
+
+    def give_up(self, line: int, message: str) -> None:
+        self.refuse(line, message)
+        self.given_up = True
+
+    def finish(self) -> Game:
+        if self.header is None:
+            self._events, self._lines = [], []
+            if not self._faults:
+                self.refuse(self.line, 'There is no game here. Begin with "players Ana, Ben, Cy".')
+        spelling = Spelling(self.header or Header(players=()))
+        faults = tuple(sorted(self._faults, key=lambda fault: fault.line or 0))
+        source = Provenance(
+            self.path, self.line, self._lines, self.mentions, faults, self._unread()
+        )
+        return Game(spelling.header, spelling.events(self._events), source)
+
+    def _unread(self) -> bytes:
+        if not self._faults:
+            return b""
+        from hashlib import blake2b
+
+        said = "".join(f"{fault.line}{fault.message}" for fault in self._faults)
+        return blake2b(self._text or f"{self.path}{said}".encode(errors="replace")).digest()

@@ -1,0 +1,133 @@
+"""JSON Lines, the canonical format: a header, then an event on each line."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import msgspec
+
+from engine.events import Event
+from engine.game import Game
+from engine.header import Header
+from engine.limits import MAX_EVENTS
+from kula_log.formats.draft import Draft
+from kula_log.formats.passages import Passage, lines_with, passages
+from kula_log.formats.text import UnreadableError
+
+_decode_header = msgspec.json.Decoder(Header).decode
+_decode_event = msgspec.json.Decoder(Event).decode
+_encoder = msgspec.json.Encoder()
+
+# A quote inside a string is escaped, so these match only keys. Either marks a header, so that a
+# damaged one still starts its own game.
+_HEADER = re.compile(rb'"type"\s*:\s*"game"|"players"\s*:', re.IGNORECASE)
+_PRETTY = re.compile(rb"\s*(\[|\{[^\S\n]*\n)")
+NO_HEADER = 'The header is missing. Begin with {"type":"game","format":1,"players":["Ana","Ben"]}.'
+
+
+def split(blocks: Iterator[bytes], path: str | None) -> Iterator[Passage | Game]:
+    head = b""
+    try:
+        while len(head.lstrip()) < 2 and len(head) < 1024 and (block := next(blocks, None)):
+            head += block
+    except UnreadableError as error:
+        yield Passage(_read, head, 1, path, cut_short=str(error))
+        return
+    if _PRETTY.match(head):
+        from kula_log.formats.json_array import read_games
+
+        yield from read_games(chain([head], blocks), path)
+    else:
+        yield from passages(chain([head], blocks), _boundaries, _read, path)
+
+
+def dump(game: Game) -> bytes:
+    return dump_header(game.header) + _encoder.encode_lines(game.events)
+
+
+def dump_header(header: Header) -> bytes:
+    return _encoder.encode(header_fields(header)) + b"\n"
+
+
+def dump_event(event: Event) -> bytes:
+    return _encoder.encode(event) + b"\n"
+
+
+def header_fields(header: Header) -> dict[str, Any]:
+    """Return the header with its format and every setting written out, defaults too."""
+    always = {"type": "game", "format": header.format}
+    fields: dict[str, Any] = msgspec.to_builtins(header)
+    return always | fields | {"rules": msgspec.to_builtins(header.rules)}
+
+
+def json_schema() -> dict[str, Any]:
+    """Return the JSON Schema of one line of a canonical log."""
+    schema = msgspec.json.schema(Header | Event)
+    schema["$defs"]["Header"]["required"].append("format")
+    dialect = "https://json-schema.org/draft/2020-12/schema"
+    return {"$schema": dialect, "title": "A line of a kula-log game, format 1", **schema}
+
+
+def _boundaries(text: bytes, seen: int) -> Iterator[int]:
+    first = len(text) - len(text.lstrip())
+    for offset, line in lines_with(text, seen, b'"game"', b'"players"'):
+        if offset > first and _HEADER.search(line):
+            yield offset
+
+
+def _read(lines: list[bytes], first: int, draft: Draft) -> None:
+    if not _read_canonical(lines, first, draft):
+        _read_loosely(lines, first, draft)
+
+
+def _read_canonical(lines: list[bytes], first: int, draft: Draft) -> bool:
+    """Read a game as programs write it, at the decoder's full speed, or say that it is not."""
+    if not 0 < len(lines) <= MAX_EVENTS or b'"format"' not in lines[0]:
+        return False
+    try:
+        header, events = _decode_header(lines[0]), list(map(_decode_event, lines[1:]))
+    except (msgspec.DecodeError, RecursionError):
+        return False
+    draft.header = header
+    draft.add_all(range(first + 1, first + len(lines)), events)
+    return True
+
+
+def _read_loosely(lines: list[bytes], first: int, draft: Draft) -> None:
+    started = False
+    for number, line in enumerate(lines, first):
+        if not line or not (text := line.decode().strip()):
+            continue
+        if not started:
+            draft.line = number
+        try:
+            entry = _entry(text, may_be_header=not started)
+            if isinstance(entry, Header):
+                if started:
+                    raise UnreadableError('Write this header plainly, with "type":"game".')
+                draft.header = entry
+            elif not started:
+                raise UnreadableError(NO_HEADER)
+            else:
+                draft.add(number, entry)
+        except UnreadableError as error:
+            # Text that is not JSON from its first line gets one message, not one for each line.
+            (draft.refuse if started or text[0] == "{" else draft.give_up)(number, str(error))
+        started = True
+        if draft.given_up:
+            return
+
+
+def _entry(text: str, may_be_header: bool) -> Header | Event:
+    from kula_log.formats.fields import from_fields
+    from kula_log.formats.json_array import parse_json
+
+    if not may_be_header:
+        try:
+            event: Event = _decode_event(text)
+        except (msgspec.DecodeError, RecursionError):
+            pass
+        else:
+            return event
+    return from_fields(parse_json(text))

@@ -1,0 +1,1 @@
+"""The notation that people type: `.kula` files."""

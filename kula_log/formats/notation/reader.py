@@ -1,0 +1,164 @@
+"""A `.kula` file to games."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from engine.events import Rot
+from engine.start import first_turn
+from engine.words import count
+from kula_log.formats.draft import Draft
+from kula_log.formats.notation.events import read_event, split_time
+from kula_log.formats.notation.header import HeaderReader, line_kind, player_names
+from kula_log.formats.notation.phrases import Cast
+from kula_log.formats.notation.tokens import END, Known, Words
+from kula_log.formats.passages import Passage, lines_with, passages
+from kula_log.formats.text import UnreadableError
+
+MAX_HEADER_LINES = 20_000
+_BODY = ("event", "turn")
+
+Line = tuple[int, str | None, Words]  # its number, its time and its words
+
+
+def split(blocks: Iterator[bytes], path: str | None) -> Iterator[Passage]:
+    return passages(blocks, _Boundaries(), _read, path)
+
+
+class _Boundaries:
+    """Finds where each game after the first begins: at the header lines around `players`."""
+
+    def __init__(self) -> None:
+        self._players: Known | None = None
+
+    def __call__(self, text: bytes, seen: int) -> Iterator[int]:
+        for offset, line in lines_with(text, seen, b"players"):
+            words = _words(line)
+            if line_kind(words, self._players or Known()) != "players":
+                continue
+            if self._players is not None:
+                yield _header_start(text, offset, self._players)
+            try:
+                self._players = Known(player_names(words))
+            except UnreadableError:
+                self._players = Known()
+
+
+def _header_start(text: bytes, offset: int, players: Known) -> int:
+    start, after_blank = offset, None
+    while offset > 0:
+        end, offset = offset, text.rfind(b"\n", 0, offset - 1) + 1
+        words = _words(text[offset:end])
+        if not words.tokens and after_blank is None:
+            after_blank = start
+        if words.peek() == END:
+            continue
+        kind = line_kind(words, players)
+        if kind == "players":  # the game before has no events, so only a blank line parts them
+            return after_blank or text.index(b"\n", offset) + 1
+        if kind is None or kind in _BODY:
+            break
+        start = offset
+    return start
+
+
+def _words(line: bytes) -> Words:
+    return split_time(" ".join(line.decode().split()))[1]
+
+
+def _read(text: list[bytes], first: int, draft: Draft) -> None:
+    lines = _lines(text, first)
+    header, body = _part(lines, text, draft)
+    if not header and not body:
+        return
+    draft.line = (header or body)[0][0]
+    if not any(kind == "players" for _, kind, _ in header):
+        draft.give_up(draft.line, 'The players are missing. Begin with "players Ana, Ben, Cy".')
+        return
+    reader = HeaderReader(draft)
+    reader.read([(number, kind, words) for number, kind, words in header if kind])
+    for number, kind, words in header:
+        if kind is None:
+            draft.header = None
+            _read_body(iter([(number, None, words)]), reader.cast, draft)
+    if reader.cast.players.names:
+        _read_body(chain(body, lines), reader.cast, draft)
+
+
+def _lines(text: list[bytes], first: int) -> Iterator[Line]:
+    for number, raw in enumerate(text, first):
+        if raw and (line := " ".join(raw.decode().split())) and line[0] != "#":
+            yield number, *split_time(line)
+
+
+def _part(lines: Iterator[Line], text: list[bytes], draft: Draft) -> tuple[list[Line], list[Line]]:
+    """Return the header's lines, each with its kind, and the lines that were read past it."""
+    players = _players(text)
+    header: list[Line] = []
+    past: list[Line] = []
+    for number, time, words in lines:
+        kind = "event" if time else line_kind(words, players)
+        if kind is not None and kind not in _BODY:
+            header += [(n, None, w) for n, _, w in past] + [(number, kind, words)]
+            past = []
+        else:
+            past.append((number, time, words))
+            if kind in _BODY:
+                break
+        if len(header) + len(past) > MAX_HEADER_LINES:
+            draft.give_up(number, f"The header is past the limit of {MAX_HEADER_LINES:,} lines.")
+            return [], []
+    return header, past
+
+
+def _players(text: list[bytes]) -> Known:
+    for line in text:
+        if b"players" in line.lower() and (words := _words(line)).peek() == "players":
+            try:
+                return Known(player_names(words))
+            except UnreadableError:
+                break
+    return Known()
+
+
+def _read_body(lines: Iterator[Line], cast: Cast, draft: Draft) -> None:
+    opens_at = first_turn(draft.header) if draft.header else None
+    turn = opens_at or 1
+    for number, time, words in lines:
+        try:
+            kind = line_kind(words, cast.players)
+            if kind == "turn":
+                stated, counted = _heading(words), turn
+                opening = stated == 0 == opens_at and counted == 1
+                if opens_at is not None and stated != counted and not opening:
+                    turn = stated  # so that one missing rot is reported once
+                    raise _wrong_turn(stated, counted)
+            elif kind is None or kind == "event":
+                event = read_event(time, words, cast)
+                turn += type(event) is Rot
+                draft.add(number, event)
+            else:
+                raise UnreadableError(
+                    f'A "{kind}" line belongs to the header. Move it above the first event, or add'
+                    ' a "players" line here to begin a new game.'
+                )
+        except UnreadableError as error:
+            draft.refuse(number, str(error))
+        if draft.given_up:
+            return
+
+
+def _heading(words: Words) -> int:
+    words.index = 1
+    words.skip(":")
+    turn = words.number("a turn's number", least=0)
+    words.skip(":")
+    words.finish("turn 3")
+    return turn
+
+
+def _wrong_turn(stated: int, counted: int) -> UnreadableError:
+    said = f"This heading says turn {stated}, but the rot lines above make it turn {counted}."
+    if stated > counted:
+        missing = count(stated - counted, "rot line")
+        return UnreadableError(f"{said} A rot is probably missing: add {missing}.")
+    return UnreadableError(f"{said} Is a rot missing from the count, or written twice?")

@@ -1,0 +1,168 @@
+"""Cutting a line into words, and reading them from left to right."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+
+from engine.limits import MAX_NAME, MAX_NUMBER, MAX_TEXT
+from engine.words import fold, quote, suggest
+from kula_log.formats.text import UnreadableError
+
+# Each token keeps the space before it, so that a run of them gives back the text as typed.
+_TOKEN = re.compile(
+    r"""[ ]?(?:
+        "(?:[^"\\]|\\.)*+"(?![^\s,:>→\#-])        # a name in quotes
+        | -{1,2}> | => | [>→,:\#]                 # an arrow or a mark
+        | (?:[^\s,:>→\#=-]|-(?!-?>)|=(?!>))++     # a word
+    )""",
+    re.VERBOSE,
+)
+_NUMBER = re.compile(r"([+\-−–]?)([0-9]{1,20})(?:\.0)?([a-z]*)")
+
+ARROWS = frozenset({">", "->", "-->", "=>", "→", "-", "–", "—", "−", "to"})
+END = ""
+ESCAPED = 'json:"'  # begins free text that cannot stand as it is
+
+
+class Words:
+    """A line's tokens and a place among them. `keys` are the tokens folded, for matching."""
+
+    __slots__ = ("index", "keys", "stop", "tokens")
+
+    def __init__(self, text: str) -> None:
+        self.tokens: list[str] = _TOKEN.findall(text)
+        self.keys: list[str] = list(map(fold, self.tokens))
+        self.stop = self.keys.index("#") if "#" in self.keys else len(self.keys)
+        self.index = 0
+
+    def peek(self, ahead: int = 0) -> str:
+        at = self.index + ahead
+        return self.keys[at] if at < self.stop else END
+
+    def take(self) -> str:
+        key = self.peek()
+        self.index += 1
+        return key
+
+    def skip(self, *keys: str) -> bool:
+        """Step over the next word if it is one of these."""
+        if self.index < self.stop and self.keys[self.index] in keys:
+            self.index += 1
+            return True
+        return False
+
+    def expect(self, meanings: Mapping[str, str], what: str) -> str:
+        """Return the meaning of the next word, which must have one."""
+        if self.peek() not in meanings:
+            raise self.unexpected(what, dict.fromkeys(meanings.values()))
+        return meanings[self.take()]
+
+    def finish(self, example: str) -> None:
+        """Refuse anything that is left, but a comment."""
+        if self.index < self.stop:
+            rest = self.text(self.index, self.stop)
+            raise UnreadableError(f'{quote(rest)} was not understood. Write as in "{example}".')
+
+    def unexpected(self, what: str, choices: Iterable[str] = ()) -> UnreadableError:
+        if self.index >= self.stop:
+            listed = ", ".join(choices)
+            return UnreadableError(f"The line ends early. Add {what}{listed and f' ({listed})'}.")
+        word = self.tokens[self.index].strip()
+        return UnreadableError(f"{quote(word)} is not {what}. {suggest(word, choices)}".strip())
+
+    def text(self, start: int, stop: int) -> str:
+        return "".join(self.tokens[start:stop]).strip()
+
+    def phrase(self, stop: int, what: str, limit: int = MAX_NAME) -> str:
+        """Take the words before `stop` as a name or label. One quoted word is unquoted."""
+        text = self.text(self.index, stop)
+        if stop == self.index + 1 and len(text) > 1 and text[0] == text[-1] == '"':
+            text = unquote(text)
+        if not text:
+            raise self.unexpected(what)
+        if len(text) > limit:
+            raise UnreadableError(f"{quote(text)} is past the limit of {limit:,} characters.")
+        self.index = stop
+        return text
+
+    def find(self, keys: frozenset[str]) -> int:
+        """Return where the next of these words is, or else the line's end."""
+        at = self.index
+        while at < self.stop and self.keys[at] not in keys:
+            at += 1
+        return at
+
+    def free_text(self) -> str:
+        """Take the rest of the line as it was typed, with any `#` in it."""
+        text = self.text(self.index, len(self.tokens))
+        self.index = self.stop = len(self.tokens)
+        if text.startswith(ESCAPED) and text.endswith('"'):
+            text = unquote(text[len(ESCAPED) - 1 :])
+        if len(text) > MAX_TEXT:
+            raise UnreadableError(f"This text is past the limit of {MAX_TEXT:,} characters.")
+        return text
+
+    def at_number(self, ahead: int = 0) -> bool:
+        key = self.peek(ahead)
+        return _NUMBER.fullmatch(key) is not None or (
+            key in ("+", "-", "−", "–") and self.peek(ahead + 1)[:1].isdigit()
+        )
+
+    def number(self, what: str, *, signed: bool = False, least: int = -MAX_NUMBER) -> int:
+        """Take a whole number. A word run on to it, as in `+2vp`, is left to be read next."""
+        if not self.at_number():
+            raise self.unexpected(what)
+        key = self.take()
+        match = _NUMBER.fullmatch(key) or _NUMBER.fullmatch(key := key + self.take())
+        if match is None:
+            raise UnreadableError(f"{quote(key)} is not {what}. Write a whole number.")
+        sign, digits, unit = match.groups()
+        number = int(digits) if sign in ("", "+") else -int(digits)
+        if signed and number and not sign:
+            raise UnreadableError(f"Is {digits} a gain or a loss? Write +{digits} or -{digits}.")
+        if not least <= number <= MAX_NUMBER:
+            raise UnreadableError(f"{number} is out of range. Write {least:,} to {MAX_NUMBER:,}.")
+        if unit:
+            self.index -= 1
+            self.keys[self.index] = self.tokens[self.index] = unit
+        return number
+
+
+class Known:
+    """Names that a line may use. They are found by their words, whatever those words are."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self.names: dict[str, None] = {}
+        self._by_keys: dict[tuple[str, ...], str] = {}
+        self._lengths: dict[str, list[int]] = {}  # by first word, longest first
+        for name in names:
+            self.add(name)
+
+    def add(self, name: str) -> None:
+        if name not in self.names and (keys := tuple(Words(" ".join(name.split())).keys)):
+            self.names[name] = None
+            self._by_keys.setdefault(keys, name)
+            self._lengths[keys[0]] = sorted({len(keys), *self._lengths.get(keys[0], ())})[::-1]
+
+    def take(self, words: Words, followed_by: frozenset[str] | None = None) -> str | None:
+        """Take the longest known name that stands here, before one of these words if given."""
+        start, first = words.index, words.peek()
+        for length in self._lengths.get(first, ()):
+            if start + length > words.stop or (length == 1 and first[0] == '"'):
+                continue
+            name = self._by_keys.get(tuple(words.keys[start : start + length]))
+            if name and (followed_by is None or words.peek(length) in followed_by):
+                words.index += length
+                return name
+        return None
+
+
+def unquote(text: str) -> str:
+    try:
+        plain: str = json.loads(text)
+        plain.encode()
+    except ValueError:
+        raise UnreadableError(
+            f'{quote(text)} has a stray quote or backslash. Write \\" or \\\\ for one.'
+        ) from None
+    return plain

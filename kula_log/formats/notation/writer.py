@@ -1,0 +1,250 @@
+"""Games to notation. Whatever could be misread is put in quotes, so nothing is lost."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import assert_never
+
+import msgspec
+
+from engine import events as e
+from engine.events import TRACKS, Change, Event, KulaEvent, Resources
+from engine.game import Game
+from engine.header import COLOURS, Header, Holdings
+from engine.rules import spell_rules
+from engine.start import first_turn
+from engine.words import fold
+from kula_log.formats import vocabulary as words
+from kula_log.formats.notation.events import END_OF_TURN
+from kula_log.formats.notation.tokens import ARROWS, ESCAPED
+
+_PLAIN_WORD = re.compile(r"['‘’ʻ]?[^\W\d_][\w'‘’ʻ.\-]*(?<!-)")
+_PLAIN_LABEL = re.compile(r'[^\s,#"]+( [^\s,#"]+)*')
+_RESERVED = {
+    *(words.VERBS | words.KEYWORDS | words.HEADER_WORDS | words.TRACKS | words.PIECES),
+    *(words.KINDS | words.SIZES | words.SOURCES),
+    *(*ARROWS, *COLOURS, "a", "an", "and", "at", "on", "from", "for", "kula", "turn", "yields"),
+    *("has", "have", "had", "holds", "stood", "paying", "colour", "color"),
+}
+
+
+def dump(game: Game) -> str:
+    """Return the game as a `.kula` file, with a heading for each turn."""
+    writer = Writer(game.header)
+    lines = [*writer.header_lines(), ""]
+    turn, at_heading = first_turn(game.header), False
+    for event in game.events:
+        if at_heading and not isinstance(event, e.Note | e.Check | e.End):
+            lines += "", f"turn {turn}"
+            at_heading = False
+        lines.append(writer.line(event))
+        if isinstance(event, e.Rot):
+            turn, at_heading = max(turn, 1) + 1, True
+    return "\n".join(lines).rstrip("\n") + "\n"
+
+
+class Writer:
+    """Writes the lines of one game."""
+
+    def __init__(self, header: Header) -> None:
+        self._header = header
+        self._colours = {fold(colour) for colour in (*COLOURS, *header.colours)}
+        self._colour_words = {word for colour in self._colours for word in colour.split()}
+        # A player whose name is also a keyword could take over a line of free text.
+        self._plain_text = not any(
+            fold(name).split()[0].partition(":")[0] in words.KEYWORDS | words.HEADER_WORDS
+            for name in header.players
+        )
+        self._island_words: set[str] = set()
+
+    def header_lines(self) -> Iterator[str]:
+        header = self._header
+        if header.title:
+            yield f"title {self._text(header.title)}"
+        if header.date:
+            yield f"date {header.date}"
+        if header.id:
+            yield f"id {_label(header.id) if self._plain_text else _quoted(header.id)}"
+        yield f"players {_listing(header.players)}"
+        yield f"rules {', '.join(spell_rules(header.rules, header.rules.base))}"
+        if header.start is not None:
+            yield f"start {header.start.fish} fish {header.start.shells} shells"
+        if header.track_markets:
+            yield "track markets"
+        if header.score_sheet:
+            yield "score sheet"
+        if header.origin != "table":
+            yield f"origin {header.origin}"
+        for name, value in header.tags.items():
+            yield f"tag {_quoted(name) if ' ' in name else _name(name)} {self._text(value)}".strip()
+        if header.simulation:
+            fields = msgspec.json.encode(header.simulation).decode()
+            yield f"simulation {_without_odd_spaces(fields)}"
+        if header.colours:
+            yield f"colours {_listing(header.colours)}"
+        if header.islands:
+            self._path(header.islands)
+            yield f"islands {_listing(header.islands)}"
+        yield from self._board_lines()
+        if header.position:
+            yield f"resume turn {header.position.turn}"
+            for name, held in header.position.players.items():
+                yield from (f"{_name(name)} has {what}" for what in self._holdings(held))
+
+    def line(self, event: Event) -> str:
+        """Return one event's line. Give the events in order, after `header_lines`."""
+        said = self._say(event).strip()
+        return f"[{event.time}] {said}" if event.time else said
+
+    def _say(self, event: Event) -> str:
+        match event:
+            case e.Explore():
+                return _acts(event, f"explores {self._path(event.route)}")
+            case e.Deliver():
+                where = ("to " if len(event.path) == 1 else "") + self._path(event.path)
+                return _acts(event, f"delivers {self._delivered(event.colour)}{where}")
+            case e.Gift():
+                item = _item(event, f"{event.size} {event.kind}")
+                return f"{_name(event.player)} gives {self._recipient(event.to)} {item}"
+            case e.Reciprocate():
+                return f"{_name(event.player)} returns {_item(event, f'{event.size} {event.kind}')}"
+            case e.Enhance():
+                return f"{_name(event.player)} enhances {_item(event, event.kind)}"
+            case e.Rot():
+                changes = f": {write_changes(event.changes)}" if event.changes else ""
+                return f"rot{', stood' * event.stood}{changes}"
+            case e.Build(at=str(at), leaving=str(leaving)):
+                return _acts(event, f"moves kahuna {self._path((leaving, at))}")
+            case e.Build(at=str(at)):
+                return _acts(event, f"builds kahuna at {self._path((at,))}")
+            case e.Build():
+                return _acts(event, f"builds {event.piece}")
+            case e.Market():
+                change = "" if event.change == 1 else f" {event.change:+}"
+                return f"market {self._colour(event.colour)} at {self._path((event.at,))}{change}"
+            case e.Adjust():
+                return f"adjust {write_changes(event.changes)}"
+            case e.Check():
+                totals = ((getattr(event, track), track) for track in TRACKS)
+                said = " ".join(f"{total} {track}" for total, track in totals if total is not None)
+                return f"check {_name(event.player)} {said}"
+            case e.Note():
+                return f"note {self._text(event.text)}"
+            case e.End():
+                return f"end {self._text(event.cause)}"
+            case _:
+                assert_never(event)
+
+    def _recipient(self, name: str) -> str:
+        return _name(name) if name in self._header.players else _quoted(name)
+
+    def _path(self, islands: tuple[str, ...]) -> str:
+        spelt = []
+        for island in islands:
+            first = fold(island).partition(" ")[0]
+            self._island_words.add(first)
+            spelt.append(_quoted(island) if first in self._colour_words else _name(island))
+        return " > ".join(spelt)
+
+    def _colour(self, colour: str) -> str:
+        key = fold(colour)
+        plain = key in COLOURS or (key in self._colours and _name(colour) == colour)
+        return colour if plain and " " not in colour else _quoted(colour)
+
+    def _delivered(self, colour: str | None) -> str:
+        if colour is None:
+            return ""
+        spelt = self._colour(colour)
+        if spelt == colour and fold(colour) not in self._island_words:
+            return f"{colour} "
+        return f"colour {_quoted(colour)} "
+
+    def _text(self, text: str) -> str:
+        as_typed = text == " ".join(text.split()) and text.isprintable()
+        mistakable = text.startswith((ESCAPED, ":")) or END_OF_TURN.match(text)
+        if not text or (as_typed and self._plain_text and not mistakable):
+            return text
+        return ESCAPED[:-1] + _quoted(text)
+
+    def _board_lines(self) -> Iterator[str]:
+        if (board := self._header.board) is None:
+            return
+        if not board.islands:
+            yield "board"
+        for island, (x, y) in board.islands.items():
+            yield f"board island {self._path((island,))} at {x} {y}"
+        for one, other, pays in board.routes:
+            yield f"board route {self._path((one, other))}{f' yields {pays}' if pays else ''}"
+
+    def _holdings(self, held: Holdings) -> Iterator[str]:
+        counts = [f"{getattr(held, track)} {track}" for track in TRACKS if getattr(held, track)]
+        for piece in ("proas", "explorers"):
+            if getattr(held, piece) is not None:
+                counts.append(f"{getattr(held, piece)} {piece}")
+        if counts:
+            yield " ".join(counts)
+        for kula in held.kula:
+            yield f"{'stale' if kula.stale else 'fresh'} {kula.size} {kula.kind}"
+        yield from (f"route {self._path(route)}" for route in held.routes)
+        yield from (f"kahuna at {self._path((island,))}" for island in held.kahuna)
+
+
+def write_changes(changes: tuple[Change, ...], actor: str | None = None) -> str:
+    """Return groups of changes, leaving the actor's name out."""
+    groups = []
+    for change in changes:
+        parts = [] if change.player == actor else [_name(change.player)]
+        moved = [
+            f"{getattr(change, track):+} {track}" for track in TRACKS if getattr(change, track)
+        ]
+        parts += moved or ["+0 vp"]
+        groups.append(" ".join([*parts, "for", _label(change.why)] if change.why else parts))
+    return ", ".join(groups)
+
+
+def _acts(event: e.Explore | e.Deliver | e.Build, action: str) -> str:
+    changes = f": {write_changes(event.changes, event.player)}" if event.changes else ""
+    return f"{_name(event.player)} {action}{changes}"
+
+
+def _item(event: KulaEvent, item: str) -> str:
+    source = "" if event.source == "held" else f"{event.source} "
+    paid = "" if event.paid is None else f", paying {_resources(event.paid)}"
+    return f"{source}{item}{paid}{', stood' * event.stood}"
+
+
+def _resources(paid: Resources) -> str:
+    amounts = [f"{paid.fish} fish"] * bool(paid.fish or not paid.shells)
+    return " ".join(amounts + [f"{paid.shells} shells"] * bool(paid.shells))
+
+
+def _listing(names: tuple[str, ...]) -> str:
+    # Without a comma, the spaces in a lone name would part it.
+    return (
+        _quoted(names[0]) if len(names) == 1 and " " in names[0] else ", ".join(map(_name, names))
+    )
+
+
+@lru_cache(maxsize=4096)
+def _name(name: str) -> str:
+    plain = all(
+        _PLAIN_WORD.fullmatch(word) and fold(word) not in _RESERVED for word in name.split(" ")
+    )
+    return name if plain else _quoted(name)
+
+
+def _label(text: str) -> str:
+    plain = _PLAIN_LABEL.fullmatch(text) and text.isprintable() and text[0] != ":"
+    return text if plain else _quoted(text)
+
+
+def _quoted(text: str) -> str:
+    return _without_odd_spaces(json.dumps(text, ensure_ascii=False))
+
+
+def _without_odd_spaces(text: str) -> str:
+    """Escape whatever the reader would tidy into one space, or a person could not see."""
+    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text).replace(
+        "  ", " \\u0020"
+    )

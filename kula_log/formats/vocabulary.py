@@ -1,0 +1,51 @@
+"""The words that people write for the game's terms, in any format. Keys are lower case."""
+
+from typing import Final
+
+
+def _meanings(**spellings: str) -> dict[str, str]:
+    return {word: term for term, words in spellings.items() for word in (term, *words.split())}
+
+
+# What a player does. `move` is a `build` with `leaving`.
+VERBS: Final = _meanings(
+    explore="explores explored",
+    deliver="delivers delivered",
+    gift="gives give gave gifts gifted",
+    reciprocate="returns return returned reciprocates reciprocated",
+    enhance="enhances enhanced upgrades upgrade upgraded",
+    build="builds built",
+    move="moves moved",
+)
+# Events that begin with their own name.
+KEYWORDS: Final = _meanings(
+    rot="rots",
+    market="markets",
+    adjust="adjusts adjusted",
+    check="checks checked",
+    note="notes",
+    end="ends",
+)
+HEADER_WORDS: Final = _meanings(
+    players="",
+    title="",
+    date="",
+    id="",
+    origin="",
+    tag="",
+    rules="",
+    start="",
+    track="",
+    score="",
+    islands="",
+    colours="colors",
+    resume="",
+    board="",
+    simulation="",
+    format="",
+)
+KINDS: Final = _meanings(fish="fishes", shell="shells")
+SIZES: Final = _meanings(small="", large="big")
+SOURCES: Final = _meanings(bought="new", fresh="", stale="", held="")
+PIECES: Final = _meanings(proa="proas", explorer="explorers", kahuna="kahunas")
+TRACKS: Final = _meanings(prestige="", vp="vps", fish="fishes", shells="shell")

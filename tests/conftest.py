@@ -1,0 +1,80 @@
+import os
+import shutil
+import subprocess
+import sys
+from textwrap import dedent
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import kula_log
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("KULA_EXAMPLES", "60")),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+# Ana, Ben and Cy have a route at Tonga, and Di has none there.
+TABLE = """
+players Ana, Ben, Cy, Di
+resume turn 3
+Ana has route Fiji > Tonga
+Ben has route Samoa > Tonga
+Cy has route Niue > Tonga
+Di has route Fiji > Samoa
+"""
+
+
+@pytest.fixture
+def play():
+    """Replay lines of notation. Without a `players` line, they follow the header in TABLE."""
+
+    def play(text):
+        text = dedent(text)
+        (game,) = kula_log.parse(text if "players " in text else TABLE + text, "test.kula")
+        return kula_log.replay(game)
+
+    return play
+
+
+@pytest.fixture
+def kula(tmp_path):
+    """Run the real command in the test's own folder. A fault in the product fails the test."""
+
+    def kula(*arguments, stdin=None, **options):
+        done = subprocess.run(
+            [sys.executable, "-m", "kula_log", *map(str, arguments)],
+            input=stdin or "",
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env=os.environ | {"KULA_DEBUG": "1", "PYTHONUTF8": "1"},
+            timeout=300,
+            **options,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return kula
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Chromium, from KULA_CHROMIUM or the PATH. With KULA_REQUIRE_BROWSER, its absence fails."""
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    found = os.environ.get("KULA_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if not found:
+        stop = pytest.fail if os.environ.get("KULA_REQUIRE_BROWSER") else pytest.skip
+        stop("no Chromium: put it on the PATH or set KULA_CHROMIUM to run the browser tests")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        chromium = playwright.chromium.launch(executable_path=found, args=quiet)
+        yield chromium
+        chromium.close()
