@@ -1,0 +1,47 @@
+"""Timing work in turns, and reporting figures against their targets."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+Work = Callable[[], int]  # does the work once, and returns how many units that was
+
+
+@dataclass(frozen=True)
+class Figure:
+    work: str
+    value: float
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+    detail: str = ""
+
+    @property
+    def target(self) -> str:
+        if self.at_least is not None:
+            return f"≥ {self.at_least:g}: {'met' if self.value >= self.at_least else 'missed'}"
+        if self.at_most is not None:
+            return f"≤ {self.at_most:g}: {'met' if self.value <= self.at_most else 'missed'}"
+        return ""
+
+
+def rates(cases: dict[str, Work], rounds: int = 5) -> dict[str, float]:
+    """Return each case's median units a second. They run in turns, so noise hits all alike."""
+    for work in cases.values():
+        work()
+    measured: dict[str, list[float]] = {name: [] for name in cases}
+    for _ in range(rounds):
+        for name, work in cases.items():
+            start = time.perf_counter()
+            units = work()
+            measured[name].append(units / (time.perf_counter() - start))
+    return {name: statistics.median(each) for name, each in measured.items()}
+
+
+def show(figures: Iterable[Figure]) -> None:
+    """Print rows of a Markdown table, each as soon as it is measured."""
+    for figure in figures:
+        value = f"{figure.value:,.0f}" if figure.value >= 100 else f"{figure.value:.3g}"
+        cells = (figure.work, f"{value} {figure.unit}", figure.target, figure.detail)
+        print(f"| {' | '.join(cells)} |", flush=True)

@@ -1,0 +1,1 @@
+"""Analyses of games. They return data and draw nothing."""

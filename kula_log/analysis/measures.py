@@ -1,0 +1,117 @@
+"""The measures of one game. Sweeps, the archive and the post-mortem all take them from here.
+
+They are sampled at turn ends, so that a gift and its return are not two lead changes.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.replay import Replay
+from kula_log.analysis.standings import TurnStanding, standings_by_turn
+
+# What "ahead" means. The score is the projected one: the result if the game ended there.
+Basis = Literal["score", "prestige", "vp"]
+Sample = Sequence[TurnStanding]
+
+
+class Race(Struct, frozen=True):
+    """How the lead went. What needs a winner is None until the game is finished."""
+
+    lead_changes: int
+    comeback: int | None = None  # the winner's largest deficit
+    lock_in_turn: int | None = None  # from which the winner is never behind
+    lock_in: float | None = None  # that turn over the number of turns
+    margin: float | None = None  # first less second, over first
+    halfway_leader: str | None = None  # None if the lead was shared
+    runaway: float | None = None  # the halfway leader's share of the win
+
+
+class Pace(Struct, frozen=True):
+    """How prestige and kula came."""
+
+    top_prestige: int
+    overshoot: int | None  # past the track's end, if that is what finished the game
+    last_turn_share: float | None
+    gifts: int
+    returns: int
+    first_gift_turn: int | None
+
+
+def race(result: Replay, basis: Basis = "score") -> Race:
+    samples = turn_ends(result)
+    ahead = [leaders(sample, basis) for sample in samples]
+    # A tie keeps the last leader, and the first leader is no change.
+    sole = [names[0] for names in ahead if len(names) == 1]
+    lead_changes = sum(before != after for before, after in pairwise(sole))
+    winners = set(result.winners)
+    if not winners or not samples:
+        return Race(lead_changes)
+
+    lock_in_turn = None
+    for sample, names in zip(reversed(samples), reversed(ahead), strict=True):
+        if winners.isdisjoint(names):
+            break
+        lock_in_turn = sample[0].turn
+    halfway = max(result.turns // 2, 1) - samples[0][0].turn
+    leader = ahead[halfway][0] if halfway >= 0 and len(ahead[halfway]) == 1 else None
+    return Race(
+        lead_changes,
+        comeback=max(_deficit(sample, basis, winners) for sample in samples),
+        lock_in_turn=lock_in_turn,
+        lock_in=lock_in_turn / samples[-1][0].turn if lock_in_turn else None,
+        margin=_margin(samples[-1], basis),
+        halfway_leader=leader,
+        runaway=None if leader is None else (leader in winners) / len(winners),
+    )
+
+
+def pace(result: Replay) -> Pace:
+    handovers, finished = result.state.journal.gifts, result.status == "finished"
+    returns = sum(gift.answers is not None for gift in handovers)
+    top = max((player.prestige for player in result.players), default=0)
+    total = sum(player.prestige for player in result.players)
+    late = 0
+    for row in reversed(result.ledger):
+        if row.turn < result.turns or row.seq == 0:
+            break
+        late += row.amount if row.track == "prestige" else 0
+    by_track = finished and result.state.finished_by == "prestige"
+    return Pace(
+        top_prestige=top,
+        overshoot=top - result.state.rules.prestige_end if by_track else None,
+        last_turn_share=late / total if finished and total > 0 else None,
+        gifts=len(handovers) - returns,
+        returns=returns,
+        first_gift_turn=handovers[0].turn if handovers else None,
+    )
+
+
+def turn_ends(result: Replay) -> list[Sample]:
+    """Return the standings after each turn of play, without the opening."""
+    return [sample for sample in standings_by_turn(result) if sample[0].turn > 0]
+
+
+def leaders(sample: Sample, basis: Basis = "score") -> list[str]:
+    if basis == "score":
+        return [standing.player for standing in sample if standing.rank == 1]
+    best = max(getattr(standing, basis) for standing in sample)
+    return [standing.player for standing in sample if getattr(standing, basis) == best]
+
+
+def _contenders(sample: Sample, basis: Basis) -> list[int]:
+    """Return the values of those who could win, best first."""
+    in_play = (standing for standing in sample if basis != "score" or not standing.eliminated)
+    return sorted((getattr(standing, basis) for standing in in_play), reverse=True)
+
+
+def _deficit(sample: Sample, basis: Basis, winners: set[str]) -> int:
+    own: int = max(getattr(standing, basis) for standing in sample if standing.player in winners)
+    return max(_contenders(sample, basis)[0] - own, 0)
+
+
+def _margin(sample: Sample, basis: Basis) -> float | None:
+    first, *others = _contenders(sample, basis)
+    return (first - others[0]) / first if others and first > 0 else None

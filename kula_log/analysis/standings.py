@@ -1,0 +1,56 @@
+"""Everyone's totals at the end of each turn, added up from the ledger."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from engine.events import TRACKS
+from engine.replay import Replay
+from engine.result import placings
+
+
+class TurnStanding(Struct, frozen=True, gc=False):
+    """A player at a turn's end. `score`, `rank` and `eliminated` are as if the game ended there."""
+
+    turn: int
+    player: str
+    prestige: int
+    vp: int
+    fish: int | None
+    shells: int | None
+    score: int
+    rank: int
+    eliminated: bool
+
+
+@lru_cache(maxsize=1)  # the tables and the measures of one game ask in turn
+def standings_by_turn(result: Replay) -> tuple[tuple[TurnStanding, ...], ...]:
+    """Return each turn's standings in seat order, from the log's first turn to its last."""
+    rules, tracked = result.state.rules, result.state.tracks_resources
+    totals = {name: dict.fromkeys(TRACKS, 0) for name in result.state.players}
+
+    def sample(turn: int) -> tuple[TurnStanding, ...]:
+        projected = placings(rules, [(total["prestige"], total["vp"]) for total in totals.values()])
+        return tuple(
+            TurnStanding(
+                turn,
+                name,
+                total["prestige"],
+                total["vp"],
+                total["fish"] if tracked else None,
+                total["shells"] if tracked else None,
+                placing.score,
+                placing.rank,
+                placing.eliminated,
+            )
+            for (name, total), placing in zip(totals.items(), projected, strict=True)
+        )
+
+    turn, samples = result.turn_of(0), []
+    for row in result.ledger:
+        while turn < row.turn:
+            samples.append(sample(turn))
+            turn += 1
+        totals[row.player][row.track] += row.amount
+    samples += map(sample, range(turn, max(turn, result.turns) + 1))
+    return tuple(samples) if totals else ()

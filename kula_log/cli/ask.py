@@ -1,0 +1,6 @@
+EXAMPLES = ("kula ask",)
+
+
+def command() -> None:
+    """Not built yet."""
+    raise NotImplementedError

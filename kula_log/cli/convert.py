@@ -1,0 +1,30 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.problems import KulaError
+from engine.words import count
+from kula_log.cli.options import Force, WhichGame
+from kula_log.cli.terminal import complain
+from kula_log.formats.files import FORMATS, format_of, read, read_games, write
+
+EXAMPLES = ("kula convert friday.kula friday.jsonl", "kula convert season.jsonl.gz 7.kula --game 7")
+
+
+def command(
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A log, in any format.")],
+    target: Annotated[Path, typer.Argument(metavar="OUT", help="Its extension is the format.")],
+    game: WhichGame = None,
+    force: Force = False,
+) -> None:
+    """Write a log in another format."""
+    if format_of(target) is None:
+        raise typer.BadParameter(f"End it in one of: {', '.join(FORMATS)}.", param_hint="OUT")
+    if target.exists():
+        if source.exists() and source.samefile(target):
+            raise KulaError(f"{target} is the input itself. Give the copy another name.")
+        if not force:
+            raise KulaError(f"{target} already exists. Add --force to overwrite it.")
+    written = write(read_games(source) if game is None else read(source, game), target)
+    complain(f"Wrote {count(written, 'game')} to {target}.")

@@ -1,0 +1,6 @@
+EXAMPLES = ("kula dashboard",)
+
+
+def command() -> None:
+    """Not built yet."""
+    raise NotImplementedError

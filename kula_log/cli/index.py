@@ -1,0 +1,6 @@
+EXAMPLES = ("kula index",)
+
+
+def command() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,47 @@
+"""The arguments and options that commands share, so that each is spelt and explained once."""
+
+from pathlib import Path
+from typing import Annotated, Final
+
+import typer
+
+from engine.settings import SettingError
+from engine.words import quote
+
+DEFAULT_ARCHIVE: Final = Path("kula.duckdb")
+
+Log = Annotated[Path, typer.Argument(metavar="LOG", help="A log, in any format.")]
+Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Logs, or folders of them.")]
+WhichGame = Annotated[
+    str | None, typer.Option("--game", metavar="N|ID", help="Which game, in a file of many.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Force = Annotated[bool, typer.Option("--force", help="Overwrite what is already there.")]
+ArchiveFile = Annotated[Path, typer.Option("--archive", metavar="FILE", help="The archive.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", min=1, max=1024, help="Worker processes. [default: all cores]"),
+]
+Scheduler = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+]
+RuleSet = Annotated[
+    str | None, typer.Option("--rules", metavar="NAME|FILE", help="A preset or a TOML rule set.")
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help='Change a setting; see "kula rules".'),
+]
+
+
+def assignments(settings: list[str] | None) -> dict[str, str]:
+    """Part each `--set` into its name and its text."""
+    parted: dict[str, str] = {}
+    for setting in settings or ():
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise SettingError(f"{quote(setting)} has no value. Write --set prestige_end=39.")
+        if name in parted:
+            raise SettingError(f"{quote(name)} is set twice. Keep one.")
+        parted[name] = value
+    return parted

@@ -1,0 +1,6 @@
+EXAMPLES = ("kula record",)
+
+
+def command() -> None:
+    """Not built yet."""
+    raise NotImplementedError

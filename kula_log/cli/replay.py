@@ -1,0 +1,59 @@
+from typing import Annotated
+
+import typer
+
+from engine.replay import Replay, replay
+from kula_log.cli.options import AsJson, Log, WhichGame
+from kula_log.cli.standings import say_heading, say_problem, say_standings
+from kula_log.cli.terminal import complain, say, say_json
+from kula_log.formats.files import read
+from kula_log.present.narration import narrate, outcome
+from kula_log.present.summary import summary
+from kula_log.present.wording import ASSUMED_BRACKETS, turn_name
+
+EXAMPLES = ("kula replay friday.kula", "kula replay season.jsonl.gz --game 3 --turn 5 --json")
+
+
+def command(
+    log: Log,
+    turn: Annotated[int | None, typer.Option(min=0, help="Stop at the end of this turn.")] = None,
+    event: Annotated[int | None, typer.Option(min=0, help="Stop after this event.")] = None,
+    game: WhichGame = None,
+    as_json: AsJson = False,
+) -> None:
+    """Tell a game event by event, with its points and standings."""
+    if turn is not None and event is not None:
+        raise typer.BadParameter("Give --turn or --event, not both.")
+    whole = replay(read(log, game))
+    stop = event if turn is None else whole.end_of_turn(turn)
+    shown = whole if stop is None or stop >= len(whole.events) else whole.at(stop)
+
+    if as_json:
+        say_json(summary(shown))
+    else:
+        _tell(shown, cut=shown is not whole)
+    for problem in whole.problems:
+        if problem.severity == "error":
+            complain(str(problem))
+    raise typer.Exit(1 if whole.status == "broken" else 0)
+
+
+def _tell(result: Replay, *, cut: bool) -> None:
+    say_heading(result)
+    turn = None
+    for beat in narrate(result):
+        if beat.turn != turn:
+            turn = beat.turn
+            say()
+            say(turn_name(turn), "bold")
+        say(f"{beat.seq:>5}  {beat.text}")
+        for peg in beat.pegs:
+            say(f"{'':9}{peg}", "cyan" if peg.track in ("prestige", "vp") else "dim")
+        for problem in beat.problems:
+            say_problem(problem, indent=" " * 9)
+    say()
+    say_standings(result)
+    say()
+    say(f"Shown up to event {len(result.events)}." if cut else outcome(result), "bold")
+    if result.winners and result.state.rules.assumes_brackets:
+        say(ASSUMED_BRACKETS, "dim")

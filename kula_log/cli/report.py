@@ -1,0 +1,6 @@
+EXAMPLES = ("kula report",)
+
+
+def command() -> None:
+    """Not built yet."""
+    raise NotImplementedError

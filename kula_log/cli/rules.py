@@ -1,0 +1,6 @@
+EXAMPLES = ("kula rules",)
+
+
+def command() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+EXAMPLES = ("kula simulate",)
+
+
+def command() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+EXAMPLES = ("kula sql",)
+
+
+def command() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+EXAMPLES = ("kula sweep",)
+
+
+def command() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+EXAMPLES = ("kula tournament",)
+
+
+def command() -> None:
+    """Not built yet."""
+    raise NotImplementedError

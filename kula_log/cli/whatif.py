@@ -1,0 +1,6 @@
+EXAMPLES = ("kula whatif",)
+
+
+def command() -> None:
+    """Not built yet."""
+    raise NotImplementedError

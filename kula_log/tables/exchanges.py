@@ -1,0 +1,87 @@
+"""The tables of kula: each gift, and each item."""
+
+from engine.journal import ItemStep
+from engine.replay import Replay
+from kula_log.tables.table import SEQ, TURN, Column, Rows, table
+
+ITEM = Column("item", "INTEGER", "The item's number in its game, kept from purchase to discard.")
+KIND = Column("kind", "VARCHAR", "fish or shell.")
+
+
+@table(
+    "A row for each gift or return.",
+    SEQ,
+    TURN,
+    Column("giver", "VARCHAR", "Who gave the item."),
+    Column("recipient", "VARCHAR", "Who got it."),
+    Column("island", "VARCHAR", "The delivery's destination."),
+    ITEM,
+    KIND,
+    Column("size", "VARCHAR", "small or large."),
+    Column("value", "INTEGER", "The item's value under the game's rules."),
+    Column("stale", "BOOLEAN", "Whether it was face down."),
+    Column("bought", "BOOLEAN", "Whether it was bought for this gift."),
+    Column("enhanced", "BOOLEAN", "Whether it was enhanced for this gift."),
+    Column("to_kahuna", "BOOLEAN", "Whether the recipient had a kahuna there."),
+    Column("is_return", "BOOLEAN", "Whether it answers a gift."),
+    Column("answers", "INTEGER", "The seq of the gift that a return answers."),
+    Column("answered_by", "INTEGER", "The seq of the return that answered a gift."),
+    Column("cost", "BIGINT", "Fish and shells paid to buy or enhance the item for this gift."),
+    Column("giver_prestige", "BIGINT", "The prestige that the giver gained."),
+    Column("recipient_prestige", "BIGINT", "The prestige that the recipient of a return gained."),
+    Column("recipient_vp", "BIGINT", "The VP that the recipient gained."),
+)
+def gifts(result: Replay) -> Rows:
+    journal = result.state.journal
+    answered_by = {gift.answers: gift.seq for gift in journal.gifts}
+    enhanced_at = {s.item.number: s.seq for s in journal.journeys if s.step == "enhanced"}
+    for gift in journal.gifts:
+        item, rows = gift.item, result.rows_of(gift.seq)
+        if gift.enhanced:
+            rows += result.rows_of(enhanced_at[item.number])
+        cost = giver_prestige = recipient_prestige = recipient_vp = 0
+        for row in rows:
+            if row.track == "vp":
+                recipient_vp += row.amount
+            elif row.track != "prestige":
+                cost -= row.amount
+            elif row.player == gift.giver:
+                giver_prestige += row.amount
+            else:
+                recipient_prestige += row.amount
+        yield (
+            *(gift.seq, gift.turn, gift.giver, gift.recipient, gift.island, item.number),
+            *(item.kind, item.size, result.state.rules.value(item.kind, item.size), item.stale),
+            *(gift.bought, gift.enhanced, gift.to_kahuna),
+            *(gift.answers is not None, gift.answers, answered_by.get(gift.seq)),
+            *(cost, giver_prestige, recipient_prestige, recipient_vp),
+        )
+
+
+@table(
+    "A row for each kula item, from purchase to discard.",
+    ITEM,
+    KIND,
+    Column("size", "VARCHAR", "small or large, at the last."),
+    Column("source", "VARCHAR", "bought, start (in the position), or supplied (a gift stood)."),
+    Column("first_holder", "VARCHAR", "Who bought it, or first had it."),
+    Column("seq", "INTEGER", "The event at which it came into play; 0 for the position."),
+    Column("turn", "INTEGER", "The turn in which it came into play."),
+    Column("times_given", "INTEGER", "How often it changed hands."),
+    Column("enhanced", "BOOLEAN", "Whether it was enhanced."),
+    Column("last_holder", "VARCHAR", "Who had it last."),
+    Column("discarded_seq", "INTEGER", "The rot that discarded it; null if it is still held."),
+    Column("discarded_turn", "INTEGER", "The turn of that rot."),
+)
+def kula(result: Replay) -> Rows:
+    journeys: dict[int, list[ItemStep]] = {}
+    for step in result.state.journal.journeys:
+        journeys.setdefault(step.item.number, []).append(step)
+    for number, journey in journeys.items():
+        first, last, steps = journey[0], journey[-1], [step.step for step in journey]
+        yield (
+            *(number, last.item.kind, last.item.size),
+            *(first.step, first.holder, first.seq, first.turn),
+            *(steps.count("given") + steps.count("returned"), "enhanced" in steps, last.holder),
+            *((last.seq, last.turn) if last.step == "rotted" else (None, None)),
+        )
