@@ -1,6 +1,6 @@
 """Replays as tables. Table and column names are part of the public interface."""
 
-from kula_log.tables import exchanges, play, results, voyages
+from kula_log.tables import exchanges, play, results, totals, voyages
 from kula_log.tables.table import Table
 
 TABLES: dict[str, Table] = {
@@ -16,6 +16,8 @@ TABLES: dict[str, Table] = {
         voyages.routes,
         voyages.deliveries,
         voyages.legs,
+        totals.flows,
+        totals.turn_totals,
         results.measures,
         results.track_measures,
         results.settings,

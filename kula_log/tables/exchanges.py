@@ -1,11 +1,15 @@
 """The tables of kula: each gift, and each item."""
 
+from collections import defaultdict
+
 from engine.journal import ItemStep
 from engine.replay import Replay
+from kula_log.analysis.standings import standings_by_turn
 from kula_log.tables.table import SEQ, TURN, Column, Rows, table
 
 ITEM = Column("item", "INTEGER", "The item's number in its game, kept from purchase to discard.")
 KIND = Column("kind", "VARCHAR", "fish or shell.")
+_PAYMENTS = frozenset({"buy", "enhance"})
 
 
 @table(
@@ -30,15 +34,22 @@ KIND = Column("kind", "VARCHAR", "fish or shell.")
     Column("giver_prestige", "BIGINT", "The prestige that the giver gained."),
     Column("recipient_prestige", "BIGINT", "The prestige that the recipient of a return gained."),
     Column("recipient_vp", "BIGINT", "The VP that the recipient gained."),
+    Column("recipient_rank", "INTEGER", "The recipient's projected place as the turn began."),
+    Column("recipient_out", "BOOLEAN", "Whether they faced elimination as the turn began."),
 )
 def gifts(result: Replay) -> Rows:
-    journal = result.state.journal
+    journal, value = result.state.journal, result.state.rules.value
     answered_by = {gift.answers: gift.seq for gift in journal.gifts}
     enhanced_at = {s.item.number: s.seq for s in journal.journeys if s.step == "enhanced"}
+    rows_of = defaultdict(list)
+    for row in [row for row in result.ledger if row.counterparty or row.reason in _PAYMENTS]:
+        rows_of[row.seq].append(row)
+    seats = {name: seat for seat, name in enumerate(result.state.players)}
+    as_turn_began = {sample[0].turn + 1: sample for sample in standings_by_turn(result)}
     for gift in journal.gifts:
-        item, rows = gift.item, result.rows_of(gift.seq)
+        item, rows = gift.item, rows_of[gift.seq]
         if gift.enhanced:
-            rows += result.rows_of(enhanced_at[item.number])
+            rows += rows_of[enhanced_at[item.number]]
         cost = giver_prestige = recipient_prestige = recipient_vp = 0
         for row in rows:
             if row.track == "vp":
@@ -49,12 +60,31 @@ def gifts(result: Replay) -> Rows:
                 giver_prestige += row.amount
             else:
                 recipient_prestige += row.amount
+        sample = as_turn_began.get(gift.turn)  # none before the first turn of a resumed log
+        standing = sample[seats[gift.recipient]] if sample else None
         yield (
-            *(gift.seq, gift.turn, gift.giver, gift.recipient, gift.island, item.number),
-            *(item.kind, item.size, result.state.rules.value(item.kind, item.size), item.stale),
-            *(gift.bought, gift.enhanced, gift.to_kahuna),
-            *(gift.answers is not None, gift.answers, answered_by.get(gift.seq)),
-            *(cost, giver_prestige, recipient_prestige, recipient_vp),
+            gift.seq,
+            gift.turn,
+            gift.giver,
+            gift.recipient,
+            gift.island,
+            item.number,
+            item.kind,
+            item.size,
+            value(item.kind, item.size),
+            item.stale,
+            gift.bought,
+            gift.enhanced,
+            gift.to_kahuna,
+            gift.answers is not None,
+            gift.answers,
+            answered_by.get(gift.seq),
+            cost,
+            giver_prestige,
+            recipient_prestige,
+            recipient_vp,
+            standing and standing.rank,
+            standing and standing.eliminated,
         )
 
 

@@ -1,6 +1,7 @@
 """The tables of what happened: events, points and standings."""
 
-from itertools import chain
+from itertools import chain, count, repeat
+from typing import get_args
 
 from msgspec.structs import astuple
 
@@ -8,6 +9,8 @@ from engine.events import Build, Deliver, End, Event, Market, Note
 from engine.replay import Replay
 from kula_log.analysis.standings import standings_by_turn
 from kula_log.tables.table import PLAYER, SEQ, TURN, Column, Rows, table
+
+_TYPE_NAMES = {kind: kind.__struct_config__.tag for kind in get_args(Event)}
 
 
 @table(
@@ -25,12 +28,23 @@ from kula_log.tables.table import PLAYER, SEQ, TURN, Column, Rows, table
     Column("detail", "VARCHAR", "A note's text, an end's cause, the piece built, or kahuna move."),
 )
 def events(result: Replay) -> Rows:
-    for seq, (turn, event) in enumerate(zip(result.event_turns, result.events, strict=True), 1):
-        yield (
-            *(seq, turn, event.type, getattr(event, "player", None)),
-            *(result.game.line_of(seq), event.time, getattr(event, "stood", False)),
-            *_particulars(event),
-        )
+    lines = chain(result.game.source.lines, repeat(None))
+    rows: list[tuple[object, ...]] = []
+    player: str | None
+    island: str | None
+    for seq, turn, event, line in zip(count(1), result.event_turns, result.events, lines):
+        if type(event) is Deliver:
+            player, stood, detail = event.player, False, None
+            island, colour, amount = event.path[-1], event.colour, None
+        elif type(event) is Market:
+            player, stood, detail = None, False, None
+            island, colour, amount = event.at, event.colour, event.change
+        else:
+            player, stood = getattr(event, "player", None), getattr(event, "stood", False)
+            island, colour, amount, detail = getattr(event, "at", None), None, None, _detail(event)
+        name, time = _TYPE_NAMES[type(event)], event.time
+        rows.append((seq, turn, name, player, line, time, stood, island, colour, amount, detail))
+    return rows
 
 
 @table(
@@ -64,13 +78,9 @@ def standings(result: Replay) -> Rows:
     return map(astuple, chain.from_iterable(standings_by_turn(result)))
 
 
-def _particulars(event: Event) -> tuple[str | None, str | None, int | None, str | None]:
-    if type(event) is Market:
-        return event.at, event.colour, event.change, None
-    if type(event) is Deliver:
-        return event.path[-1], event.colour, None, None
+def _detail(event: Event) -> str | None:
     if type(event) is Build:
-        return event.at, None, None, "kahuna move" if event.leaving else event.piece
+        return "kahuna move" if event.leaving else event.piece
     if type(event) is Note:
-        return None, None, None, event.text
-    return None, None, None, event.cause if type(event) is End else None
+        return event.text
+    return event.cause if type(event) is End else None

@@ -4,12 +4,13 @@ from functools import lru_cache
 
 from msgspec.structs import astuple
 
-from engine.events import Deliver, Market
+from engine.events import Build, Deliver, Market
 from engine.replay import Replay
 from engine.result import placings
 from engine.rules import Rules
 from engine.settings import show_value, values_of
 from kula_log.analysis.measures import pace, race
+from kula_log.tables.sorting import events_of
 from kula_log.tables.table import PLAYER, Column, Rows, table
 
 PATH = Column("path", "VARCHAR", "The file that the game was read from.")
@@ -22,6 +23,7 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
     Column("status", "VARCHAR", "finished, unfinished or broken."),
     Column("origin", "VARCHAR", "table, simulated or invented. Do not pool them."),
     Column("ruleset", "VARCHAR", "The nearest preset, then each setting that differs from it."),
+    Column("prestige_end", "INTEGER", "Where its rules end the Prestige Track."),
     Column("player_count", "INTEGER", "The number of players."),
     Column("turns", "INTEGER", "The turn of the last explore, deliver, build or rot."),
     Column("events", "INTEGER", "The number of events applied."),
@@ -40,13 +42,15 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
 def games(result: Replay) -> Rows:
     header, source = result.game.header, result.game.source
     played = header.simulation
-    colours = {e.colour for e in result.events if type(e) is Market or type(e) is Deliver}
+    colours = {delivery.colour for _, _, delivery in events_of(result, Deliver)}
+    colours.update([market.colour for _, _, market in events_of(result, Market)])
     yield (
         header.title or None,
         header.date,
         result.status,
         header.origin,
         header.rules.label,
+        header.rules.prestige_end,
         len(header.players),
         result.turns,
         len(result.events),
@@ -79,17 +83,28 @@ def games(result: Replay) -> Rows:
     Column("eliminated", "BOOLEAN", "Whether they had the least prestige at the finish."),
     Column("won", "BOOLEAN", "Whether they won, alone or not."),
     Column("win_share", "DOUBLE", "Their part of the win, split if shared; null if not finished."),
+    Column("kahuna", "INTEGER", "Their kahuna on the board."),
+    Column("gifts", "INTEGER", "The gifts that they made, without returns."),
+    Column("returns", "INTEGER", "The returns that they made."),
+    Column("first_gift_turn", "INTEGER", "The turn of their first gift."),
+    Column("last_build_turn", "INTEGER", "The turn in which they last built a new piece."),
 )
 def players(result: Replay) -> Rows:
     simulation, winners = result.game.header.simulation, len(result.winners)
     bots = dict(enumerate(simulation.bots if simulation else (), 1))
     places = placings(result.state.rules, [(each.prestige, each.vp) for each in result.players])
+    built = {e.player: turn for _, turn, e in events_of(result, Build) if not e.leaving}
     for seat, (player, placing) in enumerate(zip(result.players, places, strict=True), 1):
+        given = [gift for gift in result.state.journal.gifts if gift.giver == player.name]
+        gift_turns = [gift.turn for gift in given if gift.answers is None]
         yield (
             *(seat, player.name, bots.get(seat)),
             *(player.prestige, player.vp, player.fish, player.shells),
             *(placing.multiplier, player.score, placing.rank if winners else None),
             *(player.eliminated, player.won, player.won / winners if winners else None),
+            len(result.state.players[player.name].kahuna),
+            *(len(gift_turns), len(given) - len(gift_turns), min(gift_turns, default=None)),
+            built.get(player.name),
         )
 
 

@@ -1,18 +1,28 @@
 """The tables of the map: routes, deliveries, and whose routes they used."""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from msgspec import Struct
+
 from engine.events import Deliver, Explore
 from engine.replay import Replay
+from kula_log.tables.sorting import events_of
 from kula_log.tables.table import PLAYER, SEQ, TURN, Column, Rows, table
 
 MOVER = Column("player", "VARCHAR", "Who delivered.")
 
-# A route travelled, and its owner: the mover if they have it, or else who explored it first.
-Leg = tuple[str, str, str | None]
+
+class Trip(Struct, gc=False):
+    """A delivery, with each leg's owner: the mover if they have it, or else its first explorer."""
+
+    seq: int
+    turn: int
+    delivery: Deliver
+    owners: list[str | None]
+    own_legs: int
+    rival_legs: int
 
 
 @table(
@@ -42,16 +52,25 @@ def routes(result: Replay) -> Rows:
     Column("returns", "INTEGER", "The returns made in its exchange."),
 )
 def deliveries(result: Replay) -> Rows:
-    handovers = Counter((g.delivery, g.answers is None) for g in result.state.journal.gifts)
-    for seq, turn, event, travelled in _trips(result):
-        owners = [owner for _, _, owner in travelled]
-        own = owners.count(event.player)
-        yield (
-            *(seq, turn, event.player, event.colour),
-            *(event.path[0] if travelled else None, event.path[-1]),
-            *(len(owners), own, len(owners) - own - owners.count(None)),
-            *(handovers[seq, True], handovers[seq, False]),
+    gifts, returns = [0] * (len(result.events) + 1), [0] * (len(result.events) + 1)
+    for gift in result.state.journal.gifts:
+        (gifts if gift.answers is None else returns)[gift.delivery] += 1
+    return [
+        (
+            trip.seq,
+            trip.turn,
+            trip.delivery.player,
+            trip.delivery.colour,
+            trip.delivery.path[0] if trip.owners else None,
+            trip.delivery.path[-1],
+            len(trip.owners),
+            trip.own_legs,
+            trip.rival_legs,
+            gifts[trip.seq],
+            returns[trip.seq],
         )
+        for trip in trips(result)
+    ]
 
 
 @table(
@@ -65,34 +84,44 @@ def deliveries(result: Replay) -> Rows:
     Column("owner", "VARCHAR", "Whose route it is; null if nobody had explored it."),
 )
 def legs(result: Replay) -> Rows:
-    for seq, turn, event, travelled in _trips(result):
-        for number, leg in enumerate(travelled, 1):
-            yield seq, turn, event.player, number, *leg
+    rows = []
+    for trip in trips(result):
+        seq, turn, mover, path = trip.seq, trip.turn, trip.delivery.player, trip.delivery.path
+        for leg, owner in enumerate(trip.owners, 1):
+            rows.append((seq, turn, mover, leg, path[leg - 1], path[leg], owner))
+    return rows
+
+
+@lru_cache(maxsize=1)  # the tables of one game ask in turn
+def trips(result: Replay) -> list[Trip]:
+    unclaimed = list(_claims(result))[::-1]
+    holders: dict[tuple[str, str], list[str]] = {}
+    found = []
+    for seq, turn, delivery in events_of(result, Deliver):
+        while unclaimed and unclaimed[-1][0] < seq:
+            _, _, name, one, other = unclaimed.pop()
+            holders[other, one] = holders.setdefault((one, other), [])
+            holders[one, other].append(name)
+        mover, own, rival = delivery.player, 0, 0
+        owners: list[str | None] = []
+        for leg in pairwise(delivery.path):
+            names = holders.get(leg)
+            if names is None:
+                owners.append(None)
+            elif mover in names:
+                owners.append(mover)
+                own += 1
+            else:
+                owners.append(names[0])
+                rival += 1
+        found.append(Trip(seq, turn, delivery, owners, own, rival))
+    return found
 
 
 def _claims(result: Replay) -> Iterator[tuple[int, int, str, str, str]]:
-    position, turns = result.game.header.position, result.event_turns
+    position = result.game.header.position
     if position and result.state.routes:  # a position that was refused has laid none
         for name, held in position.players.items():
             yield from ((0, position.turn, name, *route) for route in held.routes)
-    for seq, event in enumerate(result.events, 1):
-        if type(event) is Explore:
-            yield seq, turns[seq - 1], event.player, *event.route
-
-
-@lru_cache(maxsize=1)  # two tables ask in turn
-def _trips(result: Replay) -> list[tuple[int, int, Deliver, list[Leg]]]:
-    claims: dict[tuple[str, str], list[tuple[int, str]]] = {}
-    for seq, _, name, one, other in _claims(result):
-        claims[other, one] = claims.setdefault((one, other), [])
-        claims[one, other].append((seq, name))
-    trips = []
-    for seq, event in enumerate(result.events, 1):
-        if type(event) is Deliver:
-            travelled: list[Leg] = []
-            for leg in pairwise(event.path):
-                owners = [name for since, name in claims.get(leg, ()) if since < seq]
-                owner = event.player if event.player in owners else next(iter(owners), None)
-                travelled.append((*leg, owner))
-            trips.append((seq, result.event_turns[seq - 1], event, travelled))
-    return trips
+    for seq, turn, event in events_of(result, Explore):
+        yield seq, turn, event.player, *event.route
