@@ -1,0 +1,81 @@
+"""Where points and resources came from and went. These only add up ledger rows."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from engine.events import Track
+from engine.replay import Replay
+
+
+class Source(Struct, frozen=True):
+    """What one clause, or one of the log's own labels, gave to or took from each player."""
+
+    reason: str
+    why: str | None
+    amounts: Counter[str]
+
+    @property
+    def total(self) -> int:
+        return self.amounts.total()
+
+
+class Trade(Struct, frozen=True):
+    """What a player's gifts and returns cost them and earned them."""
+
+    player: str
+    handovers: int
+    spent: int  # fish and shells, on buying and enhancing
+    prestige: int  # from exchanges, on either side of them
+    vp_given: int
+    vp_received: int
+
+    @property
+    def vp_per_prestige(self) -> float | None:
+        return self.vp_given / self.prestige if self.prestige else None
+
+
+def sources(result: Replay, track: Track) -> list[Source]:
+    """Return a track's gains and then its losses, each with the largest first.
+
+    A clause that both gives and takes is there twice, so that neither hides the other.
+    """
+    found: dict[tuple[str, bool, bool], Source] = {}
+    for row in result.ledger:
+        if row.track == track:
+            key = (row.why or row.reason, row.why is None, row.amount > 0)
+            if key not in found:
+                found[key] = Source(row.reason, row.why, Counter())
+            found[key].amounts[row.player] += row.amount
+    return sorted(found.values(), key=lambda source: (source.total < 0, -abs(source.total)))
+
+
+def between(result: Replay, track: Track) -> Counter[tuple[str, str]]:
+    """Return the points booked in exchanges, by (the other player, the one who gained them)."""
+    gained: Counter[tuple[str, str]] = Counter()
+    for row in result.ledger:
+        if row.track == track and row.counterparty is not None:
+            gained[row.counterparty, row.player] += row.amount
+    return gained
+
+
+def trades(result: Replay) -> list[Trade]:
+    """Return each player's side of the kula exchange, in seat order."""
+    vp, prestige = between(result, "vp"), between(result, "prestige")
+    handovers = Counter(gift.giver for gift in result.state.journal.gifts)
+    spent: Counter[str] = Counter()
+    for row in result.ledger:
+        if row.reason in ("buy", "enhance"):
+            spent[row.player] -= row.amount
+    names = list(result.state.players)
+    return [
+        Trade(
+            name,
+            handovers[name],
+            spent[name],
+            prestige=sum(prestige[other, name] for other in names),
+            vp_given=sum(vp[name, other] for other in names),
+            vp_received=sum(vp[other, name] for other in names),
+        )
+        for name in names
+    ]
