@@ -17,7 +17,10 @@ KINDS: tuple[Kind, ...] = ("fish", "shell")
 SIZES: tuple[Size, ...] = ("small", "large")
 TRACKS: tuple[Track, ...] = ("prestige", "vp", "fish", "shells")
 
-TIME_PATTERN = r"^(\d{4}-\d\d-\d\d[T ])?[0-2]?\d:[0-5]\d(:[0-5]\d(\.\d{1,9})?)?(Z|[+-]\d\d:\d\d)?$"
+TIME_PATTERN = (
+    r"^([0-9]{4}-[0-9]{2}-[0-9]{2}[T ])?([01]?[0-9]|2[0-3]):[0-5][0-9]"
+    r"(:[0-5][0-9](\.[0-9]{1,9})?)?(Z|[+-][0-9]{2}:[0-9]{2})?(?!\n)$"
+)
 Time = Annotated[str, Meta(pattern=TIME_PATTERN)]
 
 

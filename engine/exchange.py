@@ -33,11 +33,11 @@ def reciprocate(state: State, event: Reciprocate) -> None:
     answer = _hand_over(state, event, plan, mover)
     exchange.unanswered = tuple([g for g in exchange.unanswered if g is not gift])
     if gift is not exchange.gifts[-1]:
-        message = (
-            f"{mover.name} had already made another gift, and a return is due at once. It counts;"
-            " if it was made at once, move this line up to the gift that it answers."
+        state.warn(
+            "late-return",
+            f"{mover.name} had already made another gift, and a return is due at once.",
+            "It counts. If it was made at once, move this line up to the gift that it answers.",
         )
-        state.warn("late-return", message)
 
     for track, amount, reason in scoring.for_returning(state.rules, answer, gift):
         state.book(returner, track, amount, reason, mover.name)
@@ -79,10 +79,11 @@ def _hand_over(state: State, event: Gift | Reciprocate, plan: Plan, recipient: P
 
 def _take(state: State, event: KulaEvent, plan: Plan, size: Size, reason: str) -> Item:
     """Carry out a plan: refuse it or warn of its breaches, pay, and take up the item."""
-    for code, message in plan.breaches:
+    for breach in plan.breaches:
         if not event.stood:
-            raise IllegalEventError(code, f'{message} If the table allowed it, add ", stood".')
-        state.warn(code, f"{message} It stood, and is scored as written.")
+            advice = f'{breach.advice} If the table allowed it, add ", stood".'
+            raise IllegalEventError(breach.code, f"{breach.cause} {advice}")
+        state.warn(breach.code, breach.cause, "It stood, and is scored as written.")
 
     player, item = plan.player, plan.item
     if plan.fish:

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from engine.events import Enhance, Gift, KulaEvent, Reciprocate, Size
 from engine.journal import Handover, Item
-from engine.prices import Breach, payment
-from engine.problems import IllegalEventError
+from engine.prices import payment
+from engine.problems import Breach, IllegalEventError
 from engine.state import Exchange, Player, State
 from engine.words import join
 
@@ -37,24 +37,30 @@ def plan_gift(state: State, event: Gift) -> Plan:
     breaches: list[Breach] = []
     island = exchange.island
     if not exchange.matched:
-        message = (
-            f"{island} had no {exchange.colour} market before this delivery, so it allows no"
-            f' gifts. If it had one, add "market {exchange.colour} at {island}" earlier.'
+        breaches.append(
+            Breach(
+                "no-match",
+                f"{island} had no {exchange.colour} market waiting, so no gifts may follow.",
+                f'If it had one, add "market {exchange.colour} at {island}" earlier.',
+            )
         )
-        breaches.append(("no-match", message))
     if recipient.name not in state.shores.get(island, ()):
-        message = (
-            f"{recipient.name} has no route touching {island}. Check both names, or add the"
-            f' missing "{recipient.name} explores" line.'
+        breaches.append(
+            Breach(
+                "no-route",
+                f"{recipient.name} has no route touching {island}.",
+                f'Check both names, or add the missing "{recipient.name} explores" line.',
+            )
         )
-        breaches.append(("no-route", message))
     for earlier in exchange.gifts:
         if earlier.recipient == recipient.name:
-            message = (
-                f"{recipient.name} already had a gift in this delivery. If there was another"
-                f' delivery, add its "{giver.name} delivers" line.'
+            breaches.append(
+                Breach(
+                    "already-gifted",
+                    f"{recipient.name} already had a gift in this delivery.",
+                    f'If there was another delivery, add its "{giver.name} delivers" line.',
+                )
             )
-            breaches.append(("already-gifted", message))
             break
     return _plan_handover(state, giver, exchange, event, breaches)
 
@@ -75,8 +81,13 @@ def plan_return(state: State, event: Reciprocate) -> Plan:
     breaches: list[Breach] = []
     if event.kind == gift.item.kind:
         other = "shell" if event.kind == "fish" else "fish"
-        message = f"{returner.name} was given a {event.kind}, so the return must be a {other}."
-        breaches.append(("same-kind", message))
+        breaches.append(
+            Breach(
+                "same-kind",
+                f"{returner.name} was given a {event.kind}, and must return the other kind.",
+                f'Write "{other}".',
+            )
+        )
     plan = _plan_handover(state, returner, exchange, event, breaches)
     plan.answers = gift
     return plan
@@ -95,7 +106,7 @@ def plan_enhancement(state: State, event: Enhance) -> Plan:
 
     breaches: list[Breach] = []
     item = _held_item(state, owner, event, "small", breaches)
-    fish, shells = payment(state, owner, event, state.rules.enhance_price, breaches)
+    fish, shells = payment(state, owner, event, breaches)
     return Plan(owner, exchange, item, fish, shells, breaches)
 
 
@@ -120,16 +131,13 @@ def _plan_handover(
     event: Gift | Reciprocate,
     breaches: list[Breach],
 ) -> Plan:
-    item, price = None, 0
     if event.source == "bought":
-        price = state.rules.price(event.size)
+        item = None
     elif state.enhanced is not None:
         item = state.enhanced[1]
     else:
         item = _held_item(state, giver, event, event.size, breaches)
-    if price == 0 and event.paid is None:
-        return Plan(giver, exchange, item, 0, 0, breaches)
-    fish, shells = payment(state, giver, event, price, breaches)
+    fish, shells = payment(state, giver, event, breaches)
     return Plan(giver, exchange, item, fish, shells, breaches)
 
 
@@ -153,11 +161,11 @@ def _held_item(
             )
             raise IllegalEventError("ambiguous-item", message)
     if found is None:
-        breaches.append(("not-held", _not_held(state, owner, event, size)))
+        breaches.append(_not_held(state, owner, event, size))
     return found
 
 
-def _not_held(state: State, owner: Player, event: KulaEvent, size: Size) -> str:
+def _not_held(state: State, owner: Player, event: KulaEvent, size: Size) -> Breach:
     wanted = f"{event.source} {size} {event.kind}".removeprefix("held ")
     message = f"{owner.name} holds no {wanted}"
     if owner.kula:
@@ -170,7 +178,8 @@ def _not_held(state: State, owner: Player, event: KulaEvent, size: Size) -> str:
             message += f"; one went back to the supply at the rot of turn {step.turn}"
             break
     bought = "large" if isinstance(event, Enhance) else size
-    return f'{message}. If it was bought, write the gift as "bought {bought} {event.kind}".'
+    advice = f'If it was bought, write the gift as "bought {bought} {event.kind}".'
+    return Breach("not-held", f"{message}.", advice)
 
 
 def _no_delivery(player: Player, exchange: Exchange | None) -> IllegalEventError:

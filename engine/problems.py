@@ -11,6 +11,10 @@ class KulaError(Exception):
     """Input that cannot be used. The message is written for the person who gave it."""
 
 
+class UsageError(KulaError):
+    """A request that is wrong or incomplete, where the data is not at fault."""
+
+
 class IllegalEventError(KulaError):
     """An event that cannot be applied. The state is as it was before the event."""
 
@@ -42,6 +46,14 @@ MAY_STAND = frozenset(
 )
 
 
+class Breach(Struct, frozen=True, gc=False):
+    """A rule that a kula event breaks, but that the table may let stand."""
+
+    code: str
+    cause: str
+    advice: str
+
+
 class Problem(Struct, frozen=True, gc=False):
     """An error or a warning. `seq` counts events from 1, and is 0 for the header."""
 
@@ -51,6 +63,7 @@ class Problem(Struct, frozen=True, gc=False):
     seq: int = 0
     line: int | None = None
     path: str | None = None
+    cause: str = ""  # a warning's message without its advice to the scribe
 
     def __str__(self) -> str:
         place = f"{self.path or 'log'}:{self.line}" if self.line else self.path

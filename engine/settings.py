@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct, inspect
 
-from engine.problems import KulaError
+from engine.problems import UsageError
 from engine.words import quote, suggest
 
 S = TypeVar("S", bound=Struct)
@@ -16,7 +16,7 @@ S = TypeVar("S", bound=Struct)
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-class SettingError(KulaError):
+class SettingError(UsageError):
     """An unknown setting, or a value that it cannot take."""
 
 

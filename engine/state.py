@@ -110,5 +110,6 @@ class State(Struct):
         """Write down a step of an item's journey."""
         self.journal.journeys.append(ItemStep(self.seq, self.turn, step, holder.name, item))
 
-    def warn(self, code: str, message: str) -> None:
-        self.journal.warnings.append(Problem("warning", code, message, self.seq))
+    def warn(self, code: str, cause: str, advice: str) -> None:
+        warning = Problem("warning", code, f"{cause} {advice}", self.seq, cause=cause)
+        self.journal.warnings.append(warning)

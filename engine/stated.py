@@ -53,11 +53,12 @@ def check(state: State, event: Check) -> None:
         if (pegged := getattr(event, track)) not in (None, getattr(player, track))
     ]
     if differences:
-        message = (
-            f"The table had {player.name} on {join(differences)}. Look for a missing line. If the"
-            ' table forgot to peg kula points, they are already counted: do not "adjust" them in.'
+        state.warn(
+            "check-failed",
+            f"The table had {player.name} on {join(differences)}.",
+            "Look for a missing line. If the table forgot to peg kula points, they are already"
+            ' counted: do not "adjust" them in.',
         )
-        state.warn("check-failed", message)
 
 
 def note(state: State, event: Note) -> None:
@@ -73,5 +74,8 @@ def _warn_if_overdrawn(state: State, changes: tuple[Change, ...]) -> None:
         and (balance := getattr(state.players[change.player], track)) < 0
     )
     if overdrawn:
-        message = f"This leaves {join(overdrawn)}. Check the amounts, or add the missing income."
-        state.warn("overdrawn", message)
+        state.warn(
+            "overdrawn",
+            f"This leaves {join(overdrawn)}.",
+            "Check the amounts, or add the missing income.",
+        )

@@ -17,22 +17,23 @@ def next_to_open(state: State) -> str | None:
 
 def count_opening_explore(state: State, player: Player) -> None:
     if (due := next_to_open(state)) != player.name:
-        message = (
-            f"It is {due}'s turn to explore in the opening, not {player.name}'s. Check the order"
-            ' of these lines, and that "players" is in seat order.'
+        state.warn(
+            "opening-order",
+            f"It is {due}'s turn to explore in the opening, not {player.name}'s.",
+            'Check the order of these lines, and that "players" is in seat order.',
         )
-        state.warn("opening-order", message)
     state.opening_explores += 1
     if state.opening_explores == _opening_length(state):
         _begin_turn(state, first_seq=state.seq + 1)
 
 
 def cut_opening_short(state: State) -> None:
-    message = (
+    state.warn(
+        "opening-short",
         f"Play begins after {state.opening_explores} of the opening's {_opening_length(state)}"
-        ' explores. Add the missing ones, or write "resume turn 1" in the header.'
+        " explores.",
+        'Add the missing ones, or write "resume turn 1" in the header.',
     )
-    state.warn("opening-short", message)
     _begin_turn(state, first_seq=state.seq)
 
 
@@ -53,12 +54,13 @@ def rot(state: State, event: Rot) -> None:
         if not event.stood:
             state.finished_by = "prestige"
             return
-        message = (
-            f"{leader.name} has {leader.prestige} prestige and the track ends at"
-            f" {state.rules.prestige_end}, but the table played on. If it played to another end,"
-            ' set "prestige_end" in "rules".'
-        )
-        state.warn("played-on", message)
+        if not state.header.score_sheet:  # a score sheet does not say where its track ended
+            state.warn(
+                "played-on",
+                f"{leader.name} has {leader.prestige} prestige and the track ends at"
+                f" {state.rules.prestige_end}, but the table played on.",
+                'If it played to another end, set "prestige_end" in "rules".',
+            )
     _begin_turn(state, first_seq=state.seq + 1)
 
 

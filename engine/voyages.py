@@ -19,11 +19,11 @@ def explore(state: State, event: Explore) -> None:
     state.turns_played = state.turn
     state.exchange = None
     if owners := state.routes.get(event.route):
-        message = (
-            f"{' > '.join(event.route)} was already explored by {join(owners)}; {player.name} has"
-            " it too. Check the names of the islands."
+        state.warn(
+            "route-taken",
+            f"{' > '.join(event.route)} was already explored by {join(owners)}.",
+            f"{player.name} now has it too. Check the names of the islands.",
         )
-        state.warn("route-taken", message)
     claim_route(state, player.name, event.route)
     if event.changes:
         book_changes(state, event.changes, "explore")
@@ -32,11 +32,12 @@ def explore(state: State, event: Explore) -> None:
         return
     player.explores += 1
     if player.explores > player.explorers:
-        message = (
+        state.warn(
+            "too-many-explores",
             f"{player.name} has {count(player.explorers, 'explorer')}, and this is explore"
-            f' {player.explores} of the turn. Is a "rot" or a "builds explorer" missing?'
+            f" {player.explores} of the turn.",
+            'Is a "rot" or a "builds explorer" missing?',
         )
-        state.warn("too-many-explores", message)
 
 
 def deliver(state: State, event: Deliver) -> None:
@@ -49,11 +50,12 @@ def deliver(state: State, event: Deliver) -> None:
     state.turns_played = state.turn
     player.deliveries += 1
     if player.deliveries > state.rules.deliveries_per_turn:
-        message = (
+        state.warn(
+            "too-many-deliveries",
             f"This is {player.name}'s delivery {player.deliveries} of turn {state.turn}, and the"
-            f' rules allow {state.rules.deliveries_per_turn}. Is a "rot" missing?'
+            f" rules allow {state.rules.deliveries_per_turn}.",
+            'Is a "rot" missing?',
         )
-        state.warn("too-many-deliveries", message)
     _check_path(state, player, path)
 
     matched = True
@@ -112,29 +114,30 @@ def claim_route(state: State, name: str, route: tuple[str, str]) -> None:
 
 def _check_path(state: State, player: Player, path: tuple[str, ...]) -> None:
     if len(path) - 1 > player.proas:
-        message = (
+        state.warn(
+            "out-of-range",
             f"The path has {count(len(path) - 1, 'route')}, and {player.name} has"
-            f' {count(player.proas, "proa")}. Is a "builds proa" missing?'
+            f" {count(player.proas, 'proa')}.",
+            'Is a "builds proa" missing?',
         )
-        state.warn("out-of-range", message)
     for leg in pairwise(path):
         if leg not in state.routes:
-            message = (
-                f"Nobody has explored {' > '.join(leg)}. Check the names of the islands, or add"
-                ' the missing "explores" line.'
+            state.warn(
+                "unclaimed-route",
+                f"Nobody has explored {' > '.join(leg)}.",
+                'Check the names of the islands, or add the missing "explores" line.',
             )
-            state.warn("unclaimed-route", message)
             return
 
 
 def _move_markets(state: State, island: str, colour: str, change: int) -> None:
     after = state.markets.get((island, colour), 0) + change
     if after < 0:
-        message = (
-            f"{island} has {count(after - change, f'{colour} market')}, too few to take {-change}."
-            f' Add the missing "market {colour} at {island}" earlier.'
+        state.warn(
+            "no-market",
+            f"{island} has {count(after - change, f'{colour} market')}, too few to take {-change}.",
+            f'Add the missing "market {colour} at {island}" earlier.',
         )
-        state.warn("no-market", message)
         after = 0
     state.markets[island, colour] = after
 
@@ -157,9 +160,10 @@ def _place_kahuna(state: State, player: Player, at: str, leaving: str | None) ->
     if leaving is not None:
         islands.remove(leaving)
     elif len(islands) > state.rules.kahuna_limit:
-        message = (
-            f"{player.name} now has {len(islands)} kahuna, and the limit is"
-            f' {state.rules.kahuna_limit}. If one was moved, write "moves kahuna".'
+        state.warn(
+            "too-many-kahuna",
+            f"{player.name} now has {len(islands)} kahuna, over the limit of"
+            f" {state.rules.kahuna_limit}.",
+            'If one was moved, write "moves kahuna".',
         )
-        state.warn("too-many-kahuna", message)
     player.kahuna = tuple(islands)

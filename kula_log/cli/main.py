@@ -9,8 +9,7 @@ from typing import Annotated, Final
 
 import typer
 
-from engine.problems import KulaError
-from engine.settings import SettingError
+from engine.problems import KulaError, UsageError
 from kula_log.cli.terminal import complain
 
 # Each is a module here, with a function `command` whose docstring is the help, and `EXAMPLES`.
@@ -49,7 +48,7 @@ def main() -> None:
             sys.stdout.flush()
     except KulaError as error:
         complain(str(error))
-        sys.exit(BAD_USAGE if isinstance(error, SettingError) else BAD_DATA)
+        sys.exit(BAD_USAGE if isinstance(error, UsageError) else BAD_DATA)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:  # the reader, such as `head`, has had enough

@@ -1,0 +1,119 @@
+"""`replay`, `check`, `rules` and what all commands share, as real processes."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+import kula_log
+from kula_log.formats.files import find_logs
+from kula_log.samples import samples_folder
+from tests.conftest import TABLE
+
+FIRST_STEPS = samples_folder() / "first-steps.kula"
+
+
+def test_replay_tells_each_point_and_the_assumed_brackets_once(kula):
+    told = kula("replay", FIRST_STEPS).stdout
+    assert "Cy gives Ben a stale large shell." in told
+    assert (
+        "Cy +3 prestige (1 for giving a gift, 1 for giving a large item, 1 for giving to a" in told
+    )
+    assert "Ana wins with 16." in told
+    assert (told.count("assumed multiplier brackets"), told.count("Invented game")) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("stop", "events", "status"),
+    [
+        (("--turn", 0), 12, "unfinished"),
+        (("--turn", 1), 20, "unfinished"),
+        (("--event", 0), 0, "unfinished"),
+        (("--turn", 99), 30, "finished"),
+    ],
+)
+def test_replay_stops_where_asked(kula, stop, events, status):
+    shown = json.loads(kula("replay", FIRST_STEPS, *stop, "--json").stdout)
+    assert (shown["events"], shown["status"]) == (events, status)
+
+
+def test_broken_game_is_shown_up_to_its_error(kula, tmp_path):
+    (tmp_path / "a.kula").write_text(
+        TABLE + "Ana delivers to Tonga: +2 vp\nAna gives Bea new big fish"
+    )
+    done = kula("replay", "a.kula", "--json")
+    shown = json.loads(done.stdout)
+    assert (done.returncode, shown["status"], shown["players"][0]["vp"]) == (1, "broken", 2)
+    assert (
+        done.stderr
+        == 'a.kula:9: error unknown-player: "Bea" is not a player. Did you mean "Ben"?\n'
+    )
+
+
+def test_file_of_many_games_asks_which(kula, tmp_path):
+    (tmp_path / "two.kula").write_text("players A1, B1\nrot\nid late\nplayers C1, D1\nrot")
+    refused = kula("replay", "two.kula")
+    assert (refused.returncode, "--game" in refused.stderr) == (2, True)
+    for which in ("2", "late"):
+        assert "C1, D1" in kula("replay", "two.kula", "--game", which).stdout
+
+
+def test_one_bad_file_does_not_stop_check(kula, tmp_path):
+    (tmp_path / "junk.jsonl").write_bytes(bytes(range(256)))
+    done = kula(
+        "check", "junk.jsonl", "gone.kula", samples_folder() / "table-mistakes.kula", "--json"
+    )
+    found = [(problem["severity"], problem["code"]) for problem in json.loads(done.stdout)]
+    assert done.returncode == 1
+    assert found[:2] == [("error", "unreadable")] * 2
+    assert [code for _, code in found[2:]] == [
+        "same-kind", "no-route", "check-failed", "played-on", "cannot-afford"
+    ]  # fmt: skip
+
+
+def test_warnings_fail_only_a_strict_check(kula):
+    log = samples_folder() / "table-mistakes.kula"
+    assert [kula("check", log, *flags).returncode for flags in ([], ["--strict"])] == [0, 1]
+
+
+def test_terminal_codes_and_markup_show_as_typed(kula, tmp_path):
+    header = kula_log.Header(players=("[red]Ana[/red]", "\x1b[2JBen"), title=":smile: \x07")
+    kula_log.write(kula_log.Game(header, [kula_log.Note("a\rb")]), tmp_path / "a.jsonl")
+    told = kula("replay", "a.jsonl").stdout
+    for shown in ("[red]Ana[/red]", r"\x1b[2JBen", r":smile: \x07", r"a\rb"):
+        assert shown in told
+
+
+def test_rules_shows_sources_and_a_rule_set_as_a_log_line(kula, tmp_path):
+    rows = {row["setting"]: row for row in json.loads(kula("rules", "--json").stdout)}
+    assert (rows["small_price"]["advanced"], rows["small_price"]["beginner"]) == (7, 5)
+    assert rows["multiplier_steps"]["source"].startswith("assumed")
+    (tmp_path / "mine.toml").write_text('base = "beginner"\n[points]\nheld = 2')
+    assert "rules beginner, points.held 2" in kula("rules", "mine.toml").stdout
+
+
+def test_version_and_shell_completion(kula):
+    assert kula("--version").stdout.startswith("kula-log 0.")
+    assert "--install-completion" in kula("--help").stdout
+
+
+@pytest.mark.parametrize("log", list(find_logs([samples_folder()])), ids=lambda path: path.name)
+def test_sample_is_whole_and_says_that_nobody_played_it(log):
+    for game in kula_log.read_games(log):
+        assert kula_log.replay(game).status == "finished"
+        assert game.header.origin in ("invented", "simulated")
+        assert game.header.origin in game.title.lower()
+
+
+def test_no_heavy_library_loads_before_it_is_needed():
+    program = (
+        "import sys, kula_log; from kula_log.cli.main import build_app; build_app();"
+        f"kula_log.replay(kula_log.read({str(FIRST_STEPS)!r}));"
+        "print(*{'polars', 'duckdb', 'streamlit', 'altair', 'pyarrow'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""
+
+
+def test_every_public_name_can_be_imported():
+    assert all(getattr(kula_log, name) is not None for name in kula_log.__all__)

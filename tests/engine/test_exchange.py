@@ -1,0 +1,235 @@
+"""Who may give what to whom, and what becomes of each item."""
+
+import pytest
+
+from engine.moves import legal_gifts, legal_returns
+from kula_log import Enhance, Gift, Reciprocate
+from tests.engine.helpers import codes, earned, hand, problems
+
+
+def test_item_keeps_its_number_from_purchase_to_discard(play):
+    result = play("""
+        Di has stale large shell
+        Ana delivers to Tonga
+        Ana gives Ben bought small fish
+        rot
+        Cy delivers to Tonga
+        Cy gives Ben bought small shell
+        Ben enhances fish
+        Ben returns large fish
+        rot
+    """)
+    journeys = result.state.journal.journeys
+    assert [
+        (s.seq, s.turn, s.step, s.holder, str(s.item)) for s in journeys if s.item.number == 2
+    ] == [
+        (2, 3, "bought", "Ana", "fresh small fish"),
+        (2, 3, "given", "Ben", "fresh small fish"),
+        (3, 3, "staled", "Ben", "stale small fish"),
+        (6, 4, "enhanced", "Ben", "stale large fish"),
+        (7, 4, "returned", "Cy", "stale large fish"),
+        (8, 4, "rotted", "Cy", "stale large fish"),
+    ]
+    assert [(s.seq, s.step, s.holder) for s in journeys if s.item.number == 1] == [
+        (0, "start", "Di"),
+        (3, "rotted", "Di"),
+    ]
+    assert [
+        (g.seq, g.turn, g.delivery, g.giver, g.recipient, g.island, g.bought, g.enhanced, g.answers)
+        for g in result.state.journal.gifts
+    ] == [
+        (2, 3, 1, "Ana", "Ben", "Tonga", True, False, None),
+        (5, 4, 4, "Cy", "Ben", "Tonga", True, False, None),
+        (7, 4, 4, "Ben", "Cy", "Tonga", False, True, 5),
+    ]
+
+
+@pytest.mark.parametrize("source", ["", "fresh"])
+def test_of_identical_items_the_longest_held_goes(play, source):
+    result = play(f"""
+        Ana has fresh large fish
+        Ana has fresh small shell
+        Ana has fresh small fish
+        Ana has fresh small fish
+        Ana delivers to Tonga
+        Ana gives Ben {source} small fish
+    """)
+    assert [item.number for item in result.state.players["Ben"].kula] == [3]
+    assert [item.number for item in result.state.players["Ana"].kula] == [1, 2, 4]
+
+
+@pytest.mark.parametrize(("given", "kept"), [("fresh", "stale"), ("stale", "fresh")])
+def test_freshness_picks_between_two_items(play, given, kept):
+    result = play(f"""
+        Ana has fresh small fish
+        Ana has stale small fish
+        Ana delivers to Tonga
+        Ana gives Ben {given} small fish
+    """)
+    assert (hand(result, "Ben"), hand(result, "Ana")) == (
+        [f"{given} small fish"],
+        [f"{kept} small fish"],
+    )
+
+
+def test_enhanced_item_is_the_one_given_whatever_stands_between(play):
+    result = play("""
+        Ana has fresh large fish
+        Ana has stale small fish
+        Ana delivers to Tonga
+        Ana enhances fish
+        note a pause
+        check Ana 0 prestige
+        adjust Ben +1 vp
+        market red at Fiji
+        Ana gives Ben large fish
+    """)
+    assert codes(result) == []
+    assert hand(result, "Ben") == ["stale large fish"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Ana gives Ben bought large fish",
+        "Ana gives Ben fresh large fish",
+        "Ana gives Ben large shell, stood",
+        "Ana gives Ben small fish, stood",
+        "Ben gives Cy large fish",
+        "Ana enhances fish",
+        "Ana builds proa",
+        "end",
+    ],
+)
+def test_anything_else_after_an_enhancement_is_an_error(play, line):
+    result = play(f"Ana has stale small fish\nAna delivers to Tonga\nAna enhances fish\n{line}")
+    assert problems(result) == [(3, "error", "enhanced-not-given")]
+    assert hand(result, "Ana") == ["stale large fish"]
+
+
+@pytest.mark.parametrize(
+    ("between", "found"),
+    [
+        ("Ben builds proa", []),
+        ("Ben explores Samoa > Niue", ["no-delivery"]),
+        ("Ben delivers to Tonga", ["no-delivery"]),
+        ("rot", ["no-delivery"]),
+    ],
+)
+def test_what_closes_an_exchange(play, between, found):
+    result = play(f"Ana delivers to Tonga\n{between}\nAna gives Cy bought small fish")
+    assert codes(result) == found
+
+
+@pytest.mark.parametrize(
+    ("rules", "lines", "code"),
+    [
+        ("", "Cy enhances shell", "no-delivery"),
+        ("", "rot\nBen enhances shell", "no-delivery"),
+        ("", "rot\nBen returns small shell", "no-gift"),
+        ("", "Cy returns small shell", "no-gift"),
+        (", returns false", "Ben enhances shell", "rule-off"),
+        (", enhance_returns false", "Ben enhances shell", "rule-off"),
+        ("", "Ben enhances stale shell", "not-held"),
+        ("", "Ben returns stale small shell", "not-held"),
+        ("", "Bea returns small shell", "unknown-player"),
+    ],
+)
+def test_answers_that_are_refused(play, rules, lines, code):
+    result = play(
+        f"rules advanced{rules}\nBen has fresh small shell\nCy has fresh small shell\n"
+        f"Ana delivers to Tonga\nAna gives Ben bought small fish\n{lines}"
+    )
+    assert (result.status, codes(result)) == ("broken", [code])
+
+
+def test_mover_may_enhance_when_returns_may_not(play):
+    result = play("""
+        rules advanced, returns false, enhance_returns false
+        Ana has fresh small fish
+        Ana delivers to Tonga
+        Ana enhances fish
+    """)
+    assert (result.status, hand(result, "Ana")) == ("unfinished", ["fresh large fish"])
+
+
+def test_of_two_gifts_that_stood_one_return_answers_the_later(play):
+    result = play("""
+        Ana delivers to Tonga
+        Ana gives Cy bought small fish
+        Ana gives Ben bought small fish
+        Ana gives Ben bought large fish, stood
+        Ben returns bought small shell
+        Cy returns bought small shell
+        Ben returns bought small shell
+    """)
+    assert problems(result) == [
+        (4, "warning", "already-gifted"),
+        (6, "warning", "late-return"),
+        (7, "error", "no-gift"),
+    ]
+    assert "return_higher" not in earned(result, "Ben", 5)
+
+
+def test_every_breach_of_an_event_that_stood_is_a_warning(play):
+    result = play("""
+        start 0 fish 0 shells
+        track markets
+        Ana delivers red to Tonga
+        Ana gives Di small fish, paying 1 shell, stood
+    """)
+    assert set(codes(result)) == {
+        "no-match",
+        "no-route",
+        "not-held",
+        "wrong-price",
+        "cannot-afford",
+    }
+    assert hand(result, "Di") == ["fresh small fish"]
+    assert result.state.journal.journeys[0].step == "supplied"
+
+
+def test_enhancement_of_nothing_that_stood_still_costs(play):
+    result = play(
+        "Ana delivers to Tonga\nAna enhances stale shell, stood\nAna gives Ben large shell"
+    )
+    assert codes(result) == ["not-held"]
+    assert [(r.track, r.amount, r.reason) for r in result.rows_of(2)] == [
+        ("shells", -11, "enhance")
+    ]
+    assert hand(result, "Ben") == ["stale large shell"]
+
+
+def test_not_held_says_where_the_item_went_and_what_to_write(play):
+    result = play("Ana has stale small fish\nrot\nAna delivers to Tonga\nAna gives Ben small fish")
+    message = result.problems[0].message
+    for part in ("holds no small fish", "rot of turn 3", '"bought small fish"', '", stood"'):
+        assert part in message
+
+
+def test_legal_moves_are_those_held_or_affordable(play):
+    state = play("""
+        start 6 fish 5 shells
+        Ana has stale small fish
+        Ana delivers to Tonga
+    """).state
+    assert set(legal_gifts(state, "Ben")) == {
+        (Gift("Ana", "Ben", "fish", "small", "stale"),),
+        (Enhance("Ana", "fish", "stale"), Gift("Ana", "Ben", "fish", "large")),
+        (Gift("Ana", "Ben", "fish", "small", "bought"),),
+        (Gift("Ana", "Ben", "shell", "small", "bought"),),
+    }
+    assert (
+        legal_gifts(state, "Di") == legal_gifts(state, "Ana") == legal_returns(state, "Ben") == []
+    )
+
+
+def test_legal_returns_are_of_the_other_kind(play):
+    state = play("start 7 fish\nAna delivers to Tonga\nAna gives Ben bought small fish").state
+    assert legal_returns(state, "Ben") == [(Reciprocate("Ben", "shell", "small", "bought"),)]
+    assert legal_gifts(state, "Ben") == []
+
+
+def test_after_an_enhancement_only_that_item_is_offered(play):
+    state = play("Ana has fresh small fish\nAna delivers to Tonga\nAna enhances fish").state
+    assert legal_gifts(state, "Cy") == [(Gift("Ana", "Cy", "fish", "large"),)]

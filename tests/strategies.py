@@ -1,0 +1,82 @@
+"""Hypothesis strategies for odd rule sets, and for games played at random under them."""
+
+from contextlib import suppress
+
+from hypothesis import strategies as st
+
+import kula_log as k
+from engine.referee import apply
+from engine.settings import values_of, with_settings
+from engine.start import begin
+
+NAMES = ("Ana", "Ben", "Mary Ann", "Zoë", "Jean-Luc", "Di")
+ISLANDS = ("Fiji", "Tonga", "Bora Bora", "Hawai'i")
+
+
+@st.composite
+def odd_rules(draw):
+    changes = {}
+    for name, usual in values_of(k.Rules()).items():
+        if isinstance(usual, bool):
+            values = st.sampled_from([usual, usual, not usual])
+        elif isinstance(usual, tuple):
+            values = st.lists(st.integers(0, 40), max_size=5)
+        else:
+            values = st.integers(1, 90) if name == "prestige_end" else st.integers(0, 2 * usual + 1)
+        changes[name] = draw(values)
+    return with_settings(k.Rules(), changes)
+
+
+@st.composite
+def played_games(draw, rules=None):
+    """A game with no error, but with table mistakes that stood and other warnings."""
+    random = draw(st.randoms(use_true_random=True))
+    players = NAMES[: draw(st.integers(2, 6))]
+    rules = draw(rules or odd_rules())
+    held = k.Holdings(prestige=3, vp=-2, fish=4, kula=(k.Kula("fish", "small", stale=True),))
+    header = k.Header(
+        players=players,
+        rules=rules,
+        start=draw(st.sampled_from([None, k.Resources(), k.Resources(30, 12)])),
+        track_markets=draw(st.booleans()),
+        position=draw(st.sampled_from([None, k.Position(4, {players[1]: held})])),
+    )
+    state, events = begin(header), []
+    for _ in range(draw(st.integers(0, 300))):
+        event = _any_event(random, state)
+        with suppress(k.IllegalEventError):
+            apply(state, event)
+            events.append(event)
+    return k.Game(header, events)
+
+
+def _any_event(random, state):
+    pick, names = random.choice, list(state.players)
+    anyone, kind, size = pick(names), pick(["fish", "shell"]), pick(["small", "large"])
+    mover = state.exchange.mover if state.exchange else anyone
+    source = pick(["bought", "bought", "held", "fresh", "stale"])
+    if state.enhanced:
+        anyone = mover = state.enhanced[0]
+        kind, size, source = state.enhanced[1].kind, "large", "held"
+    terms = {"stood": random.random() < 0.5, "paid": pick([None] * 6 + [k.Resources(3, 4)])}
+    changes = tuple(
+        k.Change(pick(names), *(pick([0, 0, -2, 1, 5]) for _ in range(4)), pick(["", "bid"]))
+        for _ in range(pick([0, 1, 2]))
+    )
+    path = tuple(random.sample(ISLANDS, pick([1, 2, 3])))
+    weights = {
+        k.Explore(anyone, tuple(random.sample(ISLANDS, 2)), changes): 8,
+        k.Deliver(anyone, path, pick([None, "red", "blue"]), changes): 12,
+        k.Gift(mover, pick(names), kind, size, source, **terms): 35,
+        k.Reciprocate(anyone, kind, size, source, **terms): 35,
+        k.Enhance(pick([mover, anyone]), kind, pick(["held", "stale"]), **terms): 6,
+        k.Rot(changes, stood=random.random() < 0.3): 4,
+        k.Build(anyone, pick(["proa", "explorer"]), changes=changes): 2,
+        k.Build(anyone, "kahuna", path[0], pick([None, path[-1]]), changes): 4,
+        k.Market(pick(["red", "blue"]), path[0], pick([1, 2, -1])): 5,
+        k.Adjust((*changes, k.Change(anyone, fish=9))): 2,
+        k.Check(anyone, prestige=3): 1,
+        k.Note("a remark"): 1,
+        k.End("time"): 0.3,
+    }
+    return random.choices(list(weights), list(weights.values()))[0]
