@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     )
     from engine.replay import Replay as Replay, replay as replay
     from engine.rules import Points as Points, Rules as Rules
+    from kula_log.analysis.whatif import WhatIf as WhatIf, whatif as whatif
     from kula_log.formats.files import (
         parse as parse,
         read as read,
@@ -57,6 +58,7 @@ _HOMES = {
     "engine.problems": "IllegalEventError KulaError Problem",
     "engine.replay": "Replay replay",
     "engine.rules": "Points Rules",
+    "kula_log.analysis.whatif": "WhatIf whatif",
     "kula_log.formats.files": "parse read read_games write",
     "kula_log.formats.jsonl": "json_schema",
     "kula_log.formats.rule_sets": "load_rules",

@@ -1,6 +1,45 @@
-EXAMPLES = ("kula rules",)
+from collections.abc import Mapping
+from typing import Annotated
+
+import typer
+from msgspec import Struct
+
+from engine.rules import PRESETS, Rules, spell_rules
+from engine.settings import show_value
+from kula_log.cli.options import AsJson
+from kula_log.cli.terminal import say, say_json, say_table
+from kula_log.formats.rule_sets import load_rules
+from kula_log.present.settings import SOURCES, settings_table
+
+EXAMPLES = ("kula rules", "kula rules dearer.toml", "kula rules model")
 
 
-def command() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+def command(
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="NAME",
+            help='A preset, a TOML rule set, or "model" for what self-play assumes.',
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the settings, and where each comes from."""
+    columns: Mapping[str, Struct]
+    if name == "model":
+        from engine.selfplay.model import Model
+
+        columns = {"default": Model()}
+    else:
+        columns = PRESETS if name is None else {"value": load_rules(name)}
+    headings, rows = settings_table(columns)
+    if as_json:
+        say_json([dict(zip(headings, row, strict=True)) for row in rows])
+        return
+    say_table(
+        [heading.capitalize() for heading in headings], (list(map(show_value, row)) for row in rows)
+    )
+    say()
+    say(SOURCES, "dim")
+    if isinstance(rules := columns.get("value"), Rules):
+        say(f"In a log, write: rules {', '.join(spell_rules(rules, rules.base))}")

@@ -1,6 +1,148 @@
-EXAMPLES = ("kula whatif",)
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.game import Game
+from engine.problems import Problem
+from engine.rules import Rules
+from engine.settings import with_settings
+from engine.words import count, join
+from kula_log.analysis.intervals import share
+from kula_log.analysis.whatif import WhatIf, whatif
+from kula_log.analysis.whatif_tally import Tally
+from kula_log.cli.options import AsJson, RuleSet, Settings, WhichGame, assignments
+from kula_log.cli.standings import say_heading
+from kula_log.cli.terminal import complain, say, say_json, say_table
+from kula_log.formats.files import FileError, find_logs, read, read_games
+from kula_log.formats.rule_sets import load_rules
+from kula_log.present import whatif as told
+from kula_log.present.wording import ASSUMED_BRACKETS
+
+EXAMPLES = (
+    "kula whatif friday.kula --set prestige_end=33 --set returns=false",
+    "kula whatif logs --rules dearer.toml",
+)
+MOST_LISTED = 30
 
 
-def command() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+def command(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A log, or a folder of them.")],
+    settings: Settings = None,
+    rules: RuleSet = None,
+    game: WhichGame = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rescore recorded games under other rules."""
+    changes = assignments(settings)
+    whole = with_settings(load_rules(rules) if rules else Rules(), changes)  # refuses bad ones now
+    errors: list[Problem] = []
+    games = _games(path, errors) if game is None else iter([read(path, game)])
+    whatifs = _noting_errors((whatif(each, whole if rules else changes) for each in games), errors)
+
+    first = list(islice(whatifs, 2))
+    alone = len(first) == 1 and not path.is_dir()
+    if as_json:
+        listed = list(map(told.whatif_summary, chain(first, whatifs)))
+        say_json(listed[0] if alone else listed)
+    elif alone:
+        _tell_one(first[0])
+    elif first:
+        _tell_many(chain(first, whatifs))
+    for error in errors:
+        complain(str(error))
+    raise typer.Exit(1 if errors else 0)
+
+
+def _games(path: Path, errors: list[Problem]) -> Iterator[Game]:
+    logs = list(find_logs([path]))
+    if not logs:
+        raise FileError(path, "This folder has no logs.")
+    for log in logs:
+        try:
+            yield from read_games(log)
+        except FileError as error:
+            errors.append(error.problem)
+
+
+def _noting_errors(whatifs: Iterator[WhatIf], errors: list[Problem]) -> Iterator[WhatIf]:
+    for what in whatifs:
+        errors += (problem for problem in what.recorded.problems if problem.severity == "error")
+        yield what
+
+
+def _tell_one(what: WhatIf) -> None:
+    say_heading(what.recorded)
+    say(f"What if: {told.changed_settings(what)}")
+    say()
+    for sentence in told.verdict(what):
+        say(sentence, "bold")
+    if breach := told.first_breach(what):
+        say(breach, "bold yellow")
+    say()
+    say_table(told.TOTALS_HEADINGS, told.totals_rows(what))
+    if what.moved:
+        say()
+        say_table(*told.moved_by_player(what))
+    if len(breaches := what.breaches) > 1:
+        say()
+        rows = [(breach.line, breach.code, breach.cause) for breach in breaches[:MOST_LISTED]]
+        say_table(("Line", "No longer legal", "Why"), rows)
+        _say_more(len(breaches), "move")
+    _say_caveats(_assumes_brackets(what))
+
+
+def _tell_many(whatifs: Iterator[WhatIf]) -> None:
+    tally, rows, games, assumed = Tally(), [], 0, False
+    for what in whatifs:
+        tally.add(what)
+        games, assumed = games + 1, assumed or _assumes_brackets(what)
+        if games <= MOST_LISTED:
+            source, both = what.recorded.game.source, (what.recorded, what.rescored)
+            rows.append(
+                (
+                    f"{Path(source.path or '').name}:{source.line}",
+                    what.recorded.game.header.origin,
+                    told.shift(*map(told.end_turn, both)),
+                    told.shift(*(join(result.winners) or None for result in both)),
+                    next((f"line {breach.line}" for breach in what.breaches), None),
+                )
+            )
+    say_table(("Game", "Origin", "Last turn", "Winner", "First illegal move"), rows)
+    _say_more(games, "game")
+    for (origin, ruleset, players, state), found in tally.counts.items():
+        say()
+        say(
+            f"{count(found['games'], f'{origin} game')}, {players} players, {ruleset} ({state})",
+            "bold",
+        )
+        say(
+            f"  The end comes earlier in {found['earlier']}, in the same turn in"
+            f" {found['same turn']}, and is not reached in {found['not reached']}."
+        )
+        if (rate := share(found["new winner"], found["decided twice"])).n:
+            say(
+                f"  The winner changes in {found['new winner']} of the {rate.n} that end both ways:"
+                f" {rate.value:.0%} (95% interval {rate.low:.0%} to {rate.high:.0%})."
+            )
+        say(f"  Some recorded move is no longer legal in {found['illegal']}.")
+    _say_caveats(assumed)
+
+
+def _assumes_brackets(what: WhatIf) -> bool:
+    both = (what.recorded, what.rescored)
+    return any(result.winners and result.state.rules.assumes_brackets for result in both)
+
+
+def _say_more(total: int, noun: str) -> None:
+    if total > MOST_LISTED:
+        say(f"And {count(total - MOST_LISTED, f'more {noun}')}; --json lists them all.", "dim")
+
+
+def _say_caveats(assumed: bool) -> None:
+    say()
+    say(told.CAVEAT, "dim")
+    if assumed:
+        say(ASSUMED_BRACKETS, "dim")

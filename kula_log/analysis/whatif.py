@@ -1,0 +1,171 @@
+"""Rescoring a recorded game: the same choices under other settings."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from msgspec import Struct, structs
+
+from engine.events import (
+    Adjust,
+    Build,
+    Check,
+    Deliver,
+    End,
+    Enhance,
+    Event,
+    Gift,
+    Note,
+    Reciprocate,
+    Rot,
+    Track,
+)
+from engine.game import Game, Provenance
+from engine.header import Header
+from engine.prices import price_of
+from engine.problems import Problem
+from engine.replay import Replay, replay
+from engine.rules import Rules
+from engine.settings import values_of, with_settings
+
+
+class Moved(Struct, frozen=True):
+    """What one clause paid one player in all, as recorded and as rescored."""
+
+    player: str
+    track: Track
+    reason: str
+    why: str | None
+    recorded: int
+    rescored: int
+
+
+class WhatIf(Struct, frozen=True):
+    """A game as recorded, beside the same choices under other rules."""
+
+    recorded: Replay
+    rescored: Replay
+    recorded_seqs: tuple[int, ...]  # for each rescored event, its seq in the recorded game
+    dropped: int  # events that the new rules lack
+
+    @property
+    def changed(self) -> dict[str, tuple[object, object]]:
+        """Each setting that differs, with its recorded and its new value."""
+        before, after = values_of(self.recorded.state.rules), values_of(self.rescored.state.rules)
+        return {name: (old, after[name]) for name, old in before.items() if old != after[name]}
+
+    @property
+    def breaches(self) -> list[Problem]:
+        """The recorded moves that the new rules forbid, in order, by their recorded seq."""
+        known = {(problem.seq, problem.code) for problem in self.recorded.problems}
+        placed = (
+            structs.replace(problem, seq=self.recorded_seqs[problem.seq - 1])
+            for problem in self.rescored.problems
+            if problem.severity == "warning"
+        )
+        return [problem for problem in placed if (problem.seq, problem.code) not in known]
+
+    @property
+    def winner_changes(self) -> bool | None:
+        """Whether others win, or None unless both games reach an end."""
+        if self.recorded.winners and self.rescored.winners:
+            return self.recorded.winners != self.rescored.winners
+        return None
+
+    @property
+    def moved(self) -> list[Moved]:
+        """The clauses whose totals differ, in seat order."""
+        before = Counter[tuple[str, Track, str, str | None]]()
+        after = before.copy()
+        for row in self.recorded.ledger:
+            before[row.player, row.track, row.reason, row.why] += row.amount
+        for row in self.rescored.ledger:
+            reason = row.reason
+            if reason == "adjust":  # which may stand in for a dropped event
+                reason = self.recorded.events[self.recorded_seqs[row.seq - 1] - 1].type
+            after[row.player, row.track, reason, row.why] += row.amount
+        seats = self.recorded.game.header.players
+        keys = sorted({**before, **after}, key=lambda key: seats.index(key[0]))
+        return [Moved(*key, before[key], after[key]) for key in keys if before[key] != after[key]]
+
+
+def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
+    """Rescore a game with some settings changed, or under a whole other rule set."""
+    rules = settings if isinstance(settings, Rules) else with_settings(game.header.rules, settings)
+    recorded = replay(game)
+    lacking = _lacking(recorded, rules)
+    rewrite = _Rewriter(recorded, rules)
+    kept = {
+        seq: rewritten
+        for seq, event in enumerate(recorded.events, 1)
+        if (rewritten := _stand_in(event) if seq in lacking else rewrite(seq, event))
+    }
+    lines = [game.source.lines[seq - 1] for seq in kept] if game.source.lines else []
+    source = Provenance(game.source.path, game.source.line, lines, game.source.mentions)
+    rescored = replay(Game(_header(game.header, rules), list(kept.values()), source))
+
+    seqs, reached = tuple(kept), len(recorded.events)
+    if rescored.state.finished_by == "prestige":
+        last_rot = max(n for n, event in enumerate(rescored.events, 1) if isinstance(event, Rot))
+        # What follows the rot is kept only if it was the recorded game's own epilogue.
+        if rescored.status == "broken" or recorded.state.finished_by != "prestige":
+            rescored, seqs, reached = rescored.at(last_rot), seqs[:last_rot], seqs[last_rot - 1]
+    return WhatIf(recorded, rescored, seqs, sum(seq <= reached for seq in lacking))
+
+
+def _lacking(recorded: Replay, rules: Rules) -> set[int]:
+    """Return the seq of each event that the new rules do not have."""
+    enhanced_returns = rules.returns and rules.enhance_returns
+    enhanced = {gift.seq for gift in recorded.state.journal.gifts if gift.enhanced}
+    lacking, mover = set(), None
+    for seq, event in enumerate(recorded.events, 1):
+        match event:
+            case Build(piece="kahuna") if not rules.kahuna_limit:
+                lacking.add(seq)
+            case Reciprocate() if not (enhanced_returns if seq in enhanced else rules.returns):
+                lacking.add(seq)
+            case Enhance() if event.player != mover and not enhanced_returns:
+                lacking.add(seq)
+            case Deliver():
+                mover = event.player
+    return lacking
+
+
+def _stand_in(dropped: Event) -> Event | None:
+    changes = getattr(dropped, "changes", ())
+    return Adjust(changes, time=dropped.time) if changes else None
+
+
+class _Rewriter:
+    """Restates a recorded event so that it means the same choice under the new rules."""
+
+    def __init__(self, recorded: Replay, rules: Rules) -> None:
+        self._recorded, self._rules = recorded, rules
+        self._stale = {step.seq: step.item.stale for step in recorded.state.journal.journeys}
+
+    def __call__(self, seq: int, event: Event) -> Event:
+        old, new = self._recorded.state.rules, self._rules
+        match event:
+            case Gift() | Reciprocate() | Enhance():
+                held = "stale" if self._stale[seq] else "fresh"
+                return structs.replace(
+                    event,
+                    source="bought" if event.source == "bought" else held,
+                    paid=event.paid if price_of(old, event) == price_of(new, event) else None,
+                    stood=True,
+                )
+            case Rot() if old.prestige_end != new.prestige_end:
+                return structs.replace(event, stood=False)
+            case Check():
+                return Check(event.player, time=event.time)
+            case End() if self._recorded.state.finished_by != "stated":
+                # It only confirmed the track's end, so it must not finish the rescored game.
+                return Note(event.cause or "The game ends.", time=event.time)
+        return event
+
+
+def _header(header: Header, rules: Rules) -> Header:
+    position = header.position
+    if position and not rules.kahuna_limit:
+        players = {name: structs.replace(has, kahuna=()) for name, has in position.players.items()}
+        position = structs.replace(position, players=players)
+    return structs.replace(header, rules=rules, position=position)

@@ -1,0 +1,34 @@
+"""Many what-ifs, counted up. Unlike games are kept apart."""
+
+from collections import Counter, defaultdict
+from typing import Literal
+
+from kula_log.analysis.whatif import WhatIf
+
+Finding = Literal[
+    "games", "earlier", "same turn", "not reached", "decided twice", "new winner", "illegal"
+]
+# A game's origin, rule set and player count, and whether its log is whole and finished.
+Likeness = tuple[str, str, int, str]
+
+
+class Tally:
+    """How many games of each likeness gave each finding."""
+
+    def __init__(self) -> None:
+        self.counts: dict[Likeness, Counter[Finding]] = defaultdict(Counter)
+
+    def add(self, what: WhatIf) -> None:
+        recorded, rescored, header = what.recorded, what.rescored, what.recorded.game.header
+        state = f"partial, {recorded.status}" if header.partial else recorded.status
+        counts = self.counts[header.origin, header.rules.label, len(header.players), state]
+        counts["games"] += 1
+        if rescored.status != "finished":
+            counts["not reached"] += 1
+        elif recorded.status == "finished" and rescored.turns == recorded.turns:
+            counts["same turn"] += 1
+        else:
+            counts["earlier"] += 1
+        counts["decided twice"] += what.winner_changes is not None
+        counts["new winner"] += bool(what.winner_changes)
+        counts["illegal"] += bool(what.breaches)
