@@ -1,0 +1,64 @@
+"""Use an installed kula-log from an empty folder: replay, index, SQL, a report, the dashboard."""
+
+import json
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+
+def main(programs: Path, folder: Path) -> None:
+    def run(program: str, *arguments: str) -> str:
+        return subprocess.check_output([programs / program, *arguments], cwd=folder, text=True)
+
+    where = "from kula_log.samples import samples_folder; print(samples_folder())"
+    samples = Path(run("python", "-c", where).strip())
+    assert samples.is_relative_to(programs.parent), f"{samples} is not in the installed package"
+
+    log = str(samples / "first-steps.kula")
+    assert json.loads(run("kula", "replay", log, "--json"))["winners"] == ["Ana"]
+    run("kula", "index", log)
+    winners = run("kula", "sql", "SELECT player FROM players WHERE won", "--format", "json")
+    assert json.loads(winners) == [{"player": "Ana"}]
+    assert run("kula", "ask")
+    run("kula", "report", log, "-o", "report.html")
+    assert "<svg" in (folder / "report.html").read_text()
+
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    command = [programs / "kula", "dashboard", "--no-browser", "--port", str(port)]
+    with subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL) as server:
+        try:
+            wait_for(port)
+            see_the_replay(port)
+        finally:
+            server.terminate()
+    print(f"The install in {programs.parent} works.")
+
+
+def wait_for(port: int) -> None:
+    for _ in range(600):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.2)
+    sys.exit("The dashboard did not start.")
+
+
+def see_the_replay(port: int) -> None:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page()
+        page.goto(f"http://127.0.0.1:{port}")
+        expect(page.get_by_test_id("stVegaLiteChart").first).to_be_attached(timeout=120_000)
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1]), Path(scratch))

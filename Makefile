@@ -1,0 +1,34 @@
+# Each target sets up what it needs in .venv, from uv.lock. Only Python 3.11 or later is assumed.
+PYTHON ?= $(shell for python in python3.11 python3 python; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	&& echo $$python && break; done)
+UV := .uv/bin/uv
+RUN := $(UV) run --frozen --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"
+
+.PHONY: dashboard install test lint docs bench
+
+dashboard: $(UV)  ## ARGS="my-logs --port 8600" passes arguments on
+	$(RUN) --no-dev kula dashboard $(ARGS)
+
+install: $(UV)  ## leaves the command at .venv/bin/kula
+	$(RUN) --no-dev kula --version
+
+test: $(UV)
+	$(RUN) pytest -n auto --maxprocesses 4 $(ARGS)
+
+lint: $(UV)
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+docs: $(UV)  ## writes docs/reference again from the code
+	$(RUN) python -m docs.reference
+
+bench: $(UV)  ## ARGS="--quick replay" runs less
+	$(RUN) --group peers python -m benchmarks $(ARGS)
+
+$(UV):
+	@test -n "$(PYTHON)" || { echo "Python 3.11 or later is needed. Set PYTHON to it."; exit 1; }
+	$(PYTHON) -m venv .uv
+	.uv/bin/python -m pip install --quiet --disable-pip-version-check uv==0.13.15

@@ -1,0 +1,61 @@
+"""The reference pages, made from the code. A test fails when the files here are stale."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from typer.testing import CliRunner
+
+import kula_log
+from engine.rules import PRESETS
+from engine.selfplay.model import Model
+from engine.settings import show_value
+from kula_log.cli.main import COMMANDS, build_app
+from kula_log.present.settings import SOURCES, settings_table
+from kula_log.tables import TABLES
+
+FOLDER = Path(__file__).parent
+
+
+def pages() -> dict[str, str]:
+    texts = {"commands.md": _commands(), "settings.md": _settings(), "tables.md": _tables()}
+    mark = "<!-- Made by `make docs`. Change the code, not this page. -->"
+    made = {name: "\n\n".join([mark, *parts]) + "\n" for name, parts in texts.items()}
+    return made | {"log.schema.json": json.dumps(kula_log.json_schema(), indent=1) + "\n"}
+
+
+def _commands() -> Iterator[str]:
+    yield "# Commands"
+    yield (
+        "Results go to standard output, and all else to standard error. The exit code is 0 for"
+        " success, 1 for bad data, 2 for bad usage and 130 after Ctrl-C."
+        " `kula --install-completion` sets up shell completion."
+    )
+    app = build_app()
+    for name in COMMANDS:
+        shown = CliRunner().invoke(app, [name, "--help"], terminal_width=100).output
+        yield f"## kula {name}"
+        yield f"```text\n{shown.rstrip()}\n```"
+
+
+def _settings() -> Iterator[str]:
+    yield "# Settings"
+    yield SOURCES
+    for title, columns in (("The rules", PRESETS), ("The self-play model", {"default": Model()})):
+        headings, rows = settings_table(columns)
+        yield f"## {title}"
+        yield _table(headings, ([f"`{name}`", *map(show_value, rest)] for name, *rest in rows))
+
+
+def _tables() -> Iterator[str]:
+    yield "# Tables"
+    yield "The archive and `kula_log.frames` have the same tables. `player` is always a name."
+    for table in TABLES.values():
+        yield f"## {table.name}"
+        yield table.comment
+        rows = ((f"`{column.name}`", column.type, column.comment) for column in table.columns)
+        yield _table(("column", "type", "meaning"), rows)
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows))
