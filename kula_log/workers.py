@@ -3,14 +3,35 @@
 import os
 import signal
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from multiprocessing import get_context
-from typing import TypeVar
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from itertools import chain, islice
+from threading import Thread
+from typing import TYPE_CHECKING, Any, Final, Protocol, TypeVar
+
+from engine.problems import KulaError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]  # takes the amounts done and to do
+
+_RESTARTS: Final = 2  # in a row, with no task finished between them
+
+
+class WorkersLostError(KulaError):
+    """The workers died, with every task that they had."""
+
+
+class Workers(Protocol):
+    """Somewhere to run tasks: this machine's cores, or a cluster."""
+
+    def size(self) -> int: ...
+    def submit(self, work: Callable[[Any], Any], task: object) -> Any: ...
+    def result(self, future: Any) -> Any: ...
+    def close(self) -> None: ...
 
 
 def run_tasks(
@@ -19,35 +40,109 @@ def run_tasks(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Yield `work(task)` for each task in order, with only a few in flight at a time.
 
-    `work` and the tasks must pickle, unless `jobs` is 1, which runs them in this process.
+    A single task, or `jobs=1`, runs in this process, so make each task worth starting a worker
+    for. Otherwise `work` and the tasks must pickle, and a task whose worker dies is run again.
+    With the address of a Dask `scheduler`, the cluster does the work and `jobs` has no say.
     """
-    workers = jobs or os.cpu_count() or 1
-    if workers == 1:
-        yield from map(work, tasks)
+    if scheduler is not None:
+        from kula_log.cluster import Cluster
+
+        yield from _in_order(lambda: Cluster(scheduler), work, tasks)
         return
-    # Spawned, since a fork of a process with Polars or DuckDB threads can deadlock.
-    with ProcessPoolExecutor(workers, get_context("spawn"), _leave_ctrl_c_to_parent) as pool:
-        yield from _in_order(pool, work, tasks, window=2 * workers)
+    if jobs is not None and jobs < 1:
+        raise KulaError(f"jobs is the number of workers, so it must be 1 or more, not {jobs}.")
+    rest = iter(tasks)
+    first = list(islice(rest, jobs or cores()))
+    if len(first) < 2:
+        yield from map(work, chain(first, rest))
+    else:
+        yield from _in_order(lambda: _Pool(len(first)), work, chain(first, rest))
+
+
+def cores() -> int:
+    """Return how many cores this process may use, which in a container is not all of them."""
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 def _in_order(
-    pool: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], window: int
-) -> Iterator[Result]:
-    pending: deque[Future[Result]] = deque()
-    try:
-        for task in tasks:
-            pending.append(pool.submit(work, task))
-            if len(pending) > window:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
+    start: Callable[[], Workers], work: Callable[[Task], Result], tasks: Iterable[Task]
+) -> Generator[Result, None, None]:
+    rest, unfinished, restarts = iter(tasks), deque[Task](), 0
+    while True:
+        try:
+            with closing(start()) as workers:
+                futures = deque(workers.submit(work, task) for task in unfinished)
+                while True:
+                    for task in islice(rest, max(0, 2 * workers.size() + 1 - len(futures))):
+                        unfinished.append(task)
+                        futures.append(workers.submit(work, task))
+                    if not futures:
+                        return
+                    result = workers.result(futures.popleft())
+                    unfinished.popleft()
+                    restarts = 0
+                    yield result
+        except WorkersLostError:
+            restarts += 1
+            if restarts > _RESTARTS:
+                raise
 
 
-def _leave_ctrl_c_to_parent() -> None:
+class _Pool:
+    """Fresh processes, since a fork of one with Polars or DuckDB threads can deadlock."""
+
+    _LOST = "The worker processes keep dying. If memory is short, use fewer with --jobs."
+
+    def __init__(self, size: int) -> None:
+        from multiprocessing import Pipe
+
+        from loky import ProcessPoolExecutor
+
+        self._size = size
+        self._lifeline = Pipe(duplex=False)
+        self._pool = ProcessPoolExecutor(
+            size,
+            initializer=_follow_parent,
+            initargs=self._lifeline[:1],
+            env={"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1"},  # each has one core
+        )
+
+    def size(self) -> int:
+        return self._size
+
+    def submit(self, work: Callable[[Any], Any], task: object) -> Any:
+        return self._while_alive(lambda: self._pool.submit(work, task))
+
+    def result(self, future: Any) -> Any:
+        return self._while_alive(future.result)
+
+    def close(self) -> None:
+        self._pool.shutdown(kill_workers=True)
+        for end in self._lifeline:
+            end.close()
+
+    def _while_alive(self, action: Callable[[], Any]) -> Any:
+        from loky.process_executor import TerminatedWorkerError
+
+        try:
+            return action()
+        except TerminatedWorkerError:
+            raise WorkersLostError(self._LOST) from None
+
+
+def _follow_parent(lifeline: "Connection") -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+
+    def watch() -> None:
+        try:
+            lifeline.recv_bytes()  # nothing is ever sent
+        finally:
+            os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=watch, daemon=True).start()

@@ -1,6 +1,70 @@
-EXAMPLES = ("kula index",)
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.words import count
+from kula_log.cli.options import DEFAULT_ARCHIVE, ArchiveFile, AsJson, Jobs, Paths, Scheduler
+from kula_log.cli.terminal import complain, progress, say, say_json
+
+if TYPE_CHECKING:
+    from kula_log.archive import IndexReport
+
+EXAMPLES = (
+    "kula index logs",
+    "kula index season.jsonl.gz --archive season.duckdb",
+    "kula index old-logs --forget",
+)
 
 
-def command() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+def command(
+    paths: Paths,
+    archive: ArchiveFile = DEFAULT_ARCHIVE,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail if these logs have an error or a warning.")
+    ] = False,
+    forget: Annotated[
+        bool, typer.Option("--forget", help="Drop these paths' games from the archive instead.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Bring the archive up to date with these logs and folders."""
+    from kula_log.archive import Archive, MissingPathError
+
+    def waiting() -> None:
+        complain(f"Waiting for another indexer to finish with {archive}.")
+
+    show = say_json if as_json else lambda report: _describe(report, str(archive))
+    try:
+        if forget:
+            report = Archive(archive).forget(paths, waiting=waiting)
+        else:
+            with progress("Indexing") as advance:
+                report = Archive(archive).index(
+                    paths, jobs=jobs, scheduler=scheduler, progress=advance, waiting=waiting
+                )
+    except MissingPathError as error:
+        if error.report:
+            show(error.report)
+        raise
+    show(report)
+    raise typer.Exit(1 if strict and report.errors + report.warnings else 0)
+
+
+def _describe(report: "IndexReport", archive: str) -> None:
+    if report.rebuilt:
+        complain(f"{archive} was another release's, and has been rebuilt.")
+    for problem in report.first_errors:
+        complain(str(problem))
+    if report.errors or report.warnings:
+        complain(
+            f"These logs have {count(report.errors, 'error')} and"
+            f" {count(report.warnings, 'warning')}, all listed in the table problems."
+        )
+    unreadable = f", {count(report.unreadable, 'file')} unreadable" if report.unreadable else ""
+    say(
+        f"{report.added:,} added, {report.changed:,} changed, {report.removed:,} removed,"
+        f" {report.duplicated:,} duplicated, {report.broken:,} broken{unreadable}."
+        f" {archive} has {count(report.games, 'game')}."
+    )

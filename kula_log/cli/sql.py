@@ -1,6 +1,142 @@
-EXAMPLES = ("kula sql",)
+import os
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.problems import KulaError, UsageError
+from engine.words import count
+from kula_log.cli.options import DEFAULT_ARCHIVE, Force
+from kula_log.cli.sql_output import Format, Output, say_schema
+from kula_log.cli.terminal import complain, progress
+
+EXAMPLES = (
+    'kula sql "SELECT player, avg(score) FROM players GROUP BY player"',
+    'kula sql "FROM gifts" friday.kula',
+    "kula sql --file pace.sql -o pace.csv",
+    "kula sql --schema gifts",
+    "kula sql --export tables",
+    "kula sql",
+)
 
 
-def command() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+def command(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[QUERY] [PATH]...",
+            help="The SQL, a .sql file, or - for standard input; with none, a prompt opens."
+            " Logs or folders after it are queried directly, in place of the archive.",
+        ),
+    ] = None,
+    archive: Annotated[
+        Path | None,
+        typer.Option(
+            "--archive", metavar="FILE", help=f"The archive. [default: {DEFAULT_ARCHIVE}]"
+        ),
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option("--file", "-f", metavar="FILE", help="Read the SQL from here.")
+    ] = None,
+    form: Annotated[
+        Format | None, typer.Option("--format", help="[default: table, or the extension of -o]")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", metavar="FILE", help="Write the result here.")
+    ] = None,
+    raw: Annotated[
+        bool, typer.Option("--raw", help="CSV for a program: no marks for spreadsheets.")
+    ] = False,
+    schema: Annotated[
+        bool, typer.Option("--schema", help="Describe every table and column, or the tables named.")
+    ] = False,
+    export: Annotated[
+        Path | None,
+        typer.Option("--export", metavar="DIR", help="Write every table here as Parquet."),
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Query the archive, or logs directly, in read-only SQL."""
+    from kula_log.archive import Archive, temporary
+
+    output = Output.chosen(form, out, raw=raw, force=force)
+    if schema:
+        say_schema(words or [], output)
+        return
+    query, logs = _part(words or [], file, takes_query=export is None)
+    if archive and logs:
+        raise UsageError("Give logs or --archive, not both. Is the query in quotes?")
+    if query is None and export is None and not sys.stdin.isatty():
+        query = _text(sys.stdin.buffer.read())
+    if query is None and out:
+        raise UsageError("-o takes the result of one query. Give the query too.")
+    if query is not None and not query.strip():
+        raise UsageError('There is no query. Try: kula sql "SELECT * FROM games"')
+    with ExitStack() as stack:
+        source = Archive(archive or DEFAULT_ARCHIVE)
+        if out and out.exists() and source.path.exists() and out.samefile(source.path):
+            raise KulaError(f"{out} is the archive itself. Give the result another name.")
+        if logs:
+            with progress("Reading") as advance:
+                source = stack.enter_context(temporary(logs, progress=advance))
+            if errors := source.sql(
+                "SELECT count(*) FROM problems WHERE severity = 'error'"
+            ).item():
+                complain(f"These logs have {count(errors, 'error')}, listed in the table problems.")
+        if export:
+            complain(
+                f"Wrote {count(len(source.export(export, force=force)), 'table')} to {export}."
+            )
+        elif query is None:
+            from kula_log.cli.sql_prompt import converse
+
+            converse(source, output)
+        else:
+            output.write(source.stream(query))
+
+
+def _part(
+    words: list[str], file: Path | None, *, takes_query: bool
+) -> tuple[str | None, list[str]]:
+    """Tell the query from the logs. There is no query if every word is a path."""
+    from kula_log.formats.files import format_of
+
+    def is_logs(word: str) -> bool:
+        one_word = len(word.split()) == 1 and "'" not in word  # so a typo is reported as a path
+        return not is_script(word) and bool(os.path.exists(word) or (one_word and format_of(word)))  # noqa: PTH110 - a query may be too long for Path.exists
+
+    def is_script(word: str) -> bool:
+        return word.lower().endswith(".sql") and (len(word.split()) == 1 or os.path.isfile(word))  # noqa: PTH113
+
+    if file and not takes_query:
+        raise UsageError("--export writes whole tables. For a query's result, use -o FILE.parquet.")
+    if file:
+        return _read(file), words
+    query = next((word for word in words if not is_logs(word)), None)
+    if query is None or not takes_query:
+        return None, words
+    logs = list(words)
+    logs.remove(query)
+    if logs and not any(map(is_logs, logs)) and query.isalpha():
+        raise UsageError('Put the query in quotes: kula sql "SELECT * FROM games"')
+    if query == "-":
+        return _text(sys.stdin.buffer.read()), logs
+    return _read(Path(query)) if is_script(query) else query, logs
+
+
+def _read(file: Path) -> str:
+    try:
+        return _text(file.read_bytes())
+    except OSError as error:
+        raise KulaError(f"{file}: cannot be read: {error.strerror}.") from None
+
+
+def _text(data: bytes) -> str:
+    """Decode SQL as a log is decoded, however an editor saved it."""
+    from io import BytesIO
+
+    from kula_log.formats.text import whole_text
+
+    return whole_text(BytesIO(data))

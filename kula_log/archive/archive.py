@@ -1,0 +1,129 @@
+"""The archive as its users see it."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from engine.game import Game
+from engine.problems import KulaError
+from engine.replay import Replay
+from engine.words import quote
+from kula_log.archive import queries
+from kula_log.archive.connections import reading
+from kula_log.archive.copies import unpack
+from kula_log.archive.indexing import index
+from kula_log.archive.outcome import IndexReport
+from kula_log.formats.files import StrPath
+from kula_log.workers import Progress
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Archive:
+    """An archive file, which `index` creates. It is open only during a call, so every call sees
+    the latest data, and any number of threads and processes may share it.
+    """
+
+    def __init__(self, path: StrPath = "kula.duckdb") -> None:
+        self.path = Path(path)
+
+    def __repr__(self) -> str:
+        return f"Archive({os.fspath(self.path)!r})"
+
+    def index(
+        self,
+        paths: StrPath | Iterable[StrPath],
+        *,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        progress: Progress | None = None,
+        waiting: Callable[[], None] | None = None,
+    ) -> IndexReport:
+        """Make the archive match the logs in these files and folders. Other games stay.
+
+        `waiting` is called if another indexer has to finish first. A path that does not exist
+        raises `MissingPathError`, after the others have been indexed.
+        """
+        return index(
+            self.path,
+            _several(paths),
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+            waiting=waiting,
+        )
+
+    def forget(
+        self, paths: StrPath | Iterable[StrPath], *, waiting: Callable[[], None] | None = None
+    ) -> IndexReport:
+        """Drop what was indexed from these files and folders. The logs are not touched."""
+        return index(self.path, _several(paths), forget=True, waiting=waiting)
+
+    def sql(
+        self,
+        query: str,
+        parameters: queries.Parameters = None,
+        *,
+        seconds: float | None = None,
+        limit: int | None = None,
+    ) -> "pl.DataFrame":
+        """Run a query that can read the archive and nothing else, or raise `QueryError`.
+
+        `parameters` fill its `?` or `$name` marks. It is stopped after `seconds`, and only the
+        first `limit` rows are fetched.
+        """
+        return queries.whole(self.path, query, parameters, seconds=seconds, limit=limit)
+
+    def stream(
+        self, query: str, parameters: queries.Parameters = None, *, seconds: float | None = None
+    ) -> Iterator["pl.DataFrame"]:
+        """Yield the result of `sql` in parts, of which there is at least one."""
+        return queries.parts(self.path, query, parameters, seconds=seconds)
+
+    def game(self, game_id: str) -> Game:
+        """Return a game as it was when indexed, even if its file has since gone."""
+        with reading(self.path) as db:
+            found = db.execute(
+                "SELECT log FROM bookkeeping.copies WHERE mark ="
+                " (SELECT mark FROM bookkeeping.indexed WHERE game_id = ?)",
+                [game_id.encode(errors="replace").decode()],
+            ).fetchone()
+        if found is None:
+            raise KulaError(f"{self.path} has no game with the id {quote(game_id)}.")
+        return unpack(found[0])
+
+    def export(self, folder: StrPath, *, force: bool = False) -> list[Path]:
+        """Write each table to a Parquet file in this folder, and return the files."""
+        from kula_log.archive.exports import export_tables
+
+        return export_tables(self.path, Path(folder), force=force)
+
+
+@contextmanager
+def temporary(
+    paths_or_games: StrPath | Game | Replay | Iterable[StrPath | Game | Replay],
+    *,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Iterator[Archive]:
+    """Yield an archive of these logs, folders or games, which is deleted afterwards."""
+    one = isinstance(paths_or_games, str | os.PathLike | Game | Replay)
+    given = [paths_or_games] if one else list(paths_or_games)  # type: ignore[arg-type]
+    paths = [each for each in given if isinstance(each, str | os.PathLike)]
+    games = [
+        each.game if isinstance(each, Replay) else each
+        for each in given
+        if isinstance(each, Game | Replay)
+    ]
+    with TemporaryDirectory(prefix="kula-", ignore_cleanup_errors=True) as folder:
+        archive = Archive(Path(folder, "games.duckdb"))
+        index(archive.path, paths, games=games, jobs=jobs, progress=progress)
+        yield archive
+
+
+def _several(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)

@@ -1,0 +1,107 @@
+"""Opening an archive to read it, so that no query can change it or reach anything else."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Final
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from engine.problems import KulaError
+from kula_log.archive.layout import APPLICATION, VERSION, literal
+
+_MAGIC: Final = b"DUCK"  # after an 8-byte checksum
+
+
+def connect(**config: str | int) -> DuckDBPyConnection:
+    """Return an empty database that fetches no extension and sees no Python variable."""
+    off = (
+        *("autoinstall_known_extensions", "autoload_known_extensions"),
+        *("python_enable_replacements", "allow_persistent_secrets"),
+    )
+    db = duckdb.connect(":memory:", config={**dict.fromkeys(off, False), **config})
+    db.execute("SET enable_progress_bar = false")
+    return db
+
+
+def attach(db: DuckDBPyConnection, path: Path, name: str, options: str) -> None:
+    full = os.fspath(path.resolve())
+    try:
+        full.encode()
+    except UnicodeError:
+        raise KulaError(f"{full}: DuckDB needs a path in UTF-8. Use another --archive.") from None
+    db.execute(f"ATTACH {literal(full)} AS {name} (TYPE duckdb, {options})")
+
+
+@contextmanager
+def reading(
+    path: Path, *, seconds: float | None = None, sealed: bool = True
+) -> Iterator[DuckDBPyConnection]:
+    """Yield a read-only connection. Unless `sealed` is off, it can touch no other file."""
+    _check_magic(path)
+    # Attached to a new database each time: a plain `connect` would keep showing a replaced file.
+    with closing(connect(temp_directory="")) as db:
+        try:
+            attach(db, path, "archive", "READ_ONLY")
+            db.execute("USE archive")
+            _check_version(db, path)
+            if seconds is not None:
+                db.execute(f"SET max_execution_time = {max(1, round(seconds * 1000))}")
+            if sealed:
+                db.execute(
+                    "SET enable_external_access = false;"
+                    "SET disabled_filesystems = 'LocalFileSystem';"
+                    "SET lock_configuration = true"
+                )
+            yield db
+        except duckdb.Error as error:
+            raise _unusable(path, error) from None
+
+
+def _check_magic(path: Path) -> None:
+    try:
+        if path.is_file():
+            with path.open("rb") as file:
+                if file.read(12)[8:] == _MAGIC:
+                    return
+        path.stat()
+    except FileNotFoundError:
+        raise KulaError(
+            f'There is no archive at {path}. Make one with "kula index FOLDER",'
+            " or name another with --archive."
+        ) from None
+    except OSError as error:
+        raise KulaError(f"{path}: cannot be read: {error.strerror}.") from None
+    raise _foreign(path)
+
+
+def _check_version(db: DuckDBPyConnection, path: Path) -> None:
+    try:
+        about = db.execute("SELECT application, schema_version FROM bookkeeping.about").fetchone()
+    except (duckdb.CatalogException, duckdb.BinderException):
+        about = None
+    if about is None or about[0] != APPLICATION:
+        raise _foreign(path)
+    if about[1] > VERSION:
+        raise KulaError(
+            f"{path} was made by a newer kula-log (schema version {about[1]}; this release"
+            f" reads up to {VERSION}). Upgrade kula-log, or use another --archive."
+        )
+
+
+def _foreign(path: Path) -> KulaError:
+    return KulaError(f"{path} is not a kula-log archive, and is left alone. Use another --archive.")
+
+
+def _unusable(path: Path, error: duckdb.Error) -> KulaError:
+    if any(sign in str(error) for sign in ("set lock", "already open in", "handle conflict")):
+        return KulaError(
+            f"Another program has {path} open for writing. Close it, or have it open the archive"
+            " read-only (duckdb -readonly)."
+        )
+    return KulaError(
+        f"{path} cannot be read: {str(error).splitlines()[0].rstrip('.')}."
+        " If it is damaged, move it aside and index the logs again."
+    )

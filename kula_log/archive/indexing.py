@@ -1,0 +1,215 @@
+"""Bringing an archive up to date. The result never depends on what was indexed in which order."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+from typing import Final
+
+from duckdb import DuckDBPyConnection
+
+from engine.game import Game
+from kula_log.archive import layout, outcome
+from kula_log.archive.connections import reading
+from kula_log.archive.copies import Copy, copies_in, copy_of
+from kula_log.archive.drafts import drafting, only_indexer
+from kula_log.archive.outcome import IndexReport, MissingPathError
+from kula_log.archive.survey import Entry, Survey, as_text
+from kula_log.formats.files import FileError, StrPath
+from kula_log.tables import TABLES
+from kula_log.workers import Progress, cores
+
+# Of the copies that share an id, the tables show the first that is whole.
+_CHOSEN: Final = """
+    SELECT arg_min(mark, (broken, file, number)) AS mark FROM bookkeeping.copies GROUP BY game_id
+"""
+_PROBLEMS: Final = """
+    DELETE FROM problems WHERE game_id IS NULL OR code = 'duplicate-id';
+    INSERT INTO problems BY NAME
+    SELECT path, 'error' AS severity, 'unreadable' AS code, problem AS message
+    FROM bookkeeping.files WHERE problem IS NOT NULL ORDER BY file;
+    INSERT INTO problems BY NAME
+    SELECT game_id, copy.path, copy.line, 0 AS seq, 'error' AS severity, 'duplicate-id' AS code,
+        format('A different game, at {}, has the id "{}" too, so this one is left out.'
+            || ' Give one another id, or delete the one that is out of date.',
+            concat_ws(':', coalesce(games.path, 'another place'), games.line), game_id) AS message
+    FROM bookkeeping.copies copy JOIN bookkeeping.indexed USING (game_id) JOIN games USING (game_id)
+    WHERE copy.digest <> indexed.digest ORDER BY file, number
+"""
+
+
+def index(
+    archive: Path,
+    paths: Sequence[StrPath],
+    *,
+    games: Sequence[Game] = (),
+    forget: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    waiting: Callable[[], None] | None = None,
+) -> IndexReport:
+    """Index these paths, or forget them. `games` have no file, so only a new archive takes them."""
+    if forget or os.path.exists(archive):  # noqa: PTH110 - Path.exists raises if access is denied
+        with reading(archive):  # refuse a file that is not ours before putting a lock beside it
+            pass
+    archive = Path(os.path.realpath(archive))
+    with only_indexer(archive, waiting):
+        exists = archive.exists()
+        known, outdated = _recall(archive) if exists else ({}, False)
+        survey = Survey(known)
+        (survey.forget if forget else survey.look)(paths)
+        if paths and len(survey.missing) == len(paths):
+            raise MissingPathError(survey.missing, forget, None)
+        changes = 0, 0, 0
+        if survey.entries or outdated or not exists:
+            with drafting(archive, threads=min(jobs or cores(), 4)) as db:
+                outcome.note_games(db)
+                if outdated:
+                    layout.upgrade(db)
+                _Update(db, survey, jobs, scheduler, progress).run(games)
+                changes = outcome.changes(db)
+        with reading(archive) as db:
+            report = outcome.report(db, survey, changes, rebuilt=outdated)
+    if survey.missing:
+        raise MissingPathError(survey.missing, forget, report)
+    return report
+
+
+def _recall(archive: Path) -> tuple[dict[str, Entry], bool]:
+    with reading(archive) as db:
+        outdated = layout.is_outdated(db)
+        rows = db.execute("SELECT file, stamp, problem FROM bookkeeping.files").fetchall()
+    known = {os.fsdecode(f): Entry(None if outdated else stamp, why) for f, stamp, why in rows}
+    return known, outdated
+
+
+class _Update:
+    """One run's changes to a draft."""
+
+    def __init__(
+        self,
+        db: DuckDBPyConnection,
+        survey: Survey,
+        jobs: int | None,
+        scheduler: str | None,
+        progress: Progress | None,
+    ) -> None:
+        self._db, self._survey = db, survey
+        self._jobs, self._scheduler = jobs, scheduler
+        self._progress = progress or (lambda done, total: None)
+
+    def run(self, games: Sequence[Game]) -> None:
+        kept = self._drop_stale_copies()
+        self._drop_games_unless_from("SELECT mark FROM bookkeeping.copies")
+        given = (copy_of(game, "", number) for number, game in enumerate(games, 1))
+        self._load(chain((copy for copy in self._read() if copy.mark not in kept), given))
+        self._drop_games_unless_from(_CHOSEN)
+        self._load(self._chosen_but_not_filled())
+        self._remember_files()
+        self._db.execute(_PROBLEMS)
+
+    def _drop_stale_copies(self) -> set[str]:
+        """Delete the copies that their files no longer hold. Return the marks of the others.
+
+        Cutting a file into games costs little beside replaying them, so a game added to a huge
+        file is cheap.
+        """
+        survey, present = self._survey, set[str]()
+        for file in survey.to_read.keys() & survey.known.keys():
+            present.update(copy.mark for copy in self._copies_in(file))
+        files = survey.gone | (survey.to_read.keys() & survey.known.keys())
+        self._offer("touched", file=list(map(os.fsencode, files)))
+        earlier = self._db.execute(
+            "SELECT mark FROM bookkeeping.copies SEMI JOIN touched USING (file)"
+        )
+        marks = {mark for (mark,) in earlier.fetchall()}
+        if marks - present:
+            self._offer("stale", mark=list(marks - present))
+            self._db.execute("DELETE FROM bookkeeping.copies WHERE mark IN (FROM stale)")
+            self._count_waste(len(marks - present))
+        return marks & present
+
+    def _drop_games_unless_from(self, marks: str) -> None:
+        ((dropped,),) = self._db.execute(
+            "CREATE OR REPLACE TEMP TABLE dropped AS SELECT game_id FROM bookkeeping.indexed"
+            f" ANTI JOIN ({marks}) USING (mark)"
+        ).fetchall()
+        if dropped:
+            for table in ("bookkeeping.indexed", *TABLES):
+                self._db.execute(f"DELETE FROM {table} WHERE game_id IN (FROM dropped)")
+            self._count_waste(dropped)
+
+    def _read(self) -> Iterator[Copy]:
+        # In the order in which copies are chosen, so that the first to be loaded mostly stays.
+        files = sorted(self._survey.to_read, key=os.fsencode)
+        sizes = [_unpacked_size(file, self._survey.to_read[file]) for file in files]
+        done, total = 0, sum(sizes)
+        for file, size in zip(files, sizes, strict=True):
+            within = 0
+            for copy in self._copies_in(file):
+                yield copy
+                within = min(within + copy.size, size)
+                self._progress(done + within, total)
+            done += size
+        self._progress(total, total)
+
+    def _copies_in(self, file: str) -> Iterator[Copy]:
+        try:
+            yield from copies_in(file)
+        except FileError as error:
+            self._survey.cannot_read(file, error.problem.message)
+
+    def _chosen_but_not_filled(self) -> Iterator[Copy]:
+        with self._db.cursor() as cursor:  # of its own, since the loader writes in between
+            cursor.execute("USE archive")
+            ((total,),) = cursor.execute(
+                f"CREATE TEMP TABLE due AS FROM ({_CHOSEN}) ANTI JOIN bookkeeping.indexed USING (mark)"
+            ).fetchall()
+            if not total:
+                return
+            cursor.execute("SELECT mark, log FROM bookkeeping.copies SEMI JOIN due USING (mark)")
+            for done, (mark, log) in enumerate(iter(cursor.fetchone, None), 1):
+                yield Copy(mark, "", 0, log, stored=True)
+                self._progress(done, total)
+
+    def _load(self, copies: Iterator[Copy]) -> None:
+        from kula_log.archive.loading import load  # Polars, which a run with no changes avoids
+
+        if first := next(copies, None):
+            load(self._db, chain([first], copies), self._jobs, self._scheduler)
+
+    def _remember_files(self) -> None:
+        entries = self._survey.entries
+        self._offer(
+            "entries",
+            file=list(map(os.fsencode, entries)),
+            path=list(map(as_text, entries)),
+            stamp=[entry and entry.stamp for entry in entries.values()],
+            problem=[entry and entry.problem for entry in entries.values()],
+        )
+        self._db.execute(
+            "DELETE FROM bookkeeping.files WHERE file IN (SELECT file FROM entries);"
+            "INSERT INTO bookkeeping.files FROM entries WHERE coalesce(stamp, problem) IS NOT NULL"
+        )
+
+    def _count_waste(self, deleted: int) -> None:
+        self._db.execute("UPDATE bookkeeping.about SET waste = waste + ?", [deleted])
+
+    def _offer(self, view: str, **columns: Iterable[str | bytes | None]) -> None:
+        """Make columns visible to SQL, which as parameters would be a hundred times slower."""
+        import polars as pl
+
+        types = {name: pl.Binary if name == "file" else pl.String for name in columns}
+        self._db.register(view, pl.DataFrame(columns, types).to_arrow())
+
+
+def _unpacked_size(file: str, size: int) -> int:
+    """Return about how much text a file holds. A gzip file says so in its last four bytes."""
+    with suppress(OSError):
+        if file.lower().endswith(".gz"):
+            with Path(file).open("rb") as packed:
+                packed.seek(-4, os.SEEK_END)
+                return max(size, int.from_bytes(packed.read(), "little"))
+    return size

@@ -1,0 +1,140 @@
+"""Running a user's SQL, and handing its result over as Polars frames."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Final
+
+import duckdb
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+from engine.problems import KulaError
+from kula_log.archive import layout
+from kula_log.archive.connections import reading
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Parameters = Sequence[Any] | Mapping[str, Any] | None
+
+_PART_ROWS: Final = 65_536
+# For a clear message only: it is the sealed connection that stops a query doing harm.
+_READING: Final = {"SELECT", "EXPLAIN", "PRAGMA", "CALL", "MULTI"}  # a PIVOT is a MULTI
+_READ_ONLY: Final = "SQL here only reads the archive. To change a game, edit its log and index it."
+# Types that Polars lacks or would garble. They arrive as text.
+_EXOTIC: Final = re.compile(r"\b(INTERVAL|BIT|BIGNUM|UNION|VARIANT|GEOMETRY|TIME WITH|UHUGEINT)\b")
+
+
+class QueryError(KulaError):
+    """A query that is wrong, not allowed, or too slow."""
+
+
+def whole(
+    archive: Path, query: str, parameters: Parameters, *, seconds: float | None, limit: int | None
+) -> "pl.DataFrame":
+    import polars as pl
+
+    return pl.concat(
+        parts(archive, query, parameters, seconds=seconds, limit=limit), how="vertical_relaxed"
+    )
+
+
+def parts(
+    archive: Path,
+    query: str,
+    parameters: Parameters,
+    *,
+    seconds: float | None,
+    limit: int | None = None,
+) -> Iterator["pl.DataFrame"]:
+    """Yield a result a part at a time. An empty result has one part, which gives its columns."""
+    with reading(archive, seconds=seconds) as db, _explained(db, seconds):
+        result = _run(db, query, parameters)
+        names = _distinct(result.columns)
+        if limit is not None:
+            result = result.limit(limit)
+        with closing(_without_exotic_types(result).to_arrow_reader(_PART_ROWS)) as reader:
+            empty = True
+            for batch in reader:
+                empty = False
+                yield _frame(batch.rename_columns(names))
+            if empty:
+                yield _frame(reader.schema.empty_table().rename_columns(names))
+
+
+def _run(db: DuckDBPyConnection, query: str, parameters: Parameters) -> DuckDBPyRelation:
+    if "\0" in query or re.search("[\ud800-\udfff]", query):
+        raise QueryError("The query has bytes that are not text. Save it as UTF-8.")
+    statements = db.extract_statements(query)
+    if not statements:
+        raise QueryError("The query is empty. Try: SELECT * FROM games")
+    if any(statement.type.name not in _READING for statement in statements):
+        raise QueryError(_READ_ONLY)
+    if len(statements) > 1:
+        raise QueryError(f"This is {len(statements)} queries. Give one at a time.")
+    result = db.sql(
+        query, params=dict(parameters) if isinstance(parameters, Mapping) else parameters
+    )
+    if result is None:
+        raise QueryError(_READ_ONLY)
+    return result
+
+
+def _without_exotic_types(result: DuckDBPyRelation) -> DuckDBPyRelation:
+    exotic = [bool(_EXOTIC.search(str(kind))) for kind in result.types]
+    if not any(exotic):
+        return result
+    return result.project(", ".join(f"#{n}{'::VARCHAR' * e}" for n, e in enumerate(exotic, 1)))
+
+
+def _frame(rows: Any) -> "pl.DataFrame":
+    import polars as pl
+
+    frame = pl.DataFrame(rows)
+    for name, kind in frame.schema.items():
+        if (plain := _with_plain_integers(kind)) != kind:
+            with suppress(pl.exceptions.InvalidOperationError):  # too large, so it stays exact
+                frame = frame.with_columns(frame[name].cast(plain))
+    return frame
+
+
+def _with_plain_integers(kind: Any) -> Any:
+    """DuckDB sums integers to 128 bits, which Arrow can carry only as a decimal."""
+    import polars as pl
+
+    if isinstance(kind, pl.List):
+        return pl.List(_with_plain_integers(kind.inner))
+    if isinstance(kind, pl.Struct):
+        return pl.Struct({field.name: _with_plain_integers(field.dtype) for field in kind.fields})
+    return pl.Int64() if kind == pl.Decimal(38, 0) else kind
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """Number repeated column names, as a join gives, so that a frame or JSON loses none."""
+    distinct: list[str] = []
+    for name in names:
+        unique, repeat = name, 0
+        while unique in distinct or (repeat and unique in names):
+            repeat += 1
+            unique = f"{name}_{repeat}"
+        distinct.append(unique)
+    return distinct
+
+
+@contextmanager
+def _explained(db: DuckDBPyConnection, seconds: float | None) -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.Error, OSError) as error:  # Arrow reports a late failure as an OSError
+        message = str(error).strip()
+        if seconds is not None and "maximum execution time" in message:
+            message = f"The query was stopped after {seconds:g} seconds. Ask for less."
+        elif isinstance(error, duckdb.PermissionException):
+            message = "SQL here reads only the archive, and cannot touch other files."
+        elif isinstance(error, duckdb.CatalogException | duckdb.BinderException):
+            if layout.is_outdated(db):
+                message += (
+                    '\nThis archive is another release\'s. "kula index" brings it up to date.'
+                )
+        raise QueryError(message) from None

@@ -1,0 +1,140 @@
+"""Finding which files have changed since they were indexed, without opening any."""
+
+import os
+import stat
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Final
+
+from msgspec import Struct
+
+from kula_log.formats.files import StrPath, find_logs
+
+_SECOND: Final = 10**9
+# How long a file's times may stand still: on a disk that keeps whole seconds, and on any other.
+_COARSE_TICK: Final = 2 * _SECOND
+_FINE_TICK: Final = _SECOND // 50
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """What the archive remembers of a file."""
+
+    stamp: str | None = None
+    problem: str | None = None
+
+
+class Survey:
+    """The difference between the files under some paths and what the archive knows of them."""
+
+    def __init__(self, known: Mapping[str, Entry]) -> None:
+        self.known = known
+        self.roots: list[str] = []  # the paths given, in full
+        self.missing: list[tuple[str, bool]] = []  # each as given, and whether it was indexed
+        self.to_read: dict[str, int] = {}  # with their sizes
+        self.gone: set[str] = set()  # their games are to be forgotten
+        self.entries: dict[str, Entry | None] = {}  # what to remember now, where that differs
+        self._seen: set[str] = set()
+        self._settled_at = 0
+
+    def look(self, paths: Sequence[StrPath]) -> None:
+        for given in paths:
+            root = _in_full(given)
+            # A folder that is not there may be on a disk that is not plugged in.
+            if _is_absent(root) and (root not in self.known or _is_absent(os.path.dirname(root))):  # noqa: PTH120
+                self.missing.append((os.fspath(given), bool(self._known_under([root]))))
+            else:
+                self.roots.append(root)
+        for log in find_logs(self.roots):
+            self._look_at(os.fspath(log))
+        # Only the system's word that a file is gone counts, not its absence from a listing.
+        for file in self._known_under(self.roots):
+            self._look_at(file)
+        self._outwait_tick()
+
+    def forget(self, paths: Sequence[StrPath]) -> None:
+        for given in paths:
+            files = self._known_under([_in_full(given)])
+            if not files:
+                self.missing.append((os.fspath(given), False))
+            for file in files:
+                self._drop(file)
+
+    def cannot_read(self, file: str, problem: str) -> None:
+        """Note a failure. The file's games stay, and the next run tries again."""
+        self.to_read.pop(file, None)
+        self._remember(file, Entry(None, problem))
+
+    def _look_at(self, file: str) -> None:
+        if file in self._seen:
+            return
+        self._seen.add(file)
+        try:
+            status = os.stat(file)  # noqa: PTH116 - a Path for each of a million files is slow
+            if stat.S_ISDIR(status.st_mode):
+                self._drop(file)
+            elif not stat.S_ISREG(status.st_mode):
+                self.cannot_read(file, "This is a pipe or a device, not a file.")
+            else:
+                self._compare(file, status)
+        except OSError as error:
+            if _is_absent(file):
+                self._drop(file)
+            else:
+                self.cannot_read(file, f"{error.strerror}.")
+
+    def _compare(self, file: str, status: os.stat_result) -> None:
+        # The change time catches an edit after which the modification time was put back.
+        stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        if self.known.get(file) == Entry(stamp):
+            return
+        os.close(os.open(file, os.O_RDONLY))  # a file that stays unreadable is no change
+        self.to_read[file] = status.st_size
+        self._remember(file, Entry(stamp))
+        touched = max(status.st_mtime_ns, status.st_ctime_ns)
+        tick = _FINE_TICK if touched % _SECOND else _COARSE_TICK
+        self._settled_at = max(self._settled_at, min(touched, time.time_ns()) + tick)
+
+    def _outwait_tick(self) -> None:
+        """Let the clock move on, so that any edit is either read now or changes the stamp."""
+        time.sleep(max(0, self._settled_at - time.time_ns()) / _SECOND)
+
+    def _unlisted(self, error: OSError) -> None:
+        self._seen.add(error.filename)
+        self.cannot_read(error.filename, f"This folder cannot be listed: {error.strerror}.")
+
+    def _drop(self, file: str) -> None:
+        if file in self.known:
+            self.gone.add(file)
+            self._remember(file, None)
+
+    def _remember(self, file: str, entry: Entry | None) -> None:
+        if entry == self.known.get(file):
+            self.entries.pop(file, None)
+        else:
+            self.entries[file] = entry
+
+    def _known_under(self, roots: Sequence[str]) -> list[str]:
+        files, folders = set(roots), tuple(root.rstrip(os.sep) + os.sep for root in roots)
+        return [file for file in self.known if file in files or file.startswith(folders)]
+
+
+def as_text(file: str) -> str:
+    """Return a path with any bytes that are not UTF-8 spelt out."""
+    return os.fsencode(file).decode(errors="backslashreplace")
+
+
+def _in_full(given: StrPath) -> str:
+    """Resolve links to folders. A link to a file keeps its name, as it does in a listing."""
+    path = Path(given)
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises when access is denied
+        return os.path.realpath(path)
+    return os.fspath(Path(os.path.realpath(path.parent), path.name))
+
+
+def _is_absent(path: str) -> bool:
+    try:
+        os.lstat(path)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False

@@ -1,0 +1,166 @@
+"""Where the result of `kula sql` goes, and in what form."""
+
+import sys
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Final
+
+from engine.problems import KulaError, UsageError
+from engine.words import count, quote, suggest
+from kula_log.cli.terminal import complain, say, say_table
+from kula_log.output import replacing
+from kula_log.present.text import printable
+
+if TYPE_CHECKING:
+    import polars as pl
+
+SCREEN_ROWS: Final = 1000
+_GAP: Final = "  "
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    PARQUET = "parquet"
+
+
+@dataclass(frozen=True)
+class Output:
+    form: Format
+    file: Path | None = None
+    raw: bool = False
+
+    @classmethod
+    def chosen(cls, form: Format | None, file: Path | None, *, raw: bool, force: bool) -> "Output":
+        if file is None:
+            if form == Format.PARQUET and sys.stdout.isatty():
+                raise UsageError("Parquet is not for the screen. Add -o FILE.parquet.")
+            return cls(form or Format.TABLE, None, raw)
+        extension = file.suffix.lower().removeprefix(".")
+        if form is None and extension not in list(Format):
+            raise UsageError(f"End {file} in .csv, .json or .parquet, or add --format.")
+        if file.exists() and not force:
+            raise KulaError(f"{file} already exists. Add --force to overwrite it.")
+        return cls(form or Format(extension), file, raw)
+
+    def write(self, parts: Iterator["pl.DataFrame"]) -> None:
+        if self.file:
+            with replacing(self.file) as scratch, scratch.open("wb") as stream:
+                if self.form == Format.CSV and not self.raw:
+                    stream.write(BOM_UTF8)  # without which Excel garbles accents
+                self._send(parts, stream)
+            complain(f"Wrote {self.file}.")
+        elif sys.stdout.isatty():
+            for text in self._text(parts, screen=True):
+                print(printable(text, lines=True), end="")
+        else:
+            sys.stdout.flush()
+            self._send(parts, sys.stdout.buffer)
+
+    def _send(self, parts: Iterator["pl.DataFrame"], stream: IO[bytes]) -> None:
+        from kula_log.archive.exports import write_parquet
+
+        if self.form == Format.PARQUET:
+            write_parquet(parts, stream)
+        else:
+            stream.writelines(text.encode() for text in self._text(parts, screen=False))
+
+    def _text(self, parts: Iterator["pl.DataFrame"], *, screen: bool) -> Iterator[str]:
+        from kula_log.archive.exports import csv_text, json_text
+
+        if self.form == Format.CSV:
+            return csv_text(parts, raw=self.raw)
+        if self.form == Format.JSON:
+            return json_text(parts)
+        return _screenful(parts) if screen else _table_text(parts)
+
+
+def say_schema(names: Sequence[str], output: Output) -> None:
+    from kula_log.tables import TABLES
+
+    for name in names:
+        if name.lower() not in TABLES:
+            raise UsageError(f"There is no table {quote(name)}. {suggest(name, TABLES)}")
+    tables = [TABLES[name.lower()] for name in names or TABLES]
+    if output == Output(Format.TABLE):
+        for table in tables:
+            say(f"{table.name}: {table.comment}", "bold")
+            say_table(
+                ("column", "type", "meaning"), [(c.name, c.type, c.comment) for c in table.columns]
+            )
+            say()
+        return
+    import polars as pl
+
+    rows = [(t.name, t.comment, c.name, c.type, c.comment) for t in tables for c in t.columns]
+    headings = ["table", "table_comment", "column", "type", "comment"]
+    output.write(iter([pl.DataFrame(rows, headings, orient="row")]))
+
+
+def _screenful(parts: Iterator["pl.DataFrame"]) -> Iterator[str]:
+    """Yield the first rows: as a table, or one under another if a table would be too wide."""
+    from shutil import get_terminal_size
+
+    from rich.cells import cell_len
+
+    rows = next(parts)
+    while rows.height <= SCREEN_ROWS and (part := next(parts, None)) is not None:
+        rows = rows.vstack(part)
+    shown = rows.head(SCREEN_ROWS)
+    table = "".join(_table_text([shown]))
+    if max(map(cell_len, table.split("\n"))) <= get_terminal_size().columns or shown.width < 3:
+        yield table
+    else:
+        width = max(map(cell_len, shown.columns))
+        for row in zip(*_cells(shown), strict=True):
+            for name, cell in zip(shown.columns, row, strict=True):
+                yield f"{_pad(printable(name), width, right=True)}{_GAP}{cell}".rstrip() + "\n"
+            yield "\n"
+    if rows.height > SCREEN_ROWS:
+        complain(f"These are the first {SCREEN_ROWS:,} rows. For all, add -o FILE.csv or a pipe.")
+    else:
+        complain(f"{count(rows.height, 'row')}.")
+
+
+def _table_text(parts: Iterable["pl.DataFrame"]) -> Iterator[str]:
+    """Yield a table as its parts arrive, which Rich cannot. The first part sets the widths."""
+    from rich.cells import cell_len
+
+    widths: list[int] = []
+    for part in parts:
+        columns = _cells(part)
+        lines: Iterable[Sequence[str]] = zip(*columns, strict=True)
+        if not widths:
+            names = list(map(printable, part.columns))
+            widths = [max(map(cell_len, {n, *c})) for n, c in zip(names, columns, strict=True)]
+            lines = [names, ["-" * width for width in widths], *lines]
+        numeric = [kind.is_numeric() for kind in part.dtypes]
+        yield "".join(_GAP.join(map(_pad, line, widths, numeric)).rstrip() + "\n" for line in lines)
+
+
+def _cells(part: "pl.DataFrame") -> list[list[str]]:
+    from kula_log.archive.exports import nested_text, with_plain_values
+
+    def shown(value: object) -> str:
+        if value is None:
+            return ""
+        if isinstance(value, float):  # six digits, but all of those before the point
+            return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
+        if type(value) is int or isinstance(value, Decimal):
+            return str(value)
+        return printable(value if isinstance(value, str) else nested_text(value))
+
+    return [list(map(shown, column.to_list())) for column in with_plain_values(part)]
+
+
+def _pad(text: str, width: int, right: bool) -> str:
+    if not text.isascii():
+        from rich.cells import cell_len
+
+        width += len(text) - cell_len(text)
+    return text.rjust(width) if right else text.ljust(width)
