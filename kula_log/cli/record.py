@@ -1,6 +1,118 @@
-EXAMPLES = ("kula record",)
+import sys
+from collections.abc import Iterable, Iterator
+from datetime import date
+from io import BufferedIOBase
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Final, cast
+
+import typer
+from msgspec import structs
+
+from engine.header import Header
+from engine.problems import KulaError, UsageError
+from engine.replay import Replay
+from engine.settings import with_settings
+from kula_log.cli.options import RuleSet, Settings, assignments
+from kula_log.cli.standings import say_standings
+from kula_log.cli.terminal import complain, say
+from kula_log.formats.rule_sets import load_rules
+from kula_log.formats.text import blocks
+from kula_log.recording.headers import NOBODY, with_line
+
+if TYPE_CHECKING:
+    from kula_log.recording.scribe import Reply, Scribe
+
+EXAMPLES = (
+    "kula record friday.kula",
+    'kula record friday.kula --players "Ana, Ben, Cy" --rules beginner --set prestige_end=39',
+)
+_STYLES: Final = {"written": "bold green", "peg": "cyan", "warning": "yellow", "refusal": "red"}
 
 
-def command() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+def command(
+    log: Annotated[Path, typer.Argument(metavar="LOG", help="A .kula or .jsonl log.")],
+    players: Annotated[
+        str | None, typer.Option(metavar="NAMES", help="In seat order, with commas between.")
+    ] = None,
+    rules: RuleSet = None,
+    settings: Settings = None,
+    title: Annotated[str | None, typer.Option(help="The game's title.")] = None,
+    new: Annotated[
+        bool, typer.Option("--new", help="Begin another game after those in the log.")
+    ] = False,
+) -> None:
+    """Record a game as it is played, in a new log or an unfinished one.
+
+    Type "help" at the prompt for the shorthand. Lines may also be piped in.
+    """
+    from kula_log.recording.recorder import NoGameError, Recorder
+    from kula_log.recording.resuming import require_recordable
+    from kula_log.recording.scribe import Scribe
+
+    def as_asked(header: Header) -> Header:
+        chosen = with_settings(load_rules(rules) if rules else header.rules, assignments(settings))
+        header = structs.replace(header, rules=chosen, title=title or header.title)
+        try:
+            return header if players is None else with_line(header, f"players {players}")
+        except KulaError as error:
+            raise UsageError(f"--players: {error}") from None
+
+    require_recordable(log)
+    draft = as_asked(Header(players=NOBODY, date=date.today()))
+    try:
+        recorder = None if new else Recorder(log)
+    except NoGameError:
+        recorder = None
+    if recorder and as_asked(recorder.table.header) != recorder.table.header:
+        raise UsageError(
+            f"{log} already holds a game with another header. Leave the options out to resume it,"
+            " or add --new to begin another game after it."
+        )
+    watching = sys.stdin is not None and sys.stdin.isatty()
+    scribe = Scribe(log, recorder, draft, another=new, watching=watching)
+    _show(list(scribe.greet()))
+    if watching:
+        _converse(scribe)
+    else:
+        _take_piped(scribe)
+
+
+def _converse(scribe: "Scribe") -> None:
+    from kula_log.recording.keyboard import typed_lines
+
+    say('Type "help" for the shorthand, and "quit" to stop. Each line is saved at once.', "dim")
+    for line in typed_lines(scribe):
+        _show(scribe.take(line))
+        if scribe.done:
+            break
+    if scribe.recorder:
+        say(f"Saved. For a post-mortem: kula report {scribe.recorder.path} -o report.html")
+
+
+def _take_piped(scribe: "Scribe") -> None:
+    for number, line in enumerate(_piped_lines(), 1):
+        _show(scribe.take(line), place=f"stdin:{number}: ")
+        if scribe.done:
+            break
+    if scribe.recorder is None:
+        raise KulaError('No log was begun. Give --players, or begin with "players Ana, Ben, Cy".')
+    raise typer.Exit(1 if scribe.refused else 0)
+
+
+def _piped_lines() -> Iterator[str]:
+    if sys.stdin is not None:
+        for block in blocks(cast(BufferedIOBase, sys.stdin.buffer)):
+            yield from block.decode().split("\n")[:-1]
+
+
+def _show(replies: "Iterable[Reply]", place: str = "") -> None:
+    for reply in replies:
+        if isinstance(reply, Replay):
+            say_standings(reply)
+        elif place and reply.tone == "refusal":
+            sys.stdout.flush()
+            complain(place + reply.text)
+        else:
+            for line in reply.text.split("\n"):
+                say(line, _STYLES.get(reply.tone))
+    sys.stdout.flush()  # a program at the other end of a pipe waits for this

@@ -1,0 +1,80 @@
+"""What the Tab key offers: names, islands and legal moves, by the place in the line."""
+
+from engine.turns import next_to_open
+from kula_log.formats.notation.tokens import END, Words
+from kula_log.recording import choices, prefixes
+from kula_log.recording.shorthand import PLAYER_VERBS, TABLE_VERBS, Opening, openings
+from kula_log.recording.table import Table
+
+COMMANDS = ("undo", "standings", "help", "quit")
+
+
+def completions(before: str, word: str, table: Table) -> list[str]:
+    """Return what may stand for `word`, the last one typed, given the text before it."""
+    offered = dict.fromkeys(_offered(Words(" ".join(before.split())), table))
+    return prefixes.beginning_with(word, offered)
+
+
+def _offered(words: Words, table: Table) -> list[str]:
+    players = list(table.header.players)
+    if words.peek() == END:
+        return [*_next_moves(table), *players, *TABLE_VERBS, "note", "end", *COMMANDS]
+    if ":" in words.keys or "," in words.keys:
+        return [*players, "vp", "prestige", "fish", "shells", "paying", "stood"]
+    if found := list(openings(words, table)):
+        offered = _after(found[-1], Words(words.text(found[-1].length, words.stop)), table)
+        if found[-1].who or words.stop > 1 or not prefixes.beginning_with(words.peek(), players):
+            return offered
+        # "b" is Ben or builds, "d" is Di or delivers: only an obvious player may be left out.
+        return [*PLAYER_VERBS, *(offered if found[-1].verb in ("gives", "returns") else ())]
+    return list(PLAYER_VERBS) if prefixes.beginning_with(words.text(0, words.stop), players) else []
+
+
+def _next_moves(table: Table) -> list[str]:
+    state = table.state
+    if due := next_to_open(state):
+        return [f"{due} explores"]
+    mover = state.exchange.mover if state.exchange else None
+    return [
+        *(f"{name} returns" for name in choices.returns(state)),
+        *(f"{mover} gives {name}" for name in choices.gifts(state)),
+    ]
+
+
+def _after(opening: Opening, rest: Words, table: Table) -> list[str]:
+    """Return what may follow the verb and the words in `rest`."""
+    first, islands = rest.peek() == END, sorted(table.islands)
+    match opening.verb:
+        case "gives":
+            gifts = choices.gifts(table.state)
+            if first:
+                return list(gifts)
+            named = prefixes.beginning_with(rest.text(0, rest.stop), gifts)
+            return [choices.item_of(move) for name in named for move in gifts[name]]
+        case "returns" if first:
+            returns = choices.returns(table.state)
+            named = prefixes.beginning_with(opening.who or "", returns)
+            return [choices.item_of(move) for name in named for move in returns[name]]
+        case "enhances" if first:
+            return ["fish", "shell"]
+        case "builds" if first:
+            return ["proa", "explorer", *(["kahuna at"] if table.state.rules.kahuna_limit else [])]
+        case "delivers" | "market" if first:
+            return choices.colours(table)
+        case "delivers":
+            return _onward(rest, table) or islands
+        case "explores" | "moves" | "builds" | "market":
+            return islands
+        case "check" | "adjust" | "rot":
+            return list(table.header.players)
+    return []
+
+
+def _onward(rest: Words, table: Table) -> list[str]:
+    """Return the islands one route on from the last that the path names."""
+    keys = [key for key in rest.keys[1:] if key != ">"]
+    for length in (3, 2, 1):
+        here = prefixes.beginning_with(" ".join(keys[-length:]), table.islands) if keys else []
+        if len(here) == 1:
+            return choices.neighbours(table.state, here[0])
+    return []

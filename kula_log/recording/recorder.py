@@ -1,0 +1,249 @@
+"""The recorder: checked events onto the end of a log, each on disk before the call returns."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from io import FileIO
+from pathlib import Path
+
+from msgspec import structs
+
+from engine.events import Event, Rot
+from engine.game import Game
+from engine.header import Header
+from engine.problems import KulaError
+from engine.replay import Replay, replay
+from engine.words import quote
+from kula_log.formats import jsonl
+from kula_log.formats.files import StrPath
+from kula_log.formats.notation.writer import Writer
+from kula_log.formats.text import MAX_LINE
+from kula_log.present.narration import Beat
+from kula_log.present.text import printable
+from kula_log.recording import disk, resuming
+from kula_log.recording.advice import may_play_on
+from kula_log.recording.headers import checked_header
+from kula_log.recording.logtext import LogText
+from kula_log.recording.table import Table
+
+
+class LogChangedError(KulaError):
+    """Someone else changed the game, so nothing was written. The recorder has caught up."""
+
+
+class NoGameError(KulaError):
+    """The log holds no game to resume."""
+
+
+class Recorder:
+    """Records into the last game of a `.kula` or `.jsonl` log.
+
+    `Recorder(path)` resumes it. `Recorder(path, header)` begins a log, or with `another=True` a
+    further game in one. A call that raises has changed neither the file nor the game. Nothing is
+    held open between calls, so there is nothing to close.
+
+    `notices` gathers what was done about an unended last line, for the caller to show.
+    """
+
+    table: Table  # what the prompt and the page work from; programs should use `result`
+    _data: bytes  # the file as last read or written
+    _text: LogText
+    _is_json: bool
+    _line_count: int
+
+    def __init__(
+        self, path: StrPath, header: Header | None = None, *, another: bool = False
+    ) -> None:
+        self.path = Path(path)
+        self.notices: list[str] = []
+        self._file = self.path.absolute()  # the program may change its folder
+        resuming.require_recordable(self.path)
+        header = header and checked_header(header)
+        if header is None and not os.path.lexists(self._file):
+            raise self._no_game()
+        with disk.locked(self._file, create=header is not None) as stream:
+            game = self._read(stream, confirmed=[])
+            if header is not None:
+                if game is not None and not another:
+                    raise KulaError(f"{path} already holds a game. Resume it, or name a new log.")
+                lines = [""] * bool(game and not self._is_json) + self._header_lines(header)
+                self._replace(stream, len(self._data), self._text.encode(*lines))
+            elif game is None:
+                raise self._no_game()
+            else:
+                self.table = Table(game)
+
+    def __repr__(self) -> str:
+        return f"<Recorder of {self.path}, {len(self.table.events)} events>"
+
+    @property
+    def result(self) -> Replay:
+        """The game so far. Later events do not change the object that this returns."""
+        return replay(self.table.game)
+
+    def append(self, *events: Event) -> list[Beat]:
+        """Write all of these events or none, and return what each did.
+
+        An event without a time gets the present one. An illegal one raises `IllegalEventError`.
+        """
+        now = datetime.now().isoformat(timespec="seconds")
+        with self._changing() as stream:
+            kept = len(self.table.events)
+            try:
+                beats = [
+                    self.table.play(_timed(event, now), line)
+                    for line, event in enumerate(events, self._line_count + 1)
+                ]
+                added = self._encode([beat.event for beat in beats])
+                disk.replace_end(stream, len(self._data), b"", added, self._text.encode(""))
+            except BaseException:
+                del self.table.events[kept:], self.table.lines[kept:]
+                self.table = Table(self.table.game)
+                raise
+            self._line_count += len(events)
+            self._data += added
+        return beats
+
+    def undo(self) -> Event:
+        """Take the last event out of the log, and return it. Comments and the header stay."""
+        with self._changing() as stream:
+            if not self.table.events:
+                raise KulaError("There is no event to take back.")
+            event = self.table.events[-1]
+            self._replace_last(stream)
+        return event
+
+    def play_on(self) -> None:
+        """Mark the rot that has just finished the game as `stood`, so that the game goes on."""
+        with self._changing() as stream:
+            rot = self.table.events[-1] if may_play_on(self.table) else None
+            if not isinstance(rot, Rot):
+                raise KulaError("The last event is not a rot that finished the game.")
+            self._replace_last(stream, structs.replace(rot, stood=True))
+
+    def amend(self, header: Header) -> None:
+        """Change the header of a game that has no events yet. Comments stay."""
+        header = checked_header(header)
+        with self._changing() as stream:
+            if self.table.events:
+                raise KulaError("The header is settled by the first event. Use an editor on it.")
+            text, first = LogText(self._data), self.table.game.source.line or 1
+            comments = b"" if self._is_json else text.comments_from(first)
+            lines = text.encode(*self._header_lines(header))
+            self._replace(stream, text.offset(first), comments + lines)
+
+    def refresh(self) -> bool:
+        """Catch up with an editor or another recorder. Return whether the game has changed."""
+        with disk.locked(self._file) as stream:
+            return self._catch_up(stream)
+
+    @contextmanager
+    def _changing(self) -> Iterator[FileIO]:
+        with disk.locked(self._file) as stream:
+            if self._catch_up(stream):
+                raise LogChangedError(
+                    f"{self.path} was changed by someone else, so this was not written."
+                    " Look at its last events, and try again."
+                )
+            yield stream
+
+    def _catch_up(self, stream: FileIO) -> bool:
+        known = self._data
+        if stream.readall() == known:
+            return False
+        before = self._data, self._text, self._is_json, self._line_count
+        try:
+            if (game := self._read(stream, confirmed=self.table.events)) is None:
+                raise self._no_game()
+        except BaseException:  # until it is mended, each call must find the file changed again
+            self._data, self._text, self._is_json, self._line_count = before
+            raise
+        changed = game != self.table.game
+        self.table = Table(game)
+        return changed
+
+    def _read(self, stream: FileIO, confirmed: list[Event]) -> Game | None:
+        """Return the file's last game if it has one, with the last line ended or set aside."""
+        stream.seek(0)
+        self._note(stream.readall())
+        text, game = self._text, None
+        if text.opening:
+            game = resuming.last_game(self.path, self._data)
+            if text.tail and text.lines and resuming.is_torn(game, text, confirmed):
+                game = resuming.last_game(self.path, self._data[: -len(text.tail)])
+                resuming.require_sound(game)
+                self._set_aside(stream)
+                return game
+            resuming.require_sound(game)
+        if text.tail:
+            self._write(stream, len(self._data), text.encode(""))
+            if game and game.source.lines and game.source.lines[-1] > len(text.lines):
+                self.notices.append(
+                    f"The last line, {quote(text.tail_text)}, had no line end. It was kept;"
+                    " undo it if it was cut short."
+                )
+        return game
+
+    def _set_aside(self, stream: FileIO) -> None:
+        text = self._text
+        torn = printable(text.tail_text.rstrip("\0"))
+        if self._is_json:  # JSON has no comments
+            scraps = self._file.with_name(f"{self.path.name}.torn")
+            disk.keep_aside(scraps, f"{torn}\n".encode())
+            remark, where = b"", f"in {scraps.name}"
+        else:
+            remark, where = text.encode(f"# torn: {torn}"), "as a comment"
+        self._write(stream, len(self._data) - len(text.tail), remark)
+        self.notices.append(
+            f"The last line was cut off, and is kept {where}: {torn[:200]}\n"
+            "It does not count. If it happened, enter it again."
+        )
+
+    def _replace_last(self, stream: FileIO, *instead: Event) -> None:
+        text, number = LogText(self._data), self.table.lines[-1]
+        end = self._encode(instead)
+        if not self._is_json:
+            end += text.comment_on(number, self.table.events[-1])
+            # Only comments and turn headings can follow, and a heading goes with its rot.
+            is_rot = isinstance(self.table.events[-1], Rot)
+            end += text.comments_from(number + 1) if is_rot else text.lines_from(number + 1)
+        self._replace(stream, text.offset(number), end)
+
+    def _replace(self, stream: FileIO, offset: int, end: bytes) -> None:
+        """Give the log a new end, if the readers find a sound game there."""
+        game = resuming.last_game(self.path, self._data[:offset] + end)
+        resuming.require_sound(game)
+        self._write(stream, offset, end)
+        self.table = Table(game)
+
+    def _write(self, stream: FileIO, offset: int, end: bytes) -> None:
+        disk.replace_end(stream, offset, self._data[offset:], end, self._text.encode(""))
+        self._note(self._data[:offset] + end)
+
+    def _note(self, data: bytes) -> None:
+        self._data = data
+        self._text = LogText(data)
+        self._is_json = resuming.is_json(self.path, self._text)
+        self._line_count = len(self._text.lines)
+
+    def _encode(self, events: Sequence[Event]) -> bytes:
+        lines = [
+            jsonl.dump_event(event).decode()[:-1] if self._is_json else self.table.notation(event)
+            for event in events
+        ]
+        if any(len(line.encode()) >= MAX_LINE for line in lines):
+            raise KulaError(f"This event is past the limit of {MAX_LINE >> 20} MB for a line.")
+        return self._text.encode(*lines)
+
+    def _header_lines(self, header: Header) -> list[str]:
+        if self._is_json:
+            return [jsonl.dump_header(header).decode()[:-1]]
+        return [*Writer(header).header_lines(), ""]
+
+    def _no_game(self) -> NoGameError:
+        return NoGameError(f"{self.path} holds no game yet. Give a header to begin one.")
+
+
+def _timed(event: Event, now: str) -> Event:
+    return structs.replace(event, time=now) if getattr(event, "time", now) is None else event
