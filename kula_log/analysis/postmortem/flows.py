@@ -13,6 +13,7 @@ class Source(Struct, frozen=True):
 
     reason: str
     why: str | None
+    in_exchange: bool  # whether it is a kula clause, which the engine computed
     amounts: Counter[str]
 
     @property
@@ -45,7 +46,7 @@ def sources(result: Replay, track: Track) -> list[Source]:
         if row.track == track:
             key = (row.why or row.reason, row.why is None, row.amount > 0)
             if key not in found:
-                found[key] = Source(row.reason, row.why, Counter())
+                found[key] = Source(row.reason, row.why, row.counterparty is not None, Counter())
             found[key].amounts[row.player] += row.amount
     return sorted(found.values(), key=lambda source: (source.total < 0, -abs(source.total)))
 

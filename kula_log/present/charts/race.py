@@ -171,7 +171,7 @@ def _flags(result: Replay, flags: Sequence[int], x: Spec, dark: bool) -> list[Sp
 def _name_tags(points: list[Row], span: float, low: float, y: Spec, marks: Spec) -> list[Spec]:
     """Name each line at its end, with the names moved apart where they would overlap."""
     ends = {point["seat"]: point for point in points}.values()
-    tags = [
+    tags: list[Row] = [
         {"seat": end["seat"], "value": end["value"]}
         | {"text": f"{label(end['player'], 10)} {end['value']:,}"}
         for end in sorted(ends, key=lambda end: (end["value"], -end["seat"]))

@@ -1,0 +1,117 @@
+"""The Post-mortem page: the story of the game on show."""
+
+from typing import assert_never
+
+import polars as pl
+import streamlit as st
+
+from dashboard import session, widgets
+from engine.problems import KulaError
+from engine.replay import Replay
+from kula_log.analysis.postmortem.like_games import LikeGames, is_comparable, like_games
+from kula_log.present.postmortem import blocks
+from kula_log.present.postmortem.sections import sections
+from kula_log.present.report import game_report
+
+ROWS_IN_VIEW = 12
+
+
+def games_like(result: Replay) -> LikeGames | str:
+    archive = session.archive_if_ready() if is_comparable(result) else None
+    if archive is None:
+        return "The archive is not ready. Open the Games page to watch it fill, then come back."
+    try:
+        return like_games(result, archive)
+    except KulaError as error:
+        return f"The archive cannot be read: {error}"
+
+
+def show(block: blocks.Block, game_id: str) -> None:
+    match block:
+        case blocks.Headline():
+            st.subheader(widgets.plain(block.text), anchor=False)
+        case blocks.Remark():
+            widgets.text(block.text, caption=True)
+        case blocks.Notice():
+            widgets.notice(block.text, block.tone)
+        case blocks.Findings():
+            for question, answer in block.answers.items():
+                left, right = st.columns([1, 6])
+                left.markdown(f"**{question}**")
+                right.markdown(widgets.plain(answer))
+        case blocks.Highlights():
+            st.markdown("**Turning points**")
+            for number, event in enumerate(block.events, 1):
+                left, right = st.columns([1, 4], vertical_alignment="center")
+                with left:
+                    session.moment_link(f"{number} · {event.place}", game_id, event.seq)
+                right.markdown(f"**{widgets.plain(event.title)}** {widgets.plain(event.text)}")
+        case blocks.Figure():
+            show_figure(block, game_id)
+        case blocks.Pair():
+            for column, figure in zip(st.columns(2, gap="large"), block.figures, strict=False):
+                with column:
+                    show_figure(figure, game_id)
+        case blocks.Table(folded=True):
+            with st.expander(f"{block.title} ({len(block.rows):,})"):
+                show_table(block, game_id)
+        case blocks.Table():
+            st.markdown(f"**{block.title}**")
+            show_table(block, game_id)
+        case _:
+            assert_never(block)
+
+
+def show_figure(figure: blocks.Figure, game_id: str) -> None:
+    st.markdown(f"**{figure.title}**")
+    hint = "Click the chart to open that moment in the replay." if figure.key else ""
+    if caption := f"{figure.caption} {hint}".strip():
+        widgets.text(caption, caption=True)
+    seq = widgets.chart(figure.spec, figure.key and f"postmortem-{figure.key}")
+    if seq is not None:
+        session.open_moment(game_id, seq)
+
+
+def show_table(table: blocks.Table, game_id: str) -> None:
+    links = blocks.EVENT in table.headings
+    hint = "Click a row to open that moment in the replay." if links else ""
+    if caption := f"{table.caption} {hint}".strip():
+        widgets.text(caption, caption=True)
+    frame = pl.DataFrame(table.rows, list(table.headings), orient="row", infer_schema_length=None)
+    height = "content" if len(frame) <= ROWS_IN_VIEW else "auto"
+    row = widgets.table(frame, table.name, pick=links, height=height)
+    if row is not None and (seq := frame[blocks.EVENT][row]) is not None:
+        session.open_moment(game_id, seq)
+
+
+def offer_report(result: Replay, like: LikeGames | str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        button, notes = st.empty(), st.checkbox("with the scribe's notes")
+        button.download_button(
+            "Download as a report",
+            lambda: game_report(result, like, notes=notes),
+            "post-mortem.html",
+            "text/html",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+
+
+def main() -> None:
+    result = session.current()
+    like = games_like(result)
+    first, *others = sections(result, like, dark=session.dark(), notes=True)
+    with st.container(width=1200):
+        for block in first.blocks:
+            show(block, result.game.id)
+        if not result.players:
+            widgets.empty("Mend the log and save it, or open another.", "open", "Open a log")
+        for section in others:
+            st.header(section.title, anchor=section.anchor, divider="gray")
+            for block in section.blocks:
+                show(block, result.game.id)
+        st.divider()
+        offer_report(result, like)
+
+
+main()
