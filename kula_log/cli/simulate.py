@@ -1,6 +1,61 @@
-EXAMPLES = ("kula simulate",)
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.words import count
+from kula_log.cli.options import Force, Jobs, RuleSet, Scheduler, Settings, assignments
+from kula_log.cli.selfplay_options import BotNames, Games, Players, Seed
+from kula_log.cli.terminal import complain, progress
+
+EXAMPLES = (
+    "kula simulate --games 100 --out games",
+    "kula simulate --games 20 --players 5 --rules beginner --set prestige_end=39 --out games-39",
+    "kula simulate --games 20 --bots searcher,default --out match",
+)
 
 
-def command() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+def command(
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="Where the logs go.")],
+    games: Games = 10,
+    players: Players = 4,
+    seed: Seed = 1,
+    settings: Settings = None,
+    rules: RuleSet = None,
+    bots: BotNames = "default",
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    force: Force = False,
+) -> None:
+    """Have bots play whole games of a reconstruction, and write each as an ordinary log."""
+    from engine.replay import replay
+    from kula_log.formats.files import write
+    from kula_log.formats.rule_sets import load_rules
+    from kula_log.present.sweep import describe_endings
+    from kula_log.simulation.keeping import game_path, require_room
+    from kula_log.simulation.simulate import simulate
+
+    endings = Counter[str | None]()
+    try:
+        with progress("Playing") as report:
+            played = simulate(
+                games,
+                players=players,
+                seed=seed,
+                settings=assignments(settings),
+                rules=load_rules(rules) if rules else None,
+                bots=bots,
+                jobs=jobs,
+                scheduler=scheduler,
+                progress=report,
+            )
+            require_room((game_path(out, seed, n + 1) for n in range(games)), force=force)
+            for number, game in enumerate(played, 1):
+                ending = replay(game).end_cause
+                write(game, game_path(out, seed, number))
+                endings[ending] += 1
+    finally:
+        if endings:
+            written = count(endings.total(), "simulated game")
+            complain(f"Wrote {written} to {out}: {describe_endings(endings)}.")

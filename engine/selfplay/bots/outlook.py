@@ -1,0 +1,111 @@
+"""What prestige, resources and kula are worth to a player just now, all counted in VP.
+
+Points come from `engine.scoring` and `engine.result`, and prices from the settings, so a bot that
+uses these values changes its play when a sweep changes the game.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Final
+
+from msgspec import Struct
+
+from engine import scoring
+from engine.events import KINDS, SIZES, Kind, Size
+from engine.journal import Handover, Item
+from engine.result import multiplier
+from engine.rules import Rules
+from engine.selfplay.pieces import purse
+from engine.selfplay.world import World
+from engine.state import Player
+
+# A player's rough idea of an ordinary game, until the game in hand shows otherwise.
+_PRESTIGE_A_TURN: Final = 3.3
+_VP_A_TURN: Final = 9.0
+_LONGEST_PLAN: Final = 14.0  # turns
+_ROUTES_AT_AN_ISLAND: Final = 3
+
+Points = tuple[int, int]  # prestige and VP
+
+
+class Outlook(Struct, frozen=True, gc=False):
+    turns_left: float  # after this one
+    prestige: float  # the worth of one point
+    resource: float  # the worth of one fish or shell
+    leg: float  # the resources that one route of a delivery brings
+
+
+def outlook(world: World, me: Player) -> Outlook:
+    state, model = world.state, world.model
+    rules, turn = state.rules, max(state.turn, 1)
+    totals = [player.prestige for player in state.players.values()]
+    pace = max(_PRESTIGE_A_TURN, 1.4 * max(totals) / turn)
+    left = min((rules.prestige_end - max(totals)) / pace - 0.5, max(_LONGEST_PLAN - turn, 2))
+    left = max(min(left, model.turn_cap - turn), 0.0)
+
+    # Score is VP times a multiplier, so a point of prestige is worth its share of the next step.
+    final_vp = me.vp + (left + 0.5) * max(_VP_A_TURN, me.vp / turn)
+    final = int(me.prestige + (left + 0.5) * pace * 0.8)
+    slope = (multiplier(rules, final + 10) - multiplier(rules, final - 10)) / 20
+    prestige = final_vp * slope / multiplier(rules, final) + 0.3
+    if rules.eliminate_lowest_prestige:
+        prestige += 1.5 if me.prestige <= min(totals) + 2 and turn > 2 else 0.3
+
+    # Resources are worth the kula that they buy, and less once there are more than can be spent.
+    leg = float(model.production * _ROUTES_AT_AN_ISLAND)
+    deliveries = min(rules.deliveries_per_turn, 10)
+    chances = 1.5 * deliveries * (left + 0.2)
+    means = 1 + purse(me) + left * deliveries * leg * 2
+    resource = max(
+        (prestige * gained + vp) * min(1 / price, price * (chances / means) ** 2)
+        for price, (gained, vp) in _bargains(rules)
+    )
+    return Outlook(left, prestige, resource, leg)
+
+
+def imagined(
+    kind: Kind, size: Size, *, bought: bool, enhanced: bool = False, to_kahuna: bool = False
+) -> Handover:
+    """Return a handover with just what scoring looks at."""
+    return Handover(0, 0, 0, "", "", "", Item(0, kind, size), bought, enhanced, to_kahuna)
+
+
+def other_kind(kind: Kind) -> Kind:
+    return KINDS[kind == "fish"]
+
+
+@lru_cache(maxsize=4096)
+def gift_points(rules: Rules, gift: Handover, held: tuple[Item, ...]) -> tuple[Points, Points]:
+    """Return what a gift pays its giver and its recipient."""
+    return _sum(scoring.for_giving(rules, gift)), _sum(scoring.for_receiving(rules, gift, held))
+
+
+@lru_cache(maxsize=4096)
+def return_points(
+    rules: Rules, answer: Handover, gift: Handover, held: tuple[Item, ...]
+) -> tuple[Points, Points]:
+    """Return what a return pays the returner and the mover."""
+    returner = scoring.for_returning(rules, answer, gift)
+    return _sum(returner), _sum(scoring.for_being_answered(rules, answer, held))
+
+
+@lru_cache(maxsize=64)
+def _bargains(rules: Rules) -> list[tuple[float, Points]]:
+    """Return each size's price, and what giving one that was just bought pays."""
+    return [
+        (
+            max(rules.price(size), 0.01),
+            gift_points(rules, imagined("fish", size, bought=True), ())[0],
+        )
+        for size in SIZES
+    ]
+
+
+def _sum(awards: Iterable[scoring.Award]) -> Points:
+    prestige = vp = 0
+    for track, amount, _ in awards:
+        if track == "prestige":
+            prestige += amount
+        else:
+            vp += amount
+    return prestige, vp

@@ -1,0 +1,66 @@
+"""Buying pieces, and paying for whatever is not kula."""
+
+from engine.events import Change
+from engine.selfplay.choices import ChoiceError, Purchase
+from engine.selfplay.model import Model
+from engine.state import Player, State
+
+
+def purse(player: Player) -> int:
+    return player.fish + player.shells
+
+
+def price_of(model: Model, purchase: Purchase) -> int:
+    if purchase.piece == "kahuna":
+        return model.kahuna_move_price if purchase.leaving else model.kahuna_price
+    return model.proa_price if purchase.piece == "proa" else model.explorer_price
+
+
+def paying(player: Player, price: int, why: str) -> tuple[Change, ...]:
+    """Return the change that pays a price. Fish go first, since they spoil."""
+    if price > purse(player):
+        raise ChoiceError(f"it costs {price}, and {player.name} has {purse(player)}")
+    fish = min(price, player.fish)
+    return (Change(player.name, 0, 0, -fish, fish - price, why),) if price else ()
+
+
+def kinds_of_purchase(state: State, model: Model, player: Player) -> list[Purchase]:
+    """Return what the player can afford and has room for. A kahuna still needs its island."""
+    kinds = [Purchase("kahuna", None, leaving) for leaving in player.kahuna]
+    if len(player.kahuna) < state.rules.kahuna_limit:
+        kinds.append(Purchase("kahuna"))
+    if player.proas < model.max_proas:
+        kinds.append(Purchase("proa"))
+    if player.explorers < model.max_explorers:
+        kinds.append(Purchase("explorer"))
+    return [kind for kind in kinds if price_of(model, kind) <= purse(player)]
+
+
+def kahuna_sites(state: State, player: Player) -> list[str]:
+    """Return the islands where the player has a route and no kahuna yet."""
+    return [
+        island
+        for island, present in state.shores.items()
+        if player.name in present and island not in player.kahuna
+    ]
+
+
+def legal_purchases(state: State, model: Model, player: Player) -> list[Purchase]:
+    sites = kahuna_sites(state, player)
+    return [
+        Purchase(kind.piece, site, kind.leaving)
+        for kind in kinds_of_purchase(state, model, player)
+        for site in (sites if kind.piece == "kahuna" else (None,))
+    ]
+
+
+def require_legal(state: State, model: Model, player: Player, purchase: Purchase) -> None:
+    if Purchase(purchase.piece, None, purchase.leaving) not in kinds_of_purchase(
+        state, model, player
+    ):
+        raise ChoiceError(f"{player.name} cannot afford it, or has no room for it")
+    if purchase.piece != "kahuna":
+        if purchase.at is not None:
+            raise ChoiceError("only a kahuna stands on an island")
+    elif purchase.at not in kahuna_sites(state, player):
+        raise ChoiceError("a kahuna goes where its owner has a route and no other kahuna")

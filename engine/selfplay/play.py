@@ -1,0 +1,81 @@
+"""Playing one game."""
+
+from copy import deepcopy
+from random import Random
+from typing import Final
+
+from msgspec import Struct
+
+from engine.events import Resources
+from engine.game import Game
+from engine.header import Header, Simulation
+from engine.problems import KulaError
+from engine.rules import Rules
+from engine.selfplay.bots.bot import Bot
+from engine.selfplay.choices import ChoiceError
+from engine.selfplay.islands import BOARD, ISLANDS, ROUTES
+from engine.selfplay.model import Model
+from engine.selfplay.world import World
+from engine.settings import SettingError, values_of
+
+NAMES: Final = ("Aroha", "Hemi", "Lani", "Moana", "Rangi")
+PLAYER_COUNTS: Final = range(3, len(NAMES) + 1)
+
+
+class Setup(Struct, frozen=True):
+    """All that decides a game but its seed and number. There is a bot for each seat."""
+
+    rules: Rules
+    model: Model
+    bots: tuple[Bot, ...]
+
+    def __post_init__(self) -> None:
+        passes, players = self.rules.opening_passes, len(self.bots)
+        if passes * players > len(ROUTES):
+            raise SettingError(
+                f"opening_passes cannot be {passes}. The map has {len(ROUTES)} routes, which is"
+                f" enough for {len(ROUTES) // players} passes by {players} players."
+            )
+
+
+def new_world(setup: Setup, seed: int, number: int) -> World:
+    """Lay out game `number` of a seed. Its deal is the same under any rules and bots."""
+    model = setup.model
+    header = Header(
+        players=NAMES[: len(setup.bots)],
+        title=f"Simulated game {number} of seed {seed}",
+        origin="simulated",
+        rules=setup.rules,
+        start=Resources(model.start_fish, model.start_shells),
+        track_markets=True,
+        islands=tuple(ISLANDS),
+        simulation=Simulation(seed, number, tuple(b.name for b in setup.bots), values_of(model)),
+        board=BOARD,
+    )
+    dealer = _random(0, model.deal, "fixed deal") if model.deal else _random(seed, number, "deal")
+    return World(header, model, dealer)
+
+
+def play_game(setup: Setup, seed: int, number: int) -> Game:
+    world = new_world(setup, seed, number)
+    # Fresh copies, so that nothing a bot remembers can tie a game to the one played before it.
+    bots = {name: deepcopy(bot) for name, bot in zip(NAMES, setup.bots, strict=False)}
+    for name, bot in bots.items():
+        bot.random = _random(seed, number, name)
+    while not world.over:
+        bot = bots[world.player.name]
+        choice = bot.choose(world)
+        try:
+            world.play(choice)
+        except KulaError as error:
+            raise ChoiceError(
+                f'In game {number} of seed {seed}, turn {world.state.turn}, the bot "{bot.name}"'
+                f" chose {choice!r}, but {str(error).rstrip('.')}. Choose from world.options()."
+            ) from None
+    return Game(world.state.header, world.events)
+
+
+def _random(seed: int, number: int, purpose: str) -> Random:
+    # Text is seeded through SHA-512, so the stream is the same in every process, and seed 1's
+    # second game has nothing to do with seed 2's first.
+    return Random(f"{seed}/{number}/{purpose}")

@@ -1,0 +1,1 @@
+"""Self-play in bulk: runs of games, sweeps over settings, and tournaments of bots."""

@@ -1,0 +1,38 @@
+"""A run of simulated games."""
+
+from collections.abc import Iterator, Mapping
+
+from engine.game import Game
+from engine.rules import Rules
+from kula_log.simulation.running import play_all
+from kula_log.simulation.setups import Bots, make_setup, require_run
+from kula_log.workers import Progress
+
+
+def simulate(
+    games: int,
+    *,
+    players: int = 4,
+    seed: int = 1,
+    settings: Mapping[str, object] | None = None,
+    rules: Rules | None = None,
+    bots: Bots | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Iterator[Game]:
+    """Yield games 1 to `games` of a seed, played by bots on the reconstruction.
+
+    `settings` changes rule and model settings alike, on top of `rules`. `bots` take the seats in
+    order, and the last takes all that are left. Bad arguments raise at once, before any game.
+    """
+    require_run(games, seed)
+    setup = make_setup(players, settings, bots, rules)
+    fixtures = ((setup, number) for number in range(1, games + 1))
+    return play_all(
+        fixtures, games, seed, _whole, jobs=jobs, scheduler=scheduler, progress=progress
+    )
+
+
+def _whole(game: Game) -> Game:
+    return game
