@@ -1,0 +1,62 @@
+"""Starting the real dashboard and driving it, for the benchmark, the tests and the screenshots."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Final, Self
+
+from playwright.sync_api import Page
+
+PATIENCE: Final = 120_000  # milliseconds: a loaded machine is slow, not wrong
+
+
+class Dashboard:
+    """`kula dashboard` on a free port of loopback, for the length of a `with` block."""
+
+    def __init__(self, *arguments: object, cwd: Path, env: Mapping[str, str] | None = None) -> None:
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed on exit
+        command = [sys.executable, "-m", "kula_log", "dashboard", "--no-browser", "--port", "0"]
+        self.process = subprocess.Popen(
+            [*command, *map(str, arguments)],
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            cwd=cwd,
+            env={**os.environ, "KULA_DEBUG": "1", **(env or {})},
+        )
+        assert self.process.stdout is not None
+        address = re.search(rb"http://\S+", self.process.stdout.readline())
+        if address is None:
+            raise RuntimeError(f"The dashboard did not start:\n{self.stop()}")
+        self.url = address[0].decode()
+
+    def stop(self) -> str:
+        """End the server, and return what it wrote to standard error."""
+        self.process.terminate()
+        try:
+            self.process.communicate(timeout=PATIENCE / 1000)
+        finally:
+            self.process.kill()
+        self._errors.seek(0)
+        return self._errors.read().decode(errors="replace")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._errors:
+            errors = self.stop()
+        if "Traceback" in errors:
+            raise RuntimeError(f"The dashboard raised:\n{errors}")
+
+
+def settle(page: Page) -> None:
+    """Wait until the page's script has run to its end and all that it sent is drawn."""
+    page.wait_for_function(
+        """() => document.querySelector('[data-test-script-state="notRunning"]')
+            && document.querySelector('[data-testid="stMain"] [data-testid="stElementContainer"]')
+            && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')"""
+    )

@@ -1,0 +1,110 @@
+"""Running the dashboard: one process, on loopback, that talks to nobody else."""
+
+import errno
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Final
+
+from engine.problems import KulaError
+from kula_log.cli.terminal import complain, say
+from kula_log.library import Library
+
+HOST: Final = "127.0.0.1"
+USUAL_PORTS: Final = range(8501, 8601)
+STREAMLIT: Final = {
+    "browser.gatherUsageStats": False,
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "minimal",
+    "global.developmentMode": False,
+    "logger.hideWelcomeMessage": True,
+    "logger.level": "error",
+    "runner.magicEnabled": False,
+    "runner.postScriptGC": False,  # a collection after each run would double its time
+    "secrets.files": [],
+    "server.address": HOST,
+    "server.fileWatcherType": "none",
+    "server.headless": True,
+    "theme.baseFontSize": 15,
+    "theme.headingFontSizes": ["1.75rem", "1.4rem", "1.15rem", "1rem"],
+    "theme.light.primaryColor": "#0B7285",
+    "theme.dark.primaryColor": "#1795AB",
+}
+
+
+def serve(path: Path | None, archive: Path | None, port: int | None, *, open_browser: bool) -> None:
+    """Serve until Ctrl-C or a signal to stop, then leave nothing behind."""
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    with TemporaryDirectory(prefix="kula-", ignore_cleanup_errors=True) as scratch:
+        library = Library(path, archive, Path(scratch))
+        with _listen(port) as listener, suppress(KeyboardInterrupt):
+            url = f"http://{HOST}:{listener.getsockname()[1]}"
+            _run(library, listener, lambda: _announce(url, open_browser))
+        for worker in multiprocessing.active_children():
+            worker.kill()
+    # A page may be deep in a query or a sweep, and Python would wait for its thread.
+    sys.stdout.flush()
+    os._exit(0)
+
+
+def _listen(port: int | None) -> socket.socket:
+    for candidate in USUAL_PORTS if port is None else [port]:
+        try:
+            return socket.create_server((HOST, candidate))
+        except OSError as error:
+            if port is not None:
+                cause = "is in use" if error.errno == errno.EADDRINUSE else "is not allowed"
+                advice = "Choose another, or leave --port out to take a free one."
+                raise KulaError(f"Port {port} {cause}. {advice}") from None
+    return socket.create_server((HOST, 0))
+
+
+def _run(library: Library, listener: socket.socket, on_start: Callable[[], None]) -> None:
+    _configure_streamlit(listener.getsockname()[1])
+    import streamlit as st
+    import uvicorn
+
+    from dashboard import session, shell
+    from dashboard.guard import guarded
+
+    @asynccontextmanager
+    async def lifespan(_: st.App) -> AsyncIterator[None]:
+        on_start()
+        yield
+
+    session.use(library)
+    app = guarded(st.App(shell.main, lifespan=lifespan))
+    config = uvicorn.Config(
+        app, log_level="error", ws_max_size=200 * 2**20, timeout_graceful_shutdown=2
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def _configure_streamlit(port: int) -> None:
+    """Apply our settings alone. A user's own could add web fonts, telemetry or open ports."""
+    for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
+        del os.environ[name]
+    from streamlit import config
+
+    config.get_config_files = lambda file_name: []  # Streamlit has no option for this
+    config.get_config_options(True, STREAMLIT | {"server.port": port})
+
+
+def _announce(url: str, open_browser: bool) -> None:
+    say(f"The dashboard is at {url}")
+    sys.stdout.flush()
+    complain("Press Ctrl-C to stop it.")
+    # Without a screen, Linux would start a text browser in this terminal.
+    screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ)
+    if open_browser and screen:
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

@@ -1,0 +1,95 @@
+"""The frame around every page: the navigation, the game chooser and the watch on the logs."""
+
+from pathlib import Path
+from typing import Final
+
+import streamlit as st
+
+from dashboard import session, widgets
+from dashboard.pages import PAGES, page, script
+from engine.problems import KulaError
+from kula_log.library import Entry, entry_of
+from kula_log.present.text import printable
+from kula_log.present.wording import origin_label
+
+ASSETS: Final = Path(__file__).with_name("assets")
+WATCH_SECONDS: Final = 1.5
+
+
+def main() -> None:
+    """Run the page that the browser asked for. A `KulaError` from it is shown as a notice."""
+    names = [name for name in PAGES if script(name).exists()]
+    pages = [page(name) for name in names]
+    chosen = st.navigation(pages, position="top")
+    name = names[pages.index(chosen)]
+    icon = (ASSETS / "logo.svg").read_text(encoding="utf-8")
+    st.set_page_config(f"{chosen.title} · kula-log", icon, layout="wide")
+    st.logo(icon, size="large")
+    st.html(ASSETS / "shell.css")
+
+    arrived = st.session_state.get("page_name") != name
+    st.session_state.page_name = name
+    version = session.library().refresh()
+    if PAGES[name].follows_files:
+        with st.container(key="watch"):
+            _watch(version)
+    try:
+        if PAGES[name].about_a_game:
+            with st.container(key="chooser"):
+                session.settle(arrived=arrived)
+                _chooser()
+        chosen.run()
+    except KulaError as error:
+        widgets.notice(error, "error")
+
+
+@st.fragment(run_every=WATCH_SECONDS)
+def _watch(version: int) -> None:
+    if session.library().refresh() != version:
+        st.rerun()
+
+
+def _chooser() -> None:
+    shelf, result = session.library().shelf(), st.session_state.current_replay
+    entries = shelf.entries
+    if result and result.game.id not in entries:
+        entries = {result.game.id: entry_of(result.game)} | entries
+    if not entries:
+        return
+    labels = _labels(list(entries.values()))
+    st.session_state.game_chooser = result and result.game.id
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.selectbox(
+            "Game",
+            list(entries),
+            format_func=labels.__getitem__,
+            key="game_chooser",
+            on_change=_choose,
+            label_visibility="collapsed",
+            placeholder="Choose a game",
+            width=560,
+        )
+        if result and (label := origin_label(result.game.header)):
+            st.badge(label, color="violet")
+        if result and result.game.header.players:
+            rules = result.game.header.rules.label
+            st.caption(f"Rules: {widgets.plain(rules)}", wrap=False)
+        if shelf.has_more:
+            st.page_link(page("games"), label="Find among all games")
+
+
+def _choose() -> None:
+    if st.session_state.game_chooser:
+        session.choose(st.session_state.game_chooser)
+
+
+def _labels(entries: list[Entry]) -> dict[str, str]:
+    """Name each game so that no two are alike: Streamlit tells options apart by their labels."""
+    labels: dict[str, str] = {}
+    for entry in entries:
+        title = entry.title if len(entry.title) <= 70 else f"{entry.title[:69]}…"
+        origin = entry.origin if entry.origin not in f"table {title.lower()}" else None
+        file = Path(entry.path or "").name + (f":{entry.line}" if (entry.line or 0) > 9 else "")
+        label = printable(" · ".join(filter(None, (title, origin, entry.date, file))))
+        labels[entry.game_id] = f"{label} · {entry.game_id}" if label in labels.values() else label
+    return labels

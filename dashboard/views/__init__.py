@@ -1,0 +1,1 @@
+"""The pages. Each is a script that the shell runs; see pages.py."""

@@ -1,0 +1,127 @@
+"""The pieces that pages share.
+
+Streamlit reads Markdown, and fetches its images, in labels, captions, headings, alerts, metrics,
+tabs, radio and pills options and `st.table`. Pass users' text to those through `plain`.
+`st.text`, `st.code`, `st.dataframe` and selectbox options need only `printable`.
+"""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
+
+import streamlit as st
+
+from dashboard.pages import PageName, page
+from kula_log.present.text import not_a_formula, printable
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# Streamlit finds links, emoji codes and arrows in text even after Markdown's escapes are undone.
+_AFTER_ESCAPES = re.compile(r"(?<=:)(?=\S)|(?<=\S)(?=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=])", re.I)
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+
+
+def plain(text: object) -> str:
+    """Return Markdown that shows this text as it was typed, on one line."""
+    joined = _AFTER_ESCAPES.sub("\u2060", printable(str(text)).strip())
+    return _PUNCTUATION.sub(r"\\\g<0>", joined)
+
+
+def text(words: object, *, caption: bool = False) -> None:
+    """Show a paragraph, or a small grey one, that may hold users' text."""
+    (st.caption if caption else st.markdown)(_lines(words))
+
+
+def notice(words: object, kind: Literal["info", "success", "warning", "error"] = "info") -> None:
+    """Show a coloured box that may hold users' text, such as a `KulaError` or a `Problem`."""
+    icon = "check_circle" if kind == "success" else kind
+    getattr(st, kind)(_lines(words), icon=f":material/{icon}:")
+
+
+def empty(why: str, go_to: PageName | None = None, label: str | None = None) -> NoReturn:
+    """Say why there is nothing to show and what to do next, link to a page, and stop."""
+    notice(why)
+    if go_to:
+        st.page_link(page(go_to), label=label)
+    st.stop()
+
+
+def table(frame: "pl.DataFrame", name: str, *, pick: bool = False, **options: Any) -> int | None:
+    """Show a table with a button that downloads it as NAME.csv. `name` is unique on the page.
+
+    With `pick`, return the index of the row that was clicked. `options` go to `st.dataframe`.
+    """
+    if pick:
+        options |= {"on_select": "rerun", "selection_mode": ["single-row", "single-cell"]}
+    options = {"hide_index": True, "placeholder": "", "key": f"table-{name}"} | options
+    shown: Any = st.dataframe(_with_text(frame, printable), **options)
+    st.download_button(
+        "Download CSV",
+        lambda: _with_text(_flat(frame), not_a_formula).write_csv(include_bom=True),
+        f"{name}.csv",
+        "text/csv",
+        key=f"download-{name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+    if not pick:
+        return None
+    return next(iter([*shown.selection.rows, *(row for row, _ in shown.selection.cells)]), None)
+
+
+def chart(spec: dict[str, Any], key: str | None = None) -> int | None:
+    """Draw a ready Vega-Lite dict at the width of its column, in its own theme.
+
+    Given a `key`, it must have a point selection named `moment`. The `seq` of a clicked point is
+    then returned, once, on the run that the click causes.
+    """
+    if key is None:
+        st.vega_lite_chart(spec=spec, theme=None, width="stretch")
+        return None
+
+    def note_click() -> None:
+        points = st.session_state[key].selection.get("moment") or [{}]
+        st.session_state[f"{key}-clicked"] = points[0].get("seq")
+
+    st.vega_lite_chart(
+        spec=spec,
+        theme=None,
+        width="stretch",
+        key=key,
+        on_select=note_click,
+        selection_mode="moment",
+    )
+    seq = st.session_state.pop(f"{key}-clicked", None)
+    return None if seq is None else int(seq)
+
+
+def _lines(words: object) -> str:
+    return "  \n".join(map(plain, str(words).split("\n")))
+
+
+def _with_text(frame: "pl.DataFrame", change: Callable[[str], str]) -> "pl.DataFrame":
+    """Pass every text cell and heading through `change`."""
+    import polars as pl
+
+    columns = []
+    for column in frame.iter_columns():
+        if column.dtype == pl.String:
+            cells = column.drop_nulls().unique()
+            if changed := {cell: new for cell in cells if (new := change(cell)) != cell}:
+                column = column.replace(changed)
+        columns.append(column.alias(change(column.name)))
+    return pl.DataFrame(columns)
+
+
+def _flat(frame: "pl.DataFrame") -> "pl.DataFrame":
+    """Write as text the values that CSV has no form for, such as lists."""
+    import polars as pl
+
+    return pl.DataFrame(
+        pl.Series(column.name, [v if v is None else str(v) for v in column.to_list()], pl.String)
+        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration, pl.Object)
+        else column
+        for column in frame.iter_columns()
+    )
