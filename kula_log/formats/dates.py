@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+from engine.limits import MAX_NAME
 from engine.words import quote
 from kula_log.formats.text import UnreadableError
 
@@ -10,17 +11,18 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
 )
-_CLOCK = re.compile(r"[t ,]+\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|[+-]\d\d:?\d\d)?$")
+_CLOCK = re.compile(r"(t|,? (at )?)\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$")
 _FILLER = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
 
 
 def parse_date(text: str) -> date:
     """Read a date in any usual spelling, and refuse one that could be two days."""
-    plain = _FILLER.sub(" ", _CLOCK.sub("", " ".join(text[:80].lower().split())))
+    tidied = " ".join(text.lower().split()) if len(text) <= MAX_NAME else ""
+    plain = _FILLER.sub(" ", _CLOCK.sub("", tidied))
     if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", plain):
         plain = " ".join(compact.groups())
     parts = re.findall(r"[0-9]+|[^\W\d]+", plain)
-    days = sorted({day for order in _orders(parts) if (day := _day(*order))})
+    days = sorted({day for order in _orders(parts, dashed="-" in plain) if (day := _day(*order))})
     if len(days) == 1:
         return days[0]
     if days:
@@ -30,14 +32,16 @@ def parse_date(text: str) -> date:
     raise UnreadableError(f"{quote(text)} is not a date. Write year-month-day, as in 2026-03-13.")
 
 
-def _orders(parts: list[str]) -> list[tuple[str, str, str]]:
+def _orders(parts: list[str], *, dashed: bool) -> list[tuple[str, str, str]]:
     """Return each (year, month, day) that these three parts may be."""
     if len(parts) != 3:
         return []
     first, second, third = parts
     if len(first) == 4 and first.isdigit():
         return [(first, second, third)]
-    return [(third, second, first), (third, first, second)]
+    year_last = [(third, second, first), (third, first, second)]
+    short_iso = dashed and all(len(part) == 2 and part.isdigit() for part in parts)
+    return [*year_last, (first, second, third)] if short_iso else year_last
 
 
 def _day(year: str, month: str, day: str) -> date | None:

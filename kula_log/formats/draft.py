@@ -11,6 +11,7 @@ from engine.problems import Problem
 from kula_log.formats.spelling import Spelling
 
 MAX_FAULTS: Final = 500
+COMMENT: Final = "#"  # in a game's `source.mentions`, with the line of its first comment
 TOO_MANY_EVENTS: Final = (
     f"This game is past the limit of {MAX_EVENTS:,} events. Give each game its own header."
 )
@@ -40,6 +41,10 @@ class Draft:
     def add_all(self, lines: Sequence[int], events: list[Event]) -> None:
         """Take a whole game's events at once. The caller has checked their number."""
         self._events, self._lines = events, list(lines)
+
+    def comment(self, line: int) -> None:
+        """Note a comment, which is no part of the game, so that converting can warn of its loss."""
+        self.mentions.setdefault(COMMENT, line)
 
     def refuse(self, line: int, message: str) -> None:
         if self.given_up:

@@ -1,6 +1,8 @@
 """Loosely written fields, from JSON or a sheet's row, to a checked header or event."""
 
+import math
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, TypeVar, cast, get_args
@@ -23,9 +25,12 @@ S = TypeVar("S", bound=msgspec.Struct)
 EVENT_TYPES: dict[str, type[Event]] = {
     str(kind.__struct_config__.tag): kind for kind in get_args(Event)
 }
-_TYPE_WORDS = vocabulary.VERBS | vocabulary.KEYWORDS | {"move": "build", "moves": "build"}
+TYPE_WORDS = vocabulary.VERBS | vocabulary.KEYWORDS | {"move": "build", "moves": "build"}
 _SYNONYMS = vocabulary.SIZES | vocabulary.SOURCES | vocabulary.PIECES | vocabulary.KINDS
 _FIELD_SYNONYMS = {"color": "colour", "colors": "colours", "shell": "shells"}
+# Not three zeros, since 1.000 is a thousand in much of the world.
+_WHOLE = re.compile(r" *([+-]?[0-9]{1,20})([.,]00?)? *")
+_MINUS = str.maketrans(dict.fromkeys(vocabulary.MINUS_SIGNS, "-"))
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _type_info: Callable[[type], inspect.Type] = cache(inspect.type_info)
 
@@ -41,15 +46,25 @@ def from_fields(fields: object) -> Header | Event:
     if word == "game":
         require_known_format(named.get("format"))
         return build(Header, named)
-    if _TYPE_WORDS.get(word) not in EVENT_TYPES:
+    if TYPE_WORDS.get(word) not in EVENT_TYPES:
         hint = suggest(word, ["game", *EVENT_TYPES])
         raise UnreadableError(f"{quote(word)} is not a type of event. {hint}")
-    return build(EVENT_TYPES[_TYPE_WORDS[word]], named)
+    return build(EVENT_TYPES[TYPE_WORDS[word]], named)
 
 
 def build(kind: type[S], fields: Mapping[str, Any]) -> S:
     """Build one of the log's structs from loose fields, checking every limit."""
     return cast(S, _read(fields, _type_info(kind), f"the {kind.__name__.lower()}"))
+
+
+def whole_number(
+    value: object, where: str, least: int = -MAX_NUMBER, most: int = MAX_NUMBER
+) -> int:
+    """Read a number that may be written as text, and as 3.0 or 3,00 for 3."""
+    whole = _WHOLE.fullmatch(unicodedata.normalize("NFKC", str(value)[:99]).translate(_MINUS))
+    if not whole or not least <= int(whole[1]) <= most:
+        raise _refusal(value, where, f"a whole number from {least:,} to {most:,}")
+    return int(whole[1])
 
 
 def require_known_format(version: object) -> None:
@@ -99,8 +114,9 @@ def _read(value: Any, kind: inspect.Type, where: str) -> Any:
         case inspect.LiteralType():
             return _word(value, kind.values, where)
         case inspect.IntType():
-            return _number(value, kind, where)
-        case inspect.FloatType() if isinstance(value, float):
+            least = -MAX_NUMBER if kind.ge is None else kind.ge
+            return whole_number(value, where, least, MAX_NUMBER if kind.le is None else kind.le)
+        case inspect.FloatType() if isinstance(value, float) and math.isfinite(value):
             return value
         case inspect.BoolType() if isinstance(value, bool | str) and fold(str(value)) in _TRUTH:
             return _TRUTH[fold(str(value))]
@@ -173,23 +189,13 @@ def _word(value: Any, words: tuple[Any, ...], where: str) -> Any:
     raise UnreadableError(f"{quote(value)} is not valid for {where}. {suggest(key, by_key)}")
 
 
-def _number(value: Any, kind: inspect.IntType, where: str) -> int:
-    low = -MAX_NUMBER if kind.ge is None else kind.ge
-    high = MAX_NUMBER if kind.le is None else kind.le
-    text = str(value).strip().replace("−", "-").replace("–", "-")
-    whole = re.fullmatch(r"([+-]?[0-9]{1,20})(\.0)?", text)
-    if not whole or not low <= int(whole[1]) <= high:
-        raise _refusal(value, where, f"a whole number from {low:,} to {high:,}")
-    return int(whole[1])
-
-
 def _text(value: Any, kind: inspect.StrType, where: str) -> str:
     if type(value) is int:  # an id or a tag that looks like a number
         value = str(value)
     if not isinstance(value, str):
         raise _refusal(value, where, "text")
     _require_length(value, kind.min_length, kind.max_length, where, "characters")
-    if kind.pattern and not re.search(kind.pattern, value):
+    if kind.pattern and not re.search(kind.pattern, value := value.upper()):
         raise _refusal(value, where, "a time such as 19:42 or 2026-03-13T19:42:10")
     try:
         msgspec.json.encode(value)

@@ -2,22 +2,25 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Final
 
 from engine.game import Game
-from engine.problems import KulaError, Problem
+from engine.problems import KulaError, Problem, UsageError
 from engine.words import count, quote
 from kula_log.formats.passages import Passage
-from kula_log.formats.text import blocks
-from kula_log.output import replacing
+from kula_log.formats.sniffing import FORMATS as FORMATS, format_of as format_of, split
+from kula_log.formats.text import MAX_GAME
 
 StrPath = str | os.PathLike[str]
 
-FORMATS: Final = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".kula": "kula"}
-_GZIP_MARK: Final = b"\x1f\x8b"
+# `parse` holds all that it reads. Files are streamed, and may hold any number of games.
+MAX_PARSED_GAMES: Final = 20_000
+MAX_PARSED_EVENTS: Final = 2_000_000
+MAX_PARSED_TEXT: Final = 4 * MAX_GAME
+_WORTH_COUNTING: Final = 1_000
 
 
 class FileError(KulaError):
@@ -41,8 +44,9 @@ def read(path: StrPath, game: int | str | None = None) -> Game:
     pieces = split_games(path)
     if game is None:
         first = next(pieces)
-        if more := sum(1 for _ in pieces):
-            raise KulaError(f"{path} holds {more + 1:,} games. Choose one with --game N or ID.")
+        if more := sum(1 for _ in islice(pieces, _WORTH_COUNTING)):
+            many = f"over {more:,}" if more == _WORTH_COUNTING else more + 1
+            raise UsageError(f"{path} holds {many} games. Choose one with --game N or ID.")
         return parse_piece(first)
     wanted, number = str(game), 0
     if isinstance(game, int) or (wanted.isdecimal() and len(wanted) < 10):
@@ -52,7 +56,7 @@ def read(path: StrPath, game: int | str | None = None) -> Game:
     for number, found in enumerate(read_games(path), 1):  # noqa: B007 - for the message
         if found.id == wanted:
             return found
-    raise KulaError(
+    raise UsageError(
         f"{path} holds {count(number, 'game')}, and none is number or id {quote(game)}."
     )
 
@@ -60,16 +64,28 @@ def read(path: StrPath, game: int | str | None = None) -> Game:
 def parse(data: str | bytes, name: str | None = None) -> list[Game]:
     """Return the games in pasted text or an upload. `name` gives the format and labels problems."""
     raw = data.encode(errors="replace") if isinstance(data, str) else data
-    return list(map(parse_piece, _split(io.BufferedReader(io.BytesIO(raw)), name)))
+    games: list[Game] = []
+    events = size = 0
+    for piece in split(io.BufferedReader(io.BytesIO(raw)), name):
+        games.append(parse_piece(piece))
+        events += len(games[-1].events) + len(games[-1].source.unreadable)
+        size += len(piece.text) if isinstance(piece, Passage) else 0
+        if len(games) > MAX_PARSED_GAMES or events > MAX_PARSED_EVENTS or size > MAX_PARSED_TEXT:
+            raise KulaError(
+                f"{name or 'This text'} is past the limit of {MAX_PARSED_GAMES:,} games,"
+                f" {MAX_PARSED_EVENTS:,} events or {MAX_PARSED_TEXT >> 20} MB for reading at once."
+                " Open it by its path."
+            )
+    return games
 
 
 def split_games(path: StrPath) -> Iterator[Passage | Game]:
     """Yield a file's games with as little parsing as their format allows."""
     try:
         with Path(path).open("rb") as stream:
-            yield from _split(stream, os.fspath(path))
+            yield from split(stream, os.fspath(path))
     except OSError as error:
-        cause = "This is a folder. Name a log in it" if Path(path).is_dir() else error.strerror
+        cause = "This is a folder. Name a log in it" if _is_folder(path) else error.strerror
         raise FileError(path, f"{cause}.") from None
 
 
@@ -79,6 +95,8 @@ def parse_piece(piece: Passage | Game) -> Game:
 
 def write(games: Game | Iterable[Game], path: StrPath) -> int:
     """Write games in the format of the path's extension, whole or not at all. Return how many."""
+    from kula_log.formats.writing import dump, writing
+
     kind = format_of(path)
     if kind is None:
         raise KulaError(f"{path}: the format is unknown. End the name in {', '.join(FORMATS)}.")
@@ -93,26 +111,23 @@ def write(games: Game | Iterable[Game], path: StrPath) -> int:
             written += 1
             yield game
 
-    with _writing(Path(path)) as stream:
-        _dump(whole([games] if isinstance(games, Game) else games), kind, stream)
+    with writing(Path(path)) as stream:
+        dump(whole([games] if isinstance(games, Game) else games), kind, stream)
     return written
 
 
-def format_of(path: StrPath) -> str | None:
-    """Return the format that a name's extension stands for, gzipped or not."""
-    name = os.fspath(path).lower().removesuffix(".gz")
-    if name.endswith((".kula.txt", ".jsonl.txt")):  # Notepad adds its own extension
-        name = name.removesuffix(".txt")
-    return FORMATS.get(name[name.rfind(".") :])
+def find_logs(
+    paths: Iterable[StrPath], *, on_error: Callable[[OSError], None] | None = None
+) -> Iterator[Path]:
+    """Yield the files named and the logs under the folders named, in a stable order.
 
-
-def find_logs(paths: Iterable[StrPath]) -> Iterator[Path]:
-    """Yield the files named and the logs under the folders named, in a stable order."""
+    `on_error` hears of each folder that cannot be listed.
+    """
     for path in map(Path, paths):
-        if not path.is_dir():
+        if not _is_folder(path):
             yield path
             continue
-        for folder, subfolders, names in os.walk(path):
+        for folder, subfolders, names in os.walk(path, onerror=on_error):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for name in sorted(names):
                 # Editors and office suites leave hidden and "~$" copies beside a file.
@@ -120,52 +135,5 @@ def find_logs(paths: Iterable[StrPath]) -> Iterator[Path]:
                     yield Path(folder, name)
 
 
-def _split(stream: io.BufferedReader, name: str | None) -> Iterator[Passage | Game]:
-    if stream.peek(2).startswith(_GZIP_MARK):
-        from gzip import GzipFile
-
-        unpacked: io.BufferedIOBase = GzipFile(fileobj=stream)
-        head = b""
-    else:
-        unpacked, head = stream, stream.peek(1)
-    # A text log shows its format in its first character, whatever it is called.
-    start = head.lstrip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe")
-    kind = format_of(name or "")
-    if start.startswith(b"{") or kind in ("jsonl", "json") or (not kind and start[:1] == b"["):
-        from kula_log.formats import jsonl
-
-        return jsonl.split(blocks(unpacked), name)
-    from kula_log.formats.notation import reader
-
-    return reader.split(blocks(unpacked), name)
-
-
-def _dump(games: Iterator[Game], kind: str, stream: io.BufferedIOBase) -> None:
-    from kula_log.formats import jsonl
-    from kula_log.formats.notation import writer
-
-    if kind == "json":
-        stream.write(b"[")
-    for index, game in enumerate(games):
-        if kind == "kula":
-            stream.write(b"\n" * bool(index) + writer.dump(game).encode())
-        elif kind == "json":
-            objects = jsonl.dump(game)[:-1].replace(b"\n", b",\n")
-            stream.write(b"," * bool(index) + b"\n" + objects)
-        else:
-            stream.write(jsonl.dump(game))
-    if kind == "json":
-        stream.write(b"\n]\n")
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[io.BufferedIOBase]:
-    with replacing(path) as scratch, scratch.open("wb") as stream:
-        if path.suffix.lower() != ".gz":
-            yield stream
-            return
-        from gzip import GzipFile
-
-        # No name or time in the gzip header, so that the same games give the same bytes.
-        with GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0) as packed:
-            yield packed
+def _is_folder(path: StrPath) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 - Path.is_dir raises where it may not look

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 import msgspec
@@ -20,26 +19,21 @@ _decode_event = msgspec.json.Decoder(Event).decode
 _encoder = msgspec.json.Encoder()
 
 # A quote inside a string is escaped, so these match only keys. Either marks a header, so that a
-# damaged one still starts its own game.
-_HEADER = re.compile(rb'"type"\s*:\s*"game"|"players"\s*:', re.IGNORECASE)
-_PRETTY = re.compile(rb"\s*(\[|\{[^\S\n]*\n)")
+# damaged one still starts its own game. An event with "players" for "player" has no list there.
+_HEADER = re.compile(
+    rb'"type"_:_"game"|"players"_:_\['.replace(b"_", rb"[\s\xc2\xa0]*+"), re.IGNORECASE
+)
+_PRETTY = re.compile(rb"[\s\xc2\xa0]*+(\[|\{[ \t\xc2\xa0]*+\n)")
 NO_HEADER = 'The header is missing. Begin with {"type":"game","format":1,"players":["Ana","Ben"]}.'
 
 
-def split(blocks: Iterator[bytes], path: str | None) -> Iterator[Passage | Game]:
-    head = b""
-    try:
-        while len(head.lstrip()) < 2 and len(head) < 1024 and (block := next(blocks, None)):
-            head += block
-    except UnreadableError as error:
-        yield Passage(_read, head, 1, path, cut_short=str(error))
-        return
+def split(head: bytes, blocks: Iterator[bytes], path: str | None) -> Iterator[Passage | Game]:
+    """Yield the games in these blocks, of which `head` is a look at the first."""
     if _PRETTY.match(head):
         from kula_log.formats.json_array import read_games
 
-        yield from read_games(chain([head], blocks), path)
-    else:
-        yield from passages(chain([head], blocks), _boundaries, _read, path)
+        return read_games(blocks, path)
+    return passages(blocks, _boundaries, _read, path)
 
 
 def dump(game: Game) -> bytes:
@@ -121,7 +115,7 @@ def _read_loosely(lines: list[bytes], first: int, draft: Draft) -> None:
 
 def _entry(text: str, may_be_header: bool) -> Header | Event:
     from kula_log.formats.fields import from_fields
-    from kula_log.formats.json_array import parse_json
+    from kula_log.formats.loose_json import parse_json
 
     if not may_be_header:
         try:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from engine.game import Game
 from kula_log.formats.draft import Draft
-from kula_log.formats.text import MAX_GAME, UnreadableError, too_large
+from kula_log.formats.text import MAX_GAME, MAX_LINES, TOO_MANY_LINES, UnreadableError, too_large
 
 # Given text that begins with a game and an offset from which it is new, yields the offsets at
 # which further games begin.
@@ -23,11 +23,11 @@ class Passage(Struct, frozen=True):
     cut_short: str | None = None  # why the file could not be read past this text
 
     def parse(self) -> Game:
-        lines = self.text.split(b"\n")[:-1]
+        *lines, beyond = self.text.split(b"\n", MAX_LINES)
         draft = Draft(self.path, self.line, self.text)
         self.reader(lines, self.line, draft)
-        if self.cut_short:
-            draft.refuse(self.line + len(lines), self.cut_short)
+        if stopped := (TOO_MANY_LINES if beyond else self.cut_short):
+            draft.refuse(self.line + len(lines), stopped)
         return draft.finish()
 
 

@@ -10,7 +10,10 @@ from engine.problems import KulaError
 
 MAX_LINE: Final = 1 << 20
 MAX_GAME: Final = 64 << 20  # the unpacked text of one game; a file may hold any number
+MAX_LINES: Final = 1_000_000  # of one game, blank ones too
+TOO_MANY_LINES: Final = f"This game is past the limit of {MAX_LINES:,} lines. Remove blank ones."
 
+_READ: Final = MAX_LINE // 2
 _BOM: Final = codecs.BOM_UTF8
 
 
@@ -31,24 +34,20 @@ def blocks(stream: BufferedIOBase) -> Iterator[bytes]:
             if text.find(b"\n") > MAX_LINE:  # only the first line can span two reads
                 raise _too_long()
             yield text
-        if len(rest) > MAX_LINE:
+        if len(rest) > MAX_LINE + 1:
             raise _too_long()
     if rest:
         yield _tidy(rest.removesuffix(b"\r") + b"\n")
 
 
-def whole_text(stream: BufferedIOBase) -> str:
-    """Return all of a file that has to be read at once."""
-    return join_blocks(blocks(stream)).decode()
-
-
-def join_blocks(parts: Iterator[bytes]) -> bytes:
+def whole_text(stream: BufferedIOBase, limit: int = MAX_LINE) -> str:
+    """Return all of a small file that has to be read at once."""
     text = bytearray()
-    for part in parts:
-        text += part
-        if len(text) > MAX_GAME:
-            raise too_large("This file")
-    return bytes(text)
+    for block in blocks(stream):
+        text += block
+        if len(text) > limit:
+            raise UnreadableError(f"This file is past the limit of {limit >> 10:,} kB")
+    return text.decode()
 
 
 def too_large(what: str) -> UnreadableError:
@@ -66,12 +65,19 @@ def _too_long() -> UnreadableError:
 def _reads(stream: BufferedIOBase) -> Iterator[bytes]:
     from zlib import error as zlib_error
 
+    # Gathered, since gzip gives little at a time and a game's text is copied for each block.
+    gathered: list[bytes] = []
+    room = _READ
     try:
         # read1, so that what precedes the damage in a gzip file still arrives.
-        yield stream.read(4)
-        while raw := stream.read1(MAX_LINE // 2):
-            yield raw
+        while raw := stream.read1(room):
+            gathered.append(raw)
+            if not (room := room - len(raw)):
+                yield b"".join(gathered)
+                gathered, room = [], _READ
+        yield b"".join(gathered)
     except (OSError, EOFError, zlib_error) as error:
+        yield b"".join(gathered)
         raise UnreadableError(
             f"The file is damaged or cut off here ({error}). Copy it again from its source."
         ) from None
@@ -80,13 +86,15 @@ def _reads(stream: BufferedIOBase) -> Iterator[bytes]:
 def _without_utf16(stream: BufferedIOBase) -> Iterator[bytes]:
     reads = _reads(stream)
     head = next(reads)
-    encoding = _wide_encoding(head)
+    encoding = _wide_encoding(head[:4])
     if encoding is None:
         yield from chain([head], reads)
         return
+    decoder = codecs.getincrementaldecoder(encoding)()
     try:
-        for text in codecs.iterdecode(chain([head], reads), encoding):
-            yield text.encode()
+        for raw in chain([head], reads):
+            yield decoder.decode(raw).encode()
+        decoder.decode(b"", final=True)
     except UnicodeError:
         raise UnreadableError("The UTF-16 text is damaged here. Save it as UTF-8.") from None
 

@@ -44,6 +44,7 @@ HEADER_WORDS: Final = _meanings(
     simulation="",
     format="",
 )
+MINUS_SIGNS: Final = "-−–—‐‑‒"
 KINDS: Final = _meanings(fish="fishes", shell="shells")
 SIZES: Final = _meanings(small="", large="big")
 SOURCES: Final = _meanings(bought="new", fresh="", stale="", held="")

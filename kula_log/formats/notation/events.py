@@ -13,7 +13,7 @@ from kula_log.formats.notation import phrases
 from kula_log.formats.notation.phrases import ARTICLES, ITEM_WORDS, Cast
 from kula_log.formats.notation.tokens import ARROWS, END, Words
 from kula_log.formats.text import UnreadableError
-from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, PIECES, TRACKS, VERBS
+from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, MINUS_SIGNS, PIECES, TRACKS, VERBS
 
 VERB_WORDS = frozenset(VERBS)
 RESOURCES = {word: track for word, track in TRACKS.items() if track in ("fish", "shells")}
@@ -203,12 +203,15 @@ def _market(words: Words, cast_: Cast) -> Event:
     colour = phrases.colour(words, cast_)
     words.expect({"at": "at", "on": "at"}, 'the word "at"')
     last = words.keys[words.stop - 1]
-    numbered = words.stop - words.index > 1 and last.lstrip("+-−–").removesuffix(".0").isdecimal()
+    numbered = (
+        words.stop - words.index > 1
+        and last.lstrip("+" + MINUS_SIGNS).removesuffix(".0").isdecimal()
+    )
     if numbered and last[0].isdecimal() and not _at_island(words, cast_):
-        start = words.index
-        if cast_.islands.take(words, frozenset({last})):
-            raise UnreadableError(f"Do {last} markets come or go? Write +{last} or -{last}.")
-        words.index = start
+        raise UnreadableError(
+            f"Do {last} markets come or go? Write +{last} or -{last}. If {last} is part of the"
+            " island's name, put the name in quotes."
+        )
     signed = numbered and not last[0].isdecimal()
     at = phrases.island(words, cast_, frozenset({last} if signed else ()))
     words.skip(":")

@@ -197,7 +197,7 @@ def _switch(word: str, field: str, words: Words) -> dict[str, Any]:
 
 
 def _simulation(words: Words) -> dict[str, Any]:
-    from kula_log.formats.json_array import parse_json
+    from kula_log.formats.loose_json import parse_json
 
     return {"simulation": build(Simulation, parse_json(words.free_text()))}
 

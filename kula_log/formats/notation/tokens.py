@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from engine.limits import MAX_NAME, MAX_NUMBER, MAX_TEXT
 from engine.words import fold, quote, suggest
 from kula_log.formats.text import UnreadableError
+from kula_log.formats.vocabulary import MINUS_SIGNS
 
 # Each token keeps the space before it, so that a run of them gives back the text as typed.
 _TOKEN = re.compile(
@@ -17,9 +18,10 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
-_NUMBER = re.compile(r"([+\-−–]?)([0-9]{1,20})(?:\.0)?([a-z]*)")
+_NUMBER = re.compile(rf"([{MINUS_SIGNS}+]?)([0-9]{{1,20}})(?:\.0)?([a-z]*)")
+_SIGNS = frozenset("+" + MINUS_SIGNS)
 
-ARROWS = frozenset({">", "->", "-->", "=>", "→", "-", "–", "—", "−", "to"})
+ARROWS = frozenset({">", "->", "-->", "=>", "→", "to", *MINUS_SIGNS})
 END = ""
 ESCAPED = 'json:"'  # begins free text that cannot stand as it is
 
@@ -105,7 +107,7 @@ class Words:
     def at_number(self, ahead: int = 0) -> bool:
         key = self.peek(ahead)
         return _NUMBER.fullmatch(key) is not None or (
-            key in ("+", "-", "−", "–") and self.peek(ahead + 1)[:1].isdigit()
+            key in _SIGNS and self.peek(ahead + 1)[:1].isdigit()
         )
 
     def number(self, what: str, *, signed: bool = False, least: int = -MAX_NUMBER) -> int:
@@ -155,6 +157,16 @@ class Known:
                 words.index += length
                 return name
         return None
+
+
+def quoted(text: str) -> str:
+    return without_odd_spaces(json.dumps(text, ensure_ascii=False))
+
+
+def without_odd_spaces(text: str) -> str:
+    """Escape whatever in JSON a reader would tidy into one space, or a person could not see."""
+    shown = "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
+    return shown.replace("  ", " \\u0020")
 
 
 def unquote(text: str) -> str:

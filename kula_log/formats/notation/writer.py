@@ -1,6 +1,5 @@
 """Games to notation. Whatever could be misread is put in quotes, so nothing is lost."""
 
-import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -17,7 +16,7 @@ from engine.start import first_turn
 from engine.words import fold
 from kula_log.formats import vocabulary as words
 from kula_log.formats.notation.events import END_OF_TURN
-from kula_log.formats.notation.tokens import ARROWS, ESCAPED
+from kula_log.formats.notation.tokens import ARROWS, ESCAPED, quoted, without_odd_spaces
 
 _PLAIN_WORD = re.compile(r"['‘’ʻ]?[^\W\d_][\w'‘’ʻ.\-]*(?<!-)")
 _PLAIN_LABEL = re.compile(r'[^\s,#"]+( [^\s,#"]+)*')
@@ -59,13 +58,18 @@ class Writer:
         self._island_words: set[str] = set()
 
     def header_lines(self) -> Iterator[str]:
+        yield from self.fact_lines()
+        yield from (f"{_name(name)} has {what}" for name, what in self.holdings())
+
+    def fact_lines(self) -> Iterator[str]:
+        """Yield the header lines that begin with a header word."""
         header = self._header
         if header.title:
             yield f"title {self._text(header.title)}"
         if header.date:
             yield f"date {header.date}"
         if header.id:
-            yield f"id {_label(header.id) if self._plain_text else _quoted(header.id)}"
+            yield f"id {_label(header.id) if self._plain_text else quoted(header.id)}"
         yield f"players {_listing(header.players)}"
         yield f"rules {', '.join(spell_rules(header.rules, header.rules.base))}"
         if header.start is not None:
@@ -77,10 +81,10 @@ class Writer:
         if header.origin != "table":
             yield f"origin {header.origin}"
         for name, value in header.tags.items():
-            yield f"tag {_quoted(name) if ' ' in name else _name(name)} {self._text(value)}".strip()
+            yield f"tag {quoted(name) if ' ' in name else _name(name)} {self._text(value)}".strip()
         if header.simulation:
             fields = msgspec.json.encode(header.simulation).decode()
-            yield f"simulation {_without_odd_spaces(fields)}"
+            yield f"simulation {without_odd_spaces(fields)}"
         if header.colours:
             yield f"colours {_listing(header.colours)}"
         if header.islands:
@@ -89,8 +93,12 @@ class Writer:
         yield from self._board_lines()
         if header.position:
             yield f"resume turn {header.position.turn}"
-            for name, held in header.position.players.items():
-                yield from (f"{_name(name)} has {what}" for what in self._holdings(held))
+
+    def holdings(self) -> Iterator[tuple[str, str]]:
+        """Yield each thing that a player has in the position, with the player's name."""
+        position = self._header.position
+        for name, held in position.players.items() if position else ():
+            yield from ((name, what) for what in self._holdings(held))
 
     def line(self, event: Event) -> str:
         """Return one event's line. Give the events in order, after `header_lines`."""
@@ -137,20 +145,20 @@ class Writer:
                 assert_never(event)
 
     def _recipient(self, name: str) -> str:
-        return _name(name) if name in self._header.players else _quoted(name)
+        return _name(name) if name in self._header.players else quoted(name)
 
     def _path(self, islands: tuple[str, ...]) -> str:
         spelt = []
         for island in islands:
             first = fold(island).partition(" ")[0]
             self._island_words.add(first)
-            spelt.append(_quoted(island) if first in self._colour_words else _name(island))
+            spelt.append(quoted(island) if first in self._colour_words else _name(island))
         return " > ".join(spelt)
 
     def _colour(self, colour: str) -> str:
         key = fold(colour)
         plain = key in COLOURS or (key in self._colours and _name(colour) == colour)
-        return colour if plain and " " not in colour else _quoted(colour)
+        return colour if plain and " " not in colour else quoted(colour)
 
     def _delivered(self, colour: str | None) -> str:
         if colour is None:
@@ -158,14 +166,14 @@ class Writer:
         spelt = self._colour(colour)
         if spelt == colour and fold(colour) not in self._island_words:
             return f"{colour} "
-        return f"colour {_quoted(colour)} "
+        return f"colour {quoted(colour)} "
 
     def _text(self, text: str) -> str:
         as_typed = text == " ".join(text.split()) and text.isprintable()
         mistakable = text.startswith((ESCAPED, ":")) or END_OF_TURN.match(text)
         if not text or (as_typed and self._plain_text and not mistakable):
             return text
-        return ESCAPED[:-1] + _quoted(text)
+        return ESCAPED[:-1] + quoted(text)
 
     def _board_lines(self) -> Iterator[str]:
         if (board := self._header.board) is None:
@@ -190,6 +198,10 @@ class Writer:
         yield from (f"kahuna at {self._path((island,))}" for island in held.kahuna)
 
 
+def write_path(islands: tuple[str, ...]) -> str:
+    return " > ".join(map(_name, islands))
+
+
 def write_changes(changes: tuple[Change, ...], actor: str | None = None) -> str:
     """Return groups of changes, leaving the actor's name out."""
     groups = []
@@ -210,20 +222,18 @@ def _acts(event: e.Explore | e.Deliver | e.Build, action: str) -> str:
 
 def _item(event: KulaEvent, item: str) -> str:
     source = "" if event.source == "held" else f"{event.source} "
-    paid = "" if event.paid is None else f", paying {_resources(event.paid)}"
+    paid = "" if event.paid is None else f", paying {write_resources(event.paid)}"
     return f"{source}{item}{paid}{', stood' * event.stood}"
 
 
-def _resources(paid: Resources) -> str:
+def write_resources(paid: Resources) -> str:
     amounts = [f"{paid.fish} fish"] * bool(paid.fish or not paid.shells)
     return " ".join(amounts + [f"{paid.shells} shells"] * bool(paid.shells))
 
 
 def _listing(names: tuple[str, ...]) -> str:
     # Without a comma, the spaces in a lone name would part it.
-    return (
-        _quoted(names[0]) if len(names) == 1 and " " in names[0] else ", ".join(map(_name, names))
-    )
+    return quoted(names[0]) if len(names) == 1 and " " in names[0] else ", ".join(map(_name, names))
 
 
 @lru_cache(maxsize=4096)
@@ -231,20 +241,9 @@ def _name(name: str) -> str:
     plain = all(
         _PLAIN_WORD.fullmatch(word) and fold(word) not in _RESERVED for word in name.split(" ")
     )
-    return name if plain else _quoted(name)
+    return name if plain else quoted(name)
 
 
 def _label(text: str) -> str:
     plain = _PLAIN_LABEL.fullmatch(text) and text.isprintable() and text[0] != ":"
-    return text if plain else _quoted(text)
-
-
-def _quoted(text: str) -> str:
-    return _without_odd_spaces(json.dumps(text, ensure_ascii=False))
-
-
-def _without_odd_spaces(text: str) -> str:
-    """Escape whatever the reader would tidy into one space, or a person could not see."""
-    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text).replace(
-        "  ", " \\u0020"
-    )
+    return text if plain else quoted(text)

@@ -1,0 +1,1 @@
+"""Spreadsheets: a row for each event, or a plain score sheet."""

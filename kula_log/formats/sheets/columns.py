@@ -1,0 +1,117 @@
+"""The columns of an event sheet, and games as its rows."""
+
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Final
+
+from engine import events as e
+from engine.game import Game
+from engine.start import first_turn
+from kula_log.formats.notation.writer import (
+    Writer,
+    write_changes,
+    write_path,
+    write_resources,
+)
+from kula_log.formats.sheets.cells import Cell, protect
+from kula_log.formats.sheets.delimited import write_rows
+
+# Each with its width in a workbook. What most rows use comes first.
+COLUMNS: Final = {
+    "turn": 5,
+    "type": 12,
+    "player": 11,
+    "to": 11,
+    "colour": 8,
+    "path": 28,
+    "kind": 6,
+    "size": 6,
+    "source": 8,
+    "changes": 30,
+    "text": 34,
+    "piece": 9,
+    "at": 11,
+    "leaving": 11,
+    "change": 8,
+    "paid": 15,
+    "stood": 6,
+    "prestige": 9,
+    "vp": 5,
+    "fish": 5,
+    "shells": 7,
+    "time": 20,
+}
+# Events that may follow a rot and still belong to the turn that it ended.
+AFTERWORDS: Final = (e.Note, e.Check, e.End)
+_COLUMN_OF: Final = {"route": "path", "cause": "text"}
+
+
+def rows(games: Iterable[Game]) -> Iterator[list[Cell]]:
+    """Yield the headings, then each game's header facts and events."""
+    yield list(COLUMNS)
+    for game in games:
+        for cells in _facts(game):
+            yield row(cells)
+        for turn, event in _with_turns(game):
+            yield row({"turn": turn, "type": event.type, **_cells(event)})
+
+
+def write_sheet(
+    table: Iterable[list[Cell]],
+    kind: str,
+    stream: io.BufferedIOBase,
+    widths: Sequence[int] = tuple(COLUMNS.values()),
+    choices: Mapping[int, Sequence[str]] | None = None,
+) -> None:
+    """Write rows as "csv", "tsv" or "xlsx". Only a workbook has widths and menus of choices."""
+    if kind == "xlsx":
+        from kula_log.formats.sheets.workbook import write_workbook
+
+        write_workbook(table, stream, widths, choices)
+    else:
+        write_rows(table, "\t" if kind == "tsv" else ",", stream)
+
+
+def row(cells: dict[str, Cell]) -> list[Cell]:
+    return [cells.get(column) for column in COLUMNS]
+
+
+def _facts(game: Game) -> Iterator[dict[str, Cell]]:
+    writer = Writer(game.header)
+    # The players come first, since their row is what begins a game.
+    for line in sorted(writer.fact_lines(), key=lambda line: not line.startswith("players ")):
+        word, _, text = line.partition(" ")
+        yield {"type": word, "text": protect(text)}
+    for name, what in writer.holdings():
+        yield {"type": "has", "player": protect(name), "text": protect(what)}
+
+
+def _with_turns(game: Game) -> Iterator[tuple[int, e.Event]]:
+    turn, after_rot = first_turn(game.header), False
+    to_explore = game.header.rules.opening_passes * len(game.header.players)
+    for event in game.events:
+        if turn == 0 and (not to_explore or isinstance(event, e.Deliver | e.Build | e.Rot)):
+            turn = 1
+        after_rot = after_rot and isinstance(event, AFTERWORDS)
+        yield turn - after_rot, event
+        to_explore -= isinstance(event, e.Explore)
+        if isinstance(event, e.Rot):
+            turn, after_rot = turn + 1, True
+
+
+def _cells(event: e.Event) -> dict[str, Cell]:
+    cells: dict[str, Cell] = {}
+    for field in event.__struct_fields__:
+        value, cell = getattr(event, field), None
+        if isinstance(value, bool):
+            cell = "yes" if value else None
+        elif isinstance(value, int) or field == "time":
+            cell = value
+        elif isinstance(value, e.Resources):
+            cell = write_resources(value)
+        elif isinstance(value, tuple):
+            cell = protect(write_changes(value) if field == "changes" else write_path(value))
+        elif value is not None and (field, value) != ("source", "held"):
+            cell = protect(value)
+        cells[_COLUMN_OF.get(field, field)] = cell
+    return cells

@@ -1,0 +1,119 @@
+"""CSV and TSV files, to rows and back."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Final
+
+from kula_log.formats.sheets.cells import MAX_COLUMNS, BrokenSheetError, Cell, Row, filled
+from kula_log.formats.text import MAX_LINE, MAX_LINES, UnreadableError
+from kula_log.present.text import not_a_formula
+
+_SEPARATORS: Final = ",;\t|"
+_STATED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)  # Excel's hint, on the first line
+_ADVICE = 'Put a cell that holds a quote or the separator in quotes, and write "" for a quote.'
+
+
+def read_rows(blocks: Iterator[bytes], is_heading: Callable[[str], bool]) -> Iterator[Row]:
+    """Yield the rows that hold anything. The separator is the one that parts the headings."""
+    lines = _Lines(blocks)
+    head = list(islice(iter(lines.next_filled, None), 100))
+    if head and (stated := _STATED.fullmatch(head[0][1])) and stated[1] in _SEPARATORS:
+        separator, head = stated[1], head[1:]
+    else:
+        texts = [text[:2000] for _, text in head]
+        separator = max(_SEPARATORS, key=lambda mark: _fit(texts, mark, is_heading))
+    yield from _rows(chain(_with_gaps(head), lines), separator)
+
+
+def write_rows(rows: Iterable[list[Cell]], separator: str, stream: io.BufferedIOBase) -> None:
+    # Excel takes a file for UTF-8 only if it begins with the byte order mark.
+    text = io.TextIOWrapper(stream, "utf-8-sig", newline="")  # type: ignore[type-var]
+    try:
+        writer = csv.writer(text, delimiter=separator)
+        for row in rows:
+            writer.writerow(not_a_formula(cell) if isinstance(cell, str) else cell for cell in row)
+    finally:
+        text.detach()
+
+
+class _Lines:
+    """The file's lines with their numbers. Damage met while looking ahead waits its turn."""
+
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        texts = (io.StringIO(block.decode(), newline="\n") for block in blocks)
+        self._numbered = enumerate(chain.from_iterable(texts), 1)
+        self._damage: UnreadableError | None = None
+
+    def next_filled(self) -> tuple[int, str] | None:
+        try:
+            for number, text in self._numbered:
+                if text != "\n" or number > MAX_LINES:
+                    return number, text
+        except UnreadableError as error:
+            self._damage = error
+        return None
+
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        if self._damage:
+            raise self._damage
+        return self._numbered
+
+
+def _with_gaps(head: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Put back the blank lines, which count inside a quoted cell."""
+    expected = 1
+    for number, text in head:
+        yield from ((blank, "\n") for blank in range(expected, number))
+        yield number, text
+        expected = number + 1
+
+
+def _fit(lines: list[str], separator: str, is_heading: Callable[[str], bool]) -> tuple[int, int]:
+    best = (0, 0)
+    for line in lines:
+        with suppress(csv.Error):
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            if len(cells) > 1:
+                best = max(best, (sum(map(is_heading, cells)), len(cells)))
+    return best
+
+
+def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:
+    start = 1  # of the row being read
+    read = size = last_filled = 0
+
+    def texts() -> Iterator[str]:
+        nonlocal read, size
+        for read, text in lines:
+            size += len(text)
+            if read - last_filled > MAX_LINES or size > 4 * MAX_LINE:
+                raise UnreadableError(
+                    "The empty rows or the open quote here are past the limit of"
+                    f" {MAX_LINES:,} lines or {4 * MAX_LINE >> 20} MB. Remove them."
+                )
+            yield text
+
+    try:
+        for cells in csv.reader(texts(), delimiter=separator, skipinitialspace=True, strict=True):
+            if cells and (found := filled(enumerate(cells))):
+                if max(found) >= MAX_COLUMNS:
+                    raise UnreadableError(f"This row is past the limit of {MAX_COLUMNS:,} columns.")
+                yield Row(start, found)
+                size, last_filled = 0, read
+            start = read + 1
+    except csv.Error as error:
+        raise BrokenSheetError(f"{_cause(error)} {_ADVICE}", start) from None
+    except UnreadableError as error:
+        raise BrokenSheetError(str(error), start) from None
+
+
+def _cause(error: csv.Error) -> str:
+    if "limit" in str(error):
+        return f"A cell is past the limit of {csv.field_size_limit():,} characters."
+    if "end of data" in str(error):
+        return "A quote opens in this row and never closes."
+    return "In this row there is more in a cell after its closing quote."

@@ -1,0 +1,139 @@
+"""One row of an event sheet to one event."""
+
+import re
+from collections.abc import Callable
+from typing import Any, Final, TypeVar
+
+from engine.events import TRACKS, Change, Event, Resources
+from engine.words import fold, quote, suggest
+from kula_log.formats.fields import EVENT_TYPES, TYPE_WORDS, build
+from kula_log.formats.notation import phrases
+from kula_log.formats.notation.events import RESOURCES
+from kula_log.formats.notation.phrases import Cast
+from kula_log.formats.notation.tokens import ARROWS, Words
+from kula_log.formats.text import UnreadableError
+from kula_log.formats.vocabulary import VERBS
+
+T = TypeVar("T")
+
+_TICKS: Final = {
+    **dict.fromkeys(("y", "x", "1", "1.0", "stood", "✓", "✔"), "yes"),
+    **dict.fromkeys(("n", "0", "0.0"), "no"),
+}
+_TWELVE_HOURS = re.compile(r"(1[0-2]|0?[1-9])(:[0-9:.]+) ?([ap])\.?m\.?", re.IGNORECASE)
+
+
+def read_event(cells: dict[str, str], cast: Cast) -> Event:
+    """Read a row's filled cells, by their headings, or raise `UnreadableError`."""
+    word = cells.pop("type")
+    name = TYPE_WORDS.get(fold(word), "")
+    if name not in EVENT_TYPES:
+        hint = suggest(word, [*EVENT_TYPES, "players", "title", "date", "rules", "start", "has"])
+        raise UnreadableError(f"{quote(word)} is not a type of event. {hint}")
+    kind = EVENT_TYPES[name]
+    fields: dict[str, Any] = dict(cells)
+    if VERBS.get(fold(word)) == "move":
+        fields.setdefault("piece", "kahuna")
+        _read_move(fields, cast)
+    elif name == "build" and "from" in fields:
+        _read_move(fields, cast)
+    elif name in ("explore", "deliver"):
+        fields["route" if name == "explore" else "path"] = _path(fields, cast)
+    elif name == "end":
+        fields["cause"] = fields.pop("text", "")
+    elif name == "note":
+        fields.setdefault("text", "")
+    if "kind" in kind.__struct_fields__:
+        _read_item(fields, sized=name != "enhance")
+    if "changes" in kind.__struct_fields__:
+        fields["changes"] = _changes(fields, cast, acts="player" in kind.__struct_fields__)
+    if "stood" in fields:
+        fields["stood"] = _TICKS.get(fold(fields["stood"]), fields["stood"])
+    if "time" in fields:
+        fields["time"] = _time(fields["time"])
+    for column, text in fields.items():
+        if column not in kind.__struct_fields__:
+            raise _out_of_place(name, column, text)
+    return build(kind, fields)
+
+
+def _out_of_place(name: str, column: str, text: str) -> UnreadableError:
+    if column in (*TRACKS, "changes") and name in ("gift", "reciprocate", "enhance"):
+        advice = 'Kula points are computed, never written. Use "paid" for the price.'
+    elif column == "text":
+        advice = 'Give a remark a "note" row, or a column "comment".'
+    else:
+        advice = "Clear it, or move it to its column."
+    return UnreadableError(
+        f'The "{column}" column holds {quote(text)}, which means nothing for {name}. {advice}'
+    )
+
+
+def _whole(text: str, read: Callable[[Words], T], example: str) -> T:
+    words = Words(" ".join(text.split()))
+    value = read(words)
+    words.stop = len(words.keys)  # a cell has no comments
+    words.finish(example)
+    return value
+
+
+def _path(fields: dict[str, Any], cast: Cast) -> tuple[str, ...]:
+    def read(words: Words) -> tuple[str, ...]:
+        words.skip(*ARROWS)
+        return phrases.path(words, cast)
+
+    between = _whole(fields.pop("path"), read, "Fiji > Tonga") if "path" in fields else ()
+    start, end = fields.pop("from", None), fields.pop("to", None) or fields.pop("at", None)
+    if start and not (between and fold(between[0]) == fold(start)):
+        between = (start, *between)
+    if end and not (between and fold(between[-1]) == fold(end)):
+        between = (*between, end)
+    if not between:
+        raise UnreadableError('The "path" is missing. Write as in "Fiji > Tonga".')
+    return between
+
+
+def _read_move(fields: dict[str, Any], cast: Cast) -> None:
+    if "leaving" not in fields:
+        ends = _path(fields, cast)
+        if len(ends) != 2:
+            raise UnreadableError('A kahuna moves between two islands. Fill "leaving" and "at".')
+        fields["leaving"], fields["at"] = ends
+
+
+def _read_item(fields: dict[str, Any], *, sized: bool) -> None:
+    if "item" in fields:
+        said = " ".join(fields.pop(part, "") for part in ("item", "source", "size", "kind"))
+        item = _whole(said, lambda words: phrases.item(words, sized=sized), "bought small fish")
+        fields.update(zip(("kind", "size", "source"), item, strict=True))
+    if not sized and fold(fields.get("size", "")) == "small":
+        del fields["size"]
+    if "paid" in fields:
+        amounts = _whole(
+            fields["paid"], lambda words: phrases.amounts(words, RESOURCES, least=0), "4 fish"
+        )
+        fields["paid"] = Resources(**amounts)
+
+
+def _changes(fields: dict[str, Any], cast: Cast, *, acts: bool) -> tuple[Change, ...]:
+    """Take the changes in their own column, and the row's player's in the tracks' columns."""
+    actor = fields.get("player")
+    changes: tuple[Change, ...] = ()
+    if own := {str(column): fields.pop(column) for column in TRACKS if column in fields}:
+        changes = (build(Change, {"player": actor, "why": fields.pop("why", ""), **own}),)
+    if "changes" in fields:
+        changes += _whole(
+            fields.pop("changes"),
+            lambda words: phrases.changes(words, cast, actor),
+            "Ana +2 vp, Ben +1 shell for production",
+        )
+    if changes and not acts:
+        fields.pop("player", None)
+    return changes
+
+
+def _time(text: str) -> str:
+    """Undo a spreadsheet's twelve-hour clock."""
+    if clock := _TWELVE_HOURS.fullmatch(text):
+        return f"{int(clock[1]) % 12 + 12 * (clock[3] in 'pP'):02}{clock[2]}"
+    return text.upper()

@@ -1,0 +1,214 @@
+"""A sheet with a row for each event, to games."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from engine.events import Rot
+from engine.game import Game
+from engine.start import first_turn
+from engine.words import count, fold, quote, suggest
+from kula_log.formats.draft import Draft
+from kula_log.formats.fields import whole_number
+from kula_log.formats.notation.phrases import Cast
+from kula_log.formats.notation.reader import MAX_HEADER_LINES
+from kula_log.formats.notation.tokens import quoted
+from kula_log.formats.sheets.cells import (
+    BrokenSheetError,
+    Row,
+    column_name,
+    heading_key,
+    no_heading,
+    restore,
+)
+from kula_log.formats.sheets.columns import AFTERWORDS, COLUMNS
+from kula_log.formats.sheets.event_rows import read_event
+from kula_log.formats.sheets.facts import Budget, Fact, GameColumns, fact, read_header
+from kula_log.formats.text import UnreadableError
+from kula_log.formats.vocabulary import TRACKS
+
+HEADINGS: Final = {
+    **{column: column for column in (*COLUMNS, "from", "item", "why")},
+    **TRACKS,
+    "event": "type",
+    "action": "type",
+    "round": "turn",
+    "color": "colour",
+    "route": "path",
+    "cause": "text",
+    "recipient": "to",
+    "island": "at",
+    "seq": "seq",
+    **dict.fromkeys(("#", "comment", "comments", "note", "notes", "remarks"), "comment"),
+}
+
+
+def is_headings(row: Row) -> bool:
+    named = {HEADINGS.get(heading_key(text)) for text in row.cells.values()} - {None, "comment"}
+    # A score sheet may call its column of tracks "type".
+    return "type" in named and bool(named - {"type", "turn", "player"})
+
+
+def read_games(
+    above: list[Fact], headings: Row, rows: Iterator[Row], path: str | None
+) -> Iterator[Game]:
+    sheet = _Sheet(above, headings, path)
+    try:
+        for row in rows:
+            yield from sheet.take(row)
+            if sheet.draft.given_up:
+                break
+    except BrokenSheetError as error:
+        sheet.break_off(error)
+    yield sheet.finish()
+
+
+class _Sheet:
+    def __init__(self, above: list[Fact], headings: Row, path: str | None) -> None:
+        self._above, self._headings, self._path = above, headings, path
+        self._games = GameColumns(headings.cells)
+        self._columns = {
+            column: HEADINGS.get(heading_key(text)) for column, text in headings.cells.items()
+        }
+        self._facts: list[Fact] = []  # met since the last event
+        self._begin(headings.line)
+
+    def take(self, row: Row) -> Iterator[Game]:
+        """Read a row, and yield the game before it if it begins another."""
+        if self._games.begins_game(row):
+            yield self.finish()
+            self._begin(row.line)
+        self._budget.spend(row, self.draft)
+        try:
+            if row.cells == self._headings.cells:  # repeated, as above each printed page
+                return
+            cells = self._cells(row)
+            stated = self._fact(row.line, cells)
+            if stated and stated[1] == "players" and self._has_players():
+                waiting, self._facts = (self._facts, []) if self._opened else ([], self._facts)
+                yield self.finish()
+                self._begin(waiting[0][0] if waiting else row.line)
+                self._facts = waiting
+            self._games.take(row)
+            if stated:
+                self._keep(stated)
+            elif cells.keys() - {"turn"}:
+                self._event(row.line, cells)
+        except UnreadableError as error:
+            if self._has_players():
+                self._open()
+            self.draft.refuse(row.line, str(error))
+
+    def break_off(self, error: BrokenSheetError) -> None:
+        if self._has_players():
+            self._open()
+        self.draft.give_up(error.line, str(error))
+
+    def finish(self) -> Game:
+        self._open()
+        self._games.next_game()
+        return self.draft.finish()
+
+    def _begin(self, line: int) -> None:
+        self.draft, self._budget = Draft(self._path, line), Budget()
+        self._cast: Cast | None = None
+        self._opened = False  # whether the header has been read
+        self._opens_at: int | None = None
+        self._turn = 1
+
+    def _has_players(self) -> bool:
+        return self._opened or any(kind == "players" for _, kind, _ in self._facts)
+
+    def _keep(self, stated: Fact) -> None:
+        self._facts.append(stated)
+        if len(self._facts) > MAX_HEADER_LINES:
+            limit = f"The header is past the limit of {MAX_HEADER_LINES:,} rows."
+            self.draft.give_up(stated[0], limit)
+
+    def _open(self) -> None:
+        """Read the facts that have been met, as the header if they are the game's first."""
+        facts, self._facts = self._facts, []
+        if not self._opened:
+            self._opened = True
+            self._cast = read_header(self.draft, facts, self._games.facts(), self._above)
+            self._opens_at = first_turn(self.draft.header) if self.draft.header else None
+            self._turn = self._opens_at or 1
+            return
+        for line, kind, _ in facts:
+            self.draft.refuse(
+                line,
+                f'A "{kind}" row belongs to the header. Move it above the first event, or add a'
+                ' "players" row here to begin a new game.',
+            )
+
+    def _cells(self, row: Row) -> dict[str, str]:
+        """Return the row's cells by heading, without its comments."""
+        typed = [text for at, text in row.cells.items() if self._columns.get(at) == "type"]
+        first = typed[0] if typed else next(iter(row.cells.values()))
+        if first.startswith("#") and restore(first):
+            self.draft.comment(row.line)
+            return {}
+        # A fact's words may spill over the row, as "players, Ana, Ben" does in CSV.
+        spills = bool(typed) and fact(row.line, first, ()) is not None
+        cells: dict[str, str] = {}
+        for column, text in row.cells.items():
+            heading = self._columns.get(column)
+            if column in self._games.columns or heading == "seq":
+                continue
+            if spills and heading not in ("type", "turn", "comment"):
+                heading = f"value {column}"
+            elif heading is None:
+                raise self._unknown(column, text)
+            if heading in cells:
+                if heading == "comment":
+                    continue
+                raise UnreadableError(f'Two columns mean "{heading}" in this row. Fill only one.')
+            cells[heading] = text
+        if "comment" in cells and fold(first) == "note" and "text" not in cells:
+            cells["text"] = cells.pop("comment")
+        elif cells.pop("comment", None):
+            self.draft.comment(row.line)
+        return {} if fold(first) == "game" and len(cells) == 1 else cells
+
+    def _unknown(self, column: int, text: str) -> UnreadableError:
+        if column not in self._headings.cells:
+            return no_heading(column, text)
+        heading = self._headings.cells[column]
+        self._columns[column] = "seq"  # said once, not for every row
+        return UnreadableError(
+            f"Column {column_name(column)}'s heading {quote(heading)} is unknown."
+            f' {suggest(heading, COLUMNS)} To leave the column out, put "#" before its heading.'
+        )
+
+    def _fact(self, line: int, cells: dict[str, str]) -> Fact | None:
+        word = cells.get("type", "")
+        if fold(word) == "has" and cells.keys() - {"turn"} == {"type", "player", "text"}:
+            return line, "has", f"{quoted(restore(cells['player']))} has {restore(cells['text'])}"
+        if fold(word) == "has":
+            raise UnreadableError('A "has" row takes a player, and a text such as "9 vp".')
+        return fact(line, word, [text for at, text in cells.items() if at.startswith("value ")])
+
+    def _event(self, line: int, cells: dict[str, str]) -> None:
+        self._open()
+        if self._cast is None:
+            return
+        if "type" not in cells:
+            raise UnreadableError('This row has no "type". Write what happened, such as "gift".')
+        stated = cells.pop("turn", None)
+        event = read_event({column: restore(text) for column, text in cells.items()}, self._cast)
+        counted = self._turn
+        self._turn += isinstance(event, Rot)
+        if stated is not None and self._opens_at is not None:
+            turn = 0 if fold(stated) == "opening" else whole_number(stated, '"turn"', 0)
+            lags = isinstance(event, AFTERWORDS) or (counted == 1 and self._opens_at == 0)
+            if turn != counted and not (lags and turn == counted - 1):
+                self._turn += turn - counted  # so that one missing rot is reported once
+                raise _wrong_turn(turn, counted)
+        self.draft.add(line, event)
+
+
+def _wrong_turn(stated: int, counted: int) -> UnreadableError:
+    said = f"This row says turn {stated}, but the rot rows above make it turn {counted}."
+    if stated > counted:
+        missing = count(stated - counted, "rot row")
+        return UnreadableError(f"{said} A rot is probably missing: add {missing}.")
+    return UnreadableError(f"{said} Are the rows in order, or is a rot written twice?")

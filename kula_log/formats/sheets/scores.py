@@ -1,0 +1,176 @@
+"""The totals on a score sheet, as the events of a game that would have led to them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import structs
+
+from engine.events import TRACKS, Adjust, Change, End, Event, Note, Resources, Rot
+from engine.header import Header, Holdings, Position
+from engine.limits import MAX_EVENTS, MAX_NUMBER, MAX_PLAYERS
+from engine.words import fold, join, nearest, quote
+from kula_log.formats.draft import MAX_FAULTS, TOO_MANY_EVENTS, Draft
+from kula_log.formats.fields import build
+from kula_log.formats.notation.tokens import quoted
+from kula_log.formats.sheets.facts import Fact, read_header
+from kula_log.formats.sheets.score_layout import FINAL
+from kula_log.formats.text import UnreadableError
+
+WHY = "score sheet"
+CAUSE = "the score sheet stops here"
+
+
+class Total(NamedTuple):
+    line: int
+    amount: int
+
+
+class Scores:
+    """Collects one game's totals in any order, then writes them into a draft."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.finished = True
+        self._draft = draft
+        self._names: dict[str, tuple[str, int]] = {}  # by key, with the line first met
+        self._turns: dict[int, dict[tuple[str, str], Total]] = {}  # then by player's key and track
+        self._notes: dict[int, list[tuple[int, Note]]] = {}
+        self._faults: list[tuple[int, str]] = []
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._faults) > MAX_FAULTS or len(self._turns) > MAX_EVENTS // 2
+
+    def refuse(self, line: int, message: str) -> None:
+        self._faults.append((line, message))
+
+    def meet(self, line: int, name: str) -> None:
+        if fold(name) not in self._names and len(self._names) == MAX_PLAYERS:
+            raise UnreadableError(
+                f"With {quote(name)} there are more than {MAX_PLAYERS} players. Check the names,"
+                ' and tell games apart in a column "game".'
+            )
+        self._names.setdefault(fold(name), (name, line))
+
+    def total(self, line: int, turn: int, name: str, track: str, amount: int) -> None:
+        self.meet(line, name)
+        if abs(amount) > MAX_NUMBER // 2:  # so that any difference is within the limit
+            raise UnreadableError(f"{amount:,} is past the limit of {MAX_NUMBER // 2:,}.")
+        first = self._turns.setdefault(turn, {}).setdefault(
+            (fold(name), track), Total(line, amount)
+        )
+        if first.amount != amount:
+            raise UnreadableError(
+                f"Line {first.line} already gives {name} {first.amount} {track} for this turn."
+                ' Check the turn. If this is another game, add a column "game".'
+            )
+
+    def note(self, line: int, turn: int | None, text: str) -> None:
+        self._notes.setdefault(turn or 0, []).append((line, build(Note, {"text": text})))
+
+    def write(self, *facts: list[Fact]) -> None:
+        draft = self._draft
+        if not self._faults:
+            self._faults += self._doubts()
+        names = ", ".join(quoted(name) for name, _ in self._names.values())
+        if len(self._names) > 1 or not self._faults:
+            read_header(draft, *facts, [(draft.line, "players", f"players {names}")])
+        if draft.header is not None:
+            draft.header = self._header(draft.header)
+            stop = min(self._faults)[0] if self._faults else None
+            for line, event in self._events(draft.header):
+                if draft.given_up or (stop is not None and line >= stop):
+                    break
+                draft.add(line, event)
+        for line, message in sorted(self._faults):
+            draft.refuse(line, message)
+
+    def _played(self) -> list[int]:
+        return sorted(turn for turn in self._turns if turn > 0)
+
+    def _header(self, header: Header) -> Header:
+        held: dict[str, dict[str, int]] = {}
+        for (key, track), total in self._turns.get(0, {}).items():
+            held.setdefault(self._names[key][0], {})[track] = total.amount
+        # A position, even an empty one, is what tells the engine to expect no opening.
+        position = Position(
+            (self._played() or [1])[0], {name: build(Holdings, it) for name, it in held.items()}
+        )
+        resources = any(
+            track in ("fish", "shells") for totals in self._turns.values() for _, track in totals
+        )
+        start = Resources() if resources else None  # the totals include what was dealt
+        return structs.replace(header, score_sheet=True, position=position, start=start)
+
+    def _events(self, header: Header) -> Iterator[tuple[int, Event]]:
+        now = {place: total.amount for place, total in self._turns.get(0, {}).items()}
+        played, line, reached = self._played(), self._draft.line, False
+        notes = dict(self._notes)
+        yield from notes.pop(0, ())
+        for turn in range(played[0], played[-1] + 1) if played else ():
+            totals = self._turns.get(turn, {})
+            for key, (name, _) in self._names.items():
+                given = {track: totals[key, track] for track in TRACKS if (key, track) in totals}
+                moved = {t: total.amount - now.get((key, t), 0) for t, total in given.items()}
+                if any(moved.values()):
+                    first_line = min(total.line for total in given.values())
+                    yield first_line, Adjust((Change(name, why=WHY, **moved),))
+            now.update({place: total.amount for place, total in totals.items()})
+            line = max((total.line for total in totals.values()), default=line)
+            if not totals:
+                yield line, Note(f"The score sheet has no totals for turn {turn}.")
+            yield from notes.pop(turn, ())
+            most = max(now.get((key, "prestige"), 0) for key in self._names)
+            reached = most >= header.rules.prestige_end
+            goes_on = turn < played[-1] or not self.finished or bool(self._faults)
+            yield line, Rot(stood=reached and goes_on)
+        for remaining in notes.values():
+            yield from remaining
+        if played and self.finished and not reached and not self._faults:
+            yield line, End(CAUSE)
+
+    def _doubts(self) -> Iterator[tuple[int, str]]:
+        """Yield what shows only in the whole sheet, and would otherwise give a wrong result."""
+        played = self._played()
+        if played and played[-1] - played[0] > MAX_EVENTS // 2:
+            yield self._draft.line, TOO_MANY_EVENTS
+            return
+        latest = {
+            place: t for turn in (0, *played) for place, t in self._turns.get(turn, {}).items()
+        }
+        for key, (name, line) in self._names.items():
+            if latest and (twin := self._misspelt(key)):
+                yield (
+                    line,
+                    f"{quote(name)} never shares a turn with {quote(twin)}. Spell them alike.",
+                )
+                return
+            lacks = [track for track in ("prestige", "vp") if (key, track) not in latest]
+            if latest and lacks:
+                yield (
+                    line,
+                    (
+                        f"The sheet gives no {join(lacks, 'or')} for {quote(name)}. A result needs"
+                        " both: check the name, or write 0."
+                    ),
+                )
+                return
+        for (key, track), final in self._turns.get(FINAL, {}).items():
+            last = latest.get((key, track), Total(0, 0)).amount
+            if final.amount != last:
+                yield (
+                    final.line,
+                    (
+                        f"{self._names[key][0]} ends on {final.amount} {track} here, but on {last} in"
+                        " the last turn. Write running totals, not each turn's gains, and give every"
+                        " row its turn."
+                    ),
+                )
+                return
+
+    def _misspelt(self, key: str) -> str | None:
+        """Return a like name that takes this one's place in every turn that lacks it."""
+        present = [{name for name, _ in totals} for totals in self._turns.values()]
+        earlier = list(self._names)[: list(self._names).index(key)]
+        apart = [one for one in earlier if not any({key, one} <= names for names in present)]
+        twin = nearest(key, apart)
+        return self._names[twin][0] if twin else None
