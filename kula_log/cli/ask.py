@@ -1,6 +1,159 @@
-EXAMPLES = ("kula ask",)
+import shutil
+from collections.abc import Iterable
+from contextlib import ExitStack
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Final
+
+import typer
+
+from engine.problems import UsageError
+from kula_log.cli.options import DEFAULT_ARCHIVE, AsJson
+from kula_log.cli.terminal import complain, progress, say, say_json
+
+if TYPE_CHECKING:
+    from kula_log.questions.answers import Answer
+
+EXAMPLES = (
+    "kula ask",
+    "kula ask seats --players 4 --origin table",
+    'kula ask 5 playtests --rules "advanced, prestige_end 39" --tag group=club',
+    "kula ask runaway --show-sql",
+)
+_WIDEST: Final = 100
 
 
-def command() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+def command(
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[NAME]",
+            help="A question's name or number, or a .sql file of your own. With none, lists them.",
+        ),
+    ] = None,
+    logs: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...", help="Logs or folders to ask, in place of the archive."
+        ),
+    ] = None,
+    archive: Annotated[
+        Path | None,
+        typer.Option(
+            "--archive", metavar="FILE", help=f"The archive. [default: {DEFAULT_ARCHIVE}]"
+        ),
+    ] = None,
+    rules: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--rules",
+            "--ruleset",
+            metavar="RULES|FILE",
+            help='Only this rule set, such as "advanced, prestige_end 39". Repeat to allow more.',
+        ),
+    ] = None,
+    players: Annotated[
+        list[int] | None,
+        typer.Option(metavar="N", min=2, max=6, help="Only this player count. Repeat for more."),
+    ] = None,
+    origin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="table|simulated|invented", help="Only games of this origin."),
+    ] = None,
+    tag: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME[=VALUE]", help="Only games with this tag. Repeat to narrow."),
+    ] = None,
+    include: Annotated[
+        list[str] | None,
+        typer.Option(metavar="unfinished|partial", help="Count these too, in groups of their own."),
+    ] = None,
+    show_sql: Annotated[
+        bool, typer.Option("--show-sql", help="Print the query, and do not run it.")
+    ] = False,
+    form: Annotated[Format, typer.Option("--format", help="How to print it.")] = Format.table,
+    as_json: AsJson = False,
+) -> None:
+    """Answer one of the designer's questions, with sample sizes and 95% intervals."""
+    from kula_log.questions.catalogue import find_question
+    from kula_log.questions.filters import make_filters
+    from kula_log.questions.query import question_sql
+
+    if as_json and form is Format.csv:
+        raise UsageError("Give --json or --format csv, not both.")
+    if archive and logs:
+        raise UsageError("Give logs or --archive, not both.")
+    form = Format.json if as_json else form
+    filters = make_filters(rules or (), players or (), origin or (), tag or (), include or ())
+    if name is None:
+        if show_sql:
+            raise UsageError("--show-sql needs a question, as in: kula ask seats --show-sql")
+        _list(form)
+        return
+    question = find_question(name)
+    if show_sql:
+        for line in f"{question_sql(question, filters)};".split("\n"):
+            say(line.expandtabs(4))
+        return
+
+    from kula_log.archive import Archive, temporary
+    from kula_log.present.answers import nothing_counts
+    from kula_log.questions.answers import answer
+
+    with ExitStack() as stack:
+        source = Archive(archive or DEFAULT_ARCHIVE)
+        if logs:
+            with progress("Reading") as advance:
+                source = stack.enter_context(temporary(logs, progress=advance))
+        _show(found := answer(source, question, filters), form)
+        if not found.census.groups:
+            complain(nothing_counts(found.census))
+
+
+def _list(form: Format) -> None:
+    from kula_log.present.answer_text import catalogue_lines
+    from kula_log.questions.catalogue import questions
+
+    rows = [{"number": q.number, "name": q.name, "question": q.title} for q in questions()]
+    if form is Format.json:
+        say_json(rows)
+    elif form is Format.csv:
+        import polars as pl
+
+        from kula_log.archive.exports import csv_text
+
+        print(*csv_text([pl.DataFrame(rows)]), end="")
+    else:
+        _say(catalogue_lines(questions(), _width()))
+        say()
+        say("Ask one by name or number: kula ask seats", "dim")
+
+
+def _show(answer: "Answer", form: Format) -> None:
+    from kula_log.archive.exports import csv_text
+    from kula_log.present.answer_text import answer_lines
+    from kula_log.present.answers import answer_summary, left_out
+
+    if form is Format.json:
+        say_json(answer_summary(answer))
+    elif form is Format.csv:
+        print(*csv_text([answer.frame()]), end="")
+        if remark := left_out(answer.census):
+            complain(remark)
+    else:
+        _say(answer_lines(answer, _width()))
+
+
+def _say(lines: Iterable[tuple[str, str | None]]) -> None:
+    for text, style in lines:
+        say(text, style)
+
+
+def _width() -> int:
+    return max(40, min(shutil.get_terminal_size().columns, _WIDEST))

@@ -1,0 +1,102 @@
+"""The designer's questions, as charts with intervals."""
+
+import streamlit as st
+from msgspec.structs import replace
+
+from dashboard import browsing, widgets
+from dashboard.pages import page
+from dashboard.session import dark
+from engine.words import count
+from kula_log.present.answers import cautions, group_names, left_out
+from kula_log.present.charts.answers import GROUP_COLOURS, answer_chart, chart_note
+from kula_log.present.text import printable
+from kula_log.present.wording import ASSUMED_BRACKETS
+from kula_log.questions.answers import answer
+from kula_log.questions.catalogue import questions
+from kula_log.questions.filters import INCLUDABLE
+
+ACROSS = 3
+
+archive, offered = browsing.opened()
+by_name = {question.name: question for question in questions()}
+st.header("Questions", anchor=False)
+if "question" not in st.session_state and st.query_params.get("question") in by_name:
+    st.session_state.question = st.query_params["question"]
+name = st.selectbox(
+    "Question",
+    by_name,
+    format_func=lambda name: f"{by_name[name].number or '+'}. {by_name[name].title}",
+    key="question",
+    label_visibility="collapsed",
+    persist_state="session",
+)
+st.query_params["question"] = name
+question, places = by_name[name], st.columns([3, 2, 2, 3, 3])
+filters = replace(
+    browsing.filter_boxes(offered, places),
+    include=tuple(
+        places[4].multiselect(
+            "Also count",
+            INCLUDABLE,
+            placeholder="Only whole games",
+            key="include",
+            persist_state="session",
+        )
+    ),
+)
+with st.spinner("Counting…"):
+    whole = browsing.looked_up(answer, archive, question, filters)
+
+census, names = whole.census, group_names(whole.census.groups)
+if not census.groups:
+    advice = "Clear a filter, or count unfinished and partial games too."
+    widgets.empty(f"No game counts. {left_out(census) or ''} {advice}")
+shown = whole
+if len(census.groups) > len(GROUP_COLOURS):
+    charted = st.multiselect(
+        f"Groups to chart: up to {len(GROUP_COLOURS)} of the {len(census.groups):,}",
+        census.groups,
+        default=list(census.foremost(len(GROUP_COLOURS)).groups),
+        format_func=lambda group: printable(names[group].full),
+        max_selections=len(GROUP_COLOURS),
+    )
+    shown = whole.only(charted)
+
+games = count(sum(census.groups.values()), "game")
+if len(census.groups) > 1:
+    counted = f"{games}, in {len(census.groups):,} groups that are never pooled."
+else:
+    counted = f"{games}: {next(iter(names.values())).full}."
+widgets.text(f"{counted} {left_out(census) or ''}")
+widgets.text(f"{question.note} A line through a point is its 95% interval.", caption=True)
+
+if not whole.sections:
+    widgets.notice("These logs record nothing that bears on this question.")
+across = max(min(ACROSS, len(shown.sections)), 2)
+for start in range(0, len(shown.sections), across):
+    for place, section in zip(
+        st.columns(across, gap="large"), shown.sections[start:], strict=False
+    ):
+        with place:
+            st.markdown(f"**{widgets.plain(section.part.title)}**")
+            widgets.chart(answer_chart(section, shown.census, dark=dark()))
+            if note := chart_note(section):
+                widgets.text(note, caption=True)
+
+for sweep in question.sweeps:
+    widgets.text(f"{sweep.purpose}:")
+    st.code(sweep.command, "bash", wrap_lines=True)
+brackets = [ASSUMED_BRACKETS] if census.assumes_brackets and question.needs_winners else []
+widgets.text("\n".join([*cautions(census), *brackets]), caption=True)
+
+if whole.sections:
+    frame = whole.frame()
+    ahead = ["part", "label", "value", "low", "high", "games", "unit"]
+    frame = frame.select(*ahead, *(column for column in frame.columns if column not in ahead))
+    with st.expander("The figures"):
+        widgets.table(frame, name)
+with st.expander("The query"):
+    if st.button("Open it in the SQL console", icon=":material/database:"):
+        st.session_state.update(sql_draft=whole.sql, sql_query=whole.sql)
+        st.switch_page(page("sql"))
+    st.code(whole.sql, "sql", height=360)

@@ -1,0 +1,130 @@
+"""A read-only SQL console, whose rows lead into the replay."""
+
+import time
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from dashboard import browsing, session, widgets
+from engine.problems import KulaError
+from engine.words import count
+from kula_log.archive.exports import with_plain_values
+from kula_log.present.text import printable
+from kula_log.questions.examples import EXAMPLES
+from kula_log.tables import TABLES
+
+if TYPE_CHECKING:
+    import polars as pl
+
+SECONDS, ROWS = (2, 10, 30, 120), (100, 1_000, 10_000, 100_000)
+
+
+def take_example() -> None:
+    if example := EXAMPLES.get(state.sql_example):
+        state.update(sql_draft=example, sql_query=example, sql_example=None)
+
+
+def run(query: str, seconds: int, rows: int) -> None:
+    """Keep the result, so that a click on a row means that row and runs nothing again."""
+    started = time.perf_counter()
+    try:
+        with st.spinner("Running…"):
+            state.sql_result = archive.sql(query, seconds=seconds, limit=rows + 1)
+    except KulaError as error:
+        state.sql_result = str(error)
+    state.update(sql_rows=rows, sql_took=time.perf_counter() - started)
+    state.sql_runs = state.get("sql_runs", 0) + 1
+
+
+def show(whole: "pl.DataFrame") -> None:
+    frame = with_plain_values(whole.head(state.sql_rows))
+    columns = {name.lower(): name for name in reversed(frame.columns)}
+    opens = "game_id" in columns and frame.height > 0
+    remarks = [f"{count(frame.height, 'row')} in {state.sql_took:.2f} s."]
+    if whole.height > frame.height:
+        remarks.append("There are more: raise the row limit, or use kula sql.")
+    if opens:
+        remarks.append(f"Click a row to replay that {'moment' if 'seq' in columns else 'game'}.")
+    st.caption(" ".join(remarks))
+    row = widgets.table(frame, "query", pick=opens, key=f"result-{state.sql_runs}")
+    if row is None:
+        return
+    game_id = frame[columns["game_id"]][row]
+    seq = str(frame[columns["seq"]][row]).removesuffix(".0") if "seq" in columns else ""
+    if game_id is None:
+        widgets.notice("This row names no game.")
+    else:
+        state.sql_runs += 1  # or the row would still be picked on coming back
+        session.open_moment(str(game_id), int(seq) if seq.isdecimal() else None)
+
+
+state = st.session_state
+archive = browsing.opened()[0]
+if "sql_draft" not in state:
+    state.sql_draft = state.sql_query = next(iter(EXAMPLES.values()))
+
+console, schema = st.columns([5, 2], gap="large")
+with console:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.header("SQL", anchor=False)
+        st.selectbox(
+            "Examples",
+            EXAMPLES,
+            index=None,
+            placeholder="Start from an example",
+            key="sql_example",
+            on_change=take_example,
+            label_visibility="collapsed",
+            width=320,
+        )
+    with st.form("sql", border=False):
+        draft = st.text_area(
+            "Query",
+            key="sql_draft",
+            height=150,
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            asked = st.form_submit_button("Run", type="primary", icon=":material/play_arrow:")
+            st.space("stretch")
+            seconds = st.selectbox(
+                "Time limit",
+                SECONDS,
+                1,
+                "{} seconds".format,
+                width=150,
+                key="sql_seconds",
+                persist_state="session",
+            )
+            rows = st.selectbox(
+                "Row limit",
+                ROWS,
+                1,
+                "{:,} rows".format,
+                width=150,
+                key="sql_limit",
+                persist_state="session",
+            )
+    if state.pop("sql_query", None) or asked:
+        run(draft, seconds, rows)
+    if isinstance(result := state.get("sql_result"), str):
+        first, _, rest = result.partition("\n")
+        widgets.notice(first, "error")
+        if rest.strip():  # DuckDB points at the fault, which needs letters of one width
+            st.code(printable(rest.strip("\n"), lines=True), None)
+    elif result is not None:
+        show(result)
+
+with schema:
+    table = TABLES[st.selectbox("Tables", TABLES, key="sql_table", persist_state="session")]
+    widgets.text(table.comment, caption=True)
+    with st.container(height=470):
+        st.markdown(
+            "\n\n".join(
+                f"`{column.name}` :small[:gray[{column.type.lower()}]]  \n"
+                f":small[{widgets.plain(column.comment)}]"
+                for column in table.columns
+            )
+        )
+st.html("<style>.st-key-sql_draft textarea { font: 0.85rem/1.4 monospace; }</style>")

@@ -1,0 +1,204 @@
+"""An answer's figures with their 95% intervals, for the dashboard and the balance report."""
+
+from typing import Final
+
+from engine.words import count
+from kula_log.present.answers import Figures, capital, group_names
+from kula_log.present.charts.style import (
+    KEYED_LABEL,
+    SEAT_SHAPES,
+    Row,
+    Spec,
+    chart,
+    field,
+    keyed,
+    label,
+    palette,
+    tooltip,
+)
+from kula_log.present.text import printable
+from kula_log.questions.answers import Section
+from kula_log.questions.groups import Census, Group
+
+# Not the seats' colours, which mean players. Each group has a shape too.
+GROUP_COLOURS: Final = ("#7C66D9", "#2AA6A0", "#D6604D", "#A59A2E", "#8A94A3", "#C257B0")
+MOST_LINES: Final = 16  # a log may have any number of labels
+
+_LABEL_HEIGHT, _BAR_HEIGHT, _LINE_GAP = 16, 15, 7  # pixels
+_LETTER_WIDTH: Final = 5.6
+_TOOLTIP: Final = tooltip(
+    name="Games", label="Figure", shown="Answer", interval="95% interval", games="Sample size"
+)
+
+
+def answer_chart(section: Section, census: Census, *, dark: bool = False) -> Spec:
+    """Draw a section for a census of at most `len(GROUP_COLOURS)` groups."""
+    rows = _rows(section, census)
+    draw = _by_turn if section.by_turn else _by_label
+    height, layers = draw(section, rows, _group_encodings(rows), dark)
+    return chart(printable(section.part.title), height, layers, dark=dark, data={"values": rows})
+
+
+def chart_note(section: Section) -> str:
+    """Return what a reader needs beside the chart."""
+    notes = [section.part.note]
+    if section.by_turn:
+        first, last = (sum(e.n for e in section.lines[at].estimates.values()) for at in (0, -1))
+        if last < first:
+            notes.append(f"The first turn has {count(first, 'game')}, and the last has {last:,}.")
+    elif len(section.lines) > MOST_LINES:
+        notes.append(f"The table has {len(section.lines) - MOST_LINES:,} more.")
+    if any(section.even_chance(group) for line in section.lines for group in line.estimates):
+        notes.append("The upright mark is an even chance.")
+    return " ".join(filter(None, notes))
+
+
+def _rows(section: Section, census: Census) -> list[Row]:
+    figures, names = Figures(section), group_names(census.groups)
+    indexes: dict[Group, int] = {group: index for index, group in enumerate(census.groups)}
+    rows, y = [], 0
+    for line in section.lines if section.by_turn else section.lines[:MOST_LINES]:
+        heading = {"heading": label(capital(line.label), 56), "heading_y": y + _LABEL_HEIGHT / 2}
+        y += _LABEL_HEIGHT
+        for group in sorted(line.estimates, key=indexes.__getitem__):
+            estimate, games = line.estimates[group], census.groups[group]
+            name = f"{capital(names[group].short)} ({count(games, 'game')})"
+            shown = figures.number(estimate.value)
+            rows.append(
+                {
+                    **heading,
+                    "index": indexes[group],
+                    "group": keyed(indexes[group], label(name, 54, lines=3)),
+                    "name": printable(names[group].full),
+                    "label": printable(capital(line.label)),
+                    "turn": line.turn,
+                    "value": estimate.value,
+                    "low": estimate.low,
+                    "high": estimate.high,
+                    "chance": section.even_chance(group),
+                    "games": count(estimate.n, "game"),
+                    "shown": shown,
+                    "interval": figures.interval(estimate) or "none from one game",
+                    "text": f"{shown} {figures.doubt(estimate, games)}",
+                    "y": y + _BAR_HEIGHT / 2,
+                }
+            )
+            heading = {}
+            y += _BAR_HEIGHT
+        y += _LINE_GAP
+    return rows
+
+
+def _group_encodings(rows: list[Row]) -> tuple[Spec, Spec]:
+    """Return colour and shape. A group keeps both in every chart of a page."""
+    present = dict(sorted((row["index"], row["group"]) for row in rows))
+    legend = {
+        "title": None,
+        "labelExpr": KEYED_LABEL,
+        "labelLimit": 0,
+        "direction": "vertical",
+        "rowPadding": 1,
+        "offset": 8,
+        "symbolOpacity": 1,
+        "symbolSize": 60,
+    }
+    colour, shape = (
+        field(
+            "group",
+            "nominal",
+            scale={"domain": list(present.values()), "range": [marks[at] for at in present]},
+            legend=legend,
+        )
+        for marks in (GROUP_COLOURS, SEAT_SHAPES)
+    )
+    return colour, shape
+
+
+def _by_label(
+    section: Section, rows: list[Row], groups: tuple[Spec, Spec], dark: bool
+) -> tuple[int, list[Spec]]:
+    colours, (colour, shape) = palette(dark), groups
+    room = round(_LETTER_WIDTH * max(len(row["text"]) for row in rows)) + 14
+    value = _value(section, rows, {"range": [0, {"expr": f"max(width - {room}, 60)"}]})
+    y = field("y", scale=None)
+    layers = [
+        {
+            "mark": {"type": "rule", "strokeWidth": _BAR_HEIGHT - 3, "opacity": 0.25},
+            "encoding": {"x": value, "x2": {"datum": 0}, "y": y, "color": colour},
+        },
+        {
+            "mark": {"type": "rule", "strokeWidth": 2},
+            "encoding": {"x": field("low"), "x2": {"field": "high"}, "y": y, "color": colour},
+        },
+        {
+            "mark": {
+                "type": "tick",
+                "color": colours.ink,
+                "size": _BAR_HEIGHT,
+                "thickness": 1.5,
+                "orient": "vertical",
+            },
+            "encoding": {"x": field("chance"), "y": y},
+        },
+        _points({"x": value, "y": y, "color": colour, "shape": shape}),
+        {
+            "mark": {"type": "text", "align": "right", "x": "width", "fontSize": 11},
+            "encoding": {"text": field("text", "nominal"), "y": y},
+        },
+        {
+            "mark": {"type": "text", "align": "left", "x": 0},
+            "encoding": {"text": field("heading", "nominal"), "y": field("heading_y", scale=None)},
+            "transform": [{"filter": "isValid(datum.heading)"}],
+        },
+    ]
+    return round(rows[-1]["y"]) + _BAR_HEIGHT, layers
+
+
+def _by_turn(
+    section: Section, rows: list[Row], groups: tuple[Spec, Spec], dark: bool
+) -> tuple[int, list[Spec]]:
+    (colour, shape), value = groups, _value(section, rows, {})
+    first, last = rows[0]["turn"], rows[-1]["turn"]
+    turn = field(
+        "turn",
+        title="Turn",
+        scale={"domain": [first - 0.5, last + 0.5], "nice": False},
+        axis={
+            "values": list(range(first, last + 1, (last - first) // 15 + 1)),
+            "format": "d",
+            "grid": False,
+        },
+    )
+    band = {"x": turn, "y": field("low"), "y2": {"field": "high"}, "color": colour}
+    layers = [
+        {
+            "mark": {"type": "line", "strokeWidth": 1.5},
+            "encoding": {"x": turn, "y": value, "color": colour},
+        },
+        {"mark": {"type": "rule", "strokeWidth": 5, "opacity": 0.3}, "encoding": band},
+        _points({"x": turn, "y": value, "color": colour, "shape": shape}),
+    ]
+    return 170, layers
+
+
+def _points(encoding: Spec) -> Spec:
+    mark = {"type": "point", "filled": True, "opacity": 1, "size": 50}
+    return {"mark": mark, "encoding": encoding | {"tooltip": _TOOLTIP}}
+
+
+def _value(section: Section, rows: list[Row], scale: Spec) -> Spec:
+    """Encode the figure. An interval from very few games is cut off, or it would hide the rest."""
+    values = [0.0, *(row[name] for row in rows for name in ("value", "chance") if row[name])]
+    ends = [*values, *(row[name] for row in rows for name in ("low", "high") if row[name])]
+    reach = 1.0 if section.part.is_share else max(values) - min(values)
+    domain = [max(min(ends), min(values) - reach), min(max(ends), max(values) + reach) or 1]
+    return field(
+        "value",
+        title=label(capital(section.part.unit), 40),
+        scale={"domain": domain, "nice": 4, "clamp": True, **scale},
+        axis={
+            "format": "~%" if section.part.is_share else ",~r",
+            "tickCount": 4,
+            "grid": section.by_turn,
+        },
+    )

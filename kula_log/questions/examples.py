@@ -1,0 +1,46 @@
+"""Queries to start from in a SQL console. Those with `game_id` and `seq` lead into the replay."""
+
+from typing import Final
+
+EXAMPLES: Final = {
+    "The gifts that paid most": """\
+SELECT giver, recipient, size, kind, giver_prestige, recipient_vp, turn, origin, game_id, seq
+FROM gifts JOIN games USING (game_id)
+ORDER BY giver_prestige + recipient_vp DESC
+LIMIT 50""",
+    "Where the table and the log disagree": """\
+SELECT severity, code, message, game_id, seq
+FROM problems""",
+    "The biggest comebacks": """\
+SELECT title, origin, winners, comeback, lock_in_turn, turns, game_id
+FROM measures JOIN games USING (game_id)
+WHERE status = 'finished'
+ORDER BY comeback DESC
+LIMIT 50""",
+    "Each player's record": """\
+SELECT origin, player, count(*) AS games, sum(win_share) AS wins, round(avg(score), 1) AS score
+FROM players JOIN games USING (game_id)
+WHERE status = 'finished'
+GROUP BY ALL
+ORDER BY wins DESC""",
+    "Who gives to whom": """\
+SELECT origin, giver, recipient, count(*) AS items, sum(recipient_vp) AS vp
+FROM gifts JOIN games USING (game_id)
+GROUP BY ALL
+ORDER BY vp DESC""",
+    "Prestige by clause": """\
+SELECT origin, ruleset, reason, why, sum(gained) AS prestige
+FROM flows JOIN games USING (game_id)
+WHERE track = 'prestige'
+GROUP BY ALL
+ORDER BY origin, ruleset, prestige DESC""",
+    "The most travelled kula items": """\
+SELECT kind, size, first_holder, last_holder, times_given, origin, game_id, seq
+FROM kula JOIN games USING (game_id)
+ORDER BY times_given DESC
+LIMIT 50""",
+    "The scribe's notes": """\
+SELECT detail AS note, turn, game_id, seq
+FROM events
+WHERE type = 'note'""",
+}

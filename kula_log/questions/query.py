@@ -1,0 +1,91 @@
+"""A question and its filters as one query, which any DuckDB client can run as it is."""
+
+from textwrap import fill, indent
+from typing import Final
+
+from kula_log.present.wording import REASONS
+from kula_log.questions.catalogue import Part, Question
+from kula_log.questions.filters import Filters, literal, where
+
+# Games that differ in any of these are never pooled.
+LIKENESS: Final = "origin, ruleset, player_count, bots, model, status, partial"
+
+_QUERY: Final = """\
+{heading}
+WITH matching AS NOT MATERIALIZED (
+    SELECT * REPLACE (coalesce(bots, '') AS bots, coalesce(model, '') AS model)
+    FROM games
+    {where}
+),
+-- A cohort is a group of like games. No figure mixes two cohorts.
+cohorts AS MATERIALIZED (
+    SELECT {likeness},
+        count(*) AS cohort_games, row_number() OVER (ORDER BY count(*) DESC, min(game_id)) AS cohort
+    FROM matching
+    GROUP BY {likeness}
+),
+chosen AS MATERIALIZED (
+    SELECT cohort, cohort_games, row_number() OVER () AS game,
+        matching.* EXCLUDE (title, origin, ruleset, bots, model, winners, path)
+    FROM matching JOIN cohorts USING ({likeness})
+),{clauses}
+-- Games are the independent observations, so each gives at most one row to each figure.
+observations AS (
+{parts}
+    -- The columns that a part may leave out.
+    UNION ALL BY NAME
+    SELECT NULL::INT AS place, NULL::VARCHAR AS label, NULL::INT AS turn,
+        NULL::DOUBLE AS amount, NULL::DOUBLE AS out_of, NULL::BIGINT AS among
+    WHERE false
+),
+sums AS (
+    SELECT cohort, part, place, label, turn,
+        coalesce(max(among), count(*)) AS n, count(out_of) > 0 AS is_ratio, min(amount) AS smallest,
+        sum(amount) AS x, coalesce(sum(out_of), n) AS w, sum(amount * amount) AS xx,
+        coalesce(sum(amount * out_of), x) AS xw, coalesce(sum(out_of * out_of), n) AS ww
+    FROM observations
+    WHERE amount <> 0 OR (amount = 0 AND out_of IS DISTINCT FROM 0)
+    GROUP BY cohort, part, place, label, turn
+)
+-- The standard error of a value is deviation / sqrt(games), for a mean and a ratio alike.
+SELECT {likeness},
+    [
+{titles}
+    ][part] AS part,
+    place, label, turn, n AS games, x / w AS value,
+    CASE WHEN n > 1 THEN sqrt(greatest(xx - 2 * value * xw + value * value * ww, 0) / (n - 1))
+        * n / abs(w) END AS deviation,
+    is_ratio, smallest
+FROM sums JOIN cohorts USING (cohort)
+WHERE w <> 0
+ORDER BY cohort, sums.part, turn, place, value DESC, label"""
+
+
+def question_sql(question: Question, filters: Filters) -> str:
+    """Return the query: a row for each figure of each group of like games."""
+    parts = "\nUNION ALL BY NAME\n".join(
+        _part_sql(number, part) for number, part in enumerate(question.parts, 1)
+    )
+    body = f"{question.shared_sql}\n{parts}".lstrip()
+    return _QUERY.format(
+        heading="\n--\n".join(_comment(text) for text in (question.title, question.note) if text),
+        where=where([*filters.soundness(), *filters.conditions()], "    "),
+        likeness=LIKENESS,
+        clauses=_clauses() if "clauses" in body else "",
+        parts=indent(body, "    "),
+        titles=",\n".join(f"        {literal(part.title)}" for part in question.parts),
+    )
+
+
+def _part_sql(number: int, part: Part) -> str:
+    heading = _comment(f"{part.title} ({part.unit}). {part.note}")
+    return f"{heading}\nSELECT {number} AS part, * FROM (\n{indent(part.sql, '    ')}\n)"
+
+
+def _clauses() -> str:
+    rows = (f"    ({literal(reason)}, {literal(words)})" for reason, words in REASONS.items())
+    return "\nclauses (reason, words) AS (VALUES\n" + ",\n".join(rows) + "\n),"
+
+
+def _comment(text: str) -> str:
+    return fill(text, 92, initial_indent="-- ", subsequent_indent="-- ")

@@ -1,0 +1,60 @@
+-- Is any loop of conversions profitable? What does a point of prestige cost, by kind of gift?
+--
+-- Prestige costs the giver fish and shells, and hands VP to a rival. Logs show only the loops
+-- that players tried.
+--
+-- sweep: To see at what rate cashing in VP starts to pay
+--   kula sweep --set cash_in_rate=1,2,3 --games 200
+
+WITH kinds (place, label) AS (VALUES
+    (0, 'Gift, bought small'), (1, 'Gift, bought large'), (2, 'Gift, enhanced'),
+    (3, 'Gift, passed on small'), (4, 'Gift, passed on large'),
+    (5, 'Return, bought small'), (6, 'Return, bought large'), (7, 'Return, enhanced'),
+    (8, 'Return, passed on small'), (9, 'Return, passed on large')
+),
+by_kind AS MATERIALIZED (
+    SELECT game, cohort,
+        5 * is_return::INT + if(enhanced, 2, if(bought, 0, 3) + (size = 'large')::INT) AS place,
+        sum(cost)::DOUBLE AS cost, sum(giver_prestige)::DOUBLE AS prestige,
+        sum(recipient_vp)::DOUBLE AS vp
+    FROM gifts JOIN chosen USING (game_id)
+    GROUP BY ALL
+),
+kula_made AS (
+    SELECT game, cohort, sum(cost) AS cost, sum(vp) AS vp FROM by_kind GROUP BY game, cohort
+),
+-- Cashing in is whatever takes VP and gives fish or shells under one label.
+cashed AS (
+    SELECT game, sum(vp) AS vp, sum(resources) AS resources
+    FROM (
+        SELECT game, sum(lost) FILTER (track = 'vp') AS vp,
+            sum(gained) FILTER (track IN ('fish', 'shells')) AS resources
+        FROM flows JOIN chosen USING (game_id)
+        WHERE reason = 'adjust'
+        GROUP BY game, why
+    )
+    WHERE vp > 0 AND resources > 0
+    GROUP BY game
+),
+loops AS MATERIALIZED (
+    SELECT cohort, cost, kula_made.vp AS vp_made, cashed.vp AS vp_cashed, resources
+    FROM kula_made LEFT JOIN cashed USING (game)
+)
+
+-- part (fish and shells for each prestige): What the giver pays
+SELECT cohort, place, label, cost AS amount, prestige AS out_of
+FROM by_kind JOIN kinds USING (place)
+WHERE place % 5 < 3;
+
+-- part (VP for each prestige): What the recipient gains
+SELECT cohort, place, label, vp AS amount, prestige AS out_of FROM by_kind JOIN kinds USING (place);
+
+-- part (out for each one in): The loop from resources to kula to VP and back
+-- For the table as a whole, counting every time that an item is passed on. The loop makes a
+-- profit if the round trip is above 1. Cashing in is an adjust line that takes VP and gives
+-- fish or shells.
+SELECT cohort, 1 AS place, 'VP for a resource spent on kula' AS label,
+    vp_made AS amount, cost AS out_of
+FROM loops
+UNION ALL SELECT cohort, 2, 'Resources for a VP cashed in', resources, vp_cashed FROM loops
+UNION ALL SELECT cohort, 3, 'Round trip', vp_made * resources / vp_cashed, cost FROM loops;

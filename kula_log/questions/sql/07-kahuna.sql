@@ -1,0 +1,47 @@
+-- Are kahuna too strong? How does the Beginner's Game differ?
+--
+-- Only what kahuna add to gifts and returns is counted, since a log does not say what they add to
+-- production. A player who is already ahead can afford them, so a high win rate is no proof.
+-- Beginner's games, if there are any, have their own group.
+--
+-- sweep: To play the same deals with fewer kahuna
+--   kula sweep --set kahuna_limit=0,1,2 --games 200
+-- sweep: To part the two changes of the Beginner's Game, which has no kahuna and a price of 5
+--   kula sweep --set kahuna_limit=0,2 --set small_price=5,7 --games 200
+
+WITH earned AS MATERIALIZED (
+    SELECT cohort,
+        sum(if(track = 'prestige', gained, 0)) AS prestige,
+        sum(if(track = 'vp', gained, 0)) AS vp,
+        sum(if(reason IN ('gift_kahuna', 'return_kahuna'), gained, 0)) AS kahuna_prestige,
+        sum(if(reason IN ('gift_value_kahuna', 'return_value_kahuna'), gained, 0)) AS kahuna_vp
+    FROM flows JOIN chosen USING (game_id)
+    WHERE track IN ('prestige', 'vp') AND reason <> 'start'
+    GROUP BY game, cohort
+),
+owners AS (
+    SELECT cohort, kahuna, sum(win_share) AS wins, count(*) AS seats
+    FROM players JOIN chosen USING (game_id)
+    GROUP BY game, cohort, kahuna, player_count
+    HAVING count(*) < player_count
+),
+measured AS MATERIALIZED (
+    SELECT cohort, turns, gifts, returns, lead_changes FROM chosen JOIN measures USING (game_id)
+)
+
+-- part (share of all gained): What kahuna add
+SELECT cohort, 1 AS place, 'Prestige' AS label, kahuna_prestige AS amount, prestige AS out_of
+FROM earned
+UNION ALL SELECT cohort, 2, 'VP', kahuna_vp, vp FROM earned;
+
+-- part (win rate): Who wins, by kahuna at the end
+-- Only games in which the players had different numbers.
+SELECT cohort, kahuna AS place, 'A player with ' || kahuna || ' kahuna' AS label,
+    wins AS amount, seats AS out_of
+FROM owners;
+
+-- part (number in a game): The shape of the game, to compare rule sets
+SELECT cohort, 1 AS place, 'Turns' AS label, turns AS amount FROM measured
+UNION ALL SELECT cohort, 2, 'Gifts', gifts FROM measured
+UNION ALL SELECT cohort, 3, 'Returns', returns FROM measured
+UNION ALL SELECT cohort, 4, 'Lead changes', lead_changes FROM measured;

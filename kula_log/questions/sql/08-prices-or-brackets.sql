@@ -1,0 +1,28 @@
+-- Is it better to raise kula prices or to move the multiplier brackets?
+--
+-- Logs cannot settle this, because players would choose differently: run the sweep. They do show
+-- how much the brackets matter now.
+--
+-- sweep: To compare the two remedies, alone and together
+--   kula sweep --set small_price=7,9 --set "multiplier_steps=10 20 30 40,15 30 45" --games 200
+
+WITH results AS MATERIALIZED (
+    SELECT cohort, cohort_games,
+        max(multiplier) FILTER (won) AS winning_multiplier,
+        max(vp) FILTER (won) < max(vp) FILTER (NOT eliminated) AS overturned,
+        min(multiplier) FILTER (NOT eliminated) = max(multiplier) AS level
+    FROM players JOIN chosen USING (game_id)
+    WHERE status = 'finished'
+    GROUP BY game, cohort, cohort_games
+)
+
+-- part (share of games): What the brackets decide
+-- Among the players who were not eliminated.
+SELECT cohort, 1 AS place, 'The winner did not have most VP' AS label, overturned::INT AS amount
+FROM results
+UNION ALL SELECT cohort, 2, 'All ended in one bracket', level::INT FROM results;
+
+-- part (share of games): The winner's multiplier
+SELECT cohort, winning_multiplier AS place, 'Times ' || winning_multiplier AS label,
+    1 AS amount, cohort_games AS among
+FROM results;

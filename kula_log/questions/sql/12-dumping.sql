@@ -1,0 +1,29 @@
+-- How much kula is dumped: stale, or on a player who cannot win?
+--
+-- A log cannot show that a player has no chance. The nearest sign is that they would have been
+-- eliminated had the game ended as that turn began.
+
+WITH given AS MATERIALIZED (
+    SELECT cohort, count(*) AS handovers, count_if(stale) AS stale,
+        count_if(recipient_out) AS to_out, count(recipient_out) AS placed,
+        count_if(stale OR coalesce(recipient_out, false)) AS dumped
+    FROM gifts JOIN chosen USING (game_id)
+    GROUP BY game, cohort
+),
+items AS MATERIALIZED (
+    SELECT cohort, count(*) AS items, count(discarded_seq) AS rotted,
+        count_if(discarded_seq IS NOT NULL AND times_given <= 1) AS rotted_at_once
+    FROM kula JOIN chosen USING (game_id)
+    GROUP BY game, cohort
+)
+
+-- part (share of gifts and returns): Dumped
+SELECT cohort, 1 AS place, 'Stale when given' AS label, stale AS amount, handovers AS out_of
+FROM given
+UNION ALL SELECT cohort, 2, 'To a player facing elimination', to_out, placed FROM given
+UNION ALL SELECT cohort, 3, 'One or the other', dumped, handovers FROM given;
+
+-- part (share of items): Left to rot
+-- The rest were still held when the game ended.
+SELECT cohort, 1 AS place, 'Rotted away' AS label, rotted AS amount, items AS out_of FROM items
+UNION ALL SELECT cohort, 2, 'Rotted without being passed on', rotted_at_once, items FROM items;

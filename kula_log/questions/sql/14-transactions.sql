@@ -1,0 +1,37 @@
+-- How many separate transactions does a turn take?
+--
+-- An action is an explore, a delivery, a gift, a return, an enhancement, a build or an
+-- adjustment. All players are added together, and the opening is left out.
+
+WITH played AS NOT MATERIALIZED (
+    SELECT *,
+        explores + deliveries + gifts + returns + enhancements + builds + adjustments AS actions
+    FROM chosen JOIN turn_totals USING (game_id)
+    WHERE turn > 0
+),
+totals AS MATERIALIZED (
+    SELECT cohort, count(*) AS turns, sum(actions) AS actions, max(actions) AS busiest,
+        sum(ledger_rows) AS changes, sum(explores) AS explores, sum(deliveries) AS deliveries,
+        sum(gifts) AS gifts, sum(returns) AS returns, sum(enhancements) AS enhancements,
+        sum(builds) AS builds, sum(adjustments) AS adjustments
+    FROM played
+    GROUP BY game, cohort
+)
+
+-- part (number in a turn): Bookkeeping
+-- Each scoring clause, payment and piece of income is one change.
+SELECT cohort, 1 AS place, 'Actions' AS label, actions AS amount, turns AS out_of FROM totals
+UNION ALL SELECT cohort, 2, 'Actions in the busiest turn', busiest, 1 FROM totals
+UNION ALL SELECT cohort, 3, 'Changes to points and resources', changes, turns FROM totals;
+
+-- part (number in a turn): Actions by kind
+SELECT cohort, 1 AS place, 'Explores' AS label, explores AS amount, turns AS out_of FROM totals
+UNION ALL SELECT cohort, 2, 'Deliveries', deliveries, turns FROM totals
+UNION ALL SELECT cohort, 3, 'Gifts', gifts, turns FROM totals
+UNION ALL SELECT cohort, 4, 'Returns', returns, turns FROM totals
+UNION ALL SELECT cohort, 5, 'Enhancements', enhancements, turns FROM totals
+UNION ALL SELECT cohort, 6, 'Builds', builds, turns FROM totals
+UNION ALL SELECT cohort, 7, 'Adjustments', adjustments, turns FROM totals;
+
+-- part (actions): Actions, by turn
+SELECT cohort, turn, actions AS amount FROM played;
