@@ -1,6 +1,6 @@
 """The Post-mortem page: the story of the game on show."""
 
-from typing import assert_never
+from typing import Final, assert_never
 
 import polars as pl
 import streamlit as st
@@ -13,13 +13,15 @@ from kula_log.present.postmortem import blocks
 from kula_log.present.postmortem.sections import sections
 from kula_log.present.report import game_report
 
-ROWS_IN_VIEW = 12
+PAGE_WIDTH: Final = 1400  # pixels; longer lines are hard to read
+ROWS_IN_VIEW: Final = 12
+NOT_READY: Final = "The archive is not ready yet. The comparison will appear here when it is."
 
 
 def games_like(result: Replay) -> LikeGames | str:
-    archive = session.archive_if_ready() if is_comparable(result) else None
+    archive = session.archive_if_ready(seconds=1)
     if archive is None:
-        return "The archive is not ready. Open the Games page to watch it fill, then come back."
+        return NOT_READY
     try:
         return like_games(result, archive)
     except KulaError as error:
@@ -40,9 +42,9 @@ def show(block: blocks.Block, game_id: str) -> None:
                 left.markdown(f"**{question}**")
                 right.markdown(widgets.plain(answer))
         case blocks.Highlights():
-            st.markdown("**Turning points**")
+            st.markdown(f"**{block.title}**")
             for number, event in enumerate(block.events, 1):
-                left, right = st.columns([1, 4], vertical_alignment="center")
+                left, right = st.columns([1, 6], vertical_alignment="center")
                 with left:
                     session.moment_link(f"{number} · {event.place}", game_id, event.seq)
                 right.markdown(f"**{widgets.plain(event.title)}** {widgets.plain(event.text)}")
@@ -79,39 +81,49 @@ def show_table(table: blocks.Table, game_id: str) -> None:
         widgets.text(caption, caption=True)
     frame = pl.DataFrame(table.rows, list(table.headings), orient="row", infer_schema_length=None)
     height = "content" if len(frame) <= ROWS_IN_VIEW else "auto"
-    row = widgets.table(frame, table.name, pick=links, height=height)
+    figures = {
+        name: st.column_config.NumberColumn(format="%.2f")
+        for name, kind in frame.schema.items()
+        if kind.is_float()
+    }
+    row = widgets.table(frame, table.name, pick=links, height=height, column_config=figures)
     if row is not None and (seq := frame[blocks.EVENT][row]) is not None:
         session.open_moment(game_id, seq)
 
 
-def offer_report(result: Replay, like: LikeGames | str) -> None:
+def show_contents(later: list[blocks.Section], result: Replay, like: LikeGames | str) -> None:
+    """Link to the sections below, and offer them all as a file."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        button, notes = st.empty(), st.checkbox("with the scribe's notes")
-        button.download_button(
-            "Download as a report",
-            lambda: game_report(result, like, notes=notes),
-            "post-mortem.html",
-            "text/html",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        links = (f"[{section.title}](#{section.anchor})" for section in later)
+        st.markdown(" · ".join(links), width="stretch")
+        with st.popover("Report", icon=":material/download:"):
+            notes = st.checkbox("With the scribe's notes")
+            st.download_button(
+                "Download as one HTML file",
+                lambda: game_report(result, like, notes=notes),
+                "post-mortem.html",
+                "text/html",
+                on_click="ignore",
+            )
 
 
 def main() -> None:
     result = session.current()
-    like = games_like(result)
-    first, *others = sections(result, like, dark=session.dark(), notes=True)
-    with st.container(width=1200):
+    like = games_like(result) if is_comparable(result) else ""
+    first, *later = sections(result, like, dark=session.dark(), notes=True)
+    with st.container(width=PAGE_WIDTH):
         for block in first.blocks:
             show(block, result.game.id)
         if not result.players:
             widgets.empty("Mend the log and save it, or open another.", "open", "Open a log")
-        for section in others:
+        show_contents(later, result, like)
+        for section in later:
             st.header(section.title, anchor=section.anchor, divider="gray")
             for block in section.blocks:
                 show(block, result.game.id)
-        st.divider()
-        offer_report(result, like)
+    if like == NOT_READY:  # a large archive must not hold up the rest of the page
+        session.archive()
+        st.rerun()
 
 
 main()

@@ -28,6 +28,8 @@ def game_report(result: Replay, like: LikeGames | str, *, notes: bool = False) -
     facts = [str(header.date or "")]
     if header.players:
         facts += count(len(header.players), "player"), f"rules: {header.rules.label}"
+    if header.simulation:
+        facts.append(f"bots: {', '.join(dict.fromkeys(header.simulation.bots))}")
     colours = player_colours(header.players).items()
     turns = _play_by_play(result, notes)
     return render(

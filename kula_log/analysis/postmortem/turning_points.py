@@ -12,7 +12,7 @@ from engine.replay import Replay
 from kula_log.analysis.measures import leaders, race, turn_ends
 from kula_log.analysis.postmortem.course import Moment, course
 
-Kind = Literal["first_gift", "lead", "decided", "leap", "track_end"]
+Kind = Literal["first_gift", "lead", "decided", "regained", "leap", "track_end"]
 
 MOST_LEADS: Final = 4  # the latest are kept: early leads are a point or two
 
@@ -34,9 +34,11 @@ class TurningPoint(Struct, frozen=True):
 def turning_points(result: Replay) -> list[TurningPoint]:
     """Return the turning points in the order of events. One event may be several."""
     moments = course(result)
+    leads = _leads(result, moments)
     points = [
         *_first_gift(result, moments),
-        *_leads(result, moments),
+        *leads,
+        *_regained(result, moments, leads),
         *_leap(result, moments),
         *_track_end(result, moments),
     ]
@@ -68,6 +70,20 @@ def _leads(result: Replay, moments: Sequence[Moment]) -> list[TurningPoint]:
                 points.append(TurningPoint(kind, player, *moments[index - 1 : index + 1], passed))
         last = ahead[0] if len(ahead) == 1 else last
     return points[-MOST_LEADS:]
+
+
+def _regained(
+    result: Replay, moments: Sequence[Moment], leads: Sequence[TurningPoint]
+) -> Iterator[TurningPoint]:
+    """Catch a winner who trailed within the last turn, which the turns' ends do not show."""
+    if len(result.winners) != 1 or result.game.header.score_sheet:
+        return
+    seats, (winner,) = list(result.state.players), result.winners
+    index = _ahead_since(moments, seats.index(winner), moments[-1].turn, alone=False)
+    if index and all(lead.seq < moments[index].seq for lead in leads):
+        before, after = moments[index - 1 : index + 1]
+        if after.turn >= result.turns:
+            yield TurningPoint("regained", winner, before, after, seats[before.rank.index(1)])
 
 
 def _ahead_since(moments: Sequence[Moment], seat: int, turn: int, *, alone: bool) -> int:

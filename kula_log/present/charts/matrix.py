@@ -6,6 +6,7 @@ from typing import Final
 from engine.events import Track
 from kula_log.present.charts.style import (
     KEYED_LABEL,
+    PADDING,
     Spec,
     by_seat,
     chart,
@@ -21,6 +22,9 @@ from kula_log.present.wording import TRACK_NAMES
 Line = tuple[str, Mapping[str, int]]
 
 _ROW_HEIGHT: Final = 29
+_NAME_LETTERS: Final = 10
+_LETTER_WIDTH: Final = 8
+_LEAST_WIDTH: Final = 180  # of all columns together, on a phone
 
 
 def matrix_chart(
@@ -38,7 +42,7 @@ def matrix_chart(
     cells = [
         {
             "row": keyed(index, label(words, 24, lines=2)),
-            "column": keyed(seat, label(name, 20)),
+            "column": keyed(seat, label(name, _NAME_LETTERS)),
             "words": printable(words),
             "player": printable(name),
             "seat": seat,
@@ -51,13 +55,11 @@ def matrix_chart(
         for seat, name in enumerate(players)
     ]
     bare = {"labelExpr": KEYED_LABEL, "domain": False, "ticks": False, "labelPadding": 8}
-    across = bare | {"orient": "top", "labelAngle": 0, "labelAlign": "left"}
-    across |= {"labelOffset": {"expr": "-bandwidth('x') / 2"}}
-    across |= {"labelLimit": {"expr": "max(bandwidth('x') - 2, 20)"}, "labelFontWeight": "bold"}
+    across, overhang = _headings(players)
     # Vega hangs a label of two lines from its first.
     down = bare | {"labelOffset": {"expr": "indexof(datum.value, '\\n') < 0 ? 0 : -6"}}
     encoding = {
-        "x": field("column", "ordinal", title=columns_are, axis=across, bandPosition=0),
+        "x": field("column", "ordinal", title=columns_are, axis=bare | across, bandPosition=0),
         "y": field("row", "ordinal", title=rows_are, axis=down | {"labelLineHeight": 12}),
         "tooltip": tooltip(words=rows_are, player="Player", amount=TRACK_NAMES[track]),
     }
@@ -75,7 +77,12 @@ def matrix_chart(
     }
     weight = {"expr": "datum.total ? 'bold' : 'normal'"}
     number = {
-        "mark": {"type": "text", "align": "left", "dy": -2, "fontWeight": weight},
+        "mark": {
+            "type": "text",
+            "align": "left",
+            "dy": {"expr": "datum.total ? 0 : -2"},
+            "fontWeight": weight,
+        },
         "encoding": {"text": field("text", "nominal")},
     }
     rule = {
@@ -92,4 +99,24 @@ def matrix_chart(
         ],
         dark=dark,
         datasets={"cells": cells},
+        padding=PADDING | {"right": PADDING["right"] + overhang},
     )
+
+
+def _headings(players: Sequence[str]) -> tuple[Spec, float]:
+    """Return the axis of names, and how far it may hang over the right edge.
+
+    Names that do not fit their columns lean, since cutting them could make two alike. Vega sets
+    the margins before it knows the columns' width, so the room for that is kept in advance.
+    """
+    length = max(len(label(name, _NAME_LETTERS)) for name in players) * _LETTER_WIDTH
+    axis: Spec = {"orient": "top", "labelAlign": "left", "labelBaseline": "bottom"}
+    axis |= {"labelFontWeight": "bold", "labelAngle": 0}
+    if length * len(players) <= _LEAST_WIDTH:
+        return axis | {"labelOffset": {"expr": "-bandwidth('x') / 2"}}, 0
+    cramped = f"bandwidth('x') < {length}"
+    return axis | {
+        "labelAngle": {"expr": f"{cramped} ? -45 : 0"},
+        "labelOffset": {"expr": f"({cramped} ? 10 : 0) - bandwidth('x') / 2"},
+        "minExtent": 12 + 0.7 * length,
+    }, max(0.7 * length - 25, 0)

@@ -88,6 +88,8 @@ def _place(result: Replay, seq: int) -> float:
     turn = result.turn_of(seq)
     if turn > _last_turn(result):  # a note or a check after the last rot
         return _last_turn(result) + 0.5
+    if seq and result.game.header.score_sheet:  # the order of its lines within a turn means nothing
+        return turn
     before, last = result.end_of_turn(turn - 1), result.end_of_turn(turn)
     return round(turn - 0.5 + (seq - before) / max(last - before, 1), 4)
 

@@ -30,6 +30,7 @@ FONT: Final = '"Source Sans", Helvetica, Arial, sans-serif'
 FONT_SIZE: Final = 12
 # Beside each seat's colour, for readers who cannot tell the colours apart and for print.
 SEAT_SHAPES: Final = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
+PADDING: Final = {"left": 4, "top": 4, "right": 4, "bottom": 4}  # Streamlit fails on a bare number
 WIDE, NARROW = 800, 360  # pixels: a laptop's page, and a phone's or half of a laptop's
 
 _KEY_DIGITS: Final = 6
@@ -74,7 +75,7 @@ def chart(
         "description": description,
         "height": height,
         "autosize": {"type": "fit-x", "contains": "padding"},
-        "padding": 4,
+        "padding": PADDING,
         "config": config(dark),
         "layer": list(layers),
         **more,

@@ -16,8 +16,11 @@ def trades_chart(trades: Sequence[Trade], *, dark: bool) -> Spec:
         )
     ]
     names = {"labelExpr": KEYED_LABEL, "domain": False, "ticks": False, "labelPadding": 8}
+    longest = max(1, *(max(trade.prestige, trade.vp_given) for trade in trades))
+    ticks = {"tickCount": min(4, longest), "format": ",d", "grid": False}
+    room_for_words = {"domain": [0, longest], "range": [0, {"expr": "max(width - 115, 1)"}]}
     encoding = {
-        "x": field("points", title="Points", axis={"tickCount": 4, "format": ",d", "grid": False}),
+        "x": field("points", title="Points", axis=ticks, scale=room_for_words),
         "y": field("player", "ordinal", title="Player", axis=names, scale={"paddingInner": 0.25}),
         "yOffset": field("bar", "ordinal", scale={"paddingInner": 0.15}),
     }

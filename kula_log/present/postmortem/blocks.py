@@ -6,6 +6,7 @@ from typing import Final, Literal
 from msgspec import Struct
 
 from kula_log.present.charts.style import Spec
+from kula_log.present.wording import turn_name
 
 Cell = str | int | float | None
 EVENT: Final = "Event"  # the heading of a column of seqs, which link into the replay
@@ -34,12 +35,17 @@ class Highlight(Struct, frozen=True):
     """An event worth opening in the replay."""
 
     seq: int
-    place: str
+    turn: int
     title: str
     text: str
 
+    @property
+    def place(self) -> str:
+        return f"{turn_name(self.turn)}, event {self.seq}"
+
 
 class Highlights(Struct, frozen=True):
+    title: str
     events: Sequence[Highlight]
 
 

@@ -21,7 +21,7 @@ _WORDS: Final = {
         "It was decided earlier",
         "It was decided later",
     ),
-    "margin": ("Winning margin", "It was closer", "It was won by more"),
+    "margin": ("Winning margin", "The margin was narrower", "The margin was wider"),
     "comeback": (
         "The winner's largest deficit",
         "The comeback was smaller",
@@ -106,9 +106,10 @@ def _kind(result: Replay) -> str:
 def _row(name: str, each: Comparison) -> tuple[str, ...]:
     mean = _mean(name, each)
     if each.mean.low is not None and each.mean.high is not None:
-        # No measure is negative, though the interval of a few games may reach below zero.
+        # The interval of a few games may reach below zero, or a share's past the whole.
         low = max(each.mean.low, min(each.least, 0))
-        mean += f" ({_figure(name, low, 1)} to {_figure(name, each.mean.high, 1)})"
+        high = min(each.mean.high, max(each.most, 1)) if name in _SHARES else each.mean.high
+        mean += f" ({_figure(name, low, 1)} to {_figure(name, high, 1)})"
     sides = each.lower, each.mean.n - each.lower - each.higher, each.higher
     counts = " · ".join(f"{games:,}" for games in sides)
     return _WORDS[name][0], _figure(name, each.value), mean, _range(name, each), counts

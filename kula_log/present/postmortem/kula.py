@@ -10,10 +10,21 @@ from engine.words import count, join
 from kula_log.analysis.postmortem.chances import Chance, Option, chances
 from kula_log.analysis.postmortem.journeys import Journey, journeys
 from kula_log.present.charts.journeys import ENHANCED, ROTTED, journeys_chart
-from kula_log.present.postmortem.blocks import EVENT, Block, Cell, Figure, Pair, Remark, Table
+from kula_log.present.postmortem.blocks import (
+    EVENT,
+    Block,
+    Cell,
+    Figure,
+    Highlight,
+    Highlights,
+    Pair,
+    Remark,
+    Table,
+)
 
 _MOST_DRAWN: Final = 100  # items; two columns of half as many fit a printed page
 _ONE_COLUMN: Final = 8
+_MOST_TOLD: Final = 3
 _ORIGINS: Final = {"bought": "buys it", "start": "holds it", "supplied": "takes it from the supply"}
 
 
@@ -23,7 +34,7 @@ def items(result: Replay, dark: bool) -> Iterator[Block]:
         return
     passed_on = sum(journey.handovers > 1 for journey in every)
     told = (
-        f"{count(len(every), 'item')} came into play: {passed_on:,} changed hands more than once,"
+        f"{count(len(every), 'item')} came into play: {passed_on:,} passed on,"
         f" {sum(journey.enhanced for journey in every):,} enhanced and"
         f" {sum(journey.rotted for journey in every):,} left to rot. A row begins with the item's"
         f" buyer or first holder. {ENHANCED} marks who enhanced it, and {ROTTED} its rot."
@@ -79,6 +90,9 @@ def chances_missed(result: Replay) -> Iterator[Block]:
     if missed or rotted:
         yield _by_player(result, missed, Counter(step.holder for step in rotted))
     if missed:
+        # Of equal chances the latest is shown, when the least could be made up afterwards.
+        best = sorted(missed, key=lambda c: (-c.best.prestige, c.best.cost, -c.seq))[:_MOST_TOLD]
+        yield Highlights("The largest chances", list(map(_highlight, best)))
         yield Table(
             "chances",
             "Every gift and return not made",
@@ -111,8 +125,8 @@ def chances_missed(result: Replay) -> Iterator[Block]:
 
 
 def _span(part: Sequence[Journey]) -> str:
-    first, last = part[0].first.item.number, part[-1].first.item.number
-    return f"Item {first}" if first == last else f"Items {first} to {last}"
+    first, last = part[0].first.turn, part[-1].first.turn
+    return f"Items from turn {first}" if first == last else f"Items from turns {first} to {last}"
 
 
 def _way(journey: Journey) -> str:
@@ -153,6 +167,18 @@ def _by_player(result: Replay, missed: Sequence[Chance] | None, rotted: Counter[
     columns["Items left to rot"] = [rotted[name] for name in names]
     return Table(
         "chances-by-player", "By player", list(columns), list(zip(*columns.values(), strict=True))
+    )
+
+
+def _highlight(chance: Chance) -> Highlight:
+    best = chance.best
+    price = f"{best.cost:,} in fish and shells" if best.cost else "nothing"
+    return Highlight(
+        chance.seq,
+        chance.turn,
+        f"{chance.player} passed over {best.prestige:,} prestige.",
+        f"{chance.player} could have {_could_have(chance)}. It would have cost {price}, and given"
+        f" {best.handover.recipient} {best.vp:,} VP.",
     )
 
 

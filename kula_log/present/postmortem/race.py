@@ -12,7 +12,6 @@ from kula_log.analysis.standings import standings_by_turn
 from kula_log.present.charts.race import race_chart
 from kula_log.present.narration import tell
 from kula_log.present.postmortem.blocks import Block, Figure, Highlight, Highlights, Pair, Table
-from kula_log.present.wording import turn_name
 
 
 def blocks(result: Replay, dark: bool) -> Iterator[Block]:
@@ -27,7 +26,7 @@ def blocks(result: Replay, dark: bool) -> Iterator[Block]:
         "Projected score", caption, race_chart(result, "score", dark=dark, flags=flags), "score"
     )
     if events:
-        yield Highlights(events)
+        yield Highlights("Turning points", events)
     yield Pair(
         [
             Figure("Prestige", "", race_chart(result, "prestige", dark=dark), "prestige"),
@@ -52,12 +51,13 @@ def highlights(result: Replay) -> list[Highlight]:
     told = []
     for seq, group in groupby(turning_points(result), attrgetter("seq")):
         points = list(group)
-        what = tell(result.events[seq - 1], result.state.journal, seq)
+        is_move = not result.game.header.score_sheet
+        what = tell(result.events[seq - 1], result.state.journal, seq) if is_move else ""
         scores = dict.fromkeys(_scores(result, p) for p in points if p.kind != "first_gift")
         told.append(
             Highlight(
                 seq,
-                f"{turn_name(result.turn_of(seq))}, event {seq}",
+                result.turn_of(seq),
                 " ".join(_title(result, point) for point in points),
                 " ".join(filter(None, [what, *scores])),
             )
@@ -76,6 +76,8 @@ def _title(result: Replay, point: TurningPoint) -> str:
             return f"{point.player} draws level, and never ends a turn behind again."
         case "decided":
             return f"{point.player} takes the lead{passed}, and never ends a turn behind again."
+        case "regained":
+            return f"{point.player} takes the lead back{passed} in the last turn."
         case "leap":
             return f"{point.player} makes the largest leap."
         case "track_end":

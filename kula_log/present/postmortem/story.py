@@ -9,6 +9,7 @@ from engine.result import multiplier, placings
 from engine.words import count, join
 from kula_log.analysis.measures import leaders, race, turn_ends
 from kula_log.analysis.postmortem.flows import between, sources, trades
+from kula_log.analysis.postmortem.turning_points import turning_points
 from kula_log.analysis.standings import standings_by_turn
 from kula_log.present.wording import clause
 
@@ -76,7 +77,7 @@ def _where_from(result: Replay, winner: Standing) -> Iterator[str]:
     stated = [
         (source.amounts[winner.name], clause(source.reason, source.why))
         for source in sources(result, "vp")
-        if not source.in_exchange
+        if not source.in_exchange and source.reason != "start"
     ]
     parts = sorted([(kula, "kula received"), max(stated, default=(0, ""))], reverse=True)
     if gains := [f"{amount:,} VP from {words}" for amount, words in parts if amount > 0]:
@@ -111,8 +112,11 @@ def _when(result: Replay) -> Iterator[str]:
         yield f"In the last turn: {who} was still behind at the end of turn {last - 1} of {last}."
     else:
         yield f"In turn {lead.lock_in_turn} of {last}: {who} never ended a turn behind again."
+    for point in turning_points(result):
+        if point.kind == "regained":
+            yield f"But {point.passed} was ahead during the last turn, until event {point.seq}."
     if lead.comeback and len(result.winners) == 1:
-        yield f"{who} came back from {lead.comeback:,} behind in projected score."
+        yield f"At a turn's end, {who} was at most {lead.comeback:,} behind in projected score."
     if lead.lead_changes:
         yield f"The lead changed hands {_times(lead.lead_changes)}."
 

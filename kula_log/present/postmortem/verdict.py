@@ -56,7 +56,7 @@ def standings(result: Replay) -> Iterator[Block]:
     rows: list[dict[str, Cell]] = [
         {
             "Player": player.name,
-            "Bot": bots.get(seat),
+            "Bot": bots.get(seat) if len(set(bots.values())) > 1 else None,
             "Prestige": player.prestige,
             "VP": player.vp,
             "Multiplier": placing.multiplier,
@@ -94,17 +94,15 @@ def _trust(result: Replay, errors: int, failed: int) -> Notice:
     warnings = len(result.problems) - errors - failed
     said = []
     if errors:
-        more = f", which is the first of {errors:,}" if errors > 1 else ""
-        said.append(f"What follows covers only the events before the error{more}.")
+        which = f"first of {errors:,} errors" if errors > 1 else "error"
+        said.append(f"What follows covers only the events before the {which}.")
     elif not result.problems and result.events:
         said.append(f"The log's {count(len(result.events), 'event')} replayed with no problem.")
     elif not result.events:
         said.append("The log has no events yet.")
     if failed:
-        said.append(
-            f"{failed:,} of {count(checks, 'check')} of the table's pegs failed, so a line may be"
-            " missing, or the table may have mispegged."
-        )
+        which = "The only check" if checks == 1 else f"{failed:,} of the {checks:,} checks"
+        said.append(f"{which} failed: a line may be missing, or the table may have mispegged.")
     elif checks:
         agree = "check of the table's pegs agrees", "checks of the table's pegs agree"
         said.append(f"{count(checks, *agree)} with the log.")
