@@ -40,6 +40,12 @@ if TYPE_CHECKING:
     from engine.replay import Replay as Replay, replay as replay
     from engine.rules import Points as Points, Rules as Rules
     from kula_log.analysis.whatif import WhatIf as WhatIf, whatif as whatif
+    from kula_log.archive import (
+        Archive as Archive,
+        IndexReport as IndexReport,
+        QueryError as QueryError,
+        temporary as temporary,
+    )
     from kula_log.formats.files import (
         parse as parse,
         read as read,
@@ -48,6 +54,7 @@ if TYPE_CHECKING:
     )
     from kula_log.formats.jsonl import json_schema as json_schema
     from kula_log.formats.rule_sets import load_rules as load_rules
+    from kula_log.recording.recorder import LogChangedError as LogChangedError, Recorder as Recorder
     from kula_log.tables.frames import frames as frames
 
 _HOMES = {
@@ -59,6 +66,8 @@ _HOMES = {
     "engine.replay": "Replay replay",
     "engine.rules": "Points Rules",
     "kula_log.analysis.whatif": "WhatIf whatif",
+    "kula_log.archive": "Archive IndexReport QueryError temporary",
+    "kula_log.recording.recorder": "LogChangedError Recorder",
     "kula_log.formats.files": "parse read read_games write",
     "kula_log.formats.jsonl": "json_schema",
     "kula_log.formats.rule_sets": "load_rules",

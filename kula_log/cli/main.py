@@ -15,7 +15,7 @@ from kula_log.cli.terminal import complain
 # Each is a module here, with a function `command` whose docstring is the help, and `EXAMPLES`.
 COMMANDS: Final = (
     *("dashboard", "replay", "check", "report", "record", "convert", "index", "sql", "ask"),
-    *("whatif", "simulate", "sweep", "tournament", "rules", "schema"),
+    *("whatif", "simulate", "sweep", "tournament", "rules", "template", "schema"),
 )
 BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
 

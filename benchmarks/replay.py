@@ -1,0 +1,74 @@
+"""Reading, checking and scoring logs, and the start-up of `kula check`."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+import kula_log
+from benchmarks import peers
+from benchmarks.harness import Figure, Work, rates
+from kula_log.simulation.simulate import simulate
+
+
+def measure(quick: bool) -> Iterator[Figure]:
+    games = list(simulate(30 if quick else 120, seed=1))
+    with tempfile.TemporaryDirectory() as scratch:
+        canonical, typed, one = (Path(scratch, n) for n in ("a.jsonl", "a.kula", "one.jsonl"))
+        kula_log.write(games, canonical)
+        kula_log.write(games[:30], typed)
+        kula_log.write(games[0], one)
+        rate = rates(
+            {
+                "jsonl": _replay(canonical),
+                "notation": _replay(typed),
+                "decode": _decode(canonical),
+                "chess": peers.chess_replay(),
+                "eventsourcing": peers.eventsourcing_replay(),
+            },
+            rounds=3 if quick else 9,
+        )
+        starts = rates(
+            {
+                "check": _process(Path(sys.executable).with_name("kula"), "check", one),
+                "imports": _process(sys.executable, "-c", "import msgspec, typer, rich.console"),
+            },
+            rounds=7 if quick else 31,
+        )
+
+    def against(work: str, ours: str, peer: str, unit: str, target: float | None) -> Figure:
+        detail = f"{rate[ours]:,.0f} against {rate[peer]:,.0f} a second"
+        return Figure(work, rate[ours] / rate[peer], unit, at_least=target, detail=detail)
+
+    reading = "Read JSON Lines, check every event, build the ledger"
+    yield against(reading, "jsonl", "chess", "× python-chess", 6)
+    yield against("The same", "jsonl", "eventsourcing", "× eventsourcing", 8)
+    yield against("The same", "jsonl", "decode", "× typed decoding alone", None)
+    yield against("Read the notation and replay", "notation", "chess", "× python-chess", 1)
+    yield Figure(
+        "`kula check` on one game, as a process",
+        starts["imports"] / starts["check"],
+        "× importing msgspec, Typer and Rich",
+        at_most=1.5,
+        detail=f"{1000 / starts['check']:.0f} against {1000 / starts['imports']:.0f} ms",
+    )
+
+
+def _replay(path: Path) -> Work:
+    return lambda: sum(kula_log.replay(game).state.seq for game in kula_log.read_games(path))
+
+
+def _decode(path: Path) -> Work:
+    decode = msgspec.json.Decoder(kula_log.Header | kula_log.Event).decode_lines
+    return lambda: len(decode(path.read_bytes()))
+
+
+def _process(*command: str | Path) -> Work:
+    def work() -> int:
+        subprocess.run(command, check=True, capture_output=True)
+        return 1
+
+    return work
