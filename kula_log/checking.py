@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from engine.problems import Problem
 from engine.replay import replay
+from kula_log.formats.doubts import hints
 from kula_log.formats.files import FileError, StrPath, find_logs, read_games
 
 
@@ -19,12 +20,16 @@ class Checked(Struct, frozen=True):
 
 def check_logs(paths: Iterable[StrPath]) -> Iterator[Checked]:
     for given in paths:
-        logs = list(find_logs([given]))
-        if not logs:
+        closed: list[OSError] = []
+        logs = list(find_logs([given], on_error=closed.append))
+        for refusal in closed:
+            message = f"This folder cannot be read: {refusal.strerror}."
+            yield Checked([FileError(refusal.filename, message).problem], is_game=False)
+        if not logs and not closed:
             yield Checked([FileError(given, "This folder has no logs.").problem], is_game=False)
         for path in logs:
             try:
                 for game in read_games(path):
-                    yield Checked(replay(game).problems)
+                    yield Checked(replay(game).problems, list(hints(game)))
             except FileError as error:
                 yield Checked([error.problem], is_game=False)

@@ -1,15 +1,18 @@
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from engine.game import Game
 from engine.problems import KulaError
 from engine.words import count
 from kula_log.cli.options import Force, WhichGame
 from kula_log.cli.terminal import complain
+from kula_log.formats.draft import COMMENT
 from kula_log.formats.files import FORMATS, format_of, read, read_games, write
 
-EXAMPLES = ("kula convert friday.kula friday.jsonl", "kula convert season.jsonl.gz 7.kula --game 7")
+EXAMPLES = ("kula convert friday.kula friday.xlsx", "kula convert season.jsonl.gz 7.kula --game 7")
 
 
 def command(
@@ -18,7 +21,7 @@ def command(
     game: WhichGame = None,
     force: Force = False,
 ) -> None:
-    """Write a log in another format."""
+    """Write a log in another format: .kula, .jsonl, .json, .csv, .tsv or .xlsx."""
     if format_of(target) is None:
         raise typer.BadParameter(f"End it in one of: {', '.join(FORMATS)}.", param_hint="OUT")
     if target.exists():
@@ -26,5 +29,18 @@ def command(
             raise KulaError(f"{target} is the input itself. Give the copy another name.")
         if not force:
             raise KulaError(f"{target} already exists. Add --force to overwrite it.")
-    written = write(read_games(source) if game is None else read(source, game), target)
+    commented: list[int] = []
+
+    def watched(games: Iterable[Game]) -> Iterator[Game]:
+        for each in games:
+            if not commented and COMMENT in each.source.mentions:
+                commented.append(each.source.mentions[COMMENT])
+            yield each
+
+    written = write(watched(read_games(source) if game is None else [read(source, game)]), target)
     complain(f"Wrote {count(written, 'game')} to {target}.")
+    if commented:
+        complain(
+            f"Comments are not carried over; the first is on line {commented[0]} of {source}."
+            ' A "note" is kept in every format.'
+        )

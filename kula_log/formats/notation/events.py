@@ -19,6 +19,7 @@ VERB_WORDS = frozenset(VERBS)
 RESOURCES = {word: track for word, track in TRACKS.items() if track in ("fish", "shells")}
 _USUAL_VERBS = ("explores", "delivers", "gives", "returns", "enhances", "builds", "moves")
 END_OF_TURN = re.compile(r"(of )?(the )?(turn|round)( \d+)?", re.IGNORECASE)
+_TIME = re.compile(TIME_PATTERN)
 _STAMP = re.compile(r"\[([0-9][^\]]*)\] ?")
 
 
@@ -30,13 +31,14 @@ def parse_event(line: str, cast_: Cast) -> Event:
 
 def split_time(line: str) -> tuple[str | None, Words]:
     """Part a tidied line into its leading `[19:42]`, if it has one, and its words."""
-    if (
-        line[:1] == "["
-        and (stamp := _STAMP.match(line))
-        and re.search(TIME_PATTERN, stamp[1].upper())
-    ):
-        return stamp[1].upper(), Words(line[stamp.end() :])
-    return None, Words(line)
+    time, rest = without_time(line)
+    return time, Words(rest)
+
+
+def without_time(line: str) -> tuple[str | None, str]:
+    if line[:1] == "[" and (stamp := _STAMP.match(line)) and _TIME.match(stamp[1].upper()):
+        return stamp[1].upper(), line[stamp.end() :]
+    return None, line
 
 
 def read_event(time: str | None, words: Words, cast_: Cast) -> Event:

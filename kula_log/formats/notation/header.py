@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import msgspec
+
 from engine.events import Resources
 from engine.header import FORMAT, Header, Kula, Simulation
 from engine.limits import MAX_PLAYERS, MIN_PLAYERS
@@ -51,7 +53,7 @@ def player_names(words: Words) -> list[str]:
             f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names)}."
             ' Write as in "players Ana, Mary Ann, Cy".'
         )
-    return list(build(Header, {"players": names}).players)
+    return list(_header({"players": names}).players)
 
 
 class HeaderReader:
@@ -80,9 +82,11 @@ class HeaderReader:
             except (UnreadableError, SettingError) as error:
                 self._draft.refuse(self._line, str(error))
                 sound = False
+                if self._draft.given_up:
+                    return
         if sound:
             try:
-                self._draft.header = build(Header, self._fields)
+                self._draft.header = _header(self._fields)
             except UnreadableError as error:
                 self._draft.refuse(self._draft.line, str(error))
 
@@ -93,9 +97,11 @@ class HeaderReader:
 
     def _listing(self, field: str, known: Known, words: Words) -> dict[str, Any]:
         names = _names(words)
+        names = [*self._fields.get(field, ()), *names]
+        phrases.require_short(names, field)
         for name in names:
             known.add(name)
-        return {field: [*self._fields.get(field, ()), *names]}
+        return {field: names}
 
     def _tag(self, words: Words) -> dict[str, Any]:
         tags = self._fields.setdefault("tags", {})
@@ -153,8 +159,17 @@ class HeaderReader:
         else:
             name = phrases.island(words, self.cast, frozenset({"at"}))
             words.expect({"at": "at"}, 'the word "at"')
-            board["islands"][name] = (words.number("its x"), words.number("its y"))
+            place = words.number("its x"), words.number("its y")
+            if board["islands"].setdefault(name, place) != place:
+                raise UnreadableError(f"{quote(name)} is already on the board. Keep one line.")
         return {}
+
+
+def _header(fields: dict[str, Any]) -> Header:
+    try:
+        return msgspec.convert(fields, Header)
+    except msgspec.ValidationError:
+        return build(Header, fields)  # far slower, but it says what is wrong
 
 
 def _names(words: Words) -> list[str]:
@@ -197,9 +212,13 @@ def _switch(word: str, field: str, words: Words) -> dict[str, Any]:
 
 
 def _simulation(words: Words) -> dict[str, Any]:
-    from kula_log.formats.loose_json import parse_json
+    text = words.free_text()
+    try:
+        return {"simulation": msgspec.json.decode(text, type=Simulation)}
+    except (msgspec.DecodeError, RecursionError):
+        from kula_log.formats.loose_json import parse_json
 
-    return {"simulation": build(Simulation, parse_json(words.free_text()))}
+        return {"simulation": build(Simulation, parse_json(text))}
 
 
 def _format(words: Words) -> dict[str, Any]:

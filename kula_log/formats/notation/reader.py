@@ -3,21 +3,30 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from msgspec import structs
+
 from engine.events import Rot
+from engine.limits import MAX_NAME, MAX_PLAYERS
 from engine.start import first_turn
 from engine.words import count
-from kula_log.formats.draft import Draft
-from kula_log.formats.notation.events import read_event, split_time
+from kula_log.formats.draft import MAX_FAULTS, Draft
+from kula_log.formats.notation.events import read_event, split_time, without_time
 from kula_log.formats.notation.header import HeaderReader, line_kind, player_names
 from kula_log.formats.notation.phrases import Cast
+from kula_log.formats.notation.shortcuts import Shortcuts
 from kula_log.formats.notation.tokens import END, Known, Words
 from kula_log.formats.passages import Passage, lines_with, passages
 from kula_log.formats.text import UnreadableError
 
 MAX_HEADER_LINES = 20_000
+MAX_HEADER_WORDS = 500_000
+LONG_HEADER = (
+    f"The header is past the limit of {MAX_HEADER_LINES:,} lines or {MAX_HEADER_WORDS:,} words."
+)
 _BODY = ("event", "turn")
 
-Line = tuple[int, str | None, Words]  # its number, its time and its words
+Line = tuple[int, str | None, str]  # its number, its time and the rest
+HeaderLine = tuple[int, str | None, Words]  # its number, its kind if it has one, and its words
 
 
 def split(blocks: Iterator[bytes], path: str | None) -> Iterator[Passage]:
@@ -35,8 +44,10 @@ class _Boundaries:
             words = _words(line)
             if line_kind(words, self._players or Known()) != "players":
                 continue
-            if self._players is not None:
-                yield _header_start(text, offset, self._players)
+            start = _header_start(text, offset, self._players or Known())
+            # Events before the first header are a game that lacks one, and must not spoil the next.
+            if self._players is not None or _ends_in_event(text, start):
+                yield start
             try:
                 self._players = Known(player_names(words))
             except UnreadableError:
@@ -45,28 +56,41 @@ class _Boundaries:
 
 def _header_start(text: bytes, offset: int, players: Known) -> int:
     start, after_blank = offset, None
-    while offset > 0:
-        end, offset = offset, text.rfind(b"\n", 0, offset - 1) + 1
-        words = _words(text[offset:end])
+    for earlier, words in _lines_before(text, offset):
         if not words.tokens and after_blank is None:
             after_blank = start
         if words.peek() == END:
             continue
         kind = line_kind(words, players)
         if kind == "players":  # the game before has no events, so only a blank line parts them
-            return after_blank or text.index(b"\n", offset) + 1
+            return after_blank or text.index(b"\n", earlier) + 1
         if kind is None or kind in _BODY:
             break
-        start = offset
+        start = earlier
     return start
 
 
+def _ends_in_event(text: bytes, offset: int) -> bool:
+    lines = (words for _, words in _lines_before(text, offset) if words.peek() != END)
+    last = next(lines, None)
+    return last is not None and line_kind(last, Known()) in _BODY
+
+
+def _lines_before(text: bytes, offset: int) -> Iterator[tuple[int, Words]]:
+    for _ in range(MAX_HEADER_LINES):
+        if offset == 0:
+            return
+        end, offset = offset, text.rfind(b"\n", 0, offset - 1) + 1
+        yield offset, _words(text[offset:end])
+
+
 def _words(line: bytes) -> Words:
-    return split_time(" ".join(line.decode().split()))[1]
+    """Return as much of a line as shows its kind, or as a list of players could fill."""
+    return split_time(" ".join(line.decode().split())[: 8 * MAX_PLAYERS * MAX_NAME])[1]
 
 
 def _read(text: list[bytes], first: int, draft: Draft) -> None:
-    lines = _lines(text, first)
+    lines = _lines(text, first, draft)
     header, body = _part(lines, text, draft)
     if not header and not body:
         return
@@ -79,33 +103,44 @@ def _read(text: list[bytes], first: int, draft: Draft) -> None:
     for number, kind, words in header:
         if kind is None:
             draft.header = None
-            _read_body(iter([(number, None, words)]), reader.cast, draft)
+            _read_body(iter([(number, None, "".join(words.tokens))]), reader.cast, draft)
+        elif words.has_comment:
+            draft.comment(number)
     if reader.cast.players.names:
         _read_body(chain(body, lines), reader.cast, draft)
 
 
-def _lines(text: list[bytes], first: int) -> Iterator[Line]:
+def _lines(text: list[bytes], first: int, draft: Draft) -> Iterator[Line]:
     for number, raw in enumerate(text, first):
-        if raw and (line := " ".join(raw.decode().split())) and line[0] != "#":
-            yield number, *split_time(line)
+        if raw and (line := " ".join(raw.decode().split())):
+            if line[0] == "#":
+                draft.comment(number)
+            else:
+                yield number, *without_time(line)
 
 
-def _part(lines: Iterator[Line], text: list[bytes], draft: Draft) -> tuple[list[Line], list[Line]]:
-    """Return the header's lines, each with its kind, and the lines that were read past it."""
+def _part(
+    lines: Iterator[Line], text: list[bytes], draft: Draft
+) -> tuple[list[HeaderLine], list[Line]]:
+    """Return the header's lines, and the lines that were read past it."""
     players = _players(text)
-    header: list[Line] = []
+    header: list[HeaderLine] = []
     past: list[Line] = []
-    for number, time, words in lines:
+    size = 0
+    for number, time, line in lines:
+        words = Words(line)
         kind = "event" if time else line_kind(words, players)
         if kind is not None and kind not in _BODY:
-            header += [(n, None, w) for n, _, w in past] + [(number, kind, words)]
+            header += [(n, None, Words(unknown)) for n, _, unknown in past]
+            header.append((number, kind, words))
             past = []
         else:
-            past.append((number, time, words))
-            if kind in _BODY:
+            past.append((number, time, line))
+            if kind in _BODY or len(past) > MAX_FAULTS:
                 break
-        if len(header) + len(past) > MAX_HEADER_LINES:
-            draft.give_up(number, f"The header is past the limit of {MAX_HEADER_LINES:,} lines.")
+        size += len(words.keys)
+        if len(header) > MAX_HEADER_LINES or size > MAX_HEADER_WORDS:
+            draft.give_up(number, LONG_HEADER)
             return [], []
     return header, past
 
@@ -123,7 +158,15 @@ def _players(text: list[bytes]) -> Known:
 def _read_body(lines: Iterator[Line], cast: Cast, draft: Draft) -> None:
     opens_at = first_turn(draft.header) if draft.header else None
     turn = opens_at or 1
-    for number, time, words in lines:
+    shortcut = Shortcuts(cast).read
+    for number, time, line in lines:
+        if draft.given_up:
+            return
+        if event := shortcut(line):
+            turn += type(event) is Rot
+            draft.add(number, structs.replace(event, time=time) if time else event)
+            continue
+        words = Words(line)
         try:
             kind = line_kind(words, cast.players)
             if kind == "turn":
@@ -143,8 +186,8 @@ def _read_body(lines: Iterator[Line], cast: Cast, draft: Draft) -> None:
                 )
         except UnreadableError as error:
             draft.refuse(number, str(error))
-        if draft.given_up:
-            return
+        if words.has_comment:
+            draft.comment(number)
 
 
 def _heading(words: Words) -> int:

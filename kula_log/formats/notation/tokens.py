@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from engine.limits import MAX_NAME, MAX_NUMBER, MAX_TEXT
 from engine.words import fold, quote, suggest
@@ -34,8 +35,15 @@ class Words:
     def __init__(self, text: str) -> None:
         self.tokens: list[str] = _TOKEN.findall(text)
         self.keys: list[str] = list(map(fold, self.tokens))
+        if END in self.keys:  # a word of invisible marks must not pass for the line's end
+            self.keys = [key or "\u200b" for key in self.keys]
         self.stop = self.keys.index("#") if "#" in self.keys else len(self.keys)
         self.index = 0
+
+    @property
+    def has_comment(self) -> bool:
+        """Whether a comment follows what has been read."""
+        return self.stop < len(self.keys)
 
     def peek(self, ahead: int = 0) -> str:
         at = self.index + ahead
@@ -141,8 +149,11 @@ class Known:
             self.add(name)
 
     def add(self, name: str) -> None:
-        if name not in self.names and (keys := tuple(Words(" ".join(name.split())).keys)):
-            self.names[name] = None
+        if name in self.names:
+            return
+        self.names[name] = None
+        # What begins with a quote is always read as a name in quotes.
+        if (keys := keys_of(name)) and keys[0][0] != '"':
             self._by_keys.setdefault(keys, name)
             self._lengths[keys[0]] = sorted({len(keys), *self._lengths.get(keys[0], ())})[::-1]
 
@@ -150,13 +161,18 @@ class Known:
         """Take the longest known name that stands here, before one of these words if given."""
         start, first = words.index, words.peek()
         for length in self._lengths.get(first, ()):
-            if start + length > words.stop or (length == 1 and first[0] == '"'):
+            if start + length > words.stop:
                 continue
             name = self._by_keys.get(tuple(words.keys[start : start + length]))
             if name and (followed_by is None or words.peek(length) in followed_by):
                 words.index += length
                 return name
         return None
+
+
+@lru_cache(maxsize=4096)
+def keys_of(name: str) -> tuple[str, ...]:
+    return tuple(Words(" ".join(name.split())).keys)
 
 
 def quoted(text: str) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import assert_never
 
 import msgspec
@@ -16,16 +15,10 @@ from engine.start import first_turn
 from engine.words import fold
 from kula_log.formats import vocabulary as words
 from kula_log.formats.notation.events import END_OF_TURN
-from kula_log.formats.notation.tokens import ARROWS, ESCAPED, quoted, without_odd_spaces
+from kula_log.formats.notation.quoting import is_plain
+from kula_log.formats.notation.tokens import ESCAPED, keys_of, quoted, without_odd_spaces
 
-_PLAIN_WORD = re.compile(r"['‘’ʻ]?[^\W\d_][\w'‘’ʻ.\-]*(?<!-)")
 _PLAIN_LABEL = re.compile(r'[^\s,#"]+( [^\s,#"]+)*')
-_RESERVED = {
-    *(words.VERBS | words.KEYWORDS | words.HEADER_WORDS | words.TRACKS | words.PIECES),
-    *(words.KINDS | words.SIZES | words.SOURCES),
-    *(*ARROWS, *COLOURS, "a", "an", "and", "at", "on", "from", "for", "kula", "turn", "yields"),
-    *("has", "have", "had", "holds", "stood", "paying", "colour", "color"),
-}
 
 
 def dump(game: Game) -> str:
@@ -49,17 +42,20 @@ class Writer:
     def __init__(self, header: Header) -> None:
         self._header = header
         self._colours = {fold(colour) for colour in (*COLOURS, *header.colours)}
-        self._colour_words = {word for colour in self._colours for word in colour.split()}
+        self._colour_words = {_first_word(colour) for colour in self._colours}
         # A player whose name is also a keyword could take over a line of free text.
-        self._plain_text = not any(
-            fold(name).split()[0].partition(":")[0] in words.KEYWORDS | words.HEADER_WORDS
-            for name in header.players
-        )
+        firsts = {_first_word(name) for name in header.players}
+        self._plain_text = firsts.isdisjoint(words.KEYWORDS | words.HEADER_WORDS)
+        self._names_are_words = not any(first.startswith(("+", "-")) for first in firsts)
         self._island_words: set[str] = set()
+        # The reader takes the longest name it knows: beside "Ben small", Ben needs quotes too.
+        self._taken: set[str] = set()
+        for name in (*header.players, *header.colours, *header.islands):
+            self._meet(name)
 
     def header_lines(self) -> Iterator[str]:
         yield from self.fact_lines()
-        yield from (f"{_name(name)} has {what}" for name, what in self.holdings())
+        yield from (f"{self.name(name)} has {what}" for name, what in self.holdings())
 
     def fact_lines(self) -> Iterator[str]:
         """Yield the header lines that begin with a header word."""
@@ -70,7 +66,7 @@ class Writer:
             yield f"date {header.date}"
         if header.id:
             yield f"id {_label(header.id) if self._plain_text else quoted(header.id)}"
-        yield f"players {_listing(header.players)}"
+        yield f"players {self._listing(header.players)}"
         yield f"rules {', '.join(spell_rules(header.rules, header.rules.base))}"
         if header.start is not None:
             yield f"start {header.start.fish} fish {header.start.shells} shells"
@@ -81,15 +77,16 @@ class Writer:
         if header.origin != "table":
             yield f"origin {header.origin}"
         for name, value in header.tags.items():
-            yield f"tag {quoted(name) if ' ' in name else _name(name)} {self._text(value)}".strip()
+            word = quoted(name) if " " in name else _bare_or_quoted(name)
+            yield f"tag {word} {self._text(value)}".strip()
         if header.simulation:
             fields = msgspec.json.encode(header.simulation).decode()
             yield f"simulation {without_odd_spaces(fields)}"
         if header.colours:
-            yield f"colours {_listing(header.colours)}"
+            yield f"colours {self._listing(header.colours)}"
         if header.islands:
-            self._path(header.islands)
-            yield f"islands {_listing(header.islands)}"
+            self.path(header.islands)
+            yield f"islands {self._listing(header.islands)}"
         yield from self._board_lines()
         if header.position:
             yield f"resume turn {header.position.turn}"
@@ -108,35 +105,36 @@ class Writer:
     def _say(self, event: Event) -> str:
         match event:
             case e.Explore():
-                return _acts(event, f"explores {self._path(event.route)}")
+                return self._acts(event, f"explores {self.path(event.route)}")
             case e.Deliver():
-                where = ("to " if len(event.path) == 1 else "") + self._path(event.path)
-                return _acts(event, f"delivers {self._delivered(event.colour)}{where}")
+                where = ("to " if len(event.path) == 1 else "") + self.path(event.path)
+                return self._acts(event, f"delivers {self._delivered(event.colour)}{where}")
             case e.Gift():
                 item = _item(event, f"{event.size} {event.kind}")
-                return f"{_name(event.player)} gives {self._recipient(event.to)} {item}"
+                return f"{self.name(event.player)} gives {self._recipient(event.to)} {item}"
             case e.Reciprocate():
-                return f"{_name(event.player)} returns {_item(event, f'{event.size} {event.kind}')}"
+                item = _item(event, f"{event.size} {event.kind}")
+                return f"{self.name(event.player)} returns {item}"
             case e.Enhance():
-                return f"{_name(event.player)} enhances {_item(event, event.kind)}"
+                return f"{self.name(event.player)} enhances {_item(event, event.kind)}"
             case e.Rot():
-                changes = f": {write_changes(event.changes)}" if event.changes else ""
+                changes = f": {self.changes(event.changes)}" if event.changes else ""
                 return f"rot{', stood' * event.stood}{changes}"
             case e.Build(at=str(at), leaving=str(leaving)):
-                return _acts(event, f"moves kahuna {self._path((leaving, at))}")
+                return self._acts(event, f"moves kahuna {self.path((leaving, at))}")
             case e.Build(at=str(at)):
-                return _acts(event, f"builds kahuna at {self._path((at,))}")
+                return self._acts(event, f"builds kahuna at {self.path((at,))}")
             case e.Build():
-                return _acts(event, f"builds {event.piece}")
+                return self._acts(event, f"builds {event.piece}")
             case e.Market():
                 change = "" if event.change == 1 else f" {event.change:+}"
-                return f"market {self._colour(event.colour)} at {self._path((event.at,))}{change}"
+                return f"market {self._colour(event.colour)} at {self.path((event.at,))}{change}"
             case e.Adjust():
-                return f"adjust {write_changes(event.changes)}"
+                return f"adjust {self.changes(event.changes)}"
             case e.Check():
                 totals = ((getattr(event, track), track) for track in TRACKS)
                 said = " ".join(f"{total} {track}" for total, track in totals if total is not None)
-                return f"check {_name(event.player)} {said}"
+                return f"check {self.name(event.player)} {said}"
             case e.Note():
                 return f"note {self._text(event.text)}"
             case e.End():
@@ -145,20 +143,49 @@ class Writer:
                 assert_never(event)
 
     def _recipient(self, name: str) -> str:
-        return _name(name) if name in self._header.players else quoted(name)
+        return self.name(name) if name in self._header.players else quoted(name)
 
-    def _path(self, islands: tuple[str, ...]) -> str:
+    def path(self, islands: tuple[str, ...]) -> str:
         spelt = []
         for island in islands:
-            first = fold(island).partition(" ")[0]
+            first = _first_word(island)
             self._island_words.add(first)
-            spelt.append(quoted(island) if first in self._colour_words else _name(island))
+            self._meet(island)
+            spelt.append(quoted(island) if first in self._colour_words else self.name(island))
         return " > ".join(spelt)
+
+    def changes(self, changes: tuple[Change, ...], actor: str | None = None) -> str:
+        """Return groups of changes, leaving the actor's name out."""
+        groups = []
+        for change in changes:
+            unnamed = change.player == actor and self._names_are_words
+            parts = [] if unnamed else [self.name(change.player)]
+            amounts = ((getattr(change, track), track) for track in TRACKS)
+            parts += [f"{amount:+} {track}" for amount, track in amounts if amount] or ["+0 vp"]
+            groups.append(" ".join([*parts, "for", _label(change.why)] if change.why else parts))
+        return ", ".join(groups)
+
+    def _acts(self, event: e.Explore | e.Deliver | e.Build, action: str) -> str:
+        changes = f": {self.changes(event.changes, event.player)}" if event.changes else ""
+        return f"{self.name(event.player)} {action}{changes}"
+
+    def _meet(self, name: str) -> None:
+        if not is_plain(name) and len(keys_of(name)) > 1:
+            self._taken.add(_first_word(name))
+
+    def name(self, name: str) -> str:
+        return quoted(name) if _first_word(name) in self._taken else _bare_or_quoted(name)
+
+    def _listing(self, names: tuple[str, ...]) -> str:
+        # Without a comma, the spaces in a lone name would part it.
+        if len(names) == 1 and " " in names[0]:
+            return quoted(names[0])
+        return ", ".join(map(_bare_or_quoted, names))
 
     def _colour(self, colour: str) -> str:
         key = fold(colour)
-        plain = key in COLOURS or (key in self._colours and _name(colour) == colour)
-        return colour if plain and " " not in colour else quoted(colour)
+        plain = key in COLOURS or (key in self._colours and is_plain(colour))
+        return colour if plain and " " not in colour and key not in self._taken else quoted(colour)
 
     def _delivered(self, colour: str | None) -> str:
         if colour is None:
@@ -181,9 +208,9 @@ class Writer:
         if not board.islands:
             yield "board"
         for island, (x, y) in board.islands.items():
-            yield f"board island {self._path((island,))} at {x} {y}"
+            yield f"board island {self.path((island,))} at {x} {y}"
         for one, other, pays in board.routes:
-            yield f"board route {self._path((one, other))}{f' yields {pays}' if pays else ''}"
+            yield f"board route {self.path((one, other))}{f' yields {pays}' if pays else ''}"
 
     def _holdings(self, held: Holdings) -> Iterator[str]:
         counts = [f"{getattr(held, track)} {track}" for track in TRACKS if getattr(held, track)]
@@ -194,30 +221,8 @@ class Writer:
             yield " ".join(counts)
         for kula in held.kula:
             yield f"{'stale' if kula.stale else 'fresh'} {kula.size} {kula.kind}"
-        yield from (f"route {self._path(route)}" for route in held.routes)
-        yield from (f"kahuna at {self._path((island,))}" for island in held.kahuna)
-
-
-def write_path(islands: tuple[str, ...]) -> str:
-    return " > ".join(map(_name, islands))
-
-
-def write_changes(changes: tuple[Change, ...], actor: str | None = None) -> str:
-    """Return groups of changes, leaving the actor's name out."""
-    groups = []
-    for change in changes:
-        parts = [] if change.player == actor else [_name(change.player)]
-        moved = [
-            f"{getattr(change, track):+} {track}" for track in TRACKS if getattr(change, track)
-        ]
-        parts += moved or ["+0 vp"]
-        groups.append(" ".join([*parts, "for", _label(change.why)] if change.why else parts))
-    return ", ".join(groups)
-
-
-def _acts(event: e.Explore | e.Deliver | e.Build, action: str) -> str:
-    changes = f": {write_changes(event.changes, event.player)}" if event.changes else ""
-    return f"{_name(event.player)} {action}{changes}"
+        yield from (f"route {self.path(route)}" for route in held.routes)
+        yield from (f"kahuna at {self.path((island,))}" for island in held.kahuna)
 
 
 def _item(event: KulaEvent, item: str) -> str:
@@ -231,17 +236,12 @@ def write_resources(paid: Resources) -> str:
     return " ".join(amounts + [f"{paid.shells} shells"] * bool(paid.shells))
 
 
-def _listing(names: tuple[str, ...]) -> str:
-    # Without a comma, the spaces in a lone name would part it.
-    return quoted(names[0]) if len(names) == 1 and " " in names[0] else ", ".join(map(_name, names))
+def _bare_or_quoted(name: str) -> str:
+    return name if is_plain(name) else quoted(name)
 
 
-@lru_cache(maxsize=4096)
-def _name(name: str) -> str:
-    plain = all(
-        _PLAIN_WORD.fullmatch(word) and fold(word) not in _RESERVED for word in name.split(" ")
-    )
-    return name if plain else quoted(name)
+def _first_word(name: str) -> str:
+    return next(iter(keys_of(name)), "")
 
 
 def _label(text: str) -> str:

@@ -7,12 +7,7 @@ from typing import Final
 from engine import events as e
 from engine.game import Game
 from engine.start import first_turn
-from kula_log.formats.notation.writer import (
-    Writer,
-    write_changes,
-    write_path,
-    write_resources,
-)
+from kula_log.formats.notation.writer import Writer, write_resources
 from kula_log.formats.sheets.cells import Cell, protect
 from kula_log.formats.sheets.delimited import write_rows
 
@@ -50,10 +45,11 @@ def rows(games: Iterable[Game]) -> Iterator[list[Cell]]:
     """Yield the headings, then each game's header facts and events."""
     yield list(COLUMNS)
     for game in games:
-        for cells in _facts(game):
+        writer = Writer(game.header)
+        for cells in _facts(writer):
             yield row(cells)
         for turn, event in _with_turns(game):
-            yield row({"turn": turn, "type": event.type, **_cells(event)})
+            yield row({"turn": turn, "type": event.type, **_cells(event, writer)})
 
 
 def write_sheet(
@@ -62,12 +58,14 @@ def write_sheet(
     stream: io.BufferedIOBase,
     widths: Sequence[int] = tuple(COLUMNS.values()),
     choices: Mapping[int, Sequence[str]] | None = None,
+    *,
+    as_text: bool = True,
 ) -> None:
     """Write rows as "csv", "tsv" or "xlsx". Only a workbook has widths and menus of choices."""
     if kind == "xlsx":
         from kula_log.formats.sheets.workbook import write_workbook
 
-        write_workbook(table, stream, widths, choices)
+        write_workbook(table, stream, widths, choices or {}, as_text=as_text)
     else:
         write_rows(table, "\t" if kind == "tsv" else ",", stream)
 
@@ -76,8 +74,7 @@ def row(cells: dict[str, Cell]) -> list[Cell]:
     return [cells.get(column) for column in COLUMNS]
 
 
-def _facts(game: Game) -> Iterator[dict[str, Cell]]:
-    writer = Writer(game.header)
+def _facts(writer: Writer) -> Iterator[dict[str, Cell]]:
     # The players come first, since their row is what begins a game.
     for line in sorted(writer.fact_lines(), key=lambda line: not line.startswith("players ")):
         word, _, text = line.partition(" ")
@@ -99,7 +96,7 @@ def _with_turns(game: Game) -> Iterator[tuple[int, e.Event]]:
             turn, after_rot = turn + 1, True
 
 
-def _cells(event: e.Event) -> dict[str, Cell]:
+def _cells(event: e.Event, writer: Writer) -> dict[str, Cell]:
     cells: dict[str, Cell] = {}
     for field in event.__struct_fields__:
         value, cell = getattr(event, field), None
@@ -110,7 +107,7 @@ def _cells(event: e.Event) -> dict[str, Cell]:
         elif isinstance(value, e.Resources):
             cell = write_resources(value)
         elif isinstance(value, tuple):
-            cell = protect(write_changes(value) if field == "changes" else write_path(value))
+            cell = protect(writer.changes(value) if field == "changes" else writer.path(value))
         elif value is not None and (field, value) != ("source", "held"):
             cell = protect(value)
         cells[_COLUMN_OF.get(field, field)] = cell

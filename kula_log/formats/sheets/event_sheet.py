@@ -10,7 +10,7 @@ from engine.words import count, fold, quote, suggest
 from kula_log.formats.draft import Draft
 from kula_log.formats.fields import whole_number
 from kula_log.formats.notation.phrases import Cast
-from kula_log.formats.notation.reader import MAX_HEADER_LINES
+from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES
 from kula_log.formats.notation.tokens import quoted
 from kula_log.formats.sheets.cells import (
     BrokenSheetError,
@@ -121,8 +121,7 @@ class _Sheet:
     def _keep(self, stated: Fact) -> None:
         self._facts.append(stated)
         if len(self._facts) > MAX_HEADER_LINES:
-            limit = f"The header is past the limit of {MAX_HEADER_LINES:,} rows."
-            self.draft.give_up(stated[0], limit)
+            self.draft.give_up(stated[0], LONG_HEADER)
 
     def _open(self) -> None:
         """Read the facts that have been met, as the header if they are the game's first."""

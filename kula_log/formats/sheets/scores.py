@@ -12,6 +12,7 @@ from engine.words import fold, join, nearest, quote
 from kula_log.formats.draft import MAX_FAULTS, TOO_MANY_EVENTS, Draft
 from kula_log.formats.fields import build
 from kula_log.formats.notation.tokens import quoted
+from kula_log.formats.sheets.cells import BrokenSheetError
 from kula_log.formats.sheets.facts import Fact, read_header
 from kula_log.formats.sheets.score_layout import FINAL
 from kula_log.formats.text import UnreadableError
@@ -69,8 +70,11 @@ class Scores:
 
     def write(self, *facts: list[Fact]) -> None:
         draft = self._draft
-        if not self._faults:
-            self._faults += self._doubts()
+        try:
+            if not self._faults:
+                self._require_sense()
+        except BrokenSheetError as error:
+            self.refuse(error.line, str(error))
         names = ", ".join(quoted(name) for name, _ in self._names.values())
         if len(self._names) > 1 or not self._faults:
             read_header(draft, *facts, [(draft.line, "players", f"players {names}")])
@@ -128,44 +132,31 @@ class Scores:
         if played and self.finished and not reached and not self._faults:
             yield line, End(CAUSE)
 
-    def _doubts(self) -> Iterator[tuple[int, str]]:
-        """Yield what shows only in the whole sheet, and would otherwise give a wrong result."""
-        played = self._played()
+    def _require_sense(self) -> None:
+        """Refuse what shows only in the whole sheet, and would otherwise give a wrong result."""
+        played, latest = self._played(), {}
         if played and played[-1] - played[0] > MAX_EVENTS // 2:
-            yield self._draft.line, TOO_MANY_EVENTS
-            return
-        latest = {
-            place: t for turn in (0, *played) for place, t in self._turns.get(turn, {}).items()
-        }
-        for key, (name, line) in self._names.items():
-            if latest and (twin := self._misspelt(key)):
-                yield (
+            raise BrokenSheetError(TOO_MANY_EVENTS, self._draft.line)
+        for turn in (0, *played):
+            latest.update(self._turns.get(turn, {}))
+        for key, (name, line) in self._names.items() if latest else ():
+            if twin := self._misspelt(key):
+                message = f"{quote(name)} never shares a turn with {quote(twin)}. Spell them alike."
+                raise BrokenSheetError(message, line)
+            if lacks := [track for track in ("prestige", "vp") if (key, track) not in latest]:
+                raise BrokenSheetError(
+                    f"The sheet gives no {join(lacks, 'or')} for {quote(name)}. A result needs"
+                    " both: check the name, or write 0.",
                     line,
-                    f"{quote(name)} never shares a turn with {quote(twin)}. Spell them alike.",
                 )
-                return
-            lacks = [track for track in ("prestige", "vp") if (key, track) not in latest]
-            if latest and lacks:
-                yield (
-                    line,
-                    (
-                        f"The sheet gives no {join(lacks, 'or')} for {quote(name)}. A result needs"
-                        " both: check the name, or write 0."
-                    ),
-                )
-                return
         for (key, track), final in self._turns.get(FINAL, {}).items():
-            last = latest.get((key, track), Total(0, 0)).amount
-            if final.amount != last:
-                yield (
+            if final.amount != (last := latest.get((key, track), Total(0, 0)).amount):
+                raise BrokenSheetError(
+                    f"{self._names[key][0]} ends on {final.amount} {track} here, but on {last} in"
+                    " the last turn. Write running totals, not each turn's gains, and give every"
+                    " row its turn.",
                     final.line,
-                    (
-                        f"{self._names[key][0]} ends on {final.amount} {track} here, but on {last} in"
-                        " the last turn. Write running totals, not each turn's gains, and give every"
-                        " row its turn."
-                    ),
                 )
-                return
 
     def _misspelt(self, key: str) -> str | None:
         """Return a like name that takes this one's place in every turn that lacks it."""

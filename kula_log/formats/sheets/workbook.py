@@ -41,7 +41,9 @@ def write_workbook(
     rows: Iterable[list[Cell]],
     stream: io.BufferedIOBase,
     widths: Sequence[int],
-    choices: Mapping[int, Sequence[str]] | None = None,
+    choices: Mapping[int, Sequence[str]],
+    *,
+    as_text: bool,
 ) -> None:
     """Write one worksheet whose first row is its headings. `choices` are menus, by column."""
     book = openpyxl.Workbook(write_only=True)
@@ -49,9 +51,9 @@ def write_workbook(
     sheet.freeze_panes = "A2"
     for column, width in enumerate(widths):
         sheet.column_dimensions[column_name(column)].width = width
-        # As text, so that a "+2 vp" typed later is not taken for a formula.
-        sheet.column_dimensions[column_name(column)].number_format = "@"
-    for column, words in (choices or {}).items():
+        if as_text:  # so that a "+2 vp" typed later is not taken for a formula
+            sheet.column_dimensions[column_name(column)].number_format = "@"
+    for column, words in choices.items():
         menu = DataValidation(type="list", formula1=f'"{",".join(words)}"', allow_blank=True)
         menu.add(f"{column_name(column)}2:{column_name(column)}{MAX_ROWS}")
         sheet.data_validations.append(menu)

@@ -1,0 +1,111 @@
+"""Likely slips in a log that reads without fault. They are hints, and never problems."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations
+from typing import Final
+
+from engine.events import Adjust, Build, Deliver, Explore, Market
+from engine.game import Game
+from engine.words import count, fold, quote
+
+MAX_COMPARED: Final = 200  # islands; a real map has about 30
+_SHORTEST: Final = 4  # letters; shorter names are alike by chance, as Hao and Mao
+_RARE: Final = 2  # uses, beyond which a spelling is taken as meant
+# Real islands that are one letter apart.
+_REAL: Final = {
+    *("tonga", "tongoa", "toga", "niue", "niua", "niau", "manua", "manuae", "manui", "manra"),
+    *("mana", "uvea", "ouvea", "hawaii", "hawaiki", "havaii", "maui", "mauke"),
+}
+
+
+def hints(game: Game) -> Iterator[str]:
+    if game.header.score_sheet:
+        yield from _falling_prestige(game)
+    elif not game.header.islands:
+        yield from _misspelt_islands(game)
+
+
+def _hint(game: Game, seq: int, message: str) -> str:
+    return f"{game.source.path or 'log'}:{game.line_of(seq)}: hint: {message}"
+
+
+def _falling_prestige(game: Game) -> Iterator[str]:
+    for seq, event in enumerate(game.events, 1):
+        if isinstance(event, Adjust) and event.changes[0].prestige < 0:
+            message = (
+                f"{event.changes[0].player}'s prestige falls here. A score sheet takes running"
+                " totals, not each turn's gains."
+            )
+            yield _hint(game, seq, message)
+            return
+
+
+def _misspelt_islands(game: Game) -> Iterator[str]:
+    mentions = list(_mentions(game))
+    uses = Counter(island for _, islands in mentions for island in islands)
+    if len(uses) > MAX_COMPARED:
+        return
+    pairs = _alike(frozenset(uses))
+    for rare, usual in sorted(sorted(pair, key=lambda name: (uses[name], name)) for pair in pairs):
+        together = any(rare in islands and usual in islands for _, islands in mentions)
+        same_letters = _letters(rare) == _letters(usual)
+        if together or (uses[rare] > _RARE and not same_letters):
+            continue
+        first = {name: next(seq for seq, at in mentions if name in at) for name in (rare, usual)}
+        if uses[rare] == uses[usual] and first[rare] < first[usual]:
+            rare, usual = usual, rare
+        message = (
+            f"Is {quote(rare)} ({count(uses[rare], 'use')}) a slip for {quote(usual)}"
+            f' ({uses[usual]})? They count as two islands. An "islands" line in the header'
+            " would settle it."
+        )
+        yield _hint(game, first[rare], message)
+
+
+def _mentions(game: Game) -> Iterator[tuple[int, tuple[str, ...]]]:
+    for held in game.header.position.players.values() if game.header.position else ():
+        yield from ((0, route) for route in held.routes)
+        yield from ((0, (island,)) for island in held.kahuna)
+    for seq, event in enumerate(game.events, 1):
+        if isinstance(event, Explore):
+            yield seq, event.route
+        elif isinstance(event, Deliver):
+            yield seq, event.path
+        elif isinstance(event, Market | Build) and event.at:
+            yield seq, (event.at, *filter(None, [getattr(event, "leaving", None)]))
+
+
+@lru_cache(maxsize=64)
+def _alike(islands: frozenset[str]) -> list[tuple[str, str]]:
+    letters = {island: _letters(island) for island in islands}
+    return [
+        (one, other)
+        for one, other in combinations(islands, 2)
+        if letters[one] == letters[other]
+        or (_one_slip(letters[one], letters[other]) and not _told_apart(one, other))
+    ]
+
+
+def _letters(name: str) -> str:
+    """Return a name without its case, accents, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", fold(name)))) or name
+
+
+def _one_slip(one: str, other: str) -> bool:
+    """Whether a letter was added, dropped or changed, or two neighbours were swapped."""
+    if abs(len(one) - len(other)) > 1 or max(len(one), len(other)) < _SHORTEST:
+        return False
+    while one and one[0] == other[:1]:
+        one, other = one[1:], other[1:]
+    swapped = one[:2] == other[1::-1] and one[2:] == other[2:]
+    return swapped or one[1:] in (other, other[1:]) or one == other[1:]
+
+
+def _told_apart(one: str, other: str) -> bool:
+    """Whether both are real, or they are numbered or lettered as Reef 1 and Reef 2 are."""
+    stems = {re.sub(r"\d+| \w$| [ivx]+$", "", fold(name)).strip() for name in (one, other)}
+    return len(stems) == 1 or {_letters(one), _letters(other)} <= _REAL
