@@ -6,7 +6,9 @@ from typing import Final
 from msgspec import structs
 
 from engine.events import Adjust, Event, KulaEvent, Rot
+from engine.problems import IllegalEventError
 from engine.referee import preview
+from engine.state import State
 from engine.turns import next_to_open
 from engine.words import fold, join, nearest
 from kula_log.present.narration import Beat, pegs
@@ -67,6 +69,18 @@ def pegs_back(table: Table, undone: Event) -> str:
 def may_play_on(table: Table) -> bool:
     """Whether the last event is the rot that finished the game."""
     return table.state.finished_by == "prestige" and isinstance(table.events[-1], Rot)
+
+
+def as_allowed(state: State, events: Sequence[Event]) -> tuple[Event, ...]:
+    """Return the events, with `stood` on just those that need it."""
+    allowed: list[Event] = []
+    for event in events:
+        try:
+            preview(state, *allowed, event)
+            allowed.append(event)
+        except IllegalEventError:
+            allowed += stood([event])
+    return tuple(allowed)
 
 
 def stood(events: Sequence[Event]) -> tuple[Event, ...]:

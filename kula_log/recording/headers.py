@@ -9,6 +9,7 @@ from engine.header import Header
 from engine.problems import KulaError
 from engine.replay import replay
 from engine.start import begin
+from engine.words import quote
 from kula_log.formats.fields import from_fields
 from kula_log.formats.files import parse
 from kula_log.formats.jsonl import header_fields
@@ -36,7 +37,11 @@ def kind_of(line: str, players: Sequence[str] = ()) -> str | None:
 
 def with_line(header: Header, line: str) -> Header:
     """Return the header with one more line, which replaces an earlier one of its kind."""
+    if line.strip()[:1] in ("", "#"):
+        return header
     kind = kind_of(line, header.players)
+    if kind in (None, "event", "turn"):
+        raise KulaError(f'{quote(line)} is not a header line, such as "start 5 fish 5 shells".')
     lines = list(Writer(header).header_lines())
     if kind in (*_SAID_ONCE, *_SWITCHES):
         lines = [old for old in lines if kind_of(old, header.players) != kind]

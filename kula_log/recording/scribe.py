@@ -190,7 +190,7 @@ class Scribe:
 
     def _let_stand(self, recorder: Recorder, offer: Events) -> Iterator[Reply]:
         if offer:
-            yield from self._write(recorder, advice.stood(offer))
+            yield from self._write(recorder, advice.as_allowed(recorder.table.state, offer))
             self.refused -= 1
         elif advice.may_play_on(recorder.table):
             recorder.play_on()

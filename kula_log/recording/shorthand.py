@@ -87,9 +87,9 @@ def _has_prefixes(event: Event, table: Table) -> bool:
     known = {fold(island) for island in table.islands}
     if isinstance(event, e.Deliver) and event.colour is None and len(event.path) > 1:
         first = event.path[0]  # as in "delivers r to Tonga"
-        if fold(first) not in known and first.islower():
-            if prefixes.beginning_with(first.split()[0], choices.colours(table)):
-                return True
+        colours = prefixes.beginning_with(first.split()[0], choices.colours(table))
+        if colours and first.islower() and fold(first) not in known:
+            return True
     return any(
         table.header.islands or (island.islower() and not longer.islower())
         for island in islands_of(event)
@@ -194,13 +194,10 @@ def _give(words: Words, table: Table, who: str | None) -> Events:
 
 def _return(words: Words, table: Table, who: str | None) -> Events:
     item = short.item(words)
-    exchange = table.state.exchange
-    waiting = list(exchange.unanswered) if exchange else []
+    waiting = choices.due_to_return(table.state)
     if who is None and not waiting:
         raise UnreadableError("No gift is waiting for an answer.")
-    if exchange and waiting and exchange.gifts[-1] in waiting:  # a return is due at once
-        waiting = [exchange.gifts[-1]]
-    player = _actor(table, who, [gift.recipient for gift in waiting], "returns")
+    player = _actor(table, who, waiting, "returns")
     return _hand_over(words, item, player, None)
 
 
