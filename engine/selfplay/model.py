@@ -68,4 +68,4 @@ class Model(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     cash_in_rate: Annotated[Few, about("Fish for each VP cashed in; 0 for never", "assumed")] = 1
     turn_cap: Annotated[
         int, Meta(ge=1, le=1_000), about("Turns after which a game is left unfinished", "assumed")
-    ] = 30
+    ] = 50

@@ -13,7 +13,7 @@ from engine.selfplay.model import Model
 from engine.state import Player, State
 
 _BIT: Final = {colour: 1 << index for index, colour in enumerate(COLOURS)}
-_COLOURS_IN: Final = [
+COLOURS_IN: Final = [
     tuple(colour for colour, bit in _BIT.items() if bits & bit) for bits in range(1 << 10)
 ]
 
@@ -22,7 +22,7 @@ Leg = tuple[str, str, int]
 
 
 class Sea(Struct):
-    """An index of the engine's state for finding deliveries, which is most of a bot's work."""
+    """An index of the engine's state for finding deliveries quickly."""
 
     model: Model
     colours: dict[str, int]  # the colours on each island, as bits
@@ -92,10 +92,11 @@ class Sea(Struct):
                     rivals += amount
                     own += sum(self.harvests[ahead]) if collects else 0
                 longer, stopping = (*path, ahead), aboard & colours[ahead]
-                for colour in _COLOURS_IN[stopping if must_match else aboard]:
+                sailing_on = aboard ^ stopping
+                for colour in COLOURS_IN[stopping if must_match else aboard]:
                     found.append(Delivery(longer, colour, own, rivals))
-                if stopping != aboard and len(path) < reach:
-                    voyages.append((longer, aboard ^ stopping, own, rivals))
+                if sailing_on and len(path) < reach:
+                    voyages.append((longer, sailing_on, own, rivals))
         return found
 
     def require_legal(self, state: State, mover: Player, delivery: Delivery) -> None:

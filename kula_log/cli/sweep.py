@@ -1,6 +1,115 @@
-EXAMPLES = ("kula sweep",)
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.problems import UsageError
+from kula_log.cli.options import AsJson, Force, Jobs, RuleSet, Scheduler, assignments
+from kula_log.cli.selfplay_options import BotNames, Players, Seed
+from kula_log.cli.terminal import complain, progress, say, say_json, say_table
+from kula_log.output import replacing
+
+if TYPE_CHECKING:
+    from kula_log.simulation.sweep import Sweep
+
+EXAMPLES = (
+    "kula sweep --set prestige_end=33,37,39,42",
+    "kula sweep --set prestige_end=37,42 --set returns=true,false --csv ends.csv --chart ends.svg",
+    'kula sweep --set "multiplier_steps=10 20 30,15 30" --games 100 --out brackets',
+    "kula sweep --set players=3,4,5 --set base=advanced,beginner",
+)
 
 
-def command() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+def command(
+    settings: Annotated[
+        list[str],
+        typer.Option(
+            "--set",
+            metavar="KEY=V1,V2,...",
+            help="Values of a rule or model setting, or of players, base or bots."
+            " Several make a grid.",
+        ),
+    ],
+    games: Annotated[int, typer.Option("--games", metavar="N", help="For each variant.")] = 200,
+    players: Players = 4,
+    seed: Seed = 1,
+    rules: RuleSet = None,
+    bots: BotNames = "default",
+    as_json: AsJson = False,
+    csv: Annotated[
+        Path | None, typer.Option("--csv", metavar="FILE", help="Also write the figures here.")
+    ] = None,
+    chart: Annotated[
+        Path | None, typer.Option("--chart", metavar="FILE.svg", help="Also draw them here.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", metavar="DIR", help="Keep the games here.")
+    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    force: Force = False,
+) -> None:
+    """Compare rule variants by self-play on the same deals, and say what is more than noise."""
+    from kula_log.formats.rule_sets import load_rules
+    from kula_log.present.sweep import to_csv
+    from kula_log.simulation.keeping import require_room
+    from kula_log.simulation.sweep import sweep
+
+    if chart and chart.suffix.lower() != ".svg":
+        raise UsageError(f"{chart}: the chart is SVG. End its name in .svg.")
+    targets = [path.resolve() for path in (csv, chart, out) if path]
+    if len(set(targets)) < len(targets):
+        raise UsageError("--csv, --chart and --out need a name each. Two are the same.")
+    require_room(filter(None, (csv, chart)), force=force)
+    with progress("Playing") as report:
+        result = sweep(
+            assignments(settings),
+            games=games,
+            players=players,
+            seed=seed,
+            rules=load_rules(rules) if rules else None,
+            bots=bots,
+            out=out,
+            force=force,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=report,
+        )
+    try:  # a file that cannot be written must not cost the results, nor a closed pipe the files
+        if csv:
+            _save(csv, to_csv(result))
+        if chart:
+            from kula_log.present.charts.style import to_svg
+            from kula_log.present.sweep_chart import sweep_chart
+
+            _save(chart, to_svg(sweep_chart(result)))
+        if out:
+            complain(f"Kept the games in {out}.")
+    finally:
+        (say_json if as_json else _show)(result)
+
+
+def _save(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(text.encode())
+    complain(f"Wrote {path}.")
+
+
+def _show(result: "Sweep") -> None:
+    from kula_log.present.sweep import CAVEAT, findings, heading, table
+
+    say(heading(result), "bold")
+    say("In brackets are 95% intervals; n is given where not every game has the measure.")
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else 130
+    across = max((room - 30) // 25, 2)
+    for first in range(0, len(result.variants), across):
+        say()
+        say_table(*table(result, result.variants[first : first + across]))
+    say()
+    say("More than noise" if result.varied else "Findings", "bold")
+    for finding in findings(result):
+        say(f"- {finding}")
+    say()
+    say(CAVEAT)

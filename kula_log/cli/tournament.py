@@ -1,6 +1,59 @@
-EXAMPLES = ("kula tournament",)
+from typing import Annotated
+
+import typer
+
+from engine.words import count
+from kula_log.cli.options import AsJson, Jobs, RuleSet, Scheduler, Settings, assignments
+from kula_log.cli.selfplay_options import Games, Players, Seed
+from kula_log.cli.terminal import progress, say, say_json, say_table
+
+EXAMPLES = ("kula tournament", "kula tournament --bots searcher,default --games 200")
 
 
-def command() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+def command(
+    bots: Annotated[
+        str | None,
+        typer.Option(
+            "--bots",
+            metavar="NAME,...",
+            help="The entrants. The last takes any seats left. [default: all six]",
+        ),
+    ] = None,
+    games: Games = 120,
+    players: Players = 4,
+    seed: Seed = 1,
+    settings: Settings = None,
+    rules: RuleSet = None,
+    as_json: AsJson = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Rank bots by playing them against each other, with the seats rotated."""
+    from kula_log.formats.rule_sets import load_rules
+    from kula_log.present.sweep import CAVEAT, tournament_findings, tournament_table
+    from kula_log.simulation.tournament import tournament
+
+    with progress("Playing") as report:
+        result = tournament(
+            bots,
+            games=games,
+            players=players,
+            seed=seed,
+            settings=assignments(settings),
+            rules=load_rules(rules) if rules else None,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=report,
+        )
+    if as_json:
+        say_json(result)
+        return
+    played = count(result.games, "simulated game")
+    say(f"{played}, {result.players} players, rules {result.ruleset}, seed {seed}.", "bold")
+    say(f"In brackets are 95% intervals. A fair share of the wins is {1 / result.players:.0%}.")
+    say()
+    say_table(*tournament_table(result))
+    say()
+    for finding in tournament_findings(result):
+        say(finding)
+    say(CAVEAT)

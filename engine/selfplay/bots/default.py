@@ -8,6 +8,7 @@ from engine.selfplay.bots.bot import Bot
 from engine.selfplay.bots.building import best_payback, piece_returns, route_returns
 from engine.selfplay.bots.giving import Scales, paid_in_fish
 from engine.selfplay.bots.outlook import outlook
+from engine.selfplay.bots.sailing import richest_deliveries
 from engine.selfplay.choices import CashIn, Choice, Claim, Delivery, Purchase
 from engine.selfplay.world import World
 
@@ -70,36 +71,29 @@ class DefaultBot(Bot):
         return max(self.weigh_deliveries(world), key=lambda pair: pair[0])[1]
 
     def give(self, world: World) -> Move | None:
-        return self._best_move(world, world.gifts())
+        moves = world.gifts()
+        return self.pick_move(world, moves) if moves else None
 
     def answer(self, world: World) -> Move | None:
-        return self._best_move(world, legal_returns(world.state, world.player.name))
+        moves = legal_returns(world.state, world.player.name)
+        return self.pick_move(world, moves) if moves else None
 
     def weigh_deliveries(self, world: World) -> list[tuple[float, Delivery]]:
-        """Return the best way to each stack of markets, with its worth."""
+        """Return the deliveries that could be the best, with their worth."""
         state, me, scales = world.state, world.player, self.scales(world)
-        own, envy, worth_of = scales.resource, self.envy, scales.view.prestige
-        markets = state.markets
-        best: dict[tuple[str, str, str | None], tuple[float, Delivery]] = {}
-        for delivery in world.deliveries():
-            island, colour = delivery.path[-1], delivery.colour
-            # Lone markets all pay alike, whatever their colour.
-            key = (delivery.path[-2], island, colour if markets.get((island, colour)) else None)
-            worth = own * (delivery.income - envy * delivery.rivals_income)
-            if key not in best or worth > best[key][0]:
-                best[key] = (worth, delivery)
-
+        price, purse = max(state.rules.small_price, 1), pieces.purse(me)
         visits: dict[str, list[float]] = {}
         weighed = []
-        for (_, island, matched), (worth, delivery) in best.items():
+        for income, delivery in richest_deliveries(world, self.envy):
+            worth, island = income * scales.resource, delivery.path[-1]
             for _, prestige, vp in world.sea.points(state, me.name, delivery):
-                worth += prestige * worth_of + vp
-            if matched:
+                worth += prestige * scales.view.prestige + vp
+            if state.markets.get((island, delivery.colour)):
                 if island not in visits:
                     rivals = (state.players[n] for n in state.shores[island] if n != me.name)
-                    visits[island] = sorted(-scales.of_visit(island, rival) for rival in rivals)
-                bought = (pieces.purse(me) + delivery.income) // max(state.rules.small_price, 1)
-                worth -= sum(visits[island][: len(me.kula) + bought])
+                    visits[island] = sorted(scales.of_visit(island, rival) for rival in rivals)
+                if gifts := len(me.kula) + int(purse + max(income, 0)) // price:
+                    worth += sum(visits[island][-gifts:])
             weighed.append((worth + self.whim * self.random.random(), delivery))
         return weighed
 
@@ -123,9 +117,8 @@ class DefaultBot(Bot):
         saving = min(best_payback(world, me, view) * self.patience, 2.5)
         return Scales(world.state, me, view, view.resource * max(self.thrift, saving), self.envy)
 
-    def _best_move(self, world: World, moves: list[Move]) -> Move | None:
-        if not moves:
-            return None
+    def pick_move(self, world: World, moves: list[Move]) -> Move | None:
+        """Choose one of these gifts or returns, or pass."""
         paying = [pair for pair in self.weigh_moves(world, moves) if pair[0] > 0]
         if paying and self.random.random() < self.slips:
             return self.random.choice(paying)[1]

@@ -47,8 +47,8 @@ class Scales(Struct, gc=False):
         )
         cost = price_of(state, move) * self.resource
         if not bought:
-            cost += self._item(stale=first.source == "stale")
-        cost += self.envy * self._item(stale=first.source == "stale")
+            cost += self.of_item(stale=first.source == "stale")
+        cost += self.envy * self.of_item(stale=first.source == "stale")
         if isinstance(event, Gift):
             return self._of_gift(handover, rival, exchange.island) - cost
         gift = exchange.gift_to_answer(self.me.name)
@@ -62,7 +62,7 @@ class Scales(Struct, gc=False):
         kind: Kind = held.kind if held else "fish"
         size: Size = held.size if held else "small"
         gift = imagined(kind, size, bought=not held, to_kahuna=island in rival.kahuna)
-        cost = self._item(held.stale) if held else self.state.rules.small_price * self.resource
+        cost = self.of_item(held.stale) if held else self.state.rules.small_price * self.resource
         return max(self._of_gift(gift, rival, island) - cost, 0.0)
 
     def _of_gift(self, gift: Handover, rival: Player, island: str) -> float:
@@ -75,14 +75,14 @@ class Scales(Struct, gc=False):
             size, mine = held.size if held else "small", island in self.me.kahuna
             answer = imagined(kind, size, bought=not held, to_kahuna=mine)
             theirs, own = return_points(rules, answer, gift, ())
-            worth += _CHANCE_OF_ANSWER * (self._net(own, theirs) + self._item(stale=bool(held)))
+            worth += _CHANCE_OF_ANSWER * (self._net(own, theirs) + self.of_item(stale=bool(held)))
         return worth
 
     def _net(self, own: Points, theirs: Points) -> float:
         prestige = self.view.prestige
         return own[0] * prestige + own[1] - self.envy * (theirs[0] * prestige + theirs[1])
 
-    def _item(self, stale: bool) -> float:
+    def of_item(self, stale: bool) -> float:
         return self.view.prestige * (_STALE if stale or self.view.turns_left < 0.5 else _FRESH)
 
 

@@ -1,0 +1,75 @@
+"""What a sweep keeps of each game: a number for each measure that the game can give."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Final
+
+from engine.game import Game
+from engine.replay import replay
+from engine.selfplay.islands import ROUTES
+from engine.selfplay.world import COLOUR_RAN_OUT, NO_DELIVERIES
+from kula_log.analysis.intervals import Estimate, mean, share
+from kula_log.analysis.measures import pace, race
+
+Outcome = dict[str, float]
+
+ENDINGS: Final = {
+    "prestige": "ended_by_prestige",
+    COLOUR_RAN_OUT: "ended_by_colour",
+    NO_DELIVERIES: "ended_by_no_deliveries",
+    None: "unfinished",
+}
+SEATS: Final = tuple(f"seat_{seat}_wins" for seat in range(1, 6))
+MEASURES: Final = (
+    *("turns", *ENDINGS.values(), "top_prestige", "mean_prestige", "overshoot", "last_turn_share"),
+    *("margin", "lead_changes", "lock_in", "runaway", *SEATS),
+    *("gifts", "return_rate", "first_gift_turn", "routes_claimed"),
+)
+_SHARES_OF_GAMES: Final = frozenset([*ENDINGS.values(), *SEATS, "runaway"])
+# Averages of something that lies between 0 and 1 in each game.
+_FRACTIONS: Final = frozenset(
+    ["last_turn_share", "margin", "lock_in", "return_rate", "routes_claimed"]
+)
+
+
+def outcome(game: Game) -> Outcome:
+    """Measure a game. An unfinished one is counted as such, and gives nothing else."""
+    result = replay(game)
+    ending = {measure: float(cause == result.end_cause) for cause, measure in ENDINGS.items()}
+    if result.status != "finished":
+        return ending
+    lead, flow = race(result), pace(result)
+    measured = {
+        "turns": result.turns,
+        "top_prestige": flow.top_prestige,
+        "mean_prestige": fmean(player.prestige for player in result.players),
+        "overshoot": flow.overshoot,
+        "last_turn_share": flow.last_turn_share,
+        "margin": lead.margin,
+        "lead_changes": lead.lead_changes,
+        "lock_in": lead.lock_in,
+        "runaway": lead.runaway,
+        "gifts": flow.gifts,
+        "return_rate": flow.returns / flow.gifts if flow.gifts else None,
+        "first_gift_turn": flow.first_gift_turn,
+        "routes_claimed": len(result.state.routes) / 2 / len(ROUTES),
+    }
+    for seat, player in zip(SEATS, result.players, strict=False):
+        measured[seat] = player.won / len(result.winners)
+    return ending | {name: float(value) for name, value in measured.items() if value is not None}
+
+
+def estimate(measure: str, outcomes: Sequence[Outcome]) -> Estimate:
+    values = [each[measure] for each in outcomes if measure in each]
+    if measure in _SHARES_OF_GAMES:
+        return share(sum(values), len(values))
+    found = mean(values)
+    if found.low is None or found.high is None:
+        return found
+    # No measure is negative, though an interval from few games may reach below zero.
+    high = min(found.high, 1.0) if is_rate(measure) else found.high
+    return Estimate(found.value, max(found.low, 0.0), high, found.n)
+
+
+def is_rate(measure: str) -> bool:
+    return measure in _SHARES_OF_GAMES or measure in _FRACTIONS
