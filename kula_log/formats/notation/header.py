@@ -1,6 +1,6 @@
 """The header lines of the notation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import msgspec
@@ -17,12 +17,13 @@ from kula_log.formats.fields import build, require_known_format
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.events import RESOURCES, VERB_WORDS
 from kula_log.formats.notation.phrases import COMMA, Cast
+from kula_log.formats.notation.shortcuts import BoardPart
 from kula_log.formats.notation.tokens import END, Known, Words
 from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, TRACKS
 
 _HAS = frozenset({"has", "have", "had", "holds"})
-_ANY_VERB = VERB_WORDS | _HAS
+ANY_VERB = VERB_WORDS | _HAS
 _COUNTABLE = TRACKS | {"proa": "proas", "explorer": "explorers"}
 _COUNTABLE |= {"proas": "proas", "explorers": "explorers"}
 _MAY_REPEAT = ("tag", "has", "board", "islands", "colours")
@@ -31,14 +32,14 @@ _MAY_REPEAT = ("tag", "has", "board", "islands", "colours")
 def line_kind(words: Words, players: Known) -> str | None:
     """Return the line's header word, "has", "turn" or "event", or None if it is none of them."""
     first = words.peek()
-    if not players.take(words, _ANY_VERB):
+    if not players.take(words, ANY_VERB):
         if first in HEADER_WORDS:
             return HEADER_WORDS[first]
         if first in KEYWORDS:
             return "event"
         if first == "turn":
             return "turn"
-        words.index = words.find(_ANY_VERB)
+        words.index = words.find(ANY_VERB)
     verb, words.index = words.peek(), 0
     return "has" if verb in _HAS else "event" if verb else None
 
@@ -65,13 +66,16 @@ class HeaderReader:
         self._fields: dict[str, Any] = {}
         self._line = draft.line
 
-    def read(self, lines: list[tuple[int, str, Words]]) -> None:
+    def read(self, lines: Sequence[tuple[int, str, Words | BoardPart]]) -> None:
         """Read the lines, each with its number and kind. Any fault leaves no header."""
         first: dict[str, int] = {}
         sound = True
         # Names first, since the other lines use them.
         for self._line, kind, words in sorted(lines, key=lambda line: line[1] not in _NAMING):
             try:
+                if isinstance(words, BoardPart):
+                    self._draw(words)
+                    continue
                 if first.setdefault(kind, self._line) != self._line and kind not in _MAY_REPEAT:
                     raise UnreadableError(f'"{kind}" is already on line {first[kind]}. Keep one.')
                 if kind != "has":
@@ -149,20 +153,26 @@ class HeaderReader:
         return {}
 
     def _board(self, words: Words) -> dict[str, Any]:
-        board = self._fields.setdefault("board", {"islands": {}, "routes": []})
         if words.peek() == END:
-            return {}
-        if words.expect({"island": "island", "route": "route"}, "a part of a board") == "route":
+            self._fields.setdefault("board", {"islands": {}, "routes": []})
+        elif words.expect({"island": "island", "route": "route"}, "a part of a board") == "route":
             ends = phrases.route(words, self.cast, frozenset({"yields"}))
             pays = words.expect(RESOURCES, "a resource") if words.skip("yields") else None
-            board["routes"].append((*ends, pays))
+            self._draw(BoardPart(ends, pays=pays))
         else:
             name = phrases.island(words, self.cast, frozenset({"at"}))
             words.expect({"at": "at"}, 'the word "at"')
-            place = words.number("its x"), words.number("its y")
-            if board["islands"].setdefault(name, place) != place:
-                raise UnreadableError(f"{quote(name)} is already on the board. Keep one line.")
+            self._draw(BoardPart((name,), (words.number("its x"), words.number("its y"))))
         return {}
+
+    def _draw(self, part: BoardPart) -> None:
+        board = self._fields.setdefault("board", {"islands": {}, "routes": []})
+        for island in part.islands:
+            self.cast.islands.add(island)
+        if part.place is None:
+            board["routes"].append((*part.islands, part.pays))
+        elif board["islands"].setdefault(part.islands[0], part.place) != part.place:
+            raise UnreadableError(f"{quote(part.islands[0])} is already on the board. Keep one.")
 
 
 def _header(fields: dict[str, Any]) -> Header:

@@ -13,7 +13,7 @@ from kula_log.formats.draft import MAX_FAULTS, Draft
 from kula_log.formats.notation.events import read_event, split_time, without_time
 from kula_log.formats.notation.header import HeaderReader, line_kind, player_names
 from kula_log.formats.notation.phrases import Cast
-from kula_log.formats.notation.shortcuts import Shortcuts
+from kula_log.formats.notation.shortcuts import BoardPart, Shortcuts, board_part
 from kula_log.formats.notation.tokens import END, Known, Words
 from kula_log.formats.passages import Passage, lines_with, passages
 from kula_log.formats.text import UnreadableError
@@ -26,7 +26,7 @@ LONG_HEADER = (
 _BODY = ("event", "turn")
 
 Line = tuple[int, str | None, str]  # its number, its time and the rest
-HeaderLine = tuple[int, str | None, Words]  # its number, its kind if it has one, and its words
+HeaderLine = tuple[int, str, Words | BoardPart]  # its number, its kind and its words
 
 
 def split(blocks: Iterator[bytes], path: str | None) -> Iterator[Passage]:
@@ -91,23 +91,22 @@ def _words(line: bytes) -> Words:
 
 def _read(text: list[bytes], first: int, draft: Draft) -> None:
     lines = _lines(text, first, draft)
-    header, body = _part(lines, text, draft)
-    if not header and not body:
+    header, unknown = _part(lines, _players(text), draft)
+    if not header and not unknown:
         return
-    draft.line = (header or body)[0][0]
+    draft.line = min(part[0][0] for part in (header, unknown) if part)
     if not any(kind == "players" for _, kind, _ in header):
         draft.give_up(draft.line, 'The players are missing. Begin with "players Ana, Ben, Cy".')
         return
     reader = HeaderReader(draft)
-    reader.read([(number, kind, words) for number, kind, words in header if kind])
-    for number, kind, words in header:
-        if kind is None:
-            draft.header = None
-            _read_body(iter([(number, None, "".join(words.tokens))]), reader.cast, draft)
-        elif words.has_comment:
+    reader.read(header)
+    for number, _, words in header:
+        if isinstance(words, Words) and words.has_comment:
             draft.comment(number)
+    if unknown and unknown[0][0] < header[-1][0]:  # it may be a misspelt header line
+        draft.header = None
     if reader.cast.players.names:
-        _read_body(chain(body, lines), reader.cast, draft)
+        _read_body(chain(unknown, lines), reader.cast, draft)
 
 
 def _lines(text: list[bytes], first: int, draft: Draft) -> Iterator[Line]:
@@ -120,29 +119,29 @@ def _lines(text: list[bytes], first: int, draft: Draft) -> Iterator[Line]:
 
 
 def _part(
-    lines: Iterator[Line], text: list[bytes], draft: Draft
+    lines: Iterator[Line], players: Known, draft: Draft
 ) -> tuple[list[HeaderLine], list[Line]]:
-    """Return the header's lines, and the lines that were read past it."""
-    players = _players(text)
+    """Read as far as the first event. Return the header's lines, and all the others."""
     header: list[HeaderLine] = []
-    past: list[Line] = []
+    others: list[Line] = []
     size = 0
     for number, time, line in lines:
-        words = Words(line)
-        kind = "event" if time else line_kind(words, players)
-        if kind is not None and kind not in _BODY:
-            header += [(n, None, Words(unknown)) for n, _, unknown in past]
-            header.append((number, kind, words))
-            past = []
-        else:
-            past.append((number, time, line))
-            if kind in _BODY or len(past) > MAX_FAULTS:
-                break
-        size += len(words.keys)
         if len(header) > MAX_HEADER_LINES or size > MAX_HEADER_WORDS:
             draft.give_up(number, LONG_HEADER)
             return [], []
-    return header, past
+        if not time and (part := board_part(line)):
+            header.append((number, "board", part))
+            continue
+        words = Words(line)
+        size += len(words.keys)
+        kind = "event" if time else line_kind(words, players)
+        if kind is not None and kind not in _BODY:
+            header.append((number, kind, words))
+            continue
+        others.append((number, time, line))
+        if kind in _BODY or len(others) > MAX_FAULTS:
+            break
+    return header, others
 
 
 def _players(text: list[bytes]) -> Known:

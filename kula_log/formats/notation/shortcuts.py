@@ -6,10 +6,11 @@ test holds the two to the same answers.
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from engine.events import Adjust, Change, Deliver, Event, Explore, Market, Rot
 from engine.header import COLOURS
-from engine.limits import MAX_LIST
+from engine.limits import MAX_LIST, MAX_NAME
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.events import parse_event
 from kula_log.formats.notation.phrases import Cast
@@ -22,13 +23,34 @@ _COLOUR = "|".join(COLOURS)
 _LINE = re.compile(
     rf"""market\ (?P<market>{_COLOUR})\ at\ (?P<at>[^+:\#]+?)(?:\ (?P<change>[+-][0-9]{{1,3}}))?
     | (?P<keyword>rot:|adjust)\ (?P<groups>[^"\#]+)
-    | (?P<player>[^:\#]+?)\ (?:
+    | (?P<player>[^\ :\#]++(?:\ [^\ :\#]++)*?)\ (?:
         (?P<verb>explores|delivers)\ (?:(?P<colour>{_COLOUR})\ )?(?P<to>to\ )?(?P<path>[^:\#]+)
         (?::\ (?P<changes>[^"\#]+))?
         | (?:gives|returns|enhances|builds\ (?:proa|explorer))[^\#]*
     )""",
     re.VERBOSE,
 )
+_BOARD = re.compile(
+    r"board (?:island (.+) at ([0-9]{1,6}) ([0-9]{1,6})"
+    r"|route (.+) > (.+?)(?: yields (fish|shells))?)"
+)
+
+
+class BoardPart(NamedTuple):
+    """An island with its place, or a route with what it yields."""
+
+    islands: tuple[str, ...]
+    place: tuple[int, int] | None = None
+    pays: str | None = None
+
+
+def board_part(line: str) -> BoardPart | None:
+    """Read a `board` line, of which a simulated game has about a hundred."""
+    if len(line) > 3 * MAX_NAME or not (found := _BOARD.fullmatch(line)):
+        return None
+    island, x, y, one, other, pays = found.groups()
+    part = BoardPart((island,), (int(x), int(y))) if island else BoardPart((one, other), None, pays)
+    return part if all(map(is_plain, part.islands)) else None
 
 
 class Shortcuts:

@@ -15,6 +15,7 @@ from engine.start import first_turn
 from engine.words import fold
 from kula_log.formats import vocabulary as words
 from kula_log.formats.notation.events import END_OF_TURN
+from kula_log.formats.notation.header import ANY_VERB
 from kula_log.formats.notation.quoting import is_plain
 from kula_log.formats.notation.tokens import ESCAPED, keys_of, quoted, without_odd_spaces
 
@@ -60,13 +61,19 @@ class Writer:
     def fact_lines(self) -> Iterator[str]:
         """Yield the header lines that begin with a header word."""
         header = self._header
+        players = f"players {self._listing(header.players)}"
+        # Above "players", a line with a verb could pass for an event of the game before.
+        players_first = not ANY_VERB.isdisjoint(keys_of(f"{header.title} {header.id}"))
+        if players_first:
+            yield players
         if header.title:
             yield f"title {self._text(header.title)}"
         if header.date:
             yield f"date {header.date}"
         if header.id:
             yield f"id {_label(header.id) if self._plain_text else quoted(header.id)}"
-        yield f"players {self._listing(header.players)}"
+        if not players_first:
+            yield players
         yield f"rules {', '.join(spell_rules(header.rules, header.rules.base))}"
         if header.start is not None:
             yield f"start {header.start.fish} fish {header.start.shells} shells"
