@@ -161,4 +161,6 @@ def _item_parts(words: Words) -> list[tuple[str, str]]:
         return [(part, meanings[letter]) for part, meanings, letter in coded if letter]
     usual = [word for word, (_, term) in _ITEM_WORDS.items() if word == term]
     what = "an item's word, or a code such as bls for bought large shell"
+    if len(key) == 1:  # not ambiguous but no item at all, so "m r f" can be a market
+        raise UnreadableError(f"{quote(key)} is not {what}.")
     return [_ITEM_WORDS[prefixes.take(words, [key] if key in _ITEM_WORDS else usual, what)]]

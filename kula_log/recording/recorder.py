@@ -159,7 +159,7 @@ class Recorder:
         except BaseException:  # until it is mended, each call must find the file changed again
             self._data, self._text, self._is_json, self._line_count = before
             raise
-        changed = game != self.table.game
+        changed = (game.header, list(game.events)) != (self.table.header, self.table.events)
         self.table = Table(game)
         return changed
 
@@ -224,7 +224,7 @@ class Recorder:
     def _note(self, data: bytes) -> None:
         self._data = data
         self._text = LogText(data)
-        self._is_json = resuming.is_json(self.path, self._text)
+        self._is_json = resuming.is_json(self.path, data, self._text)
         self._line_count = len(self._text.lines)
 
     def _encode(self, events: Sequence[Event]) -> bytes:
