@@ -13,15 +13,13 @@ def give(state: State, event: Gift) -> None:
     giver, recipient, exchange = plan.player, state.players[event.to], plan.exchange
     held = recipient.kula
     gift = _hand_over(state, event, plan, recipient)
-    if exchange.unanswered:  # of two gifts to one player, only the later can be answered
+    if event.stood:  # of two gifts to one player, only the later can be answered
         exchange.unanswered = tuple(g for g in exchange.unanswered if g.recipient != event.to)
     exchange.unanswered += (gift,)
     exchange.gifts += (gift,)
 
-    for track, amount, reason in scoring.for_giving(state.rules, gift):
-        state.book(giver, track, amount, reason, recipient.name)
-    for track, amount, reason in scoring.for_receiving(state.rules, gift, held):
-        state.book(recipient, track, amount, reason, giver.name)
+    state.book(giver, scoring.for_giving(state.rules, gift), recipient.name)
+    state.book(recipient, scoring.for_receiving(state.rules, gift, held), giver.name)
 
 
 def reciprocate(state: State, event: Reciprocate) -> None:
@@ -31,18 +29,18 @@ def reciprocate(state: State, event: Reciprocate) -> None:
     mover = state.players[exchange.mover]
     held = mover.kula
     answer = _hand_over(state, event, plan, mover)
-    exchange.unanswered = tuple([g for g in exchange.unanswered if g is not gift])
-    if gift is not exchange.gifts[-1]:
+    if gift is exchange.gifts[-1]:
+        exchange.unanswered = exchange.unanswered[:-1]
+    else:
+        exchange.unanswered = tuple(g for g in exchange.unanswered if g is not gift)
         state.warn(
             "late-return",
             f"{mover.name} had already made another gift, and a return is due at once.",
             "It counts. If it was made at once, move this line up to the gift that it answers.",
         )
 
-    for track, amount, reason in scoring.for_returning(state.rules, answer, gift):
-        state.book(returner, track, amount, reason, mover.name)
-    for track, amount, reason in scoring.for_being_answered(state.rules, answer, held):
-        state.book(mover, track, amount, reason, returner.name)
+    state.book(returner, scoring.for_returning(state.rules, answer, gift), mover.name)
+    state.book(mover, scoring.for_being_answered(state.rules, answer, held), returner.name)
 
 
 def enhance(state: State, event: Enhance) -> None:
@@ -86,12 +84,11 @@ def _take(state: State, event: KulaEvent, plan: Plan, size: Size, reason: str) -
         state.warn(breach.code, breach.cause, "It stood, and is scored as written.")
 
     player, item = plan.player, plan.item
-    if plan.fish:
-        state.book(player, "fish", -plan.fish, reason)
-    if plan.shells:
-        state.book(player, "shells", -plan.shells, reason)
+    if plan.fish or plan.shells:
+        state.book(player, (("fish", -plan.fish, reason), ("shells", -plan.shells, reason)))
     if item is not None:
-        player.kula = tuple([held for held in player.kula if held is not item])
+        place = player.kula.index(item)
+        player.kula = player.kula[:place] + player.kula[place + 1 :]
         return item
     state.items_made += 1
     item = Item(state.items_made, event.kind, size, event.source == "stale")

@@ -26,7 +26,8 @@ class Plan(Struct, gc=False):
 
 
 def plan_gift(state: State, event: Gift) -> Plan:
-    giver, recipient = state.player(event.player), state.player(event.to)
+    giver = state.players.get(event.player) or state.refuse_player(event.player)
+    recipient = state.players.get(event.to) or state.refuse_player(event.to)
     if giver is recipient:
         message = f"{giver.name} is both giver and recipient. Name the player who got the gift."
         raise IllegalEventError("self-gift", message)
@@ -66,7 +67,7 @@ def plan_gift(state: State, event: Gift) -> Plan:
 
 
 def plan_return(state: State, event: Reciprocate) -> Plan:
-    returner = state.player(event.player)
+    returner = state.players.get(event.player) or state.refuse_player(event.player)
     if not state.rules.returns:
         raise rule_off("return gifts", "returns true")
     exchange = state.exchange
@@ -94,7 +95,7 @@ def plan_return(state: State, event: Reciprocate) -> Plan:
 
 
 def plan_enhancement(state: State, event: Enhance) -> Plan:
-    owner = state.player(event.player)
+    owner = state.players.get(event.player) or state.refuse_player(event.player)
     exchange = state.exchange
     if exchange is None or exchange.mover != owner.name:
         if exchange is None or exchange.gift_to_answer(owner.name) is None:

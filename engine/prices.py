@@ -7,7 +7,7 @@ from engine.state import Player, State
 
 
 def price_of(rules: Rules, event: KulaEvent) -> int:
-    if isinstance(event, Enhance):
+    if type(event) is Enhance:
         return rules.enhance_price
     return rules.price(event.size) if event.source == "bought" else 0
 

@@ -2,12 +2,8 @@
 
 from collections.abc import Iterator
 
-from engine.events import Track
-from engine.journal import Handover, Item
+from engine.journal import Award, Handover, Item
 from engine.rules import Rules
-
-# A track, an amount, and the reason that the ledger gives.
-Award = tuple[Track, int, str]
 
 
 def for_giving(rules: Rules, gift: Handover) -> Iterator[Award]:

@@ -13,12 +13,14 @@ def begin(header: Header) -> State:
     state = empty_table(header)
     holdings = header.position.players if header.position else {}
     for name in holdings:
-        state.player(name)
+        if name not in state.players:
+            state.refuse_player(name)
     for player in state.players.values():
         held = holdings.get(player.name, Holdings())
-        for track in TRACKS:
-            amount = getattr(held, track) + getattr(header.start, track, 0)
-            state.book(player, track, amount, "start")
+        totals = (
+            (track, getattr(held, track) + getattr(header.start, track, 0)) for track in TRACKS
+        )
+        state.book(player, ((track, total, "start") for track, total in totals))
         _place(state, player, held)
     return state
 

@@ -1,18 +1,22 @@
 """What is on the table."""
 
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+from typing import Literal, NoReturn
 
-from msgspec import Struct, field, structs
+from msgspec import Struct, structs
 
-from engine.events import Track
 from engine.header import Header
-from engine.journal import Handover, Item, ItemStep, Journal, LedgerRow, Step
+from engine.journal import Award, Handover, Item, ItemStep, Journal, LedgerRow, Step
 from engine.problems import IllegalEventError, Problem
 from engine.rules import Rules
 from engine.words import quote, suggest
 
 
-class Player(Struct, gc=False):
+# Player and State are dataclasses, since Python writes to those twice as fast as to structs.
+@dataclass(slots=True)
+class Player:
     """One seat. Without tracked resources, `fish` and `shells` are net flows, not balances."""
 
     name: str
@@ -26,6 +30,9 @@ class Player(Struct, gc=False):
     kahuna: tuple[str, ...] = ()
     explores: int = 0  # in this turn
     deliveries: int = 0  # in this turn
+
+    def copy(self) -> "Player":
+        return Player(*_player_fields(self))
 
 
 class Exchange(Struct, gc=False):
@@ -46,7 +53,8 @@ class Exchange(Struct, gc=False):
         return None
 
 
-class State(Struct):
+@dataclass(slots=True)
+class State:
     """The one mutable state of a game. Change it only through `referee.apply`."""
 
     header: Header
@@ -57,9 +65,15 @@ class State(Struct):
     turn: int = 0  # 0 is the opening
     turns_played: int = 0  # the turn of the last explore, deliver, build or rot
     opening_explores: int = 0
-    routes: dict[tuple[str, str], tuple[str, ...]] = {}  # owners, under both directions
-    shores: dict[str, tuple[str, ...]] = {}  # who has a route touching each island
-    markets: dict[tuple[str, str], int] = {}  # by island and colour, if tracked
+    routes: dict[tuple[str, str], tuple[str, ...]] = field(
+        default_factory=dict
+    )  # owners, under both directions
+    shores: dict[str, tuple[str, ...]] = field(
+        default_factory=dict
+    )  # who has a route touching each island
+    markets: dict[tuple[str, str], int] = field(
+        default_factory=dict
+    )  # by island and colour, if tracked
     exchange: Exchange | None = None
     enhanced: tuple[str, Item] | None = None  # whose item must be given next
     items_made: int = 0
@@ -69,26 +83,23 @@ class State(Struct):
 
     def copy(self) -> "State":
         """Return an independent state with an empty journal, to try events on."""
-        return structs.replace(
-            self,
-            players={name: structs.replace(player) for name, player in self.players.items()},
-            routes=self.routes.copy(),
-            shores=self.shores.copy(),
-            markets=self.markets.copy(),
-            exchange=self.exchange and structs.replace(self.exchange),
-            journal=Journal(),
-        )
+        twin = State(*_state_fields(self))
+        twin.players = {name: player.copy() for name, player in self.players.items()}
+        twin.routes = self.routes.copy()
+        twin.shores = self.shores.copy()
+        twin.markets = self.markets.copy()
+        twin.exchange = self.exchange and structs.replace(self.exchange)
+        twin.journal = Journal()
+        return twin
 
     @property
     def tracks_resources(self) -> bool:
         return self.header.start is not None
 
-    def player(self, name: str) -> Player:
-        try:
-            return self.players[name]
-        except KeyError:
-            message = f"{quote(name)} is not a player. {suggest(name, self.players)}"
-            raise IllegalEventError("unknown-player", message, about=name) from None
+    def refuse_player(self, name: str) -> NoReturn:
+        """For `state.players.get(name) or state.refuse_player(name)`, the quickest look-up."""
+        message = f"{quote(name)} is not a player. {suggest(name, self.players)}"
+        raise IllegalEventError("unknown-player", message, about=name)
 
     def require_islands(self, names: tuple[str, ...]) -> None:
         if self.islands and not self.islands.issuperset(names):
@@ -97,14 +108,22 @@ class State(Struct):
             message = f"{quote(name)} is not among the header's islands. {hint}"
             raise IllegalEventError("unknown-island", message, about=name)
 
-    def book(
-        self, player: Player, track: Track, amount: int, reason: str, other: str | None = None
-    ) -> None:
-        """Move a track and write its ledger row."""
-        if amount:
-            setattr(player, track, getattr(player, track) + amount)
-            row = LedgerRow(self.seq, self.turn, player.name, track, amount, reason, None, other)
-            self.journal.ledger.append(row)
+    def book(self, player: Player, awards: Iterable[Award], other: str | None = None) -> None:
+        """Move a player's tracks, and write a ledger row for each move."""
+        for track, amount, reason in awards:
+            if not amount:
+                continue
+            if track == "prestige":
+                player.prestige += amount
+            elif track == "vp":
+                player.vp += amount
+            elif track == "fish":
+                player.fish += amount
+            else:
+                player.shells += amount
+            self.journal.ledger.append(
+                LedgerRow(self.seq, self.turn, player.name, track, amount, reason, None, other)
+            )
 
     def trace(self, step: Step, holder: Player, item: Item) -> None:
         """Write down a step of an item's journey."""
@@ -113,3 +132,7 @@ class State(Struct):
     def warn(self, code: str, cause: str, advice: str) -> None:
         warning = Problem("warning", code, f"{cause} {advice}", self.seq, cause=cause)
         self.journal.warnings.append(warning)
+
+
+_player_fields = attrgetter(*(each.name for each in fields(Player)))
+_state_fields = attrgetter(*(each.name for each in fields(State)))

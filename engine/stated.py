@@ -7,45 +7,45 @@ from engine.words import join
 
 
 def require_players(state: State, changes: tuple[Change, ...]) -> None:
-    """Refuse changes for a stranger, before the event has altered anything."""
-    players = state.players
+    """Refuse changes for a stranger."""
     for change in changes:
-        if change.player not in players:
-            state.player(change.player)
+        if change.player not in state.players:
+            state.refuse_player(change.player)
 
 
 def book_changes(state: State, changes: tuple[Change, ...], reason: str) -> None:
+    """Book all of an event's stated changes, or refuse them all."""
+    require_players(state, changes)
     # Most ledger rows come from here, so this spells `State.book` out for each track.
-    seq, turn, write = state.seq, state.turn, state.journal.ledger.append
+    seq, turn, ledger = state.seq, state.turn, state.journal.ledger
     players, below_zero = state.players, False
     for change in changes:
         name, why = change.player, change.why or None
         player = players[name]
         if change.prestige:
             player.prestige += change.prestige
-            write(LedgerRow(seq, turn, name, "prestige", change.prestige, reason, why))
+            ledger.append(LedgerRow(seq, turn, name, "prestige", change.prestige, reason, why))
         if change.vp:
             player.vp += change.vp
-            write(LedgerRow(seq, turn, name, "vp", change.vp, reason, why))
+            ledger.append(LedgerRow(seq, turn, name, "vp", change.vp, reason, why))
         if change.fish:
             player.fish += change.fish
             below_zero = below_zero or player.fish < 0
-            write(LedgerRow(seq, turn, name, "fish", change.fish, reason, why))
+            ledger.append(LedgerRow(seq, turn, name, "fish", change.fish, reason, why))
         if change.shells:
             player.shells += change.shells
             below_zero = below_zero or player.shells < 0
-            write(LedgerRow(seq, turn, name, "shells", change.shells, reason, why))
+            ledger.append(LedgerRow(seq, turn, name, "shells", change.shells, reason, why))
     if below_zero and state.tracks_resources:
         _warn_if_overdrawn(state, changes)
 
 
 def adjust(state: State, event: Adjust) -> None:
-    require_players(state, event.changes)
     book_changes(state, event.changes, "adjust")
 
 
 def check(state: State, event: Check) -> None:
-    player = state.player(event.player)
+    player = state.players.get(event.player) or state.refuse_player(event.player)
     known = TRACKS if state.tracks_resources else ("prestige", "vp")
     differences = [
         f"{pegged} {track} where the log gives {getattr(player, track)}"

@@ -1,6 +1,6 @@
 """The opening, the end of a turn, and the end of the game."""
 
-from engine.events import End, Rot
+from engine.events import Change, End, Rot
 from engine.journal import Item
 from engine.state import Player, State
 from engine.stated import book_changes, require_players
@@ -27,7 +27,17 @@ def count_opening_explore(state: State, player: Player) -> None:
         _begin_turn(state, first_seq=state.seq + 1)
 
 
-def cut_opening_short(state: State) -> None:
+def begin_play(state: State, changes: tuple[Change, ...], reason: str) -> None:
+    """Do what a deliver, a build and a rot share. Each ends the opening, if it is still on."""
+    if state.turn == 0:
+        require_players(state, changes)
+        _cut_opening_short(state)
+    if changes:
+        book_changes(state, changes, reason)
+    state.turns_played = state.turn
+
+
+def _cut_opening_short(state: State) -> None:
     state.warn(
         "opening-short",
         f"Play begins after {state.opening_explores} of the opening's {_opening_length(state)}"
@@ -38,12 +48,8 @@ def cut_opening_short(state: State) -> None:
 
 
 def rot(state: State, event: Rot) -> None:
-    require_players(state, event.changes)
-    if state.turn == 0:
-        cut_opening_short(state)
-    state.turns_played = state.turn
+    begin_play(state, event.changes, "rot")
     state.exchange = None
-    book_changes(state, event.changes, "rot")
     for player in state.players.values():
         player.explores = player.deliveries = 0
         if player.kula:

@@ -6,15 +6,16 @@ from engine.events import Build, Deliver, Explore, Market
 from engine.legality import rule_off
 from engine.problems import IllegalEventError
 from engine.state import Exchange, Player, State
-from engine.stated import book_changes, require_players
-from engine.turns import count_opening_explore, cut_opening_short
+from engine.stated import book_changes
+from engine.turns import begin_play, count_opening_explore
 from engine.words import count, join
 
 
 def explore(state: State, event: Explore) -> None:
-    player = state.player(event.player)
+    player = state.players.get(event.player) or state.refuse_player(event.player)
     require_route(state, event.route)
-    require_players(state, event.changes)
+    if event.changes:
+        book_changes(state, event.changes, "explore")
 
     state.turns_played = state.turn
     state.exchange = None
@@ -25,8 +26,6 @@ def explore(state: State, event: Explore) -> None:
             f"{player.name} now has it too. Check the names of the islands.",
         )
     claim_route(state, player.name, event.route)
-    if event.changes:
-        book_changes(state, event.changes, "explore")
     if state.turn == 0:
         count_opening_explore(state, player)
         return
@@ -41,13 +40,12 @@ def explore(state: State, event: Explore) -> None:
 
 
 def deliver(state: State, event: Deliver) -> None:
-    player, path, colour = state.player(event.player), event.path, event.colour
-    state.require_islands(path)
-    require_players(state, event.changes)
+    player = state.players.get(event.player) or state.refuse_player(event.player)
+    path, colour = event.path, event.colour
+    if not state.islands.issuperset(path):
+        state.require_islands(path)
+    begin_play(state, event.changes, "deliver")
 
-    if state.turn == 0:
-        cut_opening_short(state)
-    state.turns_played = state.turn
     player.deliveries += 1
     if player.deliveries > state.rules.deliveries_per_turn:
         state.warn(
@@ -56,43 +54,48 @@ def deliver(state: State, event: Deliver) -> None:
             f" rules allow {state.rules.deliveries_per_turn}.",
             'Is a "rot" missing?',
         )
-    _check_path(state, player, path)
-
-    matched = True
+    legs, island, matched = len(path) - 1, path[-1], True
+    if legs > player.proas:
+        state.warn(
+            "out-of-range",
+            f"The path has {count(legs, 'route')}, and {player.name} has"
+            f" {count(player.proas, 'proa')}.",
+            'Is a "builds proa" missing?',
+        )
+    for leg in pairwise(path):
+        if leg not in state.routes:
+            state.warn(
+                "unclaimed-route",
+                f"Nobody has explored {' > '.join(leg)}.",
+                'Check the names of the islands, or add the missing "explores" line.',
+            )
+            break
     if colour is not None and state.header.track_markets:
-        if len(path) > 1:
-            _move_markets(state, path[0], colour, -1)
-        waiting = state.markets.get((path[-1], colour), 0)
-        state.markets[path[-1], colour] = waiting + 1
-        matched = waiting > 0
-    state.exchange = Exchange(state.seq, player.name, path[-1], colour, matched)
-    if event.changes:
-        book_changes(state, event.changes, "deliver")
+        if legs:
+            _move_markets(state, (path[0], colour), -1)
+        matched = _move_markets(state, (island, colour), 1) > 0
+    state.exchange = Exchange(state.seq, player.name, island, colour, matched)
 
 
 def build(state: State, event: Build) -> None:
-    player = state.player(event.player)
-    require_players(state, event.changes)
+    player = state.players.get(event.player) or state.refuse_player(event.player)
     if event.at is not None:
         _require_kahuna(state, player, event.at, event.leaving)
+    begin_play(state, event.changes, "build")
 
-    if state.turn == 0:
-        cut_opening_short(state)
-    state.turns_played = state.turn
     if event.at is not None:
         _place_kahuna(state, player, event.at, event.leaving)
     elif event.piece == "proa":
         player.proas += 1
     else:
         player.explorers += 1
-    book_changes(state, event.changes, "build")
 
 
 def market(state: State, event: Market) -> None:
     if event.at not in state.islands:
         state.require_islands((event.at,))
     if state.header.track_markets:
-        _move_markets(state, event.at, event.colour, event.change)
+        _move_markets(state, (event.at, event.colour), event.change)
 
 
 def require_route(state: State, route: tuple[str, str]) -> None:
@@ -112,34 +115,19 @@ def claim_route(state: State, name: str, route: tuple[str, str]) -> None:
             state.shores[island] = (*present, name)
 
 
-def _check_path(state: State, player: Player, path: tuple[str, ...]) -> None:
-    if len(path) - 1 > player.proas:
-        state.warn(
-            "out-of-range",
-            f"The path has {count(len(path) - 1, 'route')}, and {player.name} has"
-            f" {count(player.proas, 'proa')}.",
-            'Is a "builds proa" missing?',
-        )
-    for leg in pairwise(path):
-        if leg not in state.routes:
-            state.warn(
-                "unclaimed-route",
-                f"Nobody has explored {' > '.join(leg)}.",
-                'Check the names of the islands, or add the missing "explores" line.',
-            )
-            return
-
-
-def _move_markets(state: State, island: str, colour: str, change: int) -> None:
-    after = state.markets.get((island, colour), 0) + change
-    if after < 0:
+def _move_markets(state: State, stack: tuple[str, str], change: int) -> int:
+    """Add to or take from an island's markets of a colour, and return how many there were."""
+    before = state.markets.get(stack, 0)
+    if before + change < 0:
+        island, colour = stack
         state.warn(
             "no-market",
-            f"{island} has {count(after - change, f'{colour} market')}, too few to take {-change}.",
+            f"{island} has {count(before, f'{colour} market')}, too few to take {-change}.",
             f'Add the missing "market {colour} at {island}" earlier.',
         )
-        after = 0
-    state.markets[island, colour] = after
+        change = -before
+    state.markets[stack] = before + change
+    return before
 
 
 def _require_kahuna(state: State, player: Player, at: str, leaving: str | None) -> None:

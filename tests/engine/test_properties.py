@@ -1,10 +1,10 @@
 """What holds in any game, under any settings."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
-from msgspec import structs
 
 import kula_log
 from engine.events import TRACKS
@@ -15,7 +15,7 @@ from tests.strategies import played_games
 
 
 def table(state):
-    return structs.replace(state, journal=Journal())
+    return replace(state, journal=Journal())
 
 
 @given(played_games())
