@@ -19,7 +19,7 @@ NOT_READY: Final = "The archive is not ready yet. The comparison will appear her
 
 
 def games_like(result: Replay) -> LikeGames | str:
-    archive = session.archive_if_ready(seconds=1)
+    archive = session.archive_if_ready(seconds=1) if is_comparable(result) else None
     if archive is None:
         return NOT_READY
     try:
@@ -109,7 +109,7 @@ def show_contents(later: list[blocks.Section], result: Replay, like: LikeGames |
 
 def main() -> None:
     result = session.current()
-    like = games_like(result) if is_comparable(result) else ""
+    like = games_like(result)
     first, *later = sections(result, like, dark=session.dark(), notes=True)
     with st.container(width=PAGE_WIDTH):
         for block in first.blocks:
@@ -121,7 +121,8 @@ def main() -> None:
             st.header(section.title, anchor=section.anchor, divider="gray")
             for block in section.blocks:
                 show(block, result.game.id)
-    if like == NOT_READY:  # a large archive must not hold up the rest of the page
+    # Wait for a large archive only now, so that it does not hold up the rest of the page.
+    if like == NOT_READY and is_comparable(result):
         session.archive()
         st.rerun()
 

@@ -1,8 +1,8 @@
 """The race in prestige, VP or projected score, event by event."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from math import ceil
+from math import ceil, sqrt
 from typing import Final
 
 from engine.replay import Replay
@@ -26,6 +26,7 @@ HEIGHT: Final = 220
 _LINE_HEIGHT: Final = 14
 _MOST_MOMENTS: Final = 1500  # several times any real game's; a longer log is thinned to this
 _MOST_TICKS: Final = 14
+_SQUEEZE_ABOVE: Final = 150
 
 
 def race_chart(
@@ -49,10 +50,10 @@ def race_chart(
     shows_end = basis == "prestige" and end <= 100 + 2 * max(values)
     low, high = min(values), max(*values, end if shows_end else 1)
     high += (high - low) / 20
+    # A score is VP times a rising multiplier, so on an even scale only the last turns would show.
+    squeezed = basis == "score" and low == 0 and high > _SQUEEZE_ABOVE
     x, turn_lines = _turn_axis(result, colours.faint)
-    axis = {"tickCount": min(6, int(high - low)), "format": ",d", "domain": False, "ticks": False}
-    scale = {"domain": [low, high], "nice": False}
-    y = field("value", title=title, scale=scale, axis=axis | {"labelPadding": 6})
+    y = _value_axis(title, low, high, squeezed)
     marks = {"color": by_seat(), "shape": by_seat(SEAT_SHAPES)}
     select = {"type": "point", "fields": ["seq"], "nearest": True, "toggle": False}
     tips = tooltip(player="Player", value=title, change="Change", turn="Turn", seq="Event")
@@ -66,7 +67,7 @@ def race_chart(
             "mark": {"type": "line", "interpolate": "step-after", "strokeWidth": 2, "aria": False},
             "encoding": {"x": x, "y": y, "color": by_seat(), "order": field("at")},
         },
-        *_name_tags(points, high - low, low, y, marks),
+        *_name_tags(points, lambda value: _height_of(value, low, high, squeezed), marks),
         {
             "data": {"name": "race"},
             "transform": [{"filter": "datum.moved"}],
@@ -140,6 +141,28 @@ def _turn_axis(result: Replay, colour: str) -> tuple[Spec, Spec]:
     }
 
 
+def _value_axis(title: str, low: float, high: float, squeezed: bool) -> Spec:
+    axis: Spec = {"format": ",d", "domain": False, "ticks": False, "labelPadding": 6}
+    scale = {"domain": [low, high], "nice": False, "type": "sqrt" if squeezed else "linear"}
+    if not squeezed:
+        return field(
+            "value", title=title, scale=scale, axis=axis | {"tickCount": min(6, int(high - low))}
+        )
+    round_numbers = (
+        digit * 10**power for power in range(len(f"{high:.0f}")) for digit in (1, 2, 5)
+    )
+    ticks = [0, *(tick for tick in round_numbers if high / 40 <= tick <= high)]
+    return field(
+        "value", title=f"{title} (square-root scale)", scale=scale, axis=axis | {"values": ticks}
+    )
+
+
+def _height_of(value: int, low: float, high: float, squeezed: bool) -> float:
+    """Return how far up the plot a value lies, from 0 to 1."""
+    share = (value - low) / (high - low)
+    return sqrt(share) if squeezed else share
+
+
 def _end_line(end: int, y: Spec, colour: str) -> list[Spec]:
     line = {"data": {"values": [{"value": end}]}, "encoding": {"y": y}}
     words = {"type": "text", "text": f"The track ends at {end}", "color": colour}
@@ -164,28 +187,32 @@ def _flags(result: Replay, flags: Sequence[int], x: Spec, dark: bool) -> list[Sp
     disc = {"type": "circle", "size": 290, "color": colours.ink, "opacity": 1, "aria": False}
     digit = {"type": "text", "color": colours.paper, "fontWeight": "bold", "dy": 0.5}
     return [
-        {"data": data, "mark": stem, "encoding": place | {"y2": {"value": HEIGHT}}},
+        {"data": data, "mark": stem, "encoding": place | {"y2": {"value": "height"}}},
         {"data": data, "mark": disc, "encoding": place},
         {"data": data, "mark": digit, "encoding": place | {"text": field("number")}},
     ]
 
 
-def _name_tags(points: list[Row], span: float, low: float, y: Spec, marks: Spec) -> list[Spec]:
+def _name_tags(points: list[Row], height_of: Callable[[int], float], marks: Spec) -> list[Spec]:
     """Name each line at its end, with the names moved apart where they would overlap."""
     ends = {point["seat"]: point for point in points}.values()
     tags: list[Row] = [
-        {"seat": end["seat"], "value": end["value"]}
+        {"seat": end["seat"], "up": height_of(end["value"])}
         | {"text": f"{label(end['player'], 10)} {end['value']:,}"}
         for end in sorted(ends, key=lambda end: (end["value"], -end["seat"]))
     ]
-    gap, floor, ceiling = span * _LINE_HEIGHT / HEIGHT, low, low + span
+    gap, floor, ceiling = _LINE_HEIGHT / HEIGHT, 0.0, 1.0
     for tag in tags:
-        tag["value"] = max(tag["value"], floor)
-        floor = tag["value"] + gap
+        tag["up"] = max(tag["up"], floor)
+        floor = tag["up"] + gap
     for tag in reversed(tags):
-        tag["value"] = min(tag["value"], ceiling)
-        ceiling = tag["value"] - gap
-    data, place = {"values": tags}, {"x": {"value": {"expr": "width + 10"}}, "y": y}
+        tag["up"] = min(tag["up"], ceiling)
+        ceiling = tag["up"] - gap
+    data = {"values": tags}
+    place = {
+        "x": {"value": {"expr": "width + 10"}},
+        "y": {"value": {"expr": "(1 - datum.up) * height"}},
+    }
     key = {"type": "point", "filled": True, "size": 70, "opacity": 1, "aria": False}
     name = {"type": "text", "align": "left", "dx": 9}
     return [

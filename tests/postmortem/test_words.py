@@ -1,0 +1,140 @@
+import pytest
+from hypothesis import given
+
+import kula_log
+from kula_log.analysis.postmortem.like_games import like_games
+from kula_log.archive import temporary
+from kula_log.present.postmortem import comparison, story
+from kula_log.present.postmortem.blocks import EVENT, Highlights, Notice, Table
+from kula_log.present.postmortem.sections import sections
+from tests.strategies import played_games
+
+HEADER = "players Ana, Ben, Cy\nrules advanced, opening_passes 0\n"
+
+
+def notices(result):
+    return [(b.tone, b.text) for b in sections(result, "")[0].blocks if isinstance(b, Notice)]
+
+
+@pytest.mark.parametrize(
+    ("totals", "said"),
+    [
+        (  # 60 against 50
+            "Ana +20 vp +20 prestige, Ben +25 vp +19 prestige",
+            "10 behind, with 5 VP more but a multiplier of 2: prestige decided it.",
+        ),
+        (  # 40 against 30
+            "Ana +20 vp +10 prestige, Ben +10 vp +20 prestige",
+            "Ben came second, 10 behind: a multiplier of 3 did not make up for 10 VP less.",
+        ),
+        (
+            "Ana +20 vp +11 prestige, Ben +20 vp +10 prestige",
+            "Ben had the same score, and lost the tie on prestige.",
+        ),
+        (
+            "Ana +20 vp +10 prestige, Ben +20 vp +10 prestige",
+            "Ana and Ben finished level on score and on prestige, each with 20 VP",
+        ),
+        (
+            "Ana +20 vp +2 prestige, Ben +1 prestige, Cy +21 vp",
+            "and was eliminated. That changed the result: Cy had scored 21.",
+        ),
+        ("Ana -2 vp, Ben -5 vp, Cy -6 vp", "Ben came second, 3 behind, with the same multiplier"),
+    ],
+)
+def test_why_the_winner_won(play, totals, said):
+    assert said in story.answers(play(f"{HEADER}adjust {totals}\nrot\nend"))["Why"]
+
+
+def test_when_it_was_decided(play):
+    lines = "adjust Ben +9 vp\nrot\nadjust Ana +2 vp\nrot\nadjust Ana +8 vp\nrot\nrot\nend"
+    assert story.answers(play(HEADER + lines))["When it was decided"] == (
+        "In turn 3 of 4: Ana never ended a turn behind again. At a turn's end, Ana was at most 9"
+        " behind in projected score. The lead changed hands once."
+    )
+
+
+def test_an_unfinished_game_names_no_winner_but_says_who_fed_whom(play):
+    result = play(
+        "Ana delivers to Tonga\nAna gives Ben bought large shell\nBen returns bought small fish"
+    )
+    answers = story.answers(result)
+    assert list(answers) == ["So far", "Who fed whom"]
+    assert answers["So far"].startswith("If the game ended here, Ben would win, with 5 VP")
+    assert answers["Who fed whom"] == "The largest flow was 5 VP from Ana to Ben, who gave 1 back."
+
+
+def test_a_failed_check_comes_before_the_story(play):
+    failed, trust = notices(play("adjust Ana +2 vp\ncheck Ana 3 vp\ncheck Ben 0 vp"))
+    assert failed[0] == "warning"
+    assert "Ana on 3 vp where the log gives 2" in failed[1]
+    assert "1 of the 2 checks failed" in trust[1]
+
+
+def test_a_check_of_untracked_fish_vouches_for_nothing(play):
+    assert notices(play("check Ana 0 vp"))[0][0] == "success"
+    assert notices(play("check Ana 3 fish"))[0][0] == "info"
+
+
+@given(played_games())
+def test_any_game_is_told_with_whole_tables_and_links_to_its_own_events(game):
+    result = kula_log.replay(game)
+    blocks = [block for section in sections(result, "", notes=True) for block in section.blocks]
+    tables = [block for block in blocks if isinstance(block, Table)]
+    assert len({table.name for table in tables}) == len(tables)
+    seqs = [each.seq for b in blocks if isinstance(b, Highlights) for each in b.events]
+    for table in tables:
+        rows = [dict(zip(table.headings, row, strict=True)) for row in table.rows]
+        seqs += [row[EVENT] for row in rows if row.get(EVENT) is not None]
+    assert all(1 <= seq <= len(result.events) for seq in seqs)
+
+
+def game(turns, header=HEADER, end="end", name=""):
+    text = f"title {name}{turns}\n{header}adjust Ana +4 vp, Ben +3 vp\n" + "rot\n" * turns + end
+    return kula_log.parse(text)[0]
+
+
+@pytest.fixture(scope="module")
+def archive():
+    """Like games of 2 to 7 turns, and games of 20 that each differ from them in one way."""
+    unlike = [
+        game(20, HEADER + "origin invented\n"),
+        game(20, HEADER.replace("Cy", "Cy, Di")),
+        game(20, HEADER.replace("advanced", "advanced, prestige_end 39")),
+        game(20, HEADER + "resume turn 1\n"),
+        game(20, end=""),
+        game(20, end="end\nrot"),
+    ]
+    with temporary([*map(game, range(2, 8)), *unlike], jobs=1) as archive:
+        yield archive
+
+
+def compared(game, archive):
+    result = kula_log.replay(game)
+    return comparison.answers(result, like_games(result, archive))["Against like games"]
+
+
+def test_only_whole_finished_games_of_the_same_kind_are_like_it(archive):
+    like = like_games(kula_log.replay(game(3)), archive)
+    turns = like.measures["turns"]
+    assert like.count == 5  # 2, 4, 5, 6 and 7 turns: it is not like itself
+    assert (turns.value, turns.least, turns.most, turns.lower, turns.higher) == (3, 2, 7, 1, 4)
+    # The mean is 4.8 and the variance 3.7, so the interval is 2.7764 * sqrt(3.7 / 5) each way.
+    assert (turns.mean.low, turns.mean.high) == pytest.approx((2.412, 7.188), abs=1e-3)
+    assert like.measures["margin"].mean.value == 1 / 4
+    assert "first_gift_turn" not in like.measures
+
+
+def test_what_stands_out_is_said_with_the_sample_size(archive):
+    assert compared(game(9), archive).startswith(
+        "It took 9 turns, against a mean of 4.5 in 6 like games. It was longer than in 6 of 6."
+    )
+    assert compared(game(4, name="Another "), archive).endswith("No measure stands out.")
+
+
+def test_few_like_games_or_none_are_not_passed_off_as_the_usual(archive):
+    assert compared(game(5, HEADER + "origin invented\n"), archive) == (
+        "It took 5 turns, against 20 in the only like game. That is too few to say what is usual."
+    )
+    assert "nothing to compare with" in compared(game(5, HEADER.replace(", Cy", "")), archive)
+    assert compared(game(5, end=""), archive).startswith("Not compared")
