@@ -1,5 +1,6 @@
 """Reading, checking and scoring logs, and the start-up of `kula check`."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -31,6 +32,8 @@ def measure(quick: bool) -> Iterator[Figure]:
             },
             rounds=3 if quick else 9,
         )
+        for package in ("engine", "kula_log"):  # as an install would
+            compileall.compile_dir(Path(kula_log.__path__[0]).with_name(package), quiet=1)
         starts = rates(
             {
                 "check": _process(Path(sys.executable).with_name("kula"), "check", one),

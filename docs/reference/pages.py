@@ -10,7 +10,7 @@ import kula_log
 from engine.rules import PRESETS
 from engine.selfplay.model import Model
 from engine.settings import show_value
-from kula_log.cli.main import COMMANDS, build_app
+from kula_log.cli.app import COMMANDS, build_app
 from kula_log.present.settings import SOURCES, settings_table
 from kula_log.tables import TABLES
 

@@ -3,38 +3,11 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
-from importlib import import_module
-from typing import Annotated, Final
-
-import typer
 
 from engine.problems import KulaError, UsageError
 from kula_log.cli.terminal import complain
 
-# Each is a module here, with a function `command` whose docstring is the help, and `EXAMPLES`.
-COMMANDS: Final = (
-    *("dashboard", "replay", "check", "report", "record", "convert", "index", "sql", "ask"),
-    *("whatif", "simulate", "sweep", "tournament", "rules", "template", "schema"),
-)
 BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
-
-
-def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
-    """Return the app. If the arguments name a command, only that one is imported."""
-    app = typer.Typer(
-        name="kula",
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
-    )
-    app.callback()(_options)
-    for name in [arguments[0]] if arguments and arguments[0] in COMMANDS else COMMANDS:
-        module = import_module(f"kula_log.cli.{name}")
-        examples = "".join(f"\n  {example}" for example in module.EXAMPLES)
-        app.command(name, epilog=f"\b\nExamples:{examples}")(module.command)
-    return app
 
 
 def main() -> None:
@@ -43,7 +16,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
-            build_app(sys.argv[1:])(prog_name="kula")
+            _run(sys.argv[1:])
         finally:
             sys.stdout.flush()
     except KulaError as error:
@@ -64,18 +37,15 @@ def main() -> None:
         sys.exit(BAD_DATA)
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
+def _run(arguments: list[str]) -> None:
+    # Editors and hooks run a plain check on every save, and Typer takes longer to start than
+    # the check takes. Windows goes through Typer, which expands wildcards there.
+    paths = arguments[1:]
+    plain = paths and not any(path.startswith("-") for path in paths) and os.name != "nt"
+    if arguments[:1] == ["check"] and plain:
+        from kula_log.cli.findings import say_findings
 
-        print(f"kula-log {version('kula-log')}")
-        raise typer.Exit
+        sys.exit(say_findings(paths))
+    from kula_log.cli.app import build_app
 
-
-def _options(
-    version: Annotated[
-        bool,
-        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
-    ] = False,
-) -> None:
-    """Replay, query and analyse games of 'Ohana Proa. Start with: kula dashboard"""
+    build_app(arguments)(prog_name="kula")
