@@ -58,9 +58,17 @@ def current() -> Replay:
     It is the same object for as long as the log is unchanged, so it can key an `lru_cache`.
     It may be broken, or have no players or no events.
     """
-    result: Replay | None = st.session_state.get("current_replay")
+    result = current_if_any()
     if result is None:
-        widgets.empty("There is no game to show yet.", "open", "Upload or paste a log")
+        if _library.shelf().entries:
+            widgets.empty("Choose a game above.")
+        place = f"Save a log in {folder()}, and it will appear here." if folder() else ""
+        widgets.empty(f"There is no game to show yet. {place}", "open", "Upload or paste a log")
+    return result
+
+
+def current_if_any() -> Replay | None:
+    result: Replay | None = st.session_state.get("current_replay")
     return result
 
 
@@ -139,7 +147,7 @@ def settle(*, arrived: bool) -> None:
     try:
         game = _library.game(state.game_id)
     except KulaError as error:
-        widgets.notice(f"{error} Choose another game.", "warning")
+        widgets.notice(error, "warning")
         return
     state.current_replay = _replayed(_Same(game))
     if game.id != state.game_id:  # an edit has changed a game whose id comes from its content

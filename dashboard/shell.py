@@ -13,6 +13,10 @@ from kula_log.present.text import printable
 from kula_log.present.wording import origin_label
 
 ASSETS: Final = Path(__file__).with_name("assets")
+ABOUT: Final = (
+    "**kula-log** is an unofficial toolkit for 'Ohana Proa, a board game by J C Lawrence."
+    " It runs on this machine alone."
+)
 WATCH_SECONDS: Final = 1.5
 
 
@@ -23,7 +27,7 @@ def main() -> None:
     chosen = st.navigation(pages, position="top")
     name = names[pages.index(chosen)]
     icon = (ASSETS / "logo.svg").read_text(encoding="utf-8")
-    st.set_page_config(f"{chosen.title} · kula-log", icon, layout="wide")
+    st.set_page_config(f"{chosen.title} · kula-log", icon, "wide", menu_items={"About": ABOUT})
     st.logo(icon, size="large")
     st.html(ASSETS / "shell.css")
 
@@ -32,7 +36,7 @@ def main() -> None:
     version = session.library().refresh()
     if PAGES[name].follows_files:
         with st.container(key="watch"):
-            _watch(version)
+            _watch(version, session.dark())
     try:
         if PAGES[name].about_a_game:
             with st.container(key="chooser"):
@@ -44,13 +48,13 @@ def main() -> None:
 
 
 @st.fragment(run_every=WATCH_SECONDS)
-def _watch(version: int) -> None:
-    if session.library().refresh() != version:
+def _watch(version: int, dark: bool) -> None:
+    if session.library().refresh() != version or session.dark() != dark:
         st.rerun()
 
 
 def _chooser() -> None:
-    shelf, result = session.library().shelf(), st.session_state.current_replay
+    shelf, result = session.library().shelf(), session.current_if_any()
     entries = shelf.entries
     if result and result.game.id not in entries:
         entries = {result.game.id: entry_of(result.game)} | entries

@@ -6,13 +6,12 @@ tabs, radio and pills options and `st.table`. Pass users' text to those through 
 """
 
 import re
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import streamlit as st
 
 from dashboard.pages import PageName, page
-from kula_log.present.text import not_a_formula, printable
+from kula_log.present.text import printable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -54,11 +53,11 @@ def table(frame: "pl.DataFrame", name: str, *, pick: bool = False, **options: An
     """
     if pick:
         options |= {"on_select": "rerun", "selection_mode": ["single-row", "single-cell"]}
-    options = {"hide_index": True, "placeholder": "", "key": f"table-{name}"} | options
-    shown: Any = st.dataframe(_with_text(frame, printable), **options)
+    options = {"hide_index": True, "placeholder": "", "key": f"table-{name}", **options}
+    shown: Any = st.dataframe(_printable(frame), **options)
     st.download_button(
         "Download CSV",
-        lambda: _with_text(_flat(frame), not_a_formula).write_csv(include_bom=True),
+        lambda: _csv(frame),
         f"{name}.csv",
         "text/csv",
         key=f"download-{name}",
@@ -77,6 +76,8 @@ def chart(spec: dict[str, Any], key: str | None = None) -> int | None:
     Given a `key`, it must have a point selection named `moment`. The `seq` of a clicked point is
     then returned, once, on the run that the click causes.
     """
+    if isinstance(padding := spec.get("padding"), int):  # Streamlit fails on the short form
+        spec = spec | {"padding": dict.fromkeys(("left", "top", "right", "bottom"), padding)}
     if key is None:
         st.vega_lite_chart(spec=spec, theme=None, width="stretch")
         return None
@@ -101,27 +102,20 @@ def _lines(words: object) -> str:
     return "  \n".join(map(plain, str(words).split("\n")))
 
 
-def _with_text(frame: "pl.DataFrame", change: Callable[[str], str]) -> "pl.DataFrame":
-    """Pass every text cell and heading through `change`."""
+def _printable(frame: "pl.DataFrame") -> "pl.DataFrame":
     import polars as pl
 
     columns = []
     for column in frame.iter_columns():
         if column.dtype == pl.String:
             cells = column.drop_nulls().unique()
-            if changed := {cell: new for cell in cells if (new := change(cell)) != cell}:
+            if changed := {cell: new for cell in cells if (new := printable(cell)) != cell}:
                 column = column.replace(changed)
-        columns.append(column.alias(change(column.name)))
+        columns.append(column.alias(printable(column.name)))
     return pl.DataFrame(columns)
 
 
-def _flat(frame: "pl.DataFrame") -> "pl.DataFrame":
-    """Write as text the values that CSV has no form for, such as lists."""
-    import polars as pl
+def _csv(frame: "pl.DataFrame") -> bytes:
+    from kula_log.archive.exports import csv_text
 
-    return pl.DataFrame(
-        pl.Series(column.name, [v if v is None else str(v) for v in column.to_list()], pl.String)
-        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration, pl.Object)
-        else column
-        for column in frame.iter_columns()
-    )
+    return "".join(csv_text([frame])).encode("utf-8-sig")  # Excel needs the mark to read accents

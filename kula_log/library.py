@@ -20,13 +20,13 @@ from engine.game import Game
 from engine.problems import KulaError
 from engine.words import quote
 from kula_log.formats.files import (
-    FileError,
     find_logs,
     format_of,
     parse_piece,
     read_games,
     split_games,
 )
+from kula_log.formats.passages import Passage
 from kula_log.output import replacing
 from kula_log.samples import samples_folder
 
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from kula_log.archive import Archive
 
 SHELF_SIZE: Final = 100
+_FEW: Final = 3  # a file with more games than this is a collection, and is offered last
 Stamp = tuple[int, int]  # a file's time of change and its size
 
 
@@ -46,10 +47,11 @@ class Entry(Struct, frozen=True):
     origin: str
     path: str | None
     line: int | None
+    digest: str = ""
 
 
 class Shelf(Struct, frozen=True):
-    """The games offered first, and the files among them that gave none."""
+    """The games offered first, and why any among them had to be left out."""
 
     entries: dict[str, Entry]
     refused: list[str]
@@ -82,6 +84,7 @@ class Library:
         self._opened = [opened] if opened else []
         self._lock = threading.RLock()
         self._files: dict[Path, Stamp] = {}  # the latest first
+        self._archive_stamp = archive and _stamp(archive)
         self._next_look = 0.0
         self._shelf: Shelf | None = None
         self._seen: dict[str, Entry] = {}
@@ -96,15 +99,19 @@ class Library:
             if now or started >= self._next_look:
                 logs = find_logs([*self._opened, self._uploads])
                 files = {log: stamp for log in logs if (stamp := _stamp(log))}
-                if files != self._files:
-                    self._files = dict(sorted(files.items(), key=lambda file: -file[1][0]))
+                # An archive that is only browsed may be indexed anew by someone else.
+                browsed = self.named_archive if self.path is None else None
+                archive_stamp = _stamp(browsed) if browsed else self._archive_stamp
+                if files != self._files or archive_stamp != self._archive_stamp:
+                    self._archive_stamp = archive_stamp
+                    self._files = dict(sorted(files.items(), key=self._order))
                     self._shelf = None
                     self.version += 1
                 self._next_look = started + 30 * (time.monotonic() - started)
             return self.version
 
     def shelf(self) -> Shelf:
-        """Return the games of the most recently changed files, and no more than `SHELF_SIZE`."""
+        """Return the games of the most recently changed files, about `SHELF_SIZE` of them."""
         with self._lock:
             if self._shelf is None:
                 self._shelf = self._fill_shelf()
@@ -115,10 +122,11 @@ class Library:
         """Return the id of the game to show when none has been chosen."""
         entries = self.shelf().entries
         if self.shows_samples:
-            simulated = (entry for entry in entries.values() if entry.origin == "simulated")
-            if best := min(simulated, key=lambda entry: (entry.path, entry.line), default=None):
-                return best.game_id
-        return next(iter(entries), None)
+            wanted = (entry for entry in entries.values() if entry.origin == "simulated")
+        else:
+            latest = str(next(iter(self._files), ""))
+            wanted = (entry for entry in entries.values() if entry.path == latest)
+        return next((entry.game_id for entry in wanted), next(iter(entries), None))
 
     def game(self, game_id: str) -> Game:
         """Return a game as its file now has it. After an edit, its id may be a new one."""
@@ -127,20 +135,25 @@ class Library:
         if entry and entry.path and (stamp := self._files.get(Path(entry.path))):
             game = _reread(entry, stamp)
         else:
-            game = self.archive().result().game(game_id)
+            archive = self.archive().result()
+            try:
+                game = _archived(archive.path, game_id, _stamp(archive.path))
+            except KulaError:
+                raise KulaError(f"No game here has the id {quote(game_id)}.") from None
         self._seen[game_id] = self._seen[game.id] = entry_of(game)
         return game
 
     def games_in(self, log: Path) -> list[Entry]:
-        """Return the first games of one of the opened logs, which may have just been written."""
-        self.refresh(now=True)
+        """Return the first games of a log, which may be new, and follow it from now on."""
         log = log.absolute()
-        if log not in self._files:
-            with self._lock:
-                self._opened.append(log)
+        with self._lock:
             self.refresh(now=True)
-        entries = _entries(log, self._files.get(log))
-        self._seen |= {entry.game_id: entry for entry in entries}
+            if log not in self._files:
+                self._opened.append(log)
+                self.refresh(now=True)
+            self.shelf()
+            entries = _entries(log, self._files.get(log), SHELF_SIZE)
+            self._seen |= {entry.game_id: entry for entry in entries}
         return entries
 
     def keep(self, name: str, data: bytes) -> Path:
@@ -154,12 +167,20 @@ class Library:
     def archive(self) -> "Future[Archive]":
         """Return the archive, which is ready once it holds the logs as they are now."""
         with self._lock:
-            if self._indexing is None or (
-                self._indexing[0] != self.version and self._indexing[1].done()
+            version, filling = self._indexing or (None, None)
+            if filling and (
+                not filling.done() or (version == self.version and not filling.exception())
             ):
-                self._indexing = (self.version, Future())
-                threading.Thread(target=self._index, args=self._indexing[1:], daemon=True).start()
-            return self._indexing[1]
+                return filling
+            filling = Future()
+            self._indexing = (self.version, filling)
+            threading.Thread(target=self._index, args=[filling], daemon=True).start()
+            return filling
+
+    def _order(self, file: tuple[Path, Stamp]) -> int:
+        """Put the latest change first. When the samples were installed is of no interest."""
+        log, (changed, _) = file
+        return 0 if self.shows_samples and self._uploads not in log.parents else -changed
 
     def _index(self, done: "Future[Archive]") -> None:
         from kula_log.archive import Archive
@@ -179,32 +200,51 @@ class Library:
             done.set_exception(error)
 
     def _fill_shelf(self) -> Shelf:
-        entries: dict[str, Entry] = {}
-        refused = []
-        for log, stamp in self._files.items():
-            if len(entries) > SHELF_SIZE:
-                break
+        found: list[Entry] = []
+        refused, collections = [], []
+        for log, stamp in islice(self._files.items(), SHELF_SIZE):
             try:
-                for entry in _entries(log, stamp):
-                    entries.setdefault(entry.game_id, entry)
-            except FileError as error:
+                firsts = _entries(log, stamp, _FEW + 1)
+            except KulaError as error:
                 refused.append(str(error))
+                continue
+            if len(firsts) > _FEW:
+                collections.append((log, stamp))
+            else:
+                found += firsts
+        has_more = len(self._files) > SHELF_SIZE
+        share = max(_FEW, (SHELF_SIZE - len(found)) // (len(collections) or 1))
+        for log, stamp in collections:
+            firsts = _entries(log, stamp, share + 1)
+            found += firsts[:share]
+            has_more |= len(firsts) > share
+
+        entries: dict[str, Entry] = {}
+        for entry in found:
+            kept = entries.setdefault(entry.game_id, entry)
+            if kept.digest != entry.digest:
+                refused.append(
+                    f"{entry.path}:{entry.line}: another game, in {kept.path}, has the id"
+                    f" {quote(entry.game_id)}, and only that one is shown. Change one id."
+                )
         if self.path is None and self.named_archive is not None:
-            latest = self.archive().result().sql(_LATEST)
-            entries |= {row[0]: Entry(*row) for row in latest.rows() if row[0] not in entries}
-        return Shelf(dict(islice(entries.items(), SHELF_SIZE)), refused, len(entries) > SHELF_SIZE)
+            rows = self.archive().result().sql(_LATEST).rows()
+            entries |= {row[0]: Entry(*row) for row in rows[:SHELF_SIZE] if row[0] not in entries}
+            has_more |= len(rows) > SHELF_SIZE
+        return Shelf(entries, refused, has_more)
 
 
 _LATEST: Final = f"""
-    SELECT game_id, coalesce(title, game_id), date::VARCHAR, origin, path, line FROM games
-    ORDER BY origin = 'table' DESC, date DESC NULLS LAST, path, line LIMIT {SHELF_SIZE + 1}
+    SELECT game_id, coalesce(title, 'Game ' || game_id), date::VARCHAR, origin, path, line
+    FROM games ORDER BY origin = 'table' DESC, date DESC NULLS LAST, path, line
+    LIMIT {SHELF_SIZE + 1}
 """
 
 
 def entry_of(game: Game) -> Entry:
     header, source = game.header, game.source
     date = header.date.isoformat() if header.date else None
-    return Entry(game.id, game.title, date, header.origin, source.path, source.line)
+    return Entry(game.id, game.title, date, header.origin, source.path, source.line, game.digest)
 
 
 def _stamp(log: Path) -> Stamp | None:
@@ -215,8 +255,15 @@ def _stamp(log: Path) -> Stamp | None:
 
 
 @lru_cache(maxsize=4 * SHELF_SIZE)
-def _entries(log: Path, _: Stamp | None) -> list[Entry]:
-    return [entry_of(game) for game in islice(read_games(log), SHELF_SIZE + 1)]
+def _entries(log: Path, _: Stamp | None, most: int) -> list[Entry]:
+    return [entry_of(game) for game in islice(read_games(log), most)]
+
+
+@lru_cache(maxsize=16)
+def _archived(archive: Path, game_id: str, _: Stamp | None) -> Game:
+    from kula_log.archive import Archive
+
+    return Archive(archive).game(game_id)
 
 
 @lru_cache(maxsize=16)
@@ -224,7 +271,7 @@ def _reread(entry: Entry, _: Stamp) -> Game:
     """Find a game in a file that may have been edited: by its id, or else by where it stood."""
     assert entry.path is not None
     line = entry.line or 1
-    nearby = []
+    nearby: list[Passage | Game] = []
     for piece in split_games(entry.path):
         begins = (piece.source.line if isinstance(piece, Game) else piece.line) or 1
         nearby = [*nearby[-3:], piece] if begins <= line else [*nearby, piece]

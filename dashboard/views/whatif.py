@@ -1,0 +1,112 @@
+"""The What-if page: the game on show rescored under other rules, and a small sweep."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+import polars as pl
+import streamlit as st
+
+from dashboard import session, widgets
+from dashboard.rule_form import rule_form
+from dashboard.sweeping import sweep_panel
+from engine.rules import Rules
+from engine.settings import SettingError
+from kula_log.analysis.measures import Basis
+from kula_log.analysis.whatif import WhatIf, whatif
+from kula_log.present import whatif as words
+from kula_log.present.charts.race import BASIS_NAMES, race_chart
+from kula_log.present.narration import outcome
+from kula_log.present.wording import ASSUMED_BRACKETS
+
+USUAL_PLAYERS = 4
+
+
+def frame(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> pl.DataFrame:
+    return pl.DataFrame(rows, list(headings), orient="row")
+
+
+def verdict(what: WhatIf) -> None:
+    if not what.changed:
+        widgets.notice(
+            "Change a setting on the left, and the game is rescored beside the original."
+        )
+        return
+    st.subheader(widgets.plain(" ".join(words.verdict(what))), anchor=False)
+    widgets.text(f"Changed: {words.changed_settings(what)}. {words.CAVEAT}", caption=True)
+    if breach := words.first_breach(what):
+        widgets.notice(breach, "warning")
+        session.moment_link("See that move", what.recorded.game.id, what.breaches[0].seq)
+
+
+def side_by_side(what: WhatIf) -> None:
+    sides = {"As recorded": what.recorded, "What-if": what.rescored}
+    widgets.table(
+        frame(words.TOTALS_HEADINGS, words.totals_rows(what)), "what-if", height="content"
+    )
+    if any(side.winners and side.state.rules.assumes_brackets for side in sides.values()):
+        widgets.text(ASSUMED_BRACKETS, caption=True)
+    basis = st.segmented_control(
+        "The race in",
+        get_args(Basis),
+        default="prestige",
+        required=True,
+        format_func=BASIS_NAMES.__getitem__,
+    )
+    for column, (title, side) in zip(st.columns(2, gap="medium"), sides.items(), strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            seq = widgets.chart(race_chart(side, basis, dark=session.dark()), f"whatif-{title}")
+            widgets.text(outcome(side), caption=True)
+        if seq is not None:
+            recorded = what.recorded_seqs[seq - 1] if seq and side is what.rescored else seq
+            session.open_moment(what.recorded.game.id, recorded)
+
+
+def details(what: WhatIf) -> None:
+    if moved := words.moved_rows(what):
+        st.markdown("**The clauses that moved**")
+        widgets.table(frame(words.MOVED_HEADINGS, moved), "clauses-moved")
+    if breaches := what.breaches:
+        st.markdown("**Recorded moves that these rules forbid**")
+        rows = [(found.seq, found.line, found.code, found.cause) for found in breaches]
+        row = widgets.table(frame(("Event", "Line", "Code", "Why"), rows), "breaches", pick=True)
+        if row is not None:
+            session.open_moment(what.recorded.game.id, breaches[row].seq)
+
+
+def rescore() -> None:
+    result = session.current()
+    if not result.events:
+        why = f"{outcome(result)} There are no events to rescore."
+        widgets.empty(why, "replay", "See the log in the replay")
+    form, results = st.columns([1, 3], gap="large")
+    with form, st.container(key="rule-form"):
+        settings = rule_form(result.state.rules)
+    with results:
+        try:
+            what = whatif(result.game, settings)
+        except SettingError as error:
+            widgets.notice(error, "error")
+            return
+        verdict(what)
+        side_by_side(what)
+        details(what)
+
+
+def main() -> None:
+    rescoring, sweeping = st.tabs(
+        ["Rescore this game", "Sweep by self-play"], key="whatif-tab", on_change="rerun"
+    )
+    if sweeping.open:
+        result = session.current_if_any()
+        with sweeping:
+            if result and result.players:
+                sweep_panel(result.state.rules, len(result.players))
+            else:
+                sweep_panel(Rules(), USUAL_PLAYERS)
+    else:
+        with rescoring:
+            rescore()
+
+
+main()
