@@ -1,4 +1,4 @@
-"""Dates as people write them."""
+"""Dates and times as people write them."""
 
 import re
 from datetime import date
@@ -12,6 +12,7 @@ _MONTHS = (
     *("august", "september", "october", "november", "december"),
 )
 _CLOCK = re.compile(r"(t|,? (at )?)\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$")
+_LOCAL_TIME = re.compile(r"(.+ )?([0-9]{1,2})(:[0-9:.]+)(?: ?([AP])\.?M\.?)?")
 _FILLER = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
 
 
@@ -30,6 +31,19 @@ def parse_date(text: str) -> date:
         spelt = " or ".join(map(str, days))
         raise UnreadableError(f"The date {quote(text)} could be {readings}. Write {spelt}.")
     raise UnreadableError(f"{quote(text)} is not a date. Write year-month-day, as in 2026-03-13.")
+
+
+def plain_time(text: str) -> str:
+    """Undo what a spreadsheet does to a time: a local date before it, or a twelve-hour clock."""
+    found = _LOCAL_TIME.fullmatch(text.upper()) if len(text) <= MAX_NAME else None
+    if found is None:
+        return text
+    day, hour, rest, half = found.groups()
+    if half:
+        hour = f"{int(hour) % 12 + 12 * (half == 'P'):02}"
+    if day and not re.fullmatch(r"\d{4}-\d\d-\d\d ", day):
+        day = f"{parse_date(day.strip(' ,'))}T"
+    return f"{day or ''}{hour}{rest}"
 
 
 def _orders(parts: list[str], *, dashed: bool) -> list[tuple[str, str, str]]:

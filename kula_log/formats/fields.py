@@ -14,10 +14,10 @@ from engine.events import Event
 from engine.header import FORMAT, Header
 from engine.limits import MAX_NUMBER
 from engine.rules import Rules, make_rules
-from engine.settings import SettingError
+from engine.settings import SettingError, show_value
 from engine.words import fold, quote, suggest
 from kula_log.formats import vocabulary
-from kula_log.formats.dates import parse_date
+from kula_log.formats.dates import parse_date, plain_time
 from kula_log.formats.text import UnreadableError
 
 S = TypeVar("S", bound=msgspec.Struct)
@@ -144,7 +144,7 @@ def _struct(value: Any, kind: inspect.StructType, where: str) -> Any:
         return value
     if kind.cls is Rules and isinstance(value, Mapping | str):
         try:
-            return make_rules({"base": value} if isinstance(value, str) else value)
+            return make_rules({"base": value} if isinstance(value, str) else _listless(value))
         except SettingError as error:
             raise UnreadableError(str(error)) from None
     if not isinstance(value, Mapping):
@@ -165,6 +165,14 @@ def _struct(value: Any, kind: inspect.StructType, where: str) -> Any:
         return kind.cls(**values)
     except ValueError as error:
         raise UnreadableError(f"{error}.") from None
+
+
+def _listless(settings: Mapping[str, object]) -> dict[str, object]:
+    """Spell each list out, since a setting's text may have 3.0 for 3."""
+    return {
+        name: show_value(value) if isinstance(value, list) else value
+        for name, value in settings.items()
+    }
 
 
 def _list(value: Any, kind: inspect.VarTupleType | inspect.TupleType, where: str) -> Any:
@@ -195,7 +203,7 @@ def _text(value: Any, kind: inspect.StrType, where: str) -> str:
     if not isinstance(value, str):
         raise _refusal(value, where, "text")
     _require_length(value, kind.min_length, kind.max_length, where, "characters")
-    if kind.pattern and not re.search(kind.pattern, value := value.upper()):
+    if kind.pattern and not re.search(kind.pattern, value := plain_time(value).upper()):
         raise _refusal(value, where, "a time such as 19:42 or 2026-03-13T19:42:10")
     try:
         msgspec.json.encode(value)

@@ -1,14 +1,23 @@
 """A user's own rule set: a small TOML file."""
 
+import re
 import tomllib
+from collections import Counter
 from pathlib import Path
+from typing import Final
 
 from engine.problems import KulaError
 from engine.rules import PRESETS, Rules, make_rules
 from engine.settings import SettingError, flatten
 from engine.words import quote, suggest
 from kula_log.formats.files import StrPath
+from kula_log.formats.loose_json import MAX_DEPTH
 from kula_log.formats.text import UnreadableError, whole_text
+
+MAX_RULE_SET: Final = 16 << 10
+
+_AS_TYPED = str.maketrans("\u00a0“”‘’", " \"\"''")  # before a phone or a word processor had it
+_TOO_DEEP = f"This is nested past the limit of {MAX_DEPTH} levels"
 
 
 def load_rules(name: StrPath) -> Rules:
@@ -17,20 +26,37 @@ def load_rules(name: StrPath) -> Rules:
         return preset
     try:
         with Path(name).open("rb") as stream:
-            text = whole_text(stream).replace("\u00a0", " ")
-        settings = flatten(tomllib.loads(text))
+            text = whole_text(stream, MAX_RULE_SET).translate(_AS_TYPED)
+        settings = _settings(text)
     except OSError:
         hint = suggest(str(name), PRESETS)
         raise KulaError(f"{quote(name)} is neither a preset nor a TOML file. {hint}") from None
-    except (ValueError, RecursionError, UnreadableError) as error:
+    except (ValueError, UnreadableError) as error:
+        place = re.search(r"\(at line (\d+),", str(error))
         advice = 'Write lines such as base = "advanced" and prestige_end = 39.'
-        raise KulaError(f"{name}: error unreadable: {error}. {advice}") from None
+        where = f"{name}:{place[1]}" if place else name
+        raise KulaError(f"{where}: error unreadable: {error}. {advice}") from None
     for key, value in settings.items():
         try:
             make_rules({key: value})
         except SettingError as error:
             raise KulaError(f"{name}:{_line_of(key, text)}: error unreadable: {error}") from None
     return make_rules(settings)
+
+
+def _settings(text: str) -> dict[str, object]:
+    # tomllib takes time and memory by the square of a dotted key's length.
+    if any(line.partition("#")[0].count(".") > MAX_DEPTH for line in text.split("\n")):
+        raise UnreadableError(_TOO_DEEP)
+    try:
+        settings = flatten(tomllib.loads(text))
+    except RecursionError:
+        raise UnreadableError(_TOO_DEEP) from None
+    keys = Counter(key.lower().replace("-", "_") for key in settings)
+    for key, times in keys.items():
+        if times > 1:
+            raise UnreadableError(f"{quote(key)} is set twice")
+    return settings
 
 
 def _line_of(key: str, text: str) -> int:

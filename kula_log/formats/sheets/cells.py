@@ -12,6 +12,8 @@ from kula_log.present.text import without_text_mark
 
 MAX_COLUMNS: Final = 16_384  # as in Excel
 
+# The byte order mark, as a program shows it that has taken our UTF-8 for Windows-1252.
+_MISDECODED_MARK: Final = "ï»¿"
 _FAILED = re.compile(r"#(N/A|(NAME|REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)[!?])|Err:\d{3}|#{3,}")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # What a spreadsheet would take for a number, a date or a truth, and save in its own spelling.
@@ -37,10 +39,20 @@ class BrokenSheetError(UnreadableError):
         self.line = line
 
 
-def filled(cells: Iterable[tuple[int, str]]) -> dict[int, str]:
-    """Tidy the spaces in each cell, and leave out those that hold nothing."""
-    tidied = ((column, _tidy(text)) for column, text in cells if text)
-    return {column: text for column, text in tidied if text}
+class Tidier:
+    """Tidies the cells of one sheet, row by row."""
+
+    def __init__(self) -> None:
+        self._misdecoded: bool | None = None
+
+    def filled(self, cells: Iterable[tuple[int, str]]) -> dict[int, str]:
+        """Tidy the spaces in each cell, and leave out those that hold nothing."""
+        texts = {column: text for column, text in cells if text}
+        if self._misdecoded is None and texts:
+            self._misdecoded = texts.get(0, "").startswith(_MISDECODED_MARK)
+        if self._misdecoded:
+            texts = {column: _decoded_again(text) for column, text in texts.items()}
+        return {column: tidy for column, text in texts.items() if (tidy := _tidy(text))}
 
 
 def protect(text: str) -> str:
@@ -87,6 +99,14 @@ def no_heading(column: int, text: str) -> UnreadableError:
         f"{quote(text)} stands in column {column_name(column)}, which has no heading. Move it, or"
         ' head the column "comment". In CSV, put quotes around a cell that holds a comma.'
     )
+
+
+def _decoded_again(text: str) -> str:
+    try:
+        raw = b"".join(char.encode("latin-1" if char <= "\xff" else "cp1252") for char in text)
+        return raw.decode("utf-8-sig")
+    except UnicodeError:  # typed after the file was opened
+        return text
 
 
 def _tidy(text: str) -> str:

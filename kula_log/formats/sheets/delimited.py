@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Final
 
-from kula_log.formats.sheets.cells import MAX_COLUMNS, BrokenSheetError, Cell, Row, filled
+from kula_log.formats.sheets.cells import MAX_COLUMNS, BrokenSheetError, Cell, Row, Tidier
 from kula_log.formats.text import MAX_LINE, MAX_LINES, UnreadableError
 from kula_log.present.text import not_a_formula
 
@@ -83,7 +83,7 @@ def _fit(lines: list[str], separator: str, is_heading: Callable[[str], bool]) ->
 
 
 def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:
-    start = 1  # of the row being read
+    tidier, start = Tidier(), 1  # of the row being read
     read = size = last_filled = 0
 
     def texts() -> Iterator[str]:
@@ -99,7 +99,7 @@ def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:
 
     try:
         for cells in csv.reader(texts(), delimiter=separator, skipinitialspace=True, strict=True):
-            if cells and (found := filled(enumerate(cells))):
+            if cells and (found := tidier.filled(enumerate(cells))):
                 if max(found) >= MAX_COLUMNS:
                     raise UnreadableError(f"This row is past the limit of {MAX_COLUMNS:,} columns.")
                 yield Row(start, found)

@@ -1,6 +1,5 @@
 """One row of an event sheet to one event."""
 
-import re
 from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
@@ -20,16 +19,21 @@ _TICKS: Final = {
     **dict.fromkeys(("y", "x", "1", "1.0", "stood", "✓", "✔"), "yes"),
     **dict.fromkeys(("n", "0", "0.0"), "no"),
 }
-_TWELVE_HOURS = re.compile(r"(1[0-2]|0?[1-9])(:[0-9:.]+) ?([ap])\.?m\.?", re.IGNORECASE)
+
+
+def event_type(word: str | None) -> str:
+    """Return the type of event that a row's `type` cell names."""
+    if word is None:
+        raise UnreadableError('This row has no "type". Write what happened, such as "gift".')
+    if (name := TYPE_WORDS.get(fold(word), "")) not in EVENT_TYPES:
+        hint = suggest(word, [*EVENT_TYPES, "players", "title", "date", "rules", "start", "has"])
+        raise UnreadableError(f"{quote(word)} is not a type of event. {hint}")
+    return name
 
 
 def read_event(cells: dict[str, str], cast: Cast) -> Event:
     """Read a row's filled cells, by their headings, or raise `UnreadableError`."""
-    word = cells.pop("type")
-    name = TYPE_WORDS.get(fold(word), "")
-    if name not in EVENT_TYPES:
-        hint = suggest(word, [*EVENT_TYPES, "players", "title", "date", "rules", "start", "has"])
-        raise UnreadableError(f"{quote(word)} is not a type of event. {hint}")
+    name = event_type(word := cells.pop("type"))
     kind = EVENT_TYPES[name]
     fields: dict[str, Any] = dict(cells)
     if VERBS.get(fold(word)) == "move":
@@ -49,8 +53,6 @@ def read_event(cells: dict[str, str], cast: Cast) -> Event:
         fields["changes"] = _changes(fields, cast, acts="player" in kind.__struct_fields__)
     if "stood" in fields:
         fields["stood"] = _TICKS.get(fold(fields["stood"]), fields["stood"])
-    if "time" in fields:
-        fields["time"] = _time(fields["time"])
     for column, text in fields.items():
         if column not in kind.__struct_fields__:
             raise _out_of_place(name, column, text)
@@ -130,10 +132,3 @@ def _changes(fields: dict[str, Any], cast: Cast, *, acts: bool) -> tuple[Change,
     if changes and not acts:
         fields.pop("player", None)
     return changes
-
-
-def _time(text: str) -> str:
-    """Undo a spreadsheet's twelve-hour clock."""
-    if clock := _TWELVE_HOURS.fullmatch(text):
-        return f"{int(clock[1]) % 12 + 12 * (clock[3] in 'pP'):02}{clock[2]}"
-    return text.upper()

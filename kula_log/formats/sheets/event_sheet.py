@@ -21,7 +21,7 @@ from kula_log.formats.sheets.cells import (
     restore,
 )
 from kula_log.formats.sheets.columns import AFTERWORDS, COLUMNS
-from kula_log.formats.sheets.event_rows import read_event
+from kula_log.formats.sheets.event_rows import event_type, read_event
 from kula_log.formats.sheets.facts import Budget, Fact, GameColumns, fact, read_header
 from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import TRACKS
@@ -94,8 +94,6 @@ class _Sheet:
             elif cells.keys() - {"turn"}:
                 self._event(row.line, cells)
         except UnreadableError as error:
-            if self._has_players():
-                self._open()
             self.draft.refuse(row.line, str(error))
 
     def break_off(self, error: BrokenSheetError) -> None:
@@ -187,11 +185,10 @@ class _Sheet:
         return fact(line, word, [text for at, text in cells.items() if at.startswith("value ")])
 
     def _event(self, line: int, cells: dict[str, str]) -> None:
+        event_type(cells.get("type"))  # first, since a misspelt fact does not end the header
         self._open()
         if self._cast is None:
             return
-        if "type" not in cells:
-            raise UnreadableError('This row has no "type". Write what happened, such as "gift".')
         stated = cells.pop("turn", None)
         event = read_event({column: restore(text) for column, text in cells.items()}, self._cast)
         counted = self._turn

@@ -135,6 +135,9 @@ class Scores:
     def _require_sense(self) -> None:
         """Refuse what shows only in the whole sheet, and would otherwise give a wrong result."""
         played, latest = self._played(), {}
+        if not self._names:
+            message = "This score sheet has no players. Add a row for each turn and player."
+            raise BrokenSheetError(message, self._draft.line)
         if played and played[-1] - played[0] > MAX_EVENTS // 2:
             raise BrokenSheetError(TOO_MANY_EVENTS, self._draft.line)
         for turn in (0, *played):

@@ -15,7 +15,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from engine.limits import MAX_EVENTS
 from engine.problems import KulaError
-from kula_log.formats.sheets.cells import BrokenSheetError, Cell, Row, column_name, filled
+from kula_log.formats.sheets.cells import BrokenSheetError, Cell, Row, Tidier, column_name
 from kula_log.formats.sheets.package import MAX_ROWS, require_modest, unpacked_size
 from kula_log.formats.text import MAX_GAME
 
@@ -85,7 +85,7 @@ def _cell(sheet: Any, value: Cell, *, bold: bool) -> object:
 
 def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # the stated size may be wrong, and would then hide cells
-    values, area = sheet.iter_rows(values_only=True), 0
+    values, area, tidier = sheet.iter_rows(values_only=True), 0, Tidier()
     for line in range(1, MAX_ROWS + 2):
         with _as_damage(line):
             row = next(values, None)
@@ -94,7 +94,9 @@ def _rows(sheet: Any) -> Iterator[Row]:
             area += len(row)
             if row.count(None) == len(row) and area <= _MAX_AREA:
                 continue
-            cells = filled((at, _text(value)) for at, value in enumerate(row) if value is not None)
+            cells = tidier.filled(
+                (at, _text(value)) for at, value in enumerate(row) if value is not None
+            )
         if area > _MAX_AREA:
             break
         if cells:
