@@ -11,27 +11,26 @@ from kula_log.questions.finding import Search, count_games, find_games
 
 PAGE = 200
 COLUMNS = {
-    "title": st.column_config.TextColumn("Title"),
-    "date": st.column_config.DateColumn("Date", format="YYYY-MM-DD"),
+    "title": st.column_config.TextColumn("Title", width=260),
+    "date": st.column_config.DateColumn("Date", format="YYYY-MM-DD", width=95),
     "origin": "Origin",
     "players": "Players",
     "winners": "Winners",
     "status": "Status",
-    "partial": "Partial",
     "turns": "Turns",
-    "ruleset": "Rule set",
-    "tags": "Tags",
+    "ruleset": st.column_config.TextColumn("Rule set", width=170),
+    "tags": st.column_config.TextColumn("Tags", width=130),
     "warnings": "Warnings",
-    "path": "File",
+    "file": "File",
     "game_id": "Id",
 }
 
 archive, offered = browsing.opened()
 st.header("Games", anchor=False)
-first, second = st.columns([4, 4, 4, 2, 2]), st.columns([4, 2, 2, 4, 4])
+first, second = st.columns([4, 4, 4, 2, 2]), st.columns([4, 4, 4, 2, 2])
 words = first[0].text_input("Title, file or id", key="games-words", persist_state="session")
 players = browsing.pick(first[1], "Player", offered.players)
-filters = browsing.filter_boxes(offered, [second[0], second[1], second[2], first[2]])
+filters = browsing.filter_boxes(offered, [second[0], second[3], second[1], first[2]])
 since, until = (
     place.date_input(
         label,
@@ -44,7 +43,7 @@ since, until = (
     )
     for place, label in ((first[3], "From"), (first[4], "To"))
 )
-statuses = browsing.pick(second[3], "Status", get_args(Status))
+statuses = browsing.pick(second[2], "Status", get_args(Status))
 search = Search(
     filters=filters, players=players, statuses=statuses, since=since, until=until, words=words
 )
@@ -61,6 +60,8 @@ found = browsing.looked_up(find_games, archive, search, PAGE, offset)
 
 span = f"Games {offset + 1:,} to {offset + found.height:,} of {total:,}"
 st.caption(f"{span if pages > 1 else count(total, 'game')}, latest first. Click one to replay it.")
-row = widgets.table(found, "games", pick=True, column_config=COLUMNS)
+row = widgets.table(
+    found, "games", pick=True, column_config=COLUMNS, height=min(found.height + 1, 13) * 35 + 3
+)
 if row is not None and row < found.height:
     session.open_moment(found["game_id"][row])

@@ -8,7 +8,7 @@ from dashboard.pages import page
 from dashboard.session import dark
 from engine.words import count
 from kula_log.present.answers import cautions, group_names, left_out
-from kula_log.present.charts.answers import GROUP_COLOURS, answer_chart, chart_note
+from kula_log.present.charts.answers import GROUP_COLOURS, answer_chart, chart_note, key_chart
 from kula_log.present.text import printable
 from kula_log.present.wording import ASSUMED_BRACKETS
 from kula_log.questions.answers import answer
@@ -62,16 +62,14 @@ if len(census.groups) > len(GROUP_COLOURS):
     )
     shown = whole.only(charted)
 
-games = count(sum(census.groups.values()), "game")
-if len(census.groups) > 1:
-    counted = f"{games}, in {len(census.groups):,} groups that are never pooled."
-else:
-    counted = f"{games}: {next(iter(names.values())).full}."
-widgets.text(f"{counted} {left_out(census) or ''}")
+apart = f", in {len(census.groups):,} groups that are never pooled" * (len(census.groups) > 1)
+widgets.text(f"{count(sum(census.groups.values()), 'game')}{apart}. {left_out(census) or ''}")
 widgets.text(f"{question.note} A line through a point is its 95% interval.", caption=True)
 
 if not whole.sections:
     widgets.notice("These logs record nothing that bears on this question.")
+if shown.sections:
+    widgets.chart(key_chart(shown.census, dark=dark(), letters=150))
 across = max(min(ACROSS, len(shown.sections)), 2)
 for start in range(0, len(shown.sections), across):
     for place, section in zip(

@@ -139,7 +139,7 @@ def _table(labels: list[str], columns: list[list[str]], width: int) -> Iterator[
 def _footnotes(answer: Answer, width: int) -> Iterator[Styled]:
     notes = cautions(answer.census)
     if len(answer.census.groups) > 1:
-        notes.insert(0, "Brackets hold 95% intervals. n is the games, if fewer than the group's.")
+        notes.insert(0, "Brackets hold 95% intervals. n counts the games, if not all the group's.")
     if answer.census.assumes_brackets and answer.question.needs_winners:
         notes.append(ASSUMED_BRACKETS)
     for note in notes:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from engine.words import count
 from kula_log.present import answers as words
-from kula_log.present.charts.answers import GROUP_COLOURS, answer_chart, chart_note
+from kula_log.present.charts.answers import GROUP_COLOURS, answer_chart, chart_note, key_chart
 from kula_log.present.report_page import render
 from kula_log.present.wording import ASSUMED_BRACKETS
 from kula_log.questions.answers import answer
@@ -32,6 +32,8 @@ def balance_report(archive: "Archive", title: str = "Playtests") -> str:
         everything=everything,
         shown=shown,
         names=names,
+        main=next(iter(shown.foremost(1).groups), None),
+        key_chart=key_chart(shown),
         left_out=words.left_out(everything),
         cautions=words.cautions(shown),
         brackets=ASSUMED_BRACKETS if shown.assumes_brackets else None,

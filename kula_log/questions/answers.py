@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, structs
 
+from engine.problems import KulaError
+from engine.words import quote
 from kula_log.analysis.intervals import Estimate, mean_of_moments, share
 from kula_log.questions.catalogue import WIN_RATE, Part, Question, find_question
 from kula_log.questions.filters import Filters, make_filters
@@ -47,6 +49,12 @@ class Answer(Struct, frozen=True):
     census: Census
     sections: list[Section]
     sql: str
+
+    def headlines(self, group: Group) -> list[tuple[Section, Line]]:
+        """Return the figures that the question's file picks out, or else the first."""
+        every = [(s, line) for s in self.sections for line in s.lines if group in line.estimates]
+        first = {line.label: (section, line) for section, line in reversed(every)}
+        return [first[label] for label in self.question.headlines if label in first] or every[:1]
 
     def only(self, groups: Container[Group]) -> "Answer":
         """Return the answer for some of its groups."""
@@ -125,6 +133,12 @@ def answer(
     counted = counted or census(archive, filters)
     sql = question_sql(question, filters)
     rows = [row for row in archive.sql(sql).to_dicts() if group_of(row) in counted.groups]
+    for row in rows:
+        if row["games"] > row["cohort_games"]:
+            raise KulaError(
+                f"{question.name}: {quote(row['part'])} has more rows for a figure than there are"
+                " games. An interval needs one row for each game: add them up with GROUP BY game."
+            )
     # Lines have one order for all groups: that of their turn, their place, and the largest group.
     rows.sort(key=lambda row: (row["turn"] or 0, row["place"] or 0))
     sections = []

@@ -15,9 +15,11 @@ WIN_RATE: Final = "win rate"
 _FOLDER: Final = Path(__file__).with_name("sql")
 _PART: Final = re.compile(r"^-- part \((.+?)\): *(\S.*)\n((?:--.*\n)*)", re.MULTILINE)
 _SWEEP: Final = re.compile(r"^-- sweep: *((?:.*\n)+?)-- +(kula .*)\n", re.MULTILINE)
+_HEADLINE: Final = re.compile(r"^-- headline: *(\S.*?) *\n", re.MULTILINE)
 _SCORED: Final = re.compile(
     r"\b(won|win_share|score|\w*rank|lead_changes|lock_in\w*|runaway|recipient_out)\b"
 )
+_LAST_SEMICOLON: Final = re.compile(r";((?:--.*\n|\s)*)\Z")
 _COMMENTS: Final = re.compile(r"(?:--.*\n|\s*\n)*")
 
 
@@ -46,6 +48,7 @@ class Question(Struct, frozen=True):
     number: int | None
     title: str
     note: str
+    headlines: tuple[str, ...]  # the labels of the figures that sum it up
     shared_sql: str  # a WITH clause that all parts may use
     parts: tuple[Part, ...]
     sweeps: tuple[Sweep, ...]
@@ -84,9 +87,9 @@ def _read(path: Path) -> Question:
     head, *pieces = _PART.split(text)
     shared_sql = _COMMENTS.sub("", head, count=1)
     comments = head.removesuffix(shared_sql)
-    title, _, note = _SWEEP.sub("", comments).strip().partition("\n")
+    title, _, note = _SWEEP.sub("", _HEADLINE.sub("", comments)).strip().partition("\n")
     parts = tuple(
-        Part(heading.strip(), unit, _prose(remark), sql.strip().removesuffix(";"))
+        Part(heading.strip(), unit, _prose(remark), _LAST_SEMICOLON.sub(r"\1", sql).strip())
         for unit, heading, remark, sql in zip(*(pieces[at::4] for at in range(4)), strict=True)
     )
     if not _prose(title) or not parts:
@@ -103,6 +106,7 @@ def _read(path: Path) -> Question:
         int(number) if numbered else None,
         _prose(title),
         _prose(note),
+        tuple(label.strip() for line in _HEADLINE.findall(comments) for label in line.split(";")),
         shared_sql.strip(),
         parts,
         tuple(Sweep(_prose(purpose), command) for purpose, command in _SWEEP.findall(comments)),

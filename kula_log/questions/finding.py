@@ -70,7 +70,7 @@ def count_games(archive: "Archive", search: Search) -> int:
 
 def find_games(archive: "Archive", search: Search, limit: int, offset: int = 0) -> "pl.DataFrame":
     """Return some of the games that match, the latest first."""
-    order = "ORDER BY date DESC NULLS LAST, path, line, game_id"
+    order = "ORDER BY date DESC NULLS LAST, origin = 'simulated', path, line, game_id"
     return archive.sql(f"""
         WITH found AS MATERIALIZED (
             SELECT * FROM games {where(search.conditions())} {order} LIMIT {limit} OFFSET {offset}
@@ -78,9 +78,9 @@ def find_games(archive: "Archive", search: Search, limit: int, offset: int = 0) 
         SELECT title, date, origin,
             (SELECT string_agg(player, ', ' ORDER BY seat) FROM players
                 WHERE players.game_id = found.game_id) AS players,
-            winners, status, partial, turns, ruleset,
+            winners, status || if(partial, ', partial', '') AS status, turns, ruleset,
             (SELECT string_agg(trim(tag || ' ' || value), ', ' ORDER BY tag) FROM tags
                 WHERE tags.game_id = found.game_id) AS tags,
-            warnings, path, game_id
+            warnings, parse_filename(path) AS file, game_id
         FROM found {order}
     """)

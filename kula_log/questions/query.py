@@ -48,7 +48,7 @@ sums AS (
     GROUP BY cohort, part, place, label, turn
 )
 -- The standard error of a value is deviation / sqrt(games), for a mean and a ratio alike.
-SELECT {likeness},
+SELECT {likeness}, cohort_games,
     [
 {titles}
     ][part] AS part,

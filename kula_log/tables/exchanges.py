@@ -1,10 +1,12 @@
 """The tables of kula: each gift, and each item."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from engine.journal import ItemStep
 from engine.replay import Replay
-from kula_log.analysis.standings import standings_by_turn
+from engine.result import Placing, placings
+from kula_log.analysis.standings import TurnStanding, standings_by_turn
 from kula_log.tables.table import SEQ, TURN, Column, Rows, table
 
 ITEM = Column("item", "INTEGER", "The item's number in its game, kept from purchase to discard.")
@@ -45,7 +47,10 @@ def gifts(result: Replay) -> Rows:
     for row in [row for row in result.ledger if row.counterparty or row.reason in _PAYMENTS]:
         rows_of[row.seq].append(row)
     seats = {name: seat for seat, name in enumerate(result.state.players)}
-    as_turn_began = {sample[0].turn + 1: sample for sample in standings_by_turn(result)}
+    as_turn_began: dict[int, Sequence[TurnStanding | Placing]] = {
+        sample[0].turn + 1: sample for sample in standings_by_turn(result)
+    }
+    as_turn_began[result.turn_of(0)] = _starting_places(result)
     for gift in journal.gifts:
         item, rows = gift.item, rows_of[gift.seq]
         if gift.enhanced:
@@ -60,8 +65,7 @@ def gifts(result: Replay) -> Rows:
                 giver_prestige += row.amount
             else:
                 recipient_prestige += row.amount
-        sample = as_turn_began.get(gift.turn)  # none before the first turn of a resumed log
-        standing = sample[seats[gift.recipient]] if sample else None
+        standing = as_turn_began[gift.turn][seats[gift.recipient]]
         yield (
             gift.seq,
             gift.turn,
@@ -83,8 +87,8 @@ def gifts(result: Replay) -> Rows:
             giver_prestige,
             recipient_prestige,
             recipient_vp,
-            standing and standing.rank,
-            standing and standing.eliminated,
+            standing.rank,
+            standing.eliminated,
         )
 
 
@@ -115,3 +119,9 @@ def kula(result: Replay) -> Rows:
             *(steps.count("given") + steps.count("returned"), "enhanced" in steps, last.holder),
             *((last.seq, last.turn) if last.step == "rotted" else (None, None)),
         )
+
+
+def _starting_places(result: Replay) -> list[Placing]:
+    start = Counter({(row.player, row.track): row.amount for row in result.rows_of(0)})
+    totals = [(start[name, "prestige"], start[name, "vp"]) for name in result.state.players]
+    return placings(result.state.rules, totals)

@@ -2,16 +2,14 @@
 
 from typing import Final
 
-from engine.words import count
+from engine.words import count, join
 from kula_log.present.answers import Figures, capital, group_names
 from kula_log.present.charts.style import (
-    KEYED_LABEL,
     SEAT_SHAPES,
     Row,
     Spec,
     chart,
     field,
-    keyed,
     label,
     palette,
     tooltip,
@@ -25,18 +23,49 @@ GROUP_COLOURS: Final = ("#7C66D9", "#2AA6A0", "#D6604D", "#A59A2E", "#8A94A3", "
 MOST_LINES: Final = 16  # a log may have any number of labels
 
 _LABEL_HEIGHT, _BAR_HEIGHT, _LINE_GAP = 16, 15, 7  # pixels
-_LETTER_WIDTH: Final = 5.6
+_LETTER_WIDTH: Final = 6
+_COLOUR, _SHAPE = (
+    field(
+        "index",
+        "nominal",
+        scale={"domain": list(range(len(marks))), "range": list(marks)},
+        legend=None,
+    )
+    for marks in (GROUP_COLOURS, SEAT_SHAPES)
+)
 _TOOLTIP: Final = tooltip(
     name="Games", label="Figure", shown="Answer", interval="95% interval", games="Sample size"
 )
 
 
 def answer_chart(section: Section, census: Census, *, dark: bool = False) -> Spec:
-    """Draw a section for a census of at most `len(GROUP_COLOURS)` groups."""
+    """Draw a section for a census of at most `len(GROUP_COLOURS)` groups. It needs `key_chart`."""
     rows = _rows(section, census)
-    draw = _by_turn if section.by_turn else _by_label
-    height, layers = draw(section, rows, _group_encodings(rows), dark)
-    return chart(printable(section.part.title), height, layers, dark=dark, data={"values": rows})
+    height, layers = _by_turn(section, rows) if section.by_turn else _by_label(section, rows, dark)
+    return _chart(printable(section.part.title), height, layers, rows, dark)
+
+
+def key_chart(census: Census, *, dark: bool = False, letters: int = 54) -> Spec:
+    """Draw the key that all the charts of a census share."""
+    names, rows, y = group_names(census.groups), [], 0
+    for index, (group, games) in enumerate(census.groups.items()):
+        lines = label(f"{count(games, 'game')}: {names[group].full}", letters, 5).split("\n")
+        for number, line in enumerate(lines):
+            rows.append({"index": index, "first": not number, "text": line, "y": y + 8})
+            y += _LABEL_HEIGHT
+    y_is = {"y": field("y", scale=None)}
+    layers: list[Spec] = [
+        {
+            "mark": {"type": "point", "filled": True, "opacity": 1, "size": 70, "x": 6},
+            "encoding": y_is | {"color": _COLOUR, "shape": _SHAPE},
+            "transform": [{"filter": "datum.first"}],
+        },
+        {
+            "mark": {"type": "text", "align": "left", "x": 18},
+            "encoding": y_is | {"text": field("text", "nominal")},
+        },
+    ]
+    return _chart("The groups of games", y, layers, rows, dark)
 
 
 def chart_note(section: Section) -> str:
@@ -53,6 +82,12 @@ def chart_note(section: Section) -> str:
     return " ".join(filter(None, notes))
 
 
+def _chart(description: str, height: int, layers: list[Spec], rows: list[Row], dark: bool) -> Spec:
+    spec = chart(description, height, layers, dark=dark, data={"values": rows})
+    spec["config"]["aria"] = False  # a table of the same figures serves a screen reader better
+    return spec
+
+
 def _rows(section: Section, census: Census) -> list[Row]:
     figures, names = Figures(section), group_names(census.groups)
     indexes: dict[Group, int] = {group: index for index, group in enumerate(census.groups)}
@@ -62,13 +97,12 @@ def _rows(section: Section, census: Census) -> list[Row]:
         y += _LABEL_HEIGHT
         for group in sorted(line.estimates, key=indexes.__getitem__):
             estimate, games = line.estimates[group], census.groups[group]
-            name = f"{capital(names[group].short)} ({count(games, 'game')})"
             shown = figures.number(estimate.value)
             rows.append(
                 {
                     **heading,
                     "index": indexes[group],
-                    "group": keyed(indexes[group], label(name, 54, lines=3)),
+                    "origin": group.origin,
                     "name": printable(names[group].full),
                     "label": printable(capital(line.label)),
                     "turn": line.turn,
@@ -89,60 +123,33 @@ def _rows(section: Section, census: Census) -> list[Row]:
     return rows
 
 
-def _group_encodings(rows: list[Row]) -> tuple[Spec, Spec]:
-    """Return colour and shape. A group keeps both in every chart of a page."""
-    present = dict(sorted((row["index"], row["group"]) for row in rows))
-    legend = {
-        "title": None,
-        "labelExpr": KEYED_LABEL,
-        "labelLimit": 0,
-        "direction": "vertical",
-        "rowPadding": 1,
-        "offset": 8,
-        "symbolOpacity": 1,
-        "symbolSize": 60,
-    }
-    colour, shape = (
-        field(
-            "group",
-            "nominal",
-            scale={"domain": list(present.values()), "range": [marks[at] for at in present]},
-            legend=legend,
-        )
-        for marks in (GROUP_COLOURS, SEAT_SHAPES)
-    )
-    return colour, shape
-
-
-def _by_label(
-    section: Section, rows: list[Row], groups: tuple[Spec, Spec], dark: bool
-) -> tuple[int, list[Spec]]:
-    colours, (colour, shape) = palette(dark), groups
+def _by_label(section: Section, rows: list[Row], dark: bool) -> tuple[int, list[Spec]]:
     room = round(_LETTER_WIDTH * max(len(row["text"]) for row in rows)) + 14
-    value = _value(section, rows, {"range": [0, {"expr": f"max(width - {room}, 60)"}]})
+    end = f"max(width - {room}, 60)"
+    value = _value(section, rows, {"range": [0, {"expr": end}]})
     y = field("y", scale=None)
     layers = [
         {
             "mark": {"type": "rule", "strokeWidth": _BAR_HEIGHT - 3, "opacity": 0.25},
-            "encoding": {"x": value, "x2": {"datum": 0}, "y": y, "color": colour},
+            "encoding": {"x": value, "x2": {"datum": 0}, "y": y, "color": _COLOUR},
         },
         {
             "mark": {"type": "rule", "strokeWidth": 2},
-            "encoding": {"x": field("low"), "x2": {"field": "high"}, "y": y, "color": colour},
+            "encoding": {"x": field("low"), "x2": {"field": "high"}, "y": y, "color": _COLOUR},
         },
         {
             "mark": {
                 "type": "tick",
-                "color": colours.ink,
+                "color": palette(dark).ink,
                 "size": _BAR_HEIGHT,
                 "thickness": 1.5,
                 "orient": "vertical",
             },
             "encoding": {"x": field("chance"), "y": y},
         },
-        _points({"x": value, "y": y, "color": colour, "shape": shape}),
+        _points({"x": value, "y": y}),
         {
-            "mark": {"type": "text", "align": "right", "x": "width", "fontSize": 11},
+            "mark": {"type": "text", "align": "left", "x": {"expr": f"{end} + 10"}, "fontSize": 11},
             "encoding": {"text": field("text", "nominal"), "y": y},
         },
         {
@@ -154,14 +161,12 @@ def _by_label(
     return round(rows[-1]["y"]) + _BAR_HEIGHT, layers
 
 
-def _by_turn(
-    section: Section, rows: list[Row], groups: tuple[Spec, Spec], dark: bool
-) -> tuple[int, list[Spec]]:
-    (colour, shape), value = groups, _value(section, rows, {})
+def _by_turn(section: Section, rows: list[Row]) -> tuple[int, list[Spec]]:
+    value = _value(section, rows, {})
     first, last = rows[0]["turn"], rows[-1]["turn"]
     turn = field(
         "turn",
-        title="Turn",
+        title=_labelled("Turn", rows),
         scale={"domain": [first - 0.5, last + 0.5], "nice": False},
         axis={
             "values": list(range(first, last + 1, (last - first) // 15 + 1)),
@@ -169,21 +174,30 @@ def _by_turn(
             "grid": False,
         },
     )
-    band = {"x": turn, "y": field("low"), "y2": {"field": "high"}, "color": colour}
+    band = {"x": turn, "y": field("low"), "y2": {"field": "high"}, "color": _COLOUR}
     layers = [
         {
             "mark": {"type": "line", "strokeWidth": 1.5},
-            "encoding": {"x": turn, "y": value, "color": colour},
+            "encoding": {"x": turn, "y": value, "color": _COLOUR},
         },
         {"mark": {"type": "rule", "strokeWidth": 5, "opacity": 0.3}, "encoding": band},
-        _points({"x": turn, "y": value, "color": colour, "shape": shape}),
+        _points({"x": turn, "y": value}),
     ]
     return 170, layers
 
 
+def _labelled(title: str, rows: list[Row]) -> list[str]:
+    """Put in an axis's title what the games are, so that a chart copied alone still says so."""
+    origins = list(dict.fromkeys(row["origin"] for row in rows))
+    return [title] if origins == ["table"] else [title, f"{capital(join(sorted(origins)))} games"]
+
+
 def _points(encoding: Spec) -> Spec:
     mark = {"type": "point", "filled": True, "opacity": 1, "size": 50}
-    return {"mark": mark, "encoding": encoding | {"tooltip": _TOOLTIP}}
+    return {
+        "mark": mark,
+        "encoding": encoding | {"color": _COLOUR, "shape": _SHAPE, "tooltip": _TOOLTIP},
+    }
 
 
 def _value(section: Section, rows: list[Row], scale: Spec) -> Spec:
@@ -192,9 +206,10 @@ def _value(section: Section, rows: list[Row], scale: Spec) -> Spec:
     ends = [*values, *(row[name] for row in rows for name in ("low", "high") if row[name])]
     reach = 1.0 if section.part.is_share else max(values) - min(values)
     domain = [max(min(ends), min(values) - reach), min(max(ends), max(values) + reach) or 1]
+    unit = label(capital(section.part.unit), 40)
     return field(
         "value",
-        title=label(capital(section.part.unit), 40),
+        title=unit if section.by_turn else _labelled(unit, rows),
         scale={"domain": domain, "nice": 4, "clamp": True, **scale},
         axis={
             "format": "~%" if section.part.is_share else ",~r",

@@ -3,6 +3,7 @@
 -- The result is settled from the first turn after which the winner is never behind on projected
 -- score. A log can be cut short at a lower line, but cannot say what a higher one would do.
 --
+-- headline: Turns played once settled
 -- sweep: To try higher lines, with players who aim for them
 --   kula sweep --set prestige_end=33,37,39,42 --games 200
 

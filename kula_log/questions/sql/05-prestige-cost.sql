@@ -3,6 +3,7 @@
 -- Prestige costs the giver fish and shells, and hands VP to a rival. Logs show only the loops
 -- that players tried.
 --
+-- headline: Gift, bought small; Gift, bought large; Round trip
 -- sweep: To see at what rate cashing in VP starts to pay
 --   kula sweep --set cash_in_rate=1,2,3 --games 200
 

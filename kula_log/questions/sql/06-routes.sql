@@ -1,6 +1,8 @@
 -- Do players use each other's routes?
 --
 -- A leg is one route of a delivery's path. A delivery with only its destination noted has none.
+--
+-- headline: A rival's
 
 WITH played AS NOT MATERIALIZED (
     SELECT * FROM chosen JOIN turn_totals USING (game_id) WHERE legs > 0

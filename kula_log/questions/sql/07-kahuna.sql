@@ -4,6 +4,7 @@
 -- production. A player who is already ahead can afford them, so a high win rate is no proof.
 -- Beginner's games, if there are any, have their own group.
 --
+-- headline: Prestige; VP
 -- sweep: To play the same deals with fewer kahuna
 --   kula sweep --set kahuna_limit=0,1,2 --games 200
 -- sweep: To part the two changes of the Beginner's Game, which has no kahuna and a price of 5

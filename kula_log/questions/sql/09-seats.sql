@@ -4,6 +4,7 @@
 -- provided that stronger players do not keep to one seat. Logs cannot part the deal from the play,
 -- since each deal is played once.
 --
+-- headline: Seat 1; Seat 2; Seat 3; Seat 4; Seat 5; Seat 6
 -- sweep: To play a few deals many times each, and see whether the seats' wins move with the deal
 --   kula sweep --set deal=1,2,3,4 --games 200
 

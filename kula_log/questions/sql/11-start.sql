@@ -3,6 +3,7 @@
 -- A game in which something never happened is not in the figure for its first turn. Income is
 -- counted only in logs that track fish and shells.
 --
+-- headline: First gift
 -- sweep: To try other starting amounts
 --   kula sweep --set start_shells=2,6,12 --games 200
 

@@ -2,11 +2,12 @@
 --
 -- A log cannot show that a player has no chance. The nearest sign is that they would have been
 -- eliminated had the game ended as that turn began.
+--
+-- headline: Stale when given; To a player facing elimination
 
 WITH given AS MATERIALIZED (
     SELECT cohort, count(*) AS handovers, count_if(stale) AS stale,
-        count_if(recipient_out) AS to_out, count(recipient_out) AS placed,
-        count_if(stale OR coalesce(recipient_out, false)) AS dumped
+        count_if(recipient_out) AS to_out, count_if(stale OR recipient_out) AS dumped
     FROM gifts JOIN chosen USING (game_id)
     GROUP BY game, cohort
 ),
@@ -20,7 +21,7 @@ items AS MATERIALIZED (
 -- part (share of gifts and returns): Dumped
 SELECT cohort, 1 AS place, 'Stale when given' AS label, stale AS amount, handovers AS out_of
 FROM given
-UNION ALL SELECT cohort, 2, 'To a player facing elimination', to_out, placed FROM given
+UNION ALL SELECT cohort, 2, 'To a player facing elimination', to_out, handovers FROM given
 UNION ALL SELECT cohort, 3, 'One or the other', dumped, handovers FROM given;
 
 -- part (share of items): Left to rot

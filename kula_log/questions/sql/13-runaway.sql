@@ -1,6 +1,8 @@
 -- Does a leader run away? Does the last turn explode? Can a trailer recover?
 --
 -- The race is sampled at turn ends, on the projected score: the result if the game ended there.
+--
+-- headline: Leader on projected score; Prestige gained in the last turn
 
 WITH measured AS MATERIALIZED (
     SELECT cohort, turns, runaway, lead_changes, comeback, lock_in, margin, last_turn_share

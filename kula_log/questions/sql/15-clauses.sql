@@ -2,6 +2,7 @@
 --
 -- A clause that the rules turn off, or that pays nothing, never fires.
 --
+-- headline: being answered with a large item; An eliminated player had the best score
 -- sweep: To see how play changes when nobody fears elimination
 --   kula sweep --set eliminate_lowest_prestige=true,false --games 200
 
