@@ -55,7 +55,7 @@ def _last_event(sitting: Sitting, result: Replay) -> None:
         for beat in beats[-2 if enhanced else -1 :]:
             line = widgets.plain(sitting.recorder.table.wording(beat.event))
             told = [beat.text] * (beat.event.type == "rot") + [str(peg) for peg in beat.pegs]
-            st.markdown("  \n".join([f"Saved: **{line}**", *map(widgets.plain, told)]))
+            st.markdown("  \n".join([f"Last saved: **{line}**", *map(widgets.plain, told)]))
             for problem in beat.problems:
                 widgets.notice(problem.message, "warning")
 

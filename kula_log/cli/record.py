@@ -1,4 +1,6 @@
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator
 from datetime import date
 from io import BufferedIOBase
@@ -114,5 +116,14 @@ def _show(replies: "Iterable[Reply]", place: str = "") -> None:
             complain(place + reply.text)
         else:
             for line in reply.text.split("\n"):
-                say(line, _STYLES.get(reply.tone))
+                for part in _wrapped(line):
+                    say(part, _STYLES.get(reply.tone))
     sys.stdout.flush()  # a program at the other end of a pipe waits for this
+
+
+def _wrapped(line: str) -> list[str]:
+    """Break a long line between words on a terminal. A pipe gets it whole."""
+    if not sys.stdout.isatty():
+        return [line]
+    width = max(shutil.get_terminal_size().columns, 20)
+    return textwrap.wrap(line, width, subsequent_indent="    ", break_on_hyphens=False) or [""]

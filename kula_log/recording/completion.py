@@ -1,5 +1,6 @@
 """What the Tab key offers: names, islands and legal moves, by the place in the line."""
 
+from engine.moves import Move
 from engine.turns import next_to_open
 from kula_log.formats.notation.tokens import END, Words
 from kula_log.recording import choices, prefixes
@@ -49,12 +50,12 @@ def _after(opening: Opening, rest: Words, table: Table) -> list[str]:
             gifts = choices.gifts(table.state)
             if first:
                 return list(gifts)
-            named = prefixes.beginning_with(rest.text(0, rest.stop), gifts)
-            return [choices.item_of(move) for name in named for move in gifts[name]]
-        case "returns" if first:
-            returns = choices.returns(table.state)
-            named = prefixes.beginning_with(opening.who or "", returns)
-            return [choices.item_of(move) for name in named for move in returns[name]]
+            length = prefixes.name_length(rest, gifts)
+            return _items(gifts, rest.text(0, length), rest.text(length, rest.stop))
+        case "returns":
+            due = choices.due_to_return(table.state)
+            who = opening.who or (due[0] if len(due) == 1 else "")
+            return _items(choices.returns(table.state), who, rest.text(0, rest.stop))
         case "enhances" if first:
             return ["fish", "shell"]
         case "builds" if first:
@@ -68,6 +69,14 @@ def _after(opening: Opening, rest: Words, table: Table) -> list[str]:
         case "check" | "adjust" | "rot":
             return list(table.header.players)
     return []
+
+
+def _items(moves: dict[str, list[Move]], who: str, typed: str) -> list[str]:
+    """Return the rest of each legal item whose words begin with those typed."""
+    start = f"{typed.lower()} ".lstrip()
+    named = prefixes.beginning_with(who, moves)
+    items = (choices.item_of(move) for name in named for move in moves[name])
+    return [item.removeprefix(start) for item in items if item.startswith(start)]
 
 
 def _onward(rest: Words, table: Table) -> list[str]:

@@ -13,8 +13,9 @@ from engine.words import quote
 from kula_log.formats.fields import from_fields
 from kula_log.formats.files import parse
 from kula_log.formats.jsonl import header_fields
+from kula_log.formats.notation.events import split_time
 from kula_log.formats.notation.header import line_kind
-from kula_log.formats.notation.tokens import Known, Words
+from kula_log.formats.notation.tokens import Known
 from kula_log.formats.notation.writer import Writer
 
 NOBODY: Final = ("First player", "Second player")  # they hold the seats while a header is built
@@ -32,7 +33,8 @@ def checked_header(header: Header) -> Header:
 
 def kind_of(line: str, players: Sequence[str] = ()) -> str | None:
     """Return a line's header word, or else "event", "turn" or None."""
-    return line_kind(Words(" ".join(line.split())), Known(players))
+    time, words = split_time(" ".join(line.split()))
+    return "event" if time else line_kind(words, Known(players))
 
 
 def with_line(header: Header, line: str) -> Header:

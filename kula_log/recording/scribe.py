@@ -20,21 +20,22 @@ from kula_log.recording.recorder import LogChangedError, Recorder
 from kula_log.recording.shorthand import Events, expand
 
 HELP: Final = f"""\
-Type a full line, or shorthand. Any unique start of a name will do, and Tab completes.
-  e fiji tonga       Ana explores Fiji > Tonga     (after the opening, say who: a e f t -2f)
-  a d r f t 2v       Ana delivers red Fiji > Tonga: +2 vp      (others' pay: 2v b 3s)
-  g b bls            Ana gives Ben bought large shell
-  r sf               Ben returns small fish
-  g c ef             Ana enhances fish, and gives it to Cy
-  a b p -5f          Ana builds proa: -5 fish      (b e, b k tonga; a m f t moves a kahuna)
-  m r t              market red at Tonga
-  c a 12p 9v         check Ana 12 prestige 9 vp    (compares the pegs with the log)
-  ad a -2v +4f       adjust Ana -2 vp +4 fish
-  rot   note TEXT   end CAUSE
-Items are sf lf ss ls: small or large, fish or shell. Put b first if it is bought, or f or s to
-say fresh or stale. Put a new island in quotes if its name begins a known one.
+Type a full line, or shorthand. Any unique start of a name will do.
+  e fiji tonga     Ana explores Fiji > Tonga (after the opening: a e f t -2f)
+  a d r f t 2v     Ana delivers red Fiji > Tonga: +2 vp (and for Ben: 2v b 3s)
+  g b bls          Ana gives Ben bought large shell
+  r sf             Ben returns small fish
+  g c ef           Ana enhances fish, and gives it to Cy
+  a b p -5f        Ana builds proa: -5 fish (also a b e, and a b k tonga)
+  a m f t          Ana moves kahuna Fiji > Tonga
+  m r t            market red at Tonga
+  c a 12p 9v       check Ana 12 prestige 9 vp (compares the pegs with the log)
+  ad a -2v +4f     adjust Ana -2 vp +4 fish
+  rot              ends the turn; also note TEXT, and end CAUSE for the game
+Items are sf, lf, ss and ls: small or large, fish or shell. Before them, b means
+bought, f fresh and s stale. Quote a new island if it begins a known one.
 {advice.NOT_FOR_KULA}
-Commands: undo (u), standings (s), help (?), quit (q), and stood (y) when it is offered."""
+Commands: undo (u), standings (s), help (?), quit (q), and stood (y) if offered."""
 ASK_PLAYERS: Final = 'Name the players in seat order, as in "players Ana, Ben, Cy".'
 
 _PLAY_ON: Final = 'If the table plays on, type "stood".'

@@ -1,5 +1,6 @@
 """What the scribe types, to events. A line with two readings is refused, never guessed."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, Final, cast
 
@@ -11,7 +12,7 @@ from engine.turns import next_to_open
 from engine.words import fold, join, quote
 from kula_log.formats.notation.events import parse_event, split_time
 from kula_log.formats.notation.phrases import Cast
-from kula_log.formats.notation.tokens import END, Words
+from kula_log.formats.notation.tokens import END, Known, Words
 from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import KEYWORDS, VERBS
 from kula_log.recording import abbreviations as short, choices, prefixes
@@ -32,6 +33,7 @@ PLAYER_VERBS: Final = {
 }
 TABLE_VERBS: Final = {"market": 1, "check": 1, "adjust": 2, "rot": 3}
 _MEANINGS: Final = VERBS | KEYWORDS
+_RUN_ON: Final = re.compile(r" \d+(vp?|p|f|s)\b", re.IGNORECASE)  # the amount in "to Tonga 2v"
 
 
 class Opening(Struct, frozen=True):
@@ -83,13 +85,15 @@ def _has_prefixes(event: Event, table: Table) -> bool:
     named += [change.player for change in getattr(event, "changes", ())]
     if {fold(name) for name in named} - {fold(name) for name in table.header.players}:
         return True
-    # Written in full, Rapa is a new island beside Rapa Iti. Only "rapa" can be short for it.
     known = {fold(island) for island in table.islands}
+    if any(fold(name) not in known and _RUN_ON.search(name) for name in islands_of(event)):
+        return True
     if isinstance(event, e.Deliver) and event.colour is None and len(event.path) > 1:
         first = event.path[0]  # as in "delivers r to Tonga"
         colours = prefixes.beginning_with(first.split()[0], choices.colours(table))
         if colours and first.islower() and fold(first) not in known:
             return True
+    # Written in full, Rapa is a new island beside Rapa Iti. Only "rapa" can be short for it.
     return any(
         table.header.islands or (island.islower() and not longer.islower())
         for island in islands_of(event)
@@ -115,9 +119,13 @@ def _expand_short(line: str, table: Table, as_notation: UnreadableError | None) 
         raise AmbiguousError(f"This could be {meanings}. Type more of its first words.")
     if readings and not any(ambiguous for ambiguous, _, _ in failures):
         return next(iter(readings))
-    if failures:  # the reading that got furthest is the one that the scribe meant
-        raise max(reversed(failures), key=lambda failure: failure[:2])[2]
-    raise as_notation or UnreadableError(f"{quote(line)} is not an event.")
+    if not failures:
+        raise as_notation or UnreadableError(f"{quote(line)} is not an event.")
+    # The reading that got furthest is the one that the scribe meant.
+    ambiguous, _, failure = max(reversed(failures), key=lambda failure: failure[:2])
+    words = split_time(line)[1]
+    in_full = Known(table.header.players).take(words, frozenset(VERBS))
+    raise as_notation if as_notation and in_full and not ambiguous else failure
 
 
 def _actor(table: Table, who: str | None, obvious: list[str], example: str) -> str:

@@ -69,7 +69,7 @@ def button(page, name):
 def record(page, line):
     expect(page.locator(".st-key-record-go")).to_contain_text(line)
     button(page, "Record").click()
-    expect(page.locator(".st-key-record-last")).to_contain_text(f"Saved: {line}")
+    expect(page.locator(".st-key-record-last")).to_contain_text(f"Last saved: {line}")
     settle(page)
 
 
@@ -181,7 +181,7 @@ def test_a_double_tap_and_a_second_tab_record_nothing_twice(page, server, visit,
     choose(other, ("What happened", "Note"))
     other.get_by_label("Your remark").fill("typed, then one tap")
     button(other, "Record").click()
-    expect(other.get_by_text("Saved: note typed, then one tap")).to_be_visible()
+    expect(other.get_by_text("Last saved: note typed, then one tap")).to_be_visible()
     Recorder(log).append(k.End())  # an open tab holds no lock
     assert lines(log) == ["rot", "note typed, then one tap", "end"]
 

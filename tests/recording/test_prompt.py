@@ -155,6 +155,11 @@ def test_the_table_may_play_on_after_the_rot_that_would_finish(kula, log):
     assert lines(log)[-2:] == ["rot, stood", "Ana delivers red to Tonga"]
 
 
+def test_a_line_keeps_its_own_time(kula, log):
+    kula("record", log, stdin="[19:42] note Ana has left\n")
+    assert k.read(log).events == [k.Note("Ana has left", time="19:42")]
+
+
 def test_adjusting_points_brings_a_warning(kula, log):
     done = kula("record", log, stdin="ad a +4f\nad a +1p\n")
     assert done.stdout.count("would count twice") == 1

@@ -43,6 +43,7 @@ def expanded(line, after="", header=POSITION):
         ("", "a d ra tok", "Ana delivers Rapa Iti > Tokelau"),
         ("", "a d r to tonga: c +1f for tax", "Ana delivers red to Tonga: Cy +1 fish for tax"),
         ("", "Ana delivers red to ton", "Ana delivers red to Tonga"),
+        ("", "Ana delivers red to Tonga 2v", "Ana delivers red to Tonga: +2 vp"),
         ("", "Ana delivers r to Tonga", "Ana delivers red to Tonga"),
         ("", "mary ann d y hawaii bora bora", "Mary Ann delivers yellow Hawai'i > Bora Bora"),
         ("", "m e f tuvalu -2f", "Mary Ann explores Fiji > Tuvalu: -2 fish"),
@@ -91,6 +92,7 @@ def test_shorthand(after, typed, line):
         ("", "r", "No gift is waiting"),
         ("", "ro", "not an event"),
         (DELIVERED, "g bsf", r"Say who gets the gift \(Ben or Cy\)"),
+        (DELIVERED, "Ana gives Ben small fish: +2 vp", "computed, never written"),
         (DELIVERED, "g b fish", "size and kind"),
         (DELIVERED, "g b s fish", "not an item's word"),
     ],
@@ -151,6 +153,7 @@ def test_any_line_is_refused_or_becomes_notation_that_means_the_same(line):
         (DELIVERED, "Ana gives ", ["Ben", "Cy"]),
         (DELIVERED, "g b f", ["fresh small fish"]),
         (DELIVERED, "g d ", []),
+        (GIVEN, "r bought l", ["large shell"]),
         (GIVEN, "Be", ["Ben returns", "Ben"]),
         (
             GIVEN,
