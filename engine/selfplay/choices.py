@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine.events import Piece, Route
+from engine.events import KINDS, SIZES, Enhance, Gift, Piece, Reciprocate, Route
 from engine.moves import Move
 from engine.problems import KulaError
 
@@ -47,3 +47,19 @@ class Delivery(Struct, frozen=True, gc=False):
 
 # None passes.
 Choice = Claim | Purchase | CashIn | Delivery | Move | None
+
+
+def is_own_move(choice: Choice, name: str, stage: Stage) -> bool:
+    """Whether this has the shape of the player's gift or return. The referee judges the rest."""
+    if not isinstance(choice, tuple) or not 0 < len(choice) <= 2:
+        return False
+    first, last = choice[0], choice[-1]
+    return (
+        isinstance(last, Gift if stage == "give" else Reciprocate)
+        and (len(choice) == 1 or isinstance(first, Enhance))
+        and first.player == last.player == name
+        and not (first.stood or last.stood)
+        and last.kind in KINDS
+        and last.size in SIZES
+        and (first.paid is None or min(first.paid.fish, first.paid.shells) >= 0)
+    )

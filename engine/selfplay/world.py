@@ -14,13 +14,11 @@ from engine.events import (
     Change,
     Deliver,
     End,
-    Enhance,
     Event,
     Explore,
     Gift,
     Market,
     Note,
-    Reciprocate,
     Rot,
     Route,
 )
@@ -29,7 +27,16 @@ from engine.limits import MAX_NUMBER
 from engine.moves import Move, legal_gifts, legal_returns
 from engine.referee import apply_all
 from engine.selfplay import pieces
-from engine.selfplay.choices import CashIn, Choice, ChoiceError, Claim, Delivery, Purchase, Stage
+from engine.selfplay.choices import (
+    CashIn,
+    Choice,
+    ChoiceError,
+    Claim,
+    Delivery,
+    Purchase,
+    Stage,
+    is_own_move,
+)
 from engine.selfplay.islands import ISLANDS, ROUTES, YIELDS
 from engine.selfplay.markets import deal
 from engine.selfplay.model import Model
@@ -135,7 +142,7 @@ class World:
             self._cash_in(choice.vp)
         elif stage == "deliver" and isinstance(choice, Delivery):
             self._deliver(choice)
-        elif stage in ("give", "answer") and _is_move(choice, name, stage):
+        elif stage in ("give", "answer") and is_own_move(choice, name, stage):
             assert isinstance(choice, tuple)
             self._apply(*choice)
             if isinstance(gift := choice[-1], Gift):
@@ -267,16 +274,3 @@ class World:
     def _apply(self, *events: Event) -> None:
         apply_all(self.state, events)
         self.events += events
-
-
-def _is_move(choice: Choice, name: str, stage: Stage) -> bool:
-    """Whether this has the shape of the player's gift or return. The referee judges the rest."""
-    if not isinstance(choice, tuple) or not 0 < len(choice) <= 2:
-        return False
-    first, last = choice[0], choice[-1]
-    return (
-        isinstance(last, Gift if stage == "give" else Reciprocate)
-        and (len(choice) == 1 or isinstance(first, Enhance))
-        and first.player == last.player == name
-        and not (first.stood or last.stood)
-    )

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from engine.game import Game
 from engine.rules import Rules
+from kula_log.formats.files import parse
+from kula_log.formats.jsonl import dump
 from kula_log.simulation.running import play_all
 from kula_log.simulation.setups import Bots, make_setup, require_run
 from kula_log.workers import Progress
@@ -29,10 +31,6 @@ def simulate(
     require_run(games, seed)
     setup = make_setup(players, settings, bots, rules)
     fixtures = ((setup, number) for number in range(1, games + 1))
-    return play_all(
-        fixtures, games, seed, _whole, jobs=jobs, scheduler=scheduler, progress=progress
-    )
-
-
-def _whole(game: Game) -> Game:
-    return game
+    # Games come back from the workers as logs, so they are just what reading their files gives.
+    logs = play_all(fixtures, games, seed, dump, jobs=jobs, scheduler=scheduler, progress=progress)
+    return (parse(log)[0] for log in logs)

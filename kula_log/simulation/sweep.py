@@ -10,7 +10,8 @@ from msgspec import Struct, structs
 from engine.game import Game
 from engine.rules import Rules
 from kula_log.analysis.intervals import Estimate, mean
-from kula_log.formats.files import StrPath, write
+from kula_log.formats.files import StrPath, parse, write
+from kula_log.formats.jsonl import dump
 from kula_log.simulation.grid import Grid, Values, label, lineup, make_grid
 from kula_log.simulation.keeping import game_path, require_room
 from kula_log.simulation.noise import beyond_noise, paired_p, share_p
@@ -102,11 +103,11 @@ def sweep(
         progress=progress,
     )
     outcomes: list[list[Outcome]] = [[] for _ in grid.variants]
-    for index, (measured, game) in enumerate(played):
+    for index, (measured, log) in enumerate(played):
         variant, before = divmod(index, games)
         outcomes[variant].append(measured)
-        if game is not None:
-            write(game, game_path(folders[variant], seed, before + 1))
+        if log is not None:
+            write(parse(log), game_path(folders[variant], seed, before + 1))
     return compare(grid, outcomes, seed)
 
 
@@ -174,9 +175,9 @@ def _folders(out: Path, grid: Grid) -> list[Path]:
     return [out / f"{n}-{name[:80]}".rstrip("-.") for n, name in enumerate(words, 1)]
 
 
-def _measure(game: Game) -> tuple[Outcome, Game | None]:
+def _measure(game: Game) -> tuple[Outcome, bytes | None]:
     return outcome(game), None
 
 
-def _measure_and_keep(game: Game) -> tuple[Outcome, Game | None]:
-    return outcome(game), game
+def _measure_and_keep(game: Game) -> tuple[Outcome, bytes | None]:
+    return outcome(game), dump(game)

@@ -22,7 +22,7 @@ class DefaultBot(Bot):
     envy: ClassVar[float] = 0.4  # how much a rival's gain counts against its own
     display: ClassVar[float] = 0.0  # its pleasure in giving a large item, in points of prestige
     whim: ClassVar[float] = 1.0  # the chance added to each option's worth, in VP
-    slips: ClassVar[float] = 0.25  # how often it makes any gift that pays, rather than the best
+    slips: ClassVar[float] = 0.25  # how often it makes a gift that pays but may not be the best
 
     def choose(self, world: World) -> Choice:
         match world.stage:
@@ -121,7 +121,9 @@ class DefaultBot(Bot):
         """Choose one of these gifts or returns, or pass."""
         paying = [pair for pair in self.weigh_moves(world, moves) if pair[0] > 0]
         if paying and self.random.random() < self.slips:
-            return self.random.choice(paying)[1]
+            # Enhancing is never the best buy at the note's prices, so only a slip tries it.
+            enhancing = [pair for pair in paying if len(pair[1]) == 2]
+            return self.random.choice(enhancing or paying)[1]
         return max(paying, key=lambda pair: pair[0], default=(0, None))[1]
 
 

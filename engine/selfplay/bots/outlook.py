@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from engine import scoring
 from engine.events import KINDS, SIZES, Kind, Size
-from engine.journal import Handover, Item
+from engine.journal import Award, Handover, Item
 from engine.result import multiplier
 from engine.rules import Rules
 from engine.selfplay.pieces import purse
@@ -101,7 +101,7 @@ def _bargains(rules: Rules) -> list[tuple[float, Points]]:
     ]
 
 
-def _sum(awards: Iterable[scoring.Award]) -> Points:
+def _sum(awards: Iterable[Award]) -> Points:
     prestige = vp = 0
     for track, amount, _ in awards:
         if track == "prestige":

@@ -1,0 +1,167 @@
+import csv
+import json
+from random import Random
+from statistics import fmean
+
+import pytest
+
+import kula_log as k
+from kula_log.present.sweep import findings, heading, table
+from kula_log.simulation.grid import make_grid
+from kula_log.simulation.noise import beyond_noise, paired_p, share_p
+from kula_log.simulation.outcomes import MEASURES
+from kula_log.simulation.sweep import compare, sweep
+from kula_log.simulation.tournament import tournament
+
+QUICK = {"bots": "random", "jobs": 1}
+
+
+def test_the_paired_test_agrees_with_students_own_example():
+    extra_sleep = [1.2, 2.4, 1.3, 1.3, 0.0, 1.0, 1.8, 0.8, 4.6, 1.4]
+    # Nine like signs come up once in 256 tries, which is more often than his 0.0028.
+    assert paired_p(extra_sleep) == 1 / 256
+    assert paired_p([0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]) == pytest.approx(
+        0.2176, abs=1e-4
+    )
+
+
+@pytest.mark.parametrize(("n", "t"), [(11, 2.228), (22, 2.080), (121, 1.980), (2501, 1.961)])
+def test_the_tabled_points_of_t_have_a_chance_of_5_percent(n, t):
+    spread = [index - (n - 1) / 2 for index in range(n)]
+    error = ((n + 1) / 12) ** 0.5
+    assert paired_p([value + t * error for value in spread]) == pytest.approx(0.05, abs=2e-4)
+
+
+def test_a_few_like_results_prove_nothing():
+    assert paired_p([1, 1, 1]) == 0.25
+    assert paired_p([0] * 50) == 1
+    assert share_p(3, 3, 0.25) == pytest.approx(2 / 64)
+    assert share_p(0, 4, 0.5) == pytest.approx(2 / 16)
+
+
+def test_holm_raises_the_bar_with_the_number_of_tests():
+    assert beyond_noise([0.04]) == [True]
+    assert beyond_noise([0.04, 0.01, 0.03, 0.016]) == [False, True, False, True]
+
+
+def test_pure_noise_is_rarely_a_finding_and_a_real_shift_is():
+    random, grid = Random(1), make_grid({"prestige_end": [33, 37, 39]}, 4, None, None)
+
+    def real(shift):
+        outcomes = [
+            [
+                {m: random.gauss(5, 1) for m in ("overshoot", "gifts", "lead_changes")}
+                | {"turns": random.gauss(9 + extra, 1), "unfinished": 0}
+                for _ in range(30)
+            ]
+            for extra in (0, 0, shift)
+        ]
+        return {
+            (d.after, d.measure) for d in compare(grid, outcomes, 1).differences if d.beyond_noise
+        }
+
+    assert sum(bool(real(0)) for _ in range(100)) <= 10
+    assert real(3) == {("prestige_end 39", "turns")}
+
+
+def test_a_setting_that_cannot_matter_makes_no_difference():
+    result = sweep(
+        {"base": "beginner", "kahuna_yield": [2, 3], "prestige_end": 9}, games=6, **QUICK
+    )
+    assert result.variants[0].measures == result.variants[1].measures
+    assert result.differences == []
+    assert findings(result)[0] == "kahuna_yield 2 to 3: only noise."
+    assert "beginner, prestige_end 9, players 4, bots random" in heading(result)
+
+
+def test_unfinished_games_are_counted_and_kept_out_of_the_measures():
+    result = sweep({"turn_cap": [1, 50], "prestige_end": 12}, games=5, **QUICK)
+    capped, free = result.variants
+    assert (capped.unfinished, capped.measures["turns"].n, free.measures["turns"].n) == (5, 0, 5)
+    assert any(line.startswith("5 games hit the cap") for line in findings(result))
+    assert table(result)[1][0][:2] == ["turns", ""]
+
+
+def test_players_presets_and_bots_can_be_varied():
+    values = {"players": "3,5", "base": "advanced,Beginner", "bots": "random,taker random"}
+    result = sweep(values | {"prestige_end": 3}, games=1, jobs=1)
+    assert result.varied == {
+        "players": [3, 5],
+        "base": ["advanced", "beginner"],
+        "bots": [("random",), ("taker", "random")],
+    }
+    assert [variant.measures["seat_5_wins"].n for variant in result.variants] == [0] * 4 + [1] * 4
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ({"prestige_end": "37,soon"}, "whole number"),
+        ({"prestige_end": "37,,39"}, "empty value"),
+        ({"prestige_end": "37,37.0"}, "same value twice"),
+        ({"prestige_end": []}, "no values"),
+        ({"player": "3,4"}, 'Did you mean "players"'),
+        ({"players": "4,5", "opening_passes": "4,13"}, "12 passes by 5 players"),
+        ({"deal": range(30), "markets": range(30)}, "900 variants"),
+    ],
+)
+def test_a_bad_grid_is_refused_before_any_game(values, words):
+    with pytest.raises(k.KulaError, match=words):
+        sweep(values, progress=lambda *_: pytest.fail("a game was played"))
+
+
+def test_the_command_reports_what_the_kept_games_hold(kula, tmp_path):
+    grid = ("--set", "prestige_end=4,16", "--set", "multiplier_steps=10 20,5")
+    files = ("--csv", "s.csv", "--chart", "s.svg", "--out", "kept")
+    command = ("sweep", *grid, "--games", 20, "--bots", "random", *files)
+    result = json.loads(kula(*command, "--json").stdout)
+
+    folders = sorted((tmp_path / "kept").iterdir())
+    assert folders[1].name == "2-prestige_end-4-multiplier_steps-5"
+    with (tmp_path / "s.csv").open(newline="") as stream:
+        rows = [row for row in csv.DictReader(stream) if row["measure"] == "turns"]
+    for variant, folder, row in zip(result["variants"], folders, rows, strict=True):
+        games = [k.replay(k.read(path)) for path in folder.iterdir()]
+        assert {game.state.rules.label for game in games} == {variant["ruleset"]}
+        assert list(variant["measures"]) == list(MEASURES)
+        turns = pytest.approx(fmean(game.turns for game in games))
+        assert (variant["measures"]["turns"]["value"], float(row["value"])) == (turns, turns)
+        first_seat = fmean(game.players[0].won / len(game.winners) for game in games)
+        assert variant["measures"]["seat_1_wins"]["value"] == pytest.approx(first_seat)
+    assert "Last-turn share" in (tmp_path / "s.svg").read_text(encoding="utf-8")
+
+    refused = kula(*command)
+    assert (refused.returncode, refused.stdout, "--force" in refused.stderr) == (1, "", True)
+
+
+def test_the_command_says_what_is_more_than_noise(kula):
+    said = kula("sweep", "--set", "prestige_end=3,20", "--games", 20, "--bots", "random").stdout
+    assert "prestige_end 3 to 20: turns up from" in said
+    assert "bots on a reconstruction" in said
+
+
+def test_a_tournament_seats_everyone_equally(monkeypatch):
+    from kula_log.simulation import running
+
+    seated, play_game = [], running.play_game
+
+    def watched(setup, seed, number):
+        seated.extend(enumerate(bot.name for bot in setup.bots))
+        return play_game(setup, seed, number)
+
+    monkeypatch.setattr(running, "play_game", watched)
+    bots = ["random", "default", "taker", "generous"]
+    result = tournament(bots, games=12, players=3, settings={"prestige_end": 2}, jobs=1)
+    assert sorted(seated) == sorted([(seat, bot) for seat in range(3) for bot in bots] * 3)
+    assert sum(each.wins.value * each.wins.n for each in result.entrants) == pytest.approx(12)
+
+
+@pytest.mark.parametrize("bots", ["default", "default,taker,random,taker,generous"])
+def test_a_tournament_needs_distinct_entrants(bots):
+    with pytest.raises(k.KulaError, match=r"(?i)two"):
+        tournament(bots)
+
+
+def test_the_tournament_command_gives_the_order_of_strength(kula):
+    said = kula("tournament", "--bots", "random,default", "--games", 24, "--players", 3).stdout
+    assert "default is stronger than random." in said
