@@ -12,7 +12,7 @@ from engine.replay import Replay, replay
 from engine.words import quote
 from kula_log.cli.options import DEFAULT_ARCHIVE, Force, Jobs, WhichGame
 from kula_log.cli.terminal import complain, progress
-from kula_log.formats.files import read, split_games
+from kula_log.formats.files import read, read_games
 from kula_log.output import replacing
 from kula_log.present.text import printable
 
@@ -56,20 +56,31 @@ def command(
             raise KulaError(f"{given}: there is no such log, folder or archive.")
     _require_room(out, inputs, force)
 
-    if game is None and _holds_many(path):
-        from kula_log.present.balance_report import balance_report
-
+    chosen = None if path.is_dir() or _is_archive(path) else _from_log(path, game)
+    if chosen is None and game is None:
         if archive or notes:
             option = "--archive" if archive else "--notes"
             raise UsageError(f"{option} is for a report on one game. Choose one with --game.")
+        from kula_log.present.balance_report import balance_report
+
         with _opened(path, jobs) as games:
+            if games.sql("FROM games LIMIT 1").is_empty():
+                raise KulaError(f"{path} has no games to report on.")
             _save(balance_report(games, title=path.resolve().name), out, "balance report")
         return
 
     from kula_log.present.report import game_report
 
-    result = replay(_chosen(path, game, jobs))
-    _save(game_report(result, _like(result, path, archive, jobs), notes=notes), out, "post-mortem")
+    with ExitStack() as stack:
+        fellows = None
+        if chosen is None:
+            fellows = stack.enter_context(_opened(path, jobs))
+            chosen = _from_archive(fellows, path, str(game))
+        if archive:
+            fellows = stack.enter_context(_opened(archive, jobs))
+        result = replay(chosen)
+        page = game_report(result, _like(result, fellows), notes=notes)
+    _save(page, out, "post-mortem")
     if result.status == "broken":
         errors = "\n".join(str(p) for p in result.problems if p.severity == "error")
         raise KulaError(f"{errors}\nThe log is broken, so the report stops before its error.")
@@ -97,10 +108,6 @@ def _is_archive(path: Path) -> bool:
         return path.suffix.lower() == ".duckdb" or file.read(12).endswith(b"DUCK")
 
 
-def _holds_many(path: Path) -> bool:
-    return path.is_dir() or _is_archive(path) or len(list(islice(split_games(path), 2))) > 1
-
-
 @contextmanager
 def _opened(path: Path, jobs: int | None) -> Iterator["Archive"]:
     """Yield the archive at this path, or a temporary one of the logs there."""
@@ -115,30 +122,35 @@ def _opened(path: Path, jobs: int | None) -> Iterator["Archive"]:
         yield games
 
 
-def _chosen(path: Path, game: str | None, jobs: int | None) -> Game:
-    if game is None or not (path.is_dir() or _is_archive(path)):
+def _from_log(path: Path, game: str | None) -> Game | None:
+    """Return the game asked for, or the only one, or None if there are many to choose from."""
+    if game is not None:
         return read(path, game)
-    with _opened(path, jobs) as games:
-        if games.sql("SELECT 1 FROM games WHERE game_id = ?", [printable(game)]).is_empty():
-            raise UsageError(
-                f'{path} has no game with the id {quote(game)}. List them with: kula sql "SELECT'
-                ' game_id, title FROM games"'
-            )
-        return games.game(game)
+    first, *more = islice(read_games(path), 2)
+    return None if more else first
 
 
-def _like(result: Replay, path: Path, archive: Path | None, jobs: int | None) -> "LikeGames | str":
-    """Compare with the games named, or else the archive that it came from, or the usual one."""
+def _from_archive(games: "Archive", path: Path, game_id: str) -> Game:
+    if games.sql("FROM games WHERE game_id = ?", [printable(game_id)]).is_empty():
+        raise UsageError(
+            f"{path} has no game with the id {quote(game_id)}. The table games lists the ids;"
+            ' see "kula sql".'
+        )
+    return games.game(game_id)
+
+
+def _like(result: Replay, games: "Archive | None") -> "LikeGames | str":
+    """Compare with these games, or else with the usual archive if that is there and sound."""
     from kula_log.analysis.postmortem.like_games import is_comparable, like_games
 
-    unasked = path if _is_archive(path) else DEFAULT_ARCHIVE
-    if is_comparable(result) and (archive or unasked.is_file()):
+    if is_comparable(result) and games is not None:
+        return like_games(result, games)
+    if is_comparable(result) and DEFAULT_ARCHIVE.is_file():
+        from kula_log.archive import Archive
+
         try:
-            with _opened(archive or unasked, jobs) as games:
-                return like_games(result, games)
+            return like_games(result, Archive(DEFAULT_ARCHIVE))
         except KulaError as error:
-            if archive:
-                raise
             complain(f"{error} The report goes without a comparison.")
     return "No archive was given to compare with. Name one with --archive."
 

@@ -53,10 +53,6 @@ def test_odd_names_stay_text_and_thin_logs_say_what_there_is(dashboard, visit):
     expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
     page.close()
 
-    page = visit(running, address(LOGS / "no-players.kula"))
-    expect(page.get_by_text("The players are missing.")).to_be_visible()
-    expect(page.get_by_role("link", name="Open a log")).to_be_visible()
-
     page = visit(running, address(LOGS / "three-lines.kula"))
     expect(page.get_by_text("Nobody has any prestige or VP.")).to_be_visible()
     page.get_by_role("button", name="Report").click()

@@ -57,7 +57,8 @@ def _leads(result: Replay, moments: Sequence[Moment]) -> list[TurningPoint]:
     """Find the event behind each lead change that `measures.race` counts, and behind lock-in."""
     seats = list(result.state.players)
     settled = race(result).lock_in_turn if len(result.winners) == 1 else None
-    points, last = [], None
+    points = []
+    last: str | None = None
     for sample in turn_ends(result):
         turn, ahead = sample[0].turn, leaders(sample)
         decided = turn == settled
@@ -67,7 +68,8 @@ def _leads(result: Replay, moments: Sequence[Moment]) -> list[TurningPoint]:
             index = _ahead_since(moments, seats.index(player), turn, alone=len(ahead) == 1)
             if index:
                 kind: Kind = "decided" if decided else "lead"
-                points.append(TurningPoint(kind, player, *moments[index - 1 : index + 1], passed))
+                before, after = moments[index - 1 : index + 1]
+                points.append(TurningPoint(kind, player, before, after, passed))
         last = ahead[0] if len(ahead) == 1 else last
     return points[-MOST_LEADS:]
 

@@ -24,7 +24,6 @@ from kula_log.present.postmortem.blocks import (
 
 _MOST_DRAWN: Final = 100  # items; two columns of half as many fit a printed page
 _ONE_COLUMN: Final = 8
-_MOST_TOLD: Final = 3
 _ORIGINS: Final = {"bought": "buys it", "start": "holds it", "supplied": "takes it from the supply"}
 
 
@@ -90,9 +89,7 @@ def chances_missed(result: Replay) -> Iterator[Block]:
     if missed or rotted:
         yield _by_player(result, missed, Counter(step.holder for step in rotted))
     if missed:
-        # Of equal chances the latest is shown, when the least could be made up afterwards.
-        best = sorted(missed, key=lambda c: (-c.best.prestige, c.best.cost, -c.seq))[:_MOST_TOLD]
-        yield Highlights("The largest chances", list(map(_highlight, best)))
+        yield Highlights("Each player's largest chance", list(map(_highlight, _largest(missed))))
         yield Table(
             "chances",
             "Every gift and return not made",
@@ -168,6 +165,14 @@ def _by_player(result: Replay, missed: Sequence[Chance] | None, rotted: Counter[
     return Table(
         "chances-by-player", "By player", list(columns), list(zip(*columns.values(), strict=True))
     )
+
+
+def _largest(missed: Sequence[Chance]) -> list[Chance]:
+    """Pick a chance for each player. Of equal ones the latest, when least could be made up."""
+    best: dict[str, Chance] = {}
+    for chance in sorted(missed, key=lambda c: (-c.best.prestige, c.best.cost, -c.seq)):
+        best.setdefault(chance.player, chance)
+    return list(best.values())
 
 
 def _highlight(chance: Chance) -> Highlight:
