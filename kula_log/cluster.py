@@ -10,6 +10,7 @@ from typing import Any, Final
 from engine.problems import KulaError
 from engine.words import quote
 
+TIMEOUT: Final = 10  # seconds in which the scheduler must answer
 PATIENCE: Final = 60  # seconds for which the cluster may have no workers
 
 
@@ -31,7 +32,7 @@ class Cluster:
                 raise ValueError("the address is blank")
             connect: Any = distributed.Client
             self._client = connect(
-                address, timeout=10, set_as_default=False, direct_to_workers=False
+                address, timeout=TIMEOUT, set_as_default=False, direct_to_workers=False
             )
         except (OSError, ValueError, OverflowError, RuntimeError, TypeError) as error:
             raise KulaError(
@@ -71,7 +72,7 @@ class Cluster:
 
     def close(self) -> None:
         with suppress(OSError):
-            self._client.close(timeout=10)
+            self._client.close(timeout=TIMEOUT)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

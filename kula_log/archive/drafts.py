@@ -22,7 +22,11 @@ from kula_log.archive.connections import attach, connect
 
 # The oldest storage, so that every DuckDB 1.x opens it. A draft needs no recovery log.
 _OPTIONS: Final = "STORAGE_VERSION 'v1.0.0', RECOVERY_MODE no_wal_writes"
-_MEMORY: Final = "600MB"  # past this, DuckDB spills into the scratch folder
+_SETTINGS: Final[dict[str, str | int]] = {
+    "memory_limit": "500MB",  # past this, DuckDB spills into the scratch folder
+    "write_buffer_row_group_count": 1,
+    "disabled_compression_methods": "fsst",  # slow to try, and a dictionary does as well
+}
 _MOST_WASTE: Final = 0.5  # deletions for each copy kept
 
 
@@ -57,7 +61,7 @@ def drafting(archive: Path, threads: int) -> Iterator[DuckDBPyConnection]:
                 shutil.copyfile(archive, draft)
                 if _recovery_log(archive).exists():  # another client's unfinished business
                     shutil.copyfile(_recovery_log(archive), _recovery_log(draft))
-            with closing(connect(threads=threads, memory_limit=_MEMORY)) as db:
+            with closing(connect(threads=threads, **_SETTINGS)) as db:
                 attach(db, draft, "archive", _OPTIONS)
                 db.execute("SET temp_directory = ?", [os.fspath(scratch / "spill")])
                 db.execute("USE archive")

@@ -10,6 +10,7 @@ from typing import IO, Final
 import duckdb
 import msgspec
 import polars as pl
+import pyarrow as pa
 
 from engine.problems import KulaError
 from kula_log.archive.connections import reading
@@ -75,7 +76,7 @@ def export_tables(archive: Path, folder: Path, *, force: bool) -> list[Path]:
 
 def with_plain_values(part: pl.DataFrame) -> pl.DataFrame:
     """Return dates and times as text, since SQL has some, such as 'infinity', that Python lacks."""
-    return pl.DataFrame(_times_as_text(c) if c.dtype.is_temporal() else c for c in part)
+    return pl.DataFrame(map(_times_as_text, part))
 
 
 def nested_text(value: object) -> str:
@@ -84,7 +85,12 @@ def nested_text(value: object) -> str:
 
 
 def _times_as_text(column: pl.Series) -> pl.Series:
-    return pl.Series(column.name, column.to_arrow().cast("string"))
+    kind = column.dtype
+    if isinstance(kind, pl.List) and kind.inner.is_temporal():
+        return pl.Series(column.name, column.to_arrow().cast(pa.large_list(pa.string())))
+    return (
+        pl.Series(column.name, column.to_arrow().cast("string")) if kind.is_temporal() else column
+    )
 
 
 def _flat(column: pl.Series) -> pl.Series:

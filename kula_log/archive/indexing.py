@@ -64,7 +64,8 @@ def index(
             raise MissingPathError(survey.missing, forget, None)
         changes = 0, 0, 0
         if survey.entries or outdated or not exists:
-            with drafting(archive, threads=min(jobs or cores(), 4)) as db:
+            # Loading is a quarter of the work, and costs more in all when it is shared out.
+            with drafting(archive, threads=min(4, max(1, (jobs or cores()) // 2))) as db:
                 outcome.note_games(db)
                 if outdated:
                     layout.upgrade(db)
@@ -165,7 +166,8 @@ class _Update:
         with self._db.cursor() as cursor:  # of its own, since the loader writes in between
             cursor.execute("USE archive")
             ((total,),) = cursor.execute(
-                f"CREATE TEMP TABLE due AS FROM ({_CHOSEN}) ANTI JOIN bookkeeping.indexed USING (mark)"
+                f"CREATE TEMP TABLE due AS FROM ({_CHOSEN})"
+                " ANTI JOIN bookkeeping.indexed USING (mark)"
             ).fetchall()
             if not total:
                 return
@@ -181,13 +183,13 @@ class _Update:
             load(self._db, chain([first], copies), self._jobs, self._scheduler)
 
     def _remember_files(self) -> None:
-        entries = self._survey.entries
+        entries = {file: entry or Entry() for file, entry in self._survey.entries.items()}
         self._offer(
             "entries",
             file=list(map(os.fsencode, entries)),
             path=list(map(as_text, entries)),
-            stamp=[entry and entry.stamp for entry in entries.values()],
-            problem=[entry and entry.problem for entry in entries.values()],
+            stamp=[entry.stamp for entry in entries.values()],
+            problem=[entry.problem for entry in entries.values()],
         )
         self._db.execute(
             "DELETE FROM bookkeeping.files WHERE file IN (SELECT file FROM entries);"
@@ -197,12 +199,13 @@ class _Update:
     def _count_waste(self, deleted: int) -> None:
         self._db.execute("UPDATE bookkeeping.about SET waste = waste + ?", [deleted])
 
-    def _offer(self, view: str, **columns: Iterable[str | bytes | None]) -> None:
-        """Make columns visible to SQL, which as parameters would be a hundred times slower."""
+    def _offer(self, table: str, **columns: Iterable[str | bytes | None]) -> None:
+        """Make a temporary table, since long lists are slow as parameters."""
         import polars as pl
 
         types = {name: pl.Binary if name == "file" else pl.String for name in columns}
-        self._db.register(view, pl.DataFrame(columns, types).to_arrow())
+        self._db.register("offered", pl.DataFrame(columns, types).__arrow_c_stream__())
+        self._db.execute(f"CREATE OR REPLACE TEMP TABLE {table} AS FROM offered")
 
 
 def _unpacked_size(file: str, size: int) -> int:

@@ -1,6 +1,7 @@
 """Replaying copies on the workers, and adding their rows to a draft."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import Final
@@ -10,8 +11,6 @@ from duckdb import DuckDBPyConnection
 
 from engine.replay import replay
 from kula_log.archive.copies import Copy, pack
-from kula_log.archive.survey import as_text
-from kula_log.tables import TABLES
 from kula_log.tables.frames import Batch
 from kula_log.workers import run_tasks
 
@@ -20,48 +19,43 @@ _INSERT_BYTES: Final = 48 << 20  # of frames: every statement has a cost, howeve
 
 _COPIES: Final = "bookkeeping.copies"
 _INDEXED: Final = "bookkeeping.indexed"
-_COPY_COLUMNS: Final = pl.Schema(
-    {
-        "mark": pl.String,
-        "file": pl.Binary,
-        "path": pl.String,
-        "number": pl.Int32,
-        "line": pl.Int32,
-        "game_id": pl.String,
-        "digest": pl.String,
-        "broken": pl.Boolean,
-        "log": pl.Binary,
-    }
-)
-
-Frames = dict[str, pl.DataFrame]  # by the table that each goes into
 
 
 def load(
     db: DuckDBPyConnection, copies: Iterable[Copy], jobs: int | None, scheduler: str | None
 ) -> None:
     """Store each new copy, and fill the public tables from the first of each game not in them."""
+    import pyarrow as pa  # here, since a worker does not need it
+
     filled = {game_id for (game_id,) in db.execute(f"SELECT game_id FROM {_INDEXED}").fetchall()}
-    waiting: list[Frames] = []
-    size = 0.0
+    waiting: dict[str, list[pa.Table]] = defaultdict(list)
+    size = 0
+
+    def insert() -> None:
+        while waiting:
+            name, parts = waiting.popitem()
+            # As a stream, since for a table DuckDB would import pandas.
+            db.register("arriving", pa.concat_tables(parts).__arrow_c_stream__())
+            db.execute(f"INSERT INTO {name} FROM arriving")
+
+    db.begin()  # one transaction, so that each row is compressed only once
     with closing(run_tasks(tabulate, _tasks(copies), jobs=jobs, scheduler=scheduler)) as results:
-        for frames in results:
-            ids = frames[_INDEXED]["game_id"].to_list()
-            if again := list(filled.intersection(ids)):
-                for name in (_INDEXED, *TABLES):
-                    frames[name] = frames[name].filter(~pl.col("game_id").is_in(again))
+        for ids, tables in results:
+            again = list(filled.intersection(ids))
             filled.update(ids)
-            waiting.append(frames)
-            size += sum(frame.estimated_size() for frame in frames.values())
+            for name, packed in tables.items():
+                rows = _without(again, packed) if again and name != _COPIES else packed
+                waiting[name].append(pa.ipc.open_stream(rows).read_all())
+                size += len(rows)
             if size > _INSERT_BYTES:
-                _insert(db, waiting)
-                waiting, size = [], 0
-    if waiting:
-        _insert(db, waiting)
+                insert()
+                size = 0
+    insert()
+    db.commit()
 
 
-def tabulate(copies: list[Copy]) -> Frames:
-    """Return the rows of these copies. This is a worker's task."""
+def tabulate(copies: list[Copy]) -> tuple[list[str], dict[str, bytes]]:
+    """Return the ids of these games, and their rows in Arrow by table. This is a worker's task."""
     batch, stored = Batch(), []
     indexed: dict[str, tuple[str, str, str]] = {}
     for copy in copies:
@@ -72,13 +66,25 @@ def tabulate(copies: list[Copy]) -> Frames:
             indexed[game_id] = game_id, copy.mark, digest
             batch.add(result, game_id)
         if not copy.stored:
-            path = game.source.path and as_text(game.source.path)
-            place = copy.mark, os.fsencode(copy.file), path, copy.number, game.source.line
-            stored.append((*place, game_id, digest, result.status == "broken", pack(game)))
-    return batch.frames() | {
-        _COPIES: pl.DataFrame(stored, _COPY_COLUMNS, orient="row"),
-        _INDEXED: pl.DataFrame(list(indexed.values()), ["game_id", "mark", "digest"], orient="row"),
+            place = copy.mark, os.fsencode(copy.file), game.source.path, copy.number
+            broken = result.status == "broken"
+            stored.append((*place, game.source.line, game_id, digest, broken, pack(game)))
+    text, number = pl.String, pl.Int32
+    kept = {"mark": text, "file": pl.Binary, "path": text, "number": number, "line": number}
+    kept |= {"game_id": text, "digest": text, "broken": pl.Boolean, "log": pl.Binary}
+    frames = batch.frames() | {
+        _COPIES: pl.DataFrame(stored, kept, orient="row"),
+        _INDEXED: pl.DataFrame([*indexed.values()], ["game_id", "mark", "digest"], orient="row"),
     }
+    return list(indexed), {name: _packed(rows) for name, rows in frames.items() if rows.height}
+
+
+def _packed(rows: pl.DataFrame) -> bytes:
+    return rows.write_ipc_stream(None, compat_level=pl.CompatLevel.newest()).getvalue()
+
+
+def _without(ids: list[str], packed: bytes) -> bytes:
+    return _packed(pl.read_ipc_stream(packed).filter(~pl.col("game_id").is_in(ids)))
 
 
 def _tasks(copies: Iterable[Copy]) -> Iterator[list[Copy]]:
@@ -91,12 +97,3 @@ def _tasks(copies: Iterable[Copy]) -> Iterator[list[Copy]]:
             task, size = [], 0
     if task:
         yield task
-
-
-def _insert(db: DuckDBPyConnection, batches: list[Frames]) -> None:
-    for name in batches[0]:
-        rows = pl.concat(batch[name] for batch in batches)
-        if rows.height:
-            db.register("arriving", rows.to_arrow(compat_level=pl.CompatLevel.newest()))
-            db.execute(f"INSERT INTO {name} FROM arriving")
-            db.unregister("arriving")

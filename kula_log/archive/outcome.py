@@ -22,14 +22,15 @@ _CHANGES: Final = f"""
         went AS (FROM earlier ANTI JOIN later USING (game_id))
     SELECT (SELECT count(*) FROM came), (SELECT count(*) FROM went),
         (SELECT count(*) FROM came SEMI JOIN went USING (file, number)),
-        (SELECT count(*) FROM later JOIN earlier USING (game_id) WHERE later.digest <> earlier.digest)
+        (SELECT count(*) FROM later JOIN earlier USING (game_id)
+            WHERE later.digest <> earlier.digest)
 """
 _UNDER: Final = """
     (list_contains($files::VARCHAR[], path)
         OR list_bool_or([starts_with(path, folder) FOR folder IN $folders::VARCHAR[]]))
 """
 _FOUND: Final = f"""
-    WITH here AS (FROM (SELECT game_id, digest, broken, path FROM bookkeeping.copies) WHERE {_UNDER}),
+    WITH here AS (SELECT game_id, digest, broken FROM bookkeeping.copies WHERE {_UNDER}),
         seen AS (FROM problems WHERE game_id IN (SELECT game_id FROM here) OR {_UNDER})
     SELECT (SELECT count(*) FROM games),
         (SELECT count(*) - count(DISTINCT digest) FROM bookkeeping.copies
@@ -44,8 +45,8 @@ _FOUND: Final = f"""
 
 
 class IndexReport(Struct, frozen=True):
-    """The first three count this run's changes. From `duplicated` on, the counts are of the games
-    under the paths given, whether or not they had to be read.
+    """The first three count this run's changes. The counts from `duplicated` to `warnings` are
+    of all that is under the paths given, whether or not it had to be read.
     """
 
     added: int
@@ -59,6 +60,7 @@ class IndexReport(Struct, frozen=True):
     warnings: int
     first_errors: tuple[Problem, ...]
     files_read: int
+    lost_folders: tuple[str, ...]  # indexed earlier and not there now; their games stay
     rebuilt: bool  # whether the archive was an older release's
 
 
@@ -101,5 +103,6 @@ def report(
         *(games, duplicated, broken, unreadable, errors, warnings),
         first_errors=first_errors,
         files_read=len(survey.to_read),
+        lost_folders=tuple(map(as_text, survey.lost_folders())),
         rebuilt=rebuilt,
     )

@@ -22,6 +22,7 @@ _PART_ROWS: Final = 65_536
 # For a clear message only: it is the sealed connection that stops a query doing harm.
 _READING: Final = {"SELECT", "EXPLAIN", "PRAGMA", "CALL", "MULTI"}  # a PIVOT is a MULTI
 _READ_ONLY: Final = "SQL here only reads the archive. To change a game, edit its log and index it."
+_UNKNOWN_NAME: Final = duckdb.CatalogException, duckdb.BinderException
 # Types that Polars lacks or would garble. They arrive as text.
 _EXOTIC: Final = re.compile(r"\b(INTERVAL|BIT|BIGNUM|UNION|VARIANT|GEOMETRY|TIME WITH|UHUGEINT)\b")
 
@@ -132,9 +133,6 @@ def _explained(db: DuckDBPyConnection, seconds: float | None) -> Iterator[None]:
             message = f"The query was stopped after {seconds:g} seconds. Ask for less."
         elif isinstance(error, duckdb.PermissionException):
             message = "SQL here reads only the archive, and cannot touch other files."
-        elif isinstance(error, duckdb.CatalogException | duckdb.BinderException):
-            if layout.is_outdated(db):
-                message += (
-                    '\nThis archive is another release\'s. "kula index" brings it up to date.'
-                )
+        elif isinstance(error, _UNKNOWN_NAME) and layout.is_outdated(db):
+            message += '\nThis archive is from another release. "kula index" brings it up to date.'
         raise QueryError(message) from None

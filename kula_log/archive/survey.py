@@ -1,5 +1,8 @@
 """Finding which files have changed since they were indexed, without opening any."""
 
+# A Path for each of a million files is slow, and its tests raise where access is denied.
+# ruff: noqa: PTH112, PTH116, PTH120
+
 import os
 import stat
 import time
@@ -41,11 +44,11 @@ class Survey:
         for given in paths:
             root = _in_full(given)
             # A folder that is not there may be on a disk that is not plugged in.
-            if _is_absent(root) and (root not in self.known or _is_absent(os.path.dirname(root))):  # noqa: PTH120
+            if _is_absent(root) and (root not in self.known or _is_absent(os.path.dirname(root))):
                 self.missing.append((os.fspath(given), bool(self._known_under([root]))))
             else:
                 self.roots.append(root)
-        for log in find_logs(self.roots):
+        for log in find_logs(self.roots, on_error=self._unlisted):
             self._look_at(os.fspath(log))
         # Only the system's word that a file is gone counts, not its absence from a listing.
         for file in self._known_under(self.roots):
@@ -65,12 +68,22 @@ class Survey:
         self.to_read.pop(file, None)
         self._remember(file, Entry(None, problem))
 
+    def lost_folders(self) -> list[str]:
+        """Return the outermost folders that have gone, though the archive has their games."""
+        lost = set()
+        for folder in {os.path.dirname(file) for file in self.known.keys() - self.gone}:
+            if _is_absent(folder):
+                while (above := os.path.dirname(folder)) != folder and _is_absent(above):
+                    folder = above
+                lost.add(folder)
+        return sorted(lost)
+
     def _look_at(self, file: str) -> None:
         if file in self._seen:
             return
         self._seen.add(file)
         try:
-            status = os.stat(file)  # noqa: PTH116 - a Path for each of a million files is slow
+            status = os.stat(file)
             if stat.S_ISDIR(status.st_mode):
                 self._drop(file)
             elif not stat.S_ISREG(status.st_mode):
@@ -127,7 +140,7 @@ def as_text(file: str) -> str:
 def _in_full(given: StrPath) -> str:
     """Resolve links to folders. A link to a file keeps its name, as it does in a listing."""
     path = Path(given)
-    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises when access is denied
+    if os.path.isdir(path):
         return os.path.realpath(path)
     return os.fspath(Path(os.path.realpath(path.parent), path.name))
 

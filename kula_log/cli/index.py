@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from engine.words import count
+from engine.words import count, join
 from kula_log.cli.options import DEFAULT_ARCHIVE, ArchiveFile, AsJson, Jobs, Paths, Scheduler
 from kula_log.cli.terminal import complain, progress, say, say_json
 
@@ -58,10 +58,11 @@ def _describe(report: "IndexReport", archive: str) -> None:
     for problem in report.first_errors:
         complain(str(problem))
     if report.errors or report.warnings:
-        complain(
-            f"These logs have {count(report.errors, 'error')} and"
-            f" {count(report.warnings, 'warning')}, all listed in the table problems."
-        )
+        found = ((report.errors, "error"), (report.warnings, "warning"))
+        problems = join(count(number, kind) for number, kind in found if number)
+        complain(f'These logs have {problems}. To list them: kula sql "FROM problems"')
+    for folder in report.lost_folders[:3]:
+        complain(f'{folder} is not there now. To drop its games: kula index --forget "{folder}"')
     unreadable = f", {count(report.unreadable, 'file')} unreadable" if report.unreadable else ""
     say(
         f"{report.added:,} added, {report.changed:,} changed, {report.removed:,} removed,"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Final
 
@@ -77,7 +78,10 @@ class Output:
             return csv_text(parts, raw=self.raw)
         if self.form == Format.JSON:
             return json_text(parts)
-        return _screenful(parts) if screen else _table_text(parts)
+        first = next(parts)
+        if first.columns == ["explain_key", "explain_value"]:  # a drawing, of many lines
+            return (printable(plan, lines=True) + "\n" for plan in first["explain_value"])
+        return (_screenful if screen else _table_text)(chain([first], parts))
 
 
 def say_schema(names: Sequence[str], output: Output) -> None:

@@ -37,24 +37,32 @@ class Batch:
     """Gathers the rows of many games, to become frames at once."""
 
     def __init__(self, tables: Iterable[Table] = TABLES.values()) -> None:
-        self._tables = list(tables)
-        self._ids: dict[str, list[str]] = {table.name: [] for table in self._tables}
-        self._rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in self._ids}
+        self._ids: list[str] = []
+        # Each table's cells row after row, so that a column is a slice; and each game's row count.
+        self._tables: list[tuple[Table, list[Any], list[int]]] = [(each, [], []) for each in tables]
 
     def add(self, result: Replay, game_id: str | None = None) -> None:
-        game_id = game_id or result.game.id
-        for table in self._tables:
-            ids, rows = self._ids[table.name], self._rows[table.name]
-            rows += table.rows(result)
-            ids += [game_id] * (len(rows) - len(ids))
+        self._ids.append(game_id or result.game.id)
+        for table, cells, counts in self._tables:
+            before = len(cells)
+            for row in table.rows(result):
+                cells += row
+            rows, spare = divmod(len(cells) - before, len(table.columns) - 1)
+            assert not spare, f"The rows of {table.name} do not fit its columns"
+            counts.append(rows)
 
     def frames(self) -> dict[str, pl.DataFrame]:
-        return {table.name: self._frame(table) for table in self._tables}
+        return {table.name: self._frame(table, *filled) for table, *filled in self._tables}
 
-    def _frame(self, table: Table) -> pl.DataFrame:
-        rows = self._rows[table.name]
-        values = zip(*rows, strict=True) if rows else [()] * (len(table.columns) - 1)
+    def _frame(self, table: Table, cells: list[Any], counts: list[int]) -> pl.DataFrame:
+        first, *columns = table.columns
+        ids: list[str] = []
+        for game_id, rows in zip(self._ids, counts, strict=True):
+            ids += [game_id] * rows
         return pl.DataFrame(
-            pl.Series(column.name, cells, _POLARS_TYPES[column.type])
-            for column, cells in zip(table.columns, (self._ids[table.name], *values), strict=True)
+            [pl.Series(first.name, ids, pl.String)]
+            + [
+                pl.Series(column.name, cells[index :: len(columns)], _POLARS_TYPES[column.type])
+                for index, column in enumerate(columns)
+            ]
         )

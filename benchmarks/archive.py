@@ -1,0 +1,180 @@
+"""Indexing, as whole `kula index` processes, and then querying what it made."""
+
+import sqlite3
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import partial
+from threading import Event, Thread
+
+import psutil
+
+from benchmarks.corpus import archive_file, corpus, game_id
+from benchmarks.harness import Figure, rates
+from benchmarks.peers import chess_replay
+from kula_log.archive import Archive
+from kula_log.questions.answers import ask
+from kula_log.questions.catalogue import questions
+
+AGGREGATES = (
+    "SELECT track, reason, sum(amount), count(*) FROM ledger GROUP BY 1, 2 ORDER BY 1, 2",
+    "SELECT turn, sum(amount) FROM ledger WHERE track = 'prestige' GROUP BY 1 ORDER BY 1",
+    "SELECT max(total) FROM (SELECT sum(amount) AS total FROM ledger WHERE track = 'vp'"
+    " GROUP BY game_id, player)",
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_bytes: int
+
+
+def measure(quick: bool) -> Iterator[Figure]:
+    small, large = (1_000, 10_000) if quick else (10_000, 100_000)
+    chess = {"chess": chess_replay()}
+    alone = _index(small, jobs=1)
+    moves = rates(chess, rounds=3)["chess"]
+    runs = {small: _index(small, jobs=2)}
+    moves = (moves + rates(chess, rounds=3)["chess"]) / 2
+    yield Figure(
+        f"index {small:,} games, two workers against one",
+        alone.seconds / runs[small].seconds,
+        "times",
+        at_least=1.5,
+        detail=f"{runs[small].seconds:.1f} s and {alone.seconds:.1f} s",
+    )
+    runs[large] = _index(large, jobs=2)
+    for games, run in runs.items():
+        yield from _indexing(games, run, moves)
+    yield Figure(
+        f"index {large:,} games, against {small:,}",
+        runs[large].seconds / runs[small].seconds,
+        "times as long",
+        at_most=12,
+    )
+    yield from _size(large, runs[large])
+    yield from _reading(large)
+    yield _against_sqlite(small)
+
+
+def _indexing(games: int, run: Run, moves: float) -> Iterator[Figure]:
+    rate = _events(games) / run.seconds
+    yield Figure(
+        f"index {games:,} games with two workers",
+        rate / moves,
+        "times python-chess",
+        at_least=2.5,
+        detail=f"{rate:,.0f} events/s and {moves:,.0f} moves/s; {run.seconds:.1f} s",
+    )
+    yield Figure(
+        f"memory of all processes, {games:,} games", run.peak_bytes / 1e9, "GB", at_most=1.5
+    )
+    again = _index(games, jobs=2, afresh=False).seconds
+    yield Figure(
+        f"index {games:,} games again, unchanged",
+        100 * again / run.seconds,
+        "% of the first run",
+        at_most=5,
+        detail=f"{again:.2f} s, with {games // 2 + 1:,} files",
+    )
+
+
+def _size(games: int, run: Run) -> Iterator[Figure]:
+    size, events, scale = archive_file(games).stat().st_size, _events(games), 1_000_000 / games
+    detail = f"{events / games:.0f} events a game; every table, and the stored logs"
+    yield Figure("archive size", size / events, "bytes an event", detail=detail)
+    detail = f"a projection from {games:,} games, as is {run.seconds * scale / 60:.0f} min to index"
+    yield Figure("archive of a million games (projected)", size * scale / 1e9, "GB", detail=detail)
+
+
+def _reading(games: int) -> Iterator[Figure]:
+    archive = Archive(archive_file(games))
+    ids = map(game_id, range(1, games, games // 20))
+    opening = [_seconds(partial(archive.game, each)) for each in ids]
+    yield Figure(
+        f"open one game of {games:,}",
+        1000 * statistics.median(opening),
+        "ms",
+        at_most=100,
+        detail=f"the median of {len(opening)}; the slowest took {1000 * max(opening):.0f} ms",
+    )
+    asking = {
+        question.name: statistics.median(
+            _seconds(partial(ask, archive, question.name)) for _ in range(3)
+        )
+        for question in questions()
+    }
+    slowest = max(asking, key=asking.__getitem__)
+    yield Figure(
+        f"the slowest ready-made question, {games:,} games",
+        asking[slowest],
+        "s",
+        at_most=1,
+        detail=f"{slowest}; the median of {len(asking)} is"
+        f" {statistics.median(asking.values()):.2f} s",
+    )
+
+
+def _against_sqlite(games: int) -> Figure:
+    """SQLite has the rows in memory and stays connected. The archive is opened for each query."""
+    archive = Archive(archive_file(games))
+    with closing(sqlite3.connect(":memory:")) as peer:
+        columns = archive.sql("FROM ledger", limit=0).columns
+        peer.execute(f"CREATE TABLE ledger ({', '.join(columns)})")
+        insert = f"INSERT INTO ledger VALUES ({', '.join('?' * len(columns))})"
+        rows = sum(
+            peer.executemany(insert, p.rows()).rowcount for p in archive.stream("FROM ledger")
+        )
+        ratios = []
+        for query in AGGREGATES:
+            start = time.perf_counter()
+            expected = peer.execute(query).fetchall()
+            theirs = time.perf_counter() - start
+            assert archive.sql(query).rows() == expected
+            ours = statistics.median(_seconds(partial(archive.sql, query)) for _ in range(5))
+            ratios.append(theirs / ours)
+    return Figure(
+        "ledger aggregates",
+        statistics.geometric_mean(ratios),
+        "times SQLite",
+        at_least=20,
+        detail=f"geometric mean of {', '.join(f'{r:.0f}' for r in ratios)}; {rows:,} rows",
+    )
+
+
+def _index(games: int, *, jobs: int, afresh: bool = True) -> Run:
+    logs, file = corpus(games), archive_file(games)
+    if afresh:
+        file.unlink(missing_ok=True)
+    command = [sys.executable, "-m", "kula_log", "index", logs, "--archive", file, f"-j{jobs}"]
+    samples, ended = [0], Event()
+
+    def watch() -> None:
+        while not ended.wait(0.25):
+            with suppress(psutil.NoSuchProcess):
+                family = [indexer, *indexer.children(recursive=True)]
+                samples.append(sum(each.memory_info().rss for each in family))
+
+    start = time.perf_counter()
+    indexer = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    Thread(target=watch, daemon=True).start()
+    indexer.communicate()
+    seconds = time.perf_counter() - start
+    ended.set()
+    assert indexer.returncode == 0
+    return Run(seconds, max(samples))
+
+
+def _events(games: int) -> int:
+    return Archive(archive_file(games)).sql("SELECT count(*) FROM events").item()
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start

@@ -1,0 +1,96 @@
+"""Older archives are rebuilt, and all other files are left alone."""
+
+import gzip
+import shutil
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from kula_log import KulaError
+from kula_log.tables import TABLES
+from tests.archive.helpers import alter, counts, log, rows, scores, tables
+
+FROZEN = Path(__file__).parents[1] / "fixtures" / "v1" / "archive.duckdb.gz"
+
+
+def test_an_older_archive_is_rebuilt_without_losing_a_game(archive, logs, tmp_path):
+    (tmp_path / "gone").mkdir()
+    (tmp_path / "gone" / "a.kula").write_text(log(1) + "nonsense\n")
+    (logs / "b.kula").write_text(log(2))
+    archive.index([logs, tmp_path / "gone"])
+    before = tables(archive)
+    shutil.rmtree(tmp_path / "gone")
+    alter(
+        archive,
+        "UPDATE bookkeeping.about SET schema_version = 0; DROP TABLE legs;"
+        "ALTER TABLE ledger DROP why; CREATE TABLE mine AS SELECT 5",
+    )
+    with pytest.raises(KulaError, match='"kula index" brings it up to date'):
+        archive.sql("SELECT why FROM ledger")
+
+    report = archive.index(logs)
+    assert (report.rebuilt, counts(report)) == (True, (0, 0, 0, 0, 0))
+    assert tables(archive) == before
+    assert rows(archive, "FROM mine") == [(5,)]
+    assert (
+        rows(archive, "FROM duckdb_columns() WHERE table_name = 'legs' AND comment IS NULL") == []
+    )
+    assert not archive.index(logs).rebuilt
+
+
+def test_the_frozen_version_1_archive_opens_and_upgrades(archive, logs):
+    """Its logs are in tests/fixtures/v1/archive.kula, and the totals are read off those."""
+    archive.path.write_bytes(gzip.decompress(FROZEN.read_bytes()))
+    totals = "SELECT game_id, status, sum(vp) FROM games JOIN players USING (game_id) GROUP BY ALL"
+    expected = {("whole", "finished", 12), ("mistyped", "broken", 3)}
+    assert set(rows(archive, totals)) == expected
+
+    alter(archive, "UPDATE bookkeeping.about SET edition = 'earlier'")
+    assert archive.index(logs).rebuilt
+    assert set(rows(archive, totals)) == expected
+    assert archive.game("whole").header.players == ("Ana", "Zoë")
+    assert [fault.line for fault in archive.game("mistyped").source.unreadable] == [18]
+
+
+def test_a_newer_archive_is_refused(archive, logs):
+    archive.index(logs)
+    alter(archive, "UPDATE bookkeeping.about SET schema_version = 999")
+    before = archive.path.read_bytes()
+    for use in (lambda: archive.index(logs), lambda: archive.sql("FROM games")):
+        with pytest.raises(KulaError, match="newer kula-log"):
+            use()
+    assert archive.path.read_bytes() == before
+
+
+@pytest.mark.parametrize("kind", ["text", "empty", "database", "damaged"])
+def test_a_file_that_is_not_our_archive_is_left_alone(kind, archive, logs, samples):
+    if kind == "database":
+        alter(archive, "CREATE TABLE games (game_id VARCHAR)")
+    else:
+        texts = {"text": b"players Ana, Ben\n", "empty": b""}
+        archive.path.write_bytes(texts.get(kind, samples.path.read_bytes()[:9000]))
+    before = archive.path.read_bytes()
+    with pytest.raises(KulaError, match=r"not a kula-log archive|damaged"):
+        archive.index(logs)
+    assert archive.path.read_bytes() == before
+    assert {file.name for file in logs.parent.iterdir()} == {"logs", "kula.duckdb"}
+
+
+def test_another_clients_unfinished_write_is_carried_over(archive, logs):
+    archive.index(logs)
+    alter(archive, "PRAGMA disable_checkpoint_on_shutdown; CREATE TABLE mine AS SELECT 5")
+    assert Path(f"{archive.path}.wal").exists()
+    (logs / "a.kula").write_text(log(1))
+    archive.index(logs)
+    assert (scores(archive), rows(archive, "FROM mine")) == ([1], [(5,)])
+
+
+def test_a_stock_client_sees_the_oldest_storage_and_every_comment(samples):
+    # Storage version 64 is what DuckDB 1.0 wrote, and all that it reads.
+    assert int.from_bytes(samples.path.read_bytes()[12:20], "little") == 64
+    with duckdb.connect(samples.path, read_only=True) as db:
+        assert {name for (name,) in db.execute("SHOW TABLES").fetchall()} == set(TABLES)
+        for listing in ("duckdb_tables()", "duckdb_columns()"):
+            bare = f"FROM {listing} WHERE NOT internal AND coalesce(comment, '') = ''"
+            assert db.execute(bare).fetchall() == []
