@@ -52,13 +52,14 @@ if not census.groups:
     advice = "Clear a filter, or count unfinished and partial games too."
     widgets.empty(f"No game counts. {left_out(census) or ''} {advice}")
 shown = whole
-if len(census.groups) > len(GROUP_COLOURS):
+if len(census.groups) > 1:
     charted = st.multiselect(
-        f"Groups to chart: up to {len(GROUP_COLOURS)} of the {len(census.groups):,}",
+        f"Groups to chart, of {len(census.groups):,}",
         census.groups,
         default=list(census.foremost(len(GROUP_COLOURS)).groups),
-        format_func=lambda group: printable(names[group].full),
+        format_func=lambda group: printable(f"{names[group].short} ({census.groups[group]:,})"),
         max_selections=len(GROUP_COLOURS),
+        placeholder="Choose a group",
     )
     shown = whole.only(charted)
 
@@ -85,7 +86,7 @@ for sweep in question.sweeps:
     widgets.text(f"{sweep.purpose}:")
     st.code(sweep.command, "bash", wrap_lines=True)
 brackets = [ASSUMED_BRACKETS] if census.assumes_brackets and question.needs_winners else []
-widgets.text("\n".join([*cautions(census), *brackets]), caption=True)
+widgets.text("\n".join([*cautions(shown.census), *brackets]), caption=True)
 
 if whole.sections:
     frame = whole.frame()

@@ -155,7 +155,7 @@ def _setup(group: Group) -> list[str]:
 def _simulation(group: Group) -> list[str]:
     bots = Counter(filter(None, group.bots.split(", ")))
     seats = [f"{seats} {bot}" if len(bots) > 1 else bot for bot, seats in bots.items()]
-    return [f"{join(seats)} bots"] * bool(bots) + list(filter(None, group.model.split(", ")))
+    return [f"{' + '.join(seats)} bots"] * bool(bots) + list(filter(None, group.model.split(", ")))
 
 
 def _shared(facts: Iterable[list[str]]) -> set[str]:

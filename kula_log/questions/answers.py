@@ -158,7 +158,7 @@ def _estimate(part: Part, row: Mapping[str, Any]) -> Estimate:
     value, games = row["value"], row["games"]
     bounded = part.is_share and 0 <= value <= 1
     # At none or all, games do not vary, and Student's interval would claim to be certain.
-    if bounded and (not row["is_ratio"] or value in (0, 1)):
+    if bounded and (not row["is_ratio"] or (value in (0, 1) and games > 1)):
         return share(value * games, games)
     estimate = mean_of_moments(value, row["deviation"], games)
     if estimate.low is None or estimate.high is None:

@@ -40,8 +40,14 @@ class Census(Struct, frozen=True):
         return Census({g: games for g, games in self.groups.items() if g in groups}, self.left_out)
 
     def foremost(self, most: int) -> "Census":
-        """Keep so many groups: table games first, then the largest."""
-        ranked = sorted(self.groups, key=lambda g: (g.origin != "table", -self.groups[g]))
+        """Keep at most so many groups: table games first, then the largest.
+
+        A lone simulated or invented game says little, so it is kept only if there is nothing else.
+        """
+        telling = [g for g, games in self.groups.items() if games > 1 or g.origin == "table"]
+        ranked = sorted(
+            telling or self.groups, key=lambda g: (g.origin != "table", -self.groups[g])
+        )
         return self.only(ranked[:most])
 
 

@@ -108,16 +108,25 @@ def gifts(result: Replay) -> Rows:
     Column("discarded_turn", "INTEGER", "The turn of that rot."),
 )
 def kula(result: Replay) -> Rows:
-    journeys: dict[int, list[ItemStep]] = {}
+    journeys: dict[int, list[ItemStep]] = defaultdict(list)
     for step in result.state.journal.journeys:
-        journeys.setdefault(step.item.number, []).append(step)
+        journeys[step.item.number].append(step)
     for number, journey in journeys.items():
         first, last, steps = journey[0], journey[-1], [step.step for step in journey]
+        rotted = last.step == "rotted"
         yield (
-            *(number, last.item.kind, last.item.size),
-            *(first.step, first.holder, first.seq, first.turn),
-            *(steps.count("given") + steps.count("returned"), "enhanced" in steps, last.holder),
-            *((last.seq, last.turn) if last.step == "rotted" else (None, None)),
+            number,
+            last.item.kind,
+            last.item.size,
+            first.step,
+            first.holder,
+            first.seq,
+            first.turn,
+            steps.count("given") + steps.count("returned"),
+            "enhanced" in steps,
+            last.holder,
+            last.seq if rotted else None,
+            last.turn if rotted else None,
         )
 
 

@@ -1,6 +1,8 @@
 """Small tables of sums, so that a question about many games need not read the whole ledger."""
 
-from collections import Counter, defaultdict
+from bisect import bisect_left
+from collections import defaultdict
+from itertools import pairwise
 from operator import attrgetter
 
 from engine.events import Adjust, Build, Enhance, Explore, Market
@@ -10,7 +12,7 @@ from kula_log.tables.sorting import events_of
 from kula_log.tables.table import TURN, Column, Rows, table
 from kula_log.tables.voyages import trips
 
-_FLOW = attrgetter("track", "reason", "why", "amount")
+_TURN_OF = attrgetter("turn")
 
 
 @table(
@@ -23,12 +25,12 @@ _FLOW = attrgetter("track", "reason", "why", "amount")
     Column("times", "INTEGER", "The number of ledger rows."),
 )
 def flows(result: Replay) -> Rows:
-    sums: dict[tuple[str, str, str | None], list[int]] = defaultdict(lambda: [0, 0, 0])
-    for (track, reason, why, amount), times in Counter(map(_FLOW, result.ledger)).items():
-        flow = sums[track, reason, why]
-        flow[amount < 0] += abs(amount) * times
-        flow[2] += times
-    return [(*source, *flow) for source, flow in sums.items()]
+    amounts: dict[tuple[str, str, str | None], list[int]] = defaultdict(list)
+    for row in result.ledger:
+        amounts[row.track, row.reason, row.why].append(row.amount)
+    for (track, reason, why), changes in amounts.items():
+        net, moved = sum(changes), sum(map(abs, changes))
+        yield track, reason, why, (moved + net) // 2, (moved - net) // 2, len(changes)
 
 
 @table(
@@ -109,15 +111,13 @@ def _markets(result: Replay, first: int, size: int) -> list[list[int]]:
 
 
 def _resources(result: Replay, first: int, size: int) -> list[list[int]]:
-    rows, income, kula, growth = ([0] * size for _ in range(4))
+    income, kula, growth = ([0] * size for _ in range(3))
     spent_on = {"buy": kula, "enhance": kula, "explore": growth, "build": growth}
-    for row in result.ledger:
-        if row.seq:
-            index = row.turn - first
-            rows[index] += 1
-            if row.track in {"fish", "shells"}:
-                if row.amount > 0:
-                    income[index] += row.amount
-                elif row.reason in spent_on:
-                    spent_on[row.reason][index] -= row.amount
-    return [rows, income, kula, growth]
+    played = result.ledger[len(result.rows_of(0)) :]
+    for row in [row for row in played if row.track in {"fish", "shells"}]:
+        if row.amount > 0:
+            income[row.turn - first] += row.amount
+        elif row.reason in spent_on:
+            spent_on[row.reason][row.turn - first] -= row.amount
+    starts = [bisect_left(played, first + index, key=_TURN_OF) for index in range(size + 1)]
+    return [[stop - start for start, stop in pairwise(starts)], income, kula, growth]

@@ -6,7 +6,7 @@ import pytest
 from kula_log.present import balance_report as module
 from kula_log.present.balance_report import balance_report
 from kula_log.questions.catalogue import find_question
-from tests.questions.playtests import BROKEN, FRIDAY, SUNDAY, UNFINISHED
+from tests.questions.playtests import BROKEN, FRIDAY, HEADER, SUNDAY, UNFINISHED
 
 MARKUP = "<img src=x onerror=alert(1)></svg><script>"
 
@@ -42,12 +42,13 @@ def test_the_report_opens_on_a_phone_with_no_script_and_no_request(archive_of, b
         page.close()
 
 
-def test_simulated_games_are_labelled_in_every_chart(mixed, seats_only):
-    page = balance_report(mixed)
+def test_simulated_games_are_labelled_in_every_chart(archive_of, seats_only):
+    bots = (FRIDAY.replace("id friday", f"id {name}\norigin simulated") for name in "ab")
+    page = balance_report(archive_of(*bots, SUNDAY, f"{HEADER}origin invented\nend"))
     charts = re.findall(r"<svg.*?</svg>", page, re.S)
     assert len(charts) == 3
     assert all("simulated" in words(chart).lower() for chart in charts)
-    assert "7 games, in 7 groups that are never pooled" in words(page)
+    assert "4 games, in 3 groups that are never pooled" in words(page)
     assert words(page).count("(not charted)") == 1
 
 

@@ -40,7 +40,7 @@ EXPECTED = {
         {"Line at 2": 0.5},
     ],
     "length": [
-        {"All games": 2.5, "With 1 colour": (2, 1), "With 2 colours": (3, 1)},
+        {"Any number of colours": 2.5, "With 1 colour": (2, 1), "With 2 colours": (3, 1)},
         {"Under 8 turns": 1, "8 to 12 turns": 0, "Over 12 turns": 0},
         {"Routes explored": 3, "Deliveries": 3, "Gifts and returns": (5 + 3) / 2},
     ],
@@ -200,7 +200,9 @@ def test_a_yes_or_no_has_wilsons_interval(club):
 
 
 def test_a_mean_has_students_interval_and_a_count_stops_at_zero(club):
-    length = figures(club, "length")[0]["All games"]  # 2 and 3: the standard error is 0.5
+    length = figures(club, "length")[0][
+        "Any number of colours"
+    ]  # 2 and 3: the standard error is 0.5
     assert (length.low, length.high) == pytest.approx((0, 2.5 + 12.7062 * 0.5))
 
 
@@ -215,8 +217,10 @@ def test_a_source_that_one_game_lacks_is_zero_there(club):
     assert haul.high == pytest.approx(10 + 12.7062 * 10)
 
 
-def test_a_share_of_none_is_not_certain(club):
-    assert figures(club, "routes")[1]["Turn 3"].high == pytest.approx(0.7935, abs=1e-4)
+def test_a_share_of_none_is_not_certain(archive_of):
+    delivering = "Ana explores Fiji > Tonga\nAna delivers Fiji > Tonga\nend"
+    archive = archive_of(*(f"{HEADER}id {name}\n{delivering}" for name in "ab"))
+    assert figures(archive, "routes")[0]["A rival's"].high == pytest.approx(0.6576, abs=1e-4)
 
 
 def test_a_shared_win_is_split_and_unused_clauses_are_listed(archive_of):

@@ -164,8 +164,11 @@ def _by_label(section: Section, rows: list[Row], dark: bool) -> tuple[int, list[
 def _by_turn(section: Section, rows: list[Row]) -> tuple[int, list[Spec]]:
     value = _value(section, rows, {})
     first, last = rows[0]["turn"], rows[-1]["turn"]
+    indexes = sorted({row["index"] for row in rows})
+    for row in rows:  # side by side, so that no group's interval hides another's
+        row["x"] = row["turn"] + (indexes.index(row["index"]) - (len(indexes) - 1) / 2) / 8
     turn = field(
-        "turn",
+        "x",
         title=_labelled("Turn", rows),
         scale={"domain": [first - 0.5, last + 0.5], "nice": False},
         axis={
@@ -180,7 +183,7 @@ def _by_turn(section: Section, rows: list[Row]) -> tuple[int, list[Spec]]:
             "mark": {"type": "line", "strokeWidth": 1.5},
             "encoding": {"x": turn, "y": value, "color": _COLOUR},
         },
-        {"mark": {"type": "rule", "strokeWidth": 5, "opacity": 0.3}, "encoding": band},
+        {"mark": {"type": "rule", "strokeWidth": 2.5, "opacity": 0.6}, "encoding": band},
         _points({"x": turn, "y": value}),
     ]
     return 170, layers

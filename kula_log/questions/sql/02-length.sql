@@ -14,7 +14,7 @@ WITH played AS MATERIALIZED (
 )
 
 -- part (turns): Length
-SELECT cohort, 0 AS place, 'All games' AS label, turns AS amount FROM chosen
+SELECT cohort, 0 AS place, 'Any number of colours' AS label, turns AS amount FROM chosen
 UNION ALL
 SELECT cohort, colours, 'With ' || colours || if(colours = 1, ' colour', ' colours'), turns
 FROM chosen
