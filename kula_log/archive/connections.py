@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
@@ -15,15 +15,22 @@ from kula_log.archive.layout import APPLICATION, VERSION, literal
 _MAGIC: Final = b"DUCK"  # after an 8-byte checksum
 
 
-def connect(**config: str | int) -> DuckDBPyConnection:
-    """Return an empty database that fetches no extension and sees no Python variable."""
+@contextmanager
+def connect(**config: str | int) -> Iterator[DuckDBPyConnection]:
+    """Yield an empty database that fetches no extension and sees no Python variable."""
     off = (
         *("autoinstall_known_extensions", "autoload_known_extensions"),
         *("python_enable_replacements", "allow_persistent_secrets"),
     )
-    db = duckdb.connect(":memory:", config={**dict.fromkeys(off, False), **config})
-    db.execute("SET enable_progress_bar = false")
-    return db
+    with duckdb.connect(":memory:", config={**dict.fromkeys(off, False), **config}) as db:
+        db.execute("SET enable_progress_bar = false")
+        try:
+            yield db
+        except RuntimeError as error:
+            if str(error) != "Query interrupted":  # which is how DuckDB reports Ctrl-C
+                raise
+            db.interrupt()
+            raise KeyboardInterrupt from None
 
 
 def attach(db: DuckDBPyConnection, path: Path, name: str, options: str) -> None:
@@ -42,7 +49,7 @@ def reading(
     """Yield a read-only connection. Unless `sealed` is off, it can touch no other file."""
     _check_magic(path)
     # Attached to a new database each time: a plain `connect` would keep showing a replaced file.
-    with closing(connect(temp_directory="")) as db:
+    with connect(temp_directory="") as db:
         try:
             attach(db, path, "archive", "READ_ONLY")
             db.execute("USE archive")

@@ -8,7 +8,7 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
@@ -61,7 +61,7 @@ def drafting(archive: Path, threads: int) -> Iterator[DuckDBPyConnection]:
                 shutil.copyfile(archive, draft)
                 if _recovery_log(archive).exists():  # another client's unfinished business
                     shutil.copyfile(_recovery_log(archive), _recovery_log(draft))
-            with closing(connect(threads=threads, **_SETTINGS)) as db:
+            with connect(threads=threads, **_SETTINGS) as db:
                 attach(db, draft, "archive", _OPTIONS)
                 db.execute("SET temp_directory = ?", [os.fspath(scratch / "spill")])
                 db.execute("USE archive")

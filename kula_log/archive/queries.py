@@ -64,14 +64,27 @@ def parts(
                 yield _frame(reader.schema.empty_table().rename_columns(names))
 
 
-def _run(db: DuckDBPyConnection, query: str, parameters: Parameters) -> DuckDBPyRelation:
-    if "\0" in query or re.search("[\ud800-\udfff]", query):
+def split(archive: Path, script: str) -> list[str]:
+    """Return the queries in a script, refusing it whole if any would write."""
+    if ";" not in script.strip().rstrip(";"):
+        return [script]
+    with reading(archive) as db, _explained(db, None):
+        return _statements(db, script)
+
+
+def _statements(db: DuckDBPyConnection, script: str) -> list[str]:
+    if re.search("[\0\ud800-\udfff]", script):
         raise QueryError("The query has bytes that are not text. Save it as UTF-8.")
-    statements = db.extract_statements(query)
+    statements = db.extract_statements(script)
     if not statements:
         raise QueryError("The query is empty. Try: SELECT * FROM games")
     if any(statement.type.name not in _READING for statement in statements):
         raise QueryError(_READ_ONLY)
+    return [statement.query for statement in statements]
+
+
+def _run(db: DuckDBPyConnection, query: str, parameters: Parameters) -> DuckDBPyRelation:
+    statements = _statements(db, query)
     if len(statements) > 1:
         raise QueryError(f"This is {len(statements)} queries. Give one at a time.")
     result = db.sql(

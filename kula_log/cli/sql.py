@@ -2,13 +2,13 @@ import os
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from engine.problems import KulaError, UsageError
 from engine.words import count
-from kula_log.cli.options import DEFAULT_ARCHIVE, Force
+from kula_log.cli.options import DEFAULT_ARCHIVE, ArchiveFile, Force
 from kula_log.cli.sql_output import Format, Output, say_schema
 from kula_log.cli.terminal import complain, progress
 
@@ -26,17 +26,12 @@ def command(
     words: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[QUERY] [PATH]...",
+            metavar="QUERY PATH",
             help="The SQL, a .sql file, or - for standard input; with none, a prompt opens."
             " Logs or folders after it are queried directly, in place of the archive.",
         ),
     ] = None,
-    archive: Annotated[
-        Path | None,
-        typer.Option(
-            "--archive", metavar="FILE", help=f"The archive. [default: {DEFAULT_ARCHIVE}]"
-        ),
-    ] = None,
+    archive: ArchiveFile = DEFAULT_ARCHIVE,
     file: Annotated[
         Path | None, typer.Option("--file", "-f", metavar="FILE", help="Read the SQL from here.")
     ] = None,
@@ -66,7 +61,7 @@ def command(
         say_schema(words or [], output)
         return
     query, logs = _part(words or [], file, takes_query=export is None)
-    if archive and logs:
+    if logs and archive != DEFAULT_ARCHIVE:
         raise UsageError("Give logs or --archive, not both. Is the query in quotes?")
     if query is None and export is None and not sys.stdin.isatty():
         query = _text(sys.stdin.buffer.read())
@@ -75,7 +70,7 @@ def command(
     if query is not None and not query.strip():
         raise UsageError('There is no query. Try: kula sql "SELECT * FROM games"')
     with ExitStack() as stack:
-        source = Archive(archive or DEFAULT_ARCHIVE)
+        source = Archive(archive)
         if out and out.exists() and source.path.exists() and out.samefile(source.path):
             raise KulaError(f"{out} is the archive itself. Give the result another name.")
         if logs:
@@ -94,36 +89,38 @@ def command(
 
             converse(source, output)
         else:
-            output.write(source.stream(query))
+            output.answer(source, query)
 
 
 def _part(
     words: list[str], file: Path | None, *, takes_query: bool
 ) -> tuple[str | None, list[str]]:
     """Tell the query from the logs. There is no query if every word is a path."""
-    from kula_log.formats.files import format_of
-
-    def is_logs(word: str) -> bool:
-        one_word = len(word.split()) == 1 and "'" not in word  # so a typo is reported as a path
-        return not is_script(word) and bool(os.path.exists(word) or (one_word and format_of(word)))  # noqa: PTH110 - a query may be too long for Path.exists
-
-    def is_script(word: str) -> bool:
-        return word.lower().endswith(".sql") and (len(word.split()) == 1 or os.path.isfile(word))  # noqa: PTH113
-
     if file and not takes_query:
         raise UsageError("--export writes whole tables. For a query's result, use -o FILE.parquet.")
     if file:
         return _read(file), words
-    query = next((word for word in words if not is_logs(word)), None)
-    if query is None or not takes_query:
+    kinds = list(map(_kind, words))
+    place = next((index for index, kind in enumerate(kinds) if kind != "logs"), None)
+    if place is None or not takes_query:
         return None, words
-    logs = list(words)
-    logs.remove(query)
-    if logs and not any(map(is_logs, logs)) and query.isalpha():
+    query, logs = words[place], words[:place] + words[place + 1 :]
+    if query.isalpha() and kinds.count("query") > 1:
         raise UsageError('Put the query in quotes: kula sql "SELECT * FROM games"')
     if query == "-":
         return _text(sys.stdin.buffer.read()), logs
-    return _read(Path(query)) if is_script(query) else query, logs
+    return _read(Path(query)) if kinds[place] == "script" else query, logs
+
+
+def _kind(word: str) -> Literal["query", "script", "logs"]:
+    from kula_log.formats.files import format_of
+
+    exists = os.path.exists(word)  # noqa: PTH110 - Path.exists raises on a long query
+    if not exists and len(word.split()) > 1:
+        return "query"
+    if word.lower().endswith(".sql"):
+        return "script"
+    return "logs" if exists or format_of(word) else "query"
 
 
 def _read(file: Path) -> str:

@@ -19,6 +19,8 @@ from kula_log.present.text import printable
 if TYPE_CHECKING:
     import polars as pl
 
+    from kula_log.archive import Archive
+
 SCREEN_ROWS: Final = 1000
 _GAP: Final = "  "
 
@@ -48,6 +50,18 @@ class Output:
         if file.exists() and not force:
             raise KulaError(f"{file} already exists. Add --force to overwrite it.")
         return cls(form or Format(extension), file, raw)
+
+    def answer(self, archive: "Archive", script: str) -> None:
+        """Write a query's result. Only tables can follow one another, for a script of several."""
+        from kula_log.archive.queries import split
+
+        queries = split(archive.path, script) if self.form == Format.TABLE else [script]
+        if self.file and len(queries) > 1:
+            raise UsageError("-o takes the result of one query. Give one at a time.")
+        for number, query in enumerate(queries):
+            if number:
+                say()
+            self.write(archive.stream(query))
 
     def write(self, parts: Iterator["pl.DataFrame"]) -> None:
         if self.file:

@@ -51,7 +51,7 @@ def converse(archive: Archive, output: Output) -> None:
             if entry.startswith("."):
                 output = _obey(entry.rstrip(";").lower().split(), output)
             elif entry:
-                output.write(archive.stream(entry))
+                output.answer(archive, entry)
         except EOFError:
             return
         except KeyboardInterrupt:

@@ -30,7 +30,7 @@ def test_sql_takes_a_query_a_file_or_standard_input(kula, archive, logs, tmp_pat
     (logs / "a.kula").write_text(log(1) + log(20))
     archive.index(logs)
     (tmp_path / "total.sql").write_text(f"-- Ana’s\n{TOTAL};", encoding="utf-16")
-    assert kula("sql", f"{TOTAL} UNION ALL SELECT 3").stdout == "vp\n--\n21\n 3\n"
+    assert kula("sql", f"{TOTAL}; SELECT ';' AS b").stdout == "vp\n--\n21\n\nb\n-\n;\n"
     assert json.loads(kula("sql", "--format", "json", stdin=TOTAL).stdout) == [{"vp": 21}]
     assert kula("sql", "total.sql", "-o", "total.csv").returncode == 0
     assert (tmp_path / "total.csv").read_text("utf-8-sig") == "vp\n21\n"

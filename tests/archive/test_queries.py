@@ -2,6 +2,8 @@
 
 import csv
 import json
+import os
+import signal
 
 import polars as pl
 import pytest
@@ -43,6 +45,20 @@ def test_a_slow_query_is_stopped_and_a_long_result_is_cut(samples):
         samples.sql("SELECT sum(hash(range)) FROM range(1000000000000000)", seconds=0.05)
     assert samples.sql("FROM range(1000000000000000)", limit=3).rows() == [(0,), (1,), (2,)]
     assert next(samples.stream("FROM range(1000000000000000)")).height < 1_000_000
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a process cannot signal itself there")
+def test_ctrl_c_stops_a_query(samples):
+    def press(*_):
+        raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGVTALRM, press)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.5)  # of CPU time, so that the query has begun
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            samples.sql("SELECT sum(hash(range)) FROM range(1000000000000000)")
+    finally:
+        signal.signal(signal.SIGVTALRM, previous)
 
 
 def test_parameters_are_values(samples):
