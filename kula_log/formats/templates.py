@@ -41,7 +41,7 @@ def write_template(path: Path, players: Sequence[str], *, scores: bool = False) 
 
 
 def _notation(header: Header) -> str:
-    one, two = (Writer(header).name(name) for name in header.players[:2])
+    one, two = (Writer(header).player(name) for name in header.players[:2])
     lines = (
         "# The header: the players in seat order, then anything else that you want to say.",
         *Writer(header).header_lines(),
@@ -65,7 +65,7 @@ def _notation(header: Header) -> str:
 
 def _event_sheet(header: Header, kind: str, stream: io.BufferedIOBase) -> None:
     one, two = map(protect, header.players[:2])
-    pay = protect(f"{Writer(header).name(header.players[0])} +2 vp")
+    pay = protect(f"{Writer(header).player(header.players[0])} +2 vp")
     gift: dict[str, Cell] = {"kind": "fish", "size": "small", "source": "bought"}
     examples: list[dict[str, Cell]] = [
         {"type": "# title", "text": "Friday playtest"},

@@ -68,6 +68,11 @@ def test_the_samples_survive_in_one_file(suffix, tmp_path):
     round_trip(games, tmp_path / f"all{suffix}")
 
 
+def test_a_stranger_whose_name_begins_with_a_players_survives(tmp_path):
+    events = [kula_log.Check("Mary Ann", vp=1), kula_log.Rot((kula_log.Change("Mary Ann", vp=1),))]
+    round_trip([Game(Header(players=("Mary", "Ben")), events)], tmp_path / "a.kula")
+
+
 PLAYERS = ("Ana", "Mary Ann", "Mary")
 WORDS = ("red", "taro", "to", "at", ">", "-", "+2", "5", "vp", "for", ",", ":", "#", "stood", '"')
 plain_events = strategies.events(

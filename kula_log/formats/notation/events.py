@@ -97,7 +97,7 @@ def _delivered_colour(words: Words, cast_: Cast) -> str | None:
     if words.peek() in ("colour", "color") and words.peek(1).startswith('"'):
         words.index += 1
         return phrases.colour(words, cast_)
-    if _at_island(words, cast_):
+    if words.peek() in ARROWS or _at_island(words, cast_):
         return None
     start = words.index
     words.skip(*ARTICLES)

@@ -56,7 +56,7 @@ class Writer:
 
     def header_lines(self) -> Iterator[str]:
         yield from self.fact_lines()
-        yield from (f"{self.name(name)} has {what}" for name, what in self.holdings())
+        yield from (f"{self.player(name)} has {what}" for name, what in self.holdings())
 
     def fact_lines(self) -> Iterator[str]:
         """Yield the header lines that begin with a header word."""
@@ -118,12 +118,12 @@ class Writer:
                 return self._acts(event, f"delivers {self._delivered(event.colour)}{where}")
             case e.Gift():
                 item = _item(event, f"{event.size} {event.kind}")
-                return f"{self.name(event.player)} gives {self._recipient(event.to)} {item}"
+                return f"{self.player(event.player)} gives {self.player(event.to)} {item}"
             case e.Reciprocate():
                 item = _item(event, f"{event.size} {event.kind}")
-                return f"{self.name(event.player)} returns {item}"
+                return f"{self.player(event.player)} returns {item}"
             case e.Enhance():
-                return f"{self.name(event.player)} enhances {_item(event, event.kind)}"
+                return f"{self.player(event.player)} enhances {_item(event, event.kind)}"
             case e.Rot():
                 changes = f": {self.changes(event.changes)}" if event.changes else ""
                 return f"rot{', stood' * event.stood}{changes}"
@@ -141,7 +141,7 @@ class Writer:
             case e.Check():
                 totals = ((getattr(event, track), track) for track in TRACKS)
                 said = " ".join(f"{total} {track}" for total, track in totals if total is not None)
-                return f"check {self.name(event.player)} {said}"
+                return f"check {self.player(event.player)} {said}"
             case e.Note():
                 return f"note {self._text(event.text)}"
             case e.End():
@@ -149,8 +149,9 @@ class Writer:
             case _:
                 assert_never(event)
 
-    def _recipient(self, name: str) -> str:
-        return self.name(name) if name in self._header.players else quoted(name)
+    def player(self, name: str) -> str:
+        """Return a player's name. A stranger's is quoted, since nothing shows where it ends."""
+        return self._name(name) if name in self._header.players else quoted(name)
 
     def path(self, islands: tuple[str, ...]) -> str:
         spelt = []
@@ -158,7 +159,7 @@ class Writer:
             first = _first_word(island)
             self._island_words.add(first)
             self._meet(island)
-            spelt.append(quoted(island) if first in self._colour_words else self.name(island))
+            spelt.append(quoted(island) if first in self._colour_words else self._name(island))
         return " > ".join(spelt)
 
     def changes(self, changes: tuple[Change, ...], actor: str | None = None) -> str:
@@ -166,7 +167,7 @@ class Writer:
         groups = []
         for change in changes:
             unnamed = change.player == actor and self._names_are_words
-            parts = [] if unnamed else [self.name(change.player)]
+            parts = [] if unnamed else [self.player(change.player)]
             amounts = ((getattr(change, track), track) for track in TRACKS)
             parts += [f"{amount:+} {track}" for amount, track in amounts if amount] or ["+0 vp"]
             groups.append(" ".join([*parts, "for", _label(change.why)] if change.why else parts))
@@ -174,13 +175,13 @@ class Writer:
 
     def _acts(self, event: e.Explore | e.Deliver | e.Build, action: str) -> str:
         changes = f": {self.changes(event.changes, event.player)}" if event.changes else ""
-        return f"{self.name(event.player)} {action}{changes}"
+        return f"{self.player(event.player)} {action}{changes}"
 
     def _meet(self, name: str) -> None:
         if not is_plain(name) and len(keys_of(name)) > 1:
             self._taken.add(_first_word(name))
 
-    def name(self, name: str) -> str:
+    def _name(self, name: str) -> str:
         return quoted(name) if _first_word(name) in self._taken else _bare_or_quoted(name)
 
     def _listing(self, names: tuple[str, ...]) -> str:

@@ -68,7 +68,7 @@ def turn_in(text: str) -> int | None:
 
 def label(text: str, *, turns: bool = False) -> Label:
     """Read a heading such as "Ana VP" or "prestige (Ana)", or with `turns` "Turn 3"."""
-    text = " ".join(_PAIR.sub("", restore(text)[:200]).split())
+    text = " ".join(_PAIR.sub("", text[:200]).split())
     track = None
     if found := next(filter(None, (pattern.fullmatch(text) for pattern in _TRACK_AT)), None):
         word = re.split("[ _]", fold(found["track"]))[0]
@@ -136,7 +136,7 @@ class Layout:
             elif key in DERIVED:
                 self.values[column] = Label(track="derived")
             else:
-                self.values[column] = label(text, turns=self.sideways)
+                self.values[column] = label(restore(text), turns=self.sideways)
             if self.values[column].player and (long or self.sideways):
                 raise UnreadableError(
                     f"Column {column_name(column)}'s heading {quote(text)} is unknown."

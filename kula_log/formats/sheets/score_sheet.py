@@ -119,7 +119,7 @@ class _Sheet:
                     raise UnreadableError(f"{quote(text)} is not a turn. Write its number.")
                 said = said.over(Label(turn))
             else:
-                found = label(text)
+                found = label(restore(text))
                 if key == "track" and (found.player or not found.track):
                     raise UnreadableError(
                         f'{quote(text)} is not a track. Write "prestige" or "VP".'

@@ -1,0 +1,183 @@
+"""Files as people type and save them give the game that a clean file gives."""
+
+import datetime
+import gzip
+import json
+import unicodedata
+
+import pytest
+
+import kula_log
+from kula_log.formats.dates import parse_date
+from kula_log.formats.text import UnreadableError
+from tests.formats.helpers import FIXTURES, faults, read, refused
+
+SAVES = {
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "windows-1252": lambda text: text.encode("cp1252"),
+    "no final newline": lambda text: text.rstrip().encode(),
+    "blank lines": lambda text: ("\n \n" + text.replace("\n", "\n\n\t\n")).encode(),
+    "indented": lambda text: text.replace("\n", "\n \u00a0").encode(),
+    "decomposed": lambda text: unicodedata.normalize("NFD", text).encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+}
+HEADER = "players Ana, Mary Ann, Zoë\nislands Fiji, Bora Bora, Hawai'i\n"
+JSON_HEADER = '{"type":"game","format":1,"players":["Ana","Ben"]}\n'
+
+
+@pytest.mark.parametrize("save", SAVES)
+@pytest.mark.parametrize("name", ["games.kula", "games.jsonl", "games.json", "games.csv"])
+def test_however_it_was_saved(name, save):
+    text = (FIXTURES / "v1" / name).read_text(encoding="utf-8-sig")
+    assert kula_log.parse(SAVES[save](text), name) == kula_log.parse(text, name)
+    assert not faults(text, name)
+
+
+@pytest.mark.parametrize("name", ["games.kula", "games.jsonl", "games.json", "games.tsv"])
+def test_text_without_a_name_shows_its_own_format(name):
+    data = (FIXTURES / "v1" / name).read_bytes()
+    assert kula_log.parse(gzip.compress(data)) == kula_log.parse(data, name)
+
+
+@pytest.mark.parametrize(
+    ("loose", "clean"),
+    [
+        ("ANA EXPLORED fiji->BORA\u00a0bora", "Ana explores Fiji > Bora Bora"),
+        ("mary  ann explore Fiji → Hawai’i", "Mary Ann explores Fiji > Hawai'i"),
+        ("Zoe\u0308 delivered RED Fiji - Bora Bora", "Zoë delivers red Fiji > Bora Bora"),
+        ("Ana\tdelivers Fiji to Bora Bora", "Ana delivers Fiji > Bora Bora"),
+        ("Ana delivers gray to Fiji: −2 VP", "Ana delivers grey to Fiji: -2 vp"),
+        ("Ana gave Zoë a big new shells kula", "Ana gives Zoë bought large shell"),
+        ("Ana gives a fish small to Zoë", "Ana gives Zoë small fish"),
+        ("Zoë reciprocates an stale fish big", "Zoë returns stale large fish"),
+        ("Zoë upgraded a shell kula", "Zoë enhances shell"),
+        ("Ana built a Proa: –5 shell  # dear", "Ana builds proa: -5 shells"),
+        ("Market Red at fiji −5", "market red at Fiji -5"),
+    ],
+)
+def test_however_it_was_typed(loose, clean):
+    assert read(HEADER + loose, "a.kula") == read(HEADER + clean, "a.kula")
+
+
+def test_a_header_may_have_colons_and_no_commas():
+    loose = "PLAYERS: Ana Jean-Luc Cy\nRules: Beginner, Prestige_End 39\nDate: 13 March 2026"
+    clean = "date 2026-03-13\nplayers Ana, Jean-Luc, Cy\nrules beginner, prestige_end 39"
+    assert read(loose, "a.kula") == read(clean, "a.kula")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("Ana gvies Zoë small fish", 'Did you mean "gives"?'),
+        ("Ana gives Zoë smal fish", 'Did you mean "small"?'),
+        ("Ana gives Zoë small large fish", "both"),
+        ("Ana gives Zoë small fish: +2 vp", "never written"),
+        ("Ana delivers red to Tonga +2 vp", "Put a colon"),
+        ("Ana explores Fiji > Tonga Zoë explores Fiji > Niue", "a line of its own"),
+        ("adjust Ana 2 vp", "a gain or a loss"),
+        ("market red at Tonga 5", "come or go"),
+        ("end of turn", '"rot"'),
+        ("turn 3", "A rot is probably missing"),
+        ("title Too late", "belongs to the header"),
+        ("Ana builds proa \u200b explorer", "not understood"),
+    ],
+)
+def test_a_doubtful_line_is_never_guessed(line, words):
+    assert refused(f"players Ana, Zoë\nrot\n{line}\nrot", "a.kula", 3, words)
+
+
+def test_all_unreadable_lines_are_reported_and_the_events_before_them_kept():
+    (game,) = kula_log.parse("players Ana, Ben\nrot\nwhat\nrot\nelse\n", "a.kula")
+    assert [fault.line for fault in game.source.unreadable] == [3, 5]
+    assert game.events == [kula_log.Rot()]
+
+
+def test_a_game_without_a_header_does_not_spoil_the_next():
+    first, second = kula_log.parse("Ana builds proa\n\ntitle Two\nplayers Ana, Ben\nrot", "a.kula")
+    assert (first.header.players, first.source.unreadable[0].line) == ((), 1)
+    assert second == read("title Two\nplayers Ana, Ben\nrot", "a.kula")
+
+
+def test_a_colour_cannot_take_over_a_word_of_the_notation():
+    game = read('players Ana, Ben\ncolours "to"\nAna delivers to Tonga', "a.kula")
+    assert game.events == [kula_log.Deliver("Ana", ("Tonga",))]
+
+
+def test_json_may_be_pretty_with_keys_in_any_order_and_case():
+    text = (FIXTURES / "v1" / "games.jsonl").read_text(encoding="utf-8")
+    objects = [json.loads(line) for line in text.splitlines()]
+    turned = [{key.upper(): each[key] for key in reversed(each)} for each in objects]
+    for loose in (json.dumps(turned, indent=2), "\n".join(map(json.dumps, turned))):
+        assert kula_log.parse(loose, "a.json") == kula_log.parse(text, "a.jsonl")
+
+
+def test_json_may_have_a_point_in_a_whole_number():
+    rules = '"rules":{"prestige_end":39.0,"multiplier_steps":[15.0,30.0]}}'
+    game = read(JSON_HEADER.replace("}", f",{rules}"), "a.jsonl")
+    assert game == read("players Ana, Ben\nrules prestige_end 39, multiplier_steps 15 30", "a.kula")
+
+
+@pytest.mark.parametrize("array", [False, True])
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ('{"type":"rot","stod":true}', 'Did you mean "stood"?'),
+        ('{"type":"gfit"}', 'Did you mean "gift"?'),
+        ('{"type":"check","players":"Ana"}', 'Did you mean "player"?'),
+        ('{"type":"check","player":"Ana","vp":2.5}', "a whole number"),
+        ('{"type":"note","text":"\\ud800"}', "half a character"),
+        ("{'type':'rot'}", "not JSON"),
+    ],
+)
+def test_a_doubtful_object_is_refused_at_its_line(line, words, array):
+    text = f"{JSON_HEADER}{line}\n"
+    assert refused(f"[{text}]" if array else text, "a.json", 2, words)
+
+
+def test_a_newer_format_says_to_upgrade():
+    assert refused(JSON_HEADER.replace(":1", ":2"), "a.jsonl", 1, "Upgrade")
+    assert refused("format 2\nplayers Ana, Ben", "a.kula", 1, "Upgrade")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("2026/3/13", "13/03/2026", "3/13/2026", "13.03.26", "13-Mar-26", "20260313"),
+        *("Friday, 13th of March 2026", "March 13, 2026", "2026-03-13T00:00:00"),
+    ],
+)
+def test_the_usual_spellings_of_a_date(text):
+    assert parse_date(text) == datetime.date(2026, 3, 13)
+
+
+@pytest.mark.parametrize("text", ["03/04/2026", "26-03-13"])
+def test_a_date_that_could_be_two_days_is_refused(text):
+    with pytest.raises(UnreadableError, match="could be"):
+        parse_date(text)
+
+
+def test_a_rule_set_from_a_word_processor(tmp_path):
+    (tmp_path / "a.toml").write_text("Base = “Beginner”\r\nprestige_end\u00a0= 39.0", "utf-16")
+    assert kula_log.load_rules(tmp_path / "a.toml").label == "beginner, prestige_end 39"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("\nprestige_ned = 39", r'a.toml:2: .*"prestige_end"'),
+        ("\nprestige_end 39", "a.toml:2: "),
+        ("prestige_end = 39\nPrestige_End = 42", "set twice"),
+        ("a" + ".a" * 5000 + " = 1", "nested"),
+        ("a = " + "[" * 5000, "nested"),
+        ("#" * 20_000, "limit of 16 kB"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_rule_set_is_refused(tmp_path, text, words):
+    (tmp_path / "a.toml").write_text(text)
+    with pytest.raises(kula_log.KulaError, match=words):
+        kula_log.load_rules(tmp_path / "a.toml")
