@@ -37,6 +37,9 @@ class Game(Struct, frozen=True, eq=False):
             and self.source.unread == other.source.unread
         )
 
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
     def __hash__(self) -> int:
         return hash(self.digest)
 
@@ -55,8 +58,11 @@ class Game(Struct, frozen=True, eq=False):
 
         # The label stands in for the rules, so a setting added later changes no digest.
         header = msgspec.to_builtins(self.header) | {"rules": self.header.rules.label}
+        # msgspec omits a default string only if it is the same object, which pickling undoes.
+        if self.header.origin == "table":
+            header.pop("origin", None)
         head = msgspec.json.encode(header, order="sorted")
-        body = msgspec.json.encode(list(self.events))
+        body = msgspec.json.encode(list(self.events)).replace(b',"source":"held"', b"")
         return blake2b(head + body + self.source.unread, digest_size=8).hexdigest()
 
     @property

@@ -39,6 +39,15 @@ if TYPE_CHECKING:
     )
     from engine.replay import Replay as Replay, replay as replay
     from engine.rules import Points as Points, Rules as Rules
+    from engine.selfplay.bots.bot import Bot as Bot
+    from engine.selfplay.bots.default import DefaultBot as DefaultBot
+    from engine.selfplay.choices import (
+        CashIn as CashIn,
+        Claim as Claim,
+        Delivery as Delivery,
+        Purchase as Purchase,
+    )
+    from engine.selfplay.world import World as World
     from kula_log.analysis.whatif import WhatIf as WhatIf, whatif as whatif
     from kula_log.archive import (
         Archive as Archive,
@@ -54,7 +63,11 @@ if TYPE_CHECKING:
     )
     from kula_log.formats.jsonl import json_schema as json_schema
     from kula_log.formats.rule_sets import load_rules as load_rules
+    from kula_log.questions.answers import Answer as Answer, ask as ask
     from kula_log.recording.recorder import LogChangedError as LogChangedError, Recorder as Recorder
+    from kula_log.simulation.simulate import simulate as simulate
+    from kula_log.simulation.sweep import sweep as sweep
+    from kula_log.simulation.tournament import tournament as tournament
     from kula_log.tables.frames import frames as frames
 
 _HOMES = {
@@ -68,6 +81,14 @@ _HOMES = {
     "kula_log.analysis.whatif": "WhatIf whatif",
     "kula_log.archive": "Archive IndexReport QueryError temporary",
     "kula_log.recording.recorder": "LogChangedError Recorder",
+    "engine.selfplay.bots.bot": "Bot",
+    "engine.selfplay.bots.default": "DefaultBot",
+    "engine.selfplay.world": "World",
+    "engine.selfplay.choices": "CashIn Claim Delivery Purchase",
+    "kula_log.simulation.simulate": "simulate",
+    "kula_log.simulation.sweep": "sweep",
+    "kula_log.simulation.tournament": "tournament",
+    "kula_log.questions.answers": "Answer ask",
     "kula_log.formats.files": "parse read read_games write",
     "kula_log.formats.jsonl": "json_schema",
     "kula_log.formats.rule_sets": "load_rules",

@@ -1,5 +1,6 @@
 """What holds in any game, under any settings."""
 
+import pickle
 from collections import Counter
 from dataclasses import replace
 
@@ -71,3 +72,9 @@ def test_every_offered_move_is_accepted(game):
             for move in legal_gifts(state, name) + legal_returns(state, name):
                 warnings = preview(state, *move).journal.warnings
                 assert {warning.code for warning in warnings} <= {"late-return"}
+
+
+@given(played_games())
+def test_game_is_the_same_in_another_process(game):
+    sent = pickle.loads(pickle.dumps(game))
+    assert (sent == game, sent != game, sent.id) == (True, False, game.id)
