@@ -121,7 +121,7 @@ def _table(labels: list[str], columns: list[list[str]], width: int) -> Iterator[
     widest = max(map(cell_len, labels))
     # Labels wrap if that keeps the columns together, or if they would leave room for too few.
     spare = width - len(_GAP) - sum(size + len(_GAP) for size in sizes)
-    room = min(widest, spare if spare >= _LABEL_ROOM * 2 // 3 else min(_LABEL_ROOM, width // 2))
+    room = min(widest, spare if spare >= _LABEL_ROOM // 2 else min(_LABEL_ROOM, width // 2))
     blocks: list[list[int]] = [[]]
     for index in range(len(columns)):
         needed = room + len(_GAP) + sum(sizes[at] + len(_GAP) for at in [*blocks[-1], index])

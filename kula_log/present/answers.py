@@ -7,6 +7,8 @@ from typing import Final
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from engine.selfplay.model import Model
+from engine.settings import show_value, values_of
 from engine.words import count, join
 from kula_log.analysis.intervals import Estimate
 from kula_log.questions.answers import Answer, Section
@@ -19,7 +21,7 @@ BY_BOTS: Final = (
 )
 INVENTED: Final = "Invented games were played by nobody, and are no evidence about the game."
 TOO_FEW: Final = "Most figures need two games or more to have an interval."
-_FEW_FACTS: Final = 4
+_DEFAULTS: Final = {f"{name} {show_value(value)}" for name, value in values_of(Model()).items()}
 
 
 class GroupName(Struct, frozen=True):
@@ -35,17 +37,18 @@ def group_names(groups: Iterable[Group]) -> dict[Group, GroupName]:
     # Bots and model tell simulated games only from each other.
     simulations = {group: _simulation(group) for group in setups if group.bots or group.model}
     same_setup, same_simulation = _shared(setups.values()), _shared(simulations.values())
-    names = {}
+    names, uses = {}, Counter[str]()
     for group, setup in setups.items():
         simulation = simulations.get(group, [])
-        variant = [fact for fact in simulation if fact not in same_simulation]
-        telling = [fact for fact in setup if fact not in same_setup] + variant
-        # A header may list the whole model, of which only the differences are worth the room.
-        shown = simulation if len(same_simulation) <= _FEW_FACTS else [*simulation[:1], *variant]
+        telling = [fact for fact in setup if fact not in same_setup]
+        telling += [fact for fact in simulation if fact not in same_simulation]
+        # Models that list different settings can read alike once the defaults are left out.
+        uses[full := ", ".join([*setup, *simulation])] += 1
+        again = [f"model {uses[full]}"] if uses[full] > 1 else []
         names[group] = GroupName(
-            difference=", ".join(telling) or group.ruleset,
-            short=", ".join(dict.fromkeys([setup[0], *telling])),
-            full=", ".join(dict.fromkeys([*setup, *shown])),
+            difference=", ".join([*telling, *again]) or group.ruleset,
+            short=", ".join(dict.fromkeys([setup[0], *telling, *again])),
+            full=", ".join([full, *again]),
         )
     return names
 
@@ -155,7 +158,8 @@ def _setup(group: Group) -> list[str]:
 def _simulation(group: Group) -> list[str]:
     bots = Counter(filter(None, group.bots.split(", ")))
     seats = [f"{seats} {bot}" if len(bots) > 1 else bot for bot, seats in bots.items()]
-    return [f"{' + '.join(seats)} bots"] * bool(bots) + list(filter(None, group.model.split(", ")))
+    changes = [each for each in group.model.split(", ") if each and each not in _DEFAULTS]
+    return [f"{' + '.join(seats)} bots"] * bool(bots) + changes
 
 
 def _shared(facts: Iterable[list[str]]) -> set[str]:

@@ -9,12 +9,13 @@ from msgspec import Struct
 
 from engine.problems import KulaError, UsageError
 from engine.words import quote, suggest
+from kula_log.formats.text import UnreadableError, whole_text
 
 WIN_RATE: Final = "win rate"
 
 _FOLDER: Final = Path(__file__).with_name("sql")
 _PART: Final = re.compile(r"^-- part \((.+?)\): *(\S.*)\n((?:--.*\n)*)", re.MULTILINE)
-_SWEEP: Final = re.compile(r"^-- sweep: *((?:.*\n)+?)-- +(kula .*)\n", re.MULTILINE)
+_SWEEP: Final = re.compile(r"^-- sweep: *((?:.*\n)+?)-- +(kula .*?) *\n", re.MULTILINE)
 _HEADLINE: Final = re.compile(r"^-- headline: *(\S.*?) *\n", re.MULTILINE)
 _SCORED: Final = re.compile(
     r"\b(won|win_share|score|\w*rank|lead_changes|lock_in\w*|runaway|recipient_out)\b"
@@ -69,7 +70,7 @@ def find_question(name: str | int | Path) -> Question:
     """Return a question by its name, its number, or the path of a question file."""
     key = str(name).strip().lower().replace("_", "-")
     if key.endswith(".sql"):
-        return _read(Path(name if isinstance(name, Path) else str(name)))
+        return _read(Path(str(name)))
     for question in questions():
         if key.lstrip("0") == str(question.number) or key == question.name:
             return question
@@ -79,11 +80,12 @@ def find_question(name: str | int | Path) -> Question:
 
 def _read(path: Path) -> Question:
     try:
-        text = path.read_text(encoding="utf-8-sig") + "\n"
+        with path.open("rb") as stream:
+            text = whole_text(stream) + "\n"
     except OSError as error:
         raise KulaError(f"{path}: cannot be read: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise KulaError(f"{path}: cannot be read. Save it as UTF-8.") from None
+    except UnreadableError as error:
+        raise KulaError(f"{path}: cannot be read: {error}") from None
     head, *pieces = _PART.split(text)
     shared_sql = _COMMENTS.sub("", head, count=1)
     comments = head.removesuffix(shared_sql)

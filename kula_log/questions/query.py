@@ -79,7 +79,9 @@ def question_sql(question: Question, filters: Filters) -> str:
 
 def _part_sql(number: int, part: Part) -> str:
     heading = _comment(f"{part.title} ({part.unit}). {part.note}")
-    return f"{heading}\nSELECT {number} AS part, * FROM (\n{indent(part.sql, '    ')}\n)"
+    # Named, so that a part without them is an error and not an empty answer.
+    columns = f"{number} AS part, cohort, amount, * EXCLUDE (cohort, amount)"
+    return f"{heading}\nSELECT {columns} FROM (\n{indent(part.sql, '    ')}\n)"
 
 
 def _clauses() -> str:

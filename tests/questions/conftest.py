@@ -37,7 +37,7 @@ def mixed():
         unlike("dearer", rules=replace(friday.header.rules, small_price=8)),
         simulated("random", "random"),
         simulated("greedy", "greedy"),
-        simulated("colours", "greedy", colours=4),
+        simulated("colours", "greedy", colours=4, markets=95),
     ]
     with temporary([friday, *variants]) as archive:
         yield archive

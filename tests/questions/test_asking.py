@@ -30,6 +30,11 @@ def test_games_that_differ_in_any_way_are_kept_apart(mixed):
     assert {row["games"] for row in answer.rows()} == {1}
     names = group_names(answer.census.groups)
     assert len({name.short for name in names.values()}) == 7
+    assert [name.full.partition("players, ")[2] for name in names.values()][3:6] == [
+        "greedy bots",
+        "random bots",
+        "greedy bots, colours 4",
+    ]
     assert all(name.short.startswith(group.origin) for group, name in names.items())
     assert [group.origin for group in names] == ["table"] * 3 + ["simulated"] * 3 + ["invented"]
 
@@ -114,7 +119,7 @@ def test_a_question_of_ones_own_is_one_file(club, tmp_path):
     [
         (b"", "begins with"),
         (b"SELECT 1", "begins with"),
-        (b"\xff\xfe\x00", "UTF-8"),
+        (b"-- Q?\n-- part (a): T\nSELECT cohort, turns FROM chosen", "amount"),
         (b"-- Q?\n-- part (a): T\nSELECT 1;\n-- part (b): T\nSELECT 2;", "same title"),
         (b"-- Q?\n-- part (a): T\nSELECT cohort, nothing AS amount FROM chosen", "nothing"),
         (
