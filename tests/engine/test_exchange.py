@@ -3,6 +3,7 @@
 import pytest
 
 from engine.moves import legal_gifts, legal_returns
+from engine.referee import preview
 from kula_log import Enhance, Gift, Reciprocate
 from tests.engine.helpers import codes, earned, hand, problems
 
@@ -233,3 +234,66 @@ def test_legal_returns_are_of_the_other_kind(play):
 def test_after_an_enhancement_only_that_item_is_offered(play):
     state = play("Ana has fresh small fish\nAna delivers to Tonga\nAna enhances fish").state
     assert legal_gifts(state, "Cy") == [(Gift("Ana", "Cy", "fish", "large"),)]
+
+
+def test_no_moves_without_a_delivery_a_match_or_a_route(play):
+    unmatched = "track markets\nAna delivers red to Tonga"
+    for state in (play(lines).state for lines in ("", unmatched, "Ana delivers to Rapa")):
+        assert legal_gifts(state, "Ben") == legal_returns(state, "Ben") == []
+
+
+def test_held_items_are_offered_as_they_are_and_only_small_ones_enhanced(play):
+    state = play("""
+        rules advanced, small_price 99, large_price 99
+        start 11 fish
+        Ana has fresh small fish
+        Ana has stale large shell
+        Ben has fresh small shell
+        Ben has -1 fish
+        Ana delivers to Tonga
+    """).state
+    assert legal_gifts(state, "Ben") == [
+        (Gift("Ana", "Ben", "fish", "small", "fresh"),),
+        (Enhance("Ana", "fish", "fresh"), Gift("Ana", "Ben", "fish", "large")),
+        (Gift("Ana", "Ben", "shell", "large", "stale"),),
+    ]
+    after = preview(state, Gift("Ana", "Ben", "fish", "small"))
+    assert legal_returns(after, "Ben") == [(Reciprocate("Ben", "shell", "small", "fresh"),)]
+
+
+def test_return_that_the_rules_lack_is_not_offered(play):
+    lines = "rules advanced, returns false\nAna delivers to Tonga\nAna gives Ben bought small fish"
+    assert legal_returns(play(lines).state, "Ben") == []
+
+
+def test_enhanced_fresh_item_may_be_called_fresh(play):
+    lines = "Ana has small fish\nAna delivers to Tonga\nAna enhances fish\nAna gives Ben "
+    assert codes(play(lines + "fresh large fish")) == []
+    assert codes(play(lines + "stale large fish")) == ["enhanced-not-given"]
+
+
+@pytest.mark.parametrize(("first", "second"), [("Ben", "Cy"), ("Cy", "Ben")])
+def test_each_gift_is_answered_once_in_any_order(play, first, second):
+    result = play(f"""
+        Ana delivers to Tonga
+        Ana gives Ben bought small fish
+        Ana gives Cy bought small fish
+        {first} returns bought small shell
+        {second} returns bought small shell
+        Ana gives Ben bought small fish, stood
+        Cy returns bought small shell
+    """)
+    assert sorted(codes(result)) == ["already-gifted", "late-return", "no-gift"]
+    assert len(result.events) == 6
+
+
+def test_one_return_among_three_gifts_leaves_the_others_open(play):
+    result = play("""
+        Di has route Niue > Tonga
+        Ana delivers to Tonga
+        Ana gives Ben bought small fish
+        Ana gives Cy bought small fish
+        Ana gives Di bought small fish
+        Di returns bought small shell
+    """)
+    assert [gift.recipient for gift in result.state.exchange.unanswered] == ["Ben", "Cy"]

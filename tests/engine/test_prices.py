@@ -95,3 +95,13 @@ def test_check_compares_each_track(play, pegged):
         f"start 5 fish 5 shells\ncheck Ana 0 prestige 0 vp 5 fish 5 shells\ncheck Ana {pegged}"
     )
     assert [(problem.seq, problem.code) for problem in result.problems] == [(2, "check-failed")]
+
+
+def test_enhancement_must_be_affordable(play):
+    result = play("start 10 fish\nAna has small fish\nAna delivers to Tonga\nAna enhances fish")
+    assert codes(result) == ["cannot-afford"]
+
+
+def test_overdrawn_names_only_what_the_line_drew_on(play):
+    result = play("start 5 fish 5 shells\nBen has -8 fish\nadjust Ben -6 shells")
+    assert result.problems[0].cause == "This leaves Ben with -1 shells."

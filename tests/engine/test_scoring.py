@@ -137,3 +137,13 @@ def test_rows_of_zero_are_left_out(play):
     """)
     assert [(row.reason, row.amount) for row in result.ledger] == [("gift_bought", 1)]
     assert hand(result, "Ben") == ["fresh small fish"]
+
+
+def test_higher_goes_by_value_and_not_by_size(play):
+    result = play("""
+        rules advanced, large_fish_value 4
+        Ana delivers to Tonga
+        Ana gives Ben bought small shell
+        Ben returns bought large fish
+    """)
+    assert "return_higher" not in earned(result, "Ben")

@@ -3,6 +3,7 @@
 import pytest
 
 from engine.result import placings
+from engine.turns import next_to_open
 from kula_log import Rules
 from tests.engine.helpers import codes, problems
 
@@ -203,3 +204,18 @@ def test_result_under_other_settings():
     rules = Rules(eliminate_lowest_prestige=False, multiplier_steps=(30, 15))
     result = placings(rules, [(14, 50), (15, 20), (30, 10)])
     assert [(p.multiplier, p.score, p.rank) for p in result] == [(1, 50, 1), (2, 40, 2), (3, 30, 3)]
+
+
+def test_build_adds_the_piece_named(play):
+    ana = play("Ana builds proa").state.players["Ana"]
+    assert (ana.proas, ana.explorers) == (3, 2)
+
+
+def test_taking_too_many_markets_leaves_none(play):
+    result = play("track markets\nmarket red at Fiji +2\nmarket red at Fiji -5")
+    assert (codes(result), result.state.markets) == (["no-market"], {("Fiji", "red"): 0})
+
+
+def test_nobody_is_due_to_open_after_the_opening(play):
+    assert next_to_open(play(opening("Ana Ben Cy")).state) == "Cy"
+    assert next_to_open(play(opening("Ana Ben Cy Cy Ben Ana " * 2)).state) is None
