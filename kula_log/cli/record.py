@@ -3,7 +3,7 @@ import sys
 import textwrap
 from collections.abc import Iterable, Iterator
 from datetime import date
-from io import BufferedIOBase
+from io import BufferedReader, BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Final, cast
 
@@ -18,7 +18,7 @@ from kula_log.cli.options import RuleSet, Settings, assignments
 from kula_log.cli.standings import say_standings
 from kula_log.cli.terminal import complain, say
 from kula_log.formats.rule_sets import load_rules
-from kula_log.formats.text import blocks
+from kula_log.formats.text import MAX_LINE, blocks
 from kula_log.recording.headers import NOBODY, with_line
 
 if TYPE_CHECKING:
@@ -102,8 +102,14 @@ def _take_piped(scribe: "Scribe") -> None:
 
 
 def _piped_lines() -> Iterator[str]:
-    if sys.stdin is not None:
-        for block in blocks(cast(BufferedIOBase, sys.stdin.buffer)):
+    """Yield each line as soon as it arrives, in any encoding that a log may have."""
+    if sys.stdin is None:
+        return
+    stream = cast(BufferedReader, sys.stdin.buffer)
+    lines = iter(lambda: stream.readline(2 * MAX_LINE), b"")
+    is_wide = b"\0" in stream.peek(4)[:4]  # UTF-16 cannot be cut at a byte
+    for part in [stream] if is_wide else map(BytesIO, lines):
+        for block in blocks(part):
             yield from block.decode().split("\n")[:-1]
 
 

@@ -2,7 +2,9 @@
 
 import os
 import signal
+import subprocess
 import sys
+import threading
 from contextlib import ExitStack
 
 import pytest
@@ -122,6 +124,19 @@ def test_a_whole_log_piped_in_gives_the_same_game(kula, tmp_path, name):
     copy, original = k.read(tmp_path / name), k.read(sample)
     assert structs.replace(copy.header, date=original.header.date) == original.header
     assert [structs.replace(event, time=None) for event in copy.events] == original.events
+
+
+def test_a_program_is_answered_line_by_line_while_its_pipe_stays_open(log):
+    command = [sys.executable, "-m", "kula_log", "record", log]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as recorder:
+        watchdog = threading.Timer(120, recorder.kill)
+        watchdog.start()
+        recorder.stdin.write(b"note caf\xe9\r\n")
+        recorder.stdin.flush()
+        confirmed = any(line.startswith(b"note caf") for line in recorder.stdout)
+        watchdog.cancel()
+        assert confirmed
+        assert k.read(log).events[0].text == "café"
 
 
 def test_options_begin_a_log_and_never_change_one(kula, tmp_path):
