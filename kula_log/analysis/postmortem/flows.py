@@ -25,7 +25,6 @@ class Trade(Struct, frozen=True):
     """What a player's gifts and returns cost them and earned them."""
 
     player: str
-    handovers: int
     spent: int  # fish and shells, on buying and enhancing
     prestige: int  # from exchanges, on either side of them
     vp_given: int
@@ -63,7 +62,6 @@ def between(result: Replay, track: Track) -> Counter[tuple[str, str]]:
 def trades(result: Replay) -> list[Trade]:
     """Return each player's side of the kula exchange, in seat order."""
     vp, prestige = between(result, "vp"), between(result, "prestige")
-    handovers = Counter(gift.giver for gift in result.state.journal.gifts)
     spent: Counter[str] = Counter()
     for row in result.ledger:
         if row.reason in ("buy", "enhance"):
@@ -72,7 +70,6 @@ def trades(result: Replay) -> list[Trade]:
     return [
         Trade(
             name,
-            handovers[name],
             spent[name],
             prestige=sum(prestige[other, name] for other in names),
             vp_given=sum(vp[name, other] for other in names),
