@@ -2,14 +2,16 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final, Self
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page, sync_playwright
 
 PATIENCE: Final = 120_000  # milliseconds: a loaded machine is slow, not wrong
 
@@ -51,6 +53,24 @@ class Dashboard:
             errors = self.stop()
         if "Traceback" in errors:
             raise RuntimeError(f"The dashboard raised:\n{errors}")
+
+
+def find_chromium() -> str | None:
+    """Return the browser that KULA_CHROMIUM names, or else one on the PATH."""
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    return os.environ.get("KULA_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    if (found := find_chromium()) is None:
+        raise SystemExit("There is no Chromium. Put it on the PATH, or set KULA_CHROMIUM.")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=found, args=quiet) as browser,
+    ):
+        yield browser
 
 
 def settle(page: Page) -> None:

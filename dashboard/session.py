@@ -129,10 +129,10 @@ def moment_link(label: str, game_id: str, seq: int | None = None) -> None:
     )
 
 
-def settle(*, arrived: bool) -> None:
+def settle(*, arrived: bool) -> KulaError | None:
     """Load the game that the URL names, or else the last one shown. The shell calls this.
 
-    `arrived` is true on the first run after a change of page.
+    `arrived` is true on the first run after a change of page. Returns why, if the game is missing.
     """
     state, asked = st.session_state, st.query_params.get("game")
     state.current_replay = None
@@ -143,16 +143,16 @@ def settle(*, arrived: bool) -> None:
     elif (arrived or "game_id" not in state) and (last := state.get("game_id") or _library.first()):
         choose(last, state.get("seq"))
     if "game_id" not in state:
-        return
+        return None
     try:
         game = _library.game(state.game_id)
     except KulaError as error:
-        widgets.notice(error, "warning")
-        return
+        return error
     state.current_replay = _replayed(_Same(game))
     if game.id != state.game_id:  # an edit has changed a game whose id comes from its content
         state.game_id = game.id
         st.query_params.from_dict(_moment(game.id, state.get("seq")))
+    return None
 
 
 def _moment(game_id: str, seq: int | None) -> dict[str, str]:

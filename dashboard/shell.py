@@ -40,8 +40,10 @@ def main() -> None:
     try:
         if PAGES[name].about_a_game:
             with st.container(key="chooser"):
-                session.settle(arrived=arrived)
+                missing = session.settle(arrived=arrived)
                 _chooser()
+            if missing:
+                widgets.notice(missing, "warning")
         chosen.run()
     except KulaError as error:
         widgets.notice(error, "error")
@@ -71,7 +73,7 @@ def _chooser() -> None:
             on_change=_choose,
             label_visibility="collapsed",
             placeholder="Choose a game",
-            width=560,
+            width=430,
         )
         if result and (label := origin_label(result.game.header)):
             st.badge(label, color="violet")
@@ -79,7 +81,7 @@ def _chooser() -> None:
             rules = result.game.header.rules.label
             st.caption(f"Rules: {widgets.plain(rules)}", wrap=False)
         if shelf.has_more:
-            st.page_link(page("games"), label="Find among all games")
+            st.page_link(page("games"), label="More", icon=":material/search:")
 
 
 def _choose() -> None:

@@ -42,7 +42,7 @@ def empty(why: str, go_to: PageName | None = None, label: str | None = None) -> 
     """Say why there is nothing to show and what to do next, link to a page, and stop."""
     notice(why)
     if go_to:
-        st.page_link(page(go_to), label=label)
+        st.page_link(page(go_to), label=label, icon=":material/arrow_forward:")
     st.stop()
 
 
@@ -79,18 +79,26 @@ def chart(spec: dict[str, Any], key: str | None = None) -> int | None:
     if isinstance(padding := spec.get("padding"), int):  # Streamlit fails on the short form
         spec = spec | {"padding": dict.fromkeys(("left", "top", "right", "bottom"), padding)}
     if key is None:
-        st.vega_lite_chart(spec=spec, theme=None, width="stretch")
+        # Panels side by side have widths of their own, and vanish if they are stretched.
+        st.vega_lite_chart(
+            spec=spec, theme=None, width="content" if "concat" in spec else "stretch"
+        )
         return None
 
+    # A chart that kept its selection would not report a second click on the same point.
+    clicks = st.session_state.get(f"{key}-clicks", 0)
+    edition = f"{key}-{clicks}" if clicks else key
+
     def note_click() -> None:
-        points = st.session_state[key].selection.get("moment") or [{}]
+        points = st.session_state[edition].selection.get("moment") or [{}]
         st.session_state[f"{key}-clicked"] = points[0].get("seq")
+        st.session_state[f"{key}-clicks"] = clicks + 1
 
     st.vega_lite_chart(
         spec=spec,
         theme=None,
         width="stretch",
-        key=key,
+        key=edition,
         on_select=note_click,
         selection_mode="moment",
     )

@@ -1,8 +1,10 @@
 """The Replay page: the board, and beneath it the race and the points so far."""
 
+from pathlib import Path
 from typing import Literal
 
 import streamlit as st
+from msgspec import structs
 
 from dashboard import session, widgets
 from dashboard.board import board
@@ -33,9 +35,11 @@ def charts(result: Replay, seq: int) -> None:
 
 def main() -> None:
     result = session.current()
-    if not result.players or (result.status == "broken" and not result.problems[0].seq):
+    in_header = any(found.severity == "error" and not found.seq for found in result.problems)
+    if in_header or not result.players:
         for problem in result.problems[:MOST_PROBLEMS]:
-            widgets.notice(problem, "error")
+            file = problem.path and Path(problem.path).name
+            widgets.notice(structs.replace(problem, path=file), problem.severity)
         advice = "There is no game to show before this. Mend the log and save it, or open another."
         widgets.empty(advice, "open", "Upload or paste a log")
     seq = board(result)

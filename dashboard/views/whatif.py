@@ -1,7 +1,6 @@
 """The What-if page: the game on show rescored under other rules, and a small sweep."""
 
 from collections.abc import Sequence
-from typing import get_args
 
 import polars as pl
 import streamlit as st
@@ -19,6 +18,7 @@ from kula_log.present.narration import outcome
 from kula_log.present.wording import ASSUMED_BRACKETS
 
 USUAL_PLAYERS = 4
+BASES: tuple[Basis, ...] = ("prestige", "vp", "score")
 
 
 def frame(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> pl.DataFrame:
@@ -47,7 +47,7 @@ def side_by_side(what: WhatIf) -> None:
         widgets.text(ASSUMED_BRACKETS, caption=True)
     basis = st.segmented_control(
         "The race in",
-        get_args(Basis),
+        BASES,
         default="prestige",
         required=True,
         format_func=BASIS_NAMES.__getitem__,

@@ -6,6 +6,7 @@ from itertools import pairwise
 from math import atan2, cos, degrees, hypot, sin, tau
 from random import Random
 from typing import Final
+from unicodedata import east_asian_width
 
 from engine.events import Build, Deliver, Explore, Market
 from engine.replay import Replay
@@ -176,9 +177,12 @@ class Map:
         shown = printable(name)
         if len(shown) > _NAME_LETTERS:  # long names often differ only at their ends
             shown = f"{shown[: _NAME_LETTERS - 5]}…{shown[-4:]}"
+        broad = sum(letter in "MW" or east_asian_width(letter) == "W" for letter in shown)
+        squeeze = f' textLength="{2 * _MARGIN_X - 10}" lengthAdjust="spacingAndGlyphs"'
         return (
-            f'<text class="name" x="{x:g}" y="{y + _RADIUS + 19:g}" font-size="19" fill="{INK}"'
-            f' stroke="{SEA}" stroke-width="5" paint-order="stroke">{safe(shown)}</text>'
+            f'<text class="name" x="{x:g}" y="{y + _RADIUS + 19:g}" font-size="20" fill="{INK}"'
+            f' stroke="{SEA}" stroke-width="5" paint-order="stroke"'
+            f"{squeeze if len(shown) + broad > _NAME_LETTERS + 2 else ''}>{safe(shown)}</text>"
         )
 
     def _markets(self, state: State) -> Iterator[str]:

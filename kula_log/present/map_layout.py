@@ -25,13 +25,13 @@ _STARTS: Final = 8
 def places(result: Replay) -> dict[str, Point]:
     """Return each island's place: on the header's board if it has one, or else by its routes."""
     paths = list(_paths(result))
-    names = list(dict.fromkeys(name for path in paths for name in path))
+    names = sorted({name for path in paths for name in path})
     board = result.game.header.board
     if board and board.islands:
         return _on_board(board.islands, names)
     if len(names) > _MOST_ARRANGED:
         return _in_rows(names, ceil(sqrt(1.5 * len(names))), top=0)
-    index = {name: number for number, name in enumerate(sorted(names))}
+    index = {name: number for number, name in enumerate(names)}
     legs = {
         (index[a], index[b]) for path in paths for a, b in map(sorted, pairwise(path)) if a != b
     }

@@ -10,8 +10,8 @@
 A test fails if a page asks for anything off loopback, raises in the browser or shows a traceback.
 """
 
+import re
 from contextlib import ExitStack
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -56,7 +56,7 @@ def visit(browser):
         page = browser.new_page(color_scheme=theme, viewport=viewport)
         pages.append(page)
         page.set_default_timeout(PATIENCE)
-        page.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), refuse)
+        page.route(re.compile(r"^(?!http://127\.0\.0\.1:)"), refuse)
         page.on("console", watch_console)
         page.on("pageerror", lambda error: faults.append(f"an error in the browser: {error}"))
         page.goto(f"{running.url}/{path}")
