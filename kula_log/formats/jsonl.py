@@ -23,6 +23,7 @@ _encoder = msgspec.json.Encoder()
 _HEADER = re.compile(
     rb'"type"_:_"game"|"players"_:_\['.replace(b"_", rb"[\s\xc2\xa0]*+"), re.IGNORECASE
 )
+_FILLED = re.compile(rb"[^\s\xc2\xa0]")
 _PRETTY = re.compile(rb"[\s\xc2\xa0]*+(\[|\{[ \t\xc2\xa0]*+\n)")
 NO_HEADER = 'The header is missing. Begin with {"type":"game","format":1,"players":["Ana","Ben"]}.'
 
@@ -64,7 +65,7 @@ def json_schema() -> dict[str, Any]:
 
 
 def _boundaries(text: bytes, seen: int) -> Iterator[int]:
-    first = len(text) - len(text.lstrip())
+    first = found.start() if (found := _FILLED.search(text)) else len(text)
     for offset, line in lines_with(text, seen, b'"game"', b'"players"'):
         if offset > first and _HEADER.search(line):
             yield offset

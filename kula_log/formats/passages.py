@@ -38,7 +38,7 @@ def passages(
     path: str | None,
 ) -> Iterator[Passage]:
     """Yield at least one passage, holding no more than one game and one block in memory."""
-    text, line = b"", 1
+    text, line, held = b"", 1, 0
     try:
         for block in blocks:
             seen, start = len(text), 0
@@ -48,6 +48,9 @@ def passages(
                 line += text.count(b"\n", start, boundary)
                 start = boundary
             text = text[start:]
+            held = 0 if start else held + block.count(b"\n")  # lines since a game last began
+            if held > MAX_LINES:
+                raise UnreadableError(TOO_MANY_LINES)
             if len(text) > MAX_GAME:
                 text = b""
                 raise too_large("The game that begins here")

@@ -6,7 +6,7 @@ from itertools import chain
 from msgspec import structs
 
 from engine.events import Rot
-from engine.limits import MAX_NAME, MAX_PLAYERS
+from engine.limits import MAX_NAME, MAX_PLAYERS, MAX_TEXT
 from engine.start import first_turn
 from engine.words import count
 from kula_log.formats.draft import MAX_FAULTS, Draft
@@ -41,6 +41,8 @@ class _Boundaries:
 
     def __call__(self, text: bytes, seen: int) -> Iterator[int]:
         for offset, line in lines_with(text, seen, b"players"):
+            if "players" not in line.decode().lstrip()[:10].lower():
+                continue
             words = _words(line)
             if line_kind(words, self._players or Known()) != "players":
                 continue
@@ -184,7 +186,8 @@ def _read_body(lines: Iterator[Line], cast: Cast, draft: Draft) -> None:
                     ' a "players" line here to begin a new game.'
                 )
         except UnreadableError as error:
-            draft.refuse(number, str(error))
+            # Such lines are slow to cut up, and show that this is no log.
+            (draft.give_up if len(line) > 2 * MAX_TEXT else draft.refuse)(number, str(error))
         if words.has_comment:
             draft.comment(number)
 

@@ -9,6 +9,7 @@ from engine.words import fold, quote
 from kula_log.formats.draft import Draft
 from kula_log.formats.notation.header import HeaderReader
 from kula_log.formats.notation.phrases import Cast
+from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_WORDS
 from kula_log.formats.notation.tokens import Words, quoted
 from kula_log.formats.sheets.cells import Row, heading_key, restore
 from kula_log.formats.text import MAX_GAME, UnreadableError, too_large
@@ -123,6 +124,10 @@ def read_header(draft: Draft, *layers: Iterable[Fact]) -> Cast | None:
     for layer in layers:
         stated = {kind for _, kind, _ in facts} - {"tag", "has"}
         facts += (each for each in layer if each[1] not in stated)
+    if sum(len(text) for _, _, text in facts) > 2 * MAX_HEADER_WORDS:
+        draft.give_up(draft.line, LONG_HEADER)
+    if draft.given_up:
+        return None
     if not any(kind == "players" for _, kind, _ in facts):
         draft.give_up(
             draft.line,

@@ -12,6 +12,7 @@ from kula_log.formats.text import MAX_GAME, MAX_LINE, too_large
 MAX_ROWS: Final = 1_048_576  # as in Excel
 MAX_PARTS: Final = 2_000
 MAX_XML_DEPTH: Final = 64
+MAX_TAGS: Final = 8_000_000  # more than the largest workbook of real rows has
 # openpyxl streams rows and shared strings, and holds all other elements in memory.
 _STREAMED: Final = {"worksheet": "row", "sst": "si"}
 _MAX_HELD: Final = 300_000
@@ -46,13 +47,16 @@ def require_modest(stream: io.BufferedIOBase) -> None:
 
 class _Scan:
     def __init__(self) -> None:
-        self._held = self._streamed = self._in_record = 0
+        self._tags = self._held = self._streamed = self._in_record = 0
         self._open: list[str] = []
         self._record_depth = 0  # of the row or shared string that is open
         self._cell: dict[str, str] = {}
         self._uncomputed = False
 
     def read(self, content: bytes) -> None:
+        self._tags += content.count(b"<")
+        if self._tags > MAX_TAGS:
+            raise _past(f"{MAX_TAGS:,} XML tags")
         self._open, self._record_depth = [], 0
         parser = expat.ParserCreate()
         parser.StartDoctypeDeclHandler = self._doctype

@@ -143,6 +143,8 @@ class Layout:
                     f" {suggest(text, ('turn', 'player', 'prestige', 'vp', 'notes', 'game'))}"
                     ' To leave the column out, put "#" before its heading.'
                 )
+        counted = (value for value in self.values.values() if value.track != "derived")
+        self.players = list(dict.fromkeys(value.player for value in counted if value.player))
 
 
 def _sideways(headings: dict[int, str]) -> bool:

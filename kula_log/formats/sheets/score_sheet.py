@@ -14,7 +14,7 @@ from kula_log.formats.sheets import score_layout
 from kula_log.formats.sheets.cells import BrokenSheetError, Row, heading_key, no_heading, restore
 from kula_log.formats.sheets.facts import Budget, Fact, GameColumns
 from kula_log.formats.sheets.score_layout import DERIVED, Label, Layout, label, turn_in
-from kula_log.formats.sheets.scores import Scores
+from kula_log.formats.sheets.scores import MAX_ROWS, TOO_LONG, Scores
 from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import TRACKS
 
@@ -53,6 +53,9 @@ class _Sheet:
         """Read a row, and yield the game before it if it begins another."""
         previous, self._previous = self._previous, row
         self._budget.spend(row, self.draft)
+        self._rows += 1
+        if self._rows > MAX_ROWS:
+            raise BrokenSheetError(TOO_LONG, row.line)
         if self._headings and score_layout.continues_headings(self._headings, row):
             self._headings = score_layout.joined(self._headings, row)
             return
@@ -79,7 +82,7 @@ class _Sheet:
 
     def _begin(self, line: int) -> None:
         self.draft, self._budget = Draft(self._path, line), Budget()
-        self.scores = Scores(self.draft)
+        self.scores, self._rows = Scores(self.draft), 0
         self._carried = Label()  # a blank under a merged cell means the same as above
 
     def _settle(self) -> Layout | None:
@@ -136,10 +139,8 @@ class _Sheet:
         return said.over(Label(track=self._track))
 
     def _totals(self, row: Row, said: Label, layout: Layout) -> None:
-        for heading in layout.values.values():
-            place = heading.over(said)
-            if place.player and place.track != "derived":
-                self.scores.meet(row.line, place.player)
+        for name in filter(None, layout.players or [said.player]):  # with or without a total
+            self.scores.meet(row.line, name)
         for column, text in row.cells.items():
             key = layout.keys.get(column)
             if key == "comment":

@@ -7,9 +7,9 @@ from msgspec import structs
 
 from engine.events import TRACKS, Adjust, Change, End, Event, Note, Resources, Rot
 from engine.header import Header, Holdings, Position
-from engine.limits import MAX_EVENTS, MAX_NUMBER, MAX_PLAYERS
+from engine.limits import MAX_NUMBER, MAX_PLAYERS
 from engine.words import fold, join, nearest, quote
-from kula_log.formats.draft import MAX_FAULTS, TOO_MANY_EVENTS, Draft
+from kula_log.formats.draft import MAX_FAULTS, Draft
 from kula_log.formats.fields import build
 from kula_log.formats.notation.tokens import quoted
 from kula_log.formats.sheets.cells import BrokenSheetError
@@ -17,6 +17,8 @@ from kula_log.formats.sheets.facts import Fact, read_header
 from kula_log.formats.sheets.score_layout import FINAL
 from kula_log.formats.text import UnreadableError
 
+MAX_ROWS = 20_000
+TOO_LONG = f"This game is past the limit of {MAX_ROWS:,} rows or turns in a score sheet."
 WHY = "score sheet"
 CAUSE = "the score sheet stops here"
 
@@ -39,7 +41,7 @@ class Scores:
 
     @property
     def is_full(self) -> bool:
-        return len(self._faults) > MAX_FAULTS or len(self._turns) > MAX_EVENTS // 2
+        return len(self._faults) > MAX_FAULTS
 
     def refuse(self, line: int, message: str) -> None:
         self._faults.append((line, message))
@@ -138,8 +140,8 @@ class Scores:
         if not self._names:
             message = "This score sheet has no players. Add a row for each turn and player."
             raise BrokenSheetError(message, self._draft.line)
-        if played and played[-1] - played[0] > MAX_EVENTS // 2:
-            raise BrokenSheetError(TOO_MANY_EVENTS, self._draft.line)
+        if played and played[-1] - played[0] > MAX_ROWS:
+            raise BrokenSheetError(TOO_LONG, self._draft.line)
         for turn in (0, *played):
             latest.update(self._turns.get(turn, {}))
         for key, (name, line) in self._names.items() if latest else ():
