@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
@@ -13,6 +12,7 @@ from engine.game import Game
 from engine.words import count, fold, quote
 
 MAX_COMPARED: Final = 200  # islands; a real map has about 30
+MAX_PAIRS: Final = 20
 _SHORTEST: Final = 4  # letters; shorter names are alike by chance, as Hao and Mao
 _RARE: Final = 2  # uses, beyond which a spelling is taken as meant
 # Real islands that are one letter apart.
@@ -45,25 +45,25 @@ def _falling_prestige(game: Game) -> Iterator[str]:
 
 
 def _misspelt_islands(game: Game) -> Iterator[str]:
-    mentions = list(_mentions(game))
-    uses = Counter(island for _, islands in mentions for island in islands)
+    uses: dict[str, list[int]] = {}  # the seq of each
+    lines = set()
+    for seq, islands in _mentions(game):
+        lines.add(islands)
+        for island in islands:
+            uses.setdefault(island, []).append(seq)
     if len(uses) > MAX_COMPARED:
         return
-    pairs = _alike(frozenset(uses))
-    for rare, usual in sorted(sorted(pair, key=lambda name: (uses[name], name)) for pair in pairs):
-        together = any(rare in islands and usual in islands for _, islands in mentions)
-        same_letters = _letters(rare) == _letters(usual)
-        if together or (uses[rare] > _RARE and not same_letters):
+    for pair in _alike(frozenset(uses))[:MAX_PAIRS]:
+        rare, usual = sorted(pair, key=lambda name: (len(uses[name]), -uses[name][0]))
+        meant = len(uses[rare]) > _RARE and _letters(rare) != _letters(usual)
+        if meant or any(rare in islands and usual in islands for islands in lines):
             continue
-        first = {name: next(seq for seq, at in mentions if name in at) for name in (rare, usual)}
-        if uses[rare] == uses[usual] and first[rare] < first[usual]:
-            rare, usual = usual, rare
         message = (
-            f"Is {quote(rare)} ({count(uses[rare], 'use')}) a slip for {quote(usual)}"
-            f' ({uses[usual]})? They count as two islands. An "islands" line in the header'
+            f"Is {quote(rare)} ({count(len(uses[rare]), 'use')}) a slip for {quote(usual)}"
+            f' ({len(uses[usual])})? They count as two islands. An "islands" line in the header'
             " would settle it."
         )
-        yield _hint(game, first[rare], message)
+        yield _hint(game, uses[rare][0], message)
 
 
 def _mentions(game: Game) -> Iterator[tuple[int, tuple[str, ...]]]:
@@ -84,7 +84,7 @@ def _alike(islands: frozenset[str]) -> list[tuple[str, str]]:
     letters = {island: _letters(island) for island in islands}
     return [
         (one, other)
-        for one, other in combinations(islands, 2)
+        for one, other in combinations(sorted(islands), 2)
         if letters[one] == letters[other]
         or (_one_slip(letters[one], letters[other]) and not _told_apart(one, other))
     ]

@@ -18,6 +18,8 @@ LAYOUTS = {
     "pairs": "turn,Ana,Ben\n1,4/6,3 / 9\n2,12/15,20 vp 3 prestige",
     "pairs turned": "VP/prestige\nturn,Ana,Ben\n1,6/4,9/3\n2,15/12,20/3",
     "blocks": "Prestige\nturn,Ana,Ben\n1,4,3\n2,12,3\n\nVP\nturn,Ana,Ben\n1,6,9\n2,15,20",
+    "side by side": "Prestige,,,,VP\nturn,Ana,Ben,,turn,Ana,Ben\n1,4,3,,1,6,9\n2,12,3,,2,15,20",
+    "players above": "Players,Ana,,Ben,\nturn,prestige,vp,prestige,vp\n" + ROWS,
     "sideways": "turn,1,2\nAna prestige,4,12\nAna VP,6,15\nBen prestige,3,3\nBen VP,9,20",
     "tidy": "turn,player,track,value\n1,Ana,prestige,4\n,,vp,6\n,Ben,prestige,3\n,,vp,9\n"
     "2,Ana,prestige,12\n,,vp,15\n,Ben,vp,20",
@@ -51,6 +53,13 @@ def test_totals_may_begin_late_skip_turns_and_pass_the_end_of_the_track():
     result = replayed(f"{WIDE}5,20,1,9,1\n7,38,2,9,1\n8,44,3,9,1")
     assert (result.problems, result.turns, result.end_cause) == ([], 8, "prestige")
     assert kula_log.Note("The score sheet has no totals for turn 6.") in result.events
+
+
+@pytest.mark.parametrize("name", ["Turn", "Who", "Fish", "Player 1"])
+def test_a_player_may_be_called_like_a_heading(name):
+    long, wide = (replayed(text.replace("Ben", name)) for text in (LONG, WIDE + ROWS))
+    assert long.game == wide.game
+    assert (long.players[1].name, long.players[1].vp) == (name, 20)
 
 
 def test_a_sheet_can_say_that_it_is_unfinished():

@@ -175,7 +175,7 @@ def _read_body(lines: Iterator[Line], cast: Cast, draft: Draft) -> None:
                 opening = stated == 0 == opens_at and counted == 1
                 if opens_at is not None and stated != counted and not opening:
                     turn = stated  # so that one missing rot is reported once
-                    raise _wrong_turn(stated, counted)
+                    raise wrong_turn(stated, counted, "line")
             elif kind is None or kind == "event":
                 event = read_event(time, words, cast)
                 turn += type(event) is Rot
@@ -201,9 +201,9 @@ def _heading(words: Words) -> int:
     return turn
 
 
-def _wrong_turn(stated: int, counted: int) -> UnreadableError:
-    said = f"This heading says turn {stated}, but the rot lines above make it turn {counted}."
+def wrong_turn(stated: int, counted: int, unit: str) -> UnreadableError:
+    said = f"This {unit} says turn {stated}, but the rot {unit}s above make it turn {counted}."
     if stated > counted:
-        missing = count(stated - counted, "rot line")
+        missing = count(stated - counted, f"rot {unit}")
         return UnreadableError(f"{said} A rot is probably missing: add {missing}.")
-    return UnreadableError(f"{said} Is a rot missing from the count, or written twice?")
+    return UnreadableError(f"{said} Is its number too low, or a rot written twice?")

@@ -6,11 +6,11 @@ from typing import Final
 from engine.events import Rot
 from engine.game import Game
 from engine.start import first_turn
-from engine.words import count, fold, quote, suggest
+from engine.words import fold, quote, suggest
 from kula_log.formats.draft import Draft
 from kula_log.formats.fields import whole_number
 from kula_log.formats.notation.phrases import Cast
-from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES
+from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES, wrong_turn
 from kula_log.formats.notation.tokens import quoted
 from kula_log.formats.sheets.cells import (
     BrokenSheetError,
@@ -198,13 +198,5 @@ class _Sheet:
             lags = isinstance(event, AFTERWORDS) or (counted == 1 and self._opens_at == 0)
             if turn != counted and not (lags and turn == counted - 1):
                 self._turn += turn - counted  # so that one missing rot is reported once
-                raise _wrong_turn(turn, counted)
+                raise wrong_turn(turn, counted, "row")
         self.draft.add(line, event)
-
-
-def _wrong_turn(stated: int, counted: int) -> UnreadableError:
-    said = f"This row says turn {stated}, but the rot rows above make it turn {counted}."
-    if stated > counted:
-        missing = count(stated - counted, "rot row")
-        return UnreadableError(f"{said} A rot is probably missing: add {missing}.")
-    return UnreadableError(f"{said} Are the rows in order, or is a rot written twice?")

@@ -77,7 +77,7 @@ def _games(rows: Iterator[Row], path: str | None) -> Iterator[Game]:
     if event_sheet.is_headings(row):
         games = event_sheet.read_games(facts, row, rows, path)
     else:
-        games = score_sheet.read_games(facts, titles, row, rows, path)
+        games = score_sheet.read_games(facts, above, row, rows, path)
     first = next(games)
     if titles:
         first.source.mentions[COMMENT] = titles[0].line

@@ -104,7 +104,8 @@ def joined(upper: Row, lower: Row) -> Row:
     for column in sorted(upper.cells.keys() | lower.cells.keys()):
         above, below = upper.cells.get(column, ""), lower.cells.get(column, "")
         own = [text for text in (below, above) if heading_key(text) in KEYS | FACT_COLUMNS]
-        spanning = "" if own else above or spanning
+        titled = lone_track(Row(upper.line, {column: above}))  # one of two tables side by side
+        spanning = "" if own and not titled else above or spanning
         cells[column] = own[0] if own else f"{spanning} {below}".strip()
     return Row(lower.line, cells)
 
@@ -145,6 +146,11 @@ class Layout:
                 )
         counted = (value for value in self.values.values() if value.track != "derived")
         self.players = list(dict.fromkeys(value.player for value in counted if value.player))
+
+    def may_restart_at(self, row: Row) -> bool:
+        """Whether these could be a new block's headings, and not a player who is called Turn."""
+        turns = (row.cells.get(column) for column, key in self.keys.items() if key == "turn")
+        return self.sideways or not any(text and turn_in(text) is not None for text in turns)
 
 
 def _sideways(headings: dict[int, str]) -> bool:

@@ -60,7 +60,7 @@ class _Sheet:
             self._headings = score_layout.joined(self._headings, row)
             return
         layout = self._settle()
-        if score_layout.is_headings(row):
+        if score_layout.is_headings(row) and (layout is None or layout.may_restart_at(row)):
             upper = previous if score_layout.needs_upper(row) else None
             self._headings = score_layout.joined(upper, row) if upper else row
         elif layout is not None:
@@ -120,6 +120,8 @@ class _Sheet:
             elif key == "turn" and not layout.sideways:
                 if (turn := turn_in(text)) is None:
                     raise UnreadableError(f"{quote(text)} is not a turn. Write its number.")
+                if said.turn not in (None, turn):
+                    raise UnreadableError("This row has two turns. Give each a row of its own.")
                 said = said.over(Label(turn))
             else:
                 found = label(restore(text))
@@ -139,7 +141,7 @@ class _Sheet:
         return said.over(Label(track=self._track))
 
     def _totals(self, row: Row, said: Label, layout: Layout) -> None:
-        for name in filter(None, layout.players or [said.player]):  # with or without a total
+        for name in [said.player] if said.player else layout.players:  # even with no total
             self.scores.meet(row.line, name)
         for column, text in row.cells.items():
             key = layout.keys.get(column)
