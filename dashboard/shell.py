@@ -63,7 +63,9 @@ def _chooser() -> None:
     if not entries:
         return
     labels = _labels(list(entries.values()))
-    st.session_state.game_chooser = result and result.game.id
+    shown = result and result.game.id
+    if st.session_state.get("game_chooser", "") != shown:  # setting it closes an open list
+        st.session_state.game_chooser = shown
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.selectbox(
             "Game",

@@ -1,5 +1,6 @@
 """A small sweep by self-play, with progress. Larger ones are for `kula sweep`."""
 
+from itertools import cycle
 from typing import Final
 
 import polars as pl
@@ -11,6 +12,7 @@ from engine.rules import Rules
 from engine.selfplay.model import Model
 from engine.selfplay.play import PLAYER_COUNTS
 from engine.settings import Setting, settings_of, show_value, values_of
+from kula_log.present.charts.style import config
 from kula_log.present.sweep import CAVEAT, findings, heading, table
 from kula_log.present.sweep_chart import sweep_chart
 from kula_log.simulation.sweep import Sweep, sweep
@@ -83,10 +85,12 @@ def _show(result: Sweep) -> None:
     st.subheader(widgets.plain(heading(result)), anchor=False)
     st.markdown("\n".join(f"- {widgets.plain(finding)}" for finding in findings(result)))
     st.caption(f"{CAVEAT} Bars and brackets are 95% intervals.")
-    drawn = sweep_chart(result, dark=session.dark())
-    del drawn["title"]  # the page has just said all that
-    drawn["config"]["background"] = "transparent"
-    widgets.chart(drawn)
+    # Drawn one by one, the panels fit any width of page.
+    panels, columns = sweep_chart(result)["concat"], st.columns(3)
+    frame = {"config": config(session.dark()), "autosize": {"type": "fit-x", "contains": "padding"}}
+    for column, panel in zip(cycle(columns), panels):
+        with column:
+            widgets.chart({key: part for key, part in panel.items() if key != "width"} | frame)
     headings, rows = table(result)
     widgets.table(pl.DataFrame(rows, headings, orient="row"), "sweep", height="content")
 

@@ -79,10 +79,7 @@ def chart(spec: dict[str, Any], key: str | None = None) -> int | None:
     if isinstance(padding := spec.get("padding"), int):  # Streamlit fails on the short form
         spec = spec | {"padding": dict.fromkeys(("left", "top", "right", "bottom"), padding)}
     if key is None:
-        # Panels side by side have widths of their own, and vanish if they are stretched.
-        st.vega_lite_chart(
-            spec=spec, theme=None, width="content" if "concat" in spec else "stretch"
-        )
+        st.vega_lite_chart(spec=spec, theme=None, width="stretch")
         return None
 
     # A chart that kept its selection would not report a second click on the same point.

@@ -91,7 +91,7 @@ class Board {
   leave() {
     this.listening?.abort();
     this.listening = null;
-    clearInterval(this.playing);
+    this.setPlaying(null);
     clearTimeout(this.resting);
   }
 
@@ -138,7 +138,8 @@ class Board {
   play() {
     const speed = this.find("select");
     const advance = (seq) => {
-      this.setPlaying(seq < this.reel.events ? setTimeout(() => advance(seq + 1), speed.value) : null);
+      const more = seq < this.reel.events;
+      this.setPlaying(more ? setTimeout(() => advance(seq + 1), speed.value) : null);
       this.show(seq);
     };
     advance(this.seq < this.reel.events ? this.seq + 1 : 0);
@@ -177,7 +178,8 @@ class Board {
     this.root.classList.toggle("waiting", !drawn);
     if (drawn) this.draw();
     clearTimeout(this.resting);
-    if (!drawn || !this.playing) this.resting = setTimeout(() => this.report(), drawn ? REST_MS : 50);
+    if (drawn && this.playing) return;
+    this.resting = setTimeout(() => this.report(), drawn ? REST_MS : REST_MS / 6);
   }
 
   draw() {

@@ -35,28 +35,28 @@ def test_every_page_has_something_to_show_on_the_samples(samples_dashboard, visi
 
 def test_uploading_pasting_and_editing(dashboard, visit, tmp_path):
     page = visit(dashboard(tmp_path))
-    page.get_by_role("link", name="Upload or paste a log").click()
-    upload = {"name": "../friday.kula", "mimeType": "text/plain", "buffer": BROKEN.encode()}
-    page.locator("input[type=file]").set_input_files(upload)
-    expect(page.locator(".problem.error")).to_contain_text("not-held")
-    expect(page.locator(".card .vp b")).to_have_text(["0", "5"])
-
-    page.get_by_role("link", name="Open").click()
-    page.get_by_role("textbox").fill("players Cy, Di\nCy explores Fiji > Tonga")
-    page.get_by_role("button", name="Replay it").click()
-    expect(page.locator(".card header bdi")).to_have_text(["Cy", "Di"])
-    assert not list(tmp_path.iterdir())
-
+    expect(page.get_by_role("link", name="Upload or paste a log")).to_be_visible()
     log = tmp_path / "live.kula"
     log.write_text("players Eru, Fay\nEru explores Fiji > Tonga\n")
-    page.get_by_role("combobox", name="Game").click()
-    page.get_by_role("option", name="live.kula").click()
     expect(page.locator(".position")).to_contain_text("event 1 of 1")
     with log.open("a") as more:
         more.write("Fay explores Samoa > Tonga\n")
     expect(page.locator(".position")).to_contain_text("event 2 of 2")
     page.reload()
     expect(page.locator(".line[aria-current]")).to_contain_text("Fay explores")
+
+    page.get_by_role("link", name="Open").click()
+    upload = {"name": "../friday.kula", "mimeType": "text/plain", "buffer": BROKEN.encode()}
+    page.locator("input[type=file]").set_input_files(upload)
+    expect(page.locator(".problem.error")).to_contain_text("not-held")
+    expect(page.locator(".card .vp b")).to_have_text(["0", "5"])
+
+    page.get_by_role("link", name="Open").click()
+    page.get_by_role("textbox").fill("players Cy, Di\nCy explores Fiji > Tonga\nDi sings")
+    page.get_by_role("button", name="Replay it").click()
+    expect(page.locator(".card header bdi")).to_have_text(["Cy", "Di"])
+    expect(page.locator(".problem.error")).to_contain_text("line 3 unreadable")
+    assert list(tmp_path.iterdir()) == [log]
 
 
 def test_what_if_rescores_and_sweeps(dashboard, visit, tmp_path):
