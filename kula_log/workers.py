@@ -2,9 +2,10 @@
 
 import os
 import signal
+import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from itertools import chain, islice
 from threading import Thread
 from typing import TYPE_CHECKING, Any, Final, Protocol, TypeVar
@@ -116,23 +117,42 @@ class _Pool:
         return self._size
 
     def submit(self, work: Callable[[Any], Any], task: object) -> Any:
-        return self._while_alive(lambda: self._pool.submit(work, task))
+        with self._noticing_deaths(), _ctrl_c_held():
+            return self._pool.submit(work, task)
 
     def result(self, future: Any) -> Any:
-        return self._while_alive(future.result)
+        with self._noticing_deaths():
+            return future.result()
 
     def close(self) -> None:
         self._pool.shutdown(kill_workers=True)
         for end in self._lifeline:
             end.close()
 
-    def _while_alive(self, action: Callable[[], Any]) -> Any:
+    @contextmanager
+    def _noticing_deaths(self) -> Iterator[None]:
         from loky.process_executor import TerminatedWorkerError
 
         try:
-            return action()
+            yield
         except TerminatedWorkerError:
             raise WorkersLostError(self._LOST) from None
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A worker started in this block cannot be interrupted before it learns to ignore Ctrl-C."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # now, since starting it would lift the hold
+    held = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, held)
 
 
 def _follow_parent(lifeline: "Connection") -> None:

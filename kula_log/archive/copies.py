@@ -74,6 +74,8 @@ def unpack(log: bytes) -> Game:
     if not text:
         return Game(Header(players=()), [], source)
     game = parse(text, "stored.jsonl")[0]
+    if faults := game.source.unreadable:  # as when a program built a game that no log can hold
+        source = structs.replace(source, unreadable=faults)
     return Game(game.header, game.events, source)
 
 

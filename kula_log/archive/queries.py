@@ -1,10 +1,11 @@
 """Running a user's SQL, and handing its result over as Polars frames."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
+_T = TypeVar("_T")
 
 _PART_ROWS: Final = 65_536
 # For a clear message only: it is the sealed connection that stops a query doing harm.
@@ -51,13 +53,12 @@ def parts(
 ) -> Iterator["pl.DataFrame"]:
     """Yield a result a part at a time. An empty result has one part, which gives its columns."""
     with reading(archive, seconds=seconds) as db, _explained(db, seconds):
-        result = _run(db, query, parameters)
+        result = _interruptibly(db, lambda: _run(db, query, parameters))
         names = _distinct(result.columns)
-        if limit is not None:
-            result = result.limit(limit)
-        with closing(_without_exotic_types(result).to_arrow_reader(_PART_ROWS)) as reader:
+        result = _without_exotic_types(result if limit is None else result.limit(limit))
+        with closing(_interruptibly(db, lambda: result.to_arrow_reader(_PART_ROWS))) as reader:
             empty = True
-            for batch in reader:
+            while (batch := _interruptibly(db, lambda: next(reader, None))) is not None:
                 empty = False
                 yield _frame(batch.rename_columns(names))
             if empty:
@@ -93,6 +94,20 @@ def _run(db: DuckDBPyConnection, query: str, parameters: Parameters) -> DuckDBPy
     if result is None:
         raise QueryError(_READ_ONLY)
     return result
+
+
+def _interruptibly(db: DuckDBPyConnection, work: Callable[[], _T]) -> _T:
+    """Work in another thread, since one that is inside DuckDB may never notice Ctrl-C."""
+    with ThreadPoolExecutor(1) as thread:
+        future = thread.submit(work)
+        try:
+            while not wait([future], timeout=0.1).done:  # a wait without end hears no signal
+                pass
+            return future.result()
+        finally:
+            while not future.done():
+                db.interrupt()
+                wait([future], timeout=0.05)
 
 
 def _without_exotic_types(result: DuckDBPyRelation) -> DuckDBPyRelation:

@@ -11,7 +11,7 @@ from kula_log import KulaError
 from kula_log.tables import TABLES
 from tests.archive.helpers import alter, counts, log, rows, scores, tables
 
-FROZEN = Path(__file__).parents[1] / "fixtures" / "v1" / "archive.duckdb.gz"
+FROZEN = Path(__file__).parents[1] / "fixtures" / "v1" / "archive" / "archive.db.gz"
 
 
 def test_an_older_archive_is_rebuilt_without_losing_a_game(archive, logs, tmp_path):
@@ -40,7 +40,7 @@ def test_an_older_archive_is_rebuilt_without_losing_a_game(archive, logs, tmp_pa
 
 
 def test_the_frozen_version_1_archive_opens_and_upgrades(archive, logs):
-    """Its logs are in tests/fixtures/v1/archive.kula, and the totals are read off those."""
+    """The totals are read off archive.kula, beside it."""
     archive.path.write_bytes(gzip.decompress(FROZEN.read_bytes()))
     totals = "SELECT game_id, status, sum(vp) FROM games JOIN players USING (game_id) GROUP BY ALL"
     expected = {("whole", "finished", 12), ("mistyped", "broken", 3)}
