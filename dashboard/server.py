@@ -1,7 +1,6 @@
 """Running the dashboard: one process, on loopback, that talks to nobody else."""
 
 import errno
-import multiprocessing
 import os
 import signal
 import socket
@@ -45,14 +44,15 @@ def serve(path: Path | None, archive: Path | None, port: int | None, *, open_bro
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
+    # Stopping in mid-work leaves the workers' locks to a tracker, which need not announce them.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     with TemporaryDirectory(prefix="kula-", ignore_cleanup_errors=True) as scratch:
         library = Library(path, archive, Path(scratch))
         with _listen(port) as listener, suppress(KeyboardInterrupt):
             url = f"http://{HOST}:{listener.getsockname()[1]}"
             _run(library, listener, lambda: _announce(url, open_browser))
-        for worker in multiprocessing.active_children():
-            worker.kill()
-    # A page may be deep in a query or a sweep, and Python would wait for its thread.
+    # A page may be deep in a query or a sweep, and Python would wait for its thread. Worker
+    # processes end by themselves when this one does.
     sys.stdout.flush()
     os._exit(0)
 

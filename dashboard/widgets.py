@@ -17,7 +17,10 @@ if TYPE_CHECKING:
     import polars as pl
 
 # Streamlit finds links, emoji codes and arrows in text even after Markdown's escapes are undone.
-_AFTER_ESCAPES = re.compile(r"(?<=:)(?=\S)|(?<=\S)(?=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=])", re.I)
+# An invisible word joiner breaks each of them.
+_AFTER_ESCAPES = re.compile(
+    r"(?<=:)(?=//|[\w+/-]+:)|(?<=\w)(?=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=])", re.IGNORECASE
+)
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 

@@ -88,6 +88,7 @@ class Library:
         self._next_look = 0.0
         self._shelf: Shelf | None = None
         self._seen: dict[str, Entry] = {}
+        self._archived_at: dict[str, Stamp | None] = {}
         self._indexing: tuple[int, Future[Archive]] | None = None
         if path is None and archive is not None:
             self.shelf()  # a file that is no archive is refused now, not on the first page
@@ -132,7 +133,9 @@ class Library:
         """Return a game as its file now has it. After an edit, its id may be a new one."""
         self.shelf()
         entry = self._seen.get(game_id)
-        if entry and entry.path and (stamp := self._files.get(Path(entry.path))):
+        stamp = self._files.get(Path(entry.path)) if entry and entry.path else None
+        # The archive finds a game deep in a large file at once, so use it until that file changes.
+        if entry and stamp and stamp != self._archived_at.get(game_id):
             game = _reread(entry, stamp)
         else:
             archive = self.archive().result()
@@ -140,6 +143,7 @@ class Library:
                 game = _archived(archive.path, game_id, _stamp(archive.path))
             except KulaError:
                 raise KulaError(f"No game here has the id {quote(game_id)}.") from None
+            self._archived_at.setdefault(game_id, self._files.get(Path(game.source.path or "")))
         self._seen[game_id] = self._seen[game.id] = entry_of(game)
         return game
 

@@ -2,6 +2,7 @@
 
 import re
 
+import psutil
 from playwright.sync_api import expect
 
 from benchmarks.driving import settle
@@ -62,7 +63,8 @@ def test_uploading_pasting_and_editing(dashboard, visit, tmp_path):
 def test_what_if_rescores_and_sweeps(dashboard, visit, tmp_path):
     legal = BROKEN.replace("Ben returns small fish\n", "")
     (tmp_path / "game.kula").write_text(legal.replace("resume", "start 20 shells\nresume"))
-    page = visit(dashboard(tmp_path / "game.kula"), "whatif")
+    running = dashboard(tmp_path / "game.kula")
+    page = visit(running, "whatif")
 
     def change(label, value):
         page.get_by_label(label, exact=True).fill(value)
@@ -85,3 +87,12 @@ def test_what_if_rescores_and_sweeps(dashboard, visit, tmp_path):
     page.get_by_role("button", name="Run the sweep").click()
     expect(page.get_by_text("2 variants of 2 simulated games")).to_be_visible()
     expect(page.get_by_test_id("stVegaLiteChart").get_by_text("Overshoot")).to_be_visible()
+
+    page.get_by_label("Values, with commas between").fill("37, 39")
+    page.get_by_label("Games for each value", exact=True).fill("500")
+    page.get_by_role("button", name="Run the sweep").click()
+    expect(page.get_by_text("of 1,000 simulated games")).to_be_visible()
+    workers = psutil.Process(running.process.pid).children(recursive=True)
+    assert running.stop().splitlines() == ["Press Ctrl-C to stop it."]
+    _, left = psutil.wait_procs(workers, timeout=60)
+    assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in left)
