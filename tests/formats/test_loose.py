@@ -56,6 +56,7 @@ def test_text_without_a_name_shows_its_own_format(name):
         ("Zoë reciprocates an stale fish big", "Zoë returns stale large fish"),
         ("Zoë upgraded a shell kula", "Zoë enhances shell"),
         ("Ana built a Proa: –5 shell  # dear", "Ana builds proa: -5 shells"),
+        ("market red at Bora Bora 2", "market red at Bora Bora +2"),
         ("Market Red at fiji −5", "market red at Fiji -5"),
     ],
 )
@@ -79,7 +80,7 @@ def test_a_header_may_have_colons_and_no_commas():
         ("Ana delivers red to Tonga +2 vp", "Put a colon"),
         ("Ana explores Fiji > Tonga Zoë explores Fiji > Niue", "a line of its own"),
         ("adjust Ana 2 vp", "a gain or a loss"),
-        ("market red at Tonga 5", "come or go"),
+        ("market red at Tonga 5", "part of the island's name"),
         ("end of turn", '"rot"'),
         ("turn 3", "A rot is probably missing"),
         ("title Too late", "belongs to the header"),

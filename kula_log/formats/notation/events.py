@@ -204,22 +204,29 @@ def _market(words: Words, cast_: Cast) -> Event:
     words.skip(":")
     colour = phrases.colour(words, cast_)
     words.expect({"at": "at", "on": "at"}, 'the word "at"')
-    last = words.keys[words.stop - 1]
-    numbered = (
-        words.stop - words.index > 1
-        and last.lstrip("+" + MINUS_SIGNS).removesuffix(".0").isdecimal()
-    )
-    if numbered and last[0].isdecimal() and not _at_island(words, cast_):
-        raise UnreadableError(
-            f"Do {last} markets come or go? Write +{last} or -{last}. If {last} is part of the"
-            " island's name, put the name in quotes."
-        )
-    signed = numbered and not last[0].isdecimal()
-    at = phrases.island(words, cast_, frozenset({last} if signed else ()))
+    at = _market_island(words, cast_)
     words.skip(":")
-    change = words.number("a number of markets", signed=True) if words.peek() != END else 1
+    change = words.number("a number of markets") if words.peek() != END else 1
     words.finish("market red at Tonga -5")
     return e.Market(colour, at, change)
+
+
+def _market_island(words: Words, cast_: Cast) -> str:
+    """Take the island, and leave any number of markets that follows it."""
+    last = words.keys[words.stop - 1]
+    digits = last.lstrip("+" + MINUS_SIGNS).removesuffix(".0")
+    if words.stop - words.index < 2 or not digits.isdecimal():
+        return phrases.island(words, cast_)
+    if not last[0].isdecimal():
+        return phrases.island(words, cast_, frozenset({last}))
+    if known := cast_.islands.take(words, phrases.AFTER_ISLAND | {last}):
+        return known
+    if words.peek().startswith('"') or ":" in words.keys[words.index : words.stop]:
+        return phrases.island(words, cast_, frozenset({last}))
+    raise UnreadableError(
+        f"Is {last} a number of markets, or part of the island's name? Write +{last}, or put the"
+        " name in quotes."
+    )
 
 
 def _adjust(words: Words, cast_: Cast) -> Event:
