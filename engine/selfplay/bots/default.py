@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from engine.limits import MAX_NUMBER
 from engine.moves import Move, legal_returns
 from engine.selfplay import pieces
 from engine.selfplay.bots.bot import Bot
@@ -62,7 +63,7 @@ class DefaultBot(Bot):
                 best, best_profit = choice, gain - price
         if best is None and model.cash_in_rate * view.resource * self.thrift > 1:
             # Kula is worth more than the VP that would pay for it: cash in for this turn's.
-            wanted = 2 * world.state.rules.small_price - pieces.purse(me)
+            wanted = min(2 * world.state.rules.small_price - pieces.purse(me), MAX_NUMBER)
             if (vp := min(wanted // model.cash_in_rate, me.vp)) > 0:
                 return CashIn(vp)
         return best
