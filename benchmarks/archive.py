@@ -17,6 +17,7 @@ from benchmarks.corpus import archive_file, corpus, game_id
 from benchmarks.harness import Figure, rates
 from benchmarks.peers import chess_replay
 from kula_log.archive import Archive
+from kula_log.archive.connections import reading
 from kula_log.questions.answers import ask
 from kula_log.questions.catalogue import questions
 
@@ -59,7 +60,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     )
     yield from _size(large, runs[large])
     yield from _reading(large)
-    yield _against_sqlite(small)
+    yield _against_sqlite(10_000)
 
 
 def _indexing(games: int, run: Run, moves: float) -> Iterator[Figure]:
@@ -104,9 +105,7 @@ def _reading(games: int) -> Iterator[Figure]:
         detail=f"the median of {len(opening)}; the slowest took {1000 * max(opening):.0f} ms",
     )
     asking = {
-        question.name: statistics.median(
-            _seconds(partial(ask, archive, question.name)) for _ in range(3)
-        )
+        question.name: _median_seconds(partial(ask, archive, question.name))
         for question in questions()
     }
     slowest = max(asking, key=asking.__getitem__)
@@ -121,29 +120,29 @@ def _reading(games: int) -> Iterator[Figure]:
 
 
 def _against_sqlite(games: int) -> Figure:
-    """SQLite has the rows in memory and stays connected. The archive is opened for each query."""
+    """Both stay connected. SQLite has its rows in memory, and the archive is a file."""
     archive = Archive(archive_file(games))
-    with closing(sqlite3.connect(":memory:")) as peer:
+    with closing(sqlite3.connect(":memory:")) as peer, reading(archive.path) as ours:
         columns = archive.sql("FROM ledger", limit=0).columns
         peer.execute(f"CREATE TABLE ledger ({', '.join(columns)})")
         insert = f"INSERT INTO ledger VALUES ({', '.join('?' * len(columns))})"
-        rows = sum(
-            peer.executemany(insert, p.rows()).rowcount for p in archive.stream("FROM ledger")
-        )
-        ratios = []
+        parts = archive.stream("FROM ledger")
+        rows = sum(peer.executemany(insert, part.rows()).rowcount for part in parts)
+        ratios, opening = [], []
         for query in AGGREGATES:
             start = time.perf_counter()
             expected = peer.execute(query).fetchall()
             theirs = time.perf_counter() - start
-            assert archive.sql(query).rows() == expected
-            ours = statistics.median(_seconds(partial(archive.sql, query)) for _ in range(5))
-            ratios.append(theirs / ours)
+            assert ours.execute(query).fetchall() == expected
+            ratios.append(theirs / _median_seconds(lambda q=query: ours.execute(q).fetchall()))
+            opening.append(theirs / _median_seconds(partial(archive.sql, query)))
     return Figure(
         "ledger aggregates",
         statistics.geometric_mean(ratios),
         "times SQLite",
         at_least=20,
-        detail=f"geometric mean of {', '.join(f'{r:.0f}' for r in ratios)}; {rows:,} rows",
+        detail=f"geometric mean of {', '.join(f'{r:.0f}' for r in ratios)}, on {rows:,} rows;"
+        f" {statistics.geometric_mean(opening):.0f} if the archive is opened for each query",
     )
 
 
@@ -172,6 +171,10 @@ def _index(games: int, *, jobs: int, afresh: bool = True) -> Run:
 
 def _events(games: int) -> int:
     return Archive(archive_file(games)).sql("SELECT count(*) FROM events").item()
+
+
+def _median_seconds(work: Callable[[], object]) -> float:
+    return statistics.median(_seconds(work) for _ in range(3))
 
 
 def _seconds(work: Callable[[], object]) -> float:

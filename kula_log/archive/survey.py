@@ -1,4 +1,4 @@
-"""Finding which files have changed since they were indexed, without opening any."""
+"""Finding which files have changed since they were indexed, without reading any."""
 
 # A Path for each of a million files is slow, and its tests raise where access is denied.
 # ruff: noqa: PTH112, PTH116, PTH120

@@ -20,6 +20,7 @@ EXAMPLES = (
     "kula sql --export tables",
     "kula sql",
 )
+_ERRORS = "SELECT count(*) FROM problems WHERE severity = 'error'"
 
 
 def command(
@@ -76,14 +77,11 @@ def command(
         if logs:
             with progress("Reading") as advance:
                 source = stack.enter_context(temporary(logs, progress=advance))
-            if errors := source.sql(
-                "SELECT count(*) FROM problems WHERE severity = 'error'"
-            ).item():
+            if errors := source.sql(_ERRORS).item():
                 complain(f"These logs have {count(errors, 'error')}, listed in the table problems.")
         if export:
-            complain(
-                f"Wrote {count(len(source.export(export, force=force)), 'table')} to {export}."
-            )
+            written = source.export(export, force=force)
+            complain(f"Wrote {count(len(written), 'table')} to {export}.")
         elif query is None:
             from kula_log.cli.sql_prompt import converse
 
