@@ -61,7 +61,7 @@ def _archive_page(browser: Browser, folder: Path, games: int) -> Figure:
             settle(page)
             start = time.perf_counter()
             page.get_by_role("link", name="Games", exact=True).click()
-            page.get_by_text(f"of {games:,}, latest first").wait_for()
+            page.get_by_text("latest first").wait_for()
             page.get_by_test_id("data-grid-canvas").wait_for()
             seconds.append(time.perf_counter() - start)
     return Figure(

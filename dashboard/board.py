@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 import streamlit as st
+from jinja2 import Template
 from streamlit.components.v2.types import ComponentRenderer
 
 from dashboard import session
@@ -42,4 +43,4 @@ def _component() -> ComponentRenderer:
     html, css, js = (
         (assets / f"board.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
     )
-    return st.components.v2.component("replay_board", html=html, css=css, js=js)
+    return st.components.v2.component("replay_board", html=Template(html).render(), css=css, js=js)

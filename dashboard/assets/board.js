@@ -37,6 +37,7 @@ class Board {
     this.slider.addEventListener("input", () => this.jump(this.slider.valueAsNumber));
     this.find("select").addEventListener("change", () => root.focus({ preventScroll: true }));
     root.addEventListener("click", (event) => this.click(event));
+    new ResizeObserver(() => this.reel && this.centre()).observe(this.log);
   }
 
   load({ game, drawing, cue, reel }) {
@@ -190,12 +191,18 @@ class Board {
       if (markup !== slot.markup) slot.element.innerHTML = slot.markup = markup;
     }
     log.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const line = log.querySelector(`[data-seq="${seq}"]`);
-    line.ariaCurrent = "step";
-    // The errors follow the last line, so at the end leave more room below.
-    const above = (log.clientHeight - line.offsetHeight) * (seq === this.reel.events ? 0.25 : 0.5);
-    log.scrollTop = line.offsetTop - Math.max(above, 28);
+    log.querySelector(`[data-seq="${seq}"]`).ariaCurrent = "step";
+    this.centre();
     this.root.dataset.event = seq;
+  }
+
+  centre() {
+    const line = this.log.querySelector("[aria-current]");
+    if (!line) return;
+    // The errors follow the last line, so at the end leave more room below.
+    const part = this.seq === this.reel.events ? 0.25 : 0.5;
+    const above = (this.log.clientHeight - line.offsetHeight) * part;
+    this.log.scrollTop = line.offsetTop - Math.max(above, 28);
   }
 
   // Put the event in the address, without filling the browser's history.
