@@ -105,3 +105,10 @@ def test_enhancement_must_be_affordable(play):
 def test_overdrawn_names_only_what_the_line_drew_on(play):
     result = play("start 5 fish 5 shells\nBen has -8 fish\nadjust Ben -6 shells")
     assert result.problems[0].cause == "This leaves Ben with -1 shells."
+
+
+@pytest.mark.parametrize("kind", ["fish", "shell"])
+def test_a_price_of_one_is_paid_from_a_balance_of_one(play, kind):
+    lines = "rules advanced, small_price 1\nstart 1 fish\nAna delivers to Tonga\n"
+    result = play(f"{lines}Ana gives Ben bought small {kind}")
+    assert (purse(result, "Ana"), codes(result)) == ((0, 0), [])

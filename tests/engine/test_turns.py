@@ -219,3 +219,13 @@ def test_taking_too_many_markets_leaves_none(play):
 def test_nobody_is_due_to_open_after_the_opening(play):
     assert next_to_open(play(opening("Ana Ben Cy")).state) == "Cy"
     assert next_to_open(play(opening("Ana Ben Cy Cy Ben Ana " * 2)).state) is None
+
+
+def test_delivery_over_an_unclaimed_route_still_opens_its_exchange(play):
+    result = play("Ana delivers Rapa > Tonga\nAna gives Ben bought small fish")
+    assert (codes(result), len(result.events)) == (["unclaimed-route"], 2)
+
+
+def test_refused_event_does_not_cut_the_opening_short(play):
+    result = play(opening("Ana", then="rot: Bea +1 vp"))
+    assert (codes(result), result.state.turn) == (["unknown-player"], 0)
