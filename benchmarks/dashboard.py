@@ -41,10 +41,9 @@ def _step(browser: Browser, folder: Path, presses: int) -> Figure:
         for done in range(1, presses + 1):
             page.keyboard.press("ArrowRight")
             page.wait_for_function("done => steps.length >= done", arg=done)
-            # A reader's pace, at which the charts redraw between steps and compete with them.
-            page.wait_for_timeout(400)
+            page.wait_for_timeout(400)  # a quick reader's pace
         steps = page.evaluate("steps")
-    detail = f"median of {presses} key presses, to the painted frame; slowest {max(steps):.0f} ms"
+    detail = f"median of {presses}, key to paint, charts out of view; worst {max(steps):.0f} ms"
     return Figure(
         "A step of the replay", statistics.median(steps), "ms", at_most=200, detail=detail
     )

@@ -2,6 +2,7 @@
 // those of one event. A step therefore waits for nothing, and no key press can be lost.
 
 const REST_MS = 300; // how long the board is still before it tells the server, for the charts
+const UNSEEN_REST_MS = 2500; // with the charts out of view, redrawing them would only slow a step
 const KEYS = {
   ArrowLeft: ["event", -1],
   ArrowRight: ["event", 1],
@@ -87,6 +88,8 @@ class Board {
     // A report that came just after a click on another page's link would cancel that click.
     const leaving = (event) => event.composedPath().includes(this.root) || this.pause();
     document.addEventListener("pointerdown", leaving, options);
+    document.addEventListener("focusin", leaving, options);
+    document.addEventListener("scroll", () => this.report(), options);
   }
 
   leave() {
@@ -180,7 +183,9 @@ class Board {
     if (drawn) this.draw();
     clearTimeout(this.resting);
     if (drawn && this.playing) return;
-    this.resting = setTimeout(() => this.report(), drawn ? REST_MS : REST_MS / 6);
+    const chartsInView = this.root.getBoundingClientRect().bottom < innerHeight - 100;
+    const rest = chartsInView ? REST_MS : UNSEEN_REST_MS;
+    this.resting = setTimeout(() => this.report(), drawn ? rest : REST_MS / 6);
   }
 
   draw() {
