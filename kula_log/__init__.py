@@ -53,7 +53,7 @@ if TYPE_CHECKING:
         Archive as Archive,
         IndexReport as IndexReport,
         QueryError as QueryError,
-        temporary as temporary,
+        temporary_archive as temporary_archive,
     )
     from kula_log.formats.files import (
         parse as parse,
@@ -79,7 +79,7 @@ _HOMES = {
     "engine.replay": "Replay replay",
     "engine.rules": "Points Rules",
     "kula_log.analysis.whatif": "WhatIf whatif",
-    "kula_log.archive": "Archive IndexReport QueryError temporary",
+    "kula_log.archive": "Archive IndexReport QueryError temporary_archive",
     "kula_log.recording.recorder": "LogChangedError Recorder",
     "engine.selfplay.bots.bot": "Bot",
     "engine.selfplay.bots.default": "DefaultBot",

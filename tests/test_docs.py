@@ -11,7 +11,7 @@ import pytest
 
 import kula_log
 from docs.reference.pages import FOLDER, pages
-from kula_log.archive import temporary
+from kula_log.archive import temporary_archive
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "sample_logs/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -51,7 +51,7 @@ def test_examples_run(page, kula, tmp_path):
 def test_sql_runs_on_the_samples():
     queries = [text for page in PAGES for _, text in blocks(page, "sql")]
     assert queries
-    with temporary([ROOT / "sample_logs"]) as archive:
+    with temporary_archive([ROOT / "sample_logs"]) as archive:
         for query in queries:
             assert archive.sql(query).columns, query
 

@@ -104,7 +104,7 @@ class Archive:
 
 
 @contextmanager
-def temporary(
+def temporary_archive(
     paths_or_games: StrPath | Game | Replay | Iterable[StrPath | Game | Replay],
     *,
     jobs: int | None = None,

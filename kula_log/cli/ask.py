@@ -102,7 +102,7 @@ def command(
             say(line.expandtabs(4))
         return
 
-    from kula_log.archive import Archive, temporary
+    from kula_log.archive import Archive, temporary_archive
     from kula_log.present.answers import nothing_counts
     from kula_log.questions.answers import answer
 
@@ -110,7 +110,7 @@ def command(
         source = Archive(archive or DEFAULT_ARCHIVE)
         if logs:
             with progress("Reading") as advance:
-                source = stack.enter_context(temporary(logs, progress=advance))
+                source = stack.enter_context(temporary_archive(logs, progress=advance))
         _show(found := answer(source, question, filters), form)
         if not found.census.groups:
             complain(nothing_counts(found.census))

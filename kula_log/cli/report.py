@@ -111,14 +111,14 @@ def _is_archive(path: Path) -> bool:
 @contextmanager
 def _opened(path: Path, jobs: int | None) -> Iterator["Archive"]:
     """Yield the archive at this path, or a temporary one of the logs there."""
-    from kula_log.archive import Archive, temporary
+    from kula_log.archive import Archive, temporary_archive
 
     if _is_archive(path):
         yield Archive(path)
         return
     with ExitStack() as stack:
         with progress("Reading the games") as advance:
-            games = stack.enter_context(temporary(path, jobs=jobs, progress=advance))
+            games = stack.enter_context(temporary_archive(path, jobs=jobs, progress=advance))
         yield games
 
 

@@ -55,7 +55,7 @@ def command(
     force: Force = False,
 ) -> None:
     """Query the archive, or logs directly, in read-only SQL."""
-    from kula_log.archive import Archive, temporary
+    from kula_log.archive import Archive, temporary_archive
 
     output = Output.chosen(form, out, raw=raw, force=force)
     if schema:
@@ -76,7 +76,7 @@ def command(
             raise KulaError(f"{out} is the archive itself. Give the result another name.")
         if logs:
             with progress("Reading") as advance:
-                source = stack.enter_context(temporary(logs, progress=advance))
+                source = stack.enter_context(temporary_archive(logs, progress=advance))
             if errors := source.sql(_ERRORS).item():
                 complain(f"These logs have {count(errors, 'error')}, listed in the table problems.")
         if export:

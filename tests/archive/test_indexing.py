@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import kula_log
-from kula_log.archive import Archive, MissingPathError, temporary
+from kula_log.archive import Archive, MissingPathError, temporary_archive
 from tests.archive.helpers import counts, log, rows, scores, tables
 
 
@@ -203,7 +203,7 @@ def test_any_history_gives_the_tables_of_a_fresh_index(archive, logs, tmp_path):
 def test_a_temporary_archive_takes_games_and_paths_and_is_deleted(logs):
     (logs / "a.kula").write_text(log(1))
     first, second = kula_log.parse(log(2) + log(3))
-    with temporary([logs, first, kula_log.replay(second), first]) as archive:
+    with temporary_archive([logs, first, kula_log.replay(second), first]) as archive:
         assert scores(archive) == [1, 2, 3]
         assert archive.game(first.id) == first
     assert not archive.path.parent.exists()

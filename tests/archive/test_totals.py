@@ -5,7 +5,7 @@ from collections import Counter
 from hypothesis import Phase, given, settings, strategies as st
 
 import kula_log
-from kula_log.archive import temporary
+from kula_log.archive import temporary_archive
 from tests.archive.helpers import rows
 from tests.strategies import played_games
 
@@ -26,7 +26,7 @@ def test_engine_totals_ledger_sums_and_sql_sums_agree(games):
                 sums[game.id, row.player, row.track] += row.amount
     assert sums == totals
 
-    with temporary(games, jobs=1) as archive:
+    with temporary_archive(games, jobs=1) as archive:
         for query in (
             "SELECT game_id, player, track, sum(amount) FROM ledger JOIN games USING (game_id)"
             " WHERE track IN ('prestige', 'vp') OR tracks_resources GROUP BY ALL",

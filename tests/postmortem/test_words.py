@@ -3,7 +3,7 @@ from hypothesis import given
 
 import kula_log
 from kula_log.analysis.postmortem.like_games import like_games
-from kula_log.archive import temporary
+from kula_log.archive import temporary_archive
 from kula_log.present.postmortem import comparison, story
 from kula_log.present.postmortem.blocks import EVENT, Highlights, Notice, Table
 from kula_log.present.postmortem.sections import sections
@@ -105,7 +105,7 @@ def archive():
         game(20, end=""),
         game(20, end="end\nrot"),
     ]
-    with temporary([*map(game, range(2, 8)), *unlike], jobs=1) as archive:
+    with temporary_archive([*map(game, range(2, 8)), *unlike], jobs=1) as archive:
         yield archive
 
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 import kula_log
 from engine.header import Simulation
-from kula_log.archive import temporary
+from kula_log.archive import temporary_archive
 from tests.questions.playtests import BROKEN, FRIDAY, PARTIAL, SUNDAY, UNFINISHED
 
 
@@ -16,7 +16,7 @@ def games(*logs):
 @pytest.fixture(scope="session")
 def club():
     """Two whole table games, and three that must not count."""
-    with temporary(games(FRIDAY, SUNDAY, BROKEN, UNFINISHED, PARTIAL)) as archive:
+    with temporary_archive(games(FRIDAY, SUNDAY, BROKEN, UNFINISHED, PARTIAL)) as archive:
         yield archive
 
 
@@ -39,11 +39,11 @@ def mixed():
         simulated("greedy", "greedy"),
         simulated("colours", "greedy", colours=4, markets=95),
     ]
-    with temporary([friday, *variants]) as archive:
+    with temporary_archive([friday, *variants]) as archive:
         yield archive
 
 
 @pytest.fixture
 def archive_of():
     with ExitStack() as stack:
-        yield lambda *logs: stack.enter_context(temporary(games(*logs)))
+        yield lambda *logs: stack.enter_context(temporary_archive(games(*logs)))
