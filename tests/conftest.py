@@ -1,5 +1,4 @@
 import os
-import shutil
 import subprocess
 import sys
 from textwrap import dedent
@@ -66,15 +65,10 @@ def kula(tmp_path):
 @pytest.fixture(scope="session")
 def browser():
     """Chromium, from KULA_CHROMIUM or the PATH. With KULA_REQUIRE_BROWSER, its absence fails."""
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
-    found = os.environ.get("KULA_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
-    if not found:
+    from benchmarks.driving import chromium, find_chromium
+
+    if not find_chromium():
         stop = pytest.fail if os.environ.get("KULA_REQUIRE_BROWSER") else pytest.skip
         stop("no Chromium: put it on the PATH or set KULA_CHROMIUM to run the browser tests")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        chromium = playwright.chromium.launch(executable_path=found, args=quiet)
-        yield chromium
-        chromium.close()
+    with chromium() as opened:
+        yield opened
