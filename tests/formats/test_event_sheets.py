@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 import kula_log
+from tests.formats import bombs
 from tests.formats.helpers import FIXTURES, faults, read, refused
 
 FROZEN = FIXTURES / "v1" / "games.csv"
@@ -122,6 +123,13 @@ def test_a_workbooks_dates_times_numbers_and_truths_are_read():
 def test_a_fault_on_a_later_worksheet_names_it():
     rows = [["type", "text"], ["players", "Ana, Ben"]]
     assert refused(workbook(One=rows, Two=[*rows, ["rott"]]), "a.xlsx", 3, 'worksheet "Two"')
+
+
+def test_features_that_are_not_read_cause_no_warnings(recwarn):
+    extension = b'<extLst><ext uri="{CCE6A557-97BC-4B89-ADB6-D9C93CAAB3DF}"/></extLst>'
+    data = bombs.workbook(bombs.SHEET, b"</worksheet>", extension)
+    assert kula_log.parse(data, "a.xlsx") == list(kula_log.read_games(FROZEN))
+    assert [each for each in recwarn if each.category is UserWarning] == []
 
 
 def test_a_formula_that_was_never_computed_is_not_read_as_empty():

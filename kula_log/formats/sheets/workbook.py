@@ -30,8 +30,7 @@ def read_worksheets(stream: io.BufferedIOBase) -> Iterator[tuple[str, Iterator[R
         if not stream.seekable():
             stream = io.BytesIO(stream.read(MAX_GAME))
         require_modest(stream)
-        with warnings.catch_warnings(action="ignore"):  # of features that we do not read
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+        book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
     with closing(book):
         for sheet in book.worksheets:
             yield sheet.title, _rows(sheet)
@@ -121,7 +120,8 @@ def _text(value: object) -> str:
 @contextmanager
 def _as_damage(line: int = 1) -> Iterator[None]:
     try:
-        yield
+        with warnings.catch_warnings(action="ignore"):  # of features that we do not read
+            yield
     except (KulaError, MemoryError):
         raise
     except Exception as error:  # openpyxl has no error of its own: a damaged part raises anything
