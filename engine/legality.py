@@ -184,7 +184,7 @@ def _not_held(state: State, owner: Player, event: KulaEvent, size: Size) -> Brea
 
 
 def _no_delivery(player: Player, exchange: Exchange | None) -> IllegalEventError:
-    advice = f'Add a "{player.name} delivers" line first'
+    advice = f'Add the missing "{player.name} delivers" line'
     if exchange is None:
         message = f"No delivery is open, and kula changes hands only in one. {advice}."
     else:
