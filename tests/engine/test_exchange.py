@@ -297,3 +297,25 @@ def test_one_return_among_three_gifts_leaves_the_others_open(play):
         Di returns bought small shell
     """)
     assert [gift.recipient for gift in result.state.exchange.unanswered] == ["Ben", "Cy"]
+
+
+def test_nobody_has_a_route_at_an_island_that_nobody_explored(play):
+    assert codes(play("Ana delivers to Rapa\nAna gives Ben bought small fish")) == ["no-route"]
+
+
+def test_item_that_the_supply_gives_to_be_enhanced_begins_small(play):
+    journeys = play("Ana delivers to Tonga\nAna enhances fish, stood").state.journal.journeys
+    assert [(s.step, s.item.size) for s in journeys] == [
+        ("supplied", "small"),
+        ("enhanced", "large"),
+    ]
+
+
+def test_enhanced_item_is_offered_only_where_it_may_go(play):
+    state = play("""
+        Ben has fresh small fish
+        Ana delivers to Tonga
+        Ana gives Ben bought small fish
+        Ben enhances fish
+    """).state
+    assert legal_returns(state, "Ben") == legal_gifts(state, "Cy") == []
