@@ -50,6 +50,10 @@ class Position(Value, frozen=True):
     turn: Positive = 1
     players: Annotated[dict[Name, Holdings], Short] = {}
 
+    def __post_init__(self) -> None:
+        if len({fold(name) for name in self.players}) < len(self.players):
+            raise ValueError("A player stands twice in the position: join the two entries")
+
 
 class Board(Value, frozen=True):
     """A map to draw. It has no say in what is legal.

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from engine.game import Game
 from engine.problems import Problem
 from engine.replay import replay
+from engine.words import quote
 from kula_log.formats.doubts import hints
 from kula_log.formats.files import FileError, StrPath, find_logs, read_games
 
@@ -19,6 +21,7 @@ class Checked(Struct, frozen=True):
 
 
 def check_logs(paths: Iterable[StrPath]) -> Iterator[Checked]:
+    first_with_id: dict[str, tuple[str, str]] = {}
     for given in paths:
         closed: list[OSError] = []
         logs = list(find_logs([given], on_error=closed.append))
@@ -30,6 +33,18 @@ def check_logs(paths: Iterable[StrPath]) -> Iterator[Checked]:
         for path in logs:
             try:
                 for game in read_games(path):
-                    yield Checked(replay(game).problems, list(hints(game)))
+                    problems = [*_id_clash(game, first_with_id), *replay(game).problems]
+                    yield Checked(problems, list(hints(game)))
             except FileError as error:
                 yield Checked([error.problem], is_game=False)
+
+
+def _id_clash(game: Game, first_with_id: dict[str, tuple[str, str]]) -> Iterator[Problem]:
+    """Remember each id's first digest and place, and report another game that has it."""
+    if game.header.id is None:
+        return
+    source, own = game.source, game.digest
+    digest, place = first_with_id.setdefault(game.id, (own, f"{source.path}:{source.line}"))
+    if digest != own:
+        message = f"A different game, at {place}, has the id {quote(game.id)} too. Change one."
+        yield Problem("error", "duplicate-id", message, 0, source.line, source.path)

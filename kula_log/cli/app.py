@@ -1,5 +1,6 @@
 """The list of commands, as a Typer app."""
 
+import re
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated, Final
@@ -28,6 +29,16 @@ def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
         examples = "".join(f"\n  {example}" for example in module.EXAMPLES)
         app.command(name, epilog=f"\b\nExamples:{examples}")(module.command)
     return app
+
+
+def spread_settings(arguments: Sequence[str]) -> list[str]:
+    """Let one `--set` take several KEY=VALUE pairs, which Typer cannot express."""
+    spread: list[str] = []
+    for argument in arguments:
+        if spread[-2:-1] == ["--set"] and re.match(r"\w[\w.-]*=", argument):
+            spread.append("--set")
+        spread.append(argument)
+    return spread
 
 
 def _show_version(wanted: bool) -> None:

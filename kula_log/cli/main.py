@@ -46,6 +46,10 @@ def _run(arguments: list[str]) -> None:
         from kula_log.cli.findings import say_findings
 
         sys.exit(say_findings(paths))
-    from kula_log.cli.app import build_app
+    from kula_log.cli.app import build_app, spread_settings
 
-    build_app(arguments)(prog_name="kula")
+    build_app(arguments)(
+        # Given no arguments, Typer takes them itself and expands Windows' wildcards.
+        spread_settings(arguments) if "--set" in arguments else None,
+        prog_name="kula",
+    )

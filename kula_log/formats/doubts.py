@@ -15,6 +15,7 @@ MAX_COMPARED: Final = 200  # islands; a real map has about 30
 MAX_PAIRS: Final = 20
 _SHORTEST: Final = 4  # letters; shorter names are alike by chance, as Hao and Mao
 _RARE: Final = 2  # uses, beyond which a spelling is taken as meant
+_REMARK: Final = re.compile(r" ?[(\[]| x ?\d")  # run on to a name, as in "Tonga (long way)"
 # Real islands that are one letter apart.
 _REAL: Final = {
     *("tonga", "tongoa", "toga", "niue", "niua", "niau", "manua", "manuae", "manui", "manra"),
@@ -86,6 +87,7 @@ def _alike(islands: frozenset[str]) -> list[tuple[str, str]]:
         (one, other)
         for one, other in combinations(sorted(islands), 2)
         if letters[one] == letters[other]
+        or (other.startswith(one) and _REMARK.match(other, len(one)))
         or (_one_slip(letters[one], letters[other]) and not _told_apart(one, other))
     ]
 

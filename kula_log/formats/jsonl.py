@@ -25,6 +25,7 @@ _HEADER = re.compile(
 )
 _FILLED = re.compile(rb"[^\s\xc2\xa0]")
 _PRETTY = re.compile(rb"[\s\xc2\xa0]*+(\[|\{[ \t\xc2\xa0]*+\n)")
+_FORMAT = re.compile(rb'"format" *: *1')  # the decoder would fill a missing one in
 NO_HEADER = 'The header is missing. Begin with {"type":"game","format":1,"players":["Ana","Ben"]}.'
 
 
@@ -78,7 +79,7 @@ def _read(lines: list[bytes], first: int, draft: Draft) -> None:
 
 def _read_canonical(lines: list[bytes], first: int, draft: Draft) -> bool:
     """Read a game as programs write it, at the decoder's full speed, or say that it is not."""
-    if not 0 < len(lines) <= MAX_EVENTS or b'"format"' not in lines[0]:
+    if not 0 < len(lines) <= MAX_EVENTS or not _FORMAT.search(lines[0]):
         return False
     try:
         header, events = _decode_header(lines[0]), list(map(_decode_event, lines[1:]))

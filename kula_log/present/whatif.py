@@ -155,5 +155,4 @@ def _ending(what: WhatIf) -> str:
         )
     if before == after:
         return f"The game still ends in turn {after}."
-    instead = "which the log did not" if before is None else f"not turn {before}"
-    return f"The game ends in turn {after}, {instead}."
+    return f"The game ends in turn {after}{'' if before is None else f', not turn {before}'}."

@@ -72,6 +72,15 @@ def test_one_bad_file_does_not_stop_check(kula, tmp_path):
     ]  # fmt: skip
 
 
+def test_check_reports_two_different_games_with_one_id(kula, tmp_path):
+    for name, last in (("a", "end"), ("b", "end"), ("c", "end early")):
+        (tmp_path / f"{name}.kula").write_text(f"id one\nplayers Ana, Ben\n{last}")
+    assert kula("check", "a.kula", "b.kula").returncode == 0
+    assert kula("check", ".").stdout.startswith(
+        "c.kula:1: error duplicate-id: A different game, at a"
+    )
+
+
 def test_warnings_fail_only_a_strict_check(kula):
     log = samples_folder() / "table-mistakes.kula"
     assert [kula("check", log, *flags).returncode for flags in ([], ["--strict"])] == [0, 1]

@@ -156,6 +156,12 @@ def test_command_tells_the_first_illegal_move(kula, tmp_path):
     assert "would have chosen otherwise" in told
 
 
+def test_one_set_takes_several_pairs(kula):
+    log = samples_folder() / "first-steps.kula"
+    done = kula("whatif", "--set", "returns=false", "points.held=2", log, "--json")
+    assert set(json.loads(done.stdout)["changed"]) == {"returns", "points.held"}
+
+
 def test_command_uses_a_broken_log_up_to_its_error(kula, tmp_path):
     (tmp_path / "a.kula").write_text(TABLE + "Ana delivers to Tonga\nAna gives Di new big fish")
     done = kula("whatif", "a.kula", "--set", "prestige_end=39", "--json")

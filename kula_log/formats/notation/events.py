@@ -18,7 +18,8 @@ from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, MINUS_SIGNS, PIE
 VERB_WORDS = frozenset(VERBS)
 RESOURCES = {word: track for word, track in TRACKS.items() if track in ("fish", "shells")}
 _USUAL_VERBS = ("explores", "delivers", "gives", "returns", "enhances", "builds", "moves")
-END_OF_TURN = re.compile(r"(of )?(the )?(turn|round)( \d+)?", re.IGNORECASE)
+_NUMBERS = r"\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+END_OF_TURN = re.compile(rf"(of )?(the )?(turn|round)( ({_NUMBERS}))?[.!]?", re.IGNORECASE)
 _TIME = re.compile(TIME_PATTERN)
 _STAMP = re.compile(r"\[([0-9][^\]]*)\] ?")
 

@@ -1,5 +1,6 @@
 """The parts that lines share: names, paths, items, amounts and changes."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import cast
 
@@ -16,7 +17,9 @@ ARTICLES = ("a", "an")
 ITEM_WORDS = frozenset({*KINDS, *SIZES, *SOURCES, *ARTICLES, "kula"})
 AFTER_ISLAND = ARROWS | {",", ":", END}
 # No island has these in its name, so they show a forgotten colon or two events on one line.
-_NOT_IN_AN_ISLAND = frozenset({*(verb for verb in VERBS if verb.endswith("s")), "stood", "paying"})
+_NOT_IN_AN_ISLAND = {*(verb for verb in VERBS if verb.endswith("s")), "stood", "paying", "for"}
+# In a label, this shows a forgotten comma, and the points would be lost.
+STRAY_CHANGE = re.compile(rf"(?<!\w)[-+−–] ?[0-9]{{1,20}} ?({'|'.join(TRACKS)})\b", re.IGNORECASE)
 
 
 class Cast:
@@ -50,7 +53,7 @@ def island(words: Words, cast_: Cast, also_before: frozenset[str] = frozenset())
         amount = words.at_number(ahead) and (
             not key[0].isdigit() or words.peek(ahead + 1) in TRACKS
         )
-        if amount or (ahead and key in _NOT_IN_AN_ISLAND):
+        if amount or (ahead and key in _NOT_IN_AN_ISLAND) or (key[0] != '"' and ";" in key):
             raise UnreadableError(
                 f"{quote(words.text(start, stop))} is not an island's name. Put a colon before"
                 ' changes, as in "Tonga: +2 vp", and each event on a line of its own.'
@@ -137,12 +140,24 @@ def changes(words: Words, cast_: Cast, actor: str | None) -> tuple[Change, ...]:
             raise UnreadableError('Say whose change this is, as in "Ana -3 fish".')
         words.skip(":")
         moved = amounts(words, TRACKS, signed=True)
-        why = words.phrase(words.find(COMMA), "a label", MAX_TEXT) if words.skip("for") else ""
+        why = _label(words) if words.skip("for") else ""
         groups.append(Change(name, why=why, **moved))
         require_short(groups, "changes on a line")
         if words.peek() != "," or (words.peek(1), words.peek(2)) == ("stood", END):
             return tuple(groups)
         words.index += 1
+
+
+def _label(words: Words) -> str:
+    start, stop = words.index, words.find(COMMA)
+    in_quotes = stop == start + 1 and words.peek().startswith('"')
+    label = words.phrase(stop, "a label", MAX_TEXT)
+    if not in_quotes and (stray := STRAY_CHANGE.search(label)):
+        raise UnreadableError(
+            f"Is {quote(stray[0])} a change, or part of the label? Put a comma before the next"
+            " change, or the label in quotes."
+        )
+    return label
 
 
 def colour(words: Words, cast_: Cast) -> str:

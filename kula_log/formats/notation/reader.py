@@ -57,19 +57,30 @@ class _Boundaries:
 
 
 def _header_start(text: bytes, offset: int, players: Known) -> int:
-    start, after_blank = offset, None
+    """Return where the header begins whose `players` line is at `offset`."""
+    above: list[tuple[int, str]] = []  # the header lines up to the last event, nearest first
+    after_blank = None
     for earlier, words in _lines_before(text, offset):
         if not words.tokens and after_blank is None:
-            after_blank = start
-        if words.peek() == END:
-            continue
-        kind = line_kind(words, players)
-        if kind == "players":  # the game before has no events, so only a blank line parts them
-            return after_blank or text.index(b"\n", earlier) + 1
-        if kind is None or kind in _BODY:
+            after_blank = above[-1][0] if above else offset
+        if words.peek() == END or (kind := line_kind(words, players)) is None:
+            continue  # an unknown line between header lines is a misspelt one
+        if kind in _BODY:
             break
-        start = earlier
-    return start
+        if kind == "players":  # the game before has no events
+            return after_blank or _like_start(text, earlier, above, players) or offset
+        above.append((earlier, kind))
+    return above[-1][0] if above else offset
+
+
+def _like_start(text: bytes, at: int, lines: list[tuple[int, str]], players: Known) -> int | None:
+    """Return the first of these lines that is like one above the earlier `players`, `at`."""
+    began_with = set()
+    for _, words in _lines_before(text, at):
+        if (kind := line_kind(words, players)) in ("players", *_BODY) or not words.tokens:
+            break
+        began_with.add(kind)
+    return next((start for start, kind in reversed(lines) if kind in began_with), None)
 
 
 def _ends_in_event(text: bytes, offset: int) -> bool:

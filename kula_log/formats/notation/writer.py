@@ -16,6 +16,7 @@ from engine.words import fold
 from kula_log.formats import vocabulary as words
 from kula_log.formats.notation.events import END_OF_TURN
 from kula_log.formats.notation.header import ANY_VERB
+from kula_log.formats.notation.phrases import STRAY_CHANGE
 from kula_log.formats.notation.quoting import is_plain
 from kula_log.formats.notation.tokens import ESCAPED, keys_of, quoted, without_odd_spaces
 
@@ -254,4 +255,4 @@ def _first_word(name: str) -> str:
 
 def _label(text: str) -> str:
     plain = _PLAIN_LABEL.fullmatch(text) and text.isprintable() and text[0] != ":"
-    return text if plain else quoted(text)
+    return text if plain and not STRAY_CHANGE.search(text) else quoted(text)
