@@ -7,11 +7,27 @@ from typing import Annotated, Final
 
 import typer
 
+from kula_log.cli.help import PlainCommand
+
 # Each is a module here, with a function `command` whose docstring is the help, and `EXAMPLES`.
-COMMANDS: Final = (
-    *("dashboard", "replay", "check", "report", "record", "convert", "index", "sql", "ask"),
-    *("whatif", "simulate", "sweep", "tournament", "rules", "template", "schema"),
-)
+COMMANDS: Final = {
+    "dashboard": "Step through games, chart them and query them.",
+    "replay": "Tell a game event by event.",
+    "check": "List every problem in some logs.",
+    "report": "Write a post-mortem or a balance report.",
+    "record": "Record a game as it is played.",
+    "convert": "Write a log in another format.",
+    "index": "Bring the archive up to date.",
+    "sql": "Query games in read-only SQL.",
+    "ask": "Answer one of the designer's questions.",
+    "whatif": "Rescore recorded games under other rules.",
+    "simulate": "Have bots play games, and write their logs.",
+    "sweep": "Compare rule variants by self-play.",
+    "tournament": "Rank bots against each other.",
+    "rules": "Show the settings and their sources.",
+    "template": "Write an empty log or score sheet.",
+    "schema": "Print the JSON Schema of a log's line.",
+}
 
 
 def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
@@ -27,12 +43,17 @@ def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
     for name in [arguments[0]] if arguments and arguments[0] in COMMANDS else COMMANDS:
         module = import_module(f"kula_log.cli.{name}")
         examples = "".join(f"\n  {example}" for example in module.EXAMPLES)
-        app.command(name, epilog=f"\b\nExamples:{examples}")(module.command)
+        epilog = f"\b\nExamples:{examples}"
+        app.command(name, cls=PlainCommand, short_help=COMMANDS[name], epilog=epilog)(
+            module.command
+        )
     return app
 
 
-def spread_settings(arguments: Sequence[str]) -> list[str]:
-    """Let one `--set` take several KEY=VALUE pairs, which Typer cannot express."""
+def as_typer_takes(arguments: Sequence[str]) -> list[str]:
+    """Allow `kula help NAME`, and several KEY=VALUE pairs after one `--set`."""
+    if arguments and arguments[0] == "help":
+        return [*arguments[1:2], "--help"]
     spread: list[str] = []
     for argument in arguments:
         if spread[-2:-1] == ["--set"] and re.match(r"\w[\w.-]*=", argument):

@@ -46,10 +46,8 @@ def _run(arguments: list[str]) -> None:
         from kula_log.cli.findings import say_findings
 
         sys.exit(say_findings(paths))
-    from kula_log.cli.app import build_app, spread_settings
+    from kula_log.cli.app import as_typer_takes, build_app
 
-    build_app(arguments)(
-        # Given no arguments, Typer takes them itself and expands Windows' wildcards.
-        spread_settings(arguments) if "--set" in arguments else None,
-        prog_name="kula",
-    )
+    taken = as_typer_takes(arguments)
+    # Only when it is given no arguments does Typer expand Windows' wildcards in its own.
+    build_app(taken)(None if taken == arguments else taken, prog_name="kula")

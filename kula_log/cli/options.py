@@ -5,10 +5,25 @@ from typing import Annotated, Final
 
 import typer
 
-from engine.settings import SettingError
+from engine.rules import PRESETS, Rules
+from engine.settings import SettingError, settings_of
 from engine.words import quote
 
 DEFAULT_ARCHIVE: Final = Path("kula.duckdb")
+
+
+def setting_names(incomplete: str) -> list[str]:
+    from engine.selfplay.model import Model
+
+    names = (*settings_of(Rules), *settings_of(Model))
+    return [f"{name}=" for name in names if name.startswith(incomplete)]
+
+
+def _rule_sets(incomplete: str) -> list[str]:
+    return [
+        name for name in (*PRESETS, *map(str, Path().glob("*.toml"))) if name.startswith(incomplete)
+    ]
+
 
 Log = Annotated[Path, typer.Argument(metavar="LOG", help="A log, in any format.")]
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Logs, or folders of them.")]
@@ -26,11 +41,22 @@ Scheduler = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 ]
 RuleSet = Annotated[
-    str | None, typer.Option("--rules", metavar="NAME|FILE", help="A preset or a TOML rule set.")
+    str | None,
+    typer.Option(
+        "--rules",
+        metavar="NAME|FILE",
+        help='A preset, a TOML file, or as in a log: "advanced, prestige_end 39".',
+        autocompletion=_rule_sets,
+    ),
 ]
 Settings = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help='Change a setting; see "kula rules".'),
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help='Change a setting; see "kula rules".',
+        autocompletion=setting_names,
+    ),
 ]
 
 

@@ -28,6 +28,8 @@ def command(
     stop = event if turn is None else whole.end_of_turn(turn)
     shown = whole if stop is None or stop >= len(whole.events) else whole.at(stop)
 
+    if (event or 0) > len(whole.events) or (turn or 0) > whole.turn_of(len(whole.events)):
+        complain("The log stops before that, so this is all of it.")
     if as_json:
         say_json(summary(shown))
     else:

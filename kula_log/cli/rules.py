@@ -36,9 +36,12 @@ def command(
     if as_json:
         say_json([dict(zip(headings, row, strict=True)) for row in rows])
         return
-    say_table(
-        [heading.capitalize() for heading in headings], (list(map(show_value, row)) for row in rows)
+    # One column for the values and one for the words, so that it fits a narrow terminal.
+    shown = (
+        (setting, " / ".join(dict.fromkeys(map(show_value, values))), f"{meaning} [{source}]")
+        for setting, *values, meaning, source in rows
     )
+    say_table(("Setting", " / ".join(map(str.capitalize, columns)), "Meaning [source]"), shown)
     say()
     say(SOURCES, "dim")
     if isinstance(rules := columns.get("value"), Rules):

@@ -14,11 +14,24 @@ if TYPE_CHECKING:
 
 
 def say(text: str = "", style: str | None = None) -> None:
-    """Print a line of the result. `style` is Rich's, and shows only on a terminal."""
-    if style and sys.stdout.isatty():
-        console().print(printable(text), style=style, soft_wrap=True)
-    else:
+    """Print a line of the result. Only a terminal gets Rich's `style`, and long lines wrapped."""
+    if not sys.stdout.isatty():
         print(printable(text))
+        return
+    output = console()
+    for line in wrapped(printable(text), output.width):
+        output.print(line, style=style, soft_wrap=True)
+
+
+def wrapped(line: str, width: int) -> list[str]:
+    """Break a line between words, and hang the rest a little further in than it began."""
+    if len(line) <= width:
+        return [line]
+    from textwrap import wrap
+
+    indent = len(line) - len(line.lstrip())
+    hang = " " * (indent + 2) if indent else ""
+    return wrap(line, width, subsequent_indent=hang, break_on_hyphens=False, break_long_words=False)
 
 
 def complain(text: str) -> None:
@@ -34,17 +47,20 @@ def say_json(value: object) -> None:
 
 
 def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print a table. Numbers go to the right, and None is left blank."""
+    """Print a table. Numbers go to the right, None is blank, and the first column stays whole."""
     from rich import box
     from rich.table import Table
     from rich.text import Text
 
     body = list(rows)
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for index, heading in enumerate(headings):
         numeric = any(type(row[index]) in (int, float) for row in body)
         table.add_column(
-            Text(printable(heading)), justify="right" if numeric else "left", overflow="fold"
+            Text(printable(heading)),
+            justify="right" if numeric else "left",
+            overflow="fold",
+            no_wrap=index == 0 and max((len(str(row[0])) for row in body), default=0) <= 32,
         )
     for row in body:
         table.add_row(*(Text("" if cell is None else printable(str(cell))) for cell in row))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from engine.game import Game
-from engine.problems import Problem
+from engine.problems import Problem, UsageError
 from engine.rules import Rules
 from engine.settings import with_settings
 from engine.words import count, join
@@ -37,6 +37,8 @@ def command(
 ) -> None:
     """Rescore recorded games under other rules."""
     changes = assignments(settings)
+    if any("," in value for value in changes.values()):
+        raise UsageError('A what-if takes one value for a setting. "kula sweep" compares several.')
     whole = with_settings(load_rules(rules) if rules else Rules(), changes)  # refuses bad ones now
     errors: list[Problem] = []
     games = _games(path, errors) if game is None else iter([read(path, game)])
@@ -79,6 +81,10 @@ def _tell_one(what: WhatIf) -> None:
     say()
     for sentence in told.verdict(what):
         say(sentence, "bold")
+    if not what.changed:
+        say('Change a setting with --set, as in "--set prestige_end=33". "kula rules" lists them.')
+    elif what.recorded.winners and not what.rescored.winners:
+        say('To see how such a game would go on, let bots play it with "kula sweep".')
     if breach := told.first_breach(what):
         say(breach, "bold yellow")
     say()
@@ -103,7 +109,7 @@ def _tell_many(whatifs: Iterator[WhatIf]) -> None:
             source, both = what.recorded.game.source, (what.recorded, what.rescored)
             rows.append(
                 (
-                    f"{Path(source.path or '').name}:{source.line}",
+                    Path(source.path or "").name + f":{source.line}" * (source.line != 1),
                     what.recorded.game.header.origin,
                     told.shift(*map(told.end_turn, both)),
                     told.shift(*(join(result.winners) or None for result in both)),

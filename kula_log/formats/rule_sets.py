@@ -6,12 +6,14 @@ from collections import Counter
 from pathlib import Path
 from typing import Final
 
-from engine.problems import KulaError
+from engine.problems import KulaError, UsageError
 from engine.rules import PRESETS, Rules, make_rules
 from engine.settings import SettingError, flatten
 from engine.words import quote, suggest
 from kula_log.formats.files import StrPath
 from kula_log.formats.loose_json import MAX_DEPTH
+from kula_log.formats.notation.header import read_rules
+from kula_log.formats.notation.tokens import Words
 from kula_log.formats.text import UnreadableError, whole_text
 
 MAX_RULE_SET: Final = 16 << 10
@@ -21,7 +23,7 @@ _TOO_DEEP = f"This is nested past the limit of {MAX_DEPTH} levels"
 
 
 def load_rules(name: StrPath) -> Rules:
-    """Return a preset by its name, or the rule set in a TOML file."""
+    """Return a preset, the rule set in a TOML file, or one spelt as in a log's `rules` line."""
     if preset := PRESETS.get(str(name).lower()):
         return preset
     try:
@@ -29,8 +31,7 @@ def load_rules(name: StrPath) -> Rules:
             text = whole_text(stream, MAX_RULE_SET).translate(_AS_TYPED)
         settings = _settings(text)
     except OSError:
-        hint = suggest(str(name), PRESETS)
-        raise KulaError(f"{quote(name)} is neither a preset nor a TOML file. {hint}") from None
+        return _as_in_a_log(str(name))
     except (ValueError, UnreadableError) as error:
         place = re.search(r"\(at line (\d+),", str(error))
         advice = 'Write lines such as base = "advanced" and prestige_end = 39.'
@@ -63,3 +64,13 @@ def _line_of(key: str, text: str) -> int:
     word = key.rpartition(".")[2]
     keys = (line.partition("=")[0].strip().rpartition(".")[2] for line in text.split("\n"))
     return next((number for number, found in enumerate(keys, 1) if found == word), 1)
+
+
+def _as_in_a_log(text: str) -> Rules:
+    if " " not in text.strip() or text.lower().endswith(".toml"):
+        hint = suggest(text, PRESETS)
+        raise UsageError(f"{quote(text)} is neither a preset nor a TOML file. {hint}") from None
+    try:
+        return read_rules(Words(" ".join(text.split())))
+    except UnreadableError as error:
+        raise UsageError(str(error)) from None

@@ -1,6 +1,7 @@
 """Tables as Polars frames, with declared schemas so that empty and null columns keep their type."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import polars as pl
@@ -9,8 +10,11 @@ from engine.game import Game
 from engine.problems import KulaError
 from engine.replay import Replay, replay
 from engine.words import quote, suggest
+from kula_log.formats.files import StrPath, find_logs, read_games
 from kula_log.tables import TABLES
 from kula_log.tables.table import SqlType, Table
+
+Games = Game | Replay | StrPath
 
 _POLARS_TYPES: dict[SqlType, pl.DataType] = {
     "VARCHAR": pl.String(),
@@ -22,15 +26,28 @@ _POLARS_TYPES: dict[SqlType, pl.DataType] = {
 }
 
 
-def frames(games: Game | Replay | Iterable[Game | Replay], *names: str) -> dict[str, pl.DataFrame]:
-    """Return the archive's tables for these games, by name: all of them, or those named."""
+def frames(games: Games | Iterable[Games], *names: str) -> dict[str, pl.DataFrame]:
+    """Return the archive's tables for these games, logs or folders: all, or those named."""
     for name in names:
         if name not in TABLES:
             raise KulaError(f"There is no table {quote(name)}. {suggest(name, TABLES)}")
     batch = Batch(TABLES[name] for name in names or TABLES)
-    for game in [games] if isinstance(games, Game | Replay) else games:
-        batch.add(replay(game) if isinstance(game, Game) else game)
+    for result in _replays(games):
+        batch.add(result)
     return batch.frames()
+
+
+def _replays(games: Games | Iterable[Games]) -> Iterator[Replay]:
+    if isinstance(games, Replay):
+        yield games
+    elif isinstance(games, Game):
+        yield replay(games)
+    elif isinstance(games, str | os.PathLike):
+        for log in find_logs([games]):
+            yield from map(replay, read_games(log))
+    else:
+        for each in games:
+            yield from _replays(each)
 
 
 class Batch:

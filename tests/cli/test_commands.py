@@ -1,6 +1,7 @@
 """`replay`, `check`, `rules` and what all commands share, as real processes."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -100,6 +101,33 @@ def test_rules_shows_sources_and_a_rule_set_as_a_log_line(kula, tmp_path):
     assert rows["multiplier_steps"]["source"].startswith("assumed")
     (tmp_path / "mine.toml").write_text('base = "beginner"\n[points]\nheld = 2')
     assert "rules beginner, points.held 2" in kula("rules", "mine.toml").stdout
+
+
+def test_help_is_free_of_python_types(kula):
+    assert "..." not in kula("help").stdout.partition("Commands:")[2]
+    shown = kula("help", "index").stdout
+    assert shown.startswith("Usage: kula index PATH... [OPTIONS]")
+    assert "<" not in shown
+
+
+def test_shell_completes_a_setting():
+    asked = {"_KULA_COMPLETE": "complete_bash", "COMP_WORDS": "kula whatif --set pre"}
+    command = [sys.executable, "-m", "kula_log"]
+    offered = subprocess.check_output(command, env=os.environ | asked | {"COMP_CWORD": "3"})
+    assert offered.split() == [b"prestige_end="]
+
+
+def test_rule_set_may_be_spelt_as_in_a_log(kula):
+    assert "rules beginner, prestige_end 39" in kula("rules", "beginner, prestige_end 39").stdout
+    assert [kula("rules", bad).returncode for bad in ("beginer", "advanced, end 3")] == [2, 2]
+
+
+def test_frames_read_a_log():
+    assert kula_log.frames(FIRST_STEPS, "players")["players"]["player"].to_list() == [
+        "Ana",
+        "Ben",
+        "Cy",
+    ]
 
 
 def test_version_and_shell_completion(kula):

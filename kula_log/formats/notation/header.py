@@ -8,7 +8,7 @@ import msgspec
 from engine.events import Resources
 from engine.header import FORMAT, Header, Kula, Simulation
 from engine.limits import MAX_PLAYERS, MIN_PLAYERS
-from engine.rules import PRESETS, make_rules
+from engine.rules import PRESETS, Rules, make_rules
 from engine.settings import SettingError
 from engine.words import fold, quote
 from kula_log.formats.dates import parse_date
@@ -198,7 +198,8 @@ def _names(words: Words) -> list[str]:
     return names
 
 
-def _rules(words: Words) -> dict[str, Any]:
+def read_rules(words: Words) -> Rules:
+    """Take a preset and the settings that differ from it."""
     settings: dict[str, object] = {}
     while words.peek() != END:
         part = words.phrase(words.find(COMMA), "a setting", limit=2000)
@@ -213,7 +214,7 @@ def _rules(words: Words) -> dict[str, Any]:
         if settings.setdefault(name.lower(), value) != value:
             raise UnreadableError(f"{quote(name)} is set twice. Keep one.")
         words.skip(",")
-    return {"rules": make_rules(settings)}
+    return make_rules(settings)
 
 
 def _switch(word: str, field: str, words: Words) -> dict[str, Any]:
@@ -254,7 +255,7 @@ _READERS: dict[str, Callable[[HeaderReader, Words], dict[str, Any]]] = {
     "id": lambda _, words: {"id": words.phrase(words.stop, "an id")},
     "date": lambda _, words: {"date": parse_date(words.phrase(words.stop, "a date"))},
     "origin": lambda _, words: _origin(words),
-    "rules": lambda _, words: _rules(words),
+    "rules": lambda _, words: {"rules": read_rules(words)},
     "start": lambda _, words: {"start": Resources(**phrases.amounts(words, RESOURCES, least=0))},
     "track": lambda _, words: _switch("markets", "track_markets", words),
     "score": lambda _, words: _switch("sheet", "score_sheet", words),

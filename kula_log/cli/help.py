@@ -1,0 +1,38 @@
+"""Help in the user's terms. Typer's own shows Python types and the bounds of every number."""
+
+import re
+from typing import Any
+
+from typer.core import TyperArgument, TyperCommand
+
+
+class PlainCommand(TyperCommand):
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        arguments = (each for each in self.get_params(ctx) if isinstance(each, TyperArgument))
+        return [*map(_as_typed, arguments), "[OPTIONS]"]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                name, text = record
+                if isinstance(parameter, TyperArgument):
+                    sections["Arguments"].append((_as_typed(parameter), _plain(text)))
+                else:
+                    sections["Options"].append((re.sub(r"<int.*>", "N", name), _plain(text)))
+        for title, rows in sections.items():
+            if rows:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+
+
+def _as_typed(argument: TyperArgument) -> str:
+    name = (argument.metavar or argument.name or "").upper().strip("[].")
+    name += "..." * (argument.nargs != 1)
+    return name if argument.required else f"[{name}]"
+
+
+def _plain(text: str) -> str:
+    return (
+        re.sub(r"(; )?[\d<=]*\bx[<>]=\d+", "", text).replace("  []", "").replace("  [required]", "")
+    )
