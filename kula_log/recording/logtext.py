@@ -41,8 +41,11 @@ class LogText:
     @property
     def opening(self) -> str:
         """The first line that is neither blank nor a comment, or "" if there is none."""
-        stripped = (line.strip() for line in (*self.lines, self.tail_text))
-        return next((line for line in stripped if line and line[0] != "#"), "")
+        return _first_said(self.lines) or _first_said([self.tail_text])
+
+    @property
+    def opens_before_tail(self) -> bool:
+        return bool(_first_said(self.lines))
 
     def encode(self, *lines: str) -> bytes:
         """Return new lines as this file would have them."""
@@ -78,6 +81,10 @@ class LogText:
             ):
                 return narrow
         return line.encode(self._codec)
+
+
+def _first_said(lines: list[str]) -> str:
+    return next((line for line in map(str.strip, lines) if line and line[0] != "#"), "")
 
 
 def _begins_as(data: bytes, codec: str) -> bool:

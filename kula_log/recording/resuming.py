@@ -44,6 +44,8 @@ def require_sound(game: Game) -> None:
 
 def is_torn(whole: Game, text: LogText, confirmed: list[Event]) -> bool:
     """Whether the tail is a write that was cut off, and not just a line without its line end."""
+    if not text.opens_before_tail:  # without it there is no game, so its own fault is the news
+        return False
     number = len(text.lines) + 1
     if whole.source.unreadable:
         return any((fault.line or number) >= number for fault in whole.source.unreadable)

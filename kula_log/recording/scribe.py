@@ -183,7 +183,7 @@ class Scribe:
             raise KulaError("\n".join(lines)) from None
         for beat in beats:
             yield from _confirm(recorder, beat)
-        if totals := advice.totals(table, beats):
+        if totals := advice.totals(recorder.table, beats):  # catching up may have made a new one
             yield Say("plain", f"  {totals}")
         yield from (Say("warning", f"  {caution}") for caution in cautions)
         if not was_over:

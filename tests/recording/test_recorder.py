@@ -14,6 +14,7 @@ from msgspec import structs
 import kula_log as k
 from kula_log.present.narration import narrate
 from kula_log.recording.recorder import LogChangedError, Recorder
+from kula_log.recording.scribe import Say, Scribe
 from tests.strategies import played_games
 
 HEADER = k.Header(players=("Ana", "Zoë"), position=k.Position(3))
@@ -286,3 +287,15 @@ def test_a_lock_ends_with_its_process(log, monkeypatch):
     recorder.append(k.Rot())
     assert untimed(log) == [k.Rot()]
     assert [path.name for path in log.parent.iterdir()] == ["game.kula"]
+
+
+def test_a_fault_in_an_unended_first_line_is_reported_where_it_is(log):
+    log.write_text("# Friday\nplayers Ana")
+    with pytest.raises(k.KulaError, match=r"game\.kula:2: .*2 to 6 players"):
+        Recorder(log)
+
+
+def test_the_totals_that_are_told_include_the_line_after_an_editor_has_saved(log):
+    scribe = Scribe(log, Recorder(log, HEADER), HEADER, another=False, watching=True)
+    log.write_bytes(b"# a remark\n" + log.read_bytes())
+    assert Say("plain", "  Now: Ana 0 prestige, 2 VP") in scribe.take("adjust Ana +2 vp")
