@@ -19,6 +19,9 @@ from filelock import lock_descriptor, unlock_descriptor
 from engine.problems import KulaError
 
 PATIENCE: Final = 10.0  # seconds; another recorder needs the lock for one write
+_COMPARED: Final = 64 << 10  # bytes; all of a game as a table plays it
+
+Stamp = tuple[int, ...]
 
 
 @contextmanager
@@ -39,6 +42,23 @@ def locked(path: Path, *, create: bool = False) -> Iterator[FileIO]:
     except OSError as error:
         cause = error.strerror or error
         raise KulaError(f"{path}: cannot be recorded into: {cause}. Nothing was changed.") from None
+
+
+def stamp(stream: FileIO) -> Stamp:
+    """Return what the system says of the file, which changes when the file does."""
+    status = os.fstat(stream.fileno())
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def holds(stream: FileIO, data: bytearray, *, same_stamp: bool) -> bool:
+    """Whether the file is these bytes.
+
+    With the same stamp, only its end is read, so that a long log costs no more than a short one.
+    The stamp alone would not do: another recorder can change the end within a tick of the clock.
+    """
+    start = max(len(data) - _COMPARED, 0) if same_stamp else 0
+    stream.seek(start)
+    return stream.readall() == data[start:]
 
 
 def replace_end(stream: FileIO, offset: int, old: bytes, new: bytes, newline: bytes) -> None:

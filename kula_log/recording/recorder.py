@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from io import FileIO
 from pathlib import Path
@@ -47,7 +47,8 @@ class Recorder:
     """
 
     table: Table  # what the prompt and the page work from; programs should use `result`
-    _data: bytes  # the file as last read or written
+    _data: bytearray  # the file as last read or written
+    _stamp: disk.Stamp | None  # of the file, when it was last known to be `_data`
     _text: LogText
     _is_json: bool
     _line_count: int
@@ -103,6 +104,9 @@ class Recorder:
                 raise
             self._line_count += len(events)
             self._data += added
+            self._stamp = None
+            with suppress(OSError):  # the events are written, so this call must not fail now
+                self._stamp = disk.stamp(stream)
         return beats
 
     def undo(self) -> Event:
@@ -128,7 +132,7 @@ class Recorder:
         with self._changing() as stream:
             if self.table.events:
                 raise KulaError("The header is settled by the first event. Use an editor on it.")
-            text, first = LogText(self._data), self.table.game.source.line or 1
+            text, first = LogText(bytes(self._data)), self.table.game.source.line or 1
             comments = b"" if self._is_json else text.comments_from(first)
             lines = text.encode(*self._header_lines(header))
             self._replace(stream, text.offset(first), comments + lines)
@@ -149,8 +153,9 @@ class Recorder:
             yield stream
 
     def _catch_up(self, stream: FileIO) -> bool:
-        known = self._data
-        if stream.readall() == known:
+        stamp = disk.stamp(stream)
+        if disk.holds(stream, self._data, same_stamp=stamp == self._stamp):
+            self._stamp = stamp
             return False
         before = self._data, self._text, self._is_json, self._line_count
         try:
@@ -166,12 +171,12 @@ class Recorder:
     def _read(self, stream: FileIO, confirmed: list[Event]) -> Game | None:
         """Return the file's last game if it has one, with the last line ended or set aside."""
         stream.seek(0)
-        self._note(stream.readall())
+        self._note(data := stream.readall())
         text, game = self._text, None
         if text.opening:
-            game = resuming.last_game(self.path, self._data)
-            if text.tail and text.lines and resuming.is_torn(game, text, confirmed):
-                game = resuming.last_game(self.path, self._data[: -len(text.tail)])
+            game = resuming.last_game(self.path, data)
+            if text.tail and resuming.is_torn(game, text, confirmed):
+                game = resuming.last_game(self.path, data[: -len(text.tail)])
                 resuming.require_sound(game)
                 self._set_aside(stream)
                 return game
@@ -201,7 +206,7 @@ class Recorder:
         )
 
     def _replace_last(self, stream: FileIO, *instead: Event) -> None:
-        text, number = LogText(self._data), self.table.lines[-1]
+        text, number = LogText(bytes(self._data)), self.table.lines[-1]
         end = self._encode(instead)
         if not self._is_json:
             end += text.comment_on(number, self.table.events[-1])
@@ -212,17 +217,18 @@ class Recorder:
 
     def _replace(self, stream: FileIO, offset: int, end: bytes) -> None:
         """Give the log a new end, if the readers find a sound game there."""
-        game = resuming.last_game(self.path, self._data[:offset] + end)
+        game = resuming.last_game(self.path, bytes(self._data[:offset]) + end)
         resuming.require_sound(game)
         self._write(stream, offset, end)
         self.table = Table(game)
 
     def _write(self, stream: FileIO, offset: int, end: bytes) -> None:
-        disk.replace_end(stream, offset, self._data[offset:], end, self._text.encode(""))
-        self._note(self._data[:offset] + end)
+        data = bytes(self._data)
+        disk.replace_end(stream, offset, data[offset:], end, self._text.encode(""))
+        self._note(data[:offset] + end)
 
     def _note(self, data: bytes) -> None:
-        self._data = data
+        self._data, self._stamp = bytearray(data), None
         self._text = LogText(data)
         self._is_json = resuming.is_json(self.path, data, self._text)
         self._line_count = len(self._text.lines)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from io import FileIO
 
 import pytest
 from hypothesis import given, settings
@@ -299,3 +300,39 @@ def test_the_totals_that_are_told_include_the_line_after_an_editor_has_saved(log
     scribe = Scribe(log, Recorder(log, HEADER), HEADER, another=False, watching=True)
     log.write_bytes(b"# a remark\n" + log.read_bytes())
     assert Say("plain", "  Now: Ana 0 prestige, 2 VP") in scribe.take("adjust Ana +2 vp")
+
+
+@pytest.fixture
+def long_log(log):
+    """A recorder whose log is several times the end that it compares."""
+    recorder = Recorder(log, HEADER)
+    recorder.append(k.Note("first"), *[k.Note("x" * 8000)] * 50, k.Note("last"))
+    return recorder
+
+
+def test_an_append_reads_only_the_end_of_a_long_log(log, long_log, monkeypatch):
+    read = []
+
+    class Counting(FileIO):
+        def readall(self):
+            read.append(len(data := super().readall()))
+            return data
+
+    monkeypatch.setattr("kula_log.recording.disk.FileIO", Counting)
+    long_log.append(k.Rot())
+    long_log.append(k.Rot())
+    assert 0 < max(read) < log.stat().st_size / 4
+
+
+@pytest.mark.parametrize(("word", "seconds_later"), [(b"first", 5), (b"last", 0)])
+def test_an_edit_of_the_same_length_is_noticed_in_a_long_log(
+    log, long_log, monkeypatch, word, seconds_later
+):
+    if not seconds_later:  # a clock too coarse to show the change
+        monkeypatch.setattr("kula_log.recording.disk.stamp", lambda stream: ())
+        long_log.append(k.Rot())
+    later = log.stat().st_mtime + seconds_later
+    log.write_bytes(log.read_bytes().replace(word, word.upper()))
+    os.utime(log, (later, later))
+    with pytest.raises(LogChangedError):
+        long_log.append(k.Rot())
