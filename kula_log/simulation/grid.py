@@ -10,7 +10,7 @@ from msgspec import Struct
 from engine.rules import Rules
 from engine.selfplay.model import Model
 from engine.selfplay.play import Setup
-from engine.settings import SettingError, find_setting, flatten, show_value
+from engine.settings import SettingError, find_setting, show_value
 from engine.words import quote
 from kula_log.simulation.setups import Bots, by_setting_name, make_setup
 
@@ -30,7 +30,7 @@ class Grid(Struct, frozen=True):
 def make_grid(
     values: Mapping[str, object], players: int, bots: Bots | None, rules: Rules | None
 ) -> Grid:
-    given = {name: _listed(name, each) for name, each in by_setting_name(flatten(values)).items()}
+    given = {name: _listed(name, each) for name, each in by_setting_name(values).items()}
     if (size := prod(map(len, given.values()))) > MAX_VARIANTS:
         raise SettingError(f"That is {size:,} variants, and a sweep takes {MAX_VARIANTS} at most.")
     variants = []

@@ -30,7 +30,7 @@ def make_setup(
     rules: Rules | None = None,
 ) -> Setup:
     """Apply rule and model settings alike, on top of `rules` or else the default preset."""
-    given = by_setting_name(flatten(settings or {}))
+    given = by_setting_name(settings or {})
     seats = _player_count(given.pop("players", players))
     named = given.pop("bots", None)
     of_model = {name: given.pop(name) for name in settings_of(Model) if name in given}
@@ -47,7 +47,7 @@ def by_setting_name(given: Mapping[str, object]) -> dict[str, object]:
     """Spell each name as its setting does, or fail with the nearest one."""
     known = [*settings_of(Rules), *settings_of(Model), *_TABLE]
     named = {}
-    for name, value in given.items():
+    for name, value in flatten(given).items():
         key = str(name).strip().lower().replace("-", "_")
         if key not in known:
             raise SettingError(f"There is no setting {quote(name)}. {suggest(key, known)}")

@@ -165,3 +165,9 @@ def test_a_tournament_needs_distinct_entrants(bots):
 def test_the_tournament_command_gives_the_order_of_strength(kula):
     said = kula("tournament", "--bots", "random,default", "--games", 24, "--players", 3).stdout
     assert "default is stronger than random." in said
+
+
+def test_a_tournament_takes_nested_settings_as_a_run_does():
+    settings = {"points": {"gift_large": 6}, "turn_cap": 1}
+    result = tournament("random,taker", games=1, settings=settings, jobs=1)
+    assert result.ruleset == "advanced, points.gift_large 6"
