@@ -25,7 +25,7 @@ from engine.events import (
 from engine.header import Header
 from engine.limits import MAX_NUMBER
 from engine.moves import Move, legal_gifts, legal_returns
-from engine.referee import apply_all
+from engine.referee import apply_all, preview
 from engine.selfplay import pieces
 from engine.selfplay.choices import (
     CashIn,
@@ -144,6 +144,8 @@ class World:
             self._deliver(choice)
         elif stage in ("give", "answer") and is_own_move(choice, name, stage):
             assert isinstance(choice, tuple)
+            if len(choice) == 2:  # or a refused gift would leave its enhancement standing
+                preview(self.state, *choice)
             self._apply(*choice)
             if isinstance(gift := choice[-1], Gift):
                 self._agenda.appendleft(("give", name))

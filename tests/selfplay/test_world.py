@@ -198,6 +198,17 @@ def test_an_illegal_choice_is_refused_and_changes_nothing(stage, choice):
     assert (world.state.copy(), len(world.events)) == before
 
 
+def test_an_enhancement_is_not_left_standing_when_its_gift_is_refused():
+    world, bot = new_world(make_setup(4, {"start_shells": 500}, None), 1, 1), BOTS["default"]()
+    bot.random = Random(1)
+    while not (world.stage == "give" and (pairs := [m for m in world.gifts() if len(m) == 2])):
+        world.play(bot.choose(world))
+    (enhance, gift), before = pairs[0], (world.state.copy(), len(world.events))
+    with pytest.raises(k.KulaError):
+        world.play((enhance, k.Gift(gift.player, gift.player, gift.kind, "large")))
+    assert (world.state.copy(), len(world.events)) == before
+
+
 @st.composite
 def odd_settings(draw):
     changes = values_of(draw(odd_rules())) | {"turn_cap": draw(st.integers(1, 6))}
