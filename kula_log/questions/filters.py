@@ -75,7 +75,7 @@ def make_filters(
         parted = [tag.partition("=") for tag in _several(tags)]
         pairs = [(name.strip(), value.strip() if has else None) for name, has, value in parted]
     else:
-        pairs = list(tags.items())
+        pairs = [(name, None if value is None else str(value)) for name, value in tags.items()]
     return Filters(
         rulesets=tuple(map(_ruleset_label, _several(rules))),
         player_counts=_several(players),

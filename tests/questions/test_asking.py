@@ -53,6 +53,7 @@ def test_games_that_differ_in_any_way_are_kept_apart(mixed):
         ({"tags": "Group=CLUB"}, 6),
         ({"tags": ["group", "o'clock"]}, 0),
         ({"tags": {"o'clock": "it's\x1b[2J"}}, 1),
+        ({"tags": {"group": 4}}, 0),
         ({"tags": "group=x' OR '1'='1"}, 0),
     ],
 )
