@@ -4,9 +4,10 @@ from typing import Final
 
 from msgspec import Struct, structs
 
-from engine.events import Enhance, Gift, Kind, Resources, Size
+from engine.events import Gift, Kind, Resources, Size
 from engine.journal import Handover, Item
 from engine.moves import Move
+from engine.prices import price_of
 from engine.selfplay.bots.outlook import (
     Outlook,
     Points,
@@ -45,7 +46,7 @@ class Scales(Struct, gc=False):
             enhanced=len(move) == 2,
             to_kahuna=exchange.island in rival.kahuna,
         )
-        cost = price_of(state, move) * self.resource
+        cost = price_of(state.rules, first) * self.resource
         if not bought:
             cost += self.of_item(stale=first.source == "stale")
         cost += self.envy * self.of_item(stale=first.source == "stale")
@@ -86,16 +87,9 @@ class Scales(Struct, gc=False):
         return self.view.prestige * (_STALE if stale or self.view.turns_left < 0.5 else _FRESH)
 
 
-def price_of(state: State, move: Move) -> int:
-    first = move[0]
-    if isinstance(first, Enhance):
-        return state.rules.enhance_price
-    return state.rules.price(first.size) if first.source == "bought" else 0
-
-
 def paid_in_fish(state: State, me: Player, move: Move) -> Move:
     """Pay with fish before shells, since fish spoil. Left alone, a shell kula costs shells."""
-    price = price_of(state, move)
+    price = price_of(state.rules, move[0])
     if move[0].kind == "fish" or not (fish := min(price, me.fish)):
         return move
     paid = Resources(fish, price - fish)
