@@ -2,7 +2,6 @@ from typing import Annotated
 
 import typer
 
-from engine.words import count
 from kula_log.cli.options import AsJson, Jobs, RuleSet, Scheduler, Settings, assignments
 from kula_log.cli.selfplay_options import Games, Players, Seed
 from kula_log.cli.terminal import progress, say, say_json, say_table
@@ -30,7 +29,8 @@ def command(
 ) -> None:
     """Rank bots by playing them against each other, with the seats rotated."""
     from kula_log.formats.rule_sets import load_rules
-    from kula_log.present.sweep import CAVEAT, tournament_findings, tournament_table
+    from kula_log.present.sweep import CAVEAT
+    from kula_log.present.tournament import findings, heading, legend, table
     from kula_log.simulation.tournament import tournament
 
     with progress("Playing") as report:
@@ -48,12 +48,11 @@ def command(
     if as_json:
         say_json(result)
         return
-    played = count(result.games, "simulated game")
-    say(f"{played}, {result.players} players, rules {result.ruleset}, seed {seed}.", "bold")
-    say(f"In brackets are 95% intervals. A fair share of the wins is {1 / result.players:.0%}.")
+    say(heading(result), "bold")
+    say(legend(result))
     say()
-    say_table(*tournament_table(result))
+    say_table(*table(result))
     say()
-    for finding in tournament_findings(result):
+    for finding in findings(result):
         say(finding)
     say(CAVEAT)

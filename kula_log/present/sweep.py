@@ -1,4 +1,4 @@
-"""Self-play's results in words and tables."""
+"""A run of simulated games, or a sweep, in words and tables."""
 
 import csv
 import io
@@ -15,7 +15,6 @@ from kula_log.simulation.grid import label
 from kula_log.simulation.noise import RISK
 from kula_log.simulation.outcomes import MEASURES, SEATS, is_rate
 from kula_log.simulation.sweep import Difference, Sweep, Variant
-from kula_log.simulation.tournament import Tournament
 
 Table = tuple[list[str], list[list[str]]]  # headings and rows
 
@@ -78,7 +77,7 @@ def table(result: Sweep, variants: Sequence[Variant] | None = None) -> Table:
     rows = [
         [
             MEASURE_NAMES[measure],
-            *(_cell(each.measures[measure], is_rate(measure), result.games) for each in shown),
+            *(cell(each.measures[measure], is_rate(measure), result.games) for each in shown),
         ]
         for measure in MEASURES
         if any(each.measures[measure].n for each in result.variants)
@@ -115,32 +114,6 @@ def to_csv(result: Sweep) -> str:
             figures = [x and round(x, 6) for x in (found.value, found.low, found.high)]
             writer.writerow([*values, variant.games, measure, *figures, found.n])
     return text.getvalue()
-
-
-def tournament_table(result: Tournament) -> Table:
-    headings = ["bot", "games", "seats", "wins for each seat", "score", "prestige", "VP"]
-    return headings, [
-        [
-            each.bot,
-            str(each.wins.n),
-            str(each.seats),
-            _cell(each.wins, True, each.wins.n),
-            *(_cell(total, False, total.n) for total in (each.score, each.prestige, each.vp)),
-        ]
-        for each in result.entrants
-    ]
-
-
-def tournament_findings(result: Tournament) -> list[str]:
-    lines = [
-        f"{each.bot} is stronger than {join(each.stronger_than)}."
-        for each in result.entrants
-        if each.stronger_than
-    ]
-    lines.append(f"{'No other' if lines else 'No'} gap is more than noise in this many games.")
-    if result.unfinished:
-        lines.append(f"Unfinished at the cap, and counted for nobody: {result.unfinished:,}.")
-    return lines
 
 
 def _comparisons(result: Sweep) -> Iterator[tuple[str, Variant, Variant, bool]]:
@@ -196,7 +169,7 @@ def _cautions(result: Sweep) -> Iterator[str]:
         )
 
 
-def _cell(found: Estimate, is_share: bool, games: int) -> str:
+def cell(found: Estimate, is_share: bool, games: int) -> str:
     """Return "9.1 (8.9-9.3)", with the sample's size if some games could not give the measure."""
     if found.value is None:
         return ""

@@ -37,7 +37,7 @@ class Part(Struct, frozen=True):
         return self.unit == WIN_RATE or self.unit.startswith("share")
 
 
-class Sweep(Struct, frozen=True):
+class SuggestedSweep(Struct, frozen=True):
     """A command that settles what logs cannot."""
 
     purpose: str
@@ -52,7 +52,7 @@ class Question(Struct, frozen=True):
     headlines: tuple[str, ...]  # the labels of the figures that sum it up
     shared_sql: str  # a WITH clause that all parts may use
     parts: tuple[Part, ...]
-    sweeps: tuple[Sweep, ...]
+    sweeps: tuple[SuggestedSweep, ...]
 
     @property
     def needs_winners(self) -> bool:
@@ -111,7 +111,10 @@ def _read(path: Path) -> Question:
         tuple(label.strip() for line in _HEADLINE.findall(comments) for label in line.split(";")),
         shared_sql.strip(),
         parts,
-        tuple(Sweep(_prose(purpose), command) for purpose, command in _SWEEP.findall(comments)),
+        tuple(
+            SuggestedSweep(_prose(purpose), command)
+            for purpose, command in _SWEEP.findall(comments)
+        ),
     )
 
 

@@ -1,7 +1,7 @@
 """Telling a difference from noise, when many are looked at together."""
 
 from collections.abc import Sequence
-from math import atan, cos, exp, lgamma, log, pi, sin, sqrt
+from math import atan, ceil, cos, exp, lgamma, log, pi, sin, sqrt
 from statistics import NormalDist, fmean, stdev
 from typing import Final
 
@@ -25,7 +25,7 @@ def share_p(successes: float, n: int, fair: float) -> float:
     """Return the two-sided chance of a count this far from a fair share, by the binomial."""
     high = successes > n * fair
     # Shared wins leave a fraction, which is rounded towards the fair share.
-    counts = range(int(successes), n + 1) if high else range(int(-(-successes // 1)) + 1)
+    counts = range(int(successes), n + 1) if high else range(ceil(successes) + 1)
     tail = sum(
         exp(
             lgamma(n + 1)

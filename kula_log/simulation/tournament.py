@@ -28,7 +28,7 @@ from kula_log.simulation.setups import (
 )
 from kula_log.workers import Progress
 
-Table = dict[str, list[Standing]]  # a finished game's seats, by the name of their bot
+Finish = dict[str, list[Standing]]  # a finished game's seats, by the name of their bot
 
 
 class Entrant(Struct, frozen=True):
@@ -82,11 +82,11 @@ def tournament(
 
     fixtures = islice(_fixtures(setup, field, seed), games)
     played = play_all(
-        fixtures, games, seed, _table, jobs=jobs, scheduler=scheduler, progress=progress
+        fixtures, games, seed, _finish, jobs=jobs, scheduler=scheduler, progress=progress
     )
-    tables = [table for table in played if table]
-    entrants = _rank(Counter(bot.name for bot in field), tables, players)
-    return Tournament(seed, games, games - len(tables), players, setup.rules.label, entrants)
+    finishes = [finish for finish in played if finish]
+    entrants = _rank(Counter(bot.name for bot in field), finishes, players)
+    return Tournament(seed, games, games - len(finishes), players, setup.rules.label, entrants)
 
 
 def _require_distinct(field: list[Bot], players: int) -> None:
@@ -110,21 +110,21 @@ def _fixtures(setup: Setup, field: list[Bot], seed: int) -> Iterator[Fixture]:
             yield rotated(seated, number), number
 
 
-def _table(game: Game) -> Table:
-    result, table = replay(game), Table()
+def _finish(game: Game) -> Finish:
+    result, finish = replay(game), Finish()
     if result.status == "finished" and game.header.simulation:
         for bot, standing in zip(game.header.simulation.bots, result.players, strict=True):
-            table.setdefault(bot, []).append(standing)
-    return table
+            finish.setdefault(bot, []).append(standing)
+    return finish
 
 
-def _rank(seats: Counter[str], tables: Sequence[Table], players: int) -> list[Entrant]:
+def _rank(seats: Counter[str], finishes: Sequence[Finish], players: int) -> list[Entrant]:
     # Each game's win for a seat of each bot. A bot that sat a game out neither gains nor loses.
     wins = {
-        bot: [_won(table, bot) / taken if bot in table else 1 / players for table in tables]
+        bot: [_won(finish, bot) / taken if bot in finish else 1 / players for finish in finishes]
         for bot, taken in seats.items()
     }
-    entrants = [_record(bot, taken, tables) for bot, taken in seats.items()]
+    entrants = [_record(bot, taken, finishes) for bot, taken in seats.items()]
     entrants.sort(key=lambda entrant: -(entrant.wins.value or 0))
     pairs = list(combinations(entrants, 2))
     gaps = [[a - b for a, b in zip(wins[x.bot], wins[y.bot], strict=True)] for x, y in pairs]
@@ -135,18 +135,18 @@ def _rank(seats: Counter[str], tables: Sequence[Table], players: int) -> list[En
     return entrants
 
 
-def _record(bot: str, seats: int, tables: Sequence[Table]) -> Entrant:
-    own = [table for table in tables if bot in table]
+def _record(bot: str, seats: int, finishes: Sequence[Finish]) -> Entrant:
+    own = [finish for finish in finishes if bot in finish]
     # Its seats in one game are not separate trials, so the interval is for the games.
-    games = share(sum(_won(table, bot) for table in own), len(own))
+    games = share(sum(_won(finish, bot) for finish in own), len(own))
     value, low, high = (x and x / seats for x in (games.value, games.low, games.high))
     score, prestige, vp = (
-        mean([sum(getattr(seat, total) for seat in table[bot]) / seats for table in own])
+        mean([sum(getattr(seat, total) for seat in finish[bot]) / seats for finish in own])
         for total in ("score", "prestige", "vp")
     )
     return Entrant(bot, seats, Estimate(value, low, high, games.n), score, prestige, vp, [])
 
 
-def _won(table: Table, bot: str) -> float:
-    winners = sum(seat.won for seats in table.values() for seat in seats)
-    return sum(seat.won for seat in table[bot]) / winners
+def _won(finish: Finish, bot: str) -> float:
+    winners = sum(seat.won for seats in finish.values() for seat in seats)
+    return sum(seat.won for seat in finish[bot]) / winners
