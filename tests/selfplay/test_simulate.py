@@ -177,4 +177,7 @@ def test_a_sample_can_be_played_again_from_its_header(path):
     game = next(k.read_games(path))
     run = game.header.simulation
     setup = make_setup(len(run.bots), run.model, run.bots, game.header.rules)
-    assert play_game(setup, run.seed, run.number).events == list(game.events)
+    assert play_game(setup, run.seed, run.number).events == list(game.events), (
+        "The bots no longer play this game. If that is meant, write the samples again with"
+        " python -m tests.selfplay.make_samples, and measure the docs' figures again."
+    )
