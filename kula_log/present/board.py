@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Final
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from msgspec import Struct
 
@@ -20,29 +19,22 @@ from engine.state import State
 from engine.words import count
 from kula_log.present.colours import SEAT_COLOURS
 from kula_log.present.map import Map
+from kula_log.present.markup import templates
 from kula_log.present.narration import narrate, outcome
-from kula_log.present.tokens import kula_token, market_paints, market_tile, safe, seat_icon
+from kula_log.present.tokens import kula_token, market_paints, market_tile, seat_icon
 from kula_log.present.track import PrestigeTrack
 from kula_log.present.wording import ASSUMED_BRACKETS, amount_of, turn_name
 
 REEL: Final = 1500  # events drawn at a time: any real game is one reel
 
-_templates = Environment(
-    loader=PackageLoader("kula_log.present"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    finalize=lambda value: value if isinstance(value, Markup) else safe(value),
-    trim_blocks=True,
-    lstrip_blocks=True,
+_templates = templates(
+    amount_of=amount_of,
+    count=count,
+    kula_token=kula_token,
+    seat_colours=SEAT_COLOURS,
+    seat_icon=seat_icon,
+    turn_name=turn_name,
 )
-_templates.globals |= {
-    "amount_of": amount_of,
-    "count": count,
-    "kula_token": kula_token,
-    "seat_colours": SEAT_COLOURS,
-    "seat_icon": seat_icon,
-    "turn_name": turn_name,
-}
 
 
 class Reel(Struct, frozen=True):

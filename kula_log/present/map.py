@@ -14,8 +14,9 @@ from engine.state import State
 from engine.words import join
 from kula_log.present.colours import KULA_COLOURS, SEAT_COLOURS
 from kula_log.present.map_layout import places
+from kula_log.present.markup import safe
 from kula_log.present.text import printable
-from kula_log.present.tokens import market_paints, market_tile, market_width, safe, seat_mark
+from kula_log.present.tokens import market_paints, market_tile, market_width, seat_mark
 
 SEA, LAND, SHORE, INK, FAINT, GLOW = (
     "#e4f2f7",

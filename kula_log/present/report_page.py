@@ -4,12 +4,12 @@ from functools import cache
 from pathlib import Path
 from typing import Final
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 from msgspec.structs import asdict
 
 from kula_log.present.charts.style import DARK, LIGHT, NARROW, WIDE, Spec, to_svg
-from kula_log.present.text import printable
+from kula_log.present.markup import safe, templates
 
 _SIGNATURE: Final = '<meta name="generator" content="kula-log report">'
 
@@ -34,28 +34,15 @@ def _drawn(spec: Spec, half: bool = False) -> Markup:
     sizes = {"only": NARROW} if half else {"wide": WIDE, "narrow": NARROW}
     drawings = (
         Markup('<div class="{}" role="img" aria-label="{}">{}</div>').format(
-            size, printable(spec.get("description", "Chart")), Markup(to_svg(spec, width))
+            size, safe(spec.get("description", "Chart")), Markup(to_svg(spec, width))
         )
         for size, width in sizes.items()
     )
     return Markup('<div class="chart">{}</div>').format(Markup().join(drawings))
 
 
-def _as_text(value: object) -> object:
-    plain = isinstance(value, str) and not isinstance(value, Markup)
-    return printable(str(value)) if plain else value
-
-
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("kula_log.present"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=_as_text,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates(signature=Markup(_SIGNATURE), light=asdict(LIGHT), dark=asdict(DARK))
     environment.filters["chart"] = _drawn
-    environment.globals.update(signature=Markup(_SIGNATURE), light=asdict(LIGHT), dark=asdict(DARK))
     return environment

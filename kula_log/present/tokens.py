@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Final
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from engine.events import Kind, Size
 from engine.words import count, fold
 from kula_log.present.colours import KULA_COLOURS, SEAT_COLOURS
-from kula_log.present.text import printable
+from kula_log.present.markup import safe
 
 # The charts' shapes, in the same order, for readers who cannot tell the seats' colours apart.
 _SEAT_SHAPES: Final = (
@@ -39,11 +39,6 @@ _MARKET_COLOURS: Final = {  # each with the ink that reads on it
     "grey": ("#a3a9b0", _DARK),
     "gray": ("#a3a9b0", _DARK),
 }
-
-
-def safe(text: object) -> Markup:
-    """Return users' text as it may stand in HTML or SVG."""
-    return escape(printable(str(text)).replace("\ufffe", "?").replace("\uffff", "?"))
 
 
 def seat_mark(seat: int, x: float, y: float, radius: float) -> str:

@@ -8,7 +8,8 @@ from engine.replay import Replay
 from engine.result import multiplier
 from engine.state import State
 from kula_log.present.colours import SEAT_COLOURS
-from kula_log.present.tokens import safe, seat_mark
+from kula_log.present.markup import safe
+from kula_log.present.tokens import seat_mark
 
 _HEAD, _LANE, _FOOT = 17, 9, 17  # pixels: for the multipliers, for each player, for the numbers
 _LABEL_ROOM: Final = 0.04  # of the width

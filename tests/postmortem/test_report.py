@@ -106,6 +106,13 @@ def test_notes_stay_out_unless_asked_for(kula, tmp_path):
     assert "Ben sulked" in (tmp_path / "a.html").read_text("utf-8")
 
 
+def test_a_name_that_xml_cannot_hold_is_drawn_all_the_same(kula, tmp_path):
+    log = "players Ana, B\ufffen\nadjust Ana +1 vp for \uffff\n"
+    (tmp_path / "a.kula").write_text(log, encoding="utf-8")
+    assert kula("report", "a.kula", "-o", "a.html").returncode == 0
+    assert ">B?n 0<" in (tmp_path / "a.html").read_text("utf-8")
+
+
 def test_another_file_is_overwritten_only_by_force_and_the_input_never(kula, tmp_path):
     theirs = Path(shutil.copy(THREE_LINES, tmp_path / "theirs.html"))
     refused = kula("report", THREE_LINES, "-o", theirs)

@@ -1,5 +1,6 @@
 """What all charts share: the themes, the players' marks, safe labels, and drawing to SVG."""
 
+import json
 import re
 import textwrap
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from typing import Any, Final
 from msgspec import Struct
 
 from kula_log.present.colours import SEAT_COLOURS
+from kula_log.present.markup import fit_for_xml
 from kula_log.present.text import printable
 
 Spec = dict[str, Any]
@@ -128,7 +130,9 @@ def to_svg(spec: Spec, width: int = WIDE) -> str:
     sized = {"config": config(), **spec}
     if "mark" in spec or "layer" in spec:
         sized = {"autosize": {"type": "fit-x", "contains": "padding"}, **sized, "width": width}
-    svg = vl_convert.vegalite_to_svg(sized, allowed_base_urls=[])
+    # The converter measures text as XML, and aborts the whole process if that does not parse.
+    source = fit_for_xml(json.dumps(sized, ensure_ascii=False))
+    svg = vl_convert.vegalite_to_svg(source, allowed_base_urls=[])
     # Vega numbers its clips and gradients afresh in each drawing, but a page has one set of ids.
     prefix = f"c{blake2b(svg.encode(), digest_size=4).hexdigest()}-"
     own_id = re.compile(r'( id="|="url\(#)(?=clip|gradient)')
