@@ -29,11 +29,9 @@ def command(
     force: Force = False,
 ) -> None:
     """Have bots play whole games of a reconstruction, and write each as an ordinary log."""
-    from engine.replay import replay
-    from kula_log.formats.files import write
     from kula_log.formats.rule_sets import load_rules
     from kula_log.present.sweep import describe_endings
-    from kula_log.simulation.keeping import game_path, require_room
+    from kula_log.simulation.keeping import keep_run
     from kula_log.simulation.simulate import simulate
 
     endings = Counter[str | None]()
@@ -50,10 +48,7 @@ def command(
                 scheduler=scheduler,
                 progress=report,
             )
-            require_room((game_path(out, seed, n + 1) for n in range(games)), force=force)
-            for number, game in enumerate(played, 1):
-                ending = replay(game).end_cause
-                write(game, game_path(out, seed, number))
+            for ending in keep_run(played, out, seed, games, force=force):
                 endings[ending] += 1
     finally:
         if endings:

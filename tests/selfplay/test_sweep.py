@@ -135,7 +135,8 @@ def test_the_command_reports_what_the_kept_games_hold(kula, tmp_path):
 
 
 def test_the_command_says_what_is_more_than_noise(kula):
-    said = kula("sweep", "--set", "prestige_end=3,20", "--games", 20, "--bots", "random").stdout
+    options = ("--games", 20, "--bots", "random", "--jobs", 1)
+    said = kula("sweep", "--set", "prestige_end=3,20", *options).stdout
     assert "prestige_end 3 to 20: turns up from" in said
     assert "bots on a reconstruction" in said
 
