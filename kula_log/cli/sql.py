@@ -1,6 +1,7 @@
 import os
 import sys
 from contextlib import ExitStack
+from io import BytesIO
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -65,7 +66,7 @@ def command(
     if logs and archive != DEFAULT_ARCHIVE:
         raise UsageError("Give logs or --archive, not both. Is the query in quotes?")
     if query is None and export is None and not sys.stdin.isatty():
-        query = _text(sys.stdin.buffer.read())
+        query = _piped()
     if query is None and out:
         raise UsageError("-o takes the result of one query. Give the query too.")
     if query is not None and not query.strip():
@@ -94,10 +95,12 @@ def _part(
     words: list[str], file: Path | None, *, takes_query: bool
 ) -> tuple[str | None, list[str]]:
     """Tell the query from the logs. There is no query if every word is a path."""
+    from kula_log.questions.catalogue import read_sql
+
     if file and not takes_query:
         raise UsageError("--export writes whole tables. For a query's result, use -o FILE.parquet.")
     if file:
-        return _read(file), words
+        return read_sql(file), words
     kinds = list(map(_kind, words))
     place = next((index for index, kind in enumerate(kinds) if kind != "logs"), None)
     if place is None or not takes_query:
@@ -106,8 +109,8 @@ def _part(
     if query.isalpha() and kinds.count("query") > 1:
         raise UsageError('Put the query in quotes: kula sql "SELECT * FROM games"')
     if query == "-":
-        return _text(sys.stdin.buffer.read()), logs
-    return _read(Path(query)) if kinds[place] == "script" else query, logs
+        return _piped(), logs
+    return read_sql(Path(query)) if kinds[place] == "script" else query, logs
 
 
 def _kind(word: str) -> Literal["query", "script", "logs"]:
@@ -121,17 +124,7 @@ def _kind(word: str) -> Literal["query", "script", "logs"]:
     return "logs" if exists or format_of(word) else "query"
 
 
-def _read(file: Path) -> str:
-    try:
-        return _text(file.read_bytes())
-    except OSError as error:
-        raise KulaError(f"{file}: cannot be read: {error.strerror}.") from None
-
-
-def _text(data: bytes) -> str:
-    """Decode SQL as a log is decoded, however an editor saved it."""
-    from io import BytesIO
-
+def _piped() -> str:
     from kula_log.formats.text import whole_text
 
-    return whole_text(BytesIO(data))
+    return whole_text(BytesIO(sys.stdin.buffer.read()))

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from textwrap import wrap
 from typing import Final
 
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len, chop_cells, set_cell_size
 
 from engine.words import count
 from kula_log.present.answers import Figures, capital, cautions, filter_words, group_names, left_out
@@ -130,10 +130,13 @@ def _table(labels: list[str], columns: list[list[str]], width: int) -> Iterator[
         blocks[-1].append(index)
     for block in blocks:
         for row, label in enumerate(labels):
-            cells = _GAP.join(_pad(columns[at][row], sizes[at]) for at in block)
+            cells = _GAP.join(set_cell_size(columns[at][row], sizes[at]) for at in block)
             pieces = [piece for line in wrap(label, room) for piece in chop_cells(line, room)]
             for piece, rest in zip_longest(pieces or [""], [cells], fillvalue=""):
-                yield f"{_GAP}{_pad(piece, room)}{_GAP}{rest}".rstrip(), None if row else "dim"
+                yield (
+                    f"{_GAP}{set_cell_size(piece, room)}{_GAP}{rest}".rstrip(),
+                    None if row else "dim",
+                )
 
 
 def _footnotes(answer: Answer, width: int) -> Iterator[Styled]:
@@ -149,7 +152,3 @@ def _footnotes(answer: Answer, width: int) -> Iterator[Styled]:
 def _right(*cells: str) -> list[str]:
     size = max(map(len, cells))
     return [cell.rjust(size) for cell in cells]
-
-
-def _pad(text: str, size: int) -> str:
-    return text + " " * (size - cell_len(text))

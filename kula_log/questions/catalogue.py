@@ -78,15 +78,19 @@ def find_question(name: str | int | Path) -> Question:
     raise UsageError(f'There is no question {quote(name)}. {hint} "kula ask" lists them.')
 
 
-def _read(path: Path) -> Question:
+def read_sql(path: Path) -> str:
+    """Return a file of SQL, however an editor saved it."""
     try:
         with path.open("rb") as stream:
-            text = whole_text(stream) + "\n"
+            return whole_text(stream)
     except OSError as error:
         raise KulaError(f"{path}: cannot be read: {error.strerror}.") from None
     except UnreadableError as error:
         raise KulaError(f"{path}: cannot be read: {error}") from None
-    head, *pieces = _PART.split(text)
+
+
+def _read(path: Path) -> Question:
+    head, *pieces = _PART.split(read_sql(path) + "\n")
     shared_sql = _COMMENTS.sub("", head, count=1)
     comments = head.removesuffix(shared_sql)
     title, _, note = _SWEEP.sub("", _HEADLINE.sub("", comments)).strip().partition("\n")
