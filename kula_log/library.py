@@ -13,6 +13,7 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
+from zlib import crc32
 
 from msgspec import Struct
 
@@ -68,7 +69,7 @@ class Library:
     def __init__(self, path: Path | None, archive: Path | None, scratch: Path) -> None:
         if path is not None and not path.exists():
             raise KulaError(f"{path}: there is no such log or folder.")
-        if path is not None and archive is None and path.suffix.lower() == ".duckdb":
+        if path is not None and archive is None and is_archive(path):
             path, archive = None, path
         if path is None and archive is not None and not archive.is_file():
             raise KulaError(f'{archive}: there is no such archive. Make one with "kula index".')
@@ -162,7 +163,10 @@ class Library:
 
     def keep(self, name: str, data: bytes) -> Path:
         """Save an upload for as long as the library lasts. It replaces one of the same name."""
-        plain = re.sub(r"[^\w .()-]", "_", re.split(r"[/\\]", name)[-1])[-60:].lstrip(". ")
+        given = re.split(r"[/\\]", name)[-1]
+        plain = re.sub(r"[^\w .()-]", "_", given)[-50:].lstrip(". ")
+        if plain != given:  # two names may have become one
+            plain = f"{crc32(given.encode(errors='replace')):08x} {plain}"
         log = self._uploads / (plain if format_of(plain) else f"{plain or 'log'}.kula")
         with replacing(log) as scratch:
             scratch.write_bytes(data)
@@ -243,6 +247,14 @@ _LATEST: Final = f"""
     FROM games ORDER BY origin = 'table' DESC, date DESC NULLS LAST, path, line
     LIMIT {SHELF_SIZE + 1}
 """
+
+
+def is_archive(path: Path) -> bool:
+    """Whether a file is meant as an archive, by its name or else by its first bytes."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return path.suffix.lower() == ".duckdb" or file.read(12)[8:] == b"DUCK"
 
 
 def entry_of(game: Game) -> Entry:

@@ -82,6 +82,20 @@ def test_a_named_archive_is_filled_from_a_path_and_otherwise_only_read(opened, l
     assert file.read_bytes() == before
 
 
+def test_an_archive_is_known_under_any_name(opened, logs, tmp_path):
+    (logs / "friday.kula").write_text(game("Friday"))
+    Archive(tmp_path / "season.db").index(logs, jobs=1)
+    library = opened(tmp_path / "season.db")
+    assert library.game(library.first()).title == "Friday"
+
+
+def test_an_upload_replaces_only_one_of_the_same_name(opened, logs):
+    library = opened(logs)
+    for name, title in (("a+b.kula", "Draft"), ("a+b.kula", "One"), ("a&b.kula", "Two")):
+        library.games_in(library.keep(name, game(title).encode()))
+    assert sorted(entry.title for entry in library.shelf().entries.values()) == ["One", "Two"]
+
+
 def test_what_cannot_be_opened_is_refused_at_once(opened, tmp_path):
     (tmp_path / "text.duckdb").write_text("not an archive")
     with pytest.raises(KulaError, match="no such log"):
