@@ -54,6 +54,18 @@ def test_when_it_was_decided(play):
     )
 
 
+@pytest.mark.parametrize(
+    ("bonus", "said"),
+    [
+        (9, "After the last turn: Ben was still behind at the end of turn 2."),
+        (1, "Ana was never behind at the end of a turn, from turn 1 to turn 2."),
+    ],
+)
+def test_points_booked_after_the_last_rot_are_no_turn_of_their_own(play, bonus, said):
+    result = play(f"{HEADER}adjust Ana +3 vp\nrot\nrot\nadjust Ben +{bonus} vp\nend")
+    assert story.answers(result)["When it was decided"].startswith(said)
+
+
 def test_an_unfinished_game_names_no_winner_but_says_who_fed_whom(play):
     result = play(
         "Ana delivers to Tonga\nAna gives Ben bought large shell\nBen returns bought small fish"

@@ -102,9 +102,13 @@ def _when(result: Replay) -> Iterator[str]:
     samples, lead = turn_ends(result), race(result)
     if len(samples) < 2 or lead.lock_in_turn is None:
         return
-    first, last = samples[0][0].turn, samples[-1][0].turn
+    first, last = samples[0][0].turn, result.turns
     who = result.winners[0]
-    if len(result.winners) > 1:
+    if lead.lock_in_turn > last:  # by points that were booked between the last rot and the end
+        were = "was" if len(result.winners) == 1 else "were"
+        behind = f"{join(result.winners)} {were} still behind at the end of turn {last}"
+        yield f"After the last turn: {behind}."
+    elif len(result.winners) > 1:
         yield f"From turn {lead.lock_in_turn} of {last}, nobody else ended a turn ahead."
     elif lead.lock_in_turn == first:
         yield f"{who} was never behind at the end of a turn, from turn {first} to turn {last}."
