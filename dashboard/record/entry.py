@@ -10,7 +10,7 @@ from engine.problems import IllegalEventError
 from engine.referee import preview
 from engine.replay import Replay
 from engine.words import count
-from kula_log.present.colours import player_colours
+from kula_log.present.colours import seat_marks
 from kula_log.present.narration import narrate, outcome
 from kula_log.present.text import printable
 from kula_log.present.wording import ASSUMED_BRACKETS
@@ -34,11 +34,12 @@ def show(sitting: Sitting) -> None:
 
 
 def _standings(result: Replay) -> None:
-    colours = player_colours(result.game.header.players)
+    marks = seat_marks(result.game.header.players)
     columns = st.columns(len(result.players), gap="xsmall", border=True)
     for column, player in zip(columns, result.players, strict=True):
+        colour, glyph = marks[player.name]
         lines = [
-            f':color[●]{{foreground="{colours[player.name]}"}} **{widgets.plain(player.name)}**',
+            f':color[{glyph}]{{foreground="{colour}"}} **{widgets.plain(player.name)}**',
             f"**{player.prestige}**&nbsp;prestige · **{player.vp}**&nbsp;VP",
         ]
         if player.shells is not None:

@@ -9,7 +9,7 @@ from engine.events import Note
 from engine.replay import Replay
 from engine.words import count
 from kula_log.analysis.postmortem.like_games import LikeGames
-from kula_log.present.colours import player_colours
+from kula_log.present.colours import seat_marks
 from kula_log.present.narration import Beat, narrate
 from kula_log.present.postmortem.blocks import EVENT, Table
 from kula_log.present.postmortem.sections import sections
@@ -19,7 +19,6 @@ from kula_log.present.wording import origin_label, turn_name
 # Each is several times what a real game has. A longer log would make a file too large to open.
 MOST_EVENTS: Final = 3000
 MOST_ROWS: Final = 500
-_SEAT_MARKS: Final = "●■▲◆✚▼"  # the shapes that the charts give the seats
 
 
 def game_report(result: Replay, like: LikeGames | str, *, notes: bool = False) -> str:
@@ -30,7 +29,6 @@ def game_report(result: Replay, like: LikeGames | str, *, notes: bool = False) -
         facts += count(len(header.players), "player"), f"rules: {header.rules.label}"
     if header.simulation:
         facts.append(f"bots: {', '.join(dict.fromkeys(header.simulation.bots))}")
-    colours = player_colours(header.players).items()
     turns = _play_by_play(result, notes)
     return render(
         "postmortem.html",
@@ -38,9 +36,7 @@ def game_report(result: Replay, like: LikeGames | str, *, notes: bool = False) -
         origin=origin_label(header),
         facts=" · ".join(filter(None, facts)),
         sections=sections(result, like, notes=notes),
-        seats={
-            name: (colour, mark) for (name, colour), mark in zip(colours, _SEAT_MARKS, strict=False)
-        },
+        seats=seat_marks(header.players),
         turns=turns,
         linked={beat.seq for _, beats in turns for beat in beats},
         events=len(result.events),

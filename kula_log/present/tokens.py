@@ -11,8 +11,8 @@ from engine.words import count, fold
 from kula_log.present.colours import KULA_COLOURS, SEAT_COLOURS
 from kula_log.present.markup import safe
 
-# The charts' shapes, in the same order, for readers who cannot tell the seats' colours apart.
-_SEAT_SHAPES: Final = (
+# Of `colours.SEAT_SHAPES`, in the same order.
+_SEAT_OUTLINES: Final = (
     "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0z",
     "M-.9-.9h1.8v1.8h-1.8z",
     "M0-1.15L1.15.9h-2.3z",
@@ -44,7 +44,7 @@ _MARKET_COLOURS: Final = {  # each with the ink that reads on it
 def seat_mark(seat: int, x: float, y: float, radius: float) -> str:
     """Draw the mark of a seat, counted from 0."""
     return (
-        f'<path class="mark" d="{_SEAT_SHAPES[seat]}" fill="{SEAT_COLOURS[seat]}" stroke="#fff"'
+        f'<path class="mark" d="{_SEAT_OUTLINES[seat]}" fill="{SEAT_COLOURS[seat]}" stroke="#fff"'
         f' stroke-width=".22" transform="translate({x:g} {y:g}) scale({radius:g})"/>'
     )
 

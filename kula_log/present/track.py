@@ -15,6 +15,11 @@ _HEAD, _LANE, _FOOT = 17, 9, 17  # pixels: for the multipliers, for each player,
 _LABEL_ROOM: Final = 0.04  # of the width
 
 
+def is_in_view(end: int, furthest: int) -> bool:
+    """Whether to draw the track's end. One far beyond everyone would crowd them into a corner."""
+    return end <= 100 + 2 * furthest
+
+
 class PrestigeTrack:
     """One game's track. Its scale holds every peg of the whole game, so it never shifts."""
 
@@ -25,8 +30,7 @@ class PrestigeTrack:
             if row.track == "prestige":
                 moves[row.player].append(row.amount)
         reached = [0, *(total for each in moves.values() for total in accumulate(each))]
-        # An end far beyond everyone would crowd all the pegs into one corner.
-        self._shows_end = self._rules.prestige_end <= 100 + 2 * max(reached)
+        self._shows_end = is_in_view(self._rules.prestige_end, max(reached))
         furthest = max(*reached, self._rules.prestige_end if self._shows_end else 10)
         self._low = min(reached)
         self._high = furthest + max(1, (furthest - self._low) // 12)

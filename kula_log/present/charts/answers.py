@@ -5,7 +5,6 @@ from typing import Final
 from engine.words import count, join
 from kula_log.present.answers import Figures, capital, group_names
 from kula_log.present.charts.style import (
-    SEAT_SHAPES,
     Row,
     Spec,
     chart,
@@ -14,6 +13,7 @@ from kula_log.present.charts.style import (
     palette,
     tooltip,
 )
+from kula_log.present.colours import SEAT_SHAPES
 from kula_log.present.text import printable
 from kula_log.questions.answers import Section
 from kula_log.questions.groups import Census, Group

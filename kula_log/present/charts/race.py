@@ -9,7 +9,6 @@ from engine.replay import Replay
 from kula_log.analysis.measures import Basis
 from kula_log.analysis.postmortem.course import course
 from kula_log.present.charts.style import (
-    SEAT_SHAPES,
     Row,
     Spec,
     by_seat,
@@ -19,7 +18,9 @@ from kula_log.present.charts.style import (
     palette,
     tooltip,
 )
+from kula_log.present.colours import SEAT_SHAPES
 from kula_log.present.text import printable
+from kula_log.present.track import is_in_view
 
 BASIS_NAMES: Final = {"prestige": "Prestige", "vp": "VP", "score": "Projected score"}
 HEIGHT: Final = 220
@@ -46,8 +47,7 @@ def race_chart(
     points = _points(result, basis)
     values = [0, *(point["value"] for point in points)]
     end = result.state.rules.prestige_end
-    # A line far above everyone would flatten the race that it is there to explain.
-    shows_end = basis == "prestige" and end <= 100 + 2 * max(values)
+    shows_end = basis == "prestige" and is_in_view(end, max(values))
     low, high = min(values), max(*values, end if shows_end else 1)
     high += (high - low) / 20
     # A score is VP times a rising multiplier, so on an even scale only the last turns would show.

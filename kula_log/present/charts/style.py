@@ -30,8 +30,6 @@ LIGHT: Final = Palette(ink="#1f2530", muted="#5c6573", faint="#e2e6eb", paper="#
 DARK: Final = Palette(ink="#eef1f5", muted="#a6afbc", faint="#2f3642", paper="#0e1117")
 FONT: Final = '"Source Sans", Helvetica, Arial, sans-serif'
 FONT_SIZE: Final = 12
-# Beside each seat's colour, for readers who cannot tell the colours apart and for print.
-SEAT_SHAPES: Final = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
 PADDING: Final = {"left": 4, "top": 4, "right": 4, "bottom": 4}  # Streamlit fails on a bare number
 WIDE, NARROW = 800, 360  # pixels: a laptop's page, and a phone's or half of a laptop's
 
