@@ -26,11 +26,8 @@ PAGES: Final[dict[PageName, Listing]] = {
 }
 
 
-def script(name: PageName) -> Path:
-    return Path(__file__).with_name("views") / f"{name}.py"
-
-
 def page(name: PageName) -> st.Page:
     """Return a page for `st.switch_page` or `st.page_link`. Its URL is /NAME, and Replay's is /."""
+    script = Path(__file__).with_name("views") / f"{name}.py"
     # No icon: Streamlit would fetch it from a font host, for the browser's tab.
-    return st.Page(script(name), title=PAGES[name].title, url_path=name, default=name == "replay")
+    return st.Page(script, title=PAGES[name].title, url_path=name, default=name == "replay")

@@ -7,7 +7,6 @@ from concurrent.futures import wait
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -84,10 +83,10 @@ def archive() -> "Archive":
     return filling.result()
 
 
-def archive_if_ready(seconds: float = 5) -> "Archive | None":
+def archive_if_ready(seconds: float) -> "Archive | None":
     """Return the archive, or None if it takes longer to fill. For pages that can do without."""
     filling = _library.archive()
-    return filling.result() if wait([filling], seconds).done and not filling.exception() else None
+    return filling.result() if wait([filling], seconds).done else None
 
 
 def choose(game_id: str, seq: int | None = None) -> None:
@@ -112,11 +111,6 @@ def open_moment(game_id: str, seq: int | None = None) -> None:
 def open_log(log: Path, seq: int | None = None) -> None:
     """Go to the Replay page with the first game of this file, which may be new."""
     open_moment(_library.games_in(log)[0].game_id, seq)
-
-
-def moment_url(game_id: str, seq: int | None = None) -> str:
-    """Return the address of a moment, for a link column or a chart. It opens a new session."""
-    return f"/?{urlencode(_moment(game_id, seq))}"
 
 
 def moment_link(label: str, game_id: str, seq: int | None = None) -> None:

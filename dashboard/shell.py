@@ -6,7 +6,7 @@ from typing import Final
 import streamlit as st
 
 from dashboard import session, widgets
-from dashboard.pages import PAGES, page, script
+from dashboard.pages import PAGES, page
 from engine.problems import KulaError
 from kula_log.library import Entry, entry_of
 from kula_log.present.text import printable
@@ -22,7 +22,7 @@ WATCH_SECONDS: Final = 1.5
 
 def main() -> None:
     """Run the page that the browser asked for. A `KulaError` from it is shown as a notice."""
-    names = [name for name in PAGES if script(name).exists()]
+    names = list(PAGES)
     pages = [page(name) for name in names]
     chosen = st.navigation(pages, position="top")
     name = names[pages.index(chosen)]

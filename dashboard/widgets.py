@@ -6,11 +6,13 @@ tabs, radio and pills options and `st.table`. Pass users' text to those through 
 """
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import streamlit as st
 
 from dashboard.pages import PageName, page
+from kula_log.present.colours import SEAT_COLOURS
 from kula_log.present.text import printable
 
 if TYPE_CHECKING:
@@ -49,15 +51,31 @@ def empty(why: str, go_to: PageName | None = None, label: str | None = None) -> 
     st.stop()
 
 
-def table(frame: "pl.DataFrame", name: str, *, pick: bool = False, **options: Any) -> int | None:
+def table(
+    frame: "pl.DataFrame",
+    name: str,
+    *,
+    pick: bool = False,
+    players: Sequence[str] = (),
+    **options: Any,
+) -> int | None:
     """Show a table with a button that downloads it as NAME.csv. `name` is unique on the page.
 
-    With `pick`, return the index of the row that was clicked. `options` go to `st.dataframe`.
+    With `pick`, return the index of the row that was clicked. Given a game's `players`, its
+    "Player" column has their colours. `options` go to `st.dataframe`.
     """
+    cells = _printable(frame)
+    if players and "Player" in cells.columns:
+        # A list of chips is the only kind of cell that Streamlit colours by its value.
+        cells = cells.with_columns(cells["Player"].reshape((-1, 1)).arr.to_list())
+        chips = st.column_config.MultiselectColumn(
+            options=[*map(printable, players)], color=SEAT_COLOURS[: len(players)]
+        )
+        options["column_config"] = {**options.get("column_config", {}), "Player": chips}
     if pick:
         options |= {"on_select": "rerun", "selection_mode": ["single-row", "single-cell"]}
     options = {"hide_index": True, "placeholder": "", "key": f"table-{name}", **options}
-    shown: Any = st.dataframe(_printable(frame), **options)
+    shown: Any = st.dataframe(cells, **options)
     st.download_button(
         "Download CSV",
         lambda: _csv(frame),
@@ -79,8 +97,6 @@ def chart(spec: dict[str, Any], key: str | None = None) -> int | None:
     Given a `key`, it must have a point selection named `moment`. The `seq` of a clicked point is
     then returned, once, on the run that the click causes.
     """
-    if isinstance(padding := spec.get("padding"), int):  # Streamlit fails on the short form
-        spec = spec | {"padding": dict.fromkeys(("left", "top", "right", "bottom"), padding)}
     if key is None:
         st.vega_lite_chart(spec=spec, theme=None, width="stretch")
         return None

@@ -6,6 +6,7 @@ import polars as pl
 import streamlit as st
 
 from dashboard import session, widgets
+from engine.game import Game
 from engine.problems import KulaError
 from engine.replay import Replay
 from kula_log.analysis.postmortem.like_games import LikeGames, is_comparable, like_games
@@ -19,16 +20,14 @@ NOT_READY: Final = "The archive is not ready yet. The comparison will appear her
 
 
 def games_like(result: Replay) -> LikeGames | str:
-    archive = session.archive_if_ready(seconds=1) if is_comparable(result) else None
-    if archive is None:
-        return NOT_READY
     try:
-        return like_games(result, archive)
+        archive = session.archive_if_ready(seconds=1) if is_comparable(result) else None
+        return NOT_READY if archive is None else like_games(result, archive)
     except KulaError as error:
         return f"The archive cannot be read: {error}"
 
 
-def show(block: blocks.Block, game_id: str) -> None:
+def show(block: blocks.Block, game: Game) -> None:
     match block:
         case blocks.Headline():
             st.subheader(widgets.plain(block.text), anchor=False)
@@ -46,35 +45,35 @@ def show(block: blocks.Block, game_id: str) -> None:
             for number, event in enumerate(block.events, 1):
                 left, right = st.columns([1, 6], vertical_alignment="center")
                 with left:
-                    session.moment_link(f"{number} · {event.place}", game_id, event.seq)
+                    session.moment_link(f"{number} · {event.place}", game.id, event.seq)
                 right.markdown(f"**{widgets.plain(event.title)}** {widgets.plain(event.text)}")
         case blocks.Figure():
-            show_figure(block, game_id)
+            show_figure(block, game)
         case blocks.Pair():
             for column, figure in zip(st.columns(2, gap="large"), block.figures, strict=False):
                 with column:
-                    show_figure(figure, game_id)
+                    show_figure(figure, game)
         case blocks.Table(folded=True):
             with st.expander(f"{block.title} ({len(block.rows):,})"):
-                show_table(block, game_id)
+                show_table(block, game)
         case blocks.Table():
             st.markdown(f"**{block.title}**")
-            show_table(block, game_id)
+            show_table(block, game)
         case _:
             assert_never(block)
 
 
-def show_figure(figure: blocks.Figure, game_id: str) -> None:
+def show_figure(figure: blocks.Figure, game: Game) -> None:
     st.markdown(f"**{figure.title}**")
     hint = "Click the chart to open that moment in the replay." if figure.key else ""
     if caption := f"{figure.caption} {hint}".strip():
         widgets.text(caption, caption=True)
     seq = widgets.chart(figure.spec, figure.key and f"postmortem-{figure.key}")
     if seq is not None:
-        session.open_moment(game_id, seq)
+        session.open_moment(game.id, seq)
 
 
-def show_table(table: blocks.Table, game_id: str) -> None:
+def show_table(table: blocks.Table, game: Game) -> None:
     links = blocks.EVENT in table.headings
     hint = "Click a row to open that moment in the replay." if links else ""
     if caption := f"{table.caption} {hint}".strip():
@@ -86,9 +85,12 @@ def show_table(table: blocks.Table, game_id: str) -> None:
         for name, kind in frame.schema.items()
         if kind.is_float()
     }
-    row = widgets.table(frame, table.name, pick=links, height=height, column_config=figures)
+    players = game.header.players
+    row = widgets.table(
+        frame, table.name, pick=links, players=players, height=height, column_config=figures
+    )
     if row is not None and (seq := frame[blocks.EVENT][row]) is not None:
-        session.open_moment(game_id, seq)
+        session.open_moment(game.id, seq)
 
 
 def show_contents(later: list[blocks.Section], result: Replay, like: LikeGames | str) -> None:
@@ -113,14 +115,14 @@ def main() -> None:
     first, *later = sections(result, like, dark=session.dark(), notes=True)
     with st.container(width=PAGE_WIDTH):
         for block in first.blocks:
-            show(block, result.game.id)
+            show(block, result.game)
         if not result.players:
             widgets.empty("Mend the log and save it, or open another.", "open", "Open a log")
         show_contents(later, result, like)
         for section in later:
             st.header(section.title, anchor=section.anchor, divider="gray")
             for block in section.blocks:
-                show(block, result.game.id)
+                show(block, result.game)
     # Wait for a large archive only now, so that it does not hold up the rest of the page.
     if like == NOT_READY and is_comparable(result):
         session.archive()

@@ -40,9 +40,8 @@ def verdict(what: WhatIf) -> None:
 
 def side_by_side(what: WhatIf) -> None:
     sides = {"As recorded": what.recorded, "What-if": what.rescored}
-    widgets.table(
-        frame(words.TOTALS_HEADINGS, words.totals_rows(what)), "what-if", height="content"
-    )
+    totals = frame(words.TOTALS_HEADINGS, words.totals_rows(what))
+    widgets.table(totals, "what-if", players=what.recorded.game.header.players, height="content")
     if any(side.winners and side.state.rules.assumes_brackets for side in sides.values()):
         widgets.text(ASSUMED_BRACKETS, caption=True)
     basis = st.segmented_control(
@@ -65,7 +64,8 @@ def side_by_side(what: WhatIf) -> None:
 def details(what: WhatIf) -> None:
     if moved := words.moved_rows(what):
         st.markdown("**The clauses that moved**")
-        widgets.table(frame(words.MOVED_HEADINGS, moved), "clauses-moved")
+        players = what.recorded.game.header.players
+        widgets.table(frame(words.MOVED_HEADINGS, moved), "clauses-moved", players=players)
     if breaches := what.breaches:
         st.markdown("**Recorded moves that these rules forbid**")
         rows = [(found.seq, found.line, found.code, found.cause) for found in breaches]

@@ -58,3 +58,10 @@ def test_odd_names_stay_text_and_thin_logs_say_what_there_is(dashboard, visit):
     page.get_by_role("button", name="Report").click()
     report = download(page, page.get_by_role("button", name="Download as one HTML file"))
     assert "the log stops in the opening" in report
+
+
+def test_an_archive_that_cannot_be_filled_is_not_waited_for(dashboard, visit, tmp_path):
+    (tmp_path / "game.kula").write_text("players Ana, Ben\nend\n")
+    (tmp_path / "text.duckdb").write_text("not an archive")
+    page = visit(dashboard("game.kula", "--archive", "text.duckdb"), "postmortem")
+    expect(page.get_by_text("The archive cannot be read")).to_be_visible()
