@@ -1,7 +1,7 @@
 """A read-only SQL console, whose rows lead into the replay."""
 
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import streamlit as st
 
@@ -19,34 +19,49 @@ if TYPE_CHECKING:
 SECONDS, ROWS = (2, 10, 30, 120), (100, 1_000, 10_000, 100_000)
 
 
+class Ran(NamedTuple):
+    """A request's outcome. It is kept, so that a click on a row runs nothing again."""
+
+    request: int
+    result: "pl.DataFrame | str"
+    limit: int
+    took: float
+
+
+def ask() -> None:
+    # Counted, not flagged: a run that Streamlit cuts short must leave the request to the next.
+    state.sql_request = state.get("sql_request", 0) + 1
+
+
 def take_example() -> None:
     if example := EXAMPLES.get(state.sql_example):
-        state.update(sql_draft=example, sql_query=example, sql_example=None)
+        state.update(sql_draft=example, sql_example=None)
+        ask()
 
 
-def run(query: str, seconds: int, rows: int) -> None:
-    """Keep the result, so that a click on a row means that row and runs nothing again."""
+def run(request: int, query: str, seconds: int, rows: int) -> Ran:
     started = time.perf_counter()
+    result: pl.DataFrame | str
     try:
         with st.spinner("Running…"):
-            state.sql_result = archive.sql(query, seconds=seconds, limit=rows + 1)
+            result = archive.sql(query, seconds=seconds, limit=rows + 1)
     except KulaError as error:
-        state.sql_result = str(error)
-    state.update(sql_rows=rows, sql_took=time.perf_counter() - started)
-    state.sql_runs = state.get("sql_runs", 0) + 1
+        result = str(error)
+    return Ran(request, result, rows, time.perf_counter() - started)
 
 
-def show(whole: "pl.DataFrame") -> None:
-    frame = with_plain_values(whole.head(state.sql_rows))
+def show(whole: "pl.DataFrame", ran: Ran) -> None:
+    frame = with_plain_values(whole.head(ran.limit))
     columns = {name.lower(): name for name in reversed(frame.columns)}
     opens = "game_id" in columns and frame.height > 0
-    remarks = [f"{count(frame.height, 'row')} in {state.sql_took:.2f} s."]
+    remarks = [f"{count(frame.height, 'row')} in {ran.took:.2f} s."]
     if whole.height > frame.height:
         remarks.append("There are more: raise the row limit, or use kula sql.")
     if opens:
         remarks.append(f"Click a row to replay that {'moment' if 'seq' in columns else 'game'}.")
     st.caption(" ".join(remarks))
-    row = widgets.table(frame, "query", pick=opens, key=f"result-{state.sql_runs}")
+    key = f"result-{ran.request}-{state.get('sql_jumps', 0)}"
+    row = widgets.table(frame, "query", pick=opens, key=key)
     if row is None:
         return
     game_id = frame[columns["game_id"]][row]
@@ -54,14 +69,15 @@ def show(whole: "pl.DataFrame") -> None:
     if game_id is None:
         widgets.notice("This row names no game.")
     else:
-        state.sql_runs += 1  # or the row would still be picked on coming back
+        state.sql_jumps = state.get("sql_jumps", 0) + 1  # or the row would stay picked
         session.open_moment(str(game_id), int(seq) if seq.isdecimal() else None)
 
 
 state = st.session_state
 archive = browsing.opened()[0]
 if "sql_draft" not in state:
-    state.sql_draft = state.sql_query = next(iter(EXAMPLES.values()))
+    state.sql_draft = next(iter(EXAMPLES.values()))
+request = state.get("sql_request", 0)
 
 console, schema = st.columns([5, 2], gap="large")
 with console:
@@ -86,7 +102,7 @@ with console:
             persist_state="session",
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            asked = st.form_submit_button("Run", type="primary", icon=":material/play_arrow:")
+            st.form_submit_button("Run", on_click=ask, type="primary", icon=":material/play_arrow:")
             st.space("stretch")
             seconds = st.selectbox(
                 "Time limit",
@@ -106,15 +122,16 @@ with console:
                 key="sql_limit",
                 persist_state="session",
             )
-    if state.pop("sql_query", None) or asked:
-        run(draft, seconds, rows)
-    if isinstance(result := state.get("sql_result"), str):
+    ran = state.get("sql_ran")
+    if ran is None or ran.request != request:
+        ran = state.sql_ran = run(request, draft, seconds, rows)
+    if isinstance(result := ran.result, str):
         first, _, rest = result.partition("\n")
         widgets.notice(first, "error")
         if rest.strip():  # DuckDB points at the fault, which needs letters of one width
             st.code(printable(rest.strip("\n"), lines=True), None)
-    elif result is not None:
-        show(result)
+    else:
+        show(result, ran)
 
 with schema:
     table = TABLES[st.selectbox("Tables", TABLES, key="sql_table", persist_state="session")]
