@@ -30,7 +30,8 @@ class Ran(NamedTuple):
 
 def ask() -> None:
     # Counted, not flagged: a run that Streamlit cuts short must leave the request to the next.
-    state.sql_request = state.get("sql_request", 0) + 1
+    # It has its own copy of the query, since the browser may yet send the box's older text.
+    state.sql_request = (state.get("sql_request", (0,))[0] + 1, state.sql_draft)
 
 
 def take_example() -> None:
@@ -75,9 +76,10 @@ def show(whole: "pl.DataFrame", ran: Ran) -> None:
 
 state = st.session_state
 archive = browsing.opened()[0]
-if "sql_draft" not in state:
+if "sql_request" not in state:
     state.sql_draft = next(iter(EXAMPLES.values()))
-request = state.get("sql_request", 0)
+    ask()
+request, query = state.sql_request
 
 console, schema = st.columns([5, 2], gap="large")
 with console:
@@ -94,7 +96,7 @@ with console:
             width=320,
         )
     with st.form("sql", border=False):
-        draft = st.text_area(
+        st.text_area(
             "Query",
             key="sql_draft",
             height=150,
@@ -124,7 +126,7 @@ with console:
             )
     ran = state.get("sql_ran")
     if ran is None or ran.request != request:
-        ran = state.sql_ran = run(request, draft, seconds, rows)
+        ran = state.sql_ran = run(request, query, seconds, rows)
     if isinstance(result := ran.result, str):
         first, _, rest = result.partition("\n")
         widgets.notice(first, "error")
