@@ -96,6 +96,7 @@ if whole.sections:
         widgets.table(frame, name)
 with st.expander("The query"):
     if st.button("Open it in the SQL console", icon=":material/database:"):
-        st.session_state.update(sql_draft=whole.sql, sql_query=whole.sql)
+        number = st.session_state.get("sql_request", (0,))[0] + 1
+        st.session_state.update(sql_draft=whole.sql, sql_request=(number, whole.sql))
         st.switch_page(page("sql"))
     st.code(whole.sql, "sql", height=360)
