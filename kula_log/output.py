@@ -1,7 +1,7 @@
 """Writing a file whole or not at all."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -23,3 +23,18 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def require_room(paths: Iterable[Path], *, force: bool) -> None:
+    """Refuse, before any work is done, a file that would be lost or could not be written."""
+    folders: set[Path] = set()
+    for path in paths:
+        if path.parent not in folders:
+            folders.add(path.parent)
+            nearest = next((folder for folder in path.parents if folder.exists()), None)
+            if nearest is not None and not nearest.is_dir():
+                raise KulaError(f"{nearest} is a file, where a folder is needed. Name another.")
+        if path.is_dir():
+            raise KulaError(f"{path} is a folder, where a file is needed. Name another.")
+        if not force and path.exists():
+            raise KulaError(f"{path} already exists. Add --force to overwrite it.")

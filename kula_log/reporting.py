@@ -34,7 +34,7 @@ class Report(Struct, frozen=True):
     caution: str | None = None
 
 
-def require_room(out: Path, inputs: Iterable[Path], *, force: bool) -> None:
+def require_replaceable(out: Path, inputs: Iterable[Path], *, force: bool) -> None:
     """Refuse to write over an input, or, unless forced, over anything but an earlier report."""
     if out.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{out}: a report is a web page. End its name in .html.")

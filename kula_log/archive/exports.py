@@ -15,7 +15,7 @@ import pyarrow as pa
 from engine.problems import KulaError
 from kula_log.archive.connections import reading
 from kula_log.archive.layout import literal
-from kula_log.output import replacing
+from kula_log.output import replacing, require_room
 from kula_log.present.text import not_a_formula
 from kula_log.tables import TABLES
 
@@ -57,9 +57,7 @@ def write_parquet(parts: Iterator[pl.DataFrame], stream: IO[bytes]) -> None:
 
 def export_tables(archive: Path, folder: Path, *, force: bool) -> list[Path]:
     files = {name: folder / f"{name}.parquet" for name in TABLES}
-    for file in files.values():
-        if file.exists() and not force:
-            raise KulaError(f"{file} already exists. Add --force to overwrite it.")
+    require_room(files.values(), force=force)
     # One connection, so that all the tables are of one moment.
     with reading(archive, sealed=False) as db:
         held = {name for (name,) in db.execute("SHOW TABLES").fetchall()}

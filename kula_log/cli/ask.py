@@ -29,12 +29,19 @@ class Format(StrEnum):
     json = "json"
 
 
+def _question_names(incomplete: str) -> list[str]:
+    from kula_log.questions.catalogue import questions
+
+    return [question.name for question in questions() if question.name.startswith(incomplete)]
+
+
 def command(
     name: Annotated[
         str | None,
         typer.Argument(
             metavar="[NAME]",
             help="A question's name or number, or a .sql file of your own. With none, lists them.",
+            autocompletion=_question_names,
         ),
     ] = None,
     logs: Annotated[
@@ -53,7 +60,6 @@ def command(
         list[str] | None,
         typer.Option(
             "--rules",
-            "--ruleset",
             metavar="RULES|FILE",
             help='Only this rule set, such as "advanced, prestige_end 39". Repeat to allow more.',
         ),

@@ -11,6 +11,7 @@ from kula_log.cli.options import Force, WhichGame
 from kula_log.cli.terminal import complain
 from kula_log.formats.draft import COMMENT
 from kula_log.formats.files import FORMATS, format_of, read, read_games, write
+from kula_log.output import require_room
 
 EXAMPLES = ("kula convert friday.kula friday.xlsx", "kula convert season.jsonl.gz 7.kula --game 7")
 
@@ -24,11 +25,9 @@ def command(
     """Write a log in another format: .kula, .jsonl, .json, .csv, .tsv or .xlsx."""
     if format_of(target) is None:
         raise typer.BadParameter(f"End it in one of: {', '.join(FORMATS)}.", param_hint="OUT")
-    if target.exists():
-        if source.exists() and source.samefile(target):
-            raise KulaError(f"{target} is the input itself. Give the copy another name.")
-        if not force:
-            raise KulaError(f"{target} already exists. Add --force to overwrite it.")
+    if target.exists() and source.exists() and source.samefile(target):
+        raise KulaError(f"{target} is the input itself. Give the copy another name.")
+    require_room([target], force=force)
     commented: list[int] = []
 
     def watched(games: Iterable[Game]) -> Iterator[Game]:

@@ -1,6 +1,4 @@
-import shutil
 import sys
-import textwrap
 from collections.abc import Iterable, Iterator
 from datetime import date
 from io import BufferedReader, BytesIO
@@ -88,7 +86,8 @@ def _converse(scribe: "Scribe") -> None:
         if scribe.done:
             break
     if scribe.recorder:
-        say(f"Saved. For a post-mortem: kula report {scribe.recorder.path} -o report.html")
+        log = scribe.recorder.path
+        say(f"Saved. For a post-mortem: kula report {log} -o {log.with_suffix('.html')}")
 
 
 def _take_piped(scribe: "Scribe") -> None:
@@ -122,14 +121,5 @@ def _show(replies: "Iterable[Reply]", place: str = "") -> None:
             complain(place + reply.text)
         else:
             for line in reply.text.split("\n"):
-                for part in _wrapped(line):
-                    say(part, _STYLES.get(reply.tone))
+                say(line, _STYLES.get(reply.tone))
     sys.stdout.flush()  # a program at the other end of a pipe waits for this
-
-
-def _wrapped(line: str) -> list[str]:
-    """Break a long line between words on a terminal. A pipe gets it whole."""
-    if not sys.stdout.isatty():
-        return [line]
-    width = max(shutil.get_terminal_size().columns, 20)
-    return textwrap.wrap(line, width, subsequent_indent="    ", break_on_hyphens=False) or [""]

@@ -21,7 +21,7 @@ def command(
     ],
     out: Annotated[
         Path,
-        typer.Option("--out", "--output", "-o", metavar="FILE.html", help="The file to write."),
+        typer.Option("--out", "-o", metavar="FILE.html", help="The file to write."),
     ],
     game: WhichGame = None,
     archive: Annotated[
@@ -38,9 +38,9 @@ def command(
     jobs: Jobs = None,
 ) -> None:
     """Write a post-mortem of one game, or a balance report on many, as one HTML file."""
-    from kula_log.reporting import report_on, require_room
+    from kula_log.reporting import report_on, require_replaceable
 
-    require_room(out, filter(None, (path, archive)), force=force)
+    require_replaceable(out, filter(None, (path, archive)), force=force)
     with progress("Making the report") as advance:
         report = report_on(
             path,

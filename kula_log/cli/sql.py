@@ -9,7 +9,7 @@ import typer
 
 from engine.problems import KulaError, UsageError
 from engine.words import count
-from kula_log.cli.options import DEFAULT_ARCHIVE, ArchiveFile, Force
+from kula_log.cli.options import DEFAULT_ARCHIVE, ArchiveFile, AsJson, Force
 from kula_log.cli.sql_output import Format, Output, say_schema
 from kula_log.cli.terminal import complain, progress
 
@@ -40,6 +40,7 @@ def command(
     form: Annotated[
         Format | None, typer.Option("--format", help="[default: table, or the extension of -o]")
     ] = None,
+    as_json: AsJson = False,
     out: Annotated[
         Path | None, typer.Option("--out", "-o", metavar="FILE", help="Write the result here.")
     ] = None,
@@ -58,7 +59,7 @@ def command(
     """Query the archive, or logs directly, in read-only SQL."""
     from kula_log.archive import Archive, temporary_archive
 
-    output = Output.chosen(form, out, raw=raw, force=force)
+    output = Output.chosen(Format("json") if as_json else form, out, raw=raw, force=force)
     if schema:
         say_schema(words or [], output)
         return

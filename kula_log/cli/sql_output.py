@@ -10,10 +10,10 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Final
 
-from engine.problems import KulaError, UsageError
+from engine.problems import UsageError
 from engine.words import count, quote, suggest
 from kula_log.cli.terminal import complain, say, say_table
-from kula_log.output import replacing
+from kula_log.output import replacing, require_room
 from kula_log.present.text import printable
 
 if TYPE_CHECKING:
@@ -47,8 +47,7 @@ class Output:
         extension = file.suffix.lower().removeprefix(".")
         if form is None and extension not in list(Format):
             raise UsageError(f"End {file} in .csv, .json or .parquet, or add --format.")
-        if file.exists() and not force:
-            raise KulaError(f"{file} already exists. Add --force to overwrite it.")
+        require_room([file], force=force)
         return cls(form or Format(extension), file, raw)
 
     def answer(self, archive: "Archive", script: str) -> None:

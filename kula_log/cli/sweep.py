@@ -9,7 +9,7 @@ from engine.problems import UsageError
 from kula_log.cli.options import AsJson, Force, Jobs, RuleSet, Scheduler, assignments
 from kula_log.cli.selfplay_options import BotNames, Players, Seed
 from kula_log.cli.terminal import complain, progress, say, say_json, say_table
-from kula_log.output import replacing
+from kula_log.output import replacing, require_room
 
 if TYPE_CHECKING:
     from kula_log.simulation.sweep import Sweep
@@ -54,7 +54,6 @@ def command(
     """Compare rule variants by self-play on the same deals, and say what is more than noise."""
     from kula_log.formats.rule_sets import load_rules
     from kula_log.present.sweep import to_csv
-    from kula_log.simulation.keeping import require_room
     from kula_log.simulation.sweep import sweep
 
     if chart and chart.suffix.lower() != ".svg":
@@ -108,7 +107,7 @@ def _show(result: "Sweep") -> None:
         say()
         say_table(*table(result, result.variants[first : first + across]))
     say()
-    say("More than noise" if result.varied else "Findings", "bold")
+    say("Which differences are more than noise" if result.varied else "Findings", "bold")
     for finding in findings(result):
         say(f"- {finding}")
     say()

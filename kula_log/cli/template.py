@@ -3,9 +3,9 @@ from typing import Annotated
 
 import typer
 
-from engine.problems import KulaError
 from kula_log.cli.options import Force
 from kula_log.cli.terminal import complain
+from kula_log.output import require_room
 
 EXAMPLES = (
     'kula template friday.xlsx --players "Ana, Ben, Mary Ann"',
@@ -27,8 +27,7 @@ def command(
     """Write an empty log or score sheet, to fill in by hand."""
     from kula_log.formats.templates import write_template
 
-    if target.exists() and not force:
-        raise KulaError(f"{target} already exists. Add --force to overwrite it.")
+    require_room([target], force=force)
     names = players.split("," if "," in players else None)
     write_template(target, [name.strip() for name in names], scores=scores)
     complain(f"Wrote {target}. Fill it in, then run: kula check {target}")

@@ -19,11 +19,11 @@ def say(text: str = "", style: str | None = None) -> None:
         print(printable(text))
         return
     output = console()
-    for line in wrapped(printable(text), output.width):
+    for line in _wrapped(printable(text), output.width):
         output.print(line, style=style, soft_wrap=True)
 
 
-def wrapped(line: str, width: int) -> list[str]:
+def _wrapped(line: str, width: int) -> list[str]:
     """Break a line between words, and hang the rest a little further in than it began."""
     if len(line) <= width:
         return [line]

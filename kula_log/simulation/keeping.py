@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from engine.game import Game
-from engine.problems import KulaError
 from engine.replay import replay
 from kula_log.formats.files import write
+from kula_log.output import require_room
 
 
 def game_path(folder: Path, seed: int, number: int) -> Path:
@@ -22,18 +22,3 @@ def keep_run(
         ending = replay(game).end_cause
         write(game, game_path(folder, seed, number))
         yield ending
-
-
-def require_room(paths: Iterable[Path], *, force: bool) -> None:
-    """Refuse, before any game is played, a file that would be lost or could not be written."""
-    folders: set[Path] = set()
-    for path in paths:
-        if path.parent not in folders:
-            folders.add(path.parent)
-            nearest = next((folder for folder in path.parents if folder.exists()), None)
-            if nearest is not None and not nearest.is_dir():
-                raise KulaError(f"{nearest} is a file, where a folder is needed. Name another.")
-        if path.is_dir():
-            raise KulaError(f"{path} is a folder, where a file is needed. Name another.")
-        if not force and path.exists():
-            raise KulaError(f"{path} already exists. Add --force to overwrite it.")

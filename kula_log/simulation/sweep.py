@@ -12,8 +12,9 @@ from engine.rules import Rules
 from kula_log.analysis.intervals import Estimate, mean
 from kula_log.formats.files import StrPath, parse, write
 from kula_log.formats.jsonl import dump
+from kula_log.output import require_room
 from kula_log.simulation.grid import Grid, Values, label, lineup, make_grid
-from kula_log.simulation.keeping import game_path, require_room
+from kula_log.simulation.keeping import game_path
 from kula_log.simulation.noise import beyond_noise, paired_p, share_p
 from kula_log.simulation.outcomes import MEASURES, SEATS, Outcome, estimate, outcome
 from kula_log.simulation.running import play_all

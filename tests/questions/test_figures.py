@@ -33,11 +33,11 @@ FIRED = {
 # Each question's sections in order. A figure from only one of the two games is (value, 1).
 EXPECTED = {
     "track-end": [
-        {"The prestige line": 0.5, "markets ran out": 0.5},
+        {"The Prestige Track": 0.5, "markets ran out": 0.5},
         {"Settled in turn": (3 + 1) / 2, "Ended in turn": 2.5, "Turns played once settled": 0.5},
         {"Top prestige, less the line": (7 - 6, 1)},
-        {"Line at 2": 1},
-        {"Line at 2": 0.5},
+        {"End at 2": 1},
+        {"End at 2": 0.5},
     ],
     "length": [
         {"Any number of colours": 2.5, "With 1 colour": (2, 1), "With 2 colours": (3, 1)},

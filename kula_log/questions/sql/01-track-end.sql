@@ -1,4 +1,4 @@
--- Where should the prestige line be, and does it fire about when the result is settled?
+-- Where should the Prestige Track end, and does it end about when the result is settled?
 --
 -- The result is settled from the first turn after which the winner is never behind on projected
 -- score. A log can be cut short at a lower line, but cannot say what a higher one would do.
@@ -29,7 +29,7 @@ measured AS MATERIALIZED (
 -- part (share of games): What ended the game
 SELECT cohort, cohort_games AS among, 1 AS amount,
     CASE end_cause
-        WHEN 'prestige' THEN 'The prestige line'
+        WHEN 'prestige' THEN 'The Prestige Track'
         WHEN 'stated' THEN 'An end line with no cause'
         ELSE end_cause
     END AS label
@@ -45,8 +45,8 @@ UNION ALL SELECT cohort, 3, 'Turns played once settled', turns - lock_in_turn FR
 SELECT cohort, 'Top prestige, less the line' AS label, overshoot AS amount FROM measured;
 
 -- part (turns): With a lower line, the game would have ended in turn
-SELECT cohort, line AS place, 'Line at ' || line AS label, reached AS amount FROM crossings;
+SELECT cohort, line AS place, 'End at ' || line AS label, reached AS amount FROM crossings;
 
 -- part (share of games): With a lower line, the same player would have won
-SELECT cohort, line AS place, 'Line at ' || line AS label, (winner_rank = 1)::INT AS amount
+SELECT cohort, line AS place, 'End at ' || line AS label, (winner_rank = 1)::INT AS amount
 FROM crossings;
