@@ -108,6 +108,14 @@ def open_moment(game_id: str, seq: int | None = None) -> None:
     st.switch_page(page("replay"), query_params=_moment(game_id, seq))
 
 
+def request_sql(query: str) -> None:
+    """Put a query in the SQL console, and have it run when that page next does."""
+    # Counted, not flagged: a run that Streamlit cuts short must leave the request to the next.
+    # It has its own copy of the query, since the browser may yet send the box's older text.
+    number = st.session_state.get("sql_request", (0,))[0] + 1
+    st.session_state.update(sql_draft=query, sql_request=(number, query))
+
+
 def open_log(log: Path, seq: int | None = None) -> None:
     """Go to the Replay page with the first game of this file, which may be new."""
     open_moment(_library.games_in(log)[0].game_id, seq)

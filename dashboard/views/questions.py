@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from dashboard import browsing, widgets
 from dashboard.pages import page
-from dashboard.session import dark
+from dashboard.session import dark, request_sql
 from engine.words import count
 from kula_log.present.answers import cautions, group_names, left_out
 from kula_log.present.charts.answers import GROUP_COLOURS, answer_chart, chart_note, key_chart
@@ -96,7 +96,6 @@ if whole.sections:
         widgets.table(frame, name)
 with st.expander("The query"):
     if st.button("Open it in the SQL console", icon=":material/database:"):
-        number = st.session_state.get("sql_request", (0,))[0] + 1
-        st.session_state.update(sql_draft=whole.sql, sql_request=(number, whole.sql))
+        request_sql(whole.sql)
         st.switch_page(page("sql"))
     st.code(whole.sql, "sql", height=360)

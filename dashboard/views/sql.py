@@ -28,16 +28,14 @@ class Ran(NamedTuple):
     took: float
 
 
-def ask() -> None:
-    # Counted, not flagged: a run that Streamlit cuts short must leave the request to the next.
-    # It has its own copy of the query, since the browser may yet send the box's older text.
-    state.sql_request = (state.get("sql_request", (0,))[0] + 1, state.sql_draft)
+def take_draft() -> None:
+    session.request_sql(state.sql_draft)
 
 
 def take_example() -> None:
     if example := EXAMPLES.get(state.sql_example):
-        state.update(sql_draft=example, sql_example=None)
-        ask()
+        session.request_sql(example)
+        state.sql_example = None
 
 
 def run(request: int, query: str, seconds: int, rows: int) -> Ran:
@@ -77,8 +75,7 @@ def show(whole: "pl.DataFrame", ran: Ran) -> None:
 state = st.session_state
 archive = browsing.opened()[0]
 if "sql_request" not in state:
-    state.sql_draft = next(iter(EXAMPLES.values()))
-    ask()
+    session.request_sql(next(iter(EXAMPLES.values())))
 request, query = state.sql_request
 
 console, schema = st.columns([5, 2], gap="large")
@@ -104,7 +101,9 @@ with console:
             persist_state="session",
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.form_submit_button("Run", on_click=ask, type="primary", icon=":material/play_arrow:")
+            st.form_submit_button(
+                "Run", on_click=take_draft, type="primary", icon=":material/play_arrow:"
+            )
             st.space("stretch")
             seconds = st.selectbox(
                 "Time limit",

@@ -80,7 +80,7 @@ def test_a_question_is_charted_filtered_and_taken_to_the_console(club, visit):
     assert downloaded(page)[0].items() >= {"label": "Any number of colours", "value": "3.0"}.items()
     page.get_by_text("The query").click()
     page.get_by_role("button", name="Open it in the SQL console").click()
-    expect(page.get_by_text(re.compile("^8 rows in"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"^8 rows in [\d.]+ s\.$"))).to_be_visible()
 
 
 def test_the_console_has_limits_and_leads_to_a_moment(club, visit, tmp_path):
