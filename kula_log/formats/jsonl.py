@@ -23,7 +23,6 @@ _encoder = msgspec.json.Encoder()
 _HEADER = re.compile(
     rb'"type"_:_"game"|"players"_:_\['.replace(b"_", rb"[\s\xc2\xa0]*+"), re.IGNORECASE
 )
-_FILLED = re.compile(rb"[^\s\xc2\xa0]")
 _PRETTY = re.compile(rb"[\s\xc2\xa0]*+(\[|\{[ \t\xc2\xa0]*+\n)")
 _FORMAT = re.compile(rb'"format" *: *1')  # the decoder would fill a missing one in
 NO_HEADER = 'The header is missing. Begin with {"type":"game","format":1,"players":["Ana","Ben"]}.'
@@ -66,9 +65,9 @@ def json_schema() -> dict[str, Any]:
 
 
 def _boundaries(text: bytes, seen: int) -> Iterator[int]:
-    first = found.start() if (found := _FILLED.search(text)) else len(text)
+    first = text.find(b"{")  # words above the first object are no game of their own
     for offset, line in lines_with(text, seen, b'"game"', b'"players"'):
-        if offset > first and _HEADER.search(line):
+        if offset > first >= 0 and _HEADER.search(line):
             yield offset
 
 

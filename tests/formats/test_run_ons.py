@@ -58,3 +58,9 @@ def test_game_without_events_keeps_its_header(titles):
 def test_json_header_that_would_be_misread_is_refused(rest):
     (game,) = kula_log.parse(f'{{"type":"game","players":["Ana","Ben"],{rest}}}')
     assert codes(kula_log.replay(game)) == ["unreadable"]
+
+
+def test_words_above_a_json_log_are_reported_on_their_line():
+    text = '# from Friday\n{"type":"game","format":1,"players":["Ana","Ben"]}'
+    (game,) = kula_log.parse(text, "a.jsonl")
+    assert [(p.code, p.line) for p in kula_log.replay(game).problems] == [("unreadable", 1)]
