@@ -24,7 +24,7 @@ _TOO_DEEP = f"This is nested past the limit of {MAX_DEPTH} levels"
 
 def load_rules(name: StrPath) -> Rules:
     """Return a preset, the rule set in a TOML file, or one spelt as in a log's `rules` line."""
-    if preset := PRESETS.get(str(name).lower()):
+    if preset := PRESETS.get(str(name).strip().lower()):
         return preset
     try:
         with Path(name).open("rb") as stream:
@@ -67,7 +67,7 @@ def _line_of(key: str, text: str) -> int:
 
 
 def _as_in_a_log(text: str) -> Rules:
-    if " " not in text.strip() or text.lower().endswith(".toml"):
+    if not re.search("[ ,]", text.strip()) or text.lower().endswith(".toml"):
         hint = suggest(text, PRESETS)
         raise UsageError(f"{quote(text)} is neither a preset nor a TOML file. {hint}") from None
     try:

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from engine.header import Origin
 from engine.problems import UsageError
-from engine.rules import make_rules
 from engine.words import quote, suggest
 from kula_log.formats.rule_sets import load_rules
 
@@ -77,7 +76,7 @@ def make_filters(
     else:
         pairs = [(name, None if value is None else str(value)) for name, value in tags.items()]
     return Filters(
-        rulesets=tuple(map(_ruleset_label, _several(rules))),
+        rulesets=tuple(load_rules(text).label for text in _several(rules)),
         player_counts=_several(players),
         origins=tuple(each.lower() for each in _several(origin)),
         tags=tuple(pairs),
@@ -104,12 +103,3 @@ def _several(values: T | Iterable[T]) -> tuple[T, ...]:
     return (
         tuple(values) if isinstance(values, Iterable) and not isinstance(values, str) else (values,)
     )
-
-
-def _ruleset_label(text: str) -> str:
-    """Spell a rule set as the archive does, from a preset and its changes or a TOML file."""
-    if text.lower().endswith(".toml"):
-        return load_rules(text).label
-    base, *changes = text.split(",")
-    settings = [change.replace("=", " ").strip().partition(" ") for change in changes]
-    return make_rules({"base": base} | {name: value for name, _, value in settings}).label
