@@ -65,15 +65,12 @@ class State:
     turn: int = 0  # 0 is the opening
     turns_played: int = 0  # the turn of the last explore, deliver, build or rot
     opening_explores: int = 0
-    routes: dict[tuple[str, str], tuple[str, ...]] = field(
-        default_factory=dict
-    )  # owners, under both directions
-    shores: dict[str, tuple[str, ...]] = field(
-        default_factory=dict
-    )  # who has a route touching each island
-    markets: dict[tuple[str, str], int] = field(
-        default_factory=dict
-    )  # by island and colour, if tracked
+    # Owners, under both directions.
+    routes: dict[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)
+    # Who has a route touching each island.
+    shores: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # By island and colour, if tracked.
+    markets: dict[tuple[str, str], int] = field(default_factory=dict)
     exchange: Exchange | None = None
     enhanced: tuple[str, Item] | None = None  # whose item must be given next
     items_made: int = 0

@@ -233,12 +233,3 @@ class Map:
     def _middle(self, a: str, b: str) -> tuple[float, float]:
         (x1, y1), (x2, y2) = self.places[a], self.places[b]
         return (x1 + x2) / 2, (y1 + y2) / 2
-
-
-def map_svg(result: Replay, seq: int | None = None) -> str:
-    """Draw the map after event `seq`, or at the end, as an image that needs no style sheet."""
-    chart = Map(result)
-    state = (result if seq is None else result.at(seq)).state
-    left, top, width, height = chart.view_box.split()
-    sea = f'<rect class="sea" x="{left}" y="{top}" width="{width}" height="{height}" fill="{SEA}"/>'
-    return chart.frame(sea + "".join("".join(layer) for layer in chart.layers(state).values()))

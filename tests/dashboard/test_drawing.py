@@ -10,7 +10,7 @@ from hypothesis import given, settings
 import kula_log
 from kula_log.present.board import reel
 from kula_log.present.colours import SEAT_COLOURS
-from kula_log.present.map import map_svg
+from kula_log.present.map import Map
 from kula_log.present.map_layout import SPACING, places
 from kula_log.present.track import PrestigeTrack
 from tests.dashboard.odd_logs import jsonl, markup_game
@@ -28,6 +28,11 @@ ROUTES = {
 
 def replayed(text):
     return kula_log.replay(kula_log.parse(text)[0])
+
+
+def map_svg(result, seq=None):
+    chart, state = Map(result), (result if seq is None else result.at(seq)).state
+    return chart.frame("".join("".join(layer) for layer in chart.layers(state).values()))
 
 
 def titles(svg, kind):
