@@ -7,7 +7,6 @@ from msgspec import Struct
 from engine.events import Kind, Size, Track
 from engine.problems import Problem
 
-Award = tuple[Track, int, str]  # a track, an amount, and the reason that the ledger gives
 Step = Literal["start", "bought", "supplied", "enhanced", "given", "returned", "staled", "rotted"]
 
 

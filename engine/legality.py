@@ -63,7 +63,7 @@ def plan_gift(state: State, event: Gift) -> Plan:
                 )
             )
             break
-    return _plan_handover(state, giver, exchange, event, breaches)
+    return _plan_handover(state, giver, exchange, event, breaches, None)
 
 
 def plan_return(state: State, event: Reciprocate) -> Plan:
@@ -89,9 +89,7 @@ def plan_return(state: State, event: Reciprocate) -> Plan:
                 f'Write "{other}".',
             )
         )
-    plan = _plan_handover(state, returner, exchange, event, breaches)
-    plan.answers = gift
-    return plan
+    return _plan_handover(state, returner, exchange, event, breaches, gift)
 
 
 def plan_enhancement(state: State, event: Enhance) -> Plan:
@@ -131,15 +129,16 @@ def _plan_handover(
     exchange: Exchange,
     event: Gift | Reciprocate,
     breaches: list[Breach],
+    answers: Handover | None,
 ) -> Plan:
-    if event.source == "bought":
-        item = None
-    elif state.enhanced is not None:
-        item = state.enhanced[1]
-    else:
-        item = _held_item(state, giver, event, event.size, breaches)
+    item = None
+    if event.source != "bought":
+        enhanced = state.enhanced
+        item = enhanced[1] if enhanced else _held_item(state, giver, event, event.size, breaches)
+        if event.paid is None:
+            return Plan(giver, exchange, item, 0, 0, breaches, answers)
     fish, shells = payment(state, giver, event, breaches)
-    return Plan(giver, exchange, item, fish, shells, breaches)
+    return Plan(giver, exchange, item, fish, shells, breaches, answers)
 
 
 def _held_item(

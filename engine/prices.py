@@ -16,26 +16,28 @@ def payment(
     state: State, buyer: Player, event: KulaEvent, breaches: list[Breach]
 ) -> tuple[int, int]:
     """Return the fish and shells that the event pays, and add any breach to `breaches`."""
-    price = price_of(state.rules, event)
-    if price == 0 and event.paid is None:
-        return 0, 0
-    tracked = state.header.start is not None
-    # A balance below zero counts as zero when paying.
-    has_fish = buyer.fish if buyer.fish > 0 else 0
-    has_shells = buyer.shells if buyer.shells > 0 else 0
-
-    if event.paid is not None:
-        fish, shells = event.paid.fish, event.paid.shells
+    price, paid = price_of(state.rules, event), event.paid
+    if paid is not None:
+        fish, shells = paid.fish, paid.shells
         if fish + shells != price:
             breaches.append(_wrong_price(fish + shells, price))
+    elif event.kind == "fish":
+        fish, shells = price, 0
     else:
-        own, other = (has_fish, has_shells) if event.kind == "fish" else (has_shells, has_fish)
-        from_other = min(price - own, other) if tracked and price > own else 0
-        from_own = price - from_other
-        fish, shells = (from_own, from_other) if event.kind == "fish" else (from_other, from_own)
+        fish, shells = 0, price
+    if state.header.start is None or (fish <= buyer.fish and shells <= buyer.shells):
+        return fish, shells
 
-    if tracked and (fish > has_fish or shells > has_shells):
-        due = f"{fish} fish and {shells} shells" if event.paid else str(price)
+    has_fish, has_shells = max(buyer.fish, 0), max(buyer.shells, 0)  # a debt counts as nothing
+    if paid is None:  # what the item's own kind lacks comes from the other
+        if event.kind == "fish":
+            shells = min(max(price - has_fish, 0), has_shells)
+            fish = price - shells
+        else:
+            fish = min(max(price - has_shells, 0), has_fish)
+            shells = price - fish
+    if fish > has_fish or shells > has_shells:
+        due = f"{fish} fish and {shells} shells" if paid else str(price)
         cause = f"{buyer.name} cannot pay {due} from {buyer.fish} fish and {buyer.shells} shells."
         advice = "If some income is missing, add it to an earlier line."
         breaches.append(Breach("cannot-afford", cause, advice))

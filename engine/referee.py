@@ -82,9 +82,9 @@ def _require_epilogue(state: State, event: Event) -> None:
 def _require_enhanced_given(state: State, event: Event) -> None:
     assert state.enhanced is not None
     owner, item = state.enhanced
-    if isinstance(event, Note | Check | Adjust | Market):
+    if (type(event) is Gift or type(event) is Reciprocate) and gives_enhanced(event, owner, item):
         return
-    if isinstance(event, Gift | Reciprocate) and gives_enhanced(event, owner, item):
+    if isinstance(event, Note | Check | Adjust | Market):
         return
     message = (
         f"{owner} has just enhanced a {item.kind}, and must give it next. Write {owner}'s gift or"

@@ -38,7 +38,7 @@ class Points(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     held: Annotated[Count, about("kula already held", "note")] = 1
 
 
-class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, cache_hash=True):
     """A rule set: a preset, and any settings that differ from it."""
 
     base: Preset = "advanced"

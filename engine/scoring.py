@@ -1,15 +1,35 @@
 """The only place where kula points come from. It reads clause by clause against the rules."""
 
 from collections.abc import Iterator
+from typing import Literal
 
-from engine.journal import Award, Handover, Item
+from msgspec import Struct
+
+from engine.events import Kind, Size
+from engine.journal import Item
 from engine.rules import Rules
 
+# A track, an amount, and the reason that the ledger gives.
+Award = tuple[Literal["prestige", "vp"], int, str]
 
-def for_giving(rules: Rules, gift: Handover) -> Iterator[Award]:
+
+class Terms(Struct, frozen=True, gc=False):
+    """All that a clause may ask about a gift or a return."""
+
+    kind: Kind
+    size: Size
+    stale: bool = False
+    bought: bool = False
+    enhanced: bool = False
+    to_kahuna: bool = False
+    held: int = 0  # by the recipient beforehand, as `count_held` counts
+    answers: tuple[Kind, Size] | None = None  # the gift, if this is a return
+
+
+def for_giving(rules: Rules, gift: Terms) -> Iterator[Award]:
     """Yield what the mover earns by a gift."""
     yield "prestige", rules.points.gift, "gift"
-    if gift.item.size == "large":
+    if gift.size == "large":
         yield "prestige", rules.points.gift_large, "gift_large"
     if _counts_as_bought(rules, gift):
         yield "prestige", rules.points.gift_bought, "gift_bought"
@@ -17,20 +37,20 @@ def for_giving(rules: Rules, gift: Handover) -> Iterator[Award]:
         yield "prestige", rules.points.gift_kahuna, "gift_kahuna"
 
 
-def for_receiving(rules: Rules, gift: Handover, held: tuple[Item, ...]) -> Iterator[Award]:
-    """Yield what the recipient of a gift earns. `held` is their hand before it."""
-    value = rules.value(gift.item.kind, gift.item.size)
+def for_receiving(rules: Rules, gift: Terms) -> Iterator[Award]:
+    """Yield what the recipient of a gift earns."""
+    value = rules.value(gift.kind, gift.size)
     yield "vp", value // 2, "gift_value"
     if gift.to_kahuna:
         yield "vp", value - value // 2, "gift_value_kahuna"
-    yield "vp", _held_bonus(rules, held), "held"
+    yield "vp", gift.held * rules.points.held, "held"
 
 
-def for_returning(rules: Rules, answer: Handover, gift: Handover) -> Iterator[Award]:
-    """Yield what the recipient of `gift` earns by answering it."""
-    returned, received = answer.item, gift.item
+def for_returning(rules: Rules, answer: Terms) -> Iterator[Award]:
+    """Yield what the recipient of a gift earns by answering it."""
+    assert answer.answers is not None
     yield "prestige", rules.points.return_, "return"
-    if rules.value(returned.kind, returned.size) > rules.value(received.kind, received.size):
+    if rules.value(answer.kind, answer.size) > rules.value(*answer.answers):
         yield "prestige", rules.points.return_higher, "return_higher"
     if _counts_as_bought(rules, answer):
         yield "prestige", rules.points.return_bought, "return_bought"
@@ -38,23 +58,23 @@ def for_returning(rules: Rules, answer: Handover, gift: Handover) -> Iterator[Aw
         yield "prestige", rules.points.return_kahuna, "return_kahuna"
 
 
-def for_being_answered(rules: Rules, answer: Handover, held: tuple[Item, ...]) -> Iterator[Award]:
-    """Yield what the mover earns from a return. `held` is their hand before it."""
-    value = rules.value(answer.item.kind, answer.item.size)
+def for_being_answered(rules: Rules, answer: Terms) -> Iterator[Award]:
+    """Yield what the mover earns from a return."""
+    value = rules.value(answer.kind, answer.size)
     yield "prestige", rules.points.answered, "answered"
-    if answer.item.size == "large":
+    if answer.size == "large":
         yield "prestige", rules.points.answered_large, "answered_large"
     yield "vp", value // 2, "return_value"
     if answer.to_kahuna:
         yield "vp", value - value // 2, "return_value_kahuna"
     if rules.held_bonus_on_return:
-        yield "vp", _held_bonus(rules, held), "held"
+        yield "vp", answer.held * rules.points.held, "held"
 
 
-def _counts_as_bought(rules: Rules, gift: Handover) -> bool:
+def count_held(rules: Rules, hand: tuple[Item, ...]) -> int:
+    """Return how many of a recipient's items count as kula already held."""
+    return len(hand) if rules.stale_counts_as_held else sum(not item.stale for item in hand)
+
+
+def _counts_as_bought(rules: Rules, gift: Terms) -> bool:
     return gift.bought or (gift.enhanced and rules.enhanced_is_bought)
-
-
-def _held_bonus(rules: Rules, held: tuple[Item, ...]) -> int:
-    items = len(held) if rules.stale_counts_as_held else sum(not item.stale for item in held)
-    return items * rules.points.held

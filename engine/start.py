@@ -1,9 +1,12 @@
 """Laying the table from a header."""
 
+from functools import lru_cache
+
 from engine.events import TRACKS
 from engine.header import Header, Holdings
-from engine.journal import Item
+from engine.journal import Item, LedgerRow
 from engine.legality import rule_off
+from engine.rules import Rules
 from engine.state import Player, State
 from engine.voyages import claim_route, require_route
 
@@ -17,17 +20,18 @@ def begin(header: Header) -> State:
             state.refuse_player(name)
     for player in state.players.values():
         held = holdings.get(player.name, Holdings())
-        totals = (
-            (track, getattr(held, track) + getattr(header.start, track, 0)) for track in TRACKS
-        )
-        state.book(player, ((track, total, "start") for track, total in totals))
+        for track in TRACKS:
+            if total := getattr(held, track) + getattr(header.start, track, 0):
+                setattr(player, track, total)
+                row = LedgerRow(0, state.turn, player.name, track, total, "start")
+                state.journal.ledger.append(row)
         _place(state, player, held)
     return state
 
 
 def empty_table(header: Header) -> State:
     """Return the players in their seats, with no points, resources or position."""
-    rules = header.rules
+    rules = _shared(header.rules)
     players = {
         name: Player(name, rules.start_proas, rules.start_explorers) for name in header.players
     }
@@ -39,6 +43,12 @@ def first_turn(header: Header) -> int:
     if header.position:
         return header.position.turn
     return 0 if header.rules.opening_passes else 1
+
+
+@lru_cache(maxsize=256)
+def _shared(rules: Rules) -> Rules:
+    """Return one object for equal rule sets, so that what is cached by rules is found at once."""
+    return rules
 
 
 def _place(state: State, player: Player, held: Holdings) -> None:

@@ -1,6 +1,5 @@
 """What is on the table."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Literal, NoReturn
@@ -8,7 +7,7 @@ from typing import Literal, NoReturn
 from msgspec import Struct, structs
 
 from engine.header import Header
-from engine.journal import Award, Handover, Item, ItemStep, Journal, LedgerRow, Step
+from engine.journal import Handover, Item, ItemStep, Journal, Step
 from engine.problems import IllegalEventError, Problem
 from engine.rules import Rules
 from engine.words import quote, suggest
@@ -51,6 +50,10 @@ class Exchange(Struct, gc=False):
             if gift.recipient == name:
                 return gift
         return None
+
+    def close(self, name: str) -> None:
+        """Leave this player no gift to answer."""
+        self.unanswered = tuple(gift for gift in self.unanswered if gift.recipient != name)
 
 
 @dataclass(slots=True)
@@ -104,23 +107,6 @@ class State:
             hint = suggest(name, self.header.islands)
             message = f"{quote(name)} is not among the header's islands. {hint}"
             raise IllegalEventError("unknown-island", message, about=name)
-
-    def book(self, player: Player, awards: Iterable[Award], other: str | None = None) -> None:
-        """Move a player's tracks, and write a ledger row for each move."""
-        for track, amount, reason in awards:
-            if not amount:
-                continue
-            if track == "prestige":
-                player.prestige += amount
-            elif track == "vp":
-                player.vp += amount
-            elif track == "fish":
-                player.fish += amount
-            else:
-                player.shells += amount
-            self.journal.ledger.append(
-                LedgerRow(self.seq, self.turn, player.name, track, amount, reason, None, other)
-            )
 
     def trace(self, step: Step, holder: Player, item: Item) -> None:
         """Write down a step of an item's journey."""

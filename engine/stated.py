@@ -15,27 +15,32 @@ def require_players(state: State, changes: tuple[Change, ...]) -> None:
 
 def book_changes(state: State, changes: tuple[Change, ...], reason: str) -> None:
     """Book all of an event's stated changes, or refuse them all."""
-    require_players(state, changes)
-    # Most ledger rows come from here, so this spells `State.book` out for each track.
-    seq, turn, ledger = state.seq, state.turn, state.journal.ledger
-    players, below_zero = state.players, False
+    # Most ledger rows come from here, so each track is spelt out.
+    seq, turn, ledger, players = state.seq, state.turn, state.journal.ledger, state.players
+    below_zero = False
     for change in changes:
-        name, why = change.player, change.why or None
-        player = players[name]
-        if change.prestige:
-            player.prestige += change.prestige
-            ledger.append(LedgerRow(seq, turn, name, "prestige", change.prestige, reason, why))
-        if change.vp:
-            player.vp += change.vp
-            ledger.append(LedgerRow(seq, turn, name, "vp", change.vp, reason, why))
-        if change.fish:
-            player.fish += change.fish
-            below_zero = below_zero or player.fish < 0
-            ledger.append(LedgerRow(seq, turn, name, "fish", change.fish, reason, why))
-        if change.shells:
-            player.shells += change.shells
-            below_zero = below_zero or player.shells < 0
-            ledger.append(LedgerRow(seq, turn, name, "shells", change.shells, reason, why))
+        try:
+            player = players[change.player]
+        except KeyError:
+            _take_back(state)
+            state.refuse_player(change.player)
+        name, why = player.name, change.why or None
+        if amount := change.prestige:
+            player.prestige += amount
+            ledger.append(LedgerRow(seq, turn, name, "prestige", amount, reason, why))
+        if amount := change.vp:
+            player.vp += amount
+            ledger.append(LedgerRow(seq, turn, name, "vp", amount, reason, why))
+        if amount := change.fish:
+            player.fish += amount
+            if player.fish < 0:
+                below_zero = True
+            ledger.append(LedgerRow(seq, turn, name, "fish", amount, reason, why))
+        if amount := change.shells:
+            player.shells += amount
+            if player.shells < 0:
+                below_zero = True
+            ledger.append(LedgerRow(seq, turn, name, "shells", amount, reason, why))
     if below_zero and state.tracks_resources:
         _warn_if_overdrawn(state, changes)
 
@@ -63,6 +68,15 @@ def check(state: State, event: Check) -> None:
 
 def note(state: State, event: Note) -> None:
     """A note changes nothing."""
+
+
+def _take_back(state: State) -> None:
+    """Undo what the event being applied has booked."""
+    ledger = state.journal.ledger
+    while ledger and ledger[-1].seq == state.seq:
+        row = ledger.pop()
+        player = state.players[row.player]
+        setattr(player, row.track, getattr(player, row.track) - row.amount)
 
 
 def _warn_if_overdrawn(state: State, changes: tuple[Change, ...]) -> None:

@@ -1,9 +1,13 @@
 """The opening, the end of a turn, and the end of the game."""
 
+from operator import attrgetter
+
 from engine.events import Change, End, Rot
-from engine.journal import Item
+from engine.journal import Item, ItemStep
 from engine.state import Player, State
 from engine.stated import book_changes, require_players
+
+_PRESTIGE = attrgetter("prestige")
 
 
 def next_to_open(state: State) -> str | None:
@@ -55,7 +59,7 @@ def rot(state: State, event: Rot) -> None:
         if player.kula:
             _rot_kula(state, player)
 
-    leader = max(state.players.values(), key=lambda player: player.prestige)
+    leader = max(state.players.values(), key=_PRESTIGE)
     if leader.prestige >= state.rules.prestige_end:
         if not event.stood:
             state.finished_by = "prestige"
@@ -77,13 +81,14 @@ def end(state: State, event: End) -> None:
 
 
 def _rot_kula(state: State, player: Player) -> None:
-    kept = []
+    seq, turn, journeys, kept = state.seq, state.turn, state.journal.journeys, []
     for item in player.kula:
         if item.stale:
-            state.trace("rotted", player, item)
+            journeys.append(ItemStep(seq, turn, "rotted", player.name, item))
         else:
-            kept.append(Item(item.number, item.kind, item.size, True))
-            state.trace("staled", player, kept[-1])
+            stale = Item(item.number, item.kind, item.size, True)
+            journeys.append(ItemStep(seq, turn, "staled", player.name, stale))
+            kept.append(stale)
     player.kula = tuple(kept)
 
 

@@ -41,8 +41,13 @@ def explore(state: State, event: Explore) -> None:
 
 def deliver(state: State, event: Deliver) -> None:
     player = state.players.get(event.player) or state.refuse_player(event.player)
-    path, colour = event.path, event.colour
-    if not state.islands.issuperset(path):
+    path, colour, routes, unclaimed = event.path, event.colour, state.routes, None
+    for leg in pairwise(path):
+        if leg not in routes:
+            unclaimed = leg
+            break
+    legs, island, matched = len(path) - 1, path[-1], True
+    if unclaimed or not legs:  # the islands of a route were checked when it was claimed
         state.require_islands(path)
     begin_play(state, event.changes, "deliver")
 
@@ -54,7 +59,6 @@ def deliver(state: State, event: Deliver) -> None:
             f" rules allow {state.rules.deliveries_per_turn}.",
             'Is a "rot" missing?',
         )
-    legs, island, matched = len(path) - 1, path[-1], True
     if legs > player.proas:
         state.warn(
             "out-of-range",
@@ -62,14 +66,12 @@ def deliver(state: State, event: Deliver) -> None:
             f" {count(player.proas, 'proa')}.",
             'Is a "builds proa" missing?',
         )
-    for leg in pairwise(path):
-        if leg not in state.routes:
-            state.warn(
-                "unclaimed-route",
-                f"Nobody has explored {' > '.join(leg)}.",
-                'Check the names of the islands, or add the missing "explores" line.',
-            )
-            break
+    if unclaimed:
+        state.warn(
+            "unclaimed-route",
+            f"Nobody has explored {' > '.join(unclaimed)}.",
+            'Check the names of the islands, or add the missing "explores" line.',
+        )
     if colour is not None and state.header.track_markets:
         if legs:
             _move_markets(state, (path[0], colour), -1)

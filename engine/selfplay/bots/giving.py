@@ -5,17 +5,12 @@ from typing import Final
 from msgspec import Struct, structs
 
 from engine.events import Gift, Kind, Resources, Size
-from engine.journal import Handover, Item
+from engine.journal import Item
 from engine.moves import Move
+from engine.payouts import Share, payout
 from engine.prices import price_of
-from engine.selfplay.bots.outlook import (
-    Outlook,
-    Points,
-    gift_points,
-    imagined,
-    other_kind,
-    return_points,
-)
+from engine.scoring import Terms, count_held
+from engine.selfplay.bots.outlook import Outlook, other_kind
 from engine.selfplay.pieces import purse
 from engine.state import Player, State
 
@@ -39,49 +34,48 @@ class Scales(Struct, gc=False):
         exchange, bought = state.exchange, event.source == "bought"
         assert exchange is not None
         rival = state.players[event.to if isinstance(event, Gift) else exchange.mover]
-        handover = imagined(
+        gift = None if isinstance(event, Gift) else exchange.gift_to_answer(self.me.name)
+        stale = first.source == "stale"
+        terms = Terms(
             event.kind,
             event.size,
-            bought=bought,
+            stale,
+            bought,
             enhanced=len(move) == 2,
             to_kahuna=exchange.island in rival.kahuna,
+            held=count_held(state.rules, rival.kula),
+            answers=(gift.item.kind, gift.item.size) if gift else None,
         )
         cost = price_of(state.rules, first) * self.resource
         if not bought:
-            cost += self.of_item(stale=first.source == "stale")
-        cost += self.envy * self.of_item(stale=first.source == "stale")
-        if isinstance(event, Gift):
-            return self._of_gift(handover, rival, exchange.island) - cost
-        gift = exchange.gift_to_answer(self.me.name)
-        assert gift is not None
-        gift = imagined(gift.item.kind, gift.item.size, bought=False)
-        return self._net(*return_points(state.rules, handover, gift, _hand(rival))) - cost
+            cost += self.of_item(stale)
+        cost += self.envy * self.of_item(stale)
+        if gift is None:
+            return self._of_gift(terms, rival, exchange.island) - cost
+        return self._net(*payout(state.rules, terms)) - cost
 
     def of_visit(self, island: str, rival: Player) -> float:
         """Return roughly what the chance to give to a rival on an island is worth."""
-        held = self.me.kula[0] if self.me.kula else None
-        kind: Kind = held.kind if held else "fish"
-        size: Size = held.size if held else "small"
-        gift = imagined(kind, size, bought=not held, to_kahuna=island in rival.kahuna)
-        cost = self.of_item(held.stale) if held else self.state.rules.small_price * self.resource
+        rules, item = self.state.rules, self.me.kula[0] if self.me.kula else None
+        gift = _offer(item, "fish", island in rival.kahuna, count_held(rules, rival.kula))
+        cost = self.of_item(item.stale) if item else rules.small_price * self.resource
         return max(self._of_gift(gift, rival, island) - cost, 0.0)
 
-    def _of_gift(self, gift: Handover, rival: Player, island: str) -> float:
-        rules, kind = self.state.rules, other_kind(gift.item.kind)
-        worth = self._net(*gift_points(rules, gift, _hand(rival)))
+    def _of_gift(self, gift: Terms, rival: Player, island: str) -> float:
+        rules, kind = self.state.rules, other_kind(gift.kind)
+        worth = self._net(*payout(rules, gift))
         if not rules.returns:
             return worth
-        held = next((item for item in rival.kula if item.kind == kind), None)
-        if held or purse(rival) >= rules.small_price:
-            size, mine = held.size if held else "small", island in self.me.kahuna
-            answer = imagined(kind, size, bought=not held, to_kahuna=mine)
-            theirs, own = return_points(rules, answer, gift, ())
-            worth += _CHANCE_OF_ANSWER * (self._net(own, theirs) + self.of_item(stale=bool(held)))
+        item = next((item for item in rival.kula if item.kind == kind), None)
+        if item or purse(rival) >= rules.small_price:
+            answer = _offer(item, kind, island in self.me.kahuna, 0, (gift.kind, gift.size))
+            theirs, own = payout(rules, answer)
+            worth += _CHANCE_OF_ANSWER * (self._net(own, theirs) + self.of_item(stale=bool(item)))
         return worth
 
-    def _net(self, own: Points, theirs: Points) -> float:
-        prestige = self.view.prestige
-        return own[0] * prestige + own[1] - self.envy * (theirs[0] * prestige + theirs[1])
+    def _net(self, own: Share, theirs: Share) -> float:
+        worth = self.view.prestige
+        return own.prestige * worth + own.vp - self.envy * (theirs.prestige * worth + theirs.vp)
 
     def of_item(self, stale: bool) -> float:
         return self.view.prestige * (_STALE if stale or self.view.turns_left < 0.5 else _FRESH)
@@ -98,6 +92,14 @@ def paid_in_fish(state: State, me: Player, move: Move) -> Move:
     return (structs.replace(move[0], paid=paid),)
 
 
-def _hand(player: Player) -> tuple[Item, ...]:
-    """Return a hand without its items' numbers, so that like hands share their cached points."""
-    return tuple([Item(0, item.kind, item.size, item.stale) for item in player.kula])
+def _offer(
+    item: Item | None,
+    kind: Kind,
+    to_kahuna: bool,
+    held: int,
+    answers: tuple[Kind, Size] | None = None,
+) -> Terms:
+    """Return the terms of handing over this item, or for none a new small one of this kind."""
+    if item is None:
+        return Terms(kind, "small", False, True, False, to_kahuna, held, answers)
+    return Terms(item.kind, item.size, item.stale, False, False, to_kahuna, held, answers)

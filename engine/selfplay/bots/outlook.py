@@ -4,17 +4,16 @@ Points come from `engine.scoring` and `engine.result`, and prices from the setti
 uses these values changes its play when a sweep changes the game.
 """
 
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct
 
-from engine import scoring
-from engine.events import KINDS, SIZES, Kind, Size
-from engine.journal import Award, Handover, Item
+from engine.events import KINDS, SIZES, Kind
+from engine.payouts import Share, payout
 from engine.result import multiplier
 from engine.rules import Rules
+from engine.scoring import Terms
 from engine.selfplay.pieces import purse
 from engine.selfplay.world import World
 from engine.state import Player
@@ -24,8 +23,6 @@ _PRESTIGE_A_TURN: Final = 3.3
 _VP_A_TURN: Final = 9.0
 _LONGEST_PLAN: Final = 14.0  # turns
 _ROUTES_AT_AN_ISLAND: Final = 3
-
-Points = tuple[int, int]  # prestige and VP
 
 
 class Outlook(Struct, frozen=True, gc=False):
@@ -57,55 +54,20 @@ def outlook(world: World, me: Player) -> Outlook:
     chances = 1.5 * deliveries * (left + 0.2)
     means = 1 + purse(me) + left * deliveries * leg * 2
     resource = max(
-        (prestige * gained + vp) * min(1 / price, price * (chances / means) ** 2)
-        for price, (gained, vp) in _bargains(rules)
+        (prestige * share.prestige + share.vp) * min(1 / price, price * (chances / means) ** 2)
+        for price, share in _bargains(rules)
     )
     return Outlook(left, prestige, resource, leg)
-
-
-def imagined(
-    kind: Kind, size: Size, *, bought: bool, enhanced: bool = False, to_kahuna: bool = False
-) -> Handover:
-    """Return a handover with just what scoring looks at."""
-    return Handover(0, 0, 0, "", "", "", Item(0, kind, size), bought, enhanced, to_kahuna)
 
 
 def other_kind(kind: Kind) -> Kind:
     return KINDS[kind == "fish"]
 
 
-@lru_cache(maxsize=4096)
-def gift_points(rules: Rules, gift: Handover, held: tuple[Item, ...]) -> tuple[Points, Points]:
-    """Return what a gift pays its giver and its recipient."""
-    return _sum(scoring.for_giving(rules, gift)), _sum(scoring.for_receiving(rules, gift, held))
-
-
-@lru_cache(maxsize=4096)
-def return_points(
-    rules: Rules, answer: Handover, gift: Handover, held: tuple[Item, ...]
-) -> tuple[Points, Points]:
-    """Return what a return pays the returner and the mover."""
-    returner = scoring.for_returning(rules, answer, gift)
-    return _sum(returner), _sum(scoring.for_being_answered(rules, answer, held))
-
-
 @lru_cache(maxsize=64)
-def _bargains(rules: Rules) -> list[tuple[float, Points]]:
+def _bargains(rules: Rules) -> list[tuple[float, Share]]:
     """Return each size's price, and what giving one that was just bought pays."""
     return [
-        (
-            max(rules.price(size), 0.01),
-            gift_points(rules, imagined("fish", size, bought=True), ())[0],
-        )
+        (max(rules.price(size), 0.01), payout(rules, Terms("fish", size, bought=True))[0])
         for size in SIZES
     ]
-
-
-def _sum(awards: Iterable[Award]) -> Points:
-    prestige = vp = 0
-    for track, amount, _ in awards:
-        if track == "prestige":
-            prestige += amount
-        else:
-            vp += amount
-    return prestige, vp
