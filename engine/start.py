@@ -62,7 +62,7 @@ def _place(state: State, player: Player, held: Holdings) -> None:
     player.kahuna = held.kahuna
     for route in held.routes:
         require_route(state, route)
-        claim_route(state, player.name, route)
+        claim_route(state, player.name, *route)
     for kula in held.kula:
         state.items_made += 1
         player.kula += (Item(state.items_made, kula.kind, kula.size, kula.stale),)

@@ -6,6 +6,7 @@ from typing import Literal, NoReturn
 
 from msgspec import Struct, structs
 
+from engine.events import Route
 from engine.header import Header
 from engine.journal import Handover, Item, ItemStep, Journal, Step
 from engine.problems import IllegalEventError, Problem
@@ -68,12 +69,13 @@ class State:
     turn: int = 0  # 0 is the opening
     turns_played: int = 0  # the turn of the last explore, deliver, build or rot
     opening_explores: int = 0
-    # Owners, under both directions.
-    routes: dict[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)
+    # The dicts are nested, since a pair of names as a key takes three times as long to find.
+    # Owners, by one end and then the other, both ways round.
+    routes: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)
     # Who has a route touching each island.
     shores: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    # By island and colour, if tracked.
-    markets: dict[tuple[str, str], int] = field(default_factory=dict)
+    # By colour and then island, if tracked.
+    markets: dict[str, dict[str, int]] = field(default_factory=dict)
     exchange: Exchange | None = None
     enhanced: tuple[str, Item] | None = None  # whose item must be given next
     items_made: int = 0
@@ -85,9 +87,9 @@ class State:
         """Return an independent state with an empty journal, to try events on."""
         twin = State(*_state_fields(self))
         twin.players = {name: player.copy() for name, player in self.players.items()}
-        twin.routes = self.routes.copy()
+        twin.routes = {island: ends.copy() for island, ends in self.routes.items()}
         twin.shores = self.shores.copy()
-        twin.markets = self.markets.copy()
+        twin.markets = {colour: stacks.copy() for colour, stacks in self.markets.items()}
         twin.exchange = self.exchange and structs.replace(self.exchange)
         twin.journal = Journal()
         return twin
@@ -95,6 +97,23 @@ class State:
     @property
     def tracks_resources(self) -> bool:
         return self.header.start is not None
+
+    def owners(self, one: str, other: str) -> tuple[str, ...]:
+        """Return who has the route between two islands, first explorer first."""
+        return self.routes[one].get(other, ()) if one in self.routes else ()
+
+    def claimed(self) -> dict[Route, tuple[str, ...]]:
+        """Return each explored route once, with its owners."""
+        return {
+            (one, other): owners
+            for one, ends in self.routes.items()
+            for other, owners in ends.items()
+            if one < other
+        }
+
+    def waiting(self, island: str, colour: str) -> int:
+        """Return how many markets of a colour are on an island."""
+        return self.markets[colour].get(island, 0) if colour in self.markets else 0
 
     def refuse_player(self, name: str) -> NoReturn:
         """For `state.players.get(name) or state.refuse_player(name)`, the quickest look-up."""

@@ -6,13 +6,6 @@ from engine.state import State
 from engine.words import join
 
 
-def require_players(state: State, changes: tuple[Change, ...]) -> None:
-    """Refuse changes for a stranger."""
-    for change in changes:
-        if change.player not in state.players:
-            state.refuse_player(change.player)
-
-
 def book_changes(state: State, changes: tuple[Change, ...], reason: str) -> None:
     """Book all of an event's stated changes, or refuse them all."""
     # Most ledger rows come from here, so each track is spelt out.

@@ -5,7 +5,7 @@ from operator import attrgetter
 from engine.events import Change, End, Rot
 from engine.journal import Item, ItemStep
 from engine.state import Player, State
-from engine.stated import book_changes, require_players
+from engine.stated import book_changes
 
 _PRESTIGE = attrgetter("prestige")
 
@@ -31,17 +31,11 @@ def count_opening_explore(state: State, player: Player) -> None:
         _begin_turn(state, first_seq=state.seq + 1)
 
 
-def begin_play(state: State, changes: tuple[Change, ...], reason: str) -> None:
-    """Do what a deliver, a build and a rot share. Each ends the opening, if it is still on."""
-    if state.turn == 0:
-        require_players(state, changes)
-        _cut_opening_short(state)
-    if changes:
-        book_changes(state, changes, reason)
-    state.turns_played = state.turn
-
-
-def _cut_opening_short(state: State) -> None:
+def cut_opening_short(state: State, changes: tuple[Change, ...]) -> None:
+    """Begin turn 1 at a deliver, a build or a rot, unless its changes will be refused."""
+    for change in changes:
+        if change.player not in state.players:
+            state.refuse_player(change.player)
     state.warn(
         "opening-short",
         f"Play begins after {state.opening_explores} of the opening's {_opening_length(state)}"
@@ -52,7 +46,10 @@ def _cut_opening_short(state: State) -> None:
 
 
 def rot(state: State, event: Rot) -> None:
-    begin_play(state, event.changes, "rot")
+    if not state.turn:
+        cut_opening_short(state, event.changes)
+    book_changes(state, event.changes, "rot")
+    state.turns_played = state.turn
     state.exchange = None
     for player in state.players.values():
         player.explores = player.deliveries = 0

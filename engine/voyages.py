@@ -1,31 +1,30 @@
 """Applying the events of the map: explores, deliveries, pieces and markets."""
 
-from itertools import pairwise
-
-from engine.events import Build, Deliver, Explore, Market
+from engine.events import Build, Deliver, Explore, Market, Route
 from engine.legality import rule_off
 from engine.problems import IllegalEventError
 from engine.state import Exchange, Player, State
 from engine.stated import book_changes
-from engine.turns import begin_play, count_opening_explore
+from engine.turns import count_opening_explore, cut_opening_short
 from engine.words import count, join
 
 
 def explore(state: State, event: Explore) -> None:
     player = state.players.get(event.player) or state.refuse_player(event.player)
-    require_route(state, event.route)
+    one, other = event.route
+    if one == other or one not in state.islands or other not in state.islands:
+        require_route(state, event.route)
     if event.changes:
         book_changes(state, event.changes, "explore")
 
     state.turns_played = state.turn
     state.exchange = None
-    if owners := state.routes.get(event.route):
+    if owners := claim_route(state, player.name, one, other):
         state.warn(
             "route-taken",
-            f"{' > '.join(event.route)} was already explored by {join(owners)}.",
+            f"{one} > {other} was already explored by {join(owners)}.",
             f"{player.name} now has it too. Check the names of the islands.",
         )
-    claim_route(state, player.name, event.route)
     if state.turn == 0:
         count_opening_explore(state, player)
         return
@@ -42,14 +41,19 @@ def explore(state: State, event: Explore) -> None:
 def deliver(state: State, event: Deliver) -> None:
     player = state.players.get(event.player) or state.refuse_player(event.player)
     path, colour, routes, unclaimed = event.path, event.colour, state.routes, None
-    for leg in pairwise(path):
-        if leg not in routes:
-            unclaimed = leg
+    origin = here = path[0]
+    for ahead in path[1:]:
+        if here not in routes or ahead not in routes[here]:
+            unclaimed = f"{here} > {ahead}"
             break
-    legs, island, matched = len(path) - 1, path[-1], True
-    if unclaimed or not legs:  # the islands of a route were checked when it was claimed
+        here = ahead
+    if unclaimed or here not in routes:  # a route's islands were checked when it was claimed
         state.require_islands(path)
-    begin_play(state, event.changes, "deliver")
+    if not state.turn:
+        cut_opening_short(state, event.changes)
+    if event.changes:
+        book_changes(state, event.changes, "deliver")
+    state.turns_played = state.turn
 
     player.deliveries += 1
     if player.deliveries > state.rules.deliveries_per_turn:
@@ -59,6 +63,7 @@ def deliver(state: State, event: Deliver) -> None:
             f" rules allow {state.rules.deliveries_per_turn}.",
             'Is a "rot" missing?',
         )
+    legs, island, matched = len(path) - 1, path[-1], True
     if legs > player.proas:
         state.warn(
             "out-of-range",
@@ -69,13 +74,17 @@ def deliver(state: State, event: Deliver) -> None:
     if unclaimed:
         state.warn(
             "unclaimed-route",
-            f"Nobody has explored {' > '.join(unclaimed)}.",
+            f"Nobody has explored {unclaimed}.",
             'Check the names of the islands, or add the missing "explores" line.',
         )
-    if colour is not None and state.header.track_markets:
-        if legs:
-            _move_markets(state, (path[0], colour), -1)
-        matched = _move_markets(state, (island, colour), 1) > 0
+    if colour and state.header.track_markets:
+        stacks = state.markets.get(colour) or state.markets.setdefault(colour, {})
+        if legs and (there := stacks.get(origin)):
+            stacks[origin] = there - 1
+        elif legs:
+            _take_too_many(state, origin, colour, 1)
+        there = stacks.get(island, 0)
+        stacks[island], matched = there + 1, there > 0
     state.exchange = Exchange(state.seq, player.name, island, colour, matched)
 
 
@@ -83,7 +92,10 @@ def build(state: State, event: Build) -> None:
     player = state.players.get(event.player) or state.refuse_player(event.player)
     if event.at is not None:
         _require_kahuna(state, player, event.at, event.leaving)
-    begin_play(state, event.changes, "build")
+    if not state.turn:
+        cut_opening_short(state, event.changes)
+    book_changes(state, event.changes, "build")
+    state.turns_played = state.turn
 
     if event.at is not None:
         _place_kahuna(state, player, event.at, event.leaving)
@@ -94,42 +106,46 @@ def build(state: State, event: Build) -> None:
 
 
 def market(state: State, event: Market) -> None:
-    if event.at not in state.islands:
-        state.require_islands((event.at,))
+    island, colour = event.at, event.colour
+    if island not in state.islands:
+        state.require_islands((island,))
     if state.header.track_markets:
-        _move_markets(state, (event.at, event.colour), event.change)
+        stacks = state.markets.get(colour) or state.markets.setdefault(colour, {})
+        if (left := stacks.get(island, 0) + event.change) >= 0:
+            stacks[island] = left
+        else:
+            _take_too_many(state, island, colour, -event.change)
 
 
-def require_route(state: State, route: tuple[str, str]) -> None:
+def require_route(state: State, route: Route) -> None:
     state.require_islands(route)
     if route[0] == route[1]:
         message = f"A route joins two islands, but both ends are {route[0]}. Mend one of them."
         raise IllegalEventError("unreadable", message, about=route[0])
 
 
-def claim_route(state: State, name: str, route: tuple[str, str]) -> None:
-    owners = state.routes.get(route, ())
+def claim_route(state: State, name: str, one: str, other: str) -> tuple[str, ...]:
+    """Give a player a route, and return who had it before."""
+    routes, shores = state.routes, state.shores
+    for island in one, other:
+        if island not in routes:
+            routes[island], shores[island] = {}, (name,)
+        elif name not in shores[island]:
+            shores[island] += (name,)
+    owners = routes[one].get(other, ())
     if name not in owners:
-        state.routes[route] = state.routes[route[1], route[0]] = (*owners, name)
-    for island in route:
-        present = state.shores.get(island, ())
-        if name not in present:
-            state.shores[island] = (*present, name)
+        routes[one][other] = routes[other][one] = (*owners, name)
+    return owners
 
 
-def _move_markets(state: State, stack: tuple[str, str], change: int) -> int:
-    """Add to or take from an island's markets of a colour, and return how many there were."""
-    before = state.markets.get(stack, 0)
-    if before + change < 0:
-        island, colour = stack
-        state.warn(
-            "no-market",
-            f"{island} has {count(before, f'{colour} market')}, too few to take {-change}.",
-            f'Add the missing "market {colour} at {island}" earlier.',
-        )
-        change = -before
-    state.markets[stack] = before + change
-    return before
+def _take_too_many(state: State, island: str, colour: str, wanted: int) -> None:
+    there = count(state.waiting(island, colour), f"{colour} market")
+    state.warn(
+        "no-market",
+        f"{island} has {there}, too few to take {wanted}.",
+        f'Add the missing "market {colour} at {island}" earlier.',
+    )
+    state.markets[colour][island] = 0
 
 
 def _require_kahuna(state: State, player: Player, at: str, leaving: str | None) -> None:

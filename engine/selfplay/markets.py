@@ -34,7 +34,7 @@ class Stacks(Struct):
         """Discard the stack at either end of a route if all of that island's routes are claimed."""
         for island in route:
             stack = self.hidden[island]
-            if stack and all((island, other) in state.routes for other in NEIGHBOURS[island]):
+            if stack and all(state.owners(island, other) for other in NEIGHBOURS[island]):
                 self.hidden[island] = ()
                 for colour in stack:
                     self.in_game[colour] -= 1

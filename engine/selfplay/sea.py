@@ -40,7 +40,7 @@ class Sea(Struct):
         return Sea(self.model, self.colours.copy(), self.harvests.copy(), self.legs.copy())
 
     def note_markets(self, state: State, island: str, colour: str) -> None:
-        if state.markets[island, colour]:
+        if state.waiting(island, colour):
             self.colours[island] |= _BIT[colour]
         else:
             self.colours[island] &= ~_BIT[colour]
@@ -55,7 +55,7 @@ class Sea(Struct):
         """Price the legs into an island again, after its routes or its kahuna have changed."""
         plain = sum(self.harvests[island])
         for origin in NEIGHBOURS[island]:
-            if owners := state.routes.get((origin, island)):
+            if owners := state.owners(origin, island):
                 times = self.model.kahuna_yield if island in state.players[owners[0]].kahuna else 1
                 others = [leg for leg in self.legs.get(origin, ()) if leg[0] != island]
                 self.legs[origin] = (*others, (island, owners[0], plain * times))
@@ -104,7 +104,7 @@ class Sea(Struct):
         if not 0 < len(path) - 1 <= self.reach(mover) or len(set(path)) < len(path):
             raise ChoiceError(f"a path has 1 to {self.reach(mover)} routes, and no island twice")
         for leg in pairwise(path):
-            if leg not in state.routes:
+            if not state.owners(*leg):
                 raise ChoiceError(f"nobody has explored {leg[0]} > {leg[1]}")
         bit = _BIT.get(colour, 0)
         first, *passed, last = [self.colours[island] & bit for island in path]
@@ -122,11 +122,11 @@ class Sea(Struct):
     def points(self, state: State, name: str, delivery: Delivery) -> list[tuple[str, int, int]]:
         """Return each reason for which a delivery pays the mover, with its prestige and VP."""
         model, (before, island) = self.model, delivery.path[-2:]
-        stack = state.markets.get((island, delivery.colour), 0) + 1
+        stack = state.waiting(island, delivery.colour) + 1
         points = [("delivery", 0, stack * model.delivery_vp)] if model.delivery_vp else []
         if stack >= model.stack_size and model.stack_prestige:
             points.append(("stack of five", model.stack_prestige, 0))
-        host = state.routes[before, island][0]
+        host = state.owners(before, island)[0]
         if host != name and island in state.players[host].kahuna and model.visit_prestige:
             points.append(("kahuna visit", model.visit_prestige, 0))
         return points
@@ -134,7 +134,7 @@ class Sea(Struct):
     def _production(self, state: State, name: str, path: tuple[str, ...]) -> list[Change]:
         totals: dict[tuple[str, str], tuple[int, int]] = {}
         for leg in pairwise(path):
-            owner, (fish, shells) = state.routes[leg][0], self.harvests[leg[1]]
+            owner, (fish, shells) = state.owners(*leg)[0], self.harvests[leg[1]]
             shares = [(owner, "production", 1)]
             if leg[1] in state.players[owner].kahuna:
                 shares.append((owner, "kahuna production", self.model.kahuna_yield - 1))

@@ -105,7 +105,7 @@ class World:
 
     def free_routes(self) -> list[Route]:
         claimed = self.state.routes
-        return [route for route in ROUTES if route not in claimed]
+        return [route for route in ROUTES if route[1] not in claimed.get(route[0], ())]
 
     def stack_beside(self, island: str) -> int:
         """Return how many markets are still to come out on an island."""
@@ -156,7 +156,7 @@ class World:
 
     def _claim(self, claim: Claim) -> None:
         state, name, route = self.state, self.player.name, claim.route
-        if route not in YIELDS or route in state.routes:
+        if route not in YIELDS or state.owners(*route):
             raise ChoiceError("the map has no such free route")
         if type(claim.bid) is not int or not self.least_bid <= claim.bid <= MAX_NUMBER:
             raise ChoiceError(f"a bid is a whole number, and at least {self.least_bid}")
@@ -193,7 +193,7 @@ class World:
         self._apply(Deliver(name, tuple(path), colour, self.sea.pay(state, name, delivery)))
         self.sea.note_markets(state, path[0], colour)
         self.sea.note_markets(state, path[-1], colour)
-        if (stack := state.markets[path[-1], colour]) >= self.model.stack_size:
+        if (stack := state.waiting(path[-1], colour)) >= self.model.stack_size:
             self._change_markets([Market(colour, path[-1], -stack)])
             self._stacks.in_game[colour] -= stack
         self._agenda.appendleft(("give", name))
@@ -235,7 +235,7 @@ class World:
         match stage:
             case "explore":
                 has_means = player.explores < player.explorers or self.state.turn == 0
-                routes_left = len(self.state.routes) < len(YIELDS)
+                routes_left = bool(self.free_routes())
                 return has_means and routes_left and pieces.purse(player) >= self.least_bid
             case "build":
                 return True

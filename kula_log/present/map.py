@@ -96,9 +96,7 @@ class Map:
             )
 
     def _routes(self, state: State) -> Iterator[str]:
-        for (a, b), owners in state.routes.items():
-            if a > b:
-                continue
+        for (a, b), owners in state.claimed().items():
             (x1, y1), (x2, y2) = self.places[a], self.places[b]
             length = hypot(x2 - x1, y2 - y1) or 1
             for number, owner in enumerate(owners):
@@ -188,9 +186,10 @@ class Map:
 
     def _markets(self, state: State) -> Iterator[str]:
         stacks = defaultdict(list)
-        for (island, colour), number in state.markets.items():
-            if number:
-                stacks[island].append((colour, number))
+        for colour, numbers in state.markets.items():
+            for island, number in numbers.items():
+                if number:
+                    stacks[island].append((colour, number))
         for island, here in stacks.items():
             yield self._tiles(island, sorted(here))
 

@@ -89,7 +89,7 @@ def colours(table: Table) -> list[str]:
 
 def neighbours(state: State, island: str) -> list[str]:
     """Return the islands that an explored route joins to this one."""
-    return sorted(there for here, there in state.routes if here == island)
+    return sorted(state.routes.get(island, ()))
 
 
 def may_explore(table: Table, player: str) -> bool:
@@ -116,12 +116,12 @@ def route_ends(table: Table, start: str | None) -> list[str]:
     state, board = table.state, table.header.board
     if board and board.routes:
         drawn = {ends for one, other, _ in board.routes for ends in ((one, other), (other, one))}
-        free = drawn - state.routes.keys()
+        free = (ends for ends in drawn if not state.owners(*ends))
         return sorted({other for one, other in free if start in (None, one)})
     return sorted(
         island
         for island in table.islands
-        if island != start and (start, island) not in state.routes
+        if island != start and not (start and state.owners(start, island))
     )
 
 

@@ -52,7 +52,7 @@ def outcome(game: Game) -> Outcome:
         "gifts": flow.gifts,
         "return_rate": flow.returns / flow.gifts if flow.gifts else None,
         "first_gift_turn": flow.first_gift_turn,
-        "routes_claimed": len(result.state.routes) / 2 / len(ROUTES),
+        "routes_claimed": len(result.state.claimed()) / len(ROUTES),
     }
     for seat, player in zip(SEATS, result.players, strict=False):
         measured[seat] = player.won / len(result.winners)

@@ -89,7 +89,7 @@ def test_route_taken_twice_belongs_to_both(play):
         Ben gives Ana bought small fish
     """)
     assert codes(result) == ["route-taken", "route-taken"]
-    assert result.state.routes["Fiji", "Tonga"] == ("Ana", "Di")
+    assert result.state.owners("Fiji", "Tonga") == ("Ana", "Di")
 
 
 def test_pieces_raise_the_limits_and_rot_resets_the_counts(play):
@@ -137,7 +137,7 @@ def test_tracked_markets_move_with_deliveries(play):
         Ana gives Cy bought small fish
     """)
     assert problems(result) == [(5, "warning", "no-market")]
-    assert result.state.markets == {("Fiji", "red"): 0, ("Tonga", "red"): 3}
+    assert result.state.markets == {"red": {"Fiji": 0, "Tonga": 3}}
 
 
 def test_untracked_markets_are_not_checked(play):
@@ -213,7 +213,7 @@ def test_build_adds_the_piece_named(play):
 
 def test_taking_too_many_markets_leaves_none(play):
     result = play("track markets\nmarket red at Fiji +2\nmarket red at Fiji -5")
-    assert (codes(result), result.state.markets) == (["no-market"], {("Fiji", "red"): 0})
+    assert (codes(result), result.state.markets) == (["no-market"], {"red": {"Fiji": 0}})
 
 
 def test_nobody_is_due_to_open_after_the_opening(play):

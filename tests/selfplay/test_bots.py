@@ -93,7 +93,7 @@ def test_the_quick_search_misses_no_delivery_that_matters(changes):
     def best_by_arrival(pairs):
         best = {}
         for income, delivery in pairs:
-            matched = world.state.markets.get((delivery.path[-1], delivery.colour))
+            matched = world.state.waiting(delivery.path[-1], delivery.colour)
             key = (delivery.path[-2:], (matched and delivery.colour) or None)
             best[key] = max(best.get(key, income), income)
         return best

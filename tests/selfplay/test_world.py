@@ -68,7 +68,7 @@ def test_a_fixed_deal_is_the_same_in_every_game():
 def test_a_delivery_stops_at_its_colour_and_pays_for_the_stack():
     stacks_of_five = 0
     for event, before in steps(ordinary(), k.Deliver):
-        *passed, waiting = [before.markets.get((at, event.colour), 0) for at in event.path[1:]]
+        *passed, waiting = [before.waiting(at, event.colour) for at in event.path[1:]]
         assert not any(passed)
         assert paid(event, "delivery") == {(event.player, "vp"): waiting + 1}
         expected = {(event.player, "prestige"): 1} if waiting >= 4 else {}
@@ -86,11 +86,11 @@ def test_each_island_yields_to_the_owner_of_the_route_just_travelled(collects, u
     for event, before in steps([result], k.Deliver):
         expected = Counter()
         for origin, island in pairwise(event.path):
-            (owner,) = before.routes[origin, island]
+            (owner,) = before.owners(origin, island)
             has_kahuna = island in before.players[owner].kahuna
             doubled += has_kahuna
             for leg in ((island, other) for other in NEIGHBOURS[island]):
-                if unexplored or leg in before.routes:
+                if unexplored or before.owners(*leg):
                     expected[owner, YIELDS[leg]] += 2 if has_kahuna else 1
                     expected[event.player, YIELDS[leg]] += collects and owner != event.player
         assert paid(event, "production", "kahuna production") == dict(+expected)
@@ -100,7 +100,7 @@ def test_each_island_yields_to_the_owner_of_the_route_just_travelled(collects, u
 def test_visiting_a_kahuna_over_its_owners_route_pays_prestige():
     visits = 0
     for event, before in steps(ordinary(), k.Deliver):
-        (owner,) = before.routes[event.path[-2:]]
+        (owner,) = before.owners(*event.path[-2:])
         is_visit = owner != event.player and event.path[-1] in before.players[owner].kahuna
         assert paid(event, "kahuna visit") == ({(event.player, "prestige"): 1} if is_visit else {})
         visits += is_visit

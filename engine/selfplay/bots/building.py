@@ -11,7 +11,7 @@ from engine.state import Player
 def route_returns(world: World, me: Player, view: Outlook) -> dict[Route, float]:
     """Return what each free route should bring over the rest of the game."""
     state, sea, model = world.state, world.sea, world.model
-    owned = sum(owners[0] == me.name for owners in state.routes.values()) / 2
+    owned = sum(owners[0] == me.name for owners in state.claimed().values())
     # The more routes a player has, the less traffic another one adds to them.
     trips = _deliveries(world) * (view.turns_left + 1) / (2 + owned)
     yields, fresh, nearby = {}, {}, sea.colours.copy()

@@ -89,7 +89,7 @@ class DefaultBot(Bot):
             worth, island = income * scales.resource, delivery.path[-1]
             for _, prestige, vp in world.sea.points(state, me.name, delivery):
                 worth += prestige * scales.view.prestige + vp
-            if state.markets.get((island, delivery.colour)):
+            if state.waiting(island, delivery.colour):
                 if island not in visits:
                     rivals = (state.players[n] for n in state.shores[island] if n != me.name)
                     visits[island] = sorted(scales.of_visit(island, rival) for rival in rivals)
