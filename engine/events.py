@@ -1,6 +1,6 @@
 """The events of a game. A log states what happened; the engine works out what it earned."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
@@ -169,3 +169,6 @@ class End(_Event, frozen=True, tag="end"):
 
 KulaEvent = Gift | Reciprocate | Enhance
 Event = Explore | Deliver | KulaEvent | Rot | Build | Market | Adjust | Check | Note | End
+EVENT_TYPES: dict[str, type[Event]] = {
+    str(kind.__struct_config__.tag): kind for kind in get_args(Event)
+}

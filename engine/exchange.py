@@ -1,6 +1,6 @@
 """Applying gifts, returns and enhancements."""
 
-from engine.events import Enhance, Gift, KulaEvent, Reciprocate, Size
+from engine.events import Enhance, Gift, KulaEvent, Reciprocate
 from engine.journal import Handover, Item, ItemStep, LedgerRow, Step
 from engine.legality import Plan, plan_enhancement, plan_gift, plan_return
 from engine.payouts import payout
@@ -11,18 +11,20 @@ from engine.state import Player, State
 
 def give(state: State, event: Gift) -> None:
     plan = plan_gift(state, event)
-    exchange = plan.exchange
-    gift = _hand_over(state, event, plan, state.players[event.to], None)
-    if event.stood:  # of two gifts to one player, only the later can be answered
-        exchange.close(event.to)
-    exchange.unanswered += (gift,)
-    exchange.gifts += (gift,)
+    if plan.breaches:
+        _let_stand(state, event, plan.breaches)
+        plan.exchange.close(event.to)  # of two gifts to one player, only the later can be answered
+    gift = (_hand_over(state, plan, state.players[event.to], event.source == "bought"),)
+    plan.exchange.unanswered += gift
+    plan.exchange.gifts += gift
 
 
 def reciprocate(state: State, event: Reciprocate) -> None:
     plan = plan_return(state, event)
+    if plan.breaches:
+        _let_stand(state, event, plan.breaches)
     exchange = plan.exchange
-    _hand_over(state, event, plan, state.players[exchange.mover], plan.answers)
+    _hand_over(state, plan, state.players[exchange.mover], event.source == "bought")
     if plan.answers is exchange.gifts[-1]:
         exchange.unanswered = exchange.unanswered[:-1]
     else:
@@ -36,27 +38,26 @@ def reciprocate(state: State, event: Reciprocate) -> None:
 
 def enhance(state: State, event: Enhance) -> None:
     plan = plan_enhancement(state, event)
-    small = _take(state, event, plan, "small", "enhance")
-    large = Item(small.number, small.kind, "large", small.stale)
+    _let_stand(state, event, plan.breaches)
+    _take(state, plan, "enhance", "supplied")
+    large = Item(plan.item.number, plan.item.kind, "large", plan.item.stale)
     plan.player.kula += (large,)
     state.enhanced = (plan.player.name, large)
     state.trace("enhanced", plan.player, large)
 
 
-def _hand_over(
-    state: State, event: Gift | Reciprocate, plan: Plan, recipient: Player, gift: Handover | None
-) -> Handover:
-    """Pass an item to `recipient`, and book its points. A return answers `gift`."""
-    item = _take(state, event, plan, event.size, "buy")
-    seq, turn, journal, rules = state.seq, state.turn, state.journal, state.rules
-    giver, exchange = plan.player, plan.exchange
-    by, to, island = giver.name, recipient.name, exchange.island
-    bought, enhanced = event.source == "bought", state.enhanced is not None
-    to_kahuna, held = island in recipient.kahuna, count_held(rules, recipient.kula)
+def _hand_over(state: State, plan: Plan, recipient: Player, bought: bool) -> Handover:
+    """Pass the plan's item to `recipient`, and book the points."""
+    _take(state, plan, "buy", "bought" if bought else "supplied")
+    seq, turn, journal = state.seq, state.turn, state.journal
+    giver, item, gift = plan.player, plan.item, plan.answers
+    by, to, island = giver.name, recipient.name, plan.exchange.island
+    enhanced, to_kahuna = state.enhanced is not None, island in recipient.kahuna
+    held = count_held(state.rules, recipient.kula)
     answers = (gift.item.kind, gift.item.size) if gift else None
     terms = Terms(item.kind, item.size, item.stale, bought, enhanced, to_kahuna, held, answers)
 
-    given, received = payout(rules, terms)
+    given, received = payout(state.rules, terms)
     giver.prestige += given.prestige
     giver.vp += given.vp
     recipient.prestige += received.prestige
@@ -69,46 +70,32 @@ def _hand_over(
 
     recipient.kula += (item,)
     state.enhanced = None
-    handover = Handover(
-        seq,
-        turn,
-        exchange.seq,
-        by,
-        to,
-        island,
-        item,
-        bought,
-        enhanced,
-        to_kahuna,
-        gift.seq if gift else None,
+    delivery, answered = plan.exchange.seq, gift.seq if gift else None
+    made = Handover(
+        seq, turn, delivery, by, to, island, item, bought, enhanced, to_kahuna, answered
     )
-    journal.gifts.append(handover)
+    journal.gifts.append(made)
     journal.journeys.append(ItemStep(seq, turn, "returned" if gift else "given", to, item))
-    return handover
+    return made
 
 
-def _take(state: State, event: KulaEvent, plan: Plan, size: Size, reason: str) -> Item:
-    """Carry out a plan: refuse it or warn of its breaches, pay, and take up the item."""
-    if plan.breaches:
-        _let_stand(state, event, plan.breaches)
-    seq, turn, journal, player = state.seq, state.turn, state.journal, plan.player
+def _take(state: State, plan: Plan, reason: str, arrival: Step) -> None:
+    """Pay what the plan costs, and take its item from the hand or the supply."""
+    journal, player = state.journal, plan.player
     if fish := plan.fish:
         player.fish -= fish
-        journal.ledger.append(LedgerRow(seq, turn, player.name, "fish", -fish, reason))
+        journal.ledger.append(LedgerRow(state.seq, state.turn, player.name, "fish", -fish, reason))
     if shells := plan.shells:
         player.shells -= shells
-        journal.ledger.append(LedgerRow(seq, turn, player.name, "shells", -shells, reason))
-
-    if item := plan.item:
+        row = LedgerRow(state.seq, state.turn, player.name, "shells", -shells, reason)
+        journal.ledger.append(row)
+    if plan.held:
         hand = [*player.kula]
-        hand.remove(item)
+        hand.remove(plan.item)
         player.kula = tuple(hand)
-        return item
-    state.items_made += 1
-    item = Item(state.items_made, event.kind, size, event.source == "stale")
-    step: Step = "bought" if event.source == "bought" else "supplied"
-    journal.journeys.append(ItemStep(seq, turn, step, player.name, item))
-    return item
+    else:
+        state.items_made += 1
+        journal.journeys.append(ItemStep(state.seq, state.turn, arrival, player.name, plan.item))
 
 
 def _let_stand(state: State, event: KulaEvent, breaches: list[Breach]) -> None:

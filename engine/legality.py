@@ -5,7 +5,7 @@ Nothing here changes the state, so replay, bots and the recorder all ask the sam
 
 from msgspec import Struct
 
-from engine.events import Enhance, Gift, KulaEvent, Reciprocate, Size
+from engine.events import Enhance, Gift, Kind, Reciprocate, Resources, Size, Source
 from engine.journal import Handover, Item
 from engine.prices import payment
 from engine.problems import Breach, IllegalEventError
@@ -18,11 +18,12 @@ class Plan(Struct, gc=False):
 
     player: Player
     exchange: Exchange
-    item: Item | None  # None if it comes from the supply
+    item: Item
+    held: bool  # or else it comes from the supply
     fish: int
     shells: int
     breaches: list[Breach]
-    answers: Handover | None = None
+    answers: Handover | None
 
 
 def plan_gift(state: State, event: Gift) -> Plan:
@@ -63,7 +64,8 @@ def plan_gift(state: State, event: Gift) -> Plan:
                 )
             )
             break
-    return _plan_handover(state, giver, exchange, event, breaches, None)
+    offer = event.kind, event.size, event.source, event.paid
+    return _plan_handover(state, giver, exchange, offer, breaches, None)
 
 
 def plan_return(state: State, event: Reciprocate) -> Plan:
@@ -89,7 +91,8 @@ def plan_return(state: State, event: Reciprocate) -> Plan:
                 f'Write "{other}".',
             )
         )
-    return _plan_handover(state, returner, exchange, event, breaches, gift)
+    offer = event.kind, event.size, event.source, event.paid
+    return _plan_handover(state, returner, exchange, offer, breaches, gift)
 
 
 def plan_enhancement(state: State, event: Enhance) -> Plan:
@@ -104,9 +107,13 @@ def plan_enhancement(state: State, event: Enhance) -> Plan:
             raise rule_off("enhanced returns", "enhance_returns true")
 
     breaches: list[Breach] = []
-    item = _held_item(state, owner, event, "small", breaches)
-    fish, shells = payment(state, owner, event, breaches)
-    return Plan(owner, exchange, item, fish, shells, breaches)
+    kind, source = event.kind, event.source
+    held = _held_item(owner, kind, "small", source)
+    if held is None:
+        breaches.append(_not_held(state, owner, kind, "small", source, bought="large"))
+    item = held or Item(state.items_made + 1, kind, "small", source == "stale")
+    fish, shells = payment(state, owner, state.rules.enhance_price, kind, event.paid, breaches)
+    return Plan(owner, exchange, item, held is not None, fish, shells, breaches, None)
 
 
 def gives_enhanced(event: Gift | Reciprocate, owner: str, item: Item) -> bool:
@@ -127,46 +134,47 @@ def _plan_handover(
     state: State,
     giver: Player,
     exchange: Exchange,
-    event: Gift | Reciprocate,
+    offer: tuple[Kind, Size, Source, Resources | None],
     breaches: list[Breach],
     answers: Handover | None,
 ) -> Plan:
-    item = None
-    if event.source != "bought":
-        enhanced = state.enhanced
-        item = enhanced[1] if enhanced else _held_item(state, giver, event, event.size, breaches)
-        if event.paid is None:
-            return Plan(giver, exchange, item, 0, 0, breaches, answers)
-    fish, shells = payment(state, giver, event, breaches)
-    return Plan(giver, exchange, item, fish, shells, breaches, answers)
+    kind, size, source, paid = offer
+    if source == "bought":
+        held, price = None, state.rules.price(size)
+    else:
+        price = 0
+        held = state.enhanced[1] if state.enhanced else _held_item(giver, kind, size, source)
+        if held is None:
+            breaches.append(_not_held(state, giver, kind, size, source, bought=size))
+    item = held or Item(state.items_made + 1, kind, size, source == "stale")
+    fish, shells = payment(state, giver, price, kind, paid, breaches) if price or paid else (0, 0)
+    return Plan(giver, exchange, item, held is not None, fish, shells, breaches, answers)
 
 
-def _held_item(
-    state: State, owner: Player, event: KulaEvent, size: Size, breaches: list[Breach]
-) -> Item | None:
-    """Return the longest held item that fits the event."""
+def _held_item(owner: Player, kind: Kind, size: Size, source: Source) -> Item | None:
+    """Return the longest held item that fits."""
     found = None
     for item in owner.kula:
-        if item.kind != event.kind or item.size != size:
+        if item.kind != kind or item.size != size:
             continue
-        if event.source != "held":
-            if item.stale == (event.source == "stale"):
+        if source != "held":
+            if item.stale == (source == "stale"):
                 return item
         elif found is None:
             found = item
         elif found.stale != item.stale:
             message = (
-                f"{owner.name} holds both a fresh and a stale {size} {event.kind}."
+                f"{owner.name} holds both a fresh and a stale {size} {kind}."
                 ' Write "fresh" or "stale" to say which.'
             )
             raise IllegalEventError("ambiguous-item", message)
-    if found is None:
-        breaches.append(_not_held(state, owner, event, size))
     return found
 
 
-def _not_held(state: State, owner: Player, event: KulaEvent, size: Size) -> Breach:
-    wanted = f"{event.source} {size} {event.kind}".removeprefix("held ")
+def _not_held(
+    state: State, owner: Player, kind: Kind, size: Size, source: Source, bought: Size
+) -> Breach:
+    wanted = f"{source} {size} {kind}".removeprefix("held ")
     message = f"{owner.name} holds no {wanted}"
     if owner.kula:
         message += f", only {join(dict.fromkeys(f'a {item}' for item in owner.kula))}"
@@ -174,11 +182,10 @@ def _not_held(state: State, owner: Player, event: KulaEvent, size: Size) -> Brea
         if step.turn < state.turn - 1:
             break
         lost = step.step == "rotted" and step.holder == owner.name
-        if lost and (step.item.kind, step.item.size) == (event.kind, size):
+        if lost and (step.item.kind, step.item.size) == (kind, size):
             message += f"; one went back to the supply at the rot of turn {step.turn}"
             break
-    bought = "large" if isinstance(event, Enhance) else size
-    advice = f'If it was bought, write the gift as "bought {bought} {event.kind}".'
+    advice = f'If it was bought, write the gift as "bought {bought} {kind}".'
     return Breach("not-held", f"{message}.", advice)
 
 

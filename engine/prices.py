@@ -1,6 +1,6 @@
 """Paying for kula in fish and shells."""
 
-from engine.events import Enhance, KulaEvent
+from engine.events import Enhance, Kind, KulaEvent, Resources
 from engine.problems import Breach
 from engine.rules import Rules
 from engine.state import Player, State
@@ -13,15 +13,19 @@ def price_of(rules: Rules, event: KulaEvent) -> int:
 
 
 def payment(
-    state: State, buyer: Player, event: KulaEvent, breaches: list[Breach]
+    state: State,
+    buyer: Player,
+    price: int,
+    kind: Kind,
+    paid: Resources | None,
+    breaches: list[Breach],
 ) -> tuple[int, int]:
-    """Return the fish and shells that the event pays, and add any breach to `breaches`."""
-    price, paid = price_of(state.rules, event), event.paid
+    """Return the fish and shells paid for an item of this kind. Add any breach to `breaches`."""
     if paid is not None:
         fish, shells = paid.fish, paid.shells
         if fish + shells != price:
             breaches.append(_wrong_price(fish + shells, price))
-    elif event.kind == "fish":
+    elif kind == "fish":
         fish, shells = price, 0
     else:
         fish, shells = 0, price
@@ -30,7 +34,7 @@ def payment(
 
     has_fish, has_shells = max(buyer.fish, 0), max(buyer.shells, 0)  # a debt counts as nothing
     if paid is None:  # what the item's own kind lacks comes from the other
-        if event.kind == "fish":
+        if kind == "fish":
             shells = min(max(price - has_fish, 0), has_shells)
             fish = price - shells
         else:

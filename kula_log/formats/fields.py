@@ -5,12 +5,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec import inspect
 
-from engine.events import Event
+from engine.events import EVENT_TYPES, Event
 from engine.header import FORMAT, Header
 from engine.limits import MAX_NUMBER
 from engine.rules import Rules, make_rules
@@ -22,9 +22,6 @@ from kula_log.formats.text import UnreadableError
 
 S = TypeVar("S", bound=msgspec.Struct)
 
-EVENT_TYPES: dict[str, type[Event]] = {
-    str(kind.__struct_config__.tag): kind for kind in get_args(Event)
-}
 TYPE_WORDS = vocabulary.VERBS | vocabulary.KEYWORDS | {"move": "build", "moves": "build"}
 _SYNONYMS = vocabulary.SIZES | vocabulary.SOURCES | vocabulary.PIECES | vocabulary.KINDS
 _FIELD_SYNONYMS = {"color": "colour", "colors": "colours", "shell": "shells"}

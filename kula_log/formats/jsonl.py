@@ -6,12 +6,12 @@ from typing import Any
 
 import msgspec
 
-from engine.events import Event
+from engine.events import EVENT_TYPES, Event
 from engine.game import Game
 from engine.header import Header
 from engine.limits import MAX_EVENTS
 from kula_log.formats.draft import Draft
-from kula_log.formats.passages import Passage, lines_with, passages
+from kula_log.formats.passages import Passage, passages
 from kula_log.formats.text import UnreadableError
 
 _decode_header = msgspec.json.Decoder(Header).decode
@@ -20,8 +20,9 @@ _encoder = msgspec.json.Encoder()
 
 # A quote inside a string is escaped, so these match only keys. Either marks a header, so that a
 # damaged one still starts its own game. An event with "players" for "player" has no list there.
-_HEADER = re.compile(
-    rb'"type"_:_"game"|"players"_:_\['.replace(b"_", rb"[\s\xc2\xa0]*+"), re.IGNORECASE
+_HEADER = re.compile(rb'"type"_:_"game"|"players"_:_\['.replace(b"_", rb"[\s\xc2\xa0]*+"))
+_NOT_PLAINLY_AN_EVENT = re.compile(
+    rb'\n(?!\{"type": ?"(?:%b)")(.++)' % "|".join(EVENT_TYPES).encode()
 )
 _PRETTY = re.compile(rb"[\s\xc2\xa0]*+(\[|\{[ \t\xc2\xa0]*+\n)")
 _FORMAT = re.compile(rb'"format" *: *1')  # the decoder would fill a missing one in
@@ -66,9 +67,11 @@ def json_schema() -> dict[str, Any]:
 
 def _boundaries(text: bytes, seen: int) -> Iterator[int]:
     first = text.find(b"{")  # words above the first object are no game of their own
-    for offset, line in lines_with(text, seen, b'"game"', b'"players"'):
-        if offset > first >= 0 and _HEADER.search(line):
-            yield offset
+    for found in _NOT_PLAINLY_AN_EVENT.finditer(text, max(seen - 1, 0)):
+        line = found[1].lower()
+        may_be = found.start() > first >= 0 and (b'"game"' in line or b'"players"' in line)
+        if may_be and _HEADER.search(line):
+            yield found.start(1)
 
 
 def _read(lines: list[bytes], first: int, draft: Draft) -> None:
@@ -92,7 +95,7 @@ def _read_canonical(lines: list[bytes], first: int, draft: Draft) -> bool:
 def _read_loosely(lines: list[bytes], first: int, draft: Draft) -> None:
     started = False
     for number, line in enumerate(lines, first):
-        if not line or not (text := line.decode().strip()):
+        if not (text := line.decode().strip()):
             continue
         if not started:
             draft.line = number

@@ -1,6 +1,8 @@
 """Cutting a file into the text of its games, so that they can be parsed apart or in parallel."""
 
 from collections.abc import Callable, Iterator
+from io import BytesIO
+from itertools import islice
 
 from msgspec import Struct
 
@@ -23,7 +25,8 @@ class Passage(Struct, frozen=True):
     cut_short: str | None = None  # why the file could not be read past this text
 
     def parse(self) -> Game:
-        *lines, beyond = self.text.split(b"\n", MAX_LINES)
+        stream = BytesIO(self.text)  # which finds line ends twice as fast as `split`
+        lines, beyond = list(islice(stream, MAX_LINES)), stream.read(1)
         draft = Draft(self.path, self.line, self.text)
         self.reader(lines, self.line, draft)
         if stopped := (TOO_MANY_LINES if beyond else self.cut_short):

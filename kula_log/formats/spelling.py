@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
-from engine.events import Deliver, Event, Explore, Gift, Market, Reciprocate
+from engine.events import Change, Deliver, Event, Explore, Gift, Market, Reciprocate
 from engine.header import COLOURS, Board, Header, Holdings, Position
 from engine.words import fold
 
@@ -15,17 +15,28 @@ from engine.words import fold
 class Names(dict[str, str]):
     """Maps any spelling of a name to the first one met."""
 
-    def __init__(self, known: Iterable[str] = ()) -> None:
-        self.by_key: dict[str, str] = {}
-        for name in known:
-            self[name] = self.by_key.setdefault(*_key_and_tidy(name))
+    def __init__(self, known: tuple[str, ...] = ()) -> None:
+        spellings, by_key = _first_spellings(known)
+        super().__init__(spellings)
+        self.by_key = by_key.copy()
 
     def __missing__(self, name: str) -> str:
         self[name] = self.by_key.setdefault(*_key_and_tidy(name))
         return self[name]
 
     def all(self, names: Iterable[str]) -> tuple[str, ...]:
-        return tuple([self[name] for name in names])
+        return tuple(map(self.__getitem__, names))
+
+    def leaves(self, names: Iterable[str]) -> bool:
+        """Meet these names in order, and say whether each is its own first spelling."""
+        distinct = tuple(dict.fromkeys(names))
+        return self.all(distinct) == distinct
+
+
+@lru_cache(maxsize=64)  # the games of an archive mostly declare the same names
+def _first_spellings(names: tuple[str, ...]) -> tuple[dict[str, str], dict[str, str]]:
+    by_key: dict[str, str] = {}
+    return {name: by_key.setdefault(*_key_and_tidy(name)) for name in names}, by_key
 
 
 @lru_cache(maxsize=4096)
@@ -79,6 +90,7 @@ class Spelling:
         players: list[str] = []
         islands: list[str] = []
         colours: list[str] = []
+        changes: list[Change] = []
         for event in events:
             if type(event) is Market:
                 islands.append(event.at)
@@ -86,17 +98,16 @@ class Spelling:
             elif type(event) is Deliver:
                 players.append(event.player)
                 islands += event.path
+                changes += event.changes
                 if event.colour:
                     colours.append(event.colour)
-                for change in event.changes:
-                    players.append(change.player)
             elif type(event) is Explore:
                 players.append(event.player)
                 islands += event.route
-                for change in event.changes:
-                    players.append(change.player)
+                changes += event.changes
             elif type(event) is Gift:
-                players += event.player, event.to
+                players.append(event.player)
+                players.append(event.to)
             elif type(event) is Reciprocate:
                 players.append(event.player)
             else:  # the rarer events are not worth a branch each
@@ -104,13 +115,19 @@ class Spelling:
                     players.append(player)
                 if at := getattr(event, "at", None):
                     islands += at, getattr(event, "leaving", None) or at
-                for change in getattr(event, "changes", ()):
-                    players.append(change.player)
-        met = ((self.players, players), (self.islands, islands), (self.colours, colours))
-        return all(names[name] == name for names, seen in met for name in dict.fromkeys(seen))
+                changes += getattr(event, "changes", ())
+        players += [change.player for change in changes]
+        return (
+            self.players.leaves(players)
+            and self.islands.leaves(islands)
+            and self.colours.leaves(colours)
+        )
 
     def _board(self, board: Board) -> Board:
         islands = self.islands
+        ends = [island for route in board.routes for island in route[:2]]
+        if islands.leaves([*board.islands, *ends]):
+            return board
         return Board(
             {islands[name]: place for name, place in board.islands.items()},
             tuple([(islands[one], islands[other], pays) for one, other, pays in board.routes]),

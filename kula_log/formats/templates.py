@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Final, get_args
 
-from engine.events import KINDS, SIZES, Piece, Source
+from engine.events import EVENT_TYPES, KINDS, SIZES, Piece, Source
 from engine.game import Game
 from engine.header import Header
 from engine.problems import UsageError
-from kula_log.formats.fields import EVENT_TYPES, build
+from kula_log.formats.fields import build
 from kula_log.formats.notation.writer import Writer
 from kula_log.formats.sheets import columns
 from kula_log.formats.sheets.cells import Cell, protect

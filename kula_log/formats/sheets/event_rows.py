@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
-from engine.events import TRACKS, Change, Event, Resources
+from engine.events import EVENT_TYPES, TRACKS, Change, Event, Resources
 from engine.words import fold, quote, suggest
-from kula_log.formats.fields import EVENT_TYPES, TYPE_WORDS, build
+from kula_log.formats.fields import TYPE_WORDS, build
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.events import RESOURCES
 from kula_log.formats.notation.phrases import Cast
