@@ -11,22 +11,28 @@ import msgspec
 
 import kula_log
 from benchmarks import peers
+from benchmarks.corpus import points_only
 from benchmarks.harness import Figure, Work, rates
+from kula_log.formats import phrasebook
 from kula_log.simulation.simulate import simulate
 
 
 def measure(quick: bool) -> Iterator[Figure]:
-    games = list(simulate(30 if quick else 120, seed=1))
+    games = list(simulate(30 if quick else 240, seed=1))
     with tempfile.TemporaryDirectory() as scratch:
-        canonical, typed, one = (Path(scratch, n) for n in ("a.jsonl", "a.kula", "one.jsonl"))
-        kula_log.write(games, canonical)
+        names = ("full.jsonl", "plain.jsonl", "full.kula", "one.jsonl")
+        full, plain, typed, one = (Path(scratch, name) for name in names)
+        kula_log.write(games, full)
+        kula_log.write(map(points_only, games), plain)
         kula_log.write(games[:30], typed)
         kula_log.write(games[0], one)
         rate = rates(
             {
-                "jsonl": _replay(canonical),
+                "full": _replay(full),
+                "plain": _replay(plain),
                 "notation": _replay(typed),
-                "decode": _decode(canonical),
+                "decode full": _decode(full),
+                "decode plain": _decode(plain),
                 "chess": peers.chess_replay(),
                 "eventsourcing": peers.eventsourcing_replay(),
             },
@@ -46,10 +52,11 @@ def measure(quick: bool) -> Iterator[Figure]:
         detail = f"{rate[ours]:,.0f} against {rate[peer]:,.0f} a second"
         return Figure(work, rate[ours] / rate[peer], unit, at_least=target, detail=detail)
 
-    reading = "Read JSON Lines, check every event, build the ledger"
-    yield against(reading, "jsonl", "chess", "× python-chess", 6)
-    yield against("The same", "jsonl", "eventsourcing", "× eventsourcing", 8)
-    yield against("The same", "jsonl", "decode", "× typed decoding alone", None)
+    for logs in ("plain", "full"):
+        reading = f"Read {logs} logs in JSON Lines, check every event, build the ledger"
+        yield against(reading, logs, "chess", "× python-chess", 6)
+        yield against("The same", logs, "eventsourcing", "× eventsourcing", 8)
+        yield against("The same", logs, f"decode {logs}", "× typed decoding alone", None)
     yield against("Read the notation and replay", "notation", "chess", "× python-chess", 1)
     yield Figure(
         "`kula check` on one game, as a process",
@@ -61,7 +68,11 @@ def measure(quick: bool) -> Iterator[Figure]:
 
 
 def _replay(path: Path) -> Work:
-    return lambda: sum(kula_log.replay(game).state.seq for game in kula_log.read_games(path))
+    def work() -> int:
+        phrasebook.forget()  # or each round would find its lines decoded by the one before
+        return sum(kula_log.replay(game).state.seq for game in kula_log.read_games(path))
+
+    return work
 
 
 def _decode(path: Path) -> Work:

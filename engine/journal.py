@@ -1,6 +1,8 @@
 """What the engine writes down as it applies events. Everything else is derived from this."""
 
-from typing import Literal
+from bisect import bisect_left, bisect_right
+from operator import attrgetter
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
@@ -66,6 +68,26 @@ class Journal(Struct):
 
     ledger: list[LedgerRow] = []
     gifts: list[Handover] = []
-    journeys: list[ItemStep] = []
+    steps: list[ItemStep] = []  # those that `gifts` does not show
     warnings: list[Problem] = []
     turn_starts: list[int] = []  # the first seq of each turn after the log's first
+
+    def journeys(self) -> list[ItemStep]:
+        """Return every step of every item, in order."""
+        steps = self.steps.copy()
+        for gift in self.gifts:
+            if gift.bought:
+                steps.append(ItemStep(gift.seq, gift.turn, "bought", gift.giver, gift.item))
+            step: Step = "given" if gift.answers is None else "returned"
+            steps.append(ItemStep(gift.seq, gift.turn, step, gift.recipient, gift.item))
+        return sorted(steps, key=_SEQ)
+
+
+_SEQ = attrgetter("seq")
+Record = TypeVar("Record", LedgerRow, Handover, ItemStep)
+
+
+def of_event(records: list[Record], seq: int) -> list[Record]:
+    """Return the part of one of a journal's lists that event `seq` wrote."""
+    first = bisect_left(records, seq, key=_SEQ)
+    return records[first : bisect_right(records, seq, first, key=_SEQ)]

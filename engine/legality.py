@@ -5,7 +5,7 @@ Nothing here changes the state, so replay, bots and the recorder all ask the sam
 
 from msgspec import Struct
 
-from engine.events import Enhance, Gift, Kind, Reciprocate, Resources, Size, Source
+from engine.events import Enhance, Gift, Kind, Reciprocate, Size, Source
 from engine.journal import Handover, Item
 from engine.prices import payment
 from engine.problems import Breach, IllegalEventError
@@ -64,8 +64,7 @@ def plan_gift(state: State, event: Gift) -> Plan:
                 )
             )
             break
-    offer = event.kind, event.size, event.source, event.paid
-    return _plan_handover(state, giver, exchange, offer, breaches, None)
+    return _plan_handover(state, giver, exchange, event, breaches, None)
 
 
 def plan_return(state: State, event: Reciprocate) -> Plan:
@@ -91,8 +90,7 @@ def plan_return(state: State, event: Reciprocate) -> Plan:
                 f'Write "{other}".',
             )
         )
-    offer = event.kind, event.size, event.source, event.paid
-    return _plan_handover(state, returner, exchange, offer, breaches, gift)
+    return _plan_handover(state, returner, exchange, event, breaches, gift)
 
 
 def plan_enhancement(state: State, event: Enhance) -> Plan:
@@ -134,11 +132,11 @@ def _plan_handover(
     state: State,
     giver: Player,
     exchange: Exchange,
-    offer: tuple[Kind, Size, Source, Resources | None],
+    event: Gift | Reciprocate,
     breaches: list[Breach],
     answers: Handover | None,
 ) -> Plan:
-    kind, size, source, paid = offer
+    kind, size, source, paid = event.kind, event.size, event.source, event.paid
     if source == "bought":
         held, price = None, state.rules.price(size)
     else:
@@ -178,7 +176,7 @@ def _not_held(
     message = f"{owner.name} holds no {wanted}"
     if owner.kula:
         message += f", only {join(dict.fromkeys(f'a {item}' for item in owner.kula))}"
-    for step in reversed(state.journal.journeys):
+    for step in reversed(state.journal.steps):
         if step.turn < state.turn - 1:
             break
         lost = step.step == "rotted" and step.holder == owner.name

@@ -1,17 +1,16 @@
 """Replaying a whole game."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
-from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct, structs
 
 from engine.events import Event
 from engine.game import Game
-from engine.journal import Item, LedgerRow
+from engine.journal import Item, LedgerRow, of_event
 from engine.problems import IllegalEventError, Problem
 from engine.referee import apply, apply_all
 from engine.result import placings
@@ -117,9 +116,7 @@ class Replay:
 
     def rows_of(self, seq: int) -> list[LedgerRow]:
         """Return the ledger rows of one event."""
-        key = attrgetter("seq")
-        first = bisect_left(self.ledger, seq, key=key)
-        return self.ledger[first : bisect_right(self.ledger, seq, first, key=key)]
+        return of_event(self.ledger, seq)
 
     def at(self, seq: int) -> "Replay":
         """Return the game as it stood after event `seq`, or at the start for 0."""

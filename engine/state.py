@@ -129,7 +129,7 @@ class State:
 
     def trace(self, step: Step, holder: Player, item: Item) -> None:
         """Write down a step of an item's journey."""
-        self.journal.journeys.append(ItemStep(self.seq, self.turn, step, holder.name, item))
+        self.journal.steps.append(ItemStep(self.seq, self.turn, step, holder.name, item))
 
     def warn(self, code: str, cause: str, advice: str) -> None:
         warning = Problem("warning", code, f"{cause} {advice}", self.seq, cause=cause)

@@ -78,13 +78,13 @@ def end(state: State, event: End) -> None:
 
 
 def _rot_kula(state: State, player: Player) -> None:
-    seq, turn, journeys, kept = state.seq, state.turn, state.journal.journeys, []
+    seq, turn, steps, kept = state.seq, state.turn, state.journal.steps, []
     for item in player.kula:
         if item.stale:
-            journeys.append(ItemStep(seq, turn, "rotted", player.name, item))
+            steps.append(ItemStep(seq, turn, "rotted", player.name, item))
         else:
             stale = Item(item.number, item.kind, item.size, True)
-            journeys.append(ItemStep(seq, turn, "staled", player.name, stale))
+            steps.append(ItemStep(seq, turn, "staled", player.name, stale))
             kept.append(stale)
     player.kula = tuple(kept)
 

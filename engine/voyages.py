@@ -12,7 +12,7 @@ from engine.words import count, join
 def explore(state: State, event: Explore) -> None:
     player = state.players.get(event.player) or state.refuse_player(event.player)
     one, other = event.route
-    if one == other or one not in state.islands or other not in state.islands:
+    if one == other or one not in state.routes or other not in state.routes:
         require_route(state, event.route)
     if event.changes:
         book_changes(state, event.changes, "explore")
@@ -94,7 +94,8 @@ def build(state: State, event: Build) -> None:
         _require_kahuna(state, player, event.at, event.leaving)
     if not state.turn:
         cut_opening_short(state, event.changes)
-    book_changes(state, event.changes, "build")
+    if event.changes:
+        book_changes(state, event.changes, "build")
     state.turns_played = state.turn
 
     if event.at is not None:
@@ -107,7 +108,7 @@ def build(state: State, event: Build) -> None:
 
 def market(state: State, event: Market) -> None:
     island, colour = event.at, event.colour
-    if island not in state.islands:
+    if state.islands and island not in state.islands:
         state.require_islands((island,))
     if state.header.track_markets:
         stacks = state.markets.get(colour) or state.markets.setdefault(colour, {})

@@ -140,7 +140,7 @@ class _Rewriter:
 
     def __init__(self, recorded: Replay, rules: Rules) -> None:
         self._recorded, self._rules = recorded, rules
-        self._stale = {step.seq: step.item.stale for step in recorded.state.journal.journeys}
+        self._stale = {step.seq: step.item.stale for step in recorded.state.journal.journeys()}
 
     def __call__(self, seq: int, event: Event) -> Event:
         old, new = self._recorded.state.rules, self._rules

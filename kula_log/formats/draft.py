@@ -27,6 +27,7 @@ class Draft:
         self.mentions: dict[str, int] = {}
         self.given_up = False  # the reader should stop
         self._text = text
+        self._as_spelt = False  # known to need no respelling
         self._events: list[Event] = []
         self._lines: list[int] = []
         self._faults: list[Problem] = []
@@ -38,9 +39,9 @@ class Draft:
             self._events.append(event)
             self._lines.append(line)
 
-    def add_all(self, lines: Sequence[int], events: list[Event]) -> None:
+    def add_all(self, lines: Sequence[int], events: list[Event], as_spelt: bool) -> None:
         """Take a whole game's events at once. The caller has checked their number."""
-        self._events, self._lines = events, list(lines)
+        self._events, self._lines, self._as_spelt = events, list(lines), as_spelt
 
     def comment(self, line: int) -> None:
         """Note a comment, which is no part of the game, so that converting can warn of its loss."""
@@ -64,11 +65,13 @@ class Draft:
             self._events, self._lines = [], []
             if not self._faults:
                 self.refuse(self.line, 'There is no game here. Begin with "players Ana, Ben, Cy".')
-        spelling = Spelling(self.header or Header(players=()))
         faults = tuple(sorted(self._faults, key=lambda fault: fault.line or 0))
         source = Provenance(
             self.path, self.line, self._lines, self.mentions, faults, self._unread()
         )
+        if self.header and self._as_spelt:
+            return Game(self.header, self._events, source)
+        spelling = Spelling(self.header or Header(players=()))
         return Game(spelling.header, spelling.events(self._events), source)
 
     def _unread(self) -> bytes:

@@ -12,10 +12,10 @@ from engine.header import Header
 from engine.limits import MAX_EVENTS
 from kula_log.formats.draft import Draft
 from kula_log.formats.passages import Passage, passages
+from kula_log.formats.phrasebook import decode_event, decode_events
 from kula_log.formats.text import UnreadableError
 
 _decode_header = msgspec.json.Decoder(Header).decode
-_decode_event = msgspec.json.Decoder(Event).decode
 _encoder = msgspec.json.Encoder()
 
 # A quote inside a string is escaped, so these match only keys. Either marks a header, so that a
@@ -84,11 +84,12 @@ def _read_canonical(lines: list[bytes], first: int, draft: Draft) -> bool:
     if not 0 < len(lines) <= MAX_EVENTS or not _FORMAT.search(lines[0]):
         return False
     try:
-        header, events = _decode_header(lines[0]), list(map(_decode_event, lines[1:]))
+        header = _decode_header(lines[0])
+        events, as_spelt = decode_events(header, lines[1:])
     except (msgspec.DecodeError, RecursionError):
         return False
     draft.header = header
-    draft.add_all(range(first + 1, first + len(lines)), events)
+    draft.add_all(range(first + 1, first + len(lines)), events, as_spelt)
     return True
 
 
@@ -123,7 +124,7 @@ def _entry(text: str, may_be_header: bool) -> Header | Event:
 
     if not may_be_header:
         try:
-            event: Event = _decode_event(text)
+            event: Event = decode_event(text)
         except (msgspec.DecodeError, RecursionError):
             pass
         else:

@@ -57,13 +57,16 @@ class Spelling:
             players=self.players.all(header.players),
             islands=self.islands.all(header.islands),
             colours=tuple(_key_and_tidy(colour)[1] for colour in header.colours),
-            board=header.board and self._board(header.board),
+            board=header.board and self.board(header.board),
             position=header.position and self._position(header.position),
         )
 
+    def __len__(self) -> int:
+        return len(self.players) + len(self.islands) + len(self.colours)
+
     def events(self, events: list[Event]) -> list[Event]:
         """Respell a game's events. Most logs need nothing, and finding that out is cheap."""
-        if self._all_as_first_spelt(events):
+        if self.leaves(events):
             return events
         return [self.event(event) for event in events]
 
@@ -86,7 +89,8 @@ class Spelling:
                 )
         return structs.replace(event, **respelt)
 
-    def _all_as_first_spelt(self, events: list[Event]) -> bool:
+    def leaves(self, events: list[Event]) -> bool:
+        """Meet these events' names, and say whether each is its own first spelling."""
         players: list[str] = []
         islands: list[str] = []
         colours: list[str] = []
@@ -123,7 +127,7 @@ class Spelling:
             and self.colours.leaves(colours)
         )
 
-    def _board(self, board: Board) -> Board:
+    def board(self, board: Board) -> Board:
         islands = self.islands
         ends = [island for route in board.routes for island in route[:2]]
         if islands.leaves([*board.islands, *ends]):

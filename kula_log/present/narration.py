@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from engine import events as e
 from engine.events import TRACKS, Event, Track
-from engine.journal import Item, ItemStep, Journal, LedgerRow
+from engine.journal import Handover, ItemStep, Journal, LedgerRow, of_event
 from engine.problems import Problem
 from engine.replay import Replay
 from engine.words import count, join
@@ -46,9 +46,7 @@ class Beat(Struct, frozen=True):
 
 def narrate(result: Replay) -> list[Beat]:
     """Tell every applied event."""
-    steps, warnings = defaultdict(list), defaultdict(list)
-    for step in result.state.journal.journeys:
-        steps[step.seq].append(step)
+    journal, warnings = result.state.journal, defaultdict(list)
     for problem in result.problems:
         warnings[problem.seq].append(problem)
     return [
@@ -56,17 +54,12 @@ def narrate(result: Replay) -> list[Beat]:
             seq,
             turn,
             event,
-            _tell(event, steps[seq]),
+            tell(event, journal, seq),
             pegs(result.rows_of(seq)),
             tuple(warnings[seq]),
         )
         for seq, (turn, event) in enumerate(zip(result.event_turns, result.events, strict=True), 1)
     ]
-
-
-def tell(event: Event, journal: Journal, seq: int) -> str:
-    """Tell one event, from any journal that covers it."""
-    return _tell(event, [step for step in journal.journeys if step.seq == seq])
 
 
 def pegs(rows: Iterable[LedgerRow]) -> tuple[Peg, ...]:
@@ -110,7 +103,8 @@ def ending(result: Replay) -> str:
     return f"The game was ended{when}{f': {cause}' if cause else '.'}"
 
 
-def _tell(event: Event, steps: list[ItemStep]) -> str:
+def tell(event: Event, journal: Journal, seq: int) -> str:
+    """Tell one event, from any journal that covers it."""
     match event:
         case e.Explore():
             return f"{event.player} explores the route from {event.route[0]} to {event.route[1]}."
@@ -120,15 +114,16 @@ def _tell(event: Event, steps: list[ItemStep]) -> str:
             via = f", by way of {join(event.path[1:-1])}" if len(event.path) > 2 else ""
             return f"{event.player} delivers {cargo}{origin} to {event.path[-1]}{via}."
         case e.Gift():
-            return f"{event.player} gives {event.to} {_given(event, steps[-1].item)}."
+            (gift,) = of_event(journal.gifts, seq)
+            return f"{event.player} gives {event.to} {_given(gift)}."
         case e.Reciprocate():
-            mover = steps[-1].holder
-            return f"{event.player} answers {mover}'s gift with {_given(event, steps[-1].item)}."
+            (answer,) = of_event(journal.gifts, seq)
+            return f"{event.player} answers {answer.recipient}'s gift with {_given(answer)}."
         case e.Enhance():
-            freshness = "stale" if steps[-1].item.stale else "fresh"
+            freshness = "stale" if of_event(journal.steps, seq)[-1].item.stale else "fresh"
             return f"{event.player} enhances a {freshness} small {event.kind} to a large one."
         case e.Rot():
-            return _tell_rot(steps)
+            return _tell_rot(of_event(journal.steps, seq))
         case e.Build(leaving=str()):
             return f"{event.player} moves a kahuna from {event.leaving} to {event.at}."
         case e.Build():
@@ -154,9 +149,9 @@ def _tell(event: Event, steps: list[ItemStep]) -> str:
             assert_never(event)
 
 
-def _given(event: e.Gift | e.Reciprocate, item: Item) -> str:
-    state = "newly bought" if event.source == "bought" else "stale" if item.stale else "fresh"
-    return f"a {state} {item.size} {item.kind}"
+def _given(gift: Handover) -> str:
+    item = gift.item
+    return f"a newly bought {item.size} {item.kind}" if gift.bought else f"a {item}"
 
 
 def _tell_rot(steps: list[ItemStep]) -> str:

@@ -53,7 +53,7 @@ class Table:
             raise KulaError(TOO_MANY_EVENTS)
         event = self._spelling.event(checked(event))
         state, journal = self.state, self.state.journal
-        rows, steps, warnings = len(journal.ledger), len(journal.journeys), len(journal.warnings)
+        rows, warnings = len(journal.ledger), len(journal.warnings)
         turn = state.turn
         apply(state, event)
         self._remember(event, line)
@@ -64,7 +64,7 @@ class Table:
             state.seq,
             turn,
             event,
-            tell(event, structs.replace(journal, journeys=journal.journeys[steps:]), state.seq),
+            tell(event, journal, state.seq),
             pegs(journal.ledger[rows:]),
             tuple(structs.replace(w, line=line, path=path) for w in journal.warnings[warnings:]),
         )

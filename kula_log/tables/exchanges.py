@@ -42,7 +42,7 @@ _PAYMENTS = frozenset({"buy", "enhance"})
 def gifts(result: Replay) -> Rows:
     journal, value = result.state.journal, result.state.rules.value
     answered_by = {gift.answers: gift.seq for gift in journal.gifts}
-    enhanced_at = {s.item.number: s.seq for s in journal.journeys if s.step == "enhanced"}
+    enhanced_at = {s.item.number: s.seq for s in journal.journeys() if s.step == "enhanced"}
     rows_of = defaultdict(list)
     for row in [row for row in result.ledger if row.counterparty or row.reason in _PAYMENTS]:
         rows_of[row.seq].append(row)
@@ -109,7 +109,7 @@ def gifts(result: Replay) -> Rows:
 )
 def kula(result: Replay) -> Rows:
     journeys: dict[int, list[ItemStep]] = defaultdict(list)
-    for step in result.state.journal.journeys:
+    for step in result.state.journal.journeys():
         journeys[step.item.number].append(step)
     for number, journey in journeys.items():
         first, last, steps = journey[0], journey[-1], [step.step for step in journey]

@@ -20,7 +20,7 @@ def test_item_keeps_its_number_from_purchase_to_discard(play):
         Ben returns large fish
         rot
     """)
-    journeys = result.state.journal.journeys
+    journeys = result.state.journal.journeys()
     assert [
         (s.seq, s.turn, s.step, s.holder, str(s.item)) for s in journeys if s.item.number == 2
     ] == [
@@ -187,7 +187,7 @@ def test_every_breach_of_an_event_that_stood_is_a_warning(play):
         "cannot-afford",
     }
     assert hand(result, "Di") == ["fresh small fish"]
-    assert result.state.journal.journeys[0].step == "supplied"
+    assert result.state.journal.journeys()[0].step == "supplied"
 
 
 def test_enhancement_of_nothing_that_stood_still_costs(play):
@@ -304,7 +304,7 @@ def test_nobody_has_a_route_at_an_island_that_nobody_explored(play):
 
 
 def test_item_that_the_supply_gives_to_be_enhanced_begins_small(play):
-    journeys = play("Ana delivers to Tonga\nAna enhances fish, stood").state.journal.journeys
+    journeys = play("Ana delivers to Tonga\nAna enhances fish, stood").state.journal.journeys()
     assert [(s.step, s.item.size) for s in journeys] == [
         ("supplied", "small"),
         ("enhanced", "large"),

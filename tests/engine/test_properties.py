@@ -33,7 +33,7 @@ def test_totals_are_the_sums_of_the_ledger(game):
 @given(played_games())
 def test_items_are_conserved(game):
     state = kula_log.replay(game).state
-    steps = state.journal.journeys
+    steps = state.journal.journeys()
     made = [step.item.number for step in steps if step.step in ("start", "bought", "supplied")]
     rotted = [step.item.number for step in steps if step.step == "rotted"]
     held = [item.number for player in state.players.values() for item in player.kula]
