@@ -19,13 +19,11 @@ def begin(header: Header) -> State:
         if name not in state.players:
             state.refuse_player(name)
     for player in state.players.values():
-        held = holdings.get(player.name, Holdings())
-        for track in TRACKS:
-            if total := getattr(held, track) + getattr(header.start, track, 0):
-                setattr(player, track, total)
-                row = LedgerRow(0, state.turn, player.name, track, total, "start")
-                state.journal.ledger.append(row)
-        _place(state, player, held)
+        held = holdings.get(player.name)
+        if held or header.start:
+            _endow(state, player, held)
+        if held:
+            _place(state, player, held)
     return state
 
 
@@ -49,6 +47,15 @@ def first_turn(header: Header) -> int:
 def _shared(rules: Rules) -> Rules:
     """Return one object for equal rule sets, so that what is cached by rules is found at once."""
     return rules
+
+
+def _endow(state: State, player: Player, held: Holdings | None) -> None:
+    for track in TRACKS:
+        if total := getattr(held, track, 0) + getattr(state.header.start, track, 0):
+            setattr(player, track, total)
+            state.journal.ledger.append(
+                LedgerRow(0, state.turn, player.name, track, total, "start")
+            )
 
 
 def _place(state: State, player: Player, held: Holdings) -> None:

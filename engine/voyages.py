@@ -12,7 +12,7 @@ from engine.words import count, join
 def explore(state: State, event: Explore) -> None:
     player = state.players.get(event.player) or state.refuse_player(event.player)
     one, other = event.route
-    if one == other or one not in state.routes or other not in state.routes:
+    if one == other or (state.islands and not state.islands.issuperset(event.route)):
         require_route(state, event.route)
     if event.changes:
         book_changes(state, event.changes, "explore")
@@ -40,14 +40,10 @@ def explore(state: State, event: Explore) -> None:
 
 def deliver(state: State, event: Deliver) -> None:
     player = state.players.get(event.player) or state.refuse_player(event.player)
-    path, colour, routes, unclaimed = event.path, event.colour, state.routes, None
-    origin = here = path[0]
-    for ahead in path[1:]:
-        if here not in routes or ahead not in routes[here]:
-            unclaimed = f"{here} > {ahead}"
-            break
-        here = ahead
-    if unclaimed or here not in routes:  # a route's islands were checked when it was claimed
+    path, colour, matched = event.path, event.colour, True
+    island, legs = path[-1], len(path) - 1
+    unclaimed = legs and _unclaimed_leg(state, path)
+    if state.islands and (unclaimed or not legs):  # a route's ends were checked at its claim
         state.require_islands(path)
     if not state.turn:
         cut_opening_short(state, event.changes)
@@ -63,7 +59,6 @@ def deliver(state: State, event: Deliver) -> None:
             f" rules allow {state.rules.deliveries_per_turn}.",
             'Is a "rot" missing?',
         )
-    legs, island, matched = len(path) - 1, path[-1], True
     if legs > player.proas:
         state.warn(
             "out-of-range",
@@ -79,10 +74,10 @@ def deliver(state: State, event: Deliver) -> None:
         )
     if colour and state.header.track_markets:
         stacks = state.markets.get(colour) or state.markets.setdefault(colour, {})
-        if legs and (there := stacks.get(origin)):
-            stacks[origin] = there - 1
+        if legs and (there := stacks.get(path[0])):
+            stacks[path[0]] = there - 1
         elif legs:
-            _take_too_many(state, origin, colour, 1)
+            _take_too_many(state, path[0], colour, 1)
         there = stacks.get(island, 0)
         stacks[island], matched = there + 1, there > 0
     state.exchange = Exchange(state.seq, player.name, island, colour, matched)
@@ -137,6 +132,15 @@ def claim_route(state: State, name: str, one: str, other: str) -> tuple[str, ...
     if name not in owners:
         routes[one][other] = routes[other][one] = (*owners, name)
     return owners
+
+
+def _unclaimed_leg(state: State, path: tuple[str, ...]) -> str | None:
+    routes, here = state.routes, path[0]
+    for ahead in path[1:]:
+        if here not in routes or ahead not in routes[here]:
+            return f"{here} > {ahead}"
+        here = ahead
+    return None
 
 
 def _take_too_many(state: State, island: str, colour: str, wanted: int) -> None:
