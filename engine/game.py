@@ -9,6 +9,8 @@ from engine.events import Event
 from engine.header import Header
 from engine.problems import Problem
 
+_ENCODER = msgspec.json.Encoder()
+
 
 class Provenance(Struct, frozen=True):
     """Where a game stands in its file, and what of it could not be read."""
@@ -54,15 +56,21 @@ class Game(Struct, frozen=True, eq=False):
     @property
     def digest(self) -> str:
         """A hash of the content that is the same in every format and every release."""
+        return self.digest_with(self.event_lines())
+
+    def event_lines(self) -> bytes:
+        """Return the events as JSON Lines, the same for equal events."""
+        # msgspec omits a default string only if it is the same object, which pickling undoes.
+        return _ENCODER.encode_lines(self.events).replace(b',"source":"held"', b"")
+
+    def digest_with(self, event_lines: bytes) -> str:
+        """Return the digest, for a caller that has the `event_lines` already."""
         from hashlib import blake2b  # slow to import, and checking a log does not need it
 
         # The label stands in for the rules, so a setting added later changes no digest.
-        header = msgspec.to_builtins(self.header) | {"rules": self.header.rules.label}
-        # msgspec omits a default string only if it is the same object, which pickling undoes.
-        if self.header.origin == "table":
-            header.pop("origin", None)
+        header = self.header.fields() | {"rules": self.header.rules.label}
         head = msgspec.json.encode(header, order="sorted")
-        body = msgspec.json.encode(list(self.events)).replace(b',"source":"held"', b"")
+        body = b"[%b]" % event_lines[:-1].replace(b"\n", b",")
         return blake2b(head + body + self.source.unread, digest_size=8).hexdigest()
 
     @property

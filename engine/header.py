@@ -1,9 +1,9 @@
 """What is known before a game's first event."""
 
 import datetime
-from typing import Annotated, Final, Literal
+from typing import Annotated, Any, Final, Literal
 
-from msgspec import Meta
+from msgspec import Meta, to_builtins
 
 from engine.events import Kind, Resources, Route, Size, Value
 from engine.limits import MAX_LIST, MAX_PLAYERS, MIN_PLAYERS, Amount, Count, Name, Positive, Text
@@ -101,6 +101,13 @@ class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
                 raise ValueError("A player's name is blank: give each player a name")
             if keys.count(key) > 1:
                 raise ValueError(f"Two players are called {quote(name)}: tell them apart")
+
+    def fields(self) -> dict[str, Any]:
+        """Return what differs from the defaults, as JSON would hold it."""
+        fields: dict[str, Any] = to_builtins(self)
+        if self.origin == "table":  # which msgspec omits only if it is the default's own object
+            fields.pop("origin", None)
+        return fields
 
     @property
     def partial(self) -> bool:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from engine.events import Kind, Size, Track
 from engine.problems import Problem
 
+PAYMENTS = frozenset({"buy", "enhance"})  # the ledger's reasons for what is paid for kula
 Step = Literal["start", "bought", "supplied", "enhanced", "given", "returned", "staled", "rotted"]
 
 
@@ -52,6 +53,10 @@ class Handover(Struct, frozen=True, gc=False):
     to_kahuna: bool
     answers: int | None = None
 
+    def purchase(self) -> "ItemStep":
+        """Return the first step of an item that was bought for this."""
+        return ItemStep(self.seq, self.turn, "bought", self.giver, self.item)
+
 
 class ItemStep(Struct, frozen=True, gc=False):
     """One step of an item's journey, with the item and its holder after the step."""
@@ -77,7 +82,7 @@ class Journal(Struct):
         steps = self.steps.copy()
         for gift in self.gifts:
             if gift.bought:
-                steps.append(ItemStep(gift.seq, gift.turn, "bought", gift.giver, gift.item))
+                steps.append(gift.purchase())
             step: Step = "given" if gift.answers is None else "returned"
             steps.append(ItemStep(gift.seq, gift.turn, step, gift.recipient, gift.item))
         return sorted(steps, key=_SEQ)
@@ -87,7 +92,7 @@ _SEQ = attrgetter("seq")
 Record = TypeVar("Record", LedgerRow, Handover, ItemStep)
 
 
-def of_event(records: list[Record], seq: int) -> list[Record]:
-    """Return the part of one of a journal's lists that event `seq` wrote."""
-    first = bisect_left(records, seq, key=_SEQ)
-    return records[first : bisect_right(records, seq, first, key=_SEQ)]
+def of_events(records: list[Record], first: int, last: int | None = None) -> list[Record]:
+    """Return what one event, or each from `first` to `last`, wrote in one of a journal's lists."""
+    start = bisect_left(records, first, key=_SEQ)
+    return records[start : bisect_right(records, first if last is None else last, start, key=_SEQ)]

@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 
 from engine.events import Event
 from engine.game import Game
-from engine.journal import Item, LedgerRow, of_event
+from engine.journal import Item, LedgerRow, of_events
 from engine.problems import IllegalEventError, Problem
 from engine.referee import apply, apply_all
 from engine.result import placings
@@ -104,8 +104,10 @@ class Replay:
     def event_turns(self) -> list[int]:
         """The turn of each applied event."""
         first, starts = self.turn_of(0), self.state.journal.turn_starts
-        spans = enumerate(pairwise([1, *starts, self.state.seq + 1]), first)
-        return [turn for turn, (start, stop) in spans for _ in range(start, stop)]
+        turns = []
+        for turn, (start, stop) in enumerate(pairwise([1, *starts, self.state.seq + 1]), first):
+            turns += [turn] * (stop - start)
+        return turns
 
     def end_of_turn(self, turn: int) -> int:
         """Return the last `seq` in or before this turn."""
@@ -116,7 +118,7 @@ class Replay:
 
     def rows_of(self, seq: int) -> list[LedgerRow]:
         """Return the ledger rows of one event."""
-        return of_event(self.ledger, seq)
+        return of_events(self.ledger, seq)
 
     def at(self, seq: int) -> "Replay":
         """Return the game as it stood after event `seq`, or at the start for 0."""

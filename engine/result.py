@@ -25,14 +25,13 @@ def placings(rules: Rules, totals: Sequence[tuple[int, int]]) -> list[Placing]:
     """Return the result if the game ended on these (prestige, VP) totals, in the same order."""
     if not totals:
         return []
-    least, most = min(totals)[0], max(totals)[0]
-    eliminates = rules.eliminate_lowest_prestige and least < most
-    merits = [
-        (not (eliminates and prestige == least), vp * multiplier(rules, prestige), prestige)
-        for prestige, vp in totals
-    ]
+    least = min(totals)[0]
+    eliminates = rules.eliminate_lowest_prestige and least < max(totals)[0]
+    merits = []
+    for prestige, vp in totals:
+        times = multiplier(rules, prestige)
+        merits.append((not eliminates or prestige > least, vp * times, prestige, times))
     best_first = sorted(merits, reverse=True)
     return [
-        Placing(multiplier(rules, merit[2]), merit[1], not merit[0], 1 + best_first.index(merit))
-        for merit in merits
+        Placing(merit[3], merit[1], not merit[0], 1 + best_first.index(merit)) for merit in merits
     ]

@@ -3,18 +3,22 @@
 They are sampled at turn ends, so that a gift and its return are not two lead changes.
 """
 
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import Literal
+from collections.abc import Callable, Sequence
+from operator import attrgetter, ne
+from typing import Literal, get_args
 
 from msgspec import Struct
 
+from engine.journal import of_events
 from engine.replay import Replay
 from kula_log.analysis.standings import TurnStanding, standings_by_turn
 
 # What "ahead" means. The score is the projected one: the result if the game ended there.
 Basis = Literal["score", "prestige", "vp"]
 Sample = Sequence[TurnStanding]
+_VALUE: dict[Basis, Callable[[TurnStanding], int]] = {
+    basis: attrgetter(basis) for basis in get_args(Basis)
+}
 
 
 class Race(Struct, frozen=True):
@@ -45,21 +49,22 @@ def race(result: Replay, basis: Basis = "score") -> Race:
     ahead = [leaders(sample, basis) for sample in samples]
     # A tie keeps the last leader, and the first leader is no change.
     sole = [names[0] for names in ahead if len(names) == 1]
-    lead_changes = sum(before != after for before, after in pairwise(sole))
+    lead_changes = sum(map(ne, sole, sole[1:]))
     winners = set(result.winners)
     if not winners or not samples:
         return Race(lead_changes)
 
-    lock_in_turn = None
-    for sample, names in zip(reversed(samples), reversed(ahead), strict=True):
+    lock_in_turn, comeback = None, 0
+    for sample, names in zip(samples, ahead, strict=True):
         if winners.isdisjoint(names):
-            break
-        lock_in_turn = sample[0].turn
+            lock_in_turn, comeback = None, max(comeback, _deficit(sample, basis, winners))
+        elif lock_in_turn is None:
+            lock_in_turn = sample[0].turn
     halfway = max(result.turns // 2, 1) - samples[0][0].turn
     leader = ahead[halfway][0] if halfway >= 0 and len(ahead[halfway]) == 1 else None
     return Race(
         lead_changes,
-        comeback=max(_deficit(sample, basis, winners) for sample in samples),
+        comeback=comeback,
         lock_in_turn=lock_in_turn,
         lock_in=lock_in_turn / samples[-1][0].turn if lock_in_turn else None,
         margin=_margin(samples[-1], basis),
@@ -70,14 +75,11 @@ def race(result: Replay, basis: Basis = "score") -> Race:
 
 def pace(result: Replay) -> Pace:
     handovers, finished = result.state.journal.gifts, result.status == "finished"
-    returns = sum(gift.answers is not None for gift in handovers)
+    returns = len([gift for gift in handovers if gift.answers])
     top = max((player.prestige for player in result.players), default=0)
     total = sum(player.prestige for player in result.players)
-    late = 0
-    for row in reversed(result.ledger):
-        if row.turn < result.turns or row.seq == 0:
-            break
-        late += row.amount if row.track == "prestige" else 0
+    last_turn = of_events(result.ledger, result.end_of_turn(result.turns - 1) + 1, result.state.seq)
+    late = sum([row.amount for row in last_turn if row.track == "prestige"])
     by_track = finished and result.state.finished_by == "prestige"
     return Pace(
         top_prestige=top,
@@ -97,21 +99,23 @@ def turn_ends(result: Replay) -> list[Sample]:
 def leaders(sample: Sample, basis: Basis = "score") -> list[str]:
     if basis == "score":
         return [standing.player for standing in sample if standing.rank == 1]
-    best = max(getattr(standing, basis) for standing in sample)
-    return [standing.player for standing in sample if getattr(standing, basis) == best]
+    value = _VALUE[basis]
+    best = max(map(value, sample))
+    return [standing.player for standing in sample if value(standing) == best]
 
 
 def _contenders(sample: Sample, basis: Basis) -> list[int]:
-    """Return the values of those who could win, best first."""
-    in_play = (standing for standing in sample if basis != "score" or not standing.eliminated)
-    return sorted((getattr(standing, basis) for standing in in_play), reverse=True)
+    """Return the values of those who could win."""
+    if basis == "score":
+        return [standing.score for standing in sample if not standing.eliminated]
+    return list(map(_VALUE[basis], sample))
 
 
 def _deficit(sample: Sample, basis: Basis, winners: set[str]) -> int:
-    own: int = max(getattr(standing, basis) for standing in sample if standing.player in winners)
-    return max(_contenders(sample, basis)[0] - own, 0)
+    own = max([_VALUE[basis](standing) for standing in sample if standing.player in winners])
+    return max(_contenders(sample, basis)) - own
 
 
 def _margin(sample: Sample, basis: Basis) -> float | None:
-    first, *others = _contenders(sample, basis)
+    first, *others = sorted(_contenders(sample, basis), reverse=True)
     return (first - others[0]) / first if others and first > 0 else None

@@ -27,23 +27,21 @@ class TurnStanding(Struct, frozen=True, gc=False):
 def standings_by_turn(result: Replay) -> tuple[tuple[TurnStanding, ...], ...]:
     """Return each turn's standings in seat order, from the log's first turn to its last."""
     rules, tracked = result.state.rules, result.state.tracks_resources
-    totals = {name: dict.fromkeys(TRACKS, 0) for name in result.state.players}
+    names = list(result.state.players)
+    totals = {track: dict.fromkeys(names, 0) for track in TRACKS}
+    prestige, vp, fish, shells = (totals[track].values() for track in TRACKS)
+    unknown = [None] * len(names)
 
     def sample(turn: int) -> tuple[TurnStanding, ...]:
-        projected = placings(rules, [(total["prestige"], total["vp"]) for total in totals.values()])
+        places = placings(rules, list(zip(prestige, vp, strict=True)))
+        resources = (fish, shells) if tracked else (unknown, unknown)
         return tuple(
-            TurnStanding(
-                turn,
-                name,
-                total["prestige"],
-                total["vp"],
-                total["fish"] if tracked else None,
-                total["shells"] if tracked else None,
-                placing.score,
-                placing.rank,
-                placing.eliminated,
-            )
-            for (name, total), placing in zip(totals.items(), projected, strict=True)
+            [
+                TurnStanding(turn, name, p, v, f, s, place.score, place.rank, place.eliminated)
+                for name, p, v, f, s, place in zip(
+                    names, prestige, vp, *resources, places, strict=True
+                )
+            ]
         )
 
     turn, samples = result.turn_of(0), []
@@ -51,6 +49,6 @@ def standings_by_turn(result: Replay) -> tuple[tuple[TurnStanding, ...], ...]:
         while turn < row.turn:
             samples.append(sample(turn))
             turn += 1
-        totals[row.player][row.track] += row.amount
+        totals[row.track][row.player] += row.amount
     samples += map(sample, range(turn, max(turn, result.turns) + 1))
-    return tuple(samples) if totals else ()
+    return tuple(samples) if names else ()

@@ -60,10 +60,10 @@ def copy_of(piece: object, file: str, number: int) -> Copy:
     return Copy(mark, file, number, data)
 
 
-def pack(game: Game) -> bytes:
+def pack(game: Game, event_lines: bytes) -> bytes:
     """Return a game's stored log. Every later release must be able to unpack it."""
     place = structs.replace(game.source, lines=_steps(game.source.lines))
-    text = jsonl.dump(game) if game.header.players else b""
+    text = jsonl.dump_header(game.header) + event_lines if game.header.players else b""
     return zlib.compress(msgspec.json.encode(place) + b"\n" + text, 1)
 
 

@@ -60,7 +60,8 @@ def tabulate(copies: list[Copy]) -> tuple[list[str], dict[str, bytes]]:
     indexed: dict[str, tuple[str, str, str]] = {}
     for copy in copies:
         game = copy.game()
-        digest, result = game.digest, replay(game)
+        result, lines = replay(game), game.event_lines()
+        digest = game.digest_with(lines)
         game_id = game.header.id or digest
         if game_id not in indexed:
             indexed[game_id] = game_id, copy.mark, digest
@@ -68,7 +69,7 @@ def tabulate(copies: list[Copy]) -> tuple[list[str], dict[str, bytes]]:
         if not copy.stored:
             place = copy.mark, os.fsencode(copy.file), game.source.path, copy.number
             broken = result.status == "broken"
-            stored.append((*place, game.source.line, game_id, digest, broken, pack(game)))
+            stored.append((*place, game.source.line, game_id, digest, broken, pack(game, lines)))
     text, number = pl.String, pl.Int32
     kept = {"mark": text, "file": pl.Binary, "path": text, "number": number, "line": number}
     kept |= {"game_id": text, "digest": text, "broken": pl.Boolean, "log": pl.Binary}

@@ -39,7 +39,7 @@ def split(head: bytes, blocks: Iterator[bytes], path: str | None) -> Iterator[Pa
 
 
 def dump(game: Game) -> bytes:
-    return dump_header(game.header) + _encoder.encode_lines(game.events)
+    return dump_header(game.header) + game.event_lines()
 
 
 def dump_header(header: Header) -> bytes:
@@ -53,8 +53,7 @@ def dump_event(event: Event) -> bytes:
 def header_fields(header: Header) -> dict[str, Any]:
     """Return the header with its format and every setting written out, defaults too."""
     always = {"type": "game", "format": header.format}
-    fields: dict[str, Any] = msgspec.to_builtins(header)
-    return always | fields | {"rules": msgspec.to_builtins(header.rules)}
+    return always | header.fields() | {"rules": msgspec.to_builtins(header.rules)}
 
 
 def json_schema() -> dict[str, Any]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from engine import events as e
 from engine.events import TRACKS, Event, Track
-from engine.journal import Handover, ItemStep, Journal, LedgerRow, of_event
+from engine.journal import Handover, ItemStep, Journal, LedgerRow, of_events
 from engine.problems import Problem
 from engine.replay import Replay
 from engine.words import count, join
@@ -114,16 +114,16 @@ def tell(event: Event, journal: Journal, seq: int) -> str:
             via = f", by way of {join(event.path[1:-1])}" if len(event.path) > 2 else ""
             return f"{event.player} delivers {cargo}{origin} to {event.path[-1]}{via}."
         case e.Gift():
-            (gift,) = of_event(journal.gifts, seq)
+            (gift,) = of_events(journal.gifts, seq)
             return f"{event.player} gives {event.to} {_given(gift)}."
         case e.Reciprocate():
-            (answer,) = of_event(journal.gifts, seq)
+            (answer,) = of_events(journal.gifts, seq)
             return f"{event.player} answers {answer.recipient}'s gift with {_given(answer)}."
         case e.Enhance():
-            freshness = "stale" if of_event(journal.steps, seq)[-1].item.stale else "fresh"
+            freshness = "stale" if of_events(journal.steps, seq)[-1].item.stale else "fresh"
             return f"{event.player} enhances a {freshness} small {event.kind} to a large one."
         case e.Rot():
-            return _tell_rot(of_event(journal.steps, seq))
+            return _tell_rot(of_events(journal.steps, seq))
         case e.Build(leaving=str()):
             return f"{event.player} moves a kahuna from {event.leaving} to {event.at}."
         case e.Build():

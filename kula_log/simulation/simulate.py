@@ -31,7 +31,6 @@ def simulate(
     require_run(games, seed)
     setup = make_setup(players, settings, bots, rules)
     fixtures = ((setup, number) for number in range(1, games + 1))
-    # Games come back as logs. One that was pickled would be written with its default strings
-    # spelt out, so a seed's files would depend on the number of workers.
+    # Games come back as logs, so that each is as it will be when read from its file.
     logs = play_all(fixtures, games, seed, dump, jobs=jobs, scheduler=scheduler, progress=progress)
     return (parse(log)[0] for log in logs)

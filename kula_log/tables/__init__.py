@@ -1,9 +1,9 @@
 """Replays as tables. Table and column names are part of the public interface."""
 
 from kula_log.tables import exchanges, play, results, totals, voyages
-from kula_log.tables.table import Table
+from kula_log.tables.table import AnyTable
 
-TABLES: dict[str, Table] = {
+TABLES: dict[str, AnyTable] = {
     table.name: table
     for table in (
         results.games,

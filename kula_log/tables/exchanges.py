@@ -1,20 +1,74 @@
 """The tables of kula: each gift, and each item."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from engine.journal import ItemStep
+from engine.journal import PAYMENTS
 from engine.replay import Replay
 from engine.result import Placing, placings
 from kula_log.analysis.standings import TurnStanding, standings_by_turn
-from kula_log.tables.table import SEQ, TURN, Column, Rows, table
+from kula_log.tables.play import ledger
+from kula_log.tables.table import SEQ, TURN, Column, Rows, derived, part, table
+
+if TYPE_CHECKING:
+    from polars import LazyFrame
 
 ITEM = Column("item", "INTEGER", "The item's number in its game, kept from purchase to discard.")
 KIND = Column("kind", "VARCHAR", "fish or shell.")
-_PAYMENTS = frozenset({"buy", "enhance"})
 
 
-@table(
+@part(
+    seq="INTEGER",
+    turn="INTEGER",
+    delivery="INTEGER",
+    giver="VARCHAR",
+    recipient="VARCHAR",
+    island="VARCHAR",
+    item="INTEGER",
+    kind="VARCHAR",
+    size="VARCHAR",
+    value="INTEGER",
+    stale="BOOLEAN",
+    bought="BOOLEAN",
+    enhanced_at="INTEGER",
+    to_kahuna="BOOLEAN",
+    answers="INTEGER",
+    answered_by="INTEGER",
+    recipient_rank="INTEGER",
+    recipient_out="BOOLEAN",
+)
+def handovers(result: Replay) -> Rows:
+    journal, value = result.state.journal, result.state.rules.value
+    answered_by = {gift.answers: gift.seq for gift in journal.gifts}
+    enhanced_at = {step.item.number: step.seq for step in journal.steps if step.step == "enhanced"}
+    seats = {name: seat for seat, name in enumerate(result.state.players)}
+    first, places = result.turn_of(0), _places_as_turns_began(result)
+    for gift in journal.gifts:
+        item, place = gift.item, places[gift.turn - first][seats[gift.recipient]]
+        yield (
+            gift.seq,
+            gift.turn,
+            gift.delivery,
+            gift.giver,
+            gift.recipient,
+            gift.island,
+            item.number,
+            item.kind,
+            item.size,
+            value(item.kind, item.size),
+            item.stale,
+            gift.bought,
+            enhanced_at[item.number] if gift.enhanced else None,
+            gift.to_kahuna,
+            gift.answers,
+            answered_by.get(gift.seq),
+            place.rank,
+            place.eliminated,
+        )
+
+
+@derived(
     "A row for each gift or return.",
     SEQ,
     TURN,
@@ -38,58 +92,38 @@ _PAYMENTS = frozenset({"buy", "enhance"})
     Column("recipient_vp", "BIGINT", "The VP that the recipient gained."),
     Column("recipient_rank", "INTEGER", "The recipient's projected place as the turn began."),
     Column("recipient_out", "BOOLEAN", "Whether they faced elimination as the turn began."),
+    sources=(handovers, ledger),
 )
-def gifts(result: Replay) -> Rows:
-    journal, value = result.state.journal, result.state.rules.value
-    answered_by = {gift.answers: gift.seq for gift in journal.gifts}
-    enhanced_at = {s.item.number: s.seq for s in journal.journeys() if s.step == "enhanced"}
-    rows_of = defaultdict(list)
-    for row in [row for row in result.ledger if row.counterparty or row.reason in _PAYMENTS]:
-        rows_of[row.seq].append(row)
-    seats = {name: seat for seat, name in enumerate(result.state.players)}
-    as_turn_began: dict[int, Sequence[TurnStanding | Placing]] = {
-        sample[0].turn + 1: sample for sample in standings_by_turn(result)
-    }
-    as_turn_began[result.turn_of(0)] = _starting_places(result)
-    for gift in journal.gifts:
-        item, rows = gift.item, rows_of[gift.seq]
-        if gift.enhanced:
-            rows += rows_of[enhanced_at[item.number]]
-        cost = giver_prestige = recipient_prestige = recipient_vp = 0
-        for row in rows:
-            if row.track == "vp":
-                recipient_vp += row.amount
-            elif row.track != "prestige":
-                cost -= row.amount
-            elif row.player == gift.giver:
-                giver_prestige += row.amount
-            else:
-                recipient_prestige += row.amount
-        standing = as_turn_began[gift.turn][seats[gift.recipient]]
-        yield (
-            gift.seq,
-            gift.turn,
-            gift.giver,
-            gift.recipient,
-            gift.island,
-            item.number,
-            item.kind,
-            item.size,
-            value(item.kind, item.size),
-            item.stale,
-            gift.bought,
-            gift.enhanced,
-            gift.to_kahuna,
-            gift.answers is not None,
-            gift.answers,
-            answered_by.get(gift.seq),
-            cost,
-            giver_prestige,
-            recipient_prestige,
-            recipient_vp,
-            standing.rank,
-            standing.eliminated,
+def gifts(handovers: "LazyFrame", ledger: "LazyFrame") -> "LazyFrame":
+    from polars import col
+
+    event, amount = ["game", "seq"], col("amount")
+    paid = ledger.filter(col("reason").is_in(PAYMENTS)).group_by(event).agg(paid=-amount.sum())
+    is_prestige, is_givers = col("track") == "prestige", col("player") == col("giver")
+    points = (
+        ledger.filter(col("counterparty").is_not_null())
+        .join(handovers.select(*event, "giver"), on=event)
+        .select(
+            *event,
+            giver_prestige=amount * (is_prestige & is_givers),
+            recipient_prestige=amount * (is_prestige & ~is_givers),
+            recipient_vp=amount * ~is_prestige,
         )
+        .group_by(event)
+        .sum()
+    )
+    paid_to_enhance = paid.rename({"seq": "enhanced_at", "paid": "paid_to_enhance"})
+    return (
+        handovers.join(points, on=event, how="left", maintain_order="left")
+        .join(paid, on=event, how="left", maintain_order="left")
+        .join(paid_to_enhance, on=["game", "enhanced_at"], how="left", maintain_order="left")
+        .with_columns(
+            col("giver_prestige", "recipient_prestige", "recipient_vp").fill_null(0),
+            cost=col("paid").fill_null(0) + col("paid_to_enhance").fill_null(0),
+            enhanced=col("enhanced_at").is_not_null(),
+            is_return=col("answers").is_not_null(),
+        )
+    )
 
 
 @table(
@@ -108,29 +142,37 @@ def gifts(result: Replay) -> Rows:
     Column("discarded_turn", "INTEGER", "The turn of that rot."),
 )
 def kula(result: Replay) -> Rows:
-    journeys: dict[int, list[ItemStep]] = defaultdict(list)
-    for step in result.state.journal.journeys():
-        journeys[step.item.number].append(step)
-    for number, journey in journeys.items():
-        first, last, steps = journey[0], journey[-1], [step.step for step in journey]
-        rotted = last.step == "rotted"
+    journal = result.state.journal
+    arrivals = [step for step in journal.steps if step.step in ("start", "supplied")]
+    arrivals += [gift.purchase() for gift in journal.gifts if gift.bought]
+    arrivals.sort(key=lambda step: step.item.number)
+    times_given = [0] * (len(arrivals) + 1)  # by the items' numbers, which run from 1
+    holders = {step.item.number: step.holder for step in arrivals}
+    for gift in journal.gifts:
+        times_given[gift.item.number] += 1
+        holders[gift.item.number] = gift.recipient
+    enhanced = {step.item.number for step in journal.steps if step.step == "enhanced"}
+    rots = {step.item.number: step for step in journal.steps if step.step == "rotted"}
+    for first in arrivals:
+        item, number = first.item, first.item.number
+        rot = rots.get(number)
         yield (
             number,
-            last.item.kind,
-            last.item.size,
+            item.kind,
+            "large" if number in enhanced else item.size,
             first.step,
             first.holder,
             first.seq,
             first.turn,
-            steps.count("given") + steps.count("returned"),
-            "enhanced" in steps,
-            last.holder,
-            last.seq if rotted else None,
-            last.turn if rotted else None,
+            times_given[number],
+            number in enhanced,
+            holders[number],
+            rot and rot.seq,
+            rot and rot.turn,
         )
 
 
-def _starting_places(result: Replay) -> list[Placing]:
+def _places_as_turns_began(result: Replay) -> list[Sequence[TurnStanding | Placing]]:
     start = Counter({(row.player, row.track): row.amount for row in result.rows_of(0)})
     totals = [(start[name, "prestige"], start[name, "vp"]) for name in result.state.players]
-    return placings(result.state.rules, totals)
+    return [placings(result.state.rules, totals), *standings_by_turn(result)]

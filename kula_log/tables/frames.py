@@ -12,7 +12,7 @@ from engine.replay import Replay, replay
 from engine.words import quote, suggest
 from kula_log.formats.files import StrPath, find_logs, read_games
 from kula_log.tables import TABLES
-from kula_log.tables.table import SqlType, Table
+from kula_log.tables.table import GAME_ID, AnyTable, DerivedTable, SqlType, Table
 
 Games = Game | Replay | StrPath
 
@@ -53,33 +53,63 @@ def _replays(games: Games | Iterable[Games]) -> Iterator[Replay]:
 class Batch:
     """Gathers the rows of many games, to become frames at once."""
 
-    def __init__(self, tables: Iterable[Table] = TABLES.values()) -> None:
+    def __init__(self, tables: Iterable[AnyTable] = TABLES.values()) -> None:
+        self._wanted = list(tables)
         self._ids: list[str] = []
-        # Each table's cells row after row, so that a column is a slice; and each game's row count.
-        self._tables: list[tuple[Table, list[Any], list[int]]] = [(each, [], []) for each in tables]
+        self._gathered = {table.name: _Cells(table) for table in _gathered_for(self._wanted)}
 
     def add(self, result: Replay, game_id: str | None = None) -> None:
         self._ids.append(game_id or result.game.id)
-        for table, cells, counts in self._tables:
-            before = len(cells)
-            for row in table.rows(result):
-                cells += row
-            rows, spare = divmod(len(cells) - before, len(table.columns) - 1)
-            assert not spare, f"The rows of {table.name} do not fit its columns"
-            counts.append(rows)
+        for cells in self._gathered.values():
+            cells.add(result)
 
     def frames(self) -> dict[str, pl.DataFrame]:
-        return {table.name: self._frame(table, *filled) for table, *filled in self._tables}
+        made = {name: cells.frame() for name, cells in self._gathered.items()}
 
-    def _frame(self, table: Table, cells: list[Any], counts: list[int]) -> pl.DataFrame:
-        first, *columns = table.columns
-        ids: list[str] = []
-        for game_id, rows in zip(self._ids, counts, strict=True):
-            ids += [game_id] * rows
+        def frame(table: AnyTable) -> pl.DataFrame:
+            if table.name not in made and isinstance(table, DerivedTable):
+                rows = table.derive(*(frame(source).lazy() for source in table.sources))
+                typed = (pl.col(c.name).cast(_POLARS_TYPES[c.type]) for c in table.columns[1:])
+                made[table.name] = rows.select("game", *typed).collect(engine="in-memory")
+            return made[table.name]
+
+        ids = pl.Series(GAME_ID.name, self._ids, pl.String)
+        numbered = {table.name: frame(table) for table in self._wanted}
+        return {
+            name: pl.DataFrame([ids.gather(rows["game"]), *rows.get_columns()[1:]])
+            for name, rows in numbered.items()
+        }
+
+
+def _gathered_for(tables: Iterable[AnyTable]) -> Iterator[Table]:
+    for table in tables:
+        yield from [table] if isinstance(table, Table) else _gathered_for(table.sources)
+
+
+class _Cells:
+    """A table's cells row after row, so that a column is a slice."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._columns = table.columns[1:]
+        self._cells: list[Any] = []
+        self._counts: list[int] = []  # of each game's rows
+
+    def add(self, result: Replay) -> None:
+        cells, before = self._cells, len(self._cells)
+        for row in self._table.rows(result):
+            cells += row
+        rows, spare = divmod(len(cells) - before, len(self._columns))
+        assert not spare, f"The rows of {self._table.name} do not fit its columns"
+        self._counts.append(rows)
+
+    def frame(self) -> pl.DataFrame:
+        games = pl.Series("game", range(len(self._counts)), pl.UInt32)
+        counts, width = pl.Series(self._counts, dtype=pl.UInt32), len(self._columns)
         return pl.DataFrame(
-            [pl.Series(first.name, ids, pl.String)]
+            [games.repeat_by(counts).explode(empty_as_null=False)]
             + [
-                pl.Series(column.name, cells[index :: len(columns)], _POLARS_TYPES[column.type])
-                for index, column in enumerate(columns)
+                pl.Series(column.name, self._cells[index::width], _POLARS_TYPES[column.type])
+                for index, column in enumerate(self._columns)
             ]
         )

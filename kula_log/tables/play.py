@@ -1,16 +1,16 @@
 """The tables of what happened: events, points and standings."""
 
 from itertools import chain, count, repeat
-from typing import get_args
 
 from msgspec.structs import astuple
 
-from engine.events import Build, Deliver, End, Event, Market, Note
+from engine.events import EVENT_TYPES, Build, Deliver, End, Event, Market, Note
 from engine.replay import Replay
 from kula_log.analysis.standings import standings_by_turn
 from kula_log.tables.table import PLAYER, SEQ, TURN, Column, Rows, table
 
-_TYPE_NAMES = {kind: kind.__struct_config__.tag for kind in get_args(Event)}
+_TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
+_DETAILED = frozenset({Build, Note, End})
 
 
 @table(
@@ -30,20 +30,20 @@ _TYPE_NAMES = {kind: kind.__struct_config__.tag for kind in get_args(Event)}
 def events(result: Replay) -> Rows:
     lines = chain(result.game.source.lines, repeat(None))
     rows: list[tuple[object, ...]] = []
-    player: str | None
-    island: str | None
+    add = rows.append
     for seq, turn, event, line in zip(count(1), result.event_turns, result.events, lines):
-        if type(event) is Deliver:
-            player, stood, detail = event.player, False, None
-            island, colour, amount = event.path[-1], event.colour, None
-        elif type(event) is Market:
-            player, stood, detail = None, False, None
-            island, colour, amount = event.at, event.colour, event.change
+        if type(event) is Market:
+            at, colour, amount = event.at, event.colour, event.change
+            add((seq, turn, "market", None, line, event.time, False, at, colour, amount, None))
+        elif type(event) is Deliver:
+            by, at, cargo = event.player, event.path[-1], event.colour
+            add((seq, turn, "deliver", by, line, event.time, False, at, cargo, None, None))
         else:
+            kind = type(event)
             player, stood = getattr(event, "player", None), getattr(event, "stood", False)
-            island, colour, amount, detail = getattr(event, "at", None), None, None, _detail(event)
-        name, time = _TYPE_NAMES[type(event)], event.time
-        rows.append((seq, turn, name, player, line, time, stood, island, colour, amount, detail))
+            island, detail = _place_and_detail(event) if kind in _DETAILED else (None, None)
+            name, time = _TYPE_NAMES[kind], event.time
+            add((seq, turn, name, player, line, time, stood, island, None, None, detail))
     return rows
 
 
@@ -78,9 +78,7 @@ def standings(result: Replay) -> Rows:
     return map(astuple, chain.from_iterable(standings_by_turn(result)))
 
 
-def _detail(event: Event) -> str | None:
+def _place_and_detail(event: Event) -> tuple[str | None, str | None]:
     if type(event) is Build:
-        return "kahuna move" if event.leaving else event.piece
-    if type(event) is Note:
-        return event.text
-    return event.cause if type(event) is End else None
+        return event.at, "kahuna move" if event.leaving else event.piece
+    return None, event.text if type(event) is Note else getattr(event, "cause", None)

@@ -5,12 +5,12 @@ from functools import lru_cache
 from msgspec.structs import astuple
 
 from engine.events import Build, Deliver, Market
+from engine.header import Simulation
 from engine.replay import Replay
 from engine.result import placings
 from engine.rules import Rules
 from engine.settings import show_value, values_of
 from kula_log.analysis.measures import pace, race
-from kula_log.tables.sorting import events_of
 from kula_log.tables.table import PLAYER, Column, Rows, table
 
 PATH = Column("path", "VARCHAR", "The file that the game was read from.")
@@ -42,14 +42,13 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
 def games(result: Replay) -> Rows:
     header, source = result.game.header, result.game.source
     played = header.simulation
-    colours = {delivery.colour for _, _, delivery in events_of(result, Deliver)}
-    colours.update([market.colour for _, _, market in events_of(result, Market)])
+    colours = {e.colour for e in result.events if type(e) is Market or type(e) is Deliver}
     yield (
         header.title or None,
         header.date,
         result.status,
         header.origin,
-        header.rules.label,
+        result.state.rules.label,
         header.rules.prestige_end,
         len(header.players),
         result.turns,
@@ -61,7 +60,7 @@ def games(result: Replay) -> Rows:
         header.track_markets,
         len(colours - {None}),
         played and ", ".join(sorted(played.bots)),
-        played and ", ".join(f"{k} {show_value(v)}" for k, v in sorted(played.model.items())),
+        played and _model_label(_model_key(played)),
         len(result.state.journal.warnings),
         source.path,
         source.line,
@@ -93,7 +92,8 @@ def players(result: Replay) -> Rows:
     simulation, winners = result.game.header.simulation, len(result.winners)
     bots = dict(enumerate(simulation.bots if simulation else (), 1))
     places = placings(result.state.rules, [(each.prestige, each.vp) for each in result.players])
-    built = {e.player: turn for _, turn, e in events_of(result, Build) if not e.leaving}
+    played = zip(result.events, result.event_turns, strict=True)
+    built = {e.player: turn for e, turn in played if type(e) is Build and not e.leaving}
     for seat, (player, placing) in enumerate(zip(result.players, places, strict=True), 1):
         given = [gift for gift in result.state.journal.gifts if gift.giver == player.name]
         gift_turns = [gift.turn for gift in given if gift.answers is None]
@@ -116,9 +116,8 @@ def players(result: Replay) -> Rows:
     Column("number", "DOUBLE", "Its value as a number, with 1 for true; null for a list or word."),
 )
 def settings(result: Replay) -> Rows:
-    header = result.game.header
-    model = header.simulation.model if header.simulation else {}
-    return [*_rule_rows(header.rules), *(_setting("model", *entry) for entry in model.items())]
+    played = result.game.header.simulation
+    return _settings(result.state.rules, _model_key(played) if played else ())
 
 
 @table(
@@ -179,9 +178,24 @@ def problems(result: Replay) -> Rows:
     return ((p.path, p.line, p.seq, p.severity, p.code, p.message) for p in result.problems)
 
 
+# A model's names, values and the types of those, since 1 equals true but is written otherwise.
+_ModelKey = tuple[tuple[str, object, type], ...]
+
+
+def _model_key(played: Simulation) -> _ModelKey:
+    model = played.model
+    return tuple(zip(model, model.values(), map(type, model.values()), strict=True))
+
+
 @lru_cache(maxsize=64)
-def _rule_rows(rules: Rules) -> Rows:
-    return [_setting("rules", name, value) for name, value in values_of(rules).items()]
+def _model_label(model: _ModelKey) -> str:
+    return ", ".join(f"{name} {show_value(value)}" for name, value, _ in sorted(model))
+
+
+@lru_cache(maxsize=64)
+def _settings(rules: Rules, model: _ModelKey) -> Rows:
+    rows = [_setting("rules", name, value) for name, value in values_of(rules).items()]
+    return rows + [_setting("model", name, value) for name, value, _ in model]
 
 
 def _setting(scope: str, name: str, value: object) -> tuple[str, str, str, float | None]:

@@ -1,11 +1,14 @@
 """How a table is declared. Polars schemas, DuckDB tables and the docs all come from this."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
 from engine.replay import Replay
+
+if TYPE_CHECKING:
+    from polars import LazyFrame
 
 SqlType = Literal["VARCHAR", "INTEGER", "BIGINT", "DOUBLE", "BOOLEAN", "DATE"]
 Rows = Iterable[tuple[Any, ...]]
@@ -32,6 +35,35 @@ class Table(Struct, frozen=True):
     rows: Callable[[Replay], Rows]
 
 
+class DerivedTable(Struct, frozen=True):
+    """A table that Polars joins or adds up from others, for many games at once.
+
+    `derive` takes a frame for each of `sources`. In those and in its result, a number in the
+    column `game` stands in for `game_id`.
+    """
+
+    name: str
+    comment: str
+    columns: tuple[Column, ...]
+    sources: tuple["Table | DerivedTable", ...]
+    derive: Callable[..., "LazyFrame"]
+
+
+AnyTable = Table | DerivedTable
+
+
 def table(comment: str, *columns: Column) -> Callable[[Callable[[Replay], Rows]], Table]:
     """Declare a table, named after the function that yields its rows."""
     return lambda rows: Table(rows.__name__, comment, (GAME_ID, *columns), rows)
+
+
+def part(**types: SqlType) -> Callable[[Callable[[Replay], Rows]], Table]:
+    """Declare rows that only derived tables use."""
+    return table("", *(Column(name, kind, "") for name, kind in types.items()))
+
+
+def derived(
+    comment: str, *columns: Column, sources: tuple[AnyTable, ...]
+) -> Callable[[Callable[..., "LazyFrame"]], DerivedTable]:
+    """Declare a table, named after the function that derives it."""
+    return lambda of: DerivedTable(of.__name__, comment, (GAME_ID, *columns), sources, of)

@@ -1,28 +1,18 @@
 """The tables of the map: routes, deliveries, and whose routes they used."""
 
-from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
-
-from msgspec import Struct
+from typing import TYPE_CHECKING
 
 from engine.events import Deliver, Explore
 from engine.replay import Replay
-from kula_log.tables.sorting import events_of
-from kula_log.tables.table import PLAYER, SEQ, TURN, Column, Rows, table
+from kula_log.tables.exchanges import handovers
+from kula_log.tables.play import events
+from kula_log.tables.table import PLAYER, SEQ, TURN, Column, Rows, derived, part, table
+
+if TYPE_CHECKING:
+    from polars import LazyFrame
 
 MOVER = Column("player", "VARCHAR", "Who delivered.")
-
-
-class Trip(Struct, gc=False):
-    """A delivery, with each leg's owner: the mover if they have it, or else its first explorer."""
-
-    seq: int
-    turn: int
-    delivery: Deliver
-    owners: list[str | None]
-    own_legs: int
-    rival_legs: int
 
 
 @table(
@@ -34,10 +24,58 @@ class Trip(Struct, gc=False):
     Column("to_island", "VARCHAR", "The other end."),
 )
 def routes(result: Replay) -> Rows:
-    return _claims(result)
+    position, turns = result.game.header.position, result.event_turns
+    if position and result.state.routes:  # a position that was refused has laid none
+        for name, held in position.players.items():
+            yield from ((0, position.turn, name, *route) for route in held.routes)
+    for seq, event in enumerate(result.events, 1):
+        if type(event) is Explore:
+            yield seq, turns[seq - 1], event.player, event.route[0], event.route[1]
 
 
-@table(
+@part(seq="INTEGER", from_island="VARCHAR", to_island="VARCHAR")
+def hops(result: Replay) -> Rows:
+    return [
+        (seq, here, ahead)
+        for seq, event in enumerate(result.events, 1)
+        if type(event) is Deliver
+        for here, ahead in pairwise(event.path)
+    ]
+
+
+@derived(
+    "A row for each route that a delivery travelled.",
+    Column("seq", "INTEGER", "The delivery's seq."),
+    TURN,
+    MOVER,
+    Column("leg", "INTEGER", "Its place in the path, from 1."),
+    Column("from_island", "VARCHAR", "The island left."),
+    Column("to_island", "VARCHAR", "The island reached."),
+    Column("owner", "VARCHAR", "Whose route it is; null if nobody had explored it."),
+    sources=(hops, events, routes),
+)
+def legs(hops: "LazyFrame", events: "LazyFrame", routes: "LazyFrame") -> "LazyFrame":
+    from polars import col, concat
+
+    delivery, ends = ["game", "seq"], ["from_island", "to_island"]
+    claims = routes.select("game", *ends, claimed="seq", owner="player")
+    back = claims.with_columns(from_island="to_island", to_island="from_island")
+    movers = events.filter(type="deliver").select(*delivery, "turn", "player")
+    sailed = hops.with_row_index().join(movers, on=delivery, maintain_order="left")
+    # The mover's own route if they have it, and otherwise its first explorer's.
+    owners = (
+        sailed.join(concat([claims, back]), on=["game", *ends], maintain_order="left_right")
+        .filter(col("claimed") < col("seq"))
+        .sort(col("owner") != col("player"), "claimed", maintain_order=True)
+        .unique("index", keep="first")
+        .select("index", "owner")
+    )
+    return sailed.join(owners, on="index", how="left", maintain_order="left").with_columns(
+        leg=col("index") - col("index").min().over(delivery) + 1
+    )
+
+
+@derived(
     "A row for each delivery.",
     SEQ,
     TURN,
@@ -50,78 +88,28 @@ def routes(result: Replay) -> Rows:
     Column("rival_legs", "INTEGER", "How many were a rival's."),
     Column("gifts", "INTEGER", "The gifts made in its exchange."),
     Column("returns", "INTEGER", "The returns made in its exchange."),
+    sources=(events, legs, handovers),
 )
-def deliveries(result: Replay) -> Rows:
-    gifts, returns = [0] * (len(result.events) + 1), [0] * (len(result.events) + 1)
-    for gift in result.state.journal.gifts:
-        (gifts if gift.answers is None else returns)[gift.delivery] += 1
-    return [
-        (
-            trip.seq,
-            trip.turn,
-            trip.delivery.player,
-            trip.delivery.colour,
-            trip.delivery.path[0] if trip.owners else None,
-            trip.delivery.path[-1],
-            len(trip.owners),
-            trip.own_legs,
-            trip.rival_legs,
-            gifts[trip.seq],
-            returns[trip.seq],
+def deliveries(events: "LazyFrame", legs: "LazyFrame", handovers: "LazyFrame") -> "LazyFrame":
+    from polars import col
+
+    paths = (
+        legs.with_columns(own=col("owner") == col("player"))
+        .group_by("game", "seq")
+        .agg(
+            col("from_island").first(),
+            legs=col("leg").len(),
+            own_legs=col("own").sum(),
+            rival_legs=(~col("own")).sum(),
         )
-        for trip in trips(result)
-    ]
-
-
-@table(
-    "A row for each route that a delivery travelled.",
-    Column("seq", "INTEGER", "The delivery's seq."),
-    TURN,
-    MOVER,
-    Column("leg", "INTEGER", "Its place in the path, from 1."),
-    Column("from_island", "VARCHAR", "The island left."),
-    Column("to_island", "VARCHAR", "The island reached."),
-    Column("owner", "VARCHAR", "Whose route it is; null if nobody had explored it."),
-)
-def legs(result: Replay) -> Rows:
-    rows = []
-    for trip in trips(result):
-        seq, turn, mover, path = trip.seq, trip.turn, trip.delivery.player, trip.delivery.path
-        for leg, owner in enumerate(trip.owners, 1):
-            rows.append((seq, turn, mover, leg, path[leg - 1], path[leg], owner))
-    return rows
-
-
-@lru_cache(maxsize=1)  # the tables of one game ask in turn
-def trips(result: Replay) -> list[Trip]:
-    unclaimed = list(_claims(result))[::-1]
-    holders: dict[tuple[str, str], list[str]] = {}
-    found = []
-    for seq, turn, delivery in events_of(result, Deliver):
-        while unclaimed and unclaimed[-1][0] < seq:
-            _, _, name, one, other = unclaimed.pop()
-            holders[other, one] = holders.setdefault((one, other), [])
-            holders[one, other].append(name)
-        mover, own, rival = delivery.player, 0, 0
-        owners: list[str | None] = []
-        for leg in pairwise(delivery.path):
-            names = holders.get(leg)
-            if names is None:
-                owners.append(None)
-            elif mover in names:
-                owners.append(mover)
-                own += 1
-            else:
-                owners.append(names[0])
-                rival += 1
-        found.append(Trip(seq, turn, delivery, owners, own, rival))
-    return found
-
-
-def _claims(result: Replay) -> Iterator[tuple[int, int, str, str, str]]:
-    position = result.game.header.position
-    if position and result.state.routes:  # a position that was refused has laid none
-        for name, held in position.players.items():
-            yield from ((0, position.turn, name, *route) for route in held.routes)
-    for seq, turn, event in events_of(result, Explore):
-        yield seq, turn, event.player, *event.route
+    )
+    exchanges = handovers.group_by("game", seq="delivery").agg(
+        gifts=col("answers").null_count(), returns=col("answers").count()
+    )
+    return (
+        events.filter(type="deliver")
+        .rename({"island": "to_island"})
+        .join(paths, on=["game", "seq"], how="left", maintain_order="left")
+        .join(exchanges, on=["game", "seq"], how="left", maintain_order="left")
+        .with_columns(col("legs", "own_legs", "rival_legs", "gifts", "returns").fill_null(0))
+    )

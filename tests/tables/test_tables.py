@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import date
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings, strategies as st
 
 import kula_log
 from kula_log.tables import TABLES
@@ -13,9 +13,7 @@ from tests.strategies import played_games
 
 
 def rows(result, table, columns):
-    names = [column.name for column in TABLES[table].columns[1:]]
-    every = (dict(zip(names, row, strict=True)) for row in TABLES[table].rows(result))
-    return [tuple(row[name] for name in columns.split()) for row in every]
+    return kula_log.frames(result, table)[table].select(columns.split()).rows()
 
 
 @pytest.fixture
@@ -223,9 +221,17 @@ def test_settings_tags_and_problems(friday, play):
     "log", ["players Ana", "players Ana, Ben", "players Ana, Ben\nend", BROKEN]
 )
 def test_a_game_with_next_to_nothing_has_rows_of_the_right_shape(play, log):
-    result = play(log)
-    for table in TABLES.values():
-        assert all(len(row) == len(table.columns) - 1 for row in table.rows(result))
+    for name, frame in kula_log.frames(play(log)).items():
+        assert frame.columns == [column.name for column in TABLES[name].columns]
+
+
+@settings(max_examples=15)
+@given(st.lists(played_games(), min_size=2, max_size=3))
+def test_a_games_rows_do_not_depend_on_the_games_beside_it(games):
+    games.append(games[0])  # nor on one with the same id
+    apart = [kula_log.frames(game) for game in games]
+    for name, together in kula_log.frames(games).items():
+        assert together.rows() == [row for frames in apart for row in frames[name].rows()]
 
 
 @given(played_games())
