@@ -107,7 +107,7 @@ def gifts(handovers: "LazyFrame", ledger: "LazyFrame") -> "LazyFrame":
             *event,
             giver_prestige=amount * (is_prestige & is_givers),
             recipient_prestige=amount * (is_prestige & ~is_givers),
-            recipient_vp=amount * ~is_prestige,
+            recipient_vp=amount * (~is_prestige & ~is_givers),
         )
         .group_by(event)
         .sum()
