@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import kula_log
+from engine.payouts import payout
 
 settings.register_profile(
     "seeded",
@@ -27,6 +28,12 @@ Ben has route Samoa > Tonga
 Cy has route Niue > Tonga
 Di has route Fiji > Samoa
 """
+
+
+@pytest.fixture(autouse=True)
+def _score_afresh():
+    """Or a remembered payout would hide a fault that mutmut plants in the scoring."""
+    payout.cache_clear()
 
 
 @pytest.fixture
