@@ -52,13 +52,14 @@ class Spelling:
         self.islands = Names(header.islands)
         self.colours = Names((*header.colours, *COLOURS))
         self.colours.by_key["gray"] = self.colours["gray"] = self.colours["grey"]
+        seated = self.players.all(header.players)
         self.header = structs.replace(
             header,
-            players=self.players.all(header.players),
+            players=seated,
             islands=self.islands.all(header.islands),
             colours=tuple(_key_and_tidy(colour)[1] for colour in header.colours),
             board=header.board and self.board(header.board),
-            position=header.position and self._position(header.position),
+            position=header.position and self._position(header.position, seated),
         )
 
     def __len__(self) -> int:
@@ -137,7 +138,8 @@ class Spelling:
             tuple([(islands[one], islands[other], pays) for one, other, pays in board.routes]),
         )
 
-    def _position(self, position: Position) -> Position:
+    def _position(self, position: Position, seated: tuple[str, ...]) -> Position:
+        """Drop a player's entry that says nothing. A stranger's stays, for the engine to refuse."""
         players = {
             self.players[name]: structs.replace(
                 held,
@@ -145,6 +147,6 @@ class Spelling:
                 kahuna=self.islands.all(held.kahuna),
             )
             for name, held in position.players.items()
-            if held != Holdings()
+            if held != Holdings() or self.players[name] not in seated
         }
         return Position(position.turn, players)

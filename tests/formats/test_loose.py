@@ -182,3 +182,26 @@ def test_a_bad_rule_set_is_refused(tmp_path, text, words):
     (tmp_path / "a.toml").write_text(text)
     with pytest.raises(kula_log.KulaError, match=words):
         kula_log.load_rules(tmp_path / "a.toml")
+
+
+@pytest.mark.parametrize("suffix", ["kula", "jsonl", "csv"])
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("a.kula", "players Ana, Ben\nZed has 0 vp", 2),
+        ("a.kula", "players Ana, Ben\nZed has 1 vp\nzed has 2 prestige", 2),
+        ("a.jsonl", JSON_HEADER.replace("}", ',"position":{"players":{"Zed":{}}}}'), 1),
+        ("a.csv", 'type,player,text\nplayers,,"Ana, Ben"\nhas,Zed,0 vp', 3),
+        ("a.csv", "Players:,Ana,Ben\nturn,Ana,Ben,Zed\n1,1/1,2/2,0/0", 3),
+    ],
+)
+def test_a_stranger_is_refused_even_with_nothing(tmp_path, name, text, line, suffix):
+    game = read(text, name)
+    assert [(p.code, p.line) for p in kula_log.replay(game).problems] == [("unknown-player", line)]
+    kula_log.write(game, copy := tmp_path / f"b.{suffix}")
+    assert kula_log.read(copy) == game
+
+
+def test_a_player_with_nothing_is_as_at_the_start():
+    resumed = "players Ana, Ben\nresume turn 2\n"
+    assert read(resumed + "ana has 0 vp", "a.kula") == read(resumed, "a.kula")

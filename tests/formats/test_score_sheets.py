@@ -107,3 +107,9 @@ def test_the_turns_before_a_bad_row_stay_viewable():
     (game,) = kula_log.parse(f"{WIDE}{ROWS}3,x,1,1,1", "a.csv")
     result = kula_log.replay(game)
     assert (result.status, result.turns, result.players[0].prestige) == ("broken", 2, 12)
+
+
+def test_a_listed_player_without_totals_is_refused():
+    # With no prestige, Cy would be the one eliminated, and Ben would wrongly win.
+    sheet = "Players:,Ana,Ben,Cy\nturn,Ana,Ben\n1,4/6,3/9"
+    assert refused(sheet, "a.csv", 2, 'no prestige or vp for "Cy"')

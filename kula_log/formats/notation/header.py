@@ -10,7 +10,7 @@ from engine.header import FORMAT, Header, Kula, Simulation
 from engine.limits import MAX_PLAYERS, MIN_PLAYERS
 from engine.rules import PRESETS, Rules, make_rules
 from engine.settings import SettingError
-from engine.words import fold, quote
+from engine.words import quote
 from kula_log.formats.dates import parse_date
 from kula_log.formats.draft import Draft
 from kula_log.formats.fields import build, require_known_format
@@ -19,6 +19,7 @@ from kula_log.formats.notation.events import RESOURCES, VERB_WORDS
 from kula_log.formats.notation.phrases import COMMA, Cast
 from kula_log.formats.notation.shortcuts import BoardPart
 from kula_log.formats.notation.tokens import END, Known, Words
+from kula_log.formats.spelling import Names
 from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, TRACKS
 
@@ -64,6 +65,7 @@ class HeaderReader:
         self.cast = Cast(())
         self._draft = draft
         self._fields: dict[str, Any] = {}
+        self._holders = Names()  # the players, and any stranger in the position
         self._line = draft.line
 
     def read(self, lines: Sequence[tuple[int, str, Words | BoardPart]]) -> None:
@@ -96,7 +98,7 @@ class HeaderReader:
 
     def _players(self, words: Words) -> dict[str, Any]:
         names = player_names(words)
-        self.cast.players = Known(names)
+        self.cast.players, self._holders = Known(names), Names(tuple(names))
         return {"players": names}
 
     def _listing(self, field: str, known: Known, words: Words) -> dict[str, Any]:
@@ -129,7 +131,7 @@ class HeaderReader:
 
     def _has(self, words: Words) -> dict[str, Any]:
         name = self.cast.players.take(words, _HAS) or words.phrase(words.find(_HAS), "a name")
-        name = next((known for known in self.cast.players.names if fold(known) == fold(name)), name)
+        name = self._holders[name]
         held = self._position()["players"].setdefault(name, {})
         mentioned = [name]
         words.index += 1

@@ -104,6 +104,8 @@ class Writer:
         position = self._header.position
         for name, held in position.players.items() if position else ():
             yield from ((name, what) for what in self._holdings(held))
+            if held == Holdings() and name not in self._header.players:
+                yield name, "0 vp"  # or converting would hide the unknown player
 
     def line(self, event: Event) -> str:
         """Return one event's line. Give the events in order, after `header_lines`."""

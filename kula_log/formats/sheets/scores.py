@@ -81,6 +81,7 @@ class Scores:
         if len(self._names) > 1 or not self._faults:
             read_header(draft, *facts, [(draft.line, "players", f"players {names}")])
         if draft.header is not None:
+            self._require_everyone(draft.header)
             draft.header = self._header(draft.header)
             stop = min(self._faults)[0] if self._faults else None
             for line, event in self._events(draft.header):
@@ -97,6 +98,11 @@ class Scores:
         held: dict[str, dict[str, int]] = {}
         for (key, track), total in self._turns.get(0, {}).items():
             held.setdefault(self._names[key][0], {})[track] = total.amount
+        seated = set(map(fold, header.players))
+        for key, (name, line) in self._names.items():
+            if key not in seated:  # for the engine to refuse, even if the totals never move
+                held.setdefault(name, {})
+                self._draft.mentions[name] = line
         # A position, even an empty one, is what tells the engine to expect no opening.
         position = Position(
             (self._played() or [1])[0], {name: build(Holdings, it) for name, it in held.items()}
@@ -149,11 +155,7 @@ class Scores:
                 message = f"{quote(name)} never shares a turn with {quote(twin)}. Spell them alike."
                 raise BrokenSheetError(message, line)
             if lacks := [track for track in ("prestige", "vp") if (key, track) not in latest]:
-                raise BrokenSheetError(
-                    f"The sheet gives no {join(lacks, 'or')} for {quote(name)}. A result needs"
-                    " both: check the name, or write 0.",
-                    line,
-                )
+                raise BrokenSheetError(_lacking(name, lacks), line)
         for (key, track), final in self._turns.get(FINAL, {}).items():
             if final.amount != (last := latest.get((key, track), Total(0, 0)).amount):
                 raise BrokenSheetError(
@@ -163,6 +165,14 @@ class Scores:
                     final.line,
                 )
 
+    def _require_everyone(self, header: Header) -> None:
+        """Refuse a listed player with no totals, who would be eliminated in another's place."""
+        seated = {fold(name): name for name in header.players}
+        # Beside a stranger, the likely cause is a misspelling, which the engine names.
+        if self._turns and not self._faults and self._names.keys() < seated.keys():
+            absent = next(name for key, name in seated.items() if key not in self._names)
+            self.refuse(self._draft.line, _lacking(absent, ["prestige", "vp"]))
+
     def _misspelt(self, key: str) -> str | None:
         """Return a like name that takes this one's place in every turn that lacks it."""
         present = [{name for name, _ in totals} for totals in self._turns.values()]
@@ -170,3 +180,10 @@ class Scores:
         apart = [one for one in earlier if not any({key, one} <= names for names in present)]
         twin = nearest(key, apart)
         return self._names[twin][0] if twin else None
+
+
+def _lacking(name: str, tracks: list[str]) -> str:
+    return (
+        f"The sheet gives no {join(tracks, 'or')} for {quote(name)}. A result needs both: check the"
+        " name, or write 0."
+    )
