@@ -39,7 +39,9 @@ def plain_time(text: str) -> str:
     if found is None:
         return text
     day, hour, rest, half = found.groups()
-    if half:
+    if half == "A" and int(hour) > 12:
+        return text
+    if half and int(hour) <= 12:
         hour = f"{int(hour) % 12 + 12 * (half == 'P'):02}"
     if day and not re.fullmatch(r"\d{4}-\d\d-\d\d ", day):
         day = f"{parse_date(day.strip(' ,'))}T"

@@ -33,8 +33,7 @@ def checked_header(header: Header) -> Header:
 
 def kind_of(line: str, players: Sequence[str] = ()) -> str | None:
     """Return a line's header word, or else "event", "turn" or None."""
-    time, words = split_time(" ".join(line.split()))
-    return "event" if time else line_kind(words, Known(players))
+    return line_kind(split_time(" ".join(line.split()))[1], Known(players))
 
 
 def with_line(header: Header, line: str) -> Header:

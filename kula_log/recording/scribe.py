@@ -11,7 +11,7 @@ from engine.header import Header
 from engine.problems import IllegalEventError, KulaError
 from engine.replay import Replay
 from engine.words import count, fold, join
-from kula_log.formats.notation.tokens import Words
+from kula_log.formats.notation.events import split_time
 from kula_log.formats.notation.writer import Writer
 from kula_log.present.narration import Beat, outcome
 from kula_log.present.wording import ASSUMED_BRACKETS
@@ -231,7 +231,7 @@ class Scribe:
 
 
 def _heading(recorder: Recorder, line: str) -> Iterator[Reply]:
-    turn, words = recorder.table.state.turn, Words(line)
+    turn, words = recorder.table.state.turn, split_time(line)[1]
     words.index = 1
     words.skip(":")
     if words.number("a turn's number") not in (turn, max(turn, 1)):

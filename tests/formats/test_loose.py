@@ -205,3 +205,30 @@ def test_a_stranger_is_refused_even_with_nothing(tmp_path, name, text, line, suf
 def test_a_player_with_nothing_is_as_at_the_start():
     resumed = "players Ana, Ben\nresume turn 2\n"
     assert read(resumed + "ana has 0 vp", "a.kula") == read(resumed, "a.kula")
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("players Ana, Ben\nrot\n[19:42]\nrot", 3, "This time has no event"),
+        ("players Ana, Ben\n[19:42]  # tea", 2, "This time has no event"),
+        ("title Friday\n[19:42]\nplayers Ana, Ben\nrot", 2, "This time has no event"),
+        ("[19:40] players Ana, Ben\nrot", 1, 'Remove "[19:40]"'),
+        ("players Ana, Ben\n[19:40] Ana has 3 vp", 2, 'Remove "[19:40]"'),
+        ("players Ana, Ben\n19:42", 2, "square brackets"),
+        ("players Ana, Ben\n19:42 Ana builds proa", 2, "square brackets"),
+        ("players Ana, Ben\n[7:42 pm] rot", 2, "24-hour"),
+        ("players Ana, Ben\n[25:42] Ana builds proa", 2, "24-hour"),
+    ],
+)
+def test_a_misplaced_or_misspelt_time_is_named_as_the_cause(text, line, words):
+    assert refused(text, "a.kula", line, words)
+
+
+@pytest.mark.parametrize(
+    ("typed", "time"),
+    [("12:05 AM", "00:05"), ("13:30 PM", "13:30"), ("13:30 AM", None), ("45:30 PM", None)],
+)
+def test_a_twelve_hour_clock_makes_no_time_up(typed, time):
+    (game,) = kula_log.parse(f'{JSON_HEADER}{{"type":"rot","time":"{typed}"}}', "a.jsonl")
+    assert [event.time for event in game.events] == ([time] if time else [])

@@ -11,6 +11,7 @@ import pytest
 from msgspec import structs
 
 import kula_log as k
+from kula_log.recording.scribe import Scribe
 from kula_log.samples import samples_folder
 
 POSITION = """# Ana, Ben and Cy have a route at Tonga.
@@ -193,3 +194,11 @@ def test_a_refusal_says_what_to_do_and_makes_no_file(kula, tmp_path, arguments, 
     done = kula("record", *arguments)
     assert (done.returncode, list(tmp_path.iterdir())) == (code, [])
     assert advice in done.stderr
+
+
+def test_a_time_means_at_the_prompt_what_it_does_in_a_log(log):
+    scribe = Scribe(log, k.Recorder(log), k.read(log).header, another=False, watching=True)
+    assert scribe.take("[19:42] turn 3") == []
+    assert "This time has no event" in scribe.take("[19:42]")[0].text
+    assert 'Remove "[19:42]"' in scribe.take("[19:42] title Friday")[0].text
+    assert log.read_text() == POSITION

@@ -22,6 +22,7 @@ _NUMBERS = r"\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 END_OF_TURN = re.compile(rf"(of )?(the )?(turn|round)( ({_NUMBERS}))?[.!]?", re.IGNORECASE)
 _TIME = re.compile(TIME_PATTERN)
 _STAMP = re.compile(r"\[([0-9][^\]]*)\] ?")
+_LIKE_A_TIME = re.compile(r"\[ ?[0-9][^\]]*\]|[\[(]?[0-9]{1,2}[:.][0-9]{2}\S*")
 
 
 def parse_event(line: str, cast_: Cast) -> Event:
@@ -44,6 +45,10 @@ def without_time(line: str) -> tuple[str | None, str]:
 
 def read_event(time: str | None, words: Words, cast_: Cast) -> Event:
     event: Event
+    if time and words.peek() == END:
+        raise UnreadableError(
+            f'This time has no event. Put one on its line, as in "[{time}] rot", or remove it.'
+        )
     player = cast_.players.take(words, VERB_WORDS)
     if player is None and words.peek() in KEYWORDS:
         event = _BY_KEYWORD[KEYWORDS[words.take()]](words, cast_)
@@ -59,6 +64,11 @@ def _stranger(words: Words, cast_: Cast) -> str:
         if not words.skip(":") and words.find(VERB_WORDS) == words.stop:
             raise words.unexpected("something that a player does", _USUAL_VERBS)
         words.index = 0
+    elif stamp := _LIKE_A_TIME.match(words.text(0, words.stop)):
+        raise UnreadableError(
+            f"{quote(stamp[0])} cannot be read as this line's time. Begin with one time, in square"
+            ' brackets and on the 24-hour clock, as in "[19:42] rot".'
+        )
     verb = words.find(VERB_WORDS)
     if verb == 0:
         raise UnreadableError(f'Say who does this, as in "Ana {words.text(0, words.stop)[:60]}".')

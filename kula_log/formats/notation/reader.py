@@ -116,7 +116,7 @@ def _read(text: list[bytes], first: int, draft: Draft) -> None:
     for number, _, words in header:
         if isinstance(words, Words) and words.has_comment:
             draft.comment(number)
-    if unknown and unknown[0][0] < header[-1][0]:  # it may be a misspelt header line
+    if unknown and unknown[0][0] <= header[-1][0]:  # it may be a faulty header line
         draft.header = None
     if reader.cast.players.names:
         _read_body(chain(unknown, lines), reader.cast, draft)
@@ -147,10 +147,11 @@ def _part(
             continue
         words = Words(line)
         size += len(words.keys)
-        kind = "event" if time else line_kind(words, players)
+        kind = line_kind(words, players)
         if kind is not None and kind not in _BODY:
             header.append((number, kind, words))
-            continue
+            if not time:  # with one, it is among the others too, where it is refused
+                continue
         others.append((number, time, line))
         if kind in _BODY or len(others) > MAX_FAULTS:
             break
@@ -191,6 +192,10 @@ def _read_body(lines: Iterator[Line], cast: Cast, draft: Draft) -> None:
                 event = read_event(time, words, cast)
                 turn += type(event) is Rot
                 draft.add(number, event)
+            elif time:
+                raise UnreadableError(
+                    f'A "{kind}" line belongs to the header, which has no times. Remove "[{time}]".'
+                )
             else:
                 raise UnreadableError(
                     f'A "{kind}" line belongs to the header. Move it above the first event, or add'
