@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -14,7 +14,7 @@ from engine.events import EVENT_TYPES, Event
 from engine.header import FORMAT, Header
 from engine.limits import MAX_NUMBER
 from engine.rules import Rules, make_rules
-from engine.settings import SettingError, show_value
+from engine.settings import SettingError, flatten, show_value
 from engine.words import fold, quote, suggest
 from kula_log.formats import vocabulary
 from kula_log.formats.dates import parse_date, plain_time
@@ -72,6 +72,19 @@ def require_known_format(version: object) -> None:
             f"This log is in format {version}, and this kula-log reads format {FORMAT}."
             " Upgrade kula-log to open it."
         )
+
+
+def each_once(settings: Iterable[tuple[str, object]]) -> dict[str, object]:
+    """Return the settings by their dotted names. One may not have two values, however spelt."""
+    flat: dict[str, object] = {}
+    by_key: dict[str, object] = {}
+    for outer, nested in settings:
+        for name, value in flatten({outer: nested}).items():
+            key = name.strip().lower().replace("-", "_")
+            if key in by_key and by_key[key] != value:
+                raise UnreadableError(f"{quote(name)} is set twice. Keep one.")
+            flat[name] = by_key[key] = value
+    return flat
 
 
 def _keyed(fields: Mapping[Any, Any], where: str) -> dict[str, Any]:
@@ -168,7 +181,7 @@ def _listless(settings: Mapping[str, object]) -> dict[str, object]:
     """Spell each list out, since a setting's text may have 3.0 for 3."""
     return {
         name: show_value(value) if isinstance(value, list) else value
-        for name, value in settings.items()
+        for name, value in each_once(settings.items()).items()
     }
 
 

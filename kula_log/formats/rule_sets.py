@@ -2,14 +2,14 @@
 
 import re
 import tomllib
-from collections import Counter
 from pathlib import Path
 from typing import Final
 
 from engine.problems import KulaError, UsageError
 from engine.rules import PRESETS, Rules, make_rules
-from engine.settings import SettingError, flatten
+from engine.settings import SettingError
 from engine.words import quote, suggest
+from kula_log.formats.fields import each_once
 from kula_log.formats.files import StrPath
 from kula_log.formats.loose_json import MAX_DEPTH
 from kula_log.formats.notation.header import read_rules
@@ -36,7 +36,8 @@ def load_rules(name: StrPath) -> Rules:
         place = re.search(r"\(at line (\d+),", str(error))
         advice = 'Write lines such as base = "advanced" and prestige_end = 39.'
         where = f"{name}:{place[1]}" if place else name
-        raise KulaError(f"{where}: error unreadable: {error}. {advice}") from None
+        cause = str(error).removesuffix(".")
+        raise KulaError(f"{where}: error unreadable: {cause}. {advice}") from None
     for key, value in settings.items():
         try:
             make_rules({key: value})
@@ -50,14 +51,9 @@ def _settings(text: str) -> dict[str, object]:
     if any(line.partition("#")[0].count(".") > MAX_DEPTH for line in text.split("\n")):
         raise UnreadableError(_TOO_DEEP)
     try:
-        settings = flatten(tomllib.loads(text))
+        return each_once(tomllib.loads(text).items())
     except RecursionError:
         raise UnreadableError(_TOO_DEEP) from None
-    keys = Counter(key.lower().replace("-", "_") for key in settings)
-    for key, times in keys.items():
-        if times > 1:
-            raise UnreadableError(f"{quote(key)} is set twice")
-    return settings
 
 
 def _line_of(key: str, text: str) -> int:

@@ -232,3 +232,18 @@ def test_a_misplaced_or_misspelt_time_is_named_as_the_cause(text, line, words):
 def test_a_twelve_hour_clock_makes_no_time_up(typed, time):
     (game,) = kula_log.parse(f'{JSON_HEADER}{{"type":"rot","time":"{typed}"}}', "a.jsonl")
     assert [event.time for event in game.events] == ([time] if time else [])
+
+
+@pytest.mark.parametrize(
+    "rules", ['{"prestige_end":39,"Prestige_End":42}', '{"points":{"held":2},"points.held":3}']
+)
+def test_a_setting_cannot_have_two_values_in_json(rules):
+    assert refused(JSON_HEADER.replace("}", f',"rules":{rules}}}'), "a.jsonl", 1, "set twice")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [("rules prestige_end 39, prestige-end 42", "set twice"), ("Ana has -1 proas", "from 0 to")],
+)
+def test_a_bad_header_line_is_refused_at_its_line(line, words):
+    assert refused(f"players Ana, Ben\n{line}", "a.kula", 2, words)

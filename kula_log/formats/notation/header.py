@@ -6,14 +6,14 @@ from typing import Any
 import msgspec
 
 from engine.events import Resources
-from engine.header import FORMAT, Header, Kula, Simulation
+from engine.header import FORMAT, Header, Holdings, Kula, Simulation
 from engine.limits import MAX_PLAYERS, MIN_PLAYERS
 from engine.rules import PRESETS, Rules, make_rules
 from engine.settings import SettingError
 from engine.words import quote
 from kula_log.formats.dates import parse_date
 from kula_log.formats.draft import Draft
-from kula_log.formats.fields import build, require_known_format
+from kula_log.formats.fields import build, each_once, require_known_format
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.events import RESOURCES, VERB_WORDS
 from kula_log.formats.notation.phrases import COMMA, Cast
@@ -145,6 +145,8 @@ class HeaderReader:
             held.setdefault("kahuna", []).append(at)
         elif words.at_number():
             for unit, amount in phrases.amounts(words, _COUNTABLE).items():
+                if amount < 0:  # refused here, where the line is known, if it counts pieces
+                    build(Holdings, {unit: amount})
                 if held.setdefault(unit, amount) != amount:
                     raise UnreadableError(f"{name} already has {held[unit]} {unit}. Keep one.")
         else:
@@ -202,7 +204,7 @@ def _names(words: Words) -> list[str]:
 
 def read_rules(words: Words) -> Rules:
     """Take a preset and the settings that differ from it."""
-    settings: dict[str, object] = {}
+    settings: list[tuple[str, str]] = []
     while words.peek() != END:
         part = words.phrase(words.find(COMMA), "a setting", limit=2000)
         name, _, value = " ".join(part.replace("=", " ").replace(":", " ").split()).partition(" ")
@@ -213,10 +215,9 @@ def read_rules(words: Words) -> Rules:
                 "Put commas between settings, and spaces between a list's numbers, as in"
                 f' "{_EXAMPLES["rules"]}".'
             )
-        if settings.setdefault(name.lower(), value) != value:
-            raise UnreadableError(f"{quote(name)} is set twice. Keep one.")
+        settings.append((name.lower(), value))
         words.skip(",")
-    return make_rules(settings)
+    return make_rules(each_once(settings))
 
 
 def _switch(word: str, field: str, words: Words) -> dict[str, Any]:
