@@ -159,3 +159,15 @@ def test_names_that_begin_like_formulas_stay_text(tmp_path):
     assert [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))] == ["-2"]
     cells = [cell for row in openpyxl.load_workbook(tmp_path / "a.xlsx").active for cell in row]
     assert {cell.data_type for cell in cells if cell.value in ("=1+1", "+x", "-y")} == {"s"}
+
+
+@pytest.mark.parametrize("rows", ["game,type,text\nFriday,rot,", "friday,rot,"])
+def test_repeated_headings_or_another_case_begin_no_game(rows):
+    sheet = f'game,type,text\nFriday,players,"Ana, Ben"\nFriday,rot,\n{rows}'
+    assert read(sheet, "a.csv") == read("title Friday\nplayers Ana, Ben\nrot\nrot", "a.kula")
+
+
+def test_a_column_of_facts_is_read_as_any_other_cell():
+    sheet = 'type,text,id\nplayers,"Ana, Ben",\nrot,,{}'
+    assert read(sheet.format('json:"007"'), "a.csv").id == "007"
+    assert refused(sheet.format("#REF!"), "a.csv", 3, "#REF!")

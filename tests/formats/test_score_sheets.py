@@ -113,3 +113,8 @@ def test_a_listed_player_without_totals_is_refused():
     # With no prestige, Cy would be the one eliminated, and Ben would wrongly win.
     sheet = "Players:,Ana,Ben,Cy\nturn,Ana,Ben\n1,4/6,3/9"
     assert refused(sheet, "a.csv", 2, 'no prestige or vp for "Cy"')
+
+
+def test_a_games_name_may_be_in_any_case_and_a_turn_in_wide_digits():
+    sheet = "game,turn,Ana,Ben\nFriday,1,4/6,3/9\n{},12/15,3/20"
+    assert read(sheet.format("friday,\uff12"), "a.csv") == read(sheet.format("Friday,2"), "a.csv")

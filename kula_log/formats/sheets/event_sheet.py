@@ -74,13 +74,14 @@ class _Sheet:
 
     def take(self, row: Row) -> Iterator[Game]:
         """Read a row, and yield the game before it if it begins another."""
-        if self._games.begins_game(row):
+        repeated = row.cells == self._headings.cells  # as above each printed page
+        if not repeated and self._games.begins_game(row):
             yield self.finish()
             self._begin(row.line)
         self._budget.spend(row, self.draft)
+        if repeated:
+            return
         try:
-            if row.cells == self._headings.cells:  # repeated, as above each printed page
-                return
             cells = self._cells(row)
             stated = self._fact(row.line, cells)
             if stated and stated[1] == "players" and self._has_players():

@@ -69,7 +69,8 @@ class GameColumns:
         return any(
             kind in ("game", "id")
             and column in row.cells
-            and self._values.get(kind, (0, row.cells[column]))[1] != row.cells[column]
+            and kind in self._values
+            and _key(kind, self._values[kind][1]) != _key(kind, row.cells[column])
             for column, kind in self.columns.items()
         )
 
@@ -78,8 +79,9 @@ class GameColumns:
         for column, kind in self.columns.items():
             if (text := row.cells.get(column)) is None:
                 continue
+            restore(text)  # an error cell is refused here, where the line is known
             line, first = self._values.setdefault(kind, (row.line, text))
-            if line == row.line and (kind, text) in self._past:
+            if line == row.line and (kind, _key(kind, text)) in self._past:
                 raise UnreadableError(
                     f"The rows of game {quote(text)} are not together. Sort the sheet by game."
                 )
@@ -92,7 +94,8 @@ class GameColumns:
 
     def facts(self) -> list[Fact]:
         found = []
-        for kind, (line, text) in self._values.items():
+        for kind, (line, cell) in self._values.items():
+            text = restore(cell)
             if kind != "game":
                 found.append(_stated(line, kind, text))
             elif "title" not in self._values:
@@ -102,8 +105,13 @@ class GameColumns:
     def next_game(self) -> None:
         naming = "id" if "id" in self._values else "game"
         if naming in self._values:
-            self._past.add((naming, self._values[naming][1]))
+            self._past.add((naming, _key(naming, self._values[naming][1])))
         self._values = {}
+
+
+def _key(kind: str, text: str) -> str:
+    """Return what tells two games apart. A name may be in any case, but an id is exact."""
+    return text if kind == "id" else fold(text)
 
 
 class Budget:

@@ -5,6 +5,7 @@ gives and which the row gives, so long, wide and sideways sheets are all read al
 """
 
 import re
+import unicodedata
 from typing import Final, NamedTuple
 
 from engine.words import fold, quote, suggest
@@ -61,7 +62,7 @@ class Label(NamedTuple):
 
 
 def turn_in(text: str) -> int | None:
-    key = "" if text[0] in "-−–" else heading_key(text)
+    key = "" if text[0] in "-−–" else unicodedata.normalize("NFKC", heading_key(text))
     found = _TURN.fullmatch(key)
     return int(found[1]) if found else _NAMED_TURNS.get(key)
 
@@ -120,7 +121,6 @@ class Layout:
 
     def __init__(self, headings: Row, title: str) -> None:
         self.sideways = _sideways(headings.cells)
-
         self.values: dict[int, Label] = {}
         order = _PAIR.search(" ".join([*headings.cells.values(), title]))
         self.vp_first = bool(order and fold(order[1]) != "prestige")
