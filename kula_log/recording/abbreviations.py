@@ -5,10 +5,9 @@ from typing import Any, Final
 
 from engine.events import TRACKS, Change, Resources
 from engine.header import COLOURS
-from engine.limits import MAX_TEXT
 from engine.words import fold, join, quote, suggest
 from kula_log.formats import vocabulary
-from kula_log.formats.notation.phrases import COMMA
+from kula_log.formats.notation.phrases import STRAY_CHANGE, label
 from kula_log.formats.notation.tokens import ARROWS, END, Words
 from kula_log.formats.text import UnreadableError
 from kula_log.recording import choices, prefixes
@@ -30,6 +29,9 @@ _ITEM_WORDS: Final = {
     word: (part, term) for part, terms in _ITEM_PARTS.items() for word, term in terms.items()
 }
 _AFTER_ITEM: Final = (END, ",", "paying", "stood", "to")
+_STRAY_CHANGE: Final = re.compile(
+    rf"{STRAY_CHANGE.pattern}|(?<!\S)[-+−–]?[0-9]{{1,20}}(vp|[pvfs])\b", re.IGNORECASE
+)
 _SHORTEST_NEW_NAME: Final = 3  # anything shorter is more likely a slip for a prefix
 
 
@@ -114,7 +116,7 @@ def changes(
         if name is None:
             raise UnreadableError('Say whose change this is, as in "Ana -3f".')
         moved = amounts(words, TRACKS, signed=signed)
-        why = words.phrase(words.find(COMMA), "a label", MAX_TEXT) if words.skip("for") else ""
+        why = label(words, _STRAY_CHANGE) if words.skip("for") else ""
         groups.append(Change(name, why=why, **moved))
     return tuple(groups)
 

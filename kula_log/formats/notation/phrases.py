@@ -140,7 +140,7 @@ def changes(words: Words, cast_: Cast, actor: str | None) -> tuple[Change, ...]:
             raise UnreadableError('Say whose change this is, as in "Ana -3 fish".')
         words.skip(":")
         moved = amounts(words, TRACKS, signed=True)
-        why = _label(words) if words.skip("for") else ""
+        why = label(words) if words.skip("for") else ""
         groups.append(Change(name, why=why, **moved))
         require_short(groups, "changes on a line")
         if words.peek() != "," or (words.peek(1), words.peek(2)) == ("stood", END):
@@ -148,16 +148,17 @@ def changes(words: Words, cast_: Cast, actor: str | None) -> tuple[Change, ...]:
         words.index += 1
 
 
-def _label(words: Words) -> str:
+def label(words: Words, like_a_change: re.Pattern[str] = STRAY_CHANGE) -> str:
+    """Take the words after `for`."""
     start, stop = words.index, words.find(COMMA)
     in_quotes = stop == start + 1 and words.peek().startswith('"')
-    label = words.phrase(stop, "a label", MAX_TEXT)
-    if not in_quotes and (stray := STRAY_CHANGE.search(label)):
+    text = words.phrase(stop, "a label", MAX_TEXT)
+    if not in_quotes and (stray := like_a_change.search(text)):
         raise UnreadableError(
             f"Is {quote(stray[0])} a change, or part of the label? Put a comma before the next"
             " change, or the label in quotes."
         )
-    return label
+    return text
 
 
 def colour(words: Words, cast_: Cast) -> str:
