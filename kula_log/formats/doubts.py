@@ -1,15 +1,15 @@
 """Likely slips in a log that reads without fault. They are hints, and never problems."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
 from typing import Final
 
-from engine.events import Adjust, Build, Deliver, Explore, Market
+from engine.events import Adjust
 from engine.game import Game
 from engine.words import count, fold, quote
+from kula_log.formats.spelling import islands_of, letters_of
 
 MAX_COMPARED: Final = 200  # islands; a real map has about 30
 MAX_PAIRS: Final = 20
@@ -72,12 +72,8 @@ def _mentions(game: Game) -> Iterator[tuple[int, tuple[str, ...]]]:
         yield from ((0, route) for route in held.routes)
         yield from ((0, (island,)) for island in held.kahuna)
     for seq, event in enumerate(game.events, 1):
-        if isinstance(event, Explore):
-            yield seq, event.route
-        elif isinstance(event, Deliver):
-            yield seq, event.path
-        elif isinstance(event, Market | Build) and event.at:
-            yield seq, (event.at, *filter(None, [getattr(event, "leaving", None)]))
+        if islands := islands_of(event):
+            yield seq, islands
 
 
 @lru_cache(maxsize=64)
@@ -93,8 +89,7 @@ def _alike(islands: frozenset[str]) -> list[tuple[str, str]]:
 
 
 def _letters(name: str) -> str:
-    """Return a name without its case, accents, spaces and punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", fold(name)))) or name
+    return letters_of(name) or name  # or all names made of symbols would be alike
 
 
 def _one_slip(one: str, other: str) -> bool:

@@ -1,4 +1,4 @@
-"""Reading and writing logs. The format goes by the file's extension."""
+"""Reading and writing logs. A name's extension picks the format, unless the content shows it."""
 
 import io
 import os

@@ -21,8 +21,8 @@ FORMATS: Final = {
     ".xlsx": "xlsx",
 }
 
-_GZIP: Final = b"\x1f\x8b"
-_ZIP: Final = b"PK\x03\x04"
+GZIP: Final = b"\x1f\x8b"
+ZIP: Final = b"PK\x03\x04"
 _OLD_OFFICE: Final = b"\xd0\xcf\x11\xe0"
 _FIRST_MARK = re.compile(rb"[\s\xc2\xa0]*+(\{|\[[\s\xc2\xa0]*+[\[{\]])")
 _HEADINGS = re.compile(rb'(^|[,;\t])"?(type|turn|round)"?([,;\t](?!\d)|$)', re.I | re.MULTILINE)
@@ -41,11 +41,11 @@ def split(stream: io.BufferedReader, name: str | None) -> Iterator[Passage | Gam
     """Yield at least one game, or the text of one."""
     kind, mark = format_of(name or ""), stream.peek(4)
     unpacked: io.BufferedIOBase = stream
-    if mark.startswith(_GZIP):
+    if mark.startswith(GZIP):
         from gzip import GzipFile
 
         unpacked = GzipFile(fileobj=stream)
-    elif mark.startswith(_ZIP):
+    elif mark.startswith(ZIP):
         from kula_log.formats.sheets.reader import read_workbook
 
         return read_workbook(stream, name)

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
-from engine.events import Change, Deliver, Event, Explore, Gift, Market, Reciprocate
+from engine.events import Build, Change, Deliver, Event, Explore, Gift, Market, Reciprocate
 from engine.header import COLOURS, Board, Header, Holdings, Position
 from engine.words import fold
 
@@ -150,3 +150,22 @@ class Spelling:
             if held != Holdings() or self.players[name] not in seated
         }
         return Position(position.turn, players)
+
+
+def islands_of(event: Event) -> tuple[str, ...]:
+    match event:
+        case Explore():
+            return event.route
+        case Deliver():
+            return event.path
+        case Build():
+            return tuple(island for island in (event.leaving, event.at) if island)
+        case Market():
+            return (event.at,)
+    return ()
+
+
+@lru_cache(maxsize=4096)
+def letters_of(name: str) -> str:
+    """Return a name without its case, accents, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", fold(name))))

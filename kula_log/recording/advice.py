@@ -11,9 +11,10 @@ from engine.referee import preview
 from engine.state import State
 from engine.turns import next_to_open
 from engine.words import fold, join, nearest
+from kula_log.formats.spelling import islands_of
 from kula_log.present.narration import Beat, pegs
 from kula_log.present.wording import amount_of, turn_name
-from kula_log.recording.table import Table, islands_of
+from kula_log.recording.table import Table
 
 NOT_FOR_KULA: Final = (
     "Never use adjust for kula points that the table forgot to peg: the log has already counted"

@@ -1,11 +1,10 @@
 """Finding a name from its first letters."""
 
-import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 
 from engine.words import fold, join, quote, suggest
 from kula_log.formats.notation.tokens import END, Words
+from kula_log.formats.spelling import letters_of
 from kula_log.formats.text import UnreadableError
 
 
@@ -15,10 +14,10 @@ class AmbiguousError(UnreadableError):
 
 def beginning_with(word: str, names: Iterable[str]) -> list[str]:
     """Return the names that begin so. Accents, spaces and apostrophes need not be typed."""
-    start = _letters(word)
+    start = letters_of(word)
     if not start:
         return [name for name in names if fold(name).startswith(fold(word))]
-    return [name for name in names if _letters(name).startswith(start)]
+    return [name for name in names if letters_of(name).startswith(start)]
 
 
 def find(word: str, names: Iterable[str]) -> str | None:
@@ -47,8 +46,3 @@ def name_length(words: Words, names: Iterable[str]) -> int:
     return max(
         (len(name.split()) for name in names if rest.startswith(f"{fold(name)} ")), default=1
     )
-
-
-@lru_cache(maxsize=4096)
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", fold(name))))

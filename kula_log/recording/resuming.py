@@ -9,11 +9,11 @@ from engine.game import Game
 from engine.problems import KulaError, UsageError
 from engine.replay import replay
 from kula_log.formats.files import format_of, parse
+from kula_log.formats.sniffing import GZIP, ZIP
 from kula_log.recording.logtext import LogText
 
 # Only a recorder writes the date into a line's time, and it confirms no line before its end.
 _RECORDERS_TIME: Final = re.compile(r"\[\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\]")
-_PACKED: Final = (b"\x1f\x8b", b"PK\x03\x04")  # gzip and a workbook, whatever they are called
 
 
 def require_recordable(path: Path) -> None:
@@ -26,7 +26,7 @@ def is_json(path: Path, data: bytes, text: LogText) -> bool:
     """Whether the log is JSON Lines. As for the readers, its text counts before its name."""
     opening = text.opening
     named_json = format_of(path) == "jsonl"
-    if data.startswith(_PACKED) or opening == "{" or (named_json and opening.startswith("[")):
+    if data.startswith((GZIP, ZIP)) or opening == "{" or (named_json and opening.startswith("[")):
         raise _not_by_lines(path)
     return named_json or opening.startswith("{")
 

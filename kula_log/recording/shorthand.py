@@ -13,11 +13,12 @@ from engine.words import fold, join, quote
 from kula_log.formats.notation.events import parse_event, split_time
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.tokens import END, Known, Words
+from kula_log.formats.spelling import islands_of
 from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import KEYWORDS, VERBS
 from kula_log.recording import abbreviations as short, choices, prefixes
 from kula_log.recording.prefixes import AmbiguousError
-from kula_log.recording.table import Table, islands_of
+from kula_log.recording.table import Table
 
 Events = tuple[Event, ...]
 

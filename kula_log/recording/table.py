@@ -5,7 +5,7 @@ from typing import cast
 import msgspec
 from msgspec import structs
 
-from engine.events import Build, Deliver, Event, Explore, Market
+from engine.events import Deliver, Event, Market
 from engine.game import Game
 from engine.limits import MAX_EVENTS
 from engine.problems import KulaError
@@ -14,7 +14,7 @@ from engine.replay import replay
 from kula_log.formats.draft import TOO_MANY_EVENTS
 from kula_log.formats.fields import from_fields
 from kula_log.formats.notation.writer import Writer
-from kula_log.formats.spelling import Spelling
+from kula_log.formats.spelling import Spelling, islands_of
 from kula_log.present.narration import Beat, pegs, tell
 
 
@@ -90,16 +90,3 @@ def checked(event: Event) -> Event:
     if not isinstance(event, Event):
         raise TypeError(f"An event is needed, such as kula_log.Rot(), not {type(event).__name__}")
     return cast(Event, from_fields(msgspec.to_builtins(event)))
-
-
-def islands_of(event: Event) -> tuple[str, ...]:
-    match event:
-        case Explore():
-            return event.route
-        case Deliver():
-            return event.path
-        case Build():
-            return tuple(island for island in (event.leaving, event.at) if island)
-        case Market():
-            return (event.at,)
-    return ()

@@ -1,12 +1,12 @@
 """The header lines of the notation."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
 from engine.events import Resources
-from engine.header import FORMAT, Header, Holdings, Kula, Simulation
+from engine.header import FORMAT, Header, Holdings, Kula, Origin, Simulation
 from engine.limits import MAX_PLAYERS, MIN_PLAYERS
 from engine.rules import PRESETS, Rules, make_rules
 from engine.settings import SettingError
@@ -241,7 +241,7 @@ def _format(words: Words) -> dict[str, Any]:
 
 
 def _origin(words: Words) -> dict[str, Any]:
-    origins = {word: word for word in ("table", "simulated", "invented")}
+    origins = {word: word for word in get_args(Origin)}
     return {"origin": words.expect(origins, "an origin")}
 
 

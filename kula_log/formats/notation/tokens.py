@@ -106,8 +106,7 @@ class Words:
         """Take the rest of the line as it was typed, with any `#` in it."""
         text = self.text(self.index, len(self.tokens))
         self.index = self.stop = len(self.tokens)
-        if text.startswith(ESCAPED) and text.endswith('"'):
-            text = unquote(text[len(ESCAPED) - 1 :])
+        text = unescaped(text)
         if len(text) > MAX_TEXT:
             raise UnreadableError(f"This text is past the limit of {MAX_TEXT:,} characters.")
         return text
@@ -177,6 +176,16 @@ def keys_of(name: str) -> tuple[str, ...]:
 
 def quoted(text: str) -> str:
     return without_odd_spaces(json.dumps(text, ensure_ascii=False))
+
+
+def escaped(text: str) -> str:
+    return ESCAPED[:-1] + quoted(text)
+
+
+def unescaped(text: str) -> str:
+    """Undo `escaped`, and leave any other text as it is."""
+    is_escaped = text.startswith(ESCAPED) and text.endswith('"')
+    return unquote(text[len(ESCAPED) - 1 :]) if is_escaped else text
 
 
 def without_odd_spaces(text: str) -> str:

@@ -18,8 +18,10 @@ from kula_log.formats.notation.events import END_OF_TURN
 from kula_log.formats.notation.header import ANY_VERB
 from kula_log.formats.notation.phrases import STRAY_CHANGE
 from kula_log.formats.notation.quoting import is_plain
-from kula_log.formats.notation.tokens import ESCAPED, keys_of, quoted, without_odd_spaces
+from kula_log.formats.notation.tokens import ESCAPED, escaped, keys_of, quoted, without_odd_spaces
 
+# Events that may follow a rot and still belong to the turn that it ended.
+AFTERWORDS = (e.Note, e.Check, e.End)
 _PLAIN_LABEL = re.compile(r'[^\s,#"]+( [^\s,#"]+)*')
 
 
@@ -29,7 +31,7 @@ def dump(game: Game) -> str:
     lines = [*writer.header_lines(), ""]
     turn, at_heading = first_turn(game.header), False
     for event in game.events:
-        if at_heading and not isinstance(event, e.Note | e.Check | e.End):
+        if at_heading and not isinstance(event, AFTERWORDS):
             lines += "", f"turn {turn}"
             at_heading = False
         lines.append(writer.line(event))
@@ -211,7 +213,7 @@ class Writer:
         mistakable = text.startswith((ESCAPED, ":")) or END_OF_TURN.match(text)
         if not text or (as_typed and self._plain_text and not mistakable):
             return text
-        return ESCAPED[:-1] + quoted(text)
+        return escaped(text)
 
     def _board_lines(self) -> Iterator[str]:
         if (board := self._header.board) is None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from engine.words import fold, quote
-from kula_log.formats.notation.tokens import ESCAPED, quoted, unquote
+from kula_log.formats.notation.tokens import ESCAPED, escaped, unescaped
 from kula_log.formats.text import UnreadableError
 from kula_log.present.text import without_text_mark
 
@@ -64,7 +64,7 @@ def protect(text: str) -> str:
         or (_CONVERTED.fullmatch(text) and not _UNCHANGED.fullmatch(text))
         or _WORKBOOK_ESCAPE.search(text)
     )
-    return ESCAPED[:-1] + quoted(text).replace("_", "\\u005f") if altered else text
+    return escaped(text).replace("_", "\\u005f") if altered else text
 
 
 def restore(cell: str) -> str:
@@ -73,9 +73,7 @@ def restore(cell: str) -> str:
             f"A cell shows {quote(cell)}: the spreadsheet tried to compute it. Format it as text,"
             " and type it again."
         )
-    if cell.startswith(ESCAPED) and cell.endswith('"'):
-        return unquote(cell[len(ESCAPED) - 1 :])
-    return cell
+    return unescaped(cell)
 
 
 @lru_cache(maxsize=1024)

@@ -7,7 +7,7 @@ from typing import Final
 from engine import events as e
 from engine.game import Game
 from engine.start import first_turn
-from kula_log.formats.notation.writer import Writer, write_resources
+from kula_log.formats.notation.writer import AFTERWORDS, Writer, write_resources
 from kula_log.formats.sheets.cells import Cell, protect
 from kula_log.formats.sheets.delimited import write_rows
 
@@ -36,8 +36,6 @@ COLUMNS: Final = {
     "shells": 7,
     "time": 20,
 }
-# Events that may follow a rot and still belong to the turn that it ended.
-AFTERWORDS: Final = (e.Note, e.Check, e.End)
 _COLUMN_OF: Final = {"route": "path", "cause": "text"}
 
 

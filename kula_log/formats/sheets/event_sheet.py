@@ -12,6 +12,7 @@ from kula_log.formats.fields import whole_number
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES, wrong_turn
 from kula_log.formats.notation.tokens import quoted
+from kula_log.formats.notation.writer import AFTERWORDS
 from kula_log.formats.sheets.cells import (
     BrokenSheetError,
     Row,
@@ -20,7 +21,7 @@ from kula_log.formats.sheets.cells import (
     no_heading,
     restore,
 )
-from kula_log.formats.sheets.columns import AFTERWORDS, COLUMNS
+from kula_log.formats.sheets.columns import COLUMNS
 from kula_log.formats.sheets.event_rows import event_type, read_event
 from kula_log.formats.sheets.facts import Budget, Fact, GameColumns, fact, read_header
 from kula_log.formats.text import UnreadableError
