@@ -10,7 +10,8 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from engine.problems import KulaError
-from kula_log.archive.layout import APPLICATION, VERSION, literal
+from kula_log.archive.layout import APPLICATION, VERSION
+from kula_log.archive.quoting import literal
 
 _MAGIC: Final = b"DUCK"  # after an 8-byte checksum
 

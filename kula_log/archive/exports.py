@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from engine.problems import KulaError
 from kula_log.archive.connections import reading
-from kula_log.archive.layout import literal
+from kula_log.archive.quoting import literal
 from kula_log.output import replacing, require_room
 from kula_log.present.text import not_a_formula
 from kula_log.tables import TABLES

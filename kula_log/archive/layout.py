@@ -8,6 +8,7 @@ from typing import Final
 
 from duckdb import DuckDBPyConnection
 
+from kula_log.archive.quoting import literal
 from kula_log.tables import TABLES
 
 APPLICATION: Final = "kula-log"
@@ -90,11 +91,6 @@ def upgrade(db: DuckDBPyConnection) -> None:
         [VERSION, edition()],
     )
     db.execute("DELETE FROM bookkeeping.indexed; UPDATE bookkeeping.files SET stamp = NULL")
-
-
-def literal(text: str) -> str:
-    """Return text as an SQL string, for the statements that take no parameters."""
-    return "'" + text.replace("'", "''") + "'"
 
 
 def _public_tables() -> str:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from engine.header import Origin
 from engine.problems import UsageError
 from engine.words import quote, suggest
+from kula_log.archive.quoting import expression
 from kula_log.formats.rule_sets import load_rules
 
 T = TypeVar("T", str, int)
@@ -45,14 +46,14 @@ class Filters(Struct, frozen=True, kw_only=True):
             "origin": self.origins,
         }
         found = [
-            f"{column} IN ({', '.join(map(literal, values))})"
+            f"{column} IN ({', '.join(map(expression, values))})"
             for column, values in choices.items()
             if values
         ]
         for tag, value in self.tags:
-            match = f"lower(tag) = lower({literal(tag)})"
+            match = f"lower(tag) = lower({expression(tag)})"
             if value is not None:
-                match += f" AND lower(value) = lower({literal(value)})"
+                match += f" AND lower(value) = lower({expression(value)})"
             found.append(f"game_id IN (SELECT game_id FROM tags WHERE {match})")
         return found
 
@@ -86,17 +87,6 @@ def make_filters(
 
 def where(conditions: Iterable[str], indent: str = "") -> str:
     return "WHERE " + (f"\n{indent}  AND ".join(conditions) or "true")
-
-
-def literal(value: object) -> str:
-    """Write a value into SQL, so that a printed query needs no parameters."""
-    if type(value) is int:
-        return str(value)
-    text = str(value).encode(errors="replace").decode()
-    spelt = "".join(
-        c if c.isprintable() else f"' || chr({ord(c)}) || '" for c in text.replace("'", "''")
-    )
-    return f"'{spelt}'" if text.isprintable() else f"('{spelt}')"
 
 
 def _several(values: T | Iterable[T]) -> tuple[T, ...]:

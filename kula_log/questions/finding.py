@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct
 
-from kula_log.questions.filters import Filters, literal, where
+from kula_log.archive.quoting import expression
+from kula_log.questions.filters import Filters, where
 
 if TYPE_CHECKING:
     import polars as pl
@@ -28,16 +29,18 @@ class Search(Struct, frozen=True, kw_only=True):
     def conditions(self) -> list[str]:
         found = self.filters.conditions()
         for name in self.players:
-            match = f"lower(player) = lower({literal(name)})"
+            match = f"lower(player) = lower({expression(name)})"
             found.append(f"game_id IN (SELECT game_id FROM players WHERE {match})")
         if self.statuses:
-            found.append(f"status IN ({', '.join(map(literal, self.statuses))})")
+            found.append(f"status IN ({', '.join(map(expression, self.statuses))})")
         if self.since:
-            found.append(f"date >= {literal(self.since)}")
+            found.append(f"date >= {expression(self.since)}")
         if self.until:
-            found.append(f"date <= {literal(self.until)}")
+            found.append(f"date <= {expression(self.until)}")
         text = "lower(concat_ws(' ', title, game_id, path))"
-        return found + [f"contains({text}, lower({literal(word)}))" for word in self.words.split()]
+        return found + [
+            f"contains({text}, lower({expression(word)}))" for word in self.words.split()
+        ]
 
 
 class Choices(Struct, frozen=True):

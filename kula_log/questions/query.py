@@ -3,9 +3,10 @@
 from textwrap import fill, indent
 from typing import Final
 
+from kula_log.archive.quoting import expression
 from kula_log.present.wording import REASONS
 from kula_log.questions.catalogue import Part, Question
-from kula_log.questions.filters import Filters, literal, where
+from kula_log.questions.filters import Filters, where
 
 # Games that differ in any of these are never pooled.
 LIKENESS: Final = "origin, ruleset, player_count, bots, model, status, partial"
@@ -73,7 +74,7 @@ def question_sql(question: Question, filters: Filters) -> str:
         likeness=LIKENESS,
         clauses=_clauses() if "clauses" in body else "",
         parts=indent(body, "    "),
-        titles=",\n".join(f"        {literal(part.title)}" for part in question.parts),
+        titles=",\n".join(f"        {expression(part.title)}" for part in question.parts),
     )
 
 
@@ -85,7 +86,7 @@ def _part_sql(number: int, part: Part) -> str:
 
 
 def _clauses() -> str:
-    rows = (f"    ({literal(reason)}, {literal(words)})" for reason, words in REASONS.items())
+    rows = (f"    ({expression(reason)}, {expression(words)})" for reason, words in REASONS.items())
     return "\nclauses (reason, words) AS (VALUES\n" + ",\n".join(rows) + "\n),"
 
 
