@@ -35,7 +35,7 @@ EXPECTED = {
     "track-end": [
         {"The Prestige Track": 0.5, "markets ran out": 0.5},
         {"Settled in turn": (3 + 1) / 2, "Ended in turn": 2.5, "Turns played once settled": 0.5},
-        {"Top prestige, less the line": (7 - 6, 1)},
+        {"Top prestige, past the track's end": (7 - 6, 1)},
         {"End at 2": 1},
         {"End at 2": 0.5},
     ],

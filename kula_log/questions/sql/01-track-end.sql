@@ -1,24 +1,24 @@
 -- Where should the Prestige Track end, and does it end about when the result is settled?
 --
 -- The result is settled from the first turn after which the winner is never behind on projected
--- score. A log can be cut short at a lower line, but cannot say what a higher one would do.
+-- score. A log can be rescored for a shorter track, but cannot say what a longer one would do.
 --
 -- headline: Turns played once settled
--- sweep: To try higher lines, with players who aim for them
+-- sweep: To try a longer track, with players who aim for them
 --   kula sweep --set prestige_end=33,37,39,42 --games 200
 
-WITH lower_lines AS (
+WITH shorter_tracks AS (
     SELECT game, game_id, cohort,
-        unnest(list_distinct([33, 37, 39, 42, prestige_end - 4, prestige_end - 8])) AS line,
+        unnest(list_distinct([33, 37, 39, 42, prestige_end - 4, prestige_end - 8])) AS track_end,
         prestige_end
     FROM chosen
     WHERE status = 'finished'
 ),
 crossings AS MATERIALIZED (
-    SELECT cohort, line, min(turn) AS reached, arg_min(winner_rank, turn) AS winner_rank
-    FROM lower_lines JOIN turn_totals USING (game_id)
-    WHERE line BETWEEN 1 AND prestige_end - 1 AND top_prestige >= line AND turn > 0
-    GROUP BY game, cohort, line
+    SELECT cohort, track_end, min(turn) AS reached, arg_min(winner_rank, turn) AS winner_rank
+    FROM shorter_tracks JOIN turn_totals USING (game_id)
+    WHERE track_end BETWEEN 1 AND prestige_end - 1 AND top_prestige >= track_end AND turn > 0
+    GROUP BY game, cohort, track_end
 ),
 measured AS MATERIALIZED (
     SELECT cohort, turns, lock_in_turn, overshoot
@@ -30,7 +30,7 @@ measured AS MATERIALIZED (
 SELECT cohort, cohort_games AS among, 1 AS amount,
     CASE end_cause
         WHEN 'prestige' THEN 'The Prestige Track'
-        WHEN 'stated' THEN 'An end line with no cause'
+        WHEN 'stated' THEN 'No cause was given'
         ELSE end_cause
     END AS label
 FROM chosen
@@ -41,12 +41,14 @@ SELECT cohort, 1 AS place, 'Settled in turn' AS label, lock_in_turn AS amount FR
 UNION ALL SELECT cohort, 2, 'Ended in turn', turns FROM measured
 UNION ALL SELECT cohort, 3, 'Turns played once settled', turns - lock_in_turn FROM measured;
 
--- part (prestige): How far the line was passed
-SELECT cohort, 'Top prestige, less the line' AS label, overshoot AS amount FROM measured;
+-- part (prestige): Overshoot
+SELECT cohort, 'Top prestige, past the track''s end' AS label, overshoot AS amount FROM measured;
 
--- part (turns): With a lower line, the game would have ended in turn
-SELECT cohort, line AS place, 'End at ' || line AS label, reached AS amount FROM crossings;
+-- part (turns): With a shorter track, the game would have ended in turn
+SELECT cohort, track_end AS place, 'End at ' || track_end AS label, reached AS amount
+FROM crossings;
 
--- part (share of games): With a lower line, the same player would have won
-SELECT cohort, line AS place, 'End at ' || line AS label, (winner_rank = 1)::INT AS amount
+-- part (share of games): With a shorter track, the same player would have won
+SELECT cohort, track_end AS place, 'End at ' || track_end AS label,
+    (winner_rank = 1)::INT AS amount
 FROM crossings;
