@@ -1,6 +1,6 @@
 -- Are kahuna too strong? How does the Beginner's Game differ?
 --
--- Only what kahuna add to gifts and returns is counted, since a log does not say what they add to
+-- Only what kahuna add to gifts and returns is counted, since a log need not say what they add to
 -- production. A player who is already ahead can afford them, so a high win rate is no proof.
 -- Beginner's games, if there are any, have their own group.
 --
