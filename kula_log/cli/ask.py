@@ -1,6 +1,5 @@
 import shutil
 from collections.abc import Iterable
-from contextlib import ExitStack
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Final
@@ -8,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Final
 import typer
 
 from engine.problems import UsageError
-from kula_log.cli.options import DEFAULT_ARCHIVE, AsJson
-from kula_log.cli.terminal import complain, progress, say, say_json
+from kula_log.cli.options import ArchiveFile, AsJson
+from kula_log.cli.source import archive_or_logs, opened
+from kula_log.cli.terminal import complain, say, say_json
 
 if TYPE_CHECKING:
     from kula_log.questions.answers import Answer
@@ -50,12 +50,7 @@ def command(
             metavar="[PATH]...", help="Logs or folders to ask, in place of the archive."
         ),
     ] = None,
-    archive: Annotated[
-        Path | None,
-        typer.Option(
-            "--archive", metavar="FILE", help=f"The archive. [default: {DEFAULT_ARCHIVE}]"
-        ),
-    ] = None,
+    archive: ArchiveFile = None,
     rules: Annotated[
         list[str] | None,
         typer.Option(
@@ -93,8 +88,7 @@ def command(
 
     if as_json and form is Format.csv:
         raise UsageError("Give --json or --format csv, not both.")
-    if archive and logs:
-        raise UsageError("Give logs or --archive, not both.")
+    games = archive_or_logs(archive, logs or ())
     form = Format.json if as_json else form
     filters = make_filters(rules or (), players or (), origin or (), tag or (), include or ())
     if name is None:
@@ -108,15 +102,10 @@ def command(
             say(line.expandtabs(4))
         return
 
-    from kula_log.archive import Archive, temporary_archive
     from kula_log.present.answers import nothing_counts
     from kula_log.questions.answers import answer
 
-    with ExitStack() as stack:
-        source = Archive(archive or DEFAULT_ARCHIVE)
-        if logs:
-            with progress("Reading") as advance:
-                source = stack.enter_context(temporary_archive(logs, progress=advance))
+    with opened(games) as source:
         _show(found := answer(source, question, filters), form)
         if not found.census.groups:
             complain(nothing_counts(found.census))

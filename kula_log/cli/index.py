@@ -18,7 +18,7 @@ EXAMPLES = (
 
 def command(
     paths: Paths,
-    archive: ArchiveFile = DEFAULT_ARCHIVE,
+    archive: ArchiveFile = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     strict: Annotated[
@@ -31,6 +31,8 @@ def command(
 ) -> None:
     """Bring the archive up to date with these logs and folders."""
     from kula_log.archive import Archive, MissingPathError
+
+    archive = archive or DEFAULT_ARCHIVE
 
     def waiting() -> None:
         complain(f"Waiting for another indexer to finish with {archive}.")

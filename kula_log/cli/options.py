@@ -32,7 +32,11 @@ WhichGame = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite what is already there.")]
-ArchiveFile = Annotated[Path, typer.Option("--archive", metavar="FILE", help="The archive.")]
+# With no default, so that naming the usual archive beside logs is noticed too.
+ArchiveFile = Annotated[
+    Path | None,
+    typer.Option("--archive", metavar="FILE", help=f"The archive. [default: {DEFAULT_ARCHIVE}]"),
+]
 Jobs = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, max=1024, help="Worker processes. [default: all cores]"),

@@ -1,6 +1,5 @@
 import os
 import sys
-from contextlib import ExitStack
 from io import BytesIO
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,9 +8,10 @@ import typer
 
 from engine.problems import KulaError, UsageError
 from engine.words import count
-from kula_log.cli.options import DEFAULT_ARCHIVE, ArchiveFile, AsJson, Force
+from kula_log.cli.options import ArchiveFile, AsJson, Force
+from kula_log.cli.source import archive_or_logs, opened
 from kula_log.cli.sql_output import Format, Output, say_schema
-from kula_log.cli.terminal import complain, progress
+from kula_log.cli.terminal import complain
 
 EXAMPLES = (
     'kula sql "SELECT player, avg(score) FROM players GROUP BY player"',
@@ -33,7 +33,7 @@ def command(
             " Logs or folders after it are queried directly, in place of the archive.",
         ),
     ] = None,
-    archive: ArchiveFile = DEFAULT_ARCHIVE,
+    archive: ArchiveFile = None,
     file: Annotated[
         Path | None, typer.Option("--file", "-f", metavar="FILE", help="Read the SQL from here.")
     ] = None,
@@ -57,30 +57,27 @@ def command(
     force: Force = False,
 ) -> None:
     """Query the archive, or logs directly, in read-only SQL."""
-    from kula_log.archive import Archive, temporary_archive
-
-    output = Output.chosen(Format("json") if as_json else form, out, raw=raw, force=force)
+    if as_json and form not in (None, Format.JSON):
+        raise UsageError(f"Give --json or --format {form}, not both.")
+    if export and (schema or file or out):
+        raise UsageError("--export writes whole tables. For a query's result, use -o FILE.parquet.")
+    output = Output.chosen(Format.JSON if as_json else form, out, raw=raw, force=force)
     if schema:
         say_schema(words or [], output)
         return
     query, logs = _part(words or [], file, takes_query=export is None)
-    if logs and archive != DEFAULT_ARCHIVE:
-        raise UsageError("Give logs or --archive, not both. Is the query in quotes?")
+    games = archive_or_logs(archive, list(map(Path, logs)))
     if query is None and export is None and not sys.stdin.isatty():
         query = _piped()
     if query is None and out:
         raise UsageError("-o takes the result of one query. Give the query too.")
     if query is not None and not query.strip():
         raise UsageError('There is no query. Try: kula sql "SELECT * FROM games"')
-    with ExitStack() as stack:
-        source = Archive(archive)
+    with opened(games) as source:
         if out and out.exists() and source.path.exists() and out.samefile(source.path):
             raise KulaError(f"{out} is the archive itself. Give the result another name.")
-        if logs:
-            with progress("Reading") as advance:
-                source = stack.enter_context(temporary_archive(logs, progress=advance))
-            if errors := source.sql(_ERRORS).item():
-                complain(f"These logs have {count(errors, 'error')}, listed in the table problems.")
+        if not isinstance(games, Path) and (errors := source.sql(_ERRORS).item()):
+            complain(f"These logs have {count(errors, 'error')}, listed in the table problems.")
         if export:
             written = source.export(export, force=force)
             complain(f"Wrote {count(len(written), 'table')} to {export}.")
@@ -98,8 +95,6 @@ def _part(
     """Tell the query from the logs. There is no query if every word is a path."""
     from kula_log.questions.catalogue import read_sql
 
-    if file and not takes_query:
-        raise UsageError("--export writes whole tables. For a query's result, use -o FILE.parquet.")
     if file:
         return read_sql(file), words
     kinds = list(map(_kind, words))

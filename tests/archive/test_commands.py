@@ -9,6 +9,7 @@ import pytest
 from tests.archive.helpers import log
 
 TOTAL = "SELECT sum(amount) AS vp FROM ledger"
+OVERWRITE = ("--format", "csv", "--force")
 
 
 def test_index_counts_and_fails_only_if_strict_or_a_path_is_missing(kula, logs):
@@ -50,6 +51,10 @@ def test_sql_reads_logs_directly_and_spells_out_control_codes(kula, logs, tmp_pa
         (["SELECT", "1"], 2, "in quotes"),
         ([TOTAL, "-o", "kept.csv"], 1, "--force"),
         (["--schema", "gift"], 2, "gifts"),
+        ([TOTAL, "--json", "--format", "csv"], 2, "not both"),
+        ([TOTAL, "kept.csv", "--archive", "kula.duckdb"], 2, "not both"),
+        (["--schema", "--export", "tables"], 2, "whole tables"),
+        (["--export", "tables", "-o", "a.csv"], 2, "whole tables"),
     ],
 )
 def test_sql_says_what_to_do_instead(arguments, code, words, kula, tmp_path):
@@ -57,6 +62,16 @@ def test_sql_says_what_to_do_instead(arguments, code, words, kula, tmp_path):
     done = kula("sql", *arguments)
     assert (done.returncode, done.stdout) == (code, "")
     assert words in done.stderr
+
+
+def test_an_archive_given_as_a_path_is_not_taken_for_a_broken_log(kula, archive, logs):
+    (logs / "a.kula").write_text(log(1) + "end\n" + log(20) + "end\n")
+    archive.index(logs)
+    archive.path.rename(logs.with_name("season.duckdb"))
+    assert json.loads(kula("sql", TOTAL, "season.duckdb", "--json").stdout) == [{"vp": 21}]
+    assert "2 games: table" in kula("ask", "seats", "season.duckdb").stdout
+    assert kula("sql", TOTAL, "season.duckdb", "logs").returncode == 2
+    assert kula("sql", TOTAL, "season.duckdb", "-o", "season.duckdb", *OVERWRITE).returncode == 1
 
 
 def test_the_schema_needs_no_archive(kula):
