@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from engine.problems import KulaError
 from kula_log.archive.layout import APPLICATION, VERSION
 from kula_log.archive.quoting import literal
+from kula_log.formats.files import MISSING
 
 _MAGIC: Final = b"DUCK"  # after an 8-byte checksum
 
@@ -75,9 +76,9 @@ def _check_magic(path: Path) -> None:
                 if file.read(12)[8:] == _MAGIC:
                     return
         path.stat()
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         raise KulaError(
-            f'There is no archive at {path}. Make one with "kula index FOLDER",'
+            f'{path}: {MISSING} An archive is needed. Make one with "kula index FOLDER",'
             " or name another with --archive."
         ) from None
     except OSError as error:

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from engine.problems import KulaError, Problem
 from kula_log.archive.survey import Survey, as_text
+from kula_log.formats.files import MISSING
 
 _SHOWN: Final = 10
 _GAMES: Final = """
@@ -70,7 +71,7 @@ class MissingPathError(KulaError):
     def __init__(
         self, missing: Sequence[tuple[str, bool]], forget: bool, report: IndexReport | None
     ) -> None:
-        cause = "Nothing was indexed from here." if forget else "No such file or folder."
+        cause = "Nothing was indexed from here." if forget else MISSING
         kept = " Its games are kept. If it is gone for good, use kula index --forget."
         super().__init__("\n".join(f"{path}: {cause}{kept * known}" for path, known in missing))
         self.report = report

@@ -22,6 +22,8 @@ MAX_PARSED_EVENTS: Final = 2_000_000
 MAX_PARSED_TEXT: Final = 4 * MAX_GAME
 _WORTH_COUNTING: Final = 1_000
 
+MISSING: Final = "No such file or folder."
+
 
 class FileError(KulaError):
     """A path that gives no text at all."""
@@ -84,6 +86,8 @@ def split_games(path: StrPath) -> Iterator[Passage | Game]:
     try:
         with Path(path).open("rb") as stream:
             yield from split(stream, os.fspath(path))
+    except (FileNotFoundError, NotADirectoryError):
+        raise FileError(path, MISSING) from None
     except OSError as error:
         cause = "This is a folder. Name a log in it" if _is_folder(path) else error.strerror
         raise FileError(path, f"{cause}.") from None

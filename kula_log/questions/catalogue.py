@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from engine.problems import KulaError, UsageError
 from engine.words import quote, suggest
+from kula_log.formats.files import MISSING
 from kula_log.formats.text import UnreadableError, whole_text
 
 WIN_RATE: Final = "win rate"
@@ -83,6 +84,8 @@ def read_sql(path: Path) -> str:
     try:
         with path.open("rb") as stream:
             return whole_text(stream)
+    except (FileNotFoundError, NotADirectoryError):
+        raise KulaError(f"{path}: {MISSING}") from None
     except OSError as error:
         raise KulaError(f"{path}: cannot be read: {error.strerror}.") from None
     except UnreadableError as error:

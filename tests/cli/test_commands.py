@@ -73,6 +73,27 @@ def test_one_bad_file_does_not_stop_check(kula, tmp_path):
     ]  # fmt: skip
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "replay gone.kula",
+        "check gone",
+        "convert gone.kula a.jsonl",
+        "whatif gone",
+        "index gone",
+        "sql gone.sql",
+        "ask gone.sql",
+        "ask seats gone",
+        "ask seats --archive gone.duckdb",
+    ],
+)
+def test_a_missing_path_has_one_wording(kula, command):
+    done = kula(*command.split())
+    said = done.stdout + done.stderr
+    assert (done.returncode, said[:4]) == (1, "gone")
+    assert ": No such file or folder." in said
+
+
 def test_check_reports_two_different_games_with_one_id(kula, tmp_path):
     for name, last in (("a", "end"), ("b", "end"), ("c", "end early")):
         (tmp_path / f"{name}.kula").write_text(f"id one\nplayers Ana, Ben\n{last}")
