@@ -15,7 +15,7 @@ def fold(name: str) -> str:
     """Return the key under which two spellings of one name are equal."""
     if name.isascii() and "`" not in name:
         return " ".join(name.lower().split())
-    plain = unicodedata.normalize("NFD", name.translate(_APOSTROPHES | _INVISIBLE))
+    plain = unicodedata.normalize("NFKD", name.translate(_APOSTROPHES | _INVISIBLE))
     return " ".join(unicodedata.normalize("NFC", plain.casefold()).split())
 
 

@@ -319,3 +319,35 @@ def test_enhanced_item_is_offered_only_where_it_may_go(play):
         Ben enhances fish
     """).state
     assert legal_returns(state, "Ben") == legal_gifts(state, "Cy") == []
+
+
+def test_a_late_return_answers_its_gift_once(play):
+    result = play("""
+        Ana delivers to Tonga
+        Ana gives Ben bought small fish
+        Ana gives Cy bought small fish
+        Ben returns bought small shell
+        Ben returns bought small shell
+    """)
+    assert codes(result) == ["late-return", "no-gift"]
+
+
+def test_items_are_numbered_as_they_come_into_play_however_they_come(play):
+    result = play("""
+        Ana has stale small shell
+        Ben has kahuna at Tonga
+        Ana delivers to Tonga
+        Ana gives Ben bought small fish
+        Ana gives Di bought small fish, stood
+        Ana enhances fish, stood
+        Ana gives Cy large fish
+        Ana enhances shell
+        Ana gives Ben stale large shell, stood
+    """)
+    journal = result.state.journal
+    made = [(s.item.number, s.step) for s in journal.journeys() if s.step != "given"]
+    assert made == [
+        *((1, "start"), (2, "bought"), (3, "bought")),
+        *((4, "supplied"), (4, "enhanced"), (1, "enhanced")),
+    ]
+    assert [gift.to_kahuna for gift in journal.gifts] == [True, False, False, True]

@@ -68,6 +68,19 @@ def test_message(case):
         ),
         ("Ana has kahuna at Niue\nAna moves kahuna Fiji > Tonga", "only at Niue"),
         ("end\nrot", "already ended"),
+        ("Ana explores Fiji > Fiji", "both ends are Fiji"),
+        ("Ana delivers to Tonga\nBen enhances fish", "delivery is Ana's, not Ben's"),
+        ("Ana delivers to Tonga\nAna enhances stale fish", "holds no stale small fish"),
+        ("Ana delivers to Tonga\n" * 3, "Ana's delivery 3 of turn 3, and the rules allow 2"),
+        (
+            "track markets\nmarket red at Fiji\nmarket red at Fiji -3",
+            "1 red market, too few to take 3",
+        ),
+        ("track markets\nAna delivers red Fiji > Tonga", "0 red markets, too few to take 1"),
+        (
+            "Ana has small shell\nAna delivers to Tonga\nAna gives Ben big fish",
+            "Ana holds no large",
+        ),
     ],
 )
 def test_message_fits_the_circumstances(play, lines, part):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from engine.prices import price_of
+from kula_log import Enhance, Gift, Reciprocate, Rules
 from tests.engine.helpers import codes, purse
 
 
@@ -112,3 +114,51 @@ def test_a_price_of_one_is_paid_from_a_balance_of_one(play, kind):
     lines = "rules advanced, small_price 1\nstart 1 fish\nAna delivers to Tonga\n"
     result = play(f"{lines}Ana gives Ben bought small {kind}")
     assert (purse(result, "Ana"), codes(result)) == ((0, 0), [])
+
+
+@pytest.mark.parametrize(
+    ("has", "line", "left", "found"),
+    [
+        ("5 fish 9 shells", "gives Ben bought small fish", (0, 7), []),
+        ("9 fish 5 shells", "gives Ben bought small shell", (7, 0), []),
+        ("9 fish -1 shells", "gives Ben bought small fish", (2, -1), []),
+        ("20 fish 20 shells", "enhances fish, paying 1 fish 10 shells", (19, 10), []),
+        ("20 fish 20 shells", "enhances fish, paying 1 fish", (20, 20), ["wrong-price"]),
+    ],
+)
+def test_the_other_resource_pays_only_what_is_lacking_or_stated(play, has, line, left, found):
+    header = f"start 0 fish\nAna has {has}\nAna has small fish"
+    result = play(f"{header}\nAna delivers to Tonga\nAna {line}")
+    assert (purse(result, "Ana"), codes(result)) == (left, found)
+
+
+def test_changes_before_a_strangers_are_taken_back(play):
+    result = play("""
+        start 5 fish 5 shells
+        adjust Ana +3 vp
+        adjust Ana +1 prestige +2 vp -3 fish, Ben +4 shells, Bea +1 vp
+    """)
+    totals = [(p.prestige, p.vp, p.fish, p.shells) for p in result.players[:2]]
+    assert (codes(result), totals) == (["unknown-player"], [(0, 3, 5, 5), (0, 0, 5, 5)])
+    assert [row.amount for row in result.ledger if row.seq] == [3]
+
+
+def test_without_a_position_everyone_begins_with_the_start_alone(play):
+    result = play("players Ana, Ben\nstart 5 fish")
+    assert [(r.player, r.track, r.amount) for r in result.ledger] == [
+        ("Ana", "fish", 5),
+        ("Ben", "fish", 5),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("event", "price"),
+    [
+        (Gift("Ana", "Ben", "fish", "small", "bought"), 7),
+        (Reciprocate("Ben", "shell", "large", "bought"), 17),
+        (Gift("Ana", "Ben", "fish", "large"), 0),
+        (Enhance("Ana", "fish"), 11),
+    ],
+)
+def test_price_of_an_event(event, price):
+    assert price_of(Rules(), event) == price

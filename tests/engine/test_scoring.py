@@ -147,3 +147,17 @@ def test_higher_goes_by_value_and_not_by_size(play):
         Ben returns bought large fish
     """)
     assert "return_higher" not in earned(result, "Ben")
+
+
+def test_a_return_pays_for_each_item_held_if_the_rules_say_so(play):
+    result = play("""
+        rules advanced, held_bonus_on_return true, points.held 3
+        Ana has small fish
+        Ana has large fish
+        Ana delivers to Tonga
+        Ana gives Ben bought small fish
+        Ben returns bought small shell
+    """)
+    assert [(row.player, row.amount) for row in result.ledger if row.reason == "held"] == [
+        ("Ana", 6)
+    ]

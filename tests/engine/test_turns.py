@@ -229,3 +229,16 @@ def test_delivery_over_an_unclaimed_route_still_opens_its_exchange(play):
 def test_refused_event_does_not_cut_the_opening_short(play):
     result = play(opening("Ana", then="rot: Bea +1 vp"))
     assert (codes(result), result.state.turn) == (["unknown-player"], 0)
+
+
+@pytest.mark.parametrize(
+    ("lines", "markets", "found"),
+    [
+        ("market red at Fiji\nmarket red at Fiji -1", {"Fiji": 0}, []),
+        ("Ana delivers red to Tonga", {"Tonga": 1}, []),
+        ("Ana delivers red Fiji > Tonga", {"Fiji": 0, "Tonga": 1}, ["no-market"]),
+    ],
+)
+def test_the_first_and_last_markets_of_a_colour(play, lines, markets, found):
+    result = play(f"track markets\n{lines}")
+    assert (result.state.markets, codes(result)) == ({"red": markets}, found)

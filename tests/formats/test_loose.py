@@ -247,3 +247,8 @@ def test_a_setting_cannot_have_two_values_in_json(rules):
 )
 def test_a_bad_header_line_is_refused_at_its_line(line, words):
     assert refused(f"players Ana, Ben\n{line}", "a.kula", 2, words)
+
+
+def test_a_name_in_full_width_letters_is_the_same_name():
+    (game,) = kula_log.parse("players Ana, Ben\nadjust Ａｎａ +2 vp")
+    assert [player.vp for player in kula_log.replay(game).players] == [2, 0]
