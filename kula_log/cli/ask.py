@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Final
 import typer
 
 from engine.problems import UsageError
-from kula_log.cli.options import ArchiveFile, AsJson
+from kula_log.cli.options import ArchiveFile, AsJson, rule_sets
 from kula_log.cli.source import archive_or_logs, opened
 from kula_log.cli.terminal import complain, say, say_json
 
@@ -29,10 +29,22 @@ class Format(StrEnum):
     json = "json"
 
 
-def _question_names(incomplete: str) -> list[str]:
+def _question_names() -> list[str]:
     from kula_log.questions.catalogue import questions
 
-    return [question.name for question in questions() if question.name.startswith(incomplete)]
+    return [question.name for question in questions()]
+
+
+def _origins() -> list[str]:
+    from kula_log.questions.filters import ORIGINS
+
+    return list(ORIGINS)
+
+
+def _includable() -> list[str]:
+    from kula_log.questions.filters import INCLUDABLE
+
+    return list(INCLUDABLE)
 
 
 def command(
@@ -57,6 +69,7 @@ def command(
             "--rules",
             metavar="RULES|FILE",
             help='Only this rule set, such as "advanced, prestige_end 39". Repeat to allow more.',
+            autocompletion=rule_sets,
         ),
     ] = None,
     players: Annotated[
@@ -65,7 +78,11 @@ def command(
     ] = None,
     origin: Annotated[
         list[str] | None,
-        typer.Option(metavar="table|simulated|invented", help="Only games of this origin."),
+        typer.Option(
+            metavar="table|simulated|invented",
+            help="Only games of this origin.",
+            autocompletion=_origins,
+        ),
     ] = None,
     tag: Annotated[
         list[str] | None,
@@ -73,7 +90,11 @@ def command(
     ] = None,
     include: Annotated[
         list[str] | None,
-        typer.Option(metavar="unfinished|partial", help="Count these too, in groups of their own."),
+        typer.Option(
+            metavar="unfinished|partial",
+            help="Count these too, in groups of their own.",
+            autocompletion=_includable,
+        ),
     ] = None,
     show_sql: Annotated[
         bool, typer.Option("--show-sql", help="Print the query, and do not run it.")

@@ -12,17 +12,15 @@ from engine.words import quote
 DEFAULT_ARCHIVE: Final = Path("kula.duckdb")
 
 
-def setting_names(incomplete: str) -> list[str]:
+# Typer offers those of a completer's values that begin with what has been typed.
+def setting_names() -> list[str]:
     from engine.selfplay.model import Model
 
-    names = (*settings_of(Rules), *settings_of(Model))
-    return [f"{name}=" for name in names if name.startswith(incomplete)]
+    return [f"{name}=" for name in (*settings_of(Rules), *settings_of(Model))]
 
 
-def _rule_sets(incomplete: str) -> list[str]:
-    return [
-        name for name in (*PRESETS, *map(str, Path().glob("*.toml"))) if name.startswith(incomplete)
-    ]
+def rule_sets() -> list[str]:
+    return [*PRESETS, *map(str, Path().glob("*.toml"))]
 
 
 Log = Annotated[Path, typer.Argument(metavar="LOG", help="A log, in any format.")]
@@ -50,7 +48,7 @@ RuleSet = Annotated[
         "--rules",
         metavar="NAME|FILE",
         help='A preset, a TOML file, or as in a log: "advanced, prestige_end 39".',
-        autocompletion=_rule_sets,
+        autocompletion=rule_sets,
     ),
 ]
 Settings = Annotated[

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from engine.rules import PRESETS, Rules, spell_rules
 from engine.settings import show_value
-from kula_log.cli.options import AsJson
+from kula_log.cli.options import AsJson, rule_sets
 from kula_log.cli.terminal import say, say_json, say_table
 from kula_log.formats.rule_sets import load_rules
 from kula_log.present.settings import SOURCES, settings_table
@@ -20,6 +20,7 @@ def command(
         typer.Argument(
             metavar="NAME",
             help='A preset, a TOML rule set, or "model" for what self-play assumes.',
+            autocompletion=lambda: [*rule_sets(), "model"],
         ),
     ] = None,
     as_json: AsJson = False,

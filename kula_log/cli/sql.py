@@ -24,6 +24,12 @@ EXAMPLES = (
 _ERRORS = "SELECT count(*) FROM problems WHERE severity = 'error'"
 
 
+def _table_names(ctx: typer.Context) -> list[str]:
+    from kula_log.tables import TABLES
+
+    return list(TABLES) if ctx.params.get("schema") else []
+
+
 def command(
     words: Annotated[
         list[str] | None,
@@ -31,6 +37,7 @@ def command(
             metavar="QUERY PATH",
             help="The SQL, a .sql file, or - for standard input; with none, a prompt opens."
             " Logs or folders after it are queried directly, in place of the archive.",
+            autocompletion=_table_names,
         ),
     ] = None,
     archive: ArchiveFile = None,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.problems import UsageError
-from kula_log.cli.options import AsJson, Force, Jobs, RuleSet, Scheduler, assignments
+from kula_log.cli.options import AsJson, Force, Jobs, RuleSet, Scheduler, assignments, setting_names
 from kula_log.cli.selfplay_options import BotNames, Players, Seed
 from kula_log.cli.terminal import complain, progress, say, say_json, say_table
 from kula_log.output import replacing, require_room
@@ -22,6 +22,12 @@ EXAMPLES = (
 )
 
 
+def _varying() -> list[str]:
+    from kula_log.simulation.setups import TABLE_SETTINGS
+
+    return [*setting_names(), *(f"{name}=" for name in TABLE_SETTINGS)]
+
+
 def command(
     settings: Annotated[
         list[str],
@@ -30,6 +36,7 @@ def command(
             metavar="KEY=V1,V2,...",
             help="Values of a rule or model setting, or of players, base or bots."
             " Several make a grid.",
+            autocompletion=_varying,
         ),
     ],
     games: Annotated[int, typer.Option("--games", metavar="N", help="For each variant.")] = 200,

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from kula_log.cli.options import AsJson, Jobs, RuleSet, Scheduler, Settings, assignments
-from kula_log.cli.selfplay_options import Games, Players, Seed
+from kula_log.cli.selfplay_options import Games, Players, Seed, bot_names
 from kula_log.cli.terminal import progress, say, say_json, say_table
 
 EXAMPLES = ("kula tournament", "kula tournament --bots searcher,default --games 200")
@@ -16,6 +16,7 @@ def command(
             "--bots",
             metavar="NAME,...",
             help="The entrants. The last takes any seats left. [default: all six]",
+            autocompletion=bot_names,
         ),
     ] = None,
     games: Games = 120,

@@ -20,7 +20,7 @@ Bots = AnyBot | Sequence[AnyBot]
 
 MAX_GAMES: Final = 10_000_000
 # These choose the game as settings do, so that a sweep can vary them too.
-_TABLE: Final = ("base", "players", "bots")
+TABLE_SETTINGS: Final = ("base", "players", "bots")
 
 
 def make_setup(
@@ -45,7 +45,7 @@ def make_setup(
 
 def by_setting_name(given: Mapping[str, object]) -> dict[str, object]:
     """Spell each name as its setting does, or fail with the nearest one."""
-    known = [*settings_of(Rules), *settings_of(Model), *_TABLE]
+    known = [*settings_of(Rules), *settings_of(Model), *TABLE_SETTINGS]
     named = {}
     for name, value in flatten(given).items():
         key = str(name).strip().lower().replace("-", "_")

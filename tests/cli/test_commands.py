@@ -131,11 +131,29 @@ def test_help_is_free_of_python_types(kula):
     assert "<" not in shown
 
 
-def test_shell_completes_a_setting():
-    asked = {"_KULA_COMPLETE": "complete_bash", "COMP_WORDS": "kula whatif --set pre"}
+@pytest.mark.parametrize(
+    ("typed", "wanted"),
+    [
+        ("whatif --set pre", "prestige_end="),
+        ("sweep --set pre", "prestige_end="),
+        ("sweep --set bo", "bots="),
+        ("simulate --bots me", "merchant"),
+        ("tournament --bots taker,se", "taker,searcher"),
+        ("simulate --rules beg", "beginner"),
+        ("rules mo", "model"),
+        ("ask sea", "seats"),
+        ("ask --rules adv", "advanced"),
+        ("ask --origin s", "simulated"),
+        ("ask --include p", "partial"),
+        ("sql --schema led", "ledger"),
+    ],
+)
+def test_shell_completes_a_value(typed, wanted):
+    asked = {"_KULA_COMPLETE": "complete_bash", "COMP_WORDS": f"kula {typed}"}
+    asked["COMP_CWORD"] = str(len(typed.split()))
     command = [sys.executable, "-m", "kula_log"]
-    offered = subprocess.check_output(command, env=os.environ | asked | {"COMP_CWORD": "3"})
-    assert offered.split() == [b"prestige_end="]
+    offered = subprocess.check_output(command, env=os.environ | asked)
+    assert offered.split() == [wanted.encode()]
 
 
 def test_rule_set_may_be_spelt_as_in_a_log(kula):
