@@ -49,5 +49,11 @@ def _run(arguments: list[str]) -> None:
     from kula_log.cli.app import as_typer_takes, build_app
 
     taken = as_typer_takes(arguments)
-    # Only when it is given no arguments does Typer expand Windows' wildcards in its own.
-    build_app(taken)(None if taken == arguments else taken, prog_name="kula")
+    try:
+        # Only when it is given no arguments does Typer expand Windows' wildcards in its own.
+        build_app(taken)(None if taken == arguments else taken, prog_name="kula")
+    except SystemExit as stop:
+        # Typer and Rich answer a closed pipe with exit 1, which here means bad data.
+        if isinstance(stop.__context__, BrokenPipeError):
+            raise BrokenPipeError from None
+        raise

@@ -108,6 +108,16 @@ def test_warnings_fail_only_a_strict_check(kula):
     assert [kula("check", log, *flags).returncode for flags in ([], ["--strict"])] == [0, 1]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe in another way")
+def test_a_reader_that_has_had_enough_is_no_failure():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as closed:
+        command = [sys.executable, "-m", "kula_log", "schema"]
+        done = subprocess.run(command, stdout=closed, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
 def test_terminal_codes_and_markup_show_as_typed(kula, tmp_path):
     header = kula_log.Header(players=("[red]Ana[/red]", "\x1b[2JBen"), title=":smile: \x07")
     kula_log.write(kula_log.Game(header, [kula_log.Note("a\rb")]), tmp_path / "a.jsonl")
