@@ -59,8 +59,12 @@ def command(
 
 
 def _games(path: Path, errors: list[Problem]) -> Iterator[Game]:
-    logs = list(find_logs([path]))
-    if not logs:
+    closed: list[OSError] = []
+    logs = list(find_logs([path], on_error=closed.append))
+    for refusal in closed:
+        message = f"This folder cannot be read: {refusal.strerror}."
+        errors.append(FileError(refusal.filename, message).problem)
+    if not logs and not closed:
         raise FileError(path, "This folder has no logs.")
     for log in logs:
         try:

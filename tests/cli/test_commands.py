@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -92,6 +93,20 @@ def test_a_missing_path_has_one_wording(kula, command):
     said = done.stdout + done.stderr
     assert (done.returncode, said[:4]) == (1, "gone")
     assert ": No such file or folder." in said
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="rests on Linux's limit to a path's length")
+@pytest.mark.parametrize("command", ["check", "whatif"])
+def test_a_folder_that_cannot_be_listed_is_not_passed_over(kula, tmp_path, monkeypatch, command):
+    (tmp_path / "a.kula").write_text(TABLE)
+    monkeypatch.chdir(tmp_path)
+    for _ in range(17):  # too deep to list, which unlike a permission stops root too
+        Path("d" * 250).mkdir()
+        os.chdir("d" * 250)
+    os.chdir(tmp_path)
+    done = kula(command, ".")
+    assert done.returncode == 1
+    assert "This folder cannot be read" in done.stdout + done.stderr
 
 
 def test_check_reports_two_different_games_with_one_id(kula, tmp_path):
