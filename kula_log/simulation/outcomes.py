@@ -26,7 +26,7 @@ MEASURES: Final = (
     *("gifts", "return_rate", "first_gift_turn", "routes_claimed"),
 )
 _SHARES_OF_GAMES: Final = frozenset([*ENDINGS.values(), *SEATS, "runaway"])
-# Averages of something that lies between 0 and 1 in each game.
+# The others that lie between 0 and 1.
 _FRACTIONS: Final = frozenset(
     ["last_turn_share", "margin", "lock_in", "return_rate", "routes_claimed"]
 )
@@ -50,13 +50,32 @@ def outcome(game: Game) -> Outcome:
         "lock_in": lead.lock_in,
         "runaway": lead.runaway,
         "gifts": flow.gifts,
-        "return_rate": flow.returns / flow.gifts if flow.gifts else None,
+        "returns": flow.returns,
         "first_gift_turn": flow.first_gift_turn,
         "routes_claimed": len(result.state.claimed()) / len(ROUTES),
     }
     for seat, player in zip(SEATS, result.players, strict=False):
         measured[seat] = player.won / len(result.winners)
     return ending | {name: float(value) for name, value in measured.items() if value is not None}
+
+
+def with_return_rate(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """Give each game with a gift its part in one variant's return rate: all returns over all gifts.
+
+    A game's part is that rate, moved by the returns that it had beyond it. The parts' mean is the
+    rate and their spread is its error, so they are estimated and compared like any measure.
+    """
+    giving = [game for game in outcomes if game.get("gifts") and "returns" in game]
+    if not giving:
+        return list(outcomes)
+    gifts = fmean(game["gifts"] for game in giving)
+    rate = sum(game["returns"] for game in giving) / sum(game["gifts"] for game in giving)
+    return [
+        game | {"return_rate": rate + (game["returns"] - rate * game["gifts"]) / gifts}
+        if game.get("gifts")
+        else game
+        for game in outcomes
+    ]
 
 
 def estimate(measure: str, outcomes: Sequence[Outcome]) -> Estimate:
@@ -66,6 +85,8 @@ def estimate(measure: str, outcomes: Sequence[Outcome]) -> Estimate:
     found = mean(values)
     if found.low is None or found.high is None:
         return found
+    if measure == "return_rate" and found.value in (0, 1):  # where games cannot vary
+        return share(sum(values), len(values))
     # No measure is negative, though an interval from few games may reach below zero.
     high = min(found.high, 1.0) if is_rate(measure) else found.high
     return Estimate(found.value, max(found.low, 0.0), high, found.n)

@@ -16,7 +16,14 @@ from kula_log.output import require_room
 from kula_log.simulation.grid import Grid, Values, label, lineup, make_grid
 from kula_log.simulation.keeping import game_path
 from kula_log.simulation.noise import beyond_noise, paired_p, share_p
-from kula_log.simulation.outcomes import MEASURES, SEATS, Outcome, estimate, outcome
+from kula_log.simulation.outcomes import (
+    MEASURES,
+    SEATS,
+    Outcome,
+    estimate,
+    outcome,
+    with_return_rate,
+)
 from kula_log.simulation.running import play_all
 from kula_log.simulation.setups import Bots, require_run, rotated
 from kula_log.workers import Progress
@@ -114,6 +121,7 @@ def sweep(
 
 def compare(grid: Grid, outcomes: Sequence[Sequence[Outcome]], seed: int) -> Sweep:
     """Sum up each variant's outcomes, which are in the order of the games' numbers."""
+    outcomes = [with_return_rate(each) for each in outcomes]
     variants = [
         Variant(
             label(settings) or "as set",

@@ -4,6 +4,7 @@ from random import Random
 from statistics import fmean
 
 import pytest
+from msgspec.structs import astuple
 
 import kula_log as k
 from kula_log.present.sweep import findings, heading, table
@@ -62,6 +63,27 @@ def test_pure_noise_is_rarely_a_finding_and_a_real_shift_is():
 
     assert sum(bool(real(0)) for _ in range(100)) <= 10
     assert real(3) == {("prestige_end 39", "turns")}
+
+
+def test_the_return_rate_is_all_returns_over_all_gifts():
+    def games(*counts):
+        return [{"gifts": gifts, "returns": returns, "unfinished": 0} for gifts, returns in counts]
+
+    grid = make_grid({"prestige_end": [33, 37]}, 4, None, None)
+    result = compare(grid, [games((1, 1), (9, 0), (0, 0)), games((1, 0), (9, 3), (0, 0))], 1)
+    rates = [variant.measures["return_rate"] for variant in result.variants]
+    # The means of each game's rate would fall, from 1/2 to 1/6.
+    assert [(rate.value, rate.n) for rate in rates] == [pytest.approx((r, 2)) for r in (0.1, 0.3)]
+    (difference,) = result.differences
+    assert difference.change.value == pytest.approx(0.2)
+
+
+def test_a_sweep_and_a_question_give_one_return_rate(tmp_path):
+    result = sweep({"returns": [True, False], "prestige_end": 12}, games=8, out=tmp_path, **QUICK)
+    for variant, folder in zip(result.variants, sorted(tmp_path.iterdir()), strict=True):
+        with k.temporary_archive(folder, jobs=1) as archive:
+            (asked,) = k.ask(archive, "returns").sections[0].lines[0].estimates.values()
+        assert astuple(variant.measures["return_rate"]) == pytest.approx(astuple(asked))
 
 
 def test_a_setting_that_cannot_matter_makes_no_difference():

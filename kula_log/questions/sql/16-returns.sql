@@ -23,7 +23,7 @@ keenest AS (
     GROUP BY game, cohort
 )
 
--- part (share of gifts): Use
+-- part (share of gifts): Return rate
 SELECT cohort, 'Gifts that were answered' AS label, returns AS amount, gifts AS out_of
 FROM chosen JOIN measures USING (game_id);
 
