@@ -33,8 +33,8 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     known = list(choices)
     if close := nearest(word, known):
         return f'Did you mean "{close}"?'
-    shown = known if len(known) <= 14 else [*known[:14], "..."]
-    return f"Write one of: {', '.join(shown)}." if known else ""
+    more = f" and {len(known) - 14:,} more" if len(known) > 14 else ""
+    return f"Write one of: {', '.join(known[:14])}{more}." if known else ""
 
 
 def quote(text: object) -> str:

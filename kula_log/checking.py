@@ -1,6 +1,7 @@
 """Checking many logs, so that one bad file never stops the others."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from msgspec import Struct
 
@@ -9,7 +10,7 @@ from engine.problems import Problem
 from engine.replay import replay
 from engine.words import quote
 from kula_log.formats.doubts import hints
-from kula_log.formats.files import FileError, StrPath, find_logs, read_games
+from kula_log.formats.files import FileError, StrPath, games_under
 
 
 class Checked(Struct, frozen=True):
@@ -22,21 +23,12 @@ class Checked(Struct, frozen=True):
 
 def check_logs(paths: Iterable[StrPath]) -> Iterator[Checked]:
     first_with_id: dict[str, tuple[str, str]] = {}
-    for given in paths:
-        closed: list[OSError] = []
-        logs = list(find_logs([given], on_error=closed.append))
-        for refusal in closed:
-            message = f"This folder cannot be read: {refusal.strerror}."
-            yield Checked([FileError(refusal.filename, message).problem], is_game=False)
-        if not logs and not closed:
-            yield Checked([FileError(given, "This folder has no logs.").problem], is_game=False)
-        for path in logs:
-            try:
-                for game in read_games(path):
-                    problems = [*_id_clash(game, first_with_id), *replay(game).problems]
-                    yield Checked(problems, list(hints(game)))
-            except FileError as error:
-                yield Checked([error.problem], is_game=False)
+    for found in chain.from_iterable(map(games_under, paths)):
+        if isinstance(found, FileError):
+            yield Checked([found.problem], is_game=False)
+        else:
+            problems = [*_id_clash(found, first_with_id), *replay(found).problems]
+            yield Checked(problems, list(hints(found)))
 
 
 def _id_clash(game: Game, first_with_id: dict[str, tuple[str, str]]) -> Iterator[Problem]:

@@ -21,6 +21,7 @@ from engine.game import Game
 from engine.problems import KulaError
 from engine.words import quote
 from kula_log.formats.files import (
+    MISSING,
     find_logs,
     format_of,
     parse_piece,
@@ -28,6 +29,7 @@ from kula_log.formats.files import (
     split_games,
 )
 from kula_log.formats.passages import Passage
+from kula_log.formats.sniffing import is_archive
 from kula_log.output import replacing
 from kula_log.samples import samples_folder
 
@@ -68,11 +70,11 @@ class Library:
 
     def __init__(self, path: Path | None, archive: Path | None, scratch: Path) -> None:
         if path is not None and not path.exists():
-            raise KulaError(f"{path}: there is no such log or folder.")
+            raise KulaError(f"{path}: {MISSING}")
         if path is not None and archive is None and is_archive(path):
             path, archive = None, path
         if path is None and archive is not None and not archive.is_file():
-            raise KulaError(f'{archive}: there is no such archive. Make one with "kula index".')
+            raise KulaError(f'{archive}: {MISSING} Make an archive with "kula index".')
         self.path = path and path.absolute()
         self.named_archive = archive and archive.absolute()
         self.shows_samples = path is None and archive is None
@@ -247,14 +249,6 @@ _LATEST: Final = f"""
     FROM games ORDER BY origin = 'table' DESC, date DESC NULLS LAST, path, line
     LIMIT {SHELF_SIZE + 1}
 """
-
-
-def is_archive(path: Path) -> bool:
-    """Whether a file is meant as an archive, by its name or else by its first bytes."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return path.suffix.lower() == ".duckdb" or file.read(12)[8:] == b"DUCK"
 
 
 def entry_of(game: Game) -> Entry:

@@ -13,8 +13,8 @@ from engine.problems import KulaError, Problem, UsageError
 from engine.replay import replay
 from engine.words import quote
 from kula_log.analysis.postmortem.like_games import LikeGames, is_comparable, like_games
-from kula_log.formats.files import read, read_games
-from kula_log.library import is_archive
+from kula_log.formats.files import MISSING, read, read_games
+from kula_log.formats.sniffing import is_archive
 from kula_log.present.report import game_report
 from kula_log.present.report_page import is_report
 from kula_log.present.text import printable
@@ -65,7 +65,7 @@ def report_on(
     """
     for given in filter(None, (path, archive)):
         if not given.exists():
-            raise KulaError(f"{given}: there is no such log, folder or archive.")
+            raise KulaError(f"{given}: {MISSING}")
     with ExitStack() as stack:
 
         def opened(games: Path) -> "Archive":

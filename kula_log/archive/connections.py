@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Final
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -13,8 +12,7 @@ from engine.problems import KulaError
 from kula_log.archive.layout import APPLICATION, VERSION
 from kula_log.archive.quoting import literal
 from kula_log.formats.files import MISSING
-
-_MAGIC: Final = b"DUCK"  # after an 8-byte checksum
+from kula_log.formats.sniffing import is_database
 
 
 @contextmanager
@@ -71,10 +69,8 @@ def reading(
 
 def _check_magic(path: Path) -> None:
     try:
-        if path.is_file():
-            with path.open("rb") as file:
-                if file.read(12)[8:] == _MAGIC:
-                    return
+        if path.is_file() and is_database(path):
+            return
         path.stat()
     except (FileNotFoundError, NotADirectoryError):
         raise KulaError(

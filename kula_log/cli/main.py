@@ -26,7 +26,8 @@ def main() -> None:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(0)
+        # A check that was cut short has not passed.
+        sys.exit(BAD_DATA if sys.argv[1:2] == ["check"] else 0)
     except Exception as error:
         if os.environ.get("KULA_DEBUG"):
             raise

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from engine.problems import UsageError
 from kula_log.cli.options import DEFAULT_ARCHIVE
 from kula_log.cli.terminal import progress
+from kula_log.formats.sniffing import is_archive
 
 if TYPE_CHECKING:
     from kula_log.archive import Archive
@@ -17,8 +18,6 @@ def archive_or_logs(archive: Path | None, paths: Sequence[Path]) -> Path | Seque
     """Return the archive that is meant, which may be the only path, or else the logs."""
     if not paths:
         return archive or DEFAULT_ARCHIVE
-    from kula_log.library import is_archive
-
     named = [path for path in paths if is_archive(path)]
     if archive or (named and len(paths) > 1):
         raise UsageError("Give logs or one archive, not both.")

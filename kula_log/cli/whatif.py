@@ -16,7 +16,7 @@ from kula_log.analysis.whatif_tally import Tally
 from kula_log.cli.options import AsJson, RuleSet, Settings, WhichGame, assignments
 from kula_log.cli.standings import say_heading
 from kula_log.cli.terminal import complain, say, say_json, say_table
-from kula_log.formats.files import FileError, find_logs, read, read_games
+from kula_log.formats.files import FileError, games_under, read
 from kula_log.formats.rule_sets import load_rules
 from kula_log.present import whatif as told
 from kula_log.present.wording import ASSUMED_BRACKETS
@@ -59,18 +59,11 @@ def command(
 
 
 def _games(path: Path, errors: list[Problem]) -> Iterator[Game]:
-    closed: list[OSError] = []
-    logs = list(find_logs([path], on_error=closed.append))
-    for refusal in closed:
-        message = f"This folder cannot be read: {refusal.strerror}."
-        errors.append(FileError(refusal.filename, message).problem)
-    if not logs and not closed:
-        raise FileError(path, "This folder has no logs.")
-    for log in logs:
-        try:
-            yield from read_games(log)
-        except FileError as error:
-            errors.append(error.problem)
+    for found in games_under(path):
+        if isinstance(found, FileError):
+            errors.append(found.problem)
+        else:
+            yield found
 
 
 def _noting_errors(whatifs: Iterator[WhatIf], errors: list[Problem]) -> Iterator[WhatIf]:

@@ -139,5 +139,20 @@ def find_logs(
                     yield Path(folder, name)
 
 
+def games_under(given: StrPath) -> Iterator[Game | FileError]:
+    """Yield the games of a log or a folder, and an error for each place that gives no text."""
+    closed: list[OSError] = []
+    logs = list(find_logs([given], on_error=closed.append))
+    for refusal in closed:
+        yield FileError(refusal.filename, f"This folder cannot be read: {refusal.strerror}.")
+    if not logs and not closed:
+        yield FileError(given, "This folder has no logs.")
+    for log in logs:
+        try:
+            yield from read_games(log)
+        except FileError as error:
+            yield error
+
+
 def _is_folder(path: StrPath) -> bool:
     return os.path.isdir(path)  # noqa: PTH112 - Path.is_dir raises where it may not look

@@ -4,6 +4,7 @@ import io
 import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Final
 
 from engine.game import Game
@@ -35,6 +36,16 @@ def format_of(path: str | os.PathLike[str]) -> str | None:
     if name.endswith((".kula.txt", ".jsonl.txt", ".csv.txt")):  # Notepad adds its own extension
         name = name.removesuffix(".txt")
     return FORMATS.get(name[name.rfind(".") :])
+
+
+def is_archive(path: Path) -> bool:
+    """Whether a file is meant as an archive, by its name or else by its first bytes."""
+    return path.is_file() and (path.suffix.lower() == ".duckdb" or is_database(path))
+
+
+def is_database(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return stream.read(12)[8:] == b"DUCK"  # after an 8-byte checksum
 
 
 def split(stream: io.BufferedReader, name: str | None) -> Iterator[Passage | Game]:

@@ -10,7 +10,7 @@ from engine.game import Game
 from engine.problems import KulaError
 from engine.replay import Replay, replay
 from engine.words import quote, suggest
-from kula_log.formats.files import StrPath, find_logs, read_games
+from kula_log.formats.files import FileError, StrPath, games_under
 from kula_log.tables import TABLES
 from kula_log.tables.table import GAME_ID, AnyTable, DerivedTable, SqlType, Table
 
@@ -43,8 +43,10 @@ def _replays(games: Games | Iterable[Games]) -> Iterator[Replay]:
     elif isinstance(games, Game):
         yield replay(games)
     elif isinstance(games, str | os.PathLike):
-        for log in find_logs([games]):
-            yield from map(replay, read_games(log))
+        for found in games_under(games):
+            if isinstance(found, FileError):
+                raise found
+            yield replay(found)
     else:
         for each in games:
             yield from _replays(each)

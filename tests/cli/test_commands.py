@@ -124,13 +124,15 @@ def test_warnings_fail_only_a_strict_check(kula):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe in another way")
-def test_a_reader_that_has_had_enough_is_no_failure():
+@pytest.mark.parametrize(("arguments", "code"), [(["schema"], 0), (["check", "missing.kula"], 1)])
+def test_a_reader_that_has_had_enough_is_no_failure_and_hides_none(arguments, code):
     reader, writer = os.pipe()
     os.close(reader)
     with os.fdopen(writer, "wb") as closed:
-        command = [sys.executable, "-m", "kula_log", "schema"]
+        command = [sys.executable, "-m", "kula_log", *arguments]
         done = subprocess.run(command, stdout=closed, stderr=subprocess.PIPE)
-    assert (done.returncode, done.stderr) == (0, b"")
+    assert (done.returncode, b"Error" in done.stderr) == (code, False)
+    assert code or not done.stderr
 
 
 def test_terminal_codes_and_markup_show_as_typed(kula, tmp_path):

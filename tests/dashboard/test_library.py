@@ -98,9 +98,9 @@ def test_an_upload_replaces_only_one_of_the_same_name(opened, logs):
 
 def test_what_cannot_be_opened_is_refused_at_once(opened, tmp_path):
     (tmp_path / "text.duckdb").write_text("not an archive")
-    with pytest.raises(KulaError, match="no such log"):
+    with pytest.raises(KulaError, match="kula: No such file or folder"):
         opened(tmp_path / "missing.kula")
-    with pytest.raises(KulaError, match="no such archive"):
+    with pytest.raises(KulaError, match=r"No such file or folder\. Make an archive"):
         opened(None, tmp_path / "missing.duckdb")
     with pytest.raises(KulaError, match=r"text\.duckdb"):
         opened(None, tmp_path / "text.duckdb")

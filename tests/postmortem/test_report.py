@@ -126,7 +126,7 @@ def test_another_file_is_overwritten_only_by_force_and_the_input_never(kula, tmp
 @pytest.mark.parametrize(
     ("arguments", "code", "said"),
     [
-        (("missing.kula", "-o", "a.html"), 1, "no such log"),
+        (("missing.kula", "-o", "a.html"), 1, "missing.kula: No such file or folder."),
         ((THREE_LINES, "-o", "a.kula"), 2, "End its name in .html"),
         ((THREE_LINES, "-o", "a.html", "--game", "2"), 2, "holds 1 game"),
         ((THREE_LINES, "-o", "a.html", "--archive", "missing.duckdb"), 1, "missing.duckdb"),
