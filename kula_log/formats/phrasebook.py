@@ -27,7 +27,7 @@ class _Phrasebook:
         self.events: dict[bytes, Event] = {}
         self.board: Board | None = None  # the last one met
 
-    def leaves(self, header: Header, events: list[Event]) -> bool:
+    def agrees_with(self, header: Header, events: list[Event]) -> bool:
         """Meet these names, and say whether they are all as this phrasebook spells them."""
         if not self.is_tidy or header.position:
             return False
@@ -35,7 +35,7 @@ class _Phrasebook:
             if self.spelling.board(header.board) != header.board:
                 return False
             self.board = header.board
-        return self.spelling.leaves(events)
+        return self.spelling.agrees_with(events)
 
 
 def decode_events(header: Header, lines: list[bytes]) -> tuple[list[Event], bool]:
@@ -50,7 +50,7 @@ def decode_events(header: Header, lines: list[bytes]) -> tuple[list[Event], bool
         return event
 
     events = [recall(line) or learn(line) for line in lines]
-    if as_spelt := book.leaves(header, new):
+    if as_spelt := book.agrees_with(header, new):
         book.events |= short
     if len(book.events) + len(book.spelling) > _MOST:
         forget()

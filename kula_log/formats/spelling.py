@@ -27,7 +27,7 @@ class Names(dict[str, str]):
     def all(self, names: Iterable[str]) -> tuple[str, ...]:
         return tuple(map(self.__getitem__, names))
 
-    def leaves(self, names: Iterable[str]) -> bool:
+    def agrees_with(self, names: Iterable[str]) -> bool:
         """Meet these names in order, and say whether each is its own first spelling."""
         distinct = tuple(dict.fromkeys(names))
         return self.all(distinct) == distinct
@@ -67,7 +67,7 @@ class Spelling:
 
     def events(self, events: list[Event]) -> list[Event]:
         """Respell a game's events. Most logs need nothing, and finding that out is cheap."""
-        if self.leaves(events):
+        if self.agrees_with(events):
             return events
         return [self.event(event) for event in events]
 
@@ -90,7 +90,7 @@ class Spelling:
                 )
         return structs.replace(event, **respelt)
 
-    def leaves(self, events: list[Event]) -> bool:
+    def agrees_with(self, events: list[Event]) -> bool:
         """Meet these events' names, and say whether each is its own first spelling."""
         players: list[str] = []
         islands: list[str] = []
@@ -123,15 +123,15 @@ class Spelling:
                 changes += getattr(event, "changes", ())
         players += [change.player for change in changes]
         return (
-            self.players.leaves(players)
-            and self.islands.leaves(islands)
-            and self.colours.leaves(colours)
+            self.players.agrees_with(players)
+            and self.islands.agrees_with(islands)
+            and self.colours.agrees_with(colours)
         )
 
     def board(self, board: Board) -> Board:
         islands = self.islands
         ends = [island for route in board.routes for island in route[:2]]
-        if islands.leaves([*board.islands, *ends]):
+        if islands.agrees_with([*board.islands, *ends]):
             return board
         return Board(
             {islands[name]: place for name, place in board.islands.items()},
