@@ -67,20 +67,21 @@ class Batch:
 
     def frames(self) -> dict[str, pl.DataFrame]:
         made = {name: cells.frame() for name, cells in self._gathered.items()}
-
-        def frame(table: AnyTable) -> pl.DataFrame:
-            if table.name not in made and isinstance(table, DerivedTable):
-                rows = table.derive(*(frame(source).lazy() for source in table.sources))
-                typed = (pl.col(c.name).cast(_POLARS_TYPES[c.type]) for c in table.columns[1:])
-                made[table.name] = rows.select("game", *typed).collect(engine="in-memory")
-            return made[table.name]
-
         ids = pl.Series(GAME_ID.name, self._ids, pl.String)
-        numbered = {table.name: frame(table) for table in self._wanted}
+        numbered = {table.name: _frame(table, made) for table in self._wanted}
         return {
             name: pl.DataFrame([ids.gather(rows["game"]), *rows.get_columns()[1:]])
             for name, rows in numbered.items()
         }
+
+
+def _frame(table: AnyTable, made: dict[str, pl.DataFrame]) -> pl.DataFrame:
+    """Return a table's frame, and add it to `made` if it has yet to be derived."""
+    if table.name not in made and isinstance(table, DerivedTable):
+        rows = table.derive(*(_frame(source, made).lazy() for source in table.sources))
+        typed = (pl.col(c.name).cast(_POLARS_TYPES[c.type]) for c in table.columns[1:])
+        made[table.name] = rows.select("game", *typed).collect(engine="in-memory")
+    return made[table.name]
 
 
 def _gathered_for(tables: Iterable[AnyTable]) -> Iterator[Table]:

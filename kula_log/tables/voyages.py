@@ -60,11 +60,13 @@ def legs(hops: "LazyFrame", events: "LazyFrame", routes: "LazyFrame") -> "LazyFr
     delivery, ends = ["game", "seq"], ["from_island", "to_island"]
     claims = routes.select("game", *ends, claimed="seq", owner="player")
     back = claims.with_columns(from_island="to_island", to_island="from_island")
+    # Only each owner's first, or a route claimed again and again would multiply the join.
+    claims = concat([claims, back]).group_by("game", *ends, "owner", maintain_order=True).min()
     movers = events.filter(type="deliver").select(*delivery, "turn", "player")
     sailed = hops.with_row_index().join(movers, on=delivery, maintain_order="left")
     # The mover's own route if they have it, and otherwise its first explorer's.
     owners = (
-        sailed.join(concat([claims, back]), on=["game", *ends], maintain_order="left_right")
+        sailed.join(claims, on=["game", *ends], maintain_order="left_right")
         .filter(col("claimed") < col("seq"))
         .sort(col("owner") != col("player"), "claimed", maintain_order=True)
         .unique("index", keep="first")

@@ -1,12 +1,15 @@
 """Each table's rows for the games that tests/questions/playtests.py scores on paper."""
 
+import gc
 from collections import Counter
 from datetime import date
 
+import polars as pl
 import pytest
 from hypothesis import given, settings, strategies as st
 
 import kula_log
+from kula_log import Deliver, Explore, Game, Header
 from kula_log.tables import TABLES
 from tests.questions.playtests import BROKEN, FRIDAY, RULES, SUNDAY
 from tests.strategies import played_games
@@ -163,6 +166,27 @@ def test_a_leg_belongs_to_whoever_had_the_route_at_the_time(play):
     """)
     assert rows(result, "legs", "owner") == [(None,), ("Ben",), ("Cy",), ("Ben",), ("Ben",)]
     assert rows(result, "routes", "seq turn player")[0] == (0, 3, "Ana")
+
+
+def test_a_route_explored_over_and_over_has_one_owner_for_each_leg():
+    # Joining every claim to every leg would take 900 million rows.
+    explore, deliver = Explore("Ben", ("Fiji", "Tonga")), Deliver("Ana", ("Tonga", "Fiji") * 500)
+    events = [explore] * 9_000 + [deliver] * 100
+    game = Game(Header(players=("Ana", "Ben")), events)
+    owners = kula_log.frames(game, "legs")["legs"]["owner"]
+    assert owners.value_counts().rows() == [("Ben", 100 * 999)]
+
+
+def test_frames_are_freed_without_waiting_for_the_garbage_collector(friday):
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        kula_log.frames(friday)
+        gc.collect()
+        assert not any(isinstance(each, pl.DataFrame) for each in gc.garbage)
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
 
 
 def test_flows(friday):
