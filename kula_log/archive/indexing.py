@@ -54,6 +54,8 @@ def index(
     if forget or os.path.exists(archive):  # noqa: PTH110 - Path.exists raises if access is denied
         with reading(archive):  # refuse a file that is not ours before putting a lock beside it
             pass
+    elif paths and not any(map(os.path.lexists, paths)):  # a slip leaves no lock file either
+        raise MissingPathError([(os.fspath(path), False) for path in paths], forget, None)
     archive = Path(os.path.realpath(archive))
     with only_indexer(archive, waiting):
         exists = archive.exists()

@@ -103,3 +103,9 @@ def test_the_prompt_completes_recalls_and_survives_mistakes(samples, tmp_path):
     assert prompt.exitstatus == 0
     (history,) = tmp_path.rglob("sql-history")
     assert "+FROM ledger LIMIT 1;" in history.read_text()
+
+
+def test_indexing_only_a_missing_path_leaves_nothing_behind(kula, tmp_path):
+    done = kula("index", "nowhere", "--archive", "new/games.duckdb")
+    assert (done.returncode, done.stderr.strip()) == (1, "nowhere: No such file or folder.")
+    assert not (tmp_path / "new").exists()

@@ -4,7 +4,7 @@
 -- score. A log can be rescored for a shorter track, but cannot say what a longer one would do.
 --
 -- headline: Turns played once settled
--- sweep: To try a longer track, with players who aim for them
+-- sweep: To try a longer track, with players who aim for it
 --   kula sweep --set prestige_end=33,37,39,42 --games 200
 
 WITH shorter_tracks AS (
