@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from threading import Event, Thread
 
 import psutil
@@ -39,9 +40,10 @@ def measure(quick: bool) -> Iterator[Figure]:
     small, large = (1_000, 10_000) if quick else (10_000, 100_000)
     chess = {"chess": chess_replay()}
     alone = _index(small, jobs=1)
-    moves = rates(chess, rounds=3)["chess"]
-    runs = {small: _index(small, jobs=2)}
-    moves = (moves + rates(chess, rounds=3)["chess"]) / 2
+    runs, moves = {}, [rates(chess, rounds=15)["chess"]]
+    for games in (small, large):  # each between two timings of the peer, as the machine drifts
+        runs[games] = _index(games, jobs=2)
+        moves.append(rates(chess, rounds=15)["chess"])
     yield Figure(
         f"index {small:,} games, two workers against one",
         alone.seconds / runs[small].seconds,
@@ -49,9 +51,8 @@ def measure(quick: bool) -> Iterator[Figure]:
         at_least=1.5,
         detail=f"{runs[small].seconds:.1f} s and {alone.seconds:.1f} s",
     )
-    runs[large] = _index(large, jobs=2)
-    for games, run in runs.items():
-        yield from _indexing(games, run, moves)
+    for (games, run), around in zip(runs.items(), pairwise(moves), strict=True):
+        yield from _indexing(games, run, statistics.mean(around))
     yield Figure(
         f"index {large:,} games, against {small:,}",
         runs[large].seconds / runs[small].seconds,

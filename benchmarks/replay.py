@@ -36,7 +36,7 @@ def measure(quick: bool) -> Iterator[Figure]:
                 "chess": peers.chess_replay(),
                 "eventsourcing": peers.eventsourcing_replay(),
             },
-            rounds=3 if quick else 9,
+            rounds=3 if quick else 15,
         )
         for package in ("engine", "kula_log"):  # as an install would
             compileall.compile_dir(Path(kula_log.__path__[0]).with_name(package), quiet=1)
