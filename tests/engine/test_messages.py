@@ -68,6 +68,30 @@ def test_message(case):
         ),
         ("Ana has kahuna at Niue\nAna moves kahuna Fiji > Tonga", "only at Niue"),
         ("end\nrot", "already ended"),
+        (
+            "Ana has stale big fish\nrot\nAna delivers to Tonga\nAna gives Ben big fish",
+            "one went back to the supply at the rot of turn 3",
+        ),
+        (
+            "Ana has stale big fish\nrot\nrot\nAna delivers to Tonga\nAna gives Ben big fish",
+            "holds no large fish. If",
+        ),
+        (
+            "Ana has big fish\nrot\nAna delivers to Tonga\nAna gives Ben fresh big fish",
+            "only a stale large fish. If",
+        ),
+        (
+            "Ana delivers to Tonga\nAna gives Ben bought big shell\nBen returns bought big shell",
+            'Write "fish"',
+        ),
+        (
+            "Ana delivers to Tonga\nAna gives Ben bought small fish, paying 5 fish 1 shells",
+            "pays 6, but the price is 7",
+        ),
+        (
+            "Ana has big fish\nAna delivers to Tonga\nAna gives Ben big fish, paying 2 shells",
+            "pays 2, but the price is 0",
+        ),
         ("Ana explores Fiji > Fiji", "both ends are Fiji"),
         ("Ana delivers to Tonga\nBen enhances fish", "delivery is Ana's, not Ben's"),
         ("Ana delivers to Tonga\nAna enhances stale fish", "holds no stale small fish"),
