@@ -23,6 +23,7 @@ def club(browser, tmp_path_factory):
 
 
 def choose(page, label, option):
+    settle(page)  # a script that is still running would close the list
     page.get_by_role("combobox", name=label).first.click()
     page.get_by_role("option", name=option).click()
     page.keyboard.press("Escape")
@@ -48,6 +49,7 @@ def click_first_row(page):
 
 
 def run(page, query):
+    settle(page)  # or what the last run sends may replace the text
     page.get_by_role("textbox", name="Query").fill(query)
     page.get_by_role("button", name="Run").click()
 
