@@ -10,7 +10,6 @@ from kula_log.analysis.standings import standings_by_turn
 from kula_log.tables.table import PLAYER, SEQ, TURN, Column, Rows, table
 
 _TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
-_DETAILED = frozenset({Build, Note, End})
 
 
 @table(
@@ -39,10 +38,9 @@ def events(result: Replay) -> Rows:
             by, at, cargo = event.player, event.path[-1], event.colour
             add((seq, turn, "deliver", by, line, event.time, False, at, cargo, None, None))
         else:
-            kind = type(event)
             player, stood = getattr(event, "player", None), getattr(event, "stood", False)
-            island, detail = _place_and_detail(event) if kind in _DETAILED else (None, None)
-            name, time = _TYPE_NAMES[kind], event.time
+            island, detail = getattr(event, "at", None), _detail(event)
+            name, time = _TYPE_NAMES[type(event)], event.time
             add((seq, turn, name, player, line, time, stood, island, None, None, detail))
     return rows
 
@@ -78,7 +76,9 @@ def standings(result: Replay) -> Rows:
     return map(astuple, chain.from_iterable(standings_by_turn(result)))
 
 
-def _place_and_detail(event: Event) -> tuple[str | None, str | None]:
+def _detail(event: Event) -> str | None:
     if type(event) is Build:
-        return event.at, "kahuna move" if event.leaving else event.piece
-    return None, event.text if type(event) is Note else getattr(event, "cause", None)
+        return "kahuna move" if event.leaving else event.piece
+    if type(event) is Note:
+        return event.text
+    return event.cause if type(event) is End else None
