@@ -20,7 +20,7 @@ from benchmarks.peers import chess_replay
 from kula_log.archive import Archive
 from kula_log.archive.connections import reading
 from kula_log.questions.answers import ask
-from kula_log.questions.catalogue import questions
+from kula_log.questions.question_files import questions
 
 AGGREGATES = (
     "SELECT track, reason, sum(amount), count(*) FROM ledger GROUP BY 1, 2 ORDER BY 1, 2",

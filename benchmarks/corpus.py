@@ -12,7 +12,7 @@ from engine.events import Adjust, Change, Deliver, KulaEvent, Market
 from engine.game import Game
 from engine.header import Header
 from kula_log.archive import Archive
-from kula_log.formats import jsonl
+from kula_log.formats.json import lines as json_lines
 from kula_log.simulation.simulate import simulate
 
 CACHE: Final = Path(
@@ -34,7 +34,10 @@ def corpus(games: int) -> Path:
         with (draft / "season.jsonl").open("wb") as season:
             for number in range(games):
                 game, events = _played()[number % DISTINCT]
-                text = jsonl.dump_header(structs.replace(game.header, id=game_id(number))) + events
+                text = (
+                    json_lines.dump_header(structs.replace(game.header, id=game_id(number)))
+                    + events
+                )
                 if number < games // 2:
                     (draft / f"{game_id(number)}.jsonl").write_bytes(text)
                 else:
@@ -81,4 +84,6 @@ def game_id(number: int) -> str:
 
 @cache
 def _played() -> list[tuple[Game, bytes]]:
-    return [(game, b"".join(map(jsonl.dump_event, game.events))) for game in simulate(DISTINCT)]
+    return [
+        (game, b"".join(map(json_lines.dump_event, game.events))) for game in simulate(DISTINCT)
+    ]

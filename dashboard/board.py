@@ -11,7 +11,7 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from dashboard import session
 from engine.replay import Replay
-from kula_log.present.board import REEL, reel
+from kula_log.render.board.reel import REEL, reel
 
 
 def board(result: Replay) -> int:

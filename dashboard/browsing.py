@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import session, widgets
-from kula_log.present.text import printable
 from kula_log.questions.filters import Filters
-from kula_log.questions.finding import Choices, choices
+from kula_log.questions.game_search import Choices, choices
+from kula_log.support.escaping import printable
 
 if TYPE_CHECKING:
     from kula_log.archive import Archive

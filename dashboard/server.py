@@ -13,9 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
 
+from dashboard.library import Library
 from engine.problems import KulaError
 from kula_log.cli.terminal import complain, say
-from kula_log.library import Library
 
 HOST: Final = "127.0.0.1"
 USUAL_PORTS: Final = range(8501, 8601)

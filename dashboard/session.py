@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import streamlit as st
 
 from dashboard import widgets
+from dashboard.library import Library
 from dashboard.pages import page
 from engine.game import Game
 from engine.problems import KulaError
 from engine.replay import Replay, replay
-from kula_log.library import Library
 
 if TYPE_CHECKING:
     from kula_log.archive import Archive

@@ -6,11 +6,11 @@ from typing import Final
 import streamlit as st
 
 from dashboard import session, widgets
+from dashboard.library import Entry, entry_of
 from dashboard.pages import PAGES, page
 from engine.problems import KulaError
-from kula_log.library import Entry, entry_of
-from kula_log.present.text import printable
-from kula_log.present.wording import origin_label
+from kula_log.render.wording import origin_label
+from kula_log.support.escaping import printable
 
 ASSETS: Final = Path(__file__).with_name("assets")
 ABOUT: Final = (

@@ -12,9 +12,9 @@ from engine.rules import Rules
 from engine.selfplay.model import Model
 from engine.selfplay.play import PLAYER_COUNTS
 from engine.settings import Setting, settings_of, show_value, values_of
-from kula_log.present.charts.style import config
-from kula_log.present.sweep import CAVEAT, findings, heading, table
-from kula_log.present.sweep_chart import sweep_chart
+from kula_log.render.charts.style import config
+from kula_log.reports.sweep import CAVEAT, findings, heading, table
+from kula_log.reports.sweep_chart import sweep_chart
 from kula_log.simulation.sweep import Sweep, sweep
 
 MOST_VALUES, MOST_GAMES = 8, 500

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn
 import streamlit as st
 
 from dashboard.pages import PageName, page
-from kula_log.present.colours import SEAT_COLOURS
-from kula_log.present.text import printable
+from kula_log.render.colours import SEAT_COLOURS
+from kula_log.support.escaping import printable
 
 if TYPE_CHECKING:
     import polars as pl

@@ -61,8 +61,8 @@ if TYPE_CHECKING:
         read_games as read_games,
         write as write,
     )
-    from kula_log.formats.jsonl import json_schema as json_schema
-    from kula_log.formats.rule_sets import load_rules as load_rules
+    from kula_log.formats.json.lines import json_schema as json_schema
+    from kula_log.formats.rule_files import load_rules as load_rules
     from kula_log.questions.answers import Answer as Answer, ask as ask
     from kula_log.recording.recorder import LogChangedError as LogChangedError, Recorder as Recorder
     from kula_log.simulation.simulate import simulate as simulate
@@ -90,8 +90,8 @@ _HOMES = {
     "kula_log.simulation.tournament": "tournament",
     "kula_log.questions.answers": "Answer ask",
     "kula_log.formats.files": "parse read read_games write",
-    "kula_log.formats.jsonl": "json_schema",
-    "kula_log.formats.rule_sets": "load_rules",
+    "kula_log.formats.json.lines": "json_schema",
+    "kula_log.formats.rule_files": "load_rules",
     "kula_log.tables.frames": "frames",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}

@@ -10,12 +10,12 @@ from engine.problems import IllegalEventError
 from engine.referee import preview
 from engine.replay import Replay
 from engine.words import count
-from kula_log.present.colours import seat_marks
-from kula_log.present.narration import narrate, outcome
-from kula_log.present.text import printable
-from kula_log.present.wording import ASSUMED_BRACKETS
-from kula_log.recording import advice
-from kula_log.recording.sitting import Sitting
+from kula_log.recording import messages
+from kula_log.recording.page_session import Sitting
+from kula_log.render.colours import seat_marks
+from kula_log.render.narration import narrate, outcome
+from kula_log.render.wording import ASSUMED_BRACKETS
+from kula_log.support.escaping import printable
 
 UNDO = "Undo"
 
@@ -67,7 +67,7 @@ def _ending(sitting: Sitting, number: int, result: Replay) -> None:
     if result.state.rules.assumes_brackets:
         st.caption(ASSUMED_BRACKETS)
     with st.container(horizontal=True):
-        if advice.may_play_on(recorder.table) and st.button("The table plays on", f"on-{number}"):
+        if messages.may_play_on(recorder.table) and st.button("The table plays on", f"on-{number}"):
             sitting.play_on(number)
             st.rerun()
         opened = session.library().path
@@ -81,7 +81,7 @@ def _ending(sitting: Sitting, number: int, result: Replay) -> None:
 def _next_event(sitting: Sitting, number: int) -> None:
     table = sitting.recorder.table
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(widgets.plain(advice.situation(table)), anchor=False)
+        st.subheader(widgets.plain(messages.situation(table)), anchor=False)
         bent = st.toggle("The table bent a rule", key=f"record-bent-{number}")
     offered = forms.on_offer(table, bent=bent)
     try:
@@ -118,7 +118,7 @@ def _vetted(sitting: Sitting, events: forms.Events, *, bent: bool) -> forms.Even
     """Show what would be written, and return it. If it cannot be, say why and return nothing."""
     table = sitting.recorder.table
     try:
-        events = advice.as_allowed(table.state, events) if bent else events
+        events = messages.as_allowed(table.state, events) if bent else events
         after = preview(table.state, *events)
     except IllegalEventError as error:
         cause = error.message.partition(" If the table allowed")[0]
@@ -128,7 +128,9 @@ def _vetted(sitting: Sitting, events: forms.Events, *, bent: bool) -> forms.Even
         return ()
     st.text("\n".join(printable(table.wording(event)) for event in events))
     doubts = [warning.message for warning in after.journal.warnings]
-    doubts += (doubt for doubt in advice.cautions(table, events) if doubt != advice.NOT_FOR_KULA)
+    doubts += (
+        doubt for doubt in messages.cautions(table, events) if doubt != messages.NOT_FOR_KULA
+    )
     if after.finished_by == "prestige" and not table.state.finished_by:
         doubts.append("This rot finishes the game. You can still let the table play on.")
     for doubt in doubts:

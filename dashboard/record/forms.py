@@ -12,10 +12,10 @@ from engine import events as e
 from engine.events import TRACKS, Event, Piece
 from engine.limits import MAX_TEXT
 from engine.moves import Move
-from kula_log.present.wording import TRACK_NAMES
-from kula_log.recording import choices
-from kula_log.recording.advice import NOT_FOR_KULA
-from kula_log.recording.table import Table
+from kula_log.recording import next_moves
+from kula_log.recording.live_game import Table
+from kula_log.recording.messages import NOT_FOR_KULA
+from kula_log.render.wording import TRACK_NAMES
 
 Events = tuple[Event, ...]
 _NO_COLOUR = "not noted"
@@ -29,16 +29,16 @@ def on_offer(table: Table, *, bent: bool) -> dict[str, Callable[[Form], Events]]
         return in_play if bent else any(may(table, name) for name in players)
 
     def allowed(event: Event) -> bool:
-        return choices.is_clean(state, event, but=["opening-short"] if bent else [])
+        return next_moves.is_clean(state, event, but=["opening-short"] if bent else [])
 
     in_play = not state.finished_by and not state.enhanced
     may_adjust = allowed(e.Adjust((e.Change(players[0]),)))
     forms = {
-        "Return": (_return, choices.returns(state, bent=bent)),
-        "Gift": (_gift, choices.gifts(state, bent=bent)),
-        "Explore": (_explore, anyone(choices.may_explore)),
-        "Deliver": (_deliver, anyone(choices.may_deliver)),
-        "Build": (_build, anyone(choices.may_build)),
+        "Return": (_return, next_moves.returns(state, bent=bent)),
+        "Gift": (_gift, next_moves.gifts(state, bent=bent)),
+        "Explore": (_explore, anyone(next_moves.may_explore)),
+        "Deliver": (_deliver, anyone(next_moves.may_deliver)),
+        "Build": (_build, anyone(next_moves.may_build)),
         "End turn": (_rot, allowed(e.Rot())),
         "Market": (_market, may_adjust),
         "Adjust": (_adjust, may_adjust),
@@ -50,10 +50,10 @@ def on_offer(table: Table, *, bent: bool) -> dict[str, Callable[[Form], Events]]
 
 
 def _explore(form: Form) -> Events:
-    player = form.player("Who explores", choices.may_explore)
+    player = form.player("Who explores", next_moves.may_explore)
 
     def onward(path: Sequence[str]) -> list[str]:
-        return choices.route_ends(form.table, path[0] if path else None)
+        return next_moves.route_ends(form.table, path[0] if path else None)
 
     route = form.islands("Route", onward, most=2, may_be_new=True)
     if len(route) < 2:
@@ -62,11 +62,11 @@ def _explore(form: Form) -> Events:
 
 
 def _deliver(form: Form) -> Events:
-    player = form.player("Who delivers", choices.may_deliver)
-    picked = form.pick("Colour", [*choices.colours(form.table), _NO_COLOUR])
+    player = form.player("Who delivers", next_moves.may_deliver)
+    picked = form.pick("Colour", [*next_moves.colours(form.table), _NO_COLOUR])
     colour = None if picked == _NO_COLOUR else picked
     path = form.islands(
-        "Path", lambda path: choices.next_stops(form.table, player, colour, path), player
+        "Path", lambda path: next_moves.next_stops(form.table, player, colour, path), player
     )
     if not path:
         raise IncompleteError("Tap each island of the path, or only the destination.")
@@ -74,22 +74,22 @@ def _deliver(form: Form) -> Events:
 
 
 def _gift(form: Form) -> Events:
-    moves = choices.gifts(form.table.state, bent=form.bent)
+    moves = next_moves.gifts(form.table.state, bent=form.bent)
     return _item(form, moves[name := form.pick("To whom", moves)], name)
 
 
 def _return(form: Form) -> Events:
-    moves = choices.returns(form.table.state, bent=form.bent)
-    latest = choices.due_to_return(form.table.state)
+    moves = next_moves.returns(form.table.state, bent=form.bent)
+    latest = next_moves.due_to_return(form.table.state)
     default = latest[0] if len(latest) == 1 and latest[0] in moves else None
     return _item(form, moves[name := form.pick("Who returns", moves, default=default)], name)
 
 
 def _item(form: Form, moves: list[Move], name: str) -> Events:
-    by_item = {choices.item_of(move): move for move in moves}
+    by_item = {next_moves.item_of(move): move for move in moves}
     first, *rest = by_item[item := form.pick("Item", by_item, name)]
     state = form.table.state
-    fish, shells = choices.usual_payment(state, first)
+    fish, shells = next_moves.usual_payment(state, first)
     least, most = 0, fish + shells
     if state.tracks_resources and not form.bent:
         purse = state.players[first.player]
@@ -105,10 +105,10 @@ def _item(form: Form, moves: list[Move], name: str) -> Events:
 
 
 def _build(form: Form) -> Events:
-    table, player = form.table, form.player("Who builds", choices.may_build)
+    table, player = form.table, form.player("Who builds", next_moves.may_build)
     placed = table.state.players[player].kahuna
     pieces = {"proa": True, "explorer": True}
-    pieces["kahuna"] = choices.may_build_kahuna(table, player, bent=form.bent)
+    pieces["kahuna"] = next_moves.may_build_kahuna(table, player, bent=form.bent)
     pieces["move a kahuna"] = bool(placed)
     piece = form.pick("Piece", (name for name, possible in pieces.items() if possible), player)
     if piece in ("proa", "explorer"):
@@ -119,7 +119,7 @@ def _build(form: Form) -> Events:
 
 
 def _market(form: Form) -> Events:
-    colour, at = form.pick("Colour", choices.colours(form.table)), _island(form, may_be_new=True)
+    colour, at = form.pick("Colour", next_moves.colours(form.table)), _island(form, may_be_new=True)
     if not (change := form.number("Markets that come out (below 0: leave)", value=1, width=320)):
         raise IncompleteError("Say how many markets come out or leave.")
     return (e.Market(colour, at, change),)

@@ -10,8 +10,8 @@ from dashboard import widgets
 from engine.events import TRACKS, Change
 from engine.limits import MAX_NAME, MAX_NUMBER, MAX_TEXT
 from engine.words import fold
-from kula_log.present.wording import TRACK_NAMES
-from kula_log.recording.table import Table
+from kula_log.recording.live_game import Table
+from kula_log.render.wording import TRACK_NAMES
 
 
 class IncompleteError(Exception):

@@ -10,8 +10,8 @@ from dashboard import widgets
 from engine.header import Header
 from engine.limits import MAX_TEXT
 from engine.rules import PRESETS
-from kula_log.recording import folder as logs
-from kula_log.recording.headers import NOBODY, with_line
+from kula_log.recording import log_folder as logs
+from kula_log.recording.header_editing import NOBODY, with_line
 from kula_log.recording.recorder import Recorder
 
 MOST_OFFERED = 12

@@ -7,7 +7,7 @@ import streamlit as st
 from dashboard import browsing, session, widgets
 from engine.replay import Status
 from engine.words import count
-from kula_log.questions.finding import Search, count_games, find_games
+from kula_log.questions.game_search import Search, count_games, find_games
 
 PAGE = 200
 COLUMNS = {

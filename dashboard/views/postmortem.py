@@ -9,10 +9,10 @@ from dashboard import session, widgets
 from engine.game import Game
 from engine.problems import KulaError
 from engine.replay import Replay
-from kula_log.analysis.postmortem.like_games import LikeGames, is_comparable, like_games
-from kula_log.present.postmortem import blocks
-from kula_log.present.postmortem.sections import sections
-from kula_log.present.report import game_report
+from kula_log.reports.postmortem import blocks
+from kula_log.reports.postmortem.like_games import LikeGames, is_comparable, like_games
+from kula_log.reports.postmortem.page import game_report
+from kula_log.reports.postmortem.sections import sections
 
 PAGE_WIDTH: Final = 1400  # pixels; longer lines are hard to read
 ROWS_IN_VIEW: Final = 12

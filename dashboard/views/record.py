@@ -7,9 +7,9 @@ import streamlit as st
 from dashboard import session, widgets
 from dashboard.record import entry, start
 from dashboard.shell import ASSETS
-from kula_log.recording import folder as logs
+from kula_log.recording import log_folder as logs
+from kula_log.recording.page_session import Sitting
 from kula_log.recording.recorder import Recorder
-from kula_log.recording.sitting import Sitting
 
 
 def leave() -> None:

@@ -9,8 +9,8 @@ from msgspec import structs
 from dashboard import session, widgets
 from dashboard.board import board
 from engine.replay import Replay
-from kula_log.present.charts.race import race_chart
-from kula_log.present.charts.sources import sources_chart
+from kula_log.render.charts.race import race_chart
+from kula_log.render.charts.sources import sources_chart
 
 MOST_PROBLEMS = 20
 TRACKS: tuple[Literal["prestige", "vp"], ...] = ("prestige", "vp")

@@ -9,8 +9,8 @@ from dashboard import browsing, session, widgets
 from engine.problems import KulaError
 from engine.words import count
 from kula_log.archive.exports import with_plain_values
-from kula_log.present.text import printable
 from kula_log.questions.examples import EXAMPLES
+from kula_log.support.escaping import printable
 from kula_log.tables import TABLES
 
 if TYPE_CHECKING:

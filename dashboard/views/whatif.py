@@ -12,10 +12,10 @@ from engine.rules import Rules
 from engine.settings import SettingError
 from kula_log.analysis.measures import Basis
 from kula_log.analysis.whatif import WhatIf, whatif
-from kula_log.present import whatif as words
-from kula_log.present.charts.race import BASIS_NAMES, race_chart
-from kula_log.present.narration import outcome
-from kula_log.present.wording import ASSUMED_BRACKETS
+from kula_log.render.charts.race import BASIS_NAMES, race_chart
+from kula_log.render.narration import outcome
+from kula_log.render.wording import ASSUMED_BRACKETS
+from kula_log.reports import whatif as words
 
 USUAL_PLAYERS = 4
 BASES: tuple[Basis, ...] = ("prestige", "vp", "score")

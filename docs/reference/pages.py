@@ -11,7 +11,7 @@ from engine.rules import PRESETS
 from engine.selfplay.model import Model
 from engine.settings import show_value
 from kula_log.cli.app import COMMANDS, build_app
-from kula_log.present.settings import SOURCES, settings_table
+from kula_log.reports.settings_table import SOURCES, settings_table
 from kula_log.tables import TABLES
 
 FOLDER = Path(__file__).parent

@@ -13,11 +13,11 @@ from engine.replay import Replay
 from engine.words import quote
 from kula_log.archive import queries
 from kula_log.archive.connections import reading
-from kula_log.archive.copies import unpack
+from kula_log.archive.index_report import IndexReport
 from kula_log.archive.indexing import index
-from kula_log.archive.outcome import IndexReport
+from kula_log.archive.stored_logs import unpack
 from kula_log.formats.files import StrPath
-from kula_log.workers import Progress
+from kula_log.support.workers import Progress
 
 if TYPE_CHECKING:
     import polars as pl

@@ -9,10 +9,10 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from engine.problems import KulaError
-from kula_log.archive.layout import APPLICATION, VERSION
-from kula_log.archive.quoting import literal
+from kula_log.archive.schema import APPLICATION, VERSION
+from kula_log.archive.sql_literals import literal
+from kula_log.formats.detection import is_database
 from kula_log.formats.files import MISSING
-from kula_log.formats.sniffing import is_database
 
 
 @contextmanager

@@ -10,15 +10,15 @@ from typing import Final
 from duckdb import DuckDBPyConnection
 
 from engine.game import Game
-from kula_log.archive import layout, outcome
+from kula_log.archive import index_report, schema
+from kula_log.archive.changed_files import Entry, Survey, as_text
 from kula_log.archive.connections import reading
-from kula_log.archive.copies import Copy, copies_in, copy_of
-from kula_log.archive.drafts import drafting, only_indexer
-from kula_log.archive.outcome import IndexReport, MissingPathError
-from kula_log.archive.survey import Entry, Survey, as_text
+from kula_log.archive.index_report import IndexReport, MissingPathError
+from kula_log.archive.staging import drafting, only_indexer
+from kula_log.archive.stored_logs import Copy, copies_in, copy_of
 from kula_log.formats.files import FileError, StrPath
+from kula_log.support.workers import Progress, cores
 from kula_log.tables import TABLES
-from kula_log.workers import Progress, cores
 
 # Of the copies that share an id, the tables show the first that is whole.
 _CHOSEN: Final = """
@@ -68,13 +68,13 @@ def index(
         if survey.entries or outdated or not exists:
             # Loading is a quarter of the work, and costs more in all when it is shared out.
             with drafting(archive, threads=min(4, max(1, (jobs or cores()) // 2))) as db:
-                outcome.note_games(db)
+                index_report.note_games(db)
                 if outdated:
-                    layout.upgrade(db)
+                    schema.upgrade(db)
                 _Update(db, survey, jobs, scheduler, progress).run(games)
-                changes = outcome.changes(db)
+                changes = index_report.changes(db)
         with reading(archive) as db:
-            report = outcome.report(db, survey, changes, rebuilt=outdated)
+            report = index_report.report(db, survey, changes, rebuilt=outdated)
     if survey.missing:
         raise MissingPathError(survey.missing, forget, report)
     return report
@@ -82,7 +82,7 @@ def index(
 
 def _recall(archive: Path) -> tuple[dict[str, Entry], bool]:
     with reading(archive) as db:
-        outdated = layout.is_outdated(db)
+        outdated = schema.is_outdated(db)
         rows = db.execute("SELECT file, stamp, problem FROM bookkeeping.files").fetchall()
     known = {os.fsdecode(f): Entry(None if outdated else stamp, why) for f, stamp, why in rows}
     return known, outdated

@@ -10,9 +10,9 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from engine.replay import replay
-from kula_log.archive.copies import Copy, pack
+from kula_log.archive.stored_logs import Copy, pack
+from kula_log.support.workers import run_tasks
 from kula_log.tables.frames import Batch
-from kula_log.workers import run_tasks
 
 TASK_BYTES: Final = 2 << 20  # of text: about as much work as starting a worker
 _INSERT_BYTES: Final = 48 << 20  # of frames: every statement has a cost, however few its rows

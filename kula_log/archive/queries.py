@@ -11,7 +11,7 @@ import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from engine.problems import KulaError
-from kula_log.archive import layout
+from kula_log.archive import schema
 from kula_log.archive.connections import reading
 
 if TYPE_CHECKING:
@@ -161,6 +161,6 @@ def _explained(db: DuckDBPyConnection, seconds: float | None) -> Iterator[None]:
             message = f"The query was stopped after {seconds:g} seconds. Ask for less."
         elif isinstance(error, duckdb.PermissionException):
             message = "SQL here reads only the archive, and cannot touch other files."
-        elif isinstance(error, _UNKNOWN_NAME) and layout.is_outdated(db):
+        elif isinstance(error, _UNKNOWN_NAME) and schema.is_outdated(db):
             message += '\nThis archive is from another release. "kula index" brings it up to date.'
         raise QueryError(message) from None

@@ -30,7 +30,7 @@ class Format(StrEnum):
 
 
 def _question_names() -> list[str]:
-    from kula_log.questions.catalogue import questions
+    from kula_log.questions.question_files import questions
 
     return [question.name for question in questions()]
 
@@ -103,9 +103,9 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Answer one of the designer's questions, with sample sizes and 95% intervals."""
-    from kula_log.questions.catalogue import find_question
     from kula_log.questions.filters import make_filters
     from kula_log.questions.query import question_sql
+    from kula_log.questions.question_files import find_question
 
     if as_json and form is Format.csv:
         raise UsageError("Give --json or --format csv, not both.")
@@ -123,8 +123,8 @@ def command(
             say(line.expandtabs(4))
         return
 
-    from kula_log.present.answers import nothing_counts
     from kula_log.questions.answers import answer
+    from kula_log.reports.answers.words import nothing_counts
 
     with opened(games) as source:
         _show(found := answer(source, question, filters), form)
@@ -133,8 +133,8 @@ def command(
 
 
 def _list(form: Format) -> None:
-    from kula_log.present.answer_text import catalogue_lines
-    from kula_log.questions.catalogue import questions
+    from kula_log.questions.question_files import questions
+    from kula_log.reports.answers.terminal import catalogue_lines
 
     rows = [{"number": q.number, "name": q.name, "question": q.title} for q in questions()]
     if form is Format.json:
@@ -153,8 +153,8 @@ def _list(form: Format) -> None:
 
 def _show(answer: "Answer", form: Format) -> None:
     from kula_log.archive.exports import csv_text
-    from kula_log.present.answer_text import answer_lines
-    from kula_log.present.answers import answer_summary, left_out
+    from kula_log.reports.answers.terminal import answer_lines
+    from kula_log.reports.answers.words import answer_summary, left_out
 
     if form is Format.json:
         say_json(answer_summary(answer))

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from kula_log.cli.findings import say_findings
+from kula_log.cli.check_output import say_findings
 from kula_log.cli.options import AsJson, Paths
 
 EXAMPLES = ("kula check friday.kula", "kula check logs --strict --json")

@@ -9,9 +9,9 @@ from engine.problems import KulaError
 from engine.words import count
 from kula_log.cli.options import Force, WhichGame
 from kula_log.cli.terminal import complain
-from kula_log.formats.draft import COMMENT
 from kula_log.formats.files import FORMATS, format_of, read, read_games, write
-from kula_log.output import require_room
+from kula_log.formats.game_builder import COMMENT
+from kula_log.support.atomic_write import require_room
 
 EXAMPLES = ("kula convert friday.kula friday.xlsx", "kula convert season.jsonl.gz 7.kula --game 7")
 

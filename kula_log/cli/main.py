@@ -44,7 +44,7 @@ def _run(arguments: list[str]) -> None:
     paths = arguments[1:]
     plain = paths and not any(path.startswith("-") for path in paths) and os.name != "nt"
     if arguments[:1] == ["check"] and plain:
-        from kula_log.cli.findings import say_findings
+        from kula_log.cli.check_output import say_findings
 
         sys.exit(say_findings(paths))
     from kula_log.cli.app import as_typer_takes, build_app

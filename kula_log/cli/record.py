@@ -13,14 +13,14 @@ from engine.problems import KulaError, UsageError
 from engine.replay import Replay
 from engine.settings import with_settings
 from kula_log.cli.options import RuleSet, Settings, assignments
-from kula_log.cli.standings import say_standings
+from kula_log.cli.standings_output import say_standings
 from kula_log.cli.terminal import complain, say
-from kula_log.formats.rule_sets import load_rules
+from kula_log.formats.rule_files import load_rules
 from kula_log.formats.text import MAX_LINE, blocks
-from kula_log.recording.headers import NOBODY, with_line
+from kula_log.recording.header_editing import NOBODY, with_line
 
 if TYPE_CHECKING:
-    from kula_log.recording.scribe import Reply, Scribe
+    from kula_log.recording.prompt import Reply, Scribe
 
 EXAMPLES = (
     "kula record friday.kula",
@@ -45,9 +45,9 @@ def command(
 
     Type "help" at the prompt for the shorthand. Lines may also be piped in.
     """
+    from kula_log.recording.prompt import Scribe
     from kula_log.recording.recorder import NoGameError, Recorder
     from kula_log.recording.resuming import require_recordable
-    from kula_log.recording.scribe import Scribe
 
     def as_asked(header: Header) -> Header:
         chosen = with_settings(load_rules(rules) if rules else header.rules, assignments(settings))
@@ -78,7 +78,7 @@ def command(
 
 
 def _converse(scribe: "Scribe") -> None:
-    from kula_log.recording.keyboard import typed_lines
+    from kula_log.recording.terminal_input import typed_lines
 
     say('Type "help" for the shorthand, and "quit" to stop. Each line is saved at once.', "dim")
     for line in typed_lines(scribe):

@@ -4,12 +4,12 @@ import typer
 
 from engine.replay import Replay, replay
 from kula_log.cli.options import AsJson, Log, WhichGame
-from kula_log.cli.standings import say_heading, say_problem, say_standings
+from kula_log.cli.standings_output import say_heading, say_problem, say_standings
 from kula_log.cli.terminal import complain, say, say_json
 from kula_log.formats.files import read
-from kula_log.present.narration import narrate, outcome
-from kula_log.present.summary import summary
-from kula_log.present.wording import ASSUMED_BRACKETS, turn_name
+from kula_log.render.narration import narrate, outcome
+from kula_log.render.wording import ASSUMED_BRACKETS, turn_name
+from kula_log.reports.game_json import summary
 
 EXAMPLES = ("kula replay friday.kula", "kula replay season.jsonl.gz --game 3 --turn 5 --json")
 

@@ -6,7 +6,7 @@ import typer
 from engine.problems import KulaError
 from kula_log.cli.options import DEFAULT_ARCHIVE, Force, Jobs, WhichGame
 from kula_log.cli.terminal import complain, progress
-from kula_log.output import replacing
+from kula_log.support.atomic_write import replacing
 
 EXAMPLES = (
     "kula report friday.kula -o friday.html",
@@ -38,7 +38,7 @@ def command(
     jobs: Jobs = None,
 ) -> None:
     """Write a post-mortem of one game, or a balance report on many, as one HTML file."""
-    from kula_log.reporting import report_on, require_replaceable
+    from kula_log.reports.choosing import report_on, require_replaceable
 
     require_replaceable(out, filter(None, (path, archive)), force=force)
     with progress("Making the report") as advance:

@@ -8,8 +8,8 @@ from engine.rules import PRESETS, Rules, spell_rules
 from engine.settings import show_value
 from kula_log.cli.options import AsJson, rule_sets
 from kula_log.cli.terminal import say, say_json, say_table
-from kula_log.formats.rule_sets import load_rules
-from kula_log.present.settings import SOURCES, settings_table
+from kula_log.formats.rule_files import load_rules
+from kula_log.reports.settings_table import SOURCES, settings_table
 
 EXAMPLES = ("kula rules", "kula rules dearer.toml", "kula rules model")
 

@@ -1,5 +1,5 @@
 from kula_log.cli.terminal import say_json
-from kula_log.formats.jsonl import json_schema
+from kula_log.formats.json.lines import json_schema
 
 EXAMPLES = ("kula schema > kula-log.schema.json",)
 

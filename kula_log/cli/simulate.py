@@ -29,9 +29,9 @@ def command(
     force: Force = False,
 ) -> None:
     """Have bots play whole games of a reconstruction, and write each as an ordinary log."""
-    from kula_log.formats.rule_sets import load_rules
-    from kula_log.present.sweep import describe_endings
-    from kula_log.simulation.keeping import keep_run
+    from kula_log.formats.rule_files import load_rules
+    from kula_log.reports.sweep import describe_endings
+    from kula_log.simulation.saving import keep_run
     from kula_log.simulation.simulate import simulate
 
     endings = Counter[str | None]()

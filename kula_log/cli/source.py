@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from engine.problems import UsageError
 from kula_log.cli.options import DEFAULT_ARCHIVE
 from kula_log.cli.terminal import progress
-from kula_log.formats.sniffing import is_archive
+from kula_log.formats.detection import is_archive
 
 if TYPE_CHECKING:
     from kula_log.archive import Archive

@@ -100,7 +100,7 @@ def _part(
     words: list[str], file: Path | None, *, takes_query: bool
 ) -> tuple[str | None, list[str]]:
     """Tell the query from the logs. There is no query if every word is a path."""
-    from kula_log.questions.catalogue import read_sql
+    from kula_log.questions.question_files import read_sql
 
     if file:
         return read_sql(file), words

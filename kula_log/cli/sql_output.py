@@ -13,8 +13,8 @@ from typing import IO, TYPE_CHECKING, Final
 from engine.problems import UsageError
 from engine.words import count, quote, suggest
 from kula_log.cli.terminal import complain, say, say_table
-from kula_log.output import replacing, require_room
-from kula_log.present.text import printable
+from kula_log.support.atomic_write import replacing, require_room
+from kula_log.support.escaping import printable
 
 if TYPE_CHECKING:
     import polars as pl

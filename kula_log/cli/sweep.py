@@ -9,7 +9,7 @@ from engine.problems import UsageError
 from kula_log.cli.options import AsJson, Force, Jobs, RuleSet, Scheduler, assignments, setting_names
 from kula_log.cli.selfplay_options import BotNames, Players, Seed
 from kula_log.cli.terminal import complain, progress, say, say_json, say_table
-from kula_log.output import replacing, require_room
+from kula_log.support.atomic_write import replacing, require_room
 
 if TYPE_CHECKING:
     from kula_log.simulation.sweep import Sweep
@@ -59,8 +59,8 @@ def command(
     force: Force = False,
 ) -> None:
     """Compare rule variants by self-play on the same deals, and say what is more than noise."""
-    from kula_log.formats.rule_sets import load_rules
-    from kula_log.present.sweep import to_csv
+    from kula_log.formats.rule_files import load_rules
+    from kula_log.reports.sweep import to_csv
     from kula_log.simulation.sweep import sweep
 
     if chart and chart.suffix.lower() != ".svg":
@@ -87,8 +87,8 @@ def command(
         if csv:
             _save(csv, to_csv(result))
         if chart:
-            from kula_log.present.charts.style import to_svg
-            from kula_log.present.sweep_chart import sweep_chart
+            from kula_log.render.charts.style import to_svg
+            from kula_log.reports.sweep_chart import sweep_chart
 
             _save(chart, to_svg(sweep_chart(result)))
         if out:
@@ -104,7 +104,7 @@ def _save(path: Path, text: str) -> None:
 
 
 def _show(result: "Sweep") -> None:
-    from kula_log.present.sweep import CAVEAT, findings, heading, table
+    from kula_log.reports.sweep import CAVEAT, findings, heading, table
 
     say(heading(result), "bold")
     say("In brackets are 95% intervals; n is given where not every game has the measure.")

@@ -5,7 +5,7 @@ import typer
 
 from kula_log.cli.options import Force
 from kula_log.cli.terminal import complain
-from kula_log.output import require_room
+from kula_log.support.atomic_write import require_room
 
 EXAMPLES = (
     'kula template friday.xlsx --players "Ana, Ben, Mary Ann"',

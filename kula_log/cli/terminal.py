@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from kula_log.present.text import printable
+from kula_log.support.escaping import printable
 
 if TYPE_CHECKING:
     from rich.console import Console

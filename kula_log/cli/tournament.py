@@ -29,9 +29,9 @@ def command(
     scheduler: Scheduler = None,
 ) -> None:
     """Rank bots by playing them against each other, with the seats rotated."""
-    from kula_log.formats.rule_sets import load_rules
-    from kula_log.present.sweep import CAVEAT
-    from kula_log.present.tournament import findings, heading, legend, table
+    from kula_log.formats.rule_files import load_rules
+    from kula_log.reports.sweep import CAVEAT
+    from kula_log.reports.tournament import findings, heading, legend, table
     from kula_log.simulation.tournament import tournament
 
     with progress("Playing") as report:

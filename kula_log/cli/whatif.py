@@ -14,12 +14,12 @@ from kula_log.analysis.intervals import share
 from kula_log.analysis.whatif import WhatIf, whatif
 from kula_log.analysis.whatif_tally import Tally
 from kula_log.cli.options import AsJson, RuleSet, Settings, WhichGame, assignments
-from kula_log.cli.standings import say_heading
+from kula_log.cli.standings_output import say_heading
 from kula_log.cli.terminal import complain, say, say_json, say_table
 from kula_log.formats.files import FileError, games_under, read
-from kula_log.formats.rule_sets import load_rules
-from kula_log.present import whatif as told
-from kula_log.present.wording import ASSUMED_BRACKETS
+from kula_log.formats.rule_files import load_rules
+from kula_log.render.wording import ASSUMED_BRACKETS
+from kula_log.reports import whatif as told
 
 EXAMPLES = (
     "kula whatif friday.kula --set prestige_end=33 --set returns=false",

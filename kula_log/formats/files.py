@@ -10,8 +10,8 @@ from typing import Final
 from engine.game import Game
 from engine.problems import KulaError, Problem, UsageError
 from engine.words import count, quote
-from kula_log.formats.passages import Passage
-from kula_log.formats.sniffing import FORMATS as FORMATS, format_of as format_of, split
+from kula_log.formats.chunks import Passage
+from kula_log.formats.detection import FORMATS as FORMATS, format_of as format_of, split
 from kula_log.formats.text import MAX_GAME
 
 StrPath = str | os.PathLike[str]

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from engine.game import Game
 from engine.problems import KulaError
-from kula_log.formats import jsonl
-from kula_log.output import replacing
+from kula_log.formats.json import lines as json_lines
+from kula_log.support.atomic_write import replacing
 
 
 def dump(games: Iterator[Game], kind: str, stream: io.BufferedIOBase) -> None:
@@ -24,11 +24,11 @@ def dump(games: Iterator[Game], kind: str, stream: io.BufferedIOBase) -> None:
     elif kind == "json":
         stream.write(b"[")
         for index, game in enumerate(games):
-            objects = jsonl.dump(game)[:-1].replace(b"\n", b",\n")
+            objects = json_lines.dump(game)[:-1].replace(b"\n", b",\n")
             stream.write(b"," * bool(index) + b"\n" + objects)
         stream.write(b"\n]\n")
     else:
-        stream.writelines(map(jsonl.dump, games))
+        stream.writelines(map(json_lines.dump, games))
 
 
 @contextmanager

@@ -9,10 +9,10 @@ from msgspec import Struct, structs
 from engine.problems import KulaError
 from engine.words import quote
 from kula_log.analysis.intervals import Estimate, mean_of_moments, share
-from kula_log.questions.catalogue import WIN_RATE, Part, Question, find_question
 from kula_log.questions.filters import Filters, make_filters
 from kula_log.questions.groups import Census, Group, census, group_of
 from kula_log.questions.query import question_sql
+from kula_log.questions.question_files import WIN_RATE, Part, Question, find_question
 
 if TYPE_CHECKING:
     import polars as pl

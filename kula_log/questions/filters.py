@@ -8,8 +8,8 @@ from msgspec import Struct
 from engine.header import Origin
 from engine.problems import UsageError
 from engine.words import quote, suggest
-from kula_log.archive.quoting import expression
-from kula_log.formats.rule_sets import load_rules
+from kula_log.archive.sql_literals import expression
+from kula_log.formats.rule_files import load_rules
 
 T = TypeVar("T", str, int)
 

@@ -3,10 +3,10 @@
 from textwrap import fill, indent
 from typing import Final
 
-from kula_log.archive.quoting import expression
-from kula_log.present.wording import REASONS
-from kula_log.questions.catalogue import Part, Question
+from engine.reasons import REASONS
+from kula_log.archive.sql_literals import expression
 from kula_log.questions.filters import Filters, where
+from kula_log.questions.question_files import Part, Question
 
 # Games that differ in any of these are never pooled.
 LIKENESS: Final = "origin, ruleset, player_count, bots, model, status, partial"

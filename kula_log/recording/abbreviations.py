@@ -10,9 +10,9 @@ from kula_log.formats import vocabulary
 from kula_log.formats.notation.phrases import STRAY_CHANGE, label
 from kula_log.formats.notation.tokens import ARROWS, END, Words
 from kula_log.formats.text import UnreadableError
-from kula_log.recording import choices, prefixes
+from kula_log.recording import next_moves, prefixes
+from kula_log.recording.live_game import Table
 from kula_log.recording.prefixes import AmbiguousError
-from kula_log.recording.table import Table
 
 _ITEM_CODE: Final = re.compile(r"([bfs]?)([sle])([fs])")
 _CODED: Final = (
@@ -42,7 +42,7 @@ def player(words: Words, table: Table) -> str:
 def colour(words: Words, table: Table) -> str:
     """Take a colour. As with islands, those that the game has named are the ones to tell apart."""
     in_play = prefixes.beginning_with(words.peek(), table.colours) and words.peek() not in COLOURS
-    usual = COLOURS if words.peek() == "gray" else choices.colours(table)
+    usual = COLOURS if words.peek() == "gray" else next_moves.colours(table)
     return prefixes.take(words, table.colours if in_play else usual, "a colour")
 
 

@@ -3,9 +3,9 @@
 from engine.moves import Move
 from engine.turns import next_to_open
 from kula_log.formats.notation.tokens import END, Words
-from kula_log.recording import choices, prefixes
+from kula_log.recording import next_moves, prefixes
+from kula_log.recording.live_game import Table
 from kula_log.recording.shorthand import PLAYER_VERBS, TABLE_VERBS, Opening, openings
-from kula_log.recording.table import Table
 
 COMMANDS = ("undo", "standings", "help", "quit")
 
@@ -37,8 +37,8 @@ def _next_moves(table: Table) -> list[str]:
         return [f"{due} explores"]
     mover = state.exchange.mover if state.exchange else None
     return [
-        *(f"{name} returns" for name in choices.returns(state)),
-        *(f"{mover} gives {name}" for name in choices.gifts(state)),
+        *(f"{name} returns" for name in next_moves.returns(state)),
+        *(f"{mover} gives {name}" for name in next_moves.gifts(state)),
     ]
 
 
@@ -47,21 +47,21 @@ def _after(opening: Opening, rest: Words, table: Table) -> list[str]:
     first, islands = rest.peek() == END, sorted(table.islands)
     match opening.verb:
         case "gives":
-            gifts = choices.gifts(table.state)
+            gifts = next_moves.gifts(table.state)
             if first:
                 return list(gifts)
             length = prefixes.name_length(rest, gifts)
             return _items(gifts, rest.text(0, length), rest.text(length, rest.stop))
         case "returns":
-            due = choices.due_to_return(table.state)
+            due = next_moves.due_to_return(table.state)
             who = opening.who or (due[0] if len(due) == 1 else "")
-            return _items(choices.returns(table.state), who, rest.text(0, rest.stop))
+            return _items(next_moves.returns(table.state), who, rest.text(0, rest.stop))
         case "enhances" if first:
             return ["fish", "shell"]
         case "builds" if first:
             return ["proa", "explorer", *(["kahuna at"] if table.state.rules.kahuna_limit else [])]
         case "delivers" | "market" if first:
-            return choices.colours(table)
+            return next_moves.colours(table)
         case "delivers":
             return _onward(rest, table) or islands
         case "explores" | "moves" | "builds" | "market":
@@ -75,7 +75,7 @@ def _items(moves: dict[str, list[Move]], who: str, typed: str) -> list[str]:
     """Return the rest of each legal item whose words begin with those typed."""
     start = f"{typed.lower()} ".lstrip()
     named = prefixes.beginning_with(who, moves)
-    items = (choices.item_of(move) for name in named for move in moves[name])
+    items = (next_moves.item_of(move) for name in named for move in moves[name])
     return [item.removeprefix(start) for item in items if item.startswith(start)]
 
 
@@ -85,5 +85,5 @@ def _onward(rest: Words, table: Table) -> list[str]:
     for length in (3, 2, 1):
         here = prefixes.beginning_with(" ".join(keys[-length:]), table.islands) if keys else []
         if len(here) == 1:
-            return choices.neighbours(table.state, here[0])
+            return next_moves.neighbours(table.state, here[0])
     return []

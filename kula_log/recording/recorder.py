@@ -15,17 +15,17 @@ from engine.header import Header
 from engine.problems import KulaError
 from engine.replay import Replay, replay
 from engine.words import quote
-from kula_log.formats import jsonl
 from kula_log.formats.files import StrPath
+from kula_log.formats.json import lines as json_lines
 from kula_log.formats.notation.writer import Writer
 from kula_log.formats.text import MAX_LINE
-from kula_log.present.narration import Beat
-from kula_log.present.text import printable
-from kula_log.recording import disk, resuming
-from kula_log.recording.advice import may_play_on
-from kula_log.recording.headers import checked_header
-from kula_log.recording.logtext import LogText
-from kula_log.recording.table import Table
+from kula_log.recording import locked_file, resuming
+from kula_log.recording.header_editing import checked_header
+from kula_log.recording.live_game import Table
+from kula_log.recording.log_text import LogText
+from kula_log.recording.messages import may_play_on
+from kula_log.render.narration import Beat
+from kula_log.support.escaping import printable
 
 
 class LogChangedError(KulaError):
@@ -48,7 +48,7 @@ class Recorder:
 
     table: Table  # what the prompt and the page work from; programs should use `result`
     _data: bytearray  # the file as last read or written
-    _stamp: disk.Stamp | None  # of the file, when it was last known to be `_data`
+    _stamp: locked_file.Stamp | None  # of the file, when it was last known to be `_data`
     _text: LogText
     _is_json: bool
     _line_count: int
@@ -63,7 +63,7 @@ class Recorder:
         header = header and checked_header(header)
         if header is None and not os.path.lexists(self._file):
             raise self._no_game()
-        with disk.locked(self._file, create=header is not None) as stream:
+        with locked_file.locked(self._file, create=header is not None) as stream:
             game = self._read(stream, confirmed=[])
             if header is not None:
                 if game is not None and not another:
@@ -97,7 +97,7 @@ class Recorder:
                     for line, event in enumerate(events, self._line_count + 1)
                 ]
                 added = self._encode([beat.event for beat in beats])
-                disk.replace_end(stream, len(self._data), b"", added, self._text.encode(""))
+                locked_file.replace_end(stream, len(self._data), b"", added, self._text.encode(""))
             except BaseException:
                 del self.table.events[kept:], self.table.lines[kept:]
                 self.table = Table(self.table.game)
@@ -106,7 +106,7 @@ class Recorder:
             self._data += added
             self._stamp = None
             with suppress(OSError):  # the events are written, so this call must not fail now
-                self._stamp = disk.stamp(stream)
+                self._stamp = locked_file.stamp(stream)
         return beats
 
     def undo(self) -> Event:
@@ -139,12 +139,12 @@ class Recorder:
 
     def refresh(self) -> bool:
         """Catch up with an editor or another recorder. Return whether the game has changed."""
-        with disk.locked(self._file) as stream:
+        with locked_file.locked(self._file) as stream:
             return self._catch_up(stream)
 
     @contextmanager
     def _changing(self) -> Iterator[FileIO]:
-        with disk.locked(self._file) as stream:
+        with locked_file.locked(self._file) as stream:
             if self._catch_up(stream):
                 raise LogChangedError(
                     f"{self.path} was changed by someone else, so this was not written."
@@ -153,8 +153,8 @@ class Recorder:
             yield stream
 
     def _catch_up(self, stream: FileIO) -> bool:
-        stamp = disk.stamp(stream)
-        if disk.holds(stream, self._data, same_stamp=stamp == self._stamp):
+        stamp = locked_file.stamp(stream)
+        if locked_file.holds(stream, self._data, same_stamp=stamp == self._stamp):
             self._stamp = stamp
             return False
         before = self._data, self._text, self._is_json, self._line_count
@@ -195,7 +195,7 @@ class Recorder:
         torn = printable(text.tail_text.rstrip("\0"))
         if self._is_json:  # JSON has no comments
             scraps = self._file.with_name(f"{self.path.name}.torn")
-            disk.keep_aside(scraps, f"{torn}\n".encode())
+            locked_file.keep_aside(scraps, f"{torn}\n".encode())
             remark, where = b"", f"in {scraps.name}"
         else:
             remark, where = text.encode(f"# torn: {torn}"), "as a comment"
@@ -224,7 +224,7 @@ class Recorder:
 
     def _write(self, stream: FileIO, offset: int, end: bytes) -> None:
         data = bytes(self._data)
-        disk.replace_end(stream, offset, data[offset:], end, self._text.encode(""))
+        locked_file.replace_end(stream, offset, data[offset:], end, self._text.encode(""))
         self._note(data[:offset] + end)
 
     def _note(self, data: bytes) -> None:
@@ -235,7 +235,9 @@ class Recorder:
 
     def _encode(self, events: Sequence[Event]) -> bytes:
         lines = [
-            jsonl.dump_event(event).decode()[:-1] if self._is_json else self.table.notation(event)
+            json_lines.dump_event(event).decode()[:-1]
+            if self._is_json
+            else self.table.notation(event)
             for event in events
         ]
         if any(len(line.encode()) >= MAX_LINE for line in lines):
@@ -244,7 +246,7 @@ class Recorder:
 
     def _header_lines(self, header: Header) -> list[str]:
         if self._is_json:
-            return [jsonl.dump_header(header).decode()[:-1]]
+            return [json_lines.dump_header(header).decode()[:-1]]
         return [*Writer(header).header_lines(), ""]
 
     def _no_game(self) -> NoGameError:

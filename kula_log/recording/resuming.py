@@ -8,9 +8,9 @@ from engine.events import Event
 from engine.game import Game
 from engine.problems import KulaError, UsageError
 from engine.replay import replay
+from kula_log.formats.detection import GZIP, ZIP
 from kula_log.formats.files import format_of, parse
-from kula_log.formats.sniffing import GZIP, ZIP
-from kula_log.recording.logtext import LogText
+from kula_log.recording.log_text import LogText
 
 # Only a recorder writes the date into a line's time, and it confirms no line before its end.
 _RECORDERS_TIME: Final = re.compile(r"\[\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\]")

@@ -16,9 +16,9 @@ from kula_log.formats.notation.tokens import END, Known, Words
 from kula_log.formats.spelling import islands_of
 from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import KEYWORDS, VERBS
-from kula_log.recording import abbreviations as short, choices, prefixes
+from kula_log.recording import abbreviations as short, next_moves, prefixes
+from kula_log.recording.live_game import Table
 from kula_log.recording.prefixes import AmbiguousError
-from kula_log.recording.table import Table
 
 Events = tuple[Event, ...]
 
@@ -91,7 +91,7 @@ def _has_prefixes(event: Event, table: Table) -> bool:
         return True
     if isinstance(event, e.Deliver) and event.colour is None and len(event.path) > 1:
         first = event.path[0]  # as in "delivers r to Tonga"
-        colours = prefixes.beginning_with(first.split()[0], choices.colours(table))
+        colours = prefixes.beginning_with(first.split()[0], next_moves.colours(table))
         if colours and first.islower() and fold(first) not in known:
             return True
     # Written in full, Rapa is a new island beside Rapa Iti. Only "rapa" can be short for it.
@@ -168,7 +168,7 @@ def _deliver(words: Words, table: Table, who: str | None) -> Events:
     player = _actor(table, who, [], "delivers")
     alone = words.peek(1) in (END, ":", ",", ">") or words.at_number(1)
     coloured = not alone and prefixes.beginning_with(
-        words.peek(), [*choices.colours(table), "gray"]
+        words.peek(), [*next_moves.colours(table), "gray"]
     )
     colour = short.colour(words, table) if coloured else None
     if not (path := short.islands(words, table)):
@@ -193,7 +193,7 @@ def _give(words: Words, table: Table, who: str | None) -> Events:
         to = short.player(words, table)
     player = _actor(table, who, [exchange.mover] if exchange else [], "gives")
     if to is None:
-        open_to = list(choices.gifts(table.state))
+        open_to = list(next_moves.gifts(table.state))
         if len(open_to) != 1:
             among = f" ({join(open_to, 'or')})" if open_to else ""
             raise UnreadableError(f'Say who gets the gift{among}, as in "{_EXAMPLES["gives"]}".')
@@ -203,7 +203,7 @@ def _give(words: Words, table: Table, who: str | None) -> Events:
 
 def _return(words: Words, table: Table, who: str | None) -> Events:
     item = short.item(words)
-    waiting = choices.due_to_return(table.state)
+    waiting = next_moves.due_to_return(table.state)
     if who is None and not waiting:
         raise UnreadableError("No gift is waiting for an answer.")
     player = _actor(table, who, waiting, "returns")
@@ -231,7 +231,7 @@ def _enhance(words: Words, table: Table, who: str | None) -> Events:
     state = table.state
     able = {
         move[0].player: None
-        for moves in (*choices.gifts(state).values(), *choices.returns(state).values())
+        for moves in (*next_moves.gifts(state).values(), *next_moves.returns(state).values())
         for move in moves
         if isinstance(move[0], e.Enhance) and move[0].kind == item["kind"]
     }

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from engine.game import Game
 from engine.rules import Rules
 from kula_log.formats.files import parse
-from kula_log.formats.jsonl import dump
-from kula_log.simulation.running import play_all
+from kula_log.formats.json.lines import dump
+from kula_log.simulation.parallel_play import play_all
 from kula_log.simulation.setups import Bots, make_setup, require_run
-from kula_log.workers import Progress
+from kula_log.support.workers import Progress
 
 
 def simulate(

@@ -10,13 +10,13 @@ from msgspec import Struct, structs
 from engine.game import Game
 from engine.rules import Rules
 from kula_log.analysis.intervals import Estimate, mean
+from kula_log.analysis.significance import beyond_noise, paired_p, share_p
 from kula_log.formats.files import StrPath, parse, write
-from kula_log.formats.jsonl import dump
-from kula_log.output import require_room
-from kula_log.simulation.grid import Grid, Values, label, lineup, make_grid
-from kula_log.simulation.keeping import game_path
-from kula_log.simulation.noise import beyond_noise, paired_p, share_p
-from kula_log.simulation.outcomes import (
+from kula_log.formats.json.lines import dump
+from kula_log.simulation.parallel_play import play_all
+from kula_log.simulation.saving import game_path
+from kula_log.simulation.setups import Bots, require_run, rotated
+from kula_log.simulation.sweep_measures import (
     MEASURES,
     SEATS,
     Outcome,
@@ -24,9 +24,9 @@ from kula_log.simulation.outcomes import (
     outcome,
     with_return_rate,
 )
-from kula_log.simulation.running import play_all
-from kula_log.simulation.setups import Bots, require_run, rotated
-from kula_log.workers import Progress
+from kula_log.simulation.variants import Grid, Values, label, lineup, make_grid
+from kula_log.support.atomic_write import require_room
+from kula_log.support.workers import Progress
 
 
 class Variant(Struct, frozen=True):

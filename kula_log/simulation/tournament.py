@@ -16,8 +16,8 @@ from engine.selfplay.play import Setup
 from engine.settings import SettingError
 from engine.words import quote
 from kula_log.analysis.intervals import Estimate, mean, share
-from kula_log.simulation.noise import beyond_noise, paired_p
-from kula_log.simulation.running import Fixture, play_all
+from kula_log.analysis.significance import beyond_noise, paired_p
+from kula_log.simulation.parallel_play import Fixture, play_all
 from kula_log.simulation.setups import (
     Bots,
     by_setting_name,
@@ -26,7 +26,7 @@ from kula_log.simulation.setups import (
     require_run,
     rotated,
 )
-from kula_log.workers import Progress
+from kula_log.support.workers import Progress
 
 Finish = dict[str, list[Standing]]  # a finished game's seats, by the name of their bot
 

@@ -1,27 +1,27 @@
 """Replays as tables. Table and column names are part of the public interface."""
 
-from kula_log.tables import exchanges, play, results, totals, voyages
-from kula_log.tables.table import AnyTable
+from kula_log.tables import events, games, gifts, routes, totals
+from kula_log.tables.declaration import AnyTable
 
 TABLES: dict[str, AnyTable] = {
     table.name: table
     for table in (
-        results.games,
-        results.players,
-        play.events,
-        play.ledger,
-        exchanges.gifts,
-        play.standings,
-        exchanges.kula,
-        voyages.routes,
-        voyages.deliveries,
-        voyages.legs,
+        games.games,
+        games.players,
+        events.events,
+        events.ledger,
+        gifts.gifts,
+        events.standings,
+        gifts.kula,
+        routes.routes,
+        routes.deliveries,
+        routes.legs,
         totals.flows,
         totals.turn_totals,
-        results.measures,
-        results.track_measures,
-        results.settings,
-        results.tags,
-        results.problems,
+        games.measures,
+        games.track_measures,
+        games.settings,
+        games.tags,
+        games.problems,
     )
 }

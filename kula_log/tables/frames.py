@@ -12,7 +12,7 @@ from engine.replay import Replay, replay
 from engine.words import quote, suggest
 from kula_log.formats.files import FileError, StrPath, games_under
 from kula_log.tables import TABLES
-from kula_log.tables.table import GAME_ID, AnyTable, DerivedTable, SqlType, Table
+from kula_log.tables.declaration import GAME_ID, AnyTable, DerivedTable, SqlType, Table
 
 Games = Game | Replay | StrPath
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from engine.journal import PAYMENTS
 from engine.replay import Replay
 from kula_log.analysis.standings import standings_by_turn
-from kula_log.tables.play import events, ledger
-from kula_log.tables.table import TURN, Column, Rows, derived, part
-from kula_log.tables.voyages import deliveries
+from kula_log.tables.declaration import TURN, Column, Rows, derived, part
+from kula_log.tables.events import events, ledger
+from kula_log.tables.routes import deliveries
 
 if TYPE_CHECKING:
     from polars import LazyFrame

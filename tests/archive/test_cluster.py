@@ -9,11 +9,12 @@ from itertools import count
 
 import pytest
 
-from kula_log import KulaError, cluster
+from kula_log import KulaError
 from kula_log.archive import Archive, loading
 from kula_log.simulation.simulate import simulate
 from kula_log.simulation.sweep import sweep
-from kula_log.workers import run_tasks
+from kula_log.support import cluster
+from kula_log.support.workers import run_tasks
 from tests.archive.helpers import log, tables, wait_until
 
 distributed = pytest.importorskip("distributed")

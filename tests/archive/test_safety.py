@@ -12,7 +12,8 @@ from tests.archive.helpers import log, scores, tables, wait_until
 # Indexes in tiny tasks, and halts at the moment named until it is given a line.
 INDEXER = """
 import sys
-from kula_log.archive import Archive, drafts, loading
+from kula_log.archive import staging
+from kula_log.archive import Archive, loading
 
 def halt():
     print("halted", flush=True)
@@ -20,9 +21,9 @@ def halt():
 
 moment, archive, logs = sys.argv[1:]
 loading.TASK_BYTES = 1
-publish = drafts._publish
+publish = staging._publish
 if moment == "publishing":
-    drafts._publish = lambda *files: (halt(), publish(*files))
+    staging._publish = lambda *files: (halt(), publish(*files))
 calls = iter(range(1000))
 Archive(archive).index(
     logs,

@@ -8,7 +8,7 @@ import pytest
 
 from kula_log import KulaError
 from kula_log.archive import Archive, loading
-from kula_log.workers import run_tasks
+from kula_log.support.workers import run_tasks
 from tests.archive.helpers import log, tables
 
 
@@ -42,7 +42,7 @@ def test_tasks_are_drawn_only_as_needed_and_errors_come_back():
 def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "from kula_log.workers import run_tasks\n"
+        "from kula_log.support.workers import run_tasks\n"
         "print('once')\n"
         "print(list(run_tasks(abs, [-1, -2], jobs=2)))\n"
     )

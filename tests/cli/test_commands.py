@@ -10,7 +10,7 @@ import pytest
 
 import kula_log
 from kula_log.formats.files import find_logs
-from kula_log.samples import samples_folder
+from kula_log.support.samples import samples_folder
 from tests.conftest import TABLE
 
 FIRST_STEPS = samples_folder() / "first-steps.kula"

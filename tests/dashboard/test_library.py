@@ -4,9 +4,9 @@ import os
 
 import pytest
 
+from dashboard.library import SHELF_SIZE, Library
 from engine.problems import KulaError
 from kula_log.archive import Archive
-from kula_log.library import SHELF_SIZE, Library
 
 
 def game(name, *events):

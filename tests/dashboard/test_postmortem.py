@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import kula_log
 from benchmarks.driving import settle
-from kula_log.samples import samples_folder
+from kula_log.support.samples import samples_folder
 
 LOGS = Path(__file__).parents[1] / "postmortem" / "logs"
 

@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import kula_log
-from kula_log.formats.doubts import hints
+from kula_log.formats.hints import hints
 from kula_log.formats.writing import dump
 from tests.formats.strategies import AWKWARD
 

@@ -3,10 +3,10 @@
 import pytest
 
 import kula_log
-from kula_log.checking import check_logs
-from kula_log.formats.doubts import hints
+from kula_log.analysis.checking import check_logs
+from kula_log.formats.hints import hints
 from kula_log.formats.templates import write_template
-from kula_log.samples import samples_folder
+from kula_log.support.samples import samples_folder
 from tests.formats.helpers import read
 
 GOOD = "players Ana, Ben\nrot\n"

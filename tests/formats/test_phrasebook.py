@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 import kula_log
-from kula_log.formats import jsonl, phrasebook
+from kula_log.formats import phrasebook
+from kula_log.formats.json import lines as json_lines
 
 PLAYER = st.sampled_from(["Ana", "Ana", "ana", "Ben", " Ben"])
 ISLAND = st.sampled_from(["Fiji", "Fiji", "FIJI", "Va'u", "Va’u", "Tonga"])
@@ -71,4 +72,4 @@ def test_a_header_with_a_misspelt_type_still_begins_its_own_game(spaces):
 
 def test_a_game_from_another_process_is_written_as_it_was():
     game = kula_log.parse("players Ana, Ben\nAna gives Ben small fish")[0]
-    assert jsonl.dump(pickle.loads(pickle.dumps(game))) == jsonl.dump(game)
+    assert json_lines.dump(pickle.loads(pickle.dumps(game))) == json_lines.dump(game)

@@ -9,13 +9,13 @@ from hypothesis import given, strategies as st
 import kula_log
 from engine.game import Game
 from engine.header import Header
-from kula_log.formats import jsonl
+from kula_log.formats.json import lines as json_lines
 from kula_log.formats.notation.events import parse_event
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.shortcuts import Shortcuts
 from kula_log.formats.notation.writer import Writer
 from kula_log.formats.text import UnreadableError
-from kula_log.samples import samples_folder
+from kula_log.support.samples import samples_folder
 from tests.formats import strategies
 
 SUFFIXES = [".kula", ".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".kula.gz", ".csv.gz"]
@@ -35,7 +35,7 @@ def test_awkward_games_survive_every_format(tmp_path_factory, games):
     folder = tmp_path_factory.getbasetemp()
     for suffix in SUFFIXES[:6]:
         round_trip(games, folder / f"awkward{suffix}")
-    for line in jsonl.dump(games[0]).split(b"\n")[:-1]:
+    for line in json_lines.dump(games[0]).split(b"\n")[:-1]:
         SCHEMA.validate(json.loads(line))
 
 

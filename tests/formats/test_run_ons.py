@@ -4,7 +4,7 @@ import pytest
 
 import kula_log
 from kula_log import Adjust, Change, Game, Header
-from kula_log.formats.doubts import hints
+from kula_log.formats.hints import hints
 from tests.engine.helpers import codes
 
 

@@ -3,11 +3,11 @@
 from hypothesis import given
 
 import kula_log
+from kula_log.analysis.flows import between, sources, trades
+from kula_log.analysis.item_journeys import journeys
 from kula_log.analysis.measures import race
-from kula_log.analysis.postmortem.course import course
-from kula_log.analysis.postmortem.flows import between, sources, trades
-from kula_log.analysis.postmortem.journeys import journeys
-from kula_log.analysis.postmortem.turning_points import MOST_LEADS, turning_points
+from kula_log.analysis.score_history import course
+from kula_log.analysis.turning_points import MOST_LEADS, turning_points
 from tests.strategies import played_games
 
 EXCHANGE = """

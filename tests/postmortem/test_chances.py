@@ -2,7 +2,7 @@
 
 import pytest
 
-from kula_log.analysis.postmortem.chances import chances
+from kula_log.analysis.missed_chances import chances
 
 
 @pytest.fixture

@@ -3,11 +3,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from kula_log.present.charts.race import race_chart
-from kula_log.present.charts.sankey import Node, sankey_chart
-from kula_log.present.charts.sources import clause_lines, sources_chart
-from kula_log.present.charts.style import label, to_svg
-from kula_log.present.colours import SEAT_COLOURS
+from kula_log.render.charts.race import race_chart
+from kula_log.render.charts.sankey import Node, sankey_chart
+from kula_log.render.charts.sources import clause_lines, sources_chart
+from kula_log.render.charts.style import label, to_svg
+from kula_log.render.colours import SEAT_COLOURS
 
 GIFTS = """
     Ana delivers to Tonga: +2 vp

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import kula_log
-from kula_log.present.report import game_report
-from kula_log.present.wording import ASSUMED_BRACKETS
-from kula_log.samples import samples_folder
+from kula_log.render.wording import ASSUMED_BRACKETS
+from kula_log.reports.postmortem.page import game_report
+from kula_log.support.samples import samples_folder
 
 LOGS, SAMPLES = Path(__file__).with_name("logs"), samples_folder()
 ODD_NAMES, THREE_LINES = LOGS / "odd-names.jsonl", LOGS / "three-lines.kula"

@@ -3,9 +3,9 @@ from html import unescape
 
 import pytest
 
-from kula_log.present import balance_report as module
-from kula_log.present.balance_report import balance_report
-from kula_log.questions.catalogue import find_question
+from kula_log.questions.question_files import find_question
+from kula_log.reports import balance as module
+from kula_log.reports.balance import balance_report
 from tests.questions.playtests import BROKEN, FRIDAY, HEADER, SUNDAY, UNFINISHED
 
 MARKUP = "<img src=x onerror=alert(1)></svg><script>"

@@ -3,7 +3,7 @@
 import pytest
 
 from kula_log.questions.answers import ask
-from kula_log.questions.catalogue import find_question, questions
+from kula_log.questions.question_files import find_question, questions
 from tests.questions.playtests import HEADER
 
 

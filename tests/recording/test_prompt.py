@@ -11,8 +11,8 @@ import pytest
 from msgspec import structs
 
 import kula_log as k
-from kula_log.recording.scribe import Scribe
-from kula_log.samples import samples_folder
+from kula_log.recording.prompt import Scribe
+from kula_log.support.samples import samples_folder
 
 POSITION = """# Ana, Ben and Cy have a route at Tonga.
 players Ana, Ben, Cy, Di

@@ -13,9 +13,9 @@ from hypothesis import given, settings
 from msgspec import structs
 
 import kula_log as k
-from kula_log.present.narration import narrate
+from kula_log.recording.prompt import Say, Scribe
 from kula_log.recording.recorder import LogChangedError, Recorder
-from kula_log.recording.scribe import Say, Scribe
+from kula_log.render.narration import narrate
 from tests.strategies import played_games
 
 HEADER = k.Header(players=("Ana", "Zoë"), position=k.Position(3))
@@ -274,14 +274,14 @@ def test_recorders_that_race_lose_nothing(log):
 def test_a_lock_ends_with_its_process(log, monkeypatch):
     recorder = Recorder(log, HEADER)
     hold = (
-        "import pathlib, sys; from kula_log.recording.disk import locked\n"
+        "import pathlib, sys; from kula_log.recording.locked_file import locked\n"
         "with locked(pathlib.Path(sys.argv[1])): print(flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", hold, log], **pipes) as holder:
         holder.stdout.readline()
         with monkeypatch.context() as patch:
-            patch.setattr("kula_log.recording.disk.PATIENCE", 0.05)
+            patch.setattr("kula_log.recording.locked_file.PATIENCE", 0.05)
             with pytest.raises(k.KulaError, match="locked by another"):
                 recorder.append(k.Rot())
         holder.kill()
@@ -318,7 +318,7 @@ def test_an_append_reads_only_the_end_of_a_long_log(log, long_log, monkeypatch):
             read.append(len(data := super().readall()))
             return data
 
-    monkeypatch.setattr("kula_log.recording.disk.FileIO", Counting)
+    monkeypatch.setattr("kula_log.recording.locked_file.FileIO", Counting)
     long_log.append(k.Rot())
     long_log.append(k.Rot())
     assert 0 < max(read) < log.stat().st_size / 4
@@ -329,7 +329,7 @@ def test_an_edit_of_the_same_length_is_noticed_in_a_long_log(
     log, long_log, monkeypatch, word, seconds_later
 ):
     if not seconds_later:  # a clock too coarse to show the change
-        monkeypatch.setattr("kula_log.recording.disk.stamp", lambda stream: ())
+        monkeypatch.setattr("kula_log.recording.locked_file.stamp", lambda stream: ())
         long_log.append(k.Rot())
     later = log.stat().st_mtime + seconds_later
     log.write_bytes(log.read_bytes().replace(word, word.upper()))

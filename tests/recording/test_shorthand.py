@@ -7,8 +7,8 @@ from hypothesis import given, settings, strategies as st
 
 import kula_log as k
 from kula_log.recording.completion import completions
+from kula_log.recording.live_game import Table
 from kula_log.recording.shorthand import expand
-from kula_log.recording.table import Table
 from tests.strategies import played_games
 
 POSITION = """players Ana, Ben, Cy, Di, Mary Ann

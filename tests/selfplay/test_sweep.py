@@ -7,12 +7,12 @@ import pytest
 from msgspec.structs import astuple
 
 import kula_log as k
-from kula_log.present.sweep import findings, heading, table
-from kula_log.simulation.grid import make_grid
-from kula_log.simulation.noise import beyond_noise, paired_p, share_p
-from kula_log.simulation.outcomes import MEASURES
+from kula_log.analysis.significance import beyond_noise, paired_p, share_p
+from kula_log.reports.sweep import findings, heading, table
 from kula_log.simulation.sweep import compare, sweep
+from kula_log.simulation.sweep_measures import MEASURES
 from kula_log.simulation.tournament import tournament
+from kula_log.simulation.variants import make_grid
 
 QUICK = {"bots": "random", "jobs": 1}
 
@@ -164,9 +164,9 @@ def test_the_command_says_what_is_more_than_noise(kula):
 
 
 def test_a_tournament_seats_everyone_equally(monkeypatch):
-    from kula_log.simulation import running
+    from kula_log.simulation import parallel_play
 
-    seated, play_game = [], running.play_game
+    seated, play_game = [], parallel_play.play_game
 
     def watched(setup, seed, number):
         seated.extend(enumerate(bot.name for bot in setup.bots))

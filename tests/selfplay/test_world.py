@@ -15,7 +15,7 @@ from engine.selfplay.islands import NEIGHBOURS, ROUTES, YIELDS
 from engine.selfplay.model import Model
 from engine.selfplay.play import new_world, play_game
 from engine.settings import settings_of, values_of
-from kula_log.formats import jsonl
+from kula_log.formats.json import lines as json_lines
 from kula_log.simulation.setups import make_setup
 from tests.strategies import odd_rules
 
@@ -230,7 +230,7 @@ def _takes(setting, value):
 
 
 def assert_clean(game):
-    (read,) = k.parse(jsonl.dump(game))
+    (read,) = k.parse(json_lines.dump(game))
     assert read == game
     assert k.replay(read).problems == []
 

@@ -12,8 +12,8 @@ from engine.rules import PRESETS, Rules, make_rules
 from engine.settings import SettingError
 from engine.words import quote
 from kula_log.formats.dates import parse_date
-from kula_log.formats.draft import Draft
 from kula_log.formats.fields import build, each_once, require_known_format
+from kula_log.formats.game_builder import Draft
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.events import RESOURCES, VERB_WORDS
 from kula_log.formats.notation.phrases import COMMA, Cast
@@ -230,7 +230,7 @@ def _simulation(words: Words) -> dict[str, Any]:
     try:
         return {"simulation": msgspec.json.decode(text, type=Simulation)}
     except (msgspec.DecodeError, RecursionError):
-        from kula_log.formats.loose_json import parse_json
+        from kula_log.formats.json.loose import parse_json
 
         return {"simulation": build(Simulation, parse_json(text))}
 

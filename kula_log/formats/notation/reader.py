@@ -9,13 +9,13 @@ from engine.events import Rot
 from engine.limits import MAX_NAME, MAX_PLAYERS, MAX_TEXT
 from engine.start import first_turn
 from engine.words import count
-from kula_log.formats.draft import MAX_FAULTS, Draft
+from kula_log.formats.chunks import Passage, lines_with, passages
+from kula_log.formats.game_builder import MAX_FAULTS, Draft
 from kula_log.formats.notation.events import read_event, split_time, without_time
 from kula_log.formats.notation.header import HeaderReader, line_kind, player_names
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.shortcuts import BoardPart, Shortcuts, board_part
 from kula_log.formats.notation.tokens import END, Known, Words
-from kula_log.formats.passages import Passage, lines_with, passages
 from kula_log.formats.text import UnreadableError
 
 MAX_HEADER_LINES = 20_000

@@ -7,8 +7,8 @@ from engine.events import Rot
 from engine.game import Game
 from engine.start import first_turn
 from engine.words import fold, quote, suggest
-from kula_log.formats.draft import Draft
 from kula_log.formats.fields import whole_number
+from kula_log.formats.game_builder import Draft
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES, wrong_turn
 from kula_log.formats.notation.tokens import quoted

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import Final
 
 from engine.words import fold, quote
-from kula_log.formats.draft import Draft
+from kula_log.formats.game_builder import Draft
 from kula_log.formats.notation.header import HeaderReader
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_WORDS

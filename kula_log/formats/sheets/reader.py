@@ -10,8 +10,8 @@ from msgspec import structs
 from engine.events import EVENT_TYPES
 from engine.game import Game
 from engine.words import quote
-from kula_log.formats.draft import COMMENT, Draft
 from kula_log.formats.fields import TYPE_WORDS
+from kula_log.formats.game_builder import COMMENT, Draft
 from kula_log.formats.sheets import delimited, event_sheet, score_layout, score_sheet
 from kula_log.formats.sheets.cells import BrokenSheetError, Row, heading_key
 from kula_log.formats.sheets.facts import fact_above

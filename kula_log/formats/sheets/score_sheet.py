@@ -6,8 +6,8 @@ from itertools import chain
 
 from engine.game import Game
 from engine.words import fold, quote
-from kula_log.formats.draft import Draft
 from kula_log.formats.fields import whole_number
+from kula_log.formats.game_builder import Draft
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.tokens import Words
 from kula_log.formats.sheets import score_layout

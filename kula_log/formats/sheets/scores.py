@@ -9,8 +9,8 @@ from engine.events import TRACKS, Adjust, Change, End, Event, Note, Resources, R
 from engine.header import Header, Holdings, Position
 from engine.limits import MAX_NUMBER, MAX_PLAYERS
 from engine.words import fold, join, nearest, quote
-from kula_log.formats.draft import MAX_FAULTS, Draft
 from kula_log.formats.fields import build
+from kula_log.formats.game_builder import MAX_FAULTS, Draft
 from kula_log.formats.notation.tokens import quoted
 from kula_log.formats.sheets.cells import BrokenSheetError
 from kula_log.formats.sheets.facts import Fact, read_header

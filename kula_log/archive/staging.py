@@ -1,0 +1,126 @@
+"""Changing an archive whole or not at all.
+
+DuckDB lets a file have one writer or many readers. So an indexer changes a copy, the draft, and
+renames it over the archive at the end. Readers never wait, and a crash spoils only the draft.
+"""
+
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Final
+
+import duckdb
+from duckdb import DuckDBPyConnection
+from filelock import FileLock, Timeout
+
+from engine.problems import KulaError
+from kula_log.archive import schema
+from kula_log.archive.connections import attach, connect
+
+# The oldest storage, so that every DuckDB 1.x opens it. A draft needs no recovery log.
+_OPTIONS: Final = "STORAGE_VERSION 'v1.0.0', RECOVERY_MODE no_wal_writes"
+_SETTINGS: Final[dict[str, str | int]] = {
+    "memory_limit": "500MB",  # past this, DuckDB spills into the scratch folder
+    "write_buffer_row_group_count": 1,
+    "disabled_compression_methods": "fsst",  # slow to try, and a dictionary does as well
+}
+_MOST_WASTE: Final = 0.5  # deletions for each copy kept
+
+
+@contextmanager
+def only_indexer(archive: Path, waiting: Callable[[], None] | None) -> Iterator[None]:
+    """Hold the archive's lock, which the system releases if this process dies."""
+    with _explained(archive):
+        archive.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(f"{archive}.lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            if waiting:
+                waiting()
+            lock.acquire()
+    try:
+        shutil.rmtree(_scratch(archive), ignore_errors=True)  # left by an indexer that was killed
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def drafting(archive: Path, threads: int) -> Iterator[DuckDBPyConnection]:
+    """Yield a connection to a draft, which becomes the archive if the block succeeds."""
+    scratch = _scratch(archive)
+    draft, exists = scratch / "draft.duckdb", archive.exists()
+    try:
+        with _explained(archive):
+            scratch.mkdir()
+            if exists:
+                shutil.copyfile(archive, draft)
+                if _recovery_log(archive).exists():  # another client's unfinished business
+                    shutil.copyfile(_recovery_log(archive), _recovery_log(draft))
+            with connect(threads=threads, **_SETTINGS) as db:
+                attach(db, draft, "archive", _OPTIONS)
+                db.execute("SET temp_directory = ?", [os.fspath(scratch / "spill")])
+                db.execute("USE archive")
+                if not exists:
+                    db.begin()
+                    schema.create(db)
+                    db.commit()
+                yield db
+                db.execute("CHECKPOINT archive")
+                draft = _compacted(db, draft)
+            if exists:
+                shutil.copymode(archive, draft)
+            _publish(draft, archive)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _compacted(db: DuckDBPyConnection, draft: Path) -> Path:
+    """Return the draft, or a fresh copy if it is wasteful, since DuckDB never shrinks a file."""
+    wasteful = "SELECT waste > ? * (SELECT count(*) FROM bookkeeping.copies) FROM bookkeeping.about"
+    if db.execute(wasteful, [_MOST_WASTE]).fetchone() != (True,):
+        return draft
+    compact = draft.with_name("compact.duckdb")
+    attach(db, compact, "compact", _OPTIONS)
+    db.execute("COPY FROM DATABASE archive TO compact")
+    db.execute("UPDATE compact.bookkeeping.about SET waste = 0; CHECKPOINT compact")
+    return compact
+
+
+def _publish(draft: Path, archive: Path) -> None:
+    with draft.open("rb+") as written:
+        os.fsync(written.fileno())
+    _recovery_log(archive).unlink(missing_ok=True)  # it would not fit the new file
+    deadline = time.monotonic() + (60 if os.name == "nt" else 0)
+    while True:
+        try:
+            draft.replace(archive)
+            return
+        except PermissionError:  # Windows refuses while a query has the archive open
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.05)
+
+
+@contextmanager
+def _explained(archive: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+        cause = getattr(error, "strerror", None) or str(error).splitlines()[0].rstrip(".")
+        raise KulaError(
+            f"{archive} cannot be written, and is as it was: {cause}."
+            " Indexing needs a folder that it may write in, with room for a second copy."
+        ) from None
+
+
+def _scratch(archive: Path) -> Path:
+    return archive.with_name(f".{archive.name}.draft")
+
+
+def _recovery_log(database: Path) -> Path:
+    return database.with_name(f"{database.name}.wal")

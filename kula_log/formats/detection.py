@@ -1,0 +1,105 @@
+"""Telling a file's format from its first bytes and its name, and handing it to that reader."""
+
+import io
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Final
+
+from engine.game import Game
+from kula_log.formats.chunks import Passage
+from kula_log.formats.game_builder import Draft
+from kula_log.formats.text import UnreadableError, blocks
+
+FORMATS: Final = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "json",
+    ".kula": "kula",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".xlsx": "xlsx",
+}
+
+GZIP: Final = b"\x1f\x8b"
+ZIP: Final = b"PK\x03\x04"
+_OLD_OFFICE: Final = b"\xd0\xcf\x11\xe0"
+_FIRST_MARK = re.compile(rb"[\s\xc2\xa0]*+(\{|\[[\s\xc2\xa0]*+[\[{\]])")
+_HEADINGS = re.compile(rb'(^|[,;\t])"?(type|turn|round)"?([,;\t](?!\d)|$)', re.I | re.MULTILINE)
+_PLAYERS = re.compile(rb"^[ \t]*+players[: ]", re.IGNORECASE | re.MULTILINE)
+
+
+def format_of(path: str | os.PathLike[str]) -> str | None:
+    """Return the format that a name's extension stands for, gzipped or not."""
+    name = os.fspath(path).lower().removesuffix(".gz")
+    if name.endswith((".kula.txt", ".jsonl.txt", ".csv.txt")):  # Notepad adds its own extension
+        name = name.removesuffix(".txt")
+    return FORMATS.get(name[name.rfind(".") :])
+
+
+def is_archive(path: Path) -> bool:
+    """Whether a file is meant as an archive, by its name or else by its first bytes."""
+    return path.is_file() and (path.suffix.lower() == ".duckdb" or is_database(path))
+
+
+def is_database(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return stream.read(12)[8:] == b"DUCK"  # after an 8-byte checksum
+
+
+def split(stream: io.BufferedReader, name: str | None) -> Iterator[Passage | Game]:
+    """Yield at least one game, or the text of one."""
+    kind, mark = format_of(name or ""), stream.peek(4)
+    unpacked: io.BufferedIOBase = stream
+    if mark.startswith(GZIP):
+        from gzip import GzipFile
+
+        unpacked = GzipFile(fileobj=stream)
+    elif mark.startswith(ZIP):
+        from kula_log.formats.sheets.reader import read_workbook
+
+        return read_workbook(stream, name)
+    elif mark.startswith(_OLD_OFFICE):
+        return _refused(
+            name, "This is an old .xls workbook, or one with a password. Save it as a plain .xlsx."
+        )
+    return _split_text(blocks(unpacked), kind, name)
+
+
+def _split_text(
+    text: Iterator[bytes], kind: str | None, name: str | None
+) -> Iterator[Passage | Game]:
+    try:
+        head = next(text, b"")
+    except UnreadableError as error:
+        return _refused(name, str(error))
+    if head.count(b"\0", 0, 4096) > 8:
+        return _refused(name, "This is not a text file. Save the log as text or as .xlsx.")
+    whole = _again(head, text)
+    # JSON shows in its first characters, whatever the file is called.
+    if kind in ("jsonl", "json") or _FIRST_MARK.match(head):
+        from kula_log.formats.json import lines as json_lines
+
+        return json_lines.split(head, whole, name)
+    # Excel saves "Unicode text" as .txt, and cells pasted from it have no name at all.
+    pasted = not kind and _HEADINGS.search(head, 0, 2000) and not _PLAYERS.search(head, 0, 20_000)
+    if kind in ("csv", "tsv", "xlsx") or pasted:
+        from kula_log.formats.sheets.reader import read_delimited
+
+        return read_delimited(whole, name)
+    from kula_log.formats.notation import reader
+
+    return reader.split(whole, name)
+
+
+def _again(head: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
+    if head:
+        yield head
+    yield from rest
+
+
+def _refused(name: str | None, message: str) -> Iterator[Game]:
+    draft = Draft(name, 1)
+    draft.give_up(1, message)
+    yield draft.finish()

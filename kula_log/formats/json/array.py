@@ -1,0 +1,121 @@
+"""A log's JSON objects spread over many lines, in an array or not."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from engine.game import Game
+from engine.header import Header
+from engine.words import fold
+from kula_log.formats.fields import from_fields
+from kula_log.formats.game_builder import Draft
+from kula_log.formats.json.lines import NO_HEADER
+from kula_log.formats.json.loose import NotJsonError, plain_spaces, value_at
+from kula_log.formats.text import (
+    MAX_GAME,
+    MAX_LINE,
+    UnreadableError,
+    too_large,
+)
+
+_NEXT = re.compile(r"[^\s,]")
+
+
+def read_games(blocks: Iterator[bytes], path: str | None) -> Iterator[Game]:
+    """Yield each game, with its objects placed at their first lines."""
+    values = _Values(blocks)
+    draft, fresh = Draft(path, 1), True
+    try:
+        for fields in values:
+            if _is_header(fields):
+                if not fresh:
+                    yield draft.finish()
+                draft = Draft(path, values.line)
+                values.begin_game()
+            elif fresh:
+                draft.give_up(values.line, NO_HEADER)
+            fresh = False
+            _take(draft, values.line, fields)
+            if draft.given_up:
+                break
+    except UnreadableError as error:
+        draft.refuse(values.line, str(error))
+    yield draft.finish()
+
+
+def _take(draft: Draft, line: int, fields: Any) -> None:
+    try:
+        entry = from_fields(fields)
+    except UnreadableError as error:
+        draft.refuse(line, str(error))
+        return
+    if isinstance(entry, Header):
+        draft.header = entry
+    else:
+        draft.add(line, entry)
+
+
+def _is_header(fields: Any) -> bool:
+    named = {fold(key): value for key, value in fields.items()} if type(fields) is dict else {}
+    return fold(str(named.get("type"))) == "game" or type(named.get("players")) is list
+
+
+class _Values:
+    """The top-level values of a text, of which only a window is held."""
+
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        self.line = 1  # of the value last yielded, or of the fault
+        self._blocks = blocks
+        self._text, self._offset = "", 0
+        self._game_size = 0
+
+    def begin_game(self) -> None:
+        self._game_size = 0
+
+    def __iter__(self) -> Iterator[Any]:
+        depth = 0  # an array of games, each an array, is as plain as an array of their objects
+        while mark := self._skip_to_mark():
+            if (mark == "[" and depth < 2) or (mark == "]" and depth):
+                depth += 1 if mark == "[" else -1
+                self._advance(self._offset + 1)
+            else:
+                value, end = self._value()
+                yield value
+                self._advance(end)
+        if depth:
+            self.line -= 1
+            raise UnreadableError('The file ends inside its array. Close it with "]".')
+
+    def _skip_to_mark(self) -> str:
+        while not (found := _NEXT.search(self._text, self._offset)):
+            self._advance(len(self._text))
+            if not self._read_more():
+                return ""
+        self._advance(found.start())
+        return found[0]
+
+    def _value(self) -> tuple[Any, int]:
+        while True:
+            try:
+                return value_at(self._text, self._offset)
+            except NotJsonError as error:
+                # The window ends at a line's end, so a value that it cuts fails just there.
+                cut = error.offset == len(self._text)
+                if cut and len(self._text) - self._offset > 4 * MAX_LINE:
+                    limit = f"This object is past the limit of {4 * MAX_LINE >> 20} MB."
+                    raise UnreadableError(f"{limit} Is a closing brace missing?") from None
+                if not (cut and self._read_more()):
+                    self._advance(min(error.offset or self._offset, len(self._text) - 1))
+                    raise
+
+    def _read_more(self) -> bool:
+        if block := next(self._blocks, None):
+            self._text, self._offset = self._text[self._offset :] + plain_spaces(block.decode()), 0
+        return block is not None
+
+    def _advance(self, offset: int) -> None:
+        self.line += self._text.count("\n", self._offset, offset)
+        self._game_size += offset - self._offset
+        self._offset = offset
+        if self._game_size > MAX_GAME:
+            raise too_large("This game")

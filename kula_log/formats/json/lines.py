@@ -1,0 +1,131 @@
+"""JSON Lines, the canonical format: a header, then an event on each line."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from engine.events import EVENT_TYPES, Event
+from engine.game import Game
+from engine.header import Header
+from engine.limits import MAX_EVENTS
+from kula_log.formats.chunks import Passage, passages
+from kula_log.formats.game_builder import Draft
+from kula_log.formats.phrasebook import decode_event, decode_events
+from kula_log.formats.text import UnreadableError
+
+_decode_header = msgspec.json.Decoder(Header).decode
+_encoder = msgspec.json.Encoder()
+
+# A quote inside a string is escaped, so these match only keys. Either marks a header, so that a
+# damaged one still starts its own game. An event with "players" for "player" has no list there.
+_HEADER = re.compile(rb'"type"_:_"game"|"players"_:_\['.replace(b"_", rb"[\s\xc2\xa0]*+"))
+_NOT_PLAINLY_AN_EVENT = re.compile(
+    rb'\n(?!\{"type": ?"(?:%b)")(.++)' % "|".join(EVENT_TYPES).encode()
+)
+_PRETTY = re.compile(rb"[\s\xc2\xa0]*+(\[|\{[ \t\xc2\xa0]*+\n)")
+_FORMAT = re.compile(rb'"format" *: *1')  # the decoder would fill a missing one in
+NO_HEADER = 'The header is missing. Begin with {"type":"game","format":1,"players":["Ana","Ben"]}.'
+
+
+def split(head: bytes, blocks: Iterator[bytes], path: str | None) -> Iterator[Passage | Game]:
+    """Yield the games in these blocks, of which `head` is a look at the first."""
+    if _PRETTY.match(head):
+        from kula_log.formats.json.array import read_games
+
+        return read_games(blocks, path)
+    return passages(blocks, _boundaries, _read, path)
+
+
+def dump(game: Game) -> bytes:
+    return dump_header(game.header) + game.event_lines()
+
+
+def dump_header(header: Header) -> bytes:
+    return _encoder.encode(header_fields(header)) + b"\n"
+
+
+def dump_event(event: Event) -> bytes:
+    return _encoder.encode(event) + b"\n"
+
+
+def header_fields(header: Header) -> dict[str, Any]:
+    """Return the header with its format and every setting written out, defaults too."""
+    always = {"type": "game", "format": header.format}
+    return always | header.fields() | {"rules": msgspec.to_builtins(header.rules)}
+
+
+def json_schema() -> dict[str, Any]:
+    """Return the JSON Schema of one line of a canonical log."""
+    schema = msgspec.json.schema(Header | Event)
+    schema["$defs"]["Header"]["required"].append("format")
+    dialect = "https://json-schema.org/draft/2020-12/schema"
+    return {"$schema": dialect, "title": "A line of a kula-log game, format 1", **schema}
+
+
+def _boundaries(text: bytes, seen: int) -> Iterator[int]:
+    first = text.find(b"{")  # words above the first object are no game of their own
+    for found in _NOT_PLAINLY_AN_EVENT.finditer(text, max(seen - 1, 0)):
+        line = found[1].lower()
+        may_be = found.start() > first >= 0 and (b'"game"' in line or b'"players"' in line)
+        if may_be and _HEADER.search(line):
+            yield found.start(1)
+
+
+def _read(lines: list[bytes], first: int, draft: Draft) -> None:
+    if not _read_canonical(lines, first, draft):
+        _read_loosely(lines, first, draft)
+
+
+def _read_canonical(lines: list[bytes], first: int, draft: Draft) -> bool:
+    """Read a game as programs write it, at the decoder's full speed, or say that it is not."""
+    if not 0 < len(lines) <= MAX_EVENTS or not _FORMAT.search(lines[0]):
+        return False
+    try:
+        header = _decode_header(lines[0])
+        events, as_spelt = decode_events(header, lines[1:])
+    except (msgspec.DecodeError, RecursionError):
+        return False
+    draft.header = header
+    draft.add_all(range(first + 1, first + len(lines)), events, as_spelt)
+    return True
+
+
+def _read_loosely(lines: list[bytes], first: int, draft: Draft) -> None:
+    started = False
+    for number, line in enumerate(lines, first):
+        if not (text := line.decode().strip()):
+            continue
+        if not started:
+            draft.line = number
+        try:
+            entry = _entry(text, may_be_header=not started)
+            if isinstance(entry, Header):
+                if started:
+                    raise UnreadableError('Write this header plainly, with "type":"game".')
+                draft.header = entry
+            elif not started:
+                raise UnreadableError(NO_HEADER)
+            else:
+                draft.add(number, entry)
+        except UnreadableError as error:
+            # Text that is not JSON from its first line gets one message, not one for each line.
+            (draft.refuse if started or text[0] == "{" else draft.give_up)(number, str(error))
+        started = True
+        if draft.given_up:
+            return
+
+
+def _entry(text: str, may_be_header: bool) -> Header | Event:
+    from kula_log.formats.fields import from_fields
+    from kula_log.formats.json.loose import parse_json
+
+    if not may_be_header:
+        try:
+            event: Event = decode_event(text)
+        except (msgspec.DecodeError, RecursionError):
+            pass
+        else:
+            return event
+    return from_fields(parse_json(text))

@@ -1,1 +1,0 @@
-"""Words, charts, the map and reports, for the commands and the dashboard alike."""

@@ -1,0 +1,58 @@
+"""Building a new game's header, a line at a time."""
+
+from collections.abc import Sequence
+from typing import Final, cast
+
+import msgspec
+
+from engine.header import Header
+from engine.problems import KulaError
+from engine.replay import replay
+from engine.start import begin
+from engine.words import quote
+from kula_log.formats.fields import from_fields
+from kula_log.formats.files import parse
+from kula_log.formats.json.lines import header_fields
+from kula_log.formats.notation.events import split_time
+from kula_log.formats.notation.header import line_kind
+from kula_log.formats.notation.tokens import Known
+from kula_log.formats.notation.writer import Writer
+
+NOBODY: Final = ("First player", "Second player")  # they hold the seats while a header is built
+_SAID_ONCE: Final = ("players", "title", "date", "id", "origin", "rules", "start", "resume")
+_SWITCHES: Final = ("track", "score")
+
+
+def checked_header(header: Header) -> Header:
+    """Hold a header to the log's types and limits, which its constructor does not."""
+    fields = msgspec.to_builtins(header_fields(header))
+    header = cast(Header, from_fields(fields))
+    begin(header)
+    return header
+
+
+def kind_of(line: str, players: Sequence[str] = ()) -> str | None:
+    """Return a line's header word, or else "event", "turn" or None."""
+    return line_kind(split_time(" ".join(line.split()))[1], Known(players))
+
+
+def with_line(header: Header, line: str) -> Header:
+    """Return the header with one more line, which replaces an earlier one of its kind."""
+    if line.strip()[:1] in ("", "#"):
+        return header
+    kind = kind_of(line, header.players)
+    if kind in (None, "event", "turn"):
+        raise KulaError(f'{quote(line)} is not a header line, such as "start 5 fish 5 shells".')
+    lines = list(Writer(header).header_lines())
+    if kind in (*_SAID_ONCE, *_SWITCHES):
+        lines = [old for old in lines if kind_of(old, header.players) != kind]
+    elif " ".join(line.split()) in lines and kind != "has":
+        return header
+    return read_header([*lines, line])
+
+
+def read_header(lines: Sequence[str]) -> Header:
+    (game, *_) = parse("\n".join(lines), "header.kula")
+    for problem in replay(game).problems:
+        raise KulaError(problem.message)
+    return game.header

@@ -1,0 +1,92 @@
+"""The game being recorded, kept up to date one event at a time."""
+
+from typing import cast
+
+import msgspec
+from msgspec import structs
+
+from engine.events import Deliver, Event, Market
+from engine.game import Game
+from engine.limits import MAX_EVENTS
+from engine.problems import KulaError
+from engine.referee import apply
+from engine.replay import replay
+from kula_log.formats.fields import from_fields
+from kula_log.formats.game_builder import TOO_MANY_EVENTS
+from kula_log.formats.notation.writer import Writer
+from kula_log.formats.spelling import Spelling, islands_of
+from kula_log.render.narration import Beat, pegs, tell
+
+
+class Table:
+    """A sound game's state, and the islands and colours that it has named so far."""
+
+    def __init__(self, game: Game) -> None:
+        self.header = header = game.header
+        self.state = replay(game).state
+        self.events: list[Event] = []
+        self.lines: list[int] = []
+        self.islands = dict.fromkeys(header.islands)
+        if not header.islands:
+            self.islands |= dict.fromkeys(header.board.islands if header.board else ())
+            self.islands |= dict.fromkeys(self.state.shores)
+            for player in self.state.players.values():
+                self.islands |= dict.fromkeys(player.kahuna)
+        self.colours = dict.fromkeys(header.colours)
+        self._source = game.source
+        self._spelling = Spelling(header)
+        self._writer = Writer(header)
+        list(self._writer.header_lines())  # the writer learns the header's islands from this
+        events = self._spelling.events(list(game.events))
+        for event, line in zip(events, game.source.lines, strict=True):
+            self._writer.line(event)
+            self._remember(event, line)
+
+    @property
+    def game(self) -> Game:
+        source = structs.replace(self._source, lines=tuple(self.lines))
+        return Game(self.header, list(self.events), source)
+
+    def play(self, event: Event, line: int) -> Beat:
+        """Check and apply an event that is to stand on this line, and tell what it did."""
+        if len(self.events) == MAX_EVENTS:
+            raise KulaError(TOO_MANY_EVENTS)
+        event = self._spelling.event(checked(event))
+        state, journal = self.state, self.state.journal
+        rows, warnings = len(journal.ledger), len(journal.warnings)
+        turn = state.turn
+        apply(state, event)
+        self._remember(event, line)
+        if journal.turn_starts and state.seq in journal.turn_starts[-2:]:
+            turn = max(turn, 1)  # an event that cuts the opening short belongs to turn 1
+        path = self._source.path
+        return Beat(
+            state.seq,
+            turn,
+            event,
+            tell(event, journal, state.seq),
+            pegs(journal.ledger[rows:]),
+            tuple(structs.replace(w, line=line, path=path) for w in journal.warnings[warnings:]),
+        )
+
+    def notation(self, event: Event) -> str:
+        """Return the event's full line, with its time if it has one."""
+        return self._writer.line(event)
+
+    def wording(self, event: Event) -> str:
+        """Return the event's full line as the scribe sees it: without its time."""
+        return self.notation(structs.replace(event, time=None))
+
+    def _remember(self, event: Event, line: int) -> None:
+        self.events.append(event)
+        self.lines.append(line)
+        self.islands.update(dict.fromkeys(islands_of(event)))
+        if isinstance(event, Deliver | Market) and event.colour:
+            self.colours[event.colour] = None
+
+
+def checked(event: Event) -> Event:
+    """Hold an event to the log's types and limits, which its constructor does not."""
+    if not isinstance(event, Event):
+        raise TypeError(f"An event is needed, such as kula_log.Rot(), not {type(event).__name__}")
+    return cast(Event, from_fields(msgspec.to_builtins(event)))

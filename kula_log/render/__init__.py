@@ -1,0 +1,1 @@
+"""Narration, charts and the board. Reports and pages are built from these."""

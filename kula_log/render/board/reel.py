@@ -1,0 +1,121 @@
+"""The replay board, drawn ahead for many events, so that a page can step without asking again.
+
+A piece of markup is sent once, with the events during which it is on show. The page only picks
+the pieces of an event: it works nothing out.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, Final
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from engine.events import Deliver, Track
+from engine.referee import apply
+from engine.replay import Replay
+from engine.result import placings
+from engine.state import State
+from engine.words import count
+from kula_log.render.board.map import Map
+from kula_log.render.board.pieces import kula_token, market_paints, market_tile, seat_icon
+from kula_log.render.board.prestige_track import PrestigeTrack
+from kula_log.render.colours import SEAT_COLOURS
+from kula_log.render.markup import templates
+from kula_log.render.narration import narrate, outcome
+from kula_log.render.wording import ASSUMED_BRACKETS, amount_of, turn_name
+
+REEL: Final = 1500  # events drawn at a time: any real game is one reel
+
+_templates = templates(
+    "kula_log.render",
+    amount_of=amount_of,
+    count=count,
+    kula_token=kula_token,
+    seat_colours=SEAT_COLOURS,
+    seat_icon=seat_icon,
+    turn_name=turn_name,
+)
+
+
+class Reel(Struct, frozen=True):
+    """The board for events `first` to `last`, and the places to stop in the whole game."""
+
+    first: int
+    last: int
+    events: int
+    stops: dict[str, list[int]]  # the seq of each delivery, turn's end and warning
+    turns: list[tuple[int, str]]  # the first seq of each turn, and its name
+    parts: dict[str, str]  # markup that no step changes, by its place on the page
+    pieces: dict[str, list[tuple[int, int, str]]]  # by slot: the first seq, the last, the markup
+
+
+def reel(result: Replay, number: int = 0) -> Reel:
+    """Draw the stretch of a game that begins at event `number * REEL`."""
+    events = len(result.events)
+    first, last = number * REEL, min((number + 1) * REEL - 1, events)
+    chart, track = Map(result), PrestigeTrack(result)
+    draw: Any = _templates.get_template("board.html").module
+    seats = {name: seat for seat, name in enumerate(result.state.players)}
+
+    pieces: dict[str, list[tuple[int, int, str]]] = {}
+    on_show: dict[tuple[str, str], int] = {}
+    for state in _states(result, first, last):
+        layers = chart.layers(state)
+        scene = layers | {"pegs": [*track.pegs(state)]} | _cards(result, state, draw)
+        now = {(slot, piece): state.seq for slot, shown in scene.items() for piece in shown}
+        for (slot, piece), since in on_show.items():
+            if (slot, piece) in now:
+                now[slot, piece] = since
+            else:
+                pieces.setdefault(slot, []).append((since, state.seq - 1, piece))
+        on_show = now
+    for (slot, piece), since in on_show.items():
+        pieces.setdefault(slot, []).append((since, last, piece))
+
+    warned = [problem.seq for problem in result.problems if problem.severity == "warning"]
+    errors = [problem for problem in result.problems if problem.severity == "error"]
+    assumed = bool(result.winners) and result.state.rules.assumes_brackets
+    beats = narrate(result)[max(first - 1, 0) : last]
+    slots = "".join(f'<g data-slot="{slot}"></g>' for slot in layers)
+    tile = Markup(market_tile("red", 2, market_paints(["red"])["red"], 1, 1))
+    parts = {
+        "map": chart.frame(slots) if chart.places else "",
+        "key": draw.key(result.game.header, tile),
+        "track": track.frame('<g data-slot="pegs"></g>'),
+        "players": "".join(f'<div data-slot="seat-{seat}"></div>' for seat in seats.values()),
+        "verdict": draw.verdict(result, outcome(result), ASSUMED_BRACKETS * assumed, len(warned)),
+        "log": draw.log(result, beats, seats, first == 0, errors if last == events else []),
+    }
+    ends = [start - 1 for start in result.state.journal.turn_starts]
+    stops = {
+        "delivery": [seq for seq, event in enumerate(result.events, 1) if type(event) is Deliver],
+        "turn": ends,
+        "warning": warned,
+    }
+    starts = [0, *(end + 1 for end in ends if end < events)]
+    turns = [(start, turn_name(turn)) for turn, start in enumerate(starts, result.turn_of(0))]
+    return Reel(first, last, events, stops, turns, {k: str(v) for k, v in parts.items()}, pieces)
+
+
+def _states(result: Replay, first: int, last: int) -> Iterator[State]:
+    """Yield the one state again after each event."""
+    state = result.at(first).state
+    yield state
+    for event in result.events[first:last]:
+        apply(state, event)
+        yield state
+
+
+def _cards(result: Replay, state: State, draw: Any) -> dict[str, list[str]]:
+    players = state.players.values()
+    projected = placings(state.rules, [(player.prestige, player.vp) for player in players])
+    moved = Counter[tuple[str, Track]]()
+    for row in result.rows_of(state.seq) if state.seq else ():
+        moved[row.player, row.track] += row.amount
+    actor = getattr(result.events[state.seq - 1], "player", None) if state.seq else None
+    over = result.status == "finished" and state.finished_by is not None
+    return {
+        f"seat-{seat}": [str(draw.card(state, seat, player, placing, moved, actor, over))]
+        for seat, (player, placing) in enumerate(zip(players, projected, strict=True))
+    }

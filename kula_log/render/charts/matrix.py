@@ -1,0 +1,122 @@
+"""A matrix with a column for each player, and a number and a bar in each cell."""
+
+from collections.abc import Mapping, Sequence
+from typing import Final
+
+from engine.events import Track
+from kula_log.render.charts.style import (
+    KEYED_LABEL,
+    PADDING,
+    Spec,
+    by_seat,
+    chart,
+    field,
+    keyed,
+    label,
+    tooltip,
+)
+from kula_log.render.wording import TRACK_NAMES
+from kula_log.support.escaping import printable
+
+# A row's name, and its amount for each player who has one.
+Line = tuple[str, Mapping[str, int]]
+
+_ROW_HEIGHT: Final = 29
+_NAME_LETTERS: Final = 10
+_LETTER_WIDTH: Final = 8
+_LEAST_WIDTH: Final = 180  # of all columns together, on a phone
+
+
+def matrix_chart(
+    lines: Sequence[Line],
+    players: Sequence[str],
+    track: Track,
+    *,
+    rows_are: str,
+    columns_are: str,
+    dark: bool,
+) -> Spec:
+    """Draw the lines and their total. A loss is drawn hollow."""
+    largest = max(abs(amount) for _, amounts in lines for amount in amounts.values())
+    totals = {name: sum(amounts.get(name, 0) for _, amounts in lines) for name in players}
+    cells = [
+        {
+            "row": keyed(index, label(words, 24, lines=2)),
+            "column": keyed(seat, label(name, _NAME_LETTERS)),
+            "words": printable(words),
+            "player": printable(name),
+            "seat": seat,
+            "amount": amounts.get(name, 0),
+            "text": f"{amounts[name]:,}" if name in amounts else "·",
+            "share": abs(amounts.get(name, 0)) / largest,
+            "total": amounts is totals,
+        }
+        for index, (words, amounts) in enumerate([*lines, ("Total", totals)])
+        for seat, name in enumerate(players)
+    ]
+    bare = {"labelExpr": KEYED_LABEL, "domain": False, "ticks": False, "labelPadding": 8}
+    across, overhang = _headings(players)
+    # Vega hangs a label of two lines from its first.
+    down = bare | {"labelOffset": {"expr": "indexof(datum.value, '\\n') < 0 ? 0 : -6"}}
+    encoding = {
+        "x": field("column", "ordinal", title=columns_are, axis=bare | across, bandPosition=0),
+        "y": field("row", "ordinal", title=rows_are, axis=down | {"labelLineHeight": 12}),
+        "tooltip": tooltip(words=rows_are, player="Player", amount=TRACK_NAMES[track]),
+    }
+    end = "scale('x', datum.column) + max(datum.share * (bandwidth('x') - 6), 1)"
+    bar = {
+        "transform": [{"filter": "!datum.total && datum.amount != 0"}],
+        "mark": {"type": "bar", "height": 5, "yOffset": 8, "aria": False},
+        "encoding": {
+            "x2": {"value": {"expr": end}},
+            "fill": by_seat(),
+            "stroke": by_seat(),
+            "fillOpacity": {"condition": {"test": "datum.amount < 0", "value": 0}, "value": 1},
+            "strokeOpacity": {"condition": {"test": "datum.amount < 0", "value": 1}, "value": 0},
+        },
+    }
+    weight = {"expr": "datum.total ? 'bold' : 'normal'"}
+    number = {
+        "mark": {
+            "type": "text",
+            "align": "left",
+            "dy": {"expr": "datum.total ? 0 : -2"},
+            "fontWeight": weight,
+        },
+        "encoding": {"text": field("text", "nominal")},
+    }
+    rule = {
+        "data": {"values": [{}]},
+        "mark": {"type": "rule", "aria": False},
+        "encoding": {"y": {"value": len(lines) * _ROW_HEIGHT}},
+    }
+    return chart(
+        f"{TRACK_NAMES[track]} of each player, by {rows_are.lower()}",
+        (len(lines) + 1) * _ROW_HEIGHT,
+        [
+            {"data": {"name": "cells"}, "encoding": encoding, "layer": [bar, number]},
+            rule,
+        ],
+        dark=dark,
+        datasets={"cells": cells},
+        padding=PADDING | {"right": PADDING["right"] + overhang},
+    )
+
+
+def _headings(players: Sequence[str]) -> tuple[Spec, float]:
+    """Return the axis of names, and how far it may hang over the right edge.
+
+    Names that do not fit their columns lean, since cutting them could make two alike. Vega sets
+    the margins before it knows the columns' width, so the room for that is kept in advance.
+    """
+    length = max(len(label(name, _NAME_LETTERS)) for name in players) * _LETTER_WIDTH
+    axis: Spec = {"orient": "top", "labelAlign": "left", "labelBaseline": "bottom"}
+    axis |= {"labelFontWeight": "bold", "labelAngle": 0}
+    if length * len(players) <= _LEAST_WIDTH:
+        return axis | {"labelOffset": {"expr": "-bandwidth('x') / 2"}}, 0
+    cramped = f"bandwidth('x') < {length}"
+    return axis | {
+        "labelAngle": {"expr": f"{cramped} ? -45 : 0"},
+        "labelOffset": {"expr": f"({cramped} ? 10 : 0) - bandwidth('x') / 2"},
+        "minExtent": 12 + 0.7 * length,
+    }, max(0.7 * length - 25, 0)

@@ -1,0 +1,221 @@
+"""The race in prestige, VP or projected score, event by event."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from math import ceil, sqrt
+from typing import Final
+
+from engine.replay import Replay
+from kula_log.analysis.measures import Basis
+from kula_log.analysis.score_history import course
+from kula_log.render.board.prestige_track import is_in_view
+from kula_log.render.charts.style import (
+    Row,
+    Spec,
+    by_seat,
+    chart,
+    field,
+    label,
+    palette,
+    tooltip,
+)
+from kula_log.render.colours import SEAT_SHAPES
+from kula_log.support.escaping import printable
+
+BASIS_NAMES: Final = {"prestige": "Prestige", "vp": "VP", "score": "Projected score"}
+HEIGHT: Final = 220
+_LINE_HEIGHT: Final = 14
+_MOST_MOMENTS: Final = 1500  # several times any real game's; a longer log is thinned to this
+_MOST_TICKS: Final = 14
+_SQUEEZE_ABOVE: Final = 150
+
+
+def race_chart(
+    result: Replay,
+    basis: Basis,
+    *,
+    dark: bool = False,
+    cursor: int | None = None,
+    flags: Sequence[int] = (),
+) -> Spec:
+    """Draw a line for each player. A click selects the `seq` of the nearest point, as `moment`.
+
+    `cursor` marks an event, and changes only a dataset, so a browser need not draw the chart anew.
+    `flags` are events to number from 1 along the top.
+    """
+    colours, title = palette(dark), BASIS_NAMES[basis]
+    points = _points(result, basis)
+    values = [0, *(point["value"] for point in points)]
+    end = result.state.rules.prestige_end
+    shows_end = basis == "prestige" and is_in_view(end, max(values))
+    low, high = min(values), max(*values, end if shows_end else 1)
+    high += (high - low) / 20
+    # A score is VP times a rising multiplier, so on an even scale only the last turns would show.
+    squeezed = basis == "score" and low == 0 and high > _SQUEEZE_ABOVE
+    x, turn_lines = _turn_axis(result, colours.faint)
+    y = _value_axis(title, low, high, squeezed)
+    marks = {"color": by_seat(), "shape": by_seat(SEAT_SHAPES)}
+    select = {"type": "point", "fields": ["seq"], "nearest": True, "toggle": False}
+    tips = tooltip(player="Player", value=title, change="Change", turn="Turn", seq="Event")
+
+    layers = [
+        turn_lines,
+        *(_end_line(end, y, colours.muted) if shows_end else ()),
+        *(_flags(result, flags, x, dark) if flags else ()),
+        {
+            "data": {"name": "race"},
+            "mark": {"type": "line", "interpolate": "step-after", "strokeWidth": 2, "aria": False},
+            "encoding": {"x": x, "y": y, "color": by_seat(), "order": field("at")},
+        },
+        *_name_tags(points, lambda value: _height_of(value, low, high, squeezed), marks),
+        {
+            "data": {"name": "race"},
+            "transform": [{"filter": "datum.moved"}],
+            "params": [{"name": "moment", "select": select}],
+            "mark": {"type": "point", "filled": True, "size": 26, "opacity": 1, "aria": False},
+            "encoding": {"x": x, "y": y, **marks, "tooltip": tips},
+        },
+    ]
+    datasets = {"race": points}
+    if cursor is not None:
+        datasets["cursor"] = [{"at": _place(result, cursor)}]
+        rule = {"type": "rule", "color": colours.ink, "strokeWidth": 1.5, "aria": False}
+        layers.insert(-1, {"data": {"name": "cursor"}, "mark": rule, "encoding": {"x": x}})
+    return chart(f"{title} of each player, by turn", HEIGHT, layers, dark=dark, datasets=datasets)
+
+
+def _place(result: Replay, seq: int) -> float:
+    """Return where an event lies on an axis of turns. A turn's events are spread around it."""
+    turn = result.turn_of(seq)
+    if turn > _last_turn(result):  # a note or a check after the last rot
+        return _last_turn(result) + 0.5
+    if seq and result.game.header.score_sheet:  # the order of its lines within a turn means nothing
+        return turn
+    before, last = result.end_of_turn(turn - 1), result.end_of_turn(turn)
+    return round(turn - 0.5 + (seq - before) / max(last - before, 1), 4)
+
+
+def _last_turn(result: Replay) -> int:
+    return max(result.turns, course(result)[-1].turn)
+
+
+@lru_cache(maxsize=12)
+def _points(result: Replay, basis: Basis) -> list[Row]:
+    """Return each player's first value, every change to it, and their last."""
+    start, *moments = course(result)
+    stride = ceil(len(moments) / _MOST_MOMENTS) or 1
+    moments = moments[::-stride][::-1]
+    rows = []
+    for seat, name in enumerate(result.state.players):
+        value = start.values(basis)[seat]
+        marks = [(0, value, 0)]
+        for moment in moments:
+            if change := moment.values(basis)[seat] - value:
+                value += change
+                marks.append((moment.seq, value, change))
+        places = [*(_place(result, seq) for seq, _, _ in marks), _last_turn(result) + 0.5]
+        marks.append((result.state.seq, value, 0))
+        rows += [
+            {"seat": seat, "player": printable(name), "seq": seq, "turn": result.turn_of(seq)}
+            | {"at": at, "value": value, "change": f"{change:+,}", "moved": change != 0}
+            for at, (seq, value, change) in zip(places, marks, strict=True)
+        ]
+    return rows
+
+
+def _turn_axis(result: Replay, colour: str) -> tuple[Spec, Spec]:
+    """Return the x encoding, and the layer of lines that part the turns."""
+    first, last = result.turn_of(0), _last_turn(result)
+    turns = range(first, last + 1, ceil((last + 1 - first) / _MOST_TICKS))
+    axis = {"values": list(turns), "format": "d", "grid": False, "ticks": False, "labelPadding": 6}
+    x = field(
+        "at",
+        title="Turn" if first else "Turn (0 is the opening)",
+        scale={"domain": [first - 0.5, last + 0.5], "nice": False, "zero": False},
+        axis=axis | {"labelOverlap": True, "labelFlush": False},
+    )
+    return x, {
+        "data": {"values": [{"at": turn - 0.5} for turn in turns]},
+        "mark": {"type": "rule", "color": colour, "aria": False},
+        "encoding": {"x": x},
+    }
+
+
+def _value_axis(title: str, low: float, high: float, squeezed: bool) -> Spec:
+    axis: Spec = {"format": ",d", "domain": False, "ticks": False, "labelPadding": 6}
+    scale = {"domain": [low, high], "nice": False, "type": "sqrt" if squeezed else "linear"}
+    if not squeezed:
+        return field(
+            "value", title=title, scale=scale, axis=axis | {"tickCount": min(6, int(high - low))}
+        )
+    round_numbers = (
+        digit * 10**power for power in range(len(f"{high:.0f}")) for digit in (1, 2, 5)
+    )
+    ticks = [0, *(tick for tick in round_numbers if high / 40 <= tick <= high)]
+    return field(
+        "value", title=f"{title} (square-root scale)", scale=scale, axis=axis | {"values": ticks}
+    )
+
+
+def _height_of(value: int, low: float, high: float, squeezed: bool) -> float:
+    """Return how far up the plot a value lies, from 0 to 1."""
+    share = (value - low) / (high - low)
+    return sqrt(share) if squeezed else share
+
+
+def _end_line(end: int, y: Spec, colour: str) -> list[Spec]:
+    line = {"data": {"values": [{"value": end}]}, "encoding": {"y": y}}
+    words = {"type": "text", "text": f"The track ends at {end}", "color": colour}
+    return [
+        line | {"mark": {"type": "rule", "strokeDash": [5, 4], "aria": False}},
+        line | {"mark": words | {"x": 4, "dy": 10, "align": "left"}},
+    ]
+
+
+def _flags(result: Replay, flags: Sequence[int], x: Spec, dark: bool) -> list[Spec]:
+    """Number the flagged events. One that is close behind another stands a step higher."""
+    span = _last_turn(result) + 1 - result.turn_of(0)
+    rows: list[Row] = []
+    for number, seq in enumerate(flags, 1):
+        at = _place(result, seq)
+        near = {row["top"] for row in rows if at - row["at"] < span / 13}
+        top = next(top for top in range(-10, -20 * len(flags) - 1, -19) if top not in near)
+        rows.append({"number": number, "at": at, "top": top})
+    colours, data = palette(dark), {"values": rows}
+    place = {"x": x, "y": {"value": {"expr": "datum.top"}}}
+    stem = {"type": "rule", "strokeDash": [2, 3], "aria": False}
+    disc = {"type": "circle", "size": 290, "color": colours.ink, "opacity": 1, "aria": False}
+    digit = {"type": "text", "color": colours.paper, "fontWeight": "bold", "dy": 0.5}
+    return [
+        {"data": data, "mark": stem, "encoding": place | {"y2": {"value": "height"}}},
+        {"data": data, "mark": disc, "encoding": place},
+        {"data": data, "mark": digit, "encoding": place | {"text": field("number")}},
+    ]
+
+
+def _name_tags(points: list[Row], height_of: Callable[[int], float], marks: Spec) -> list[Spec]:
+    """Name each line at its end, with the names moved apart where they would overlap."""
+    ends = {point["seat"]: point for point in points}.values()
+    tags: list[Row] = [
+        {"seat": end["seat"], "up": height_of(end["value"])}
+        | {"text": f"{label(end['player'], 10)} {end['value']:,}"}
+        for end in sorted(ends, key=lambda end: (end["value"], -end["seat"]))
+    ]
+    gap, floor, ceiling = _LINE_HEIGHT / HEIGHT, 0.0, 1.0
+    for tag in tags:
+        tag["up"] = max(tag["up"], floor)
+        floor = tag["up"] + gap
+    for tag in reversed(tags):
+        tag["up"] = min(tag["up"], ceiling)
+        ceiling = tag["up"] - gap
+    data = {"values": tags}
+    place = {
+        "x": {"value": {"expr": "width + 10"}},
+        "y": {"value": {"expr": "(1 - datum.up) * height"}},
+    }
+    key = {"type": "point", "filled": True, "size": 70, "opacity": 1, "aria": False}
+    name = {"type": "text", "align": "left", "dx": 9}
+    return [
+        {"data": data, "mark": key, "encoding": place | marks},
+        {"data": data, "mark": name, "encoding": place | {"text": field("text", "nominal")}},
+    ]

@@ -1,0 +1,30 @@
+"""Users' text in HTML and SVG, and the templates that escape all of it."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from kula_log.support.escaping import printable
+
+
+def safe(text: object) -> Markup:
+    """Return users' text as it may stand in HTML or SVG."""
+    return escape(fit_for_xml(printable(str(text))))
+
+
+def fit_for_xml(text: str) -> str:
+    """Replace the two characters that `printable` lets by and that XML has no way to write."""
+    return text.replace("\ufffe", "?").replace("\uffff", "?")
+
+
+def templates(package: str, **names: object) -> Environment:
+    """Return a package's templates, which may use these names. All but `Markup` is escaped."""
+    environment = Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=lambda value: value if isinstance(value, Markup) else safe(value),
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(names)
+    return environment

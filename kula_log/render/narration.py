@@ -1,0 +1,170 @@
+"""The play-by-play in plain words. It is plain text: whoever shows it must keep it so."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import assert_never
+
+from msgspec import Struct
+
+from engine import events as e
+from engine.events import TRACKS, Event, Track
+from engine.journal import Handover, ItemStep, Journal, LedgerRow, of_events
+from engine.problems import Problem
+from engine.replay import Replay
+from engine.words import count, join
+from kula_log.render.wording import TRACK_NAMES, amount_of, clause
+
+
+class Peg(Struct, frozen=True):
+    """How far one event moves one player's track, clause by clause."""
+
+    player: str
+    track: Track
+    amount: int
+    clauses: tuple[tuple[int, str], ...]
+
+    @property
+    def why(self) -> str:
+        if len(self.clauses) == 1:
+            return f"for {self.clauses[0][1]}"
+        return f"({', '.join(f'{amount} for {words}' for amount, words in self.clauses)})"
+
+    def __str__(self) -> str:
+        return f"{self.player} {amount_of(self.amount, self.track)} {self.why}"
+
+
+class Beat(Struct, frozen=True):
+    """One event, told."""
+
+    seq: int
+    turn: int
+    event: Event
+    text: str
+    pegs: tuple[Peg, ...]
+    problems: tuple[Problem, ...]
+
+
+def narrate(result: Replay) -> list[Beat]:
+    """Tell every applied event."""
+    journal, warnings = result.state.journal, defaultdict(list)
+    for problem in result.problems:
+        warnings[problem.seq].append(problem)
+    return [
+        Beat(
+            seq,
+            turn,
+            event,
+            tell(event, journal, seq),
+            pegs(result.rows_of(seq)),
+            tuple(warnings[seq]),
+        )
+        for seq, (turn, event) in enumerate(zip(result.event_turns, result.events, strict=True), 1)
+    ]
+
+
+def pegs(rows: Iterable[LedgerRow]) -> tuple[Peg, ...]:
+    """Gather ledger rows into one move for each player and track."""
+    moves: dict[str, dict[Track, dict[str, int]]] = {}
+    for row in rows:
+        clauses = moves.setdefault(row.player, {}).setdefault(row.track, {})
+        words = clause(row.reason, row.why)
+        clauses[words] = clauses.get(words, 0) + row.amount
+    return tuple(
+        Peg(player, track, sum(tracks[track].values()), tuple((n, w) for w, n in by_clause))
+        for player, tracks in moves.items()
+        for track in TRACKS
+        if (by_clause := tracks.get(track, {}).items())
+    )
+
+
+def outcome(result: Replay) -> str:
+    """Say in a sentence or two how the game stands."""
+    if result.status == "broken":
+        error = next(problem for problem in result.problems if problem.severity == "error")
+        place = f"line {error.line}" if error.line else f"event {error.seq}"
+        return f"The log is broken at {place}, after {count(len(result.events), 'event')}."
+    if result.status == "unfinished":
+        turn = result.turns or result.turn_of(0)
+        where = f"turn {turn}" if turn else "the opening"
+        return f"The game is unfinished: the log stops in {where}."
+    score = next(player.score for player in result.players if player.won)
+    won = "wins" if len(result.winners) == 1 else "share the win"
+    return f"{join(result.winners)} {won} with {score:,}. {ending(result)}"
+
+
+def ending(result: Replay) -> str:
+    """Say what finished a finished game."""
+    when = f" in turn {result.turns}" if result.turns else ""
+    if result.state.finished_by == "prestige":
+        line = result.state.rules.prestige_end
+        there = join(player.name for player in result.players if player.prestige >= line)
+        return f"The game ended{when}, when {there} reached the Prestige Track's end at {line}."
+    cause = result.state.stated_end
+    return f"The game was ended{when}{f': {cause}' if cause else '.'}"
+
+
+def tell(event: Event, journal: Journal, seq: int) -> str:
+    """Tell one event, from any journal that covers it."""
+    match event:
+        case e.Explore():
+            return f"{event.player} explores the route from {event.route[0]} to {event.route[1]}."
+        case e.Deliver():
+            cargo = _a(f"{event.colour} market" if event.colour else "market")
+            origin = f" from {event.path[0]}" if len(event.path) > 1 else ""
+            via = f", by way of {join(event.path[1:-1])}" if len(event.path) > 2 else ""
+            return f"{event.player} delivers {cargo}{origin} to {event.path[-1]}{via}."
+        case e.Gift():
+            (gift,) = of_events(journal.gifts, seq)
+            return f"{event.player} gives {event.to} {_given(gift)}."
+        case e.Reciprocate():
+            (answer,) = of_events(journal.gifts, seq)
+            return f"{event.player} answers {answer.recipient}'s gift with {_given(answer)}."
+        case e.Enhance():
+            freshness = "stale" if of_events(journal.steps, seq)[-1].item.stale else "fresh"
+            return f"{event.player} enhances a {freshness} small {event.kind} to a large one."
+        case e.Rot():
+            return _tell_rot(of_events(journal.steps, seq))
+        case e.Build(leaving=str()):
+            return f"{event.player} moves a kahuna from {event.leaving} to {event.at}."
+        case e.Build():
+            where = f" at {event.at}" if event.at else ""
+            return f"{event.player} builds {_a(event.piece)}{where}."
+        case e.Market(change=1):
+            return f"{_a(f'{event.colour} market', 'A')} comes out at {event.at}."
+        case e.Market():
+            markets = count(abs(event.change), f"{event.colour} market")
+            leave = "leaves" if event.change == -1 else "leave"
+            return f"{markets} {'come out at' if event.change >= 0 else leave} {event.at}."
+        case e.Adjust():
+            return f"An adjustment for {join(dict.fromkeys(c.player for c in event.changes))}."
+        case e.Check():
+            totals = ((getattr(event, track), TRACK_NAMES[track]) for track in TRACKS)
+            pegged = join(f"{total} {track}" for total, track in totals if total is not None)
+            return f"The table has {event.player} on {pegged or 'nothing'}."
+        case e.Note():
+            return f"Note: {event.text}"
+        case e.End():
+            return f"The game ends{f': {event.cause}' if event.cause else '.'}"
+        case _:
+            assert_never(event)
+
+
+def _given(gift: Handover) -> str:
+    item = gift.item
+    return f"a newly bought {item.size} {item.kind}" if gift.bought else f"a {item}"
+
+
+def _tell_rot(steps: list[ItemStep]) -> str:
+    rotted = [f"{s.holder}'s {s.item.size} {s.item.kind}" for s in steps if s.step == "rotted"]
+    staled = len(steps) - len(rotted)
+    told = ["The turn ends."]
+    if rotted:
+        items = join(rotted) if len(rotted) <= 3 else f"{len(rotted)} stale items"
+        told.append(f"{items} {'goes' if len(rotted) == 1 else 'go'} back to the supply.")
+    if staled:
+        told.append(f"{count(staled, 'fresh item turns', 'fresh items turn')} face down.")
+    return " ".join(told)
+
+
+def _a(noun: str, article: str = "a") -> str:
+    return f"{article}{'n' * (noun[0].lower() in 'aeiou')} {noun}"

@@ -1,0 +1,46 @@
+"""The report on many games: every ready-made question, as one HTML file."""
+
+from typing import TYPE_CHECKING
+
+from engine.words import count
+from kula_log.questions.answers import answer
+from kula_log.questions.filters import INCLUDABLE, Filters
+from kula_log.questions.groups import census
+from kula_log.questions.question_files import questions
+from kula_log.render.wording import ASSUMED_BRACKETS
+from kula_log.reports.answers import words as words
+from kula_log.reports.answers.chart import GROUP_COLOURS, answer_chart, chart_note, key_chart
+from kula_log.reports.html_page import render
+
+if TYPE_CHECKING:
+    from kula_log.archive import Archive
+
+
+def balance_report(archive: "Archive", title: str = "Playtests") -> str:
+    """Return the page. Its charts have room for only so many groups, and it lists the others.
+
+    Unfinished and partial games are left out, unless they are all that there is.
+    """
+    everything = census(archive, filters := Filters())
+    if not everything.groups:
+        everything = census(archive, filters := Filters(include=INCLUDABLE))
+    shown = everything.foremost(len(GROUP_COLOURS))
+    names = words.group_names(everything.groups)
+    return render(
+        "balance.html",
+        title=title,
+        everything=everything,
+        shown=shown,
+        names=names,
+        main=next(iter(shown.foremost(1).groups), None),
+        key_chart=key_chart(shown),
+        left_out=words.left_out(everything),
+        cautions=words.cautions(shown),
+        brackets=ASSUMED_BRACKETS if shown.assumes_brackets else None,
+        answers=[answer(archive, q, filters, shown) for q in questions()] if shown.groups else [],
+        answer_chart=answer_chart,
+        chart_note=chart_note,
+        figures_of=words.Figures,
+        capital=words.capital,
+        count=count,
+    )

@@ -1,0 +1,129 @@
+"""Which report a path calls for, the games that it draws on, and where it may be written."""
+
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Final, Literal
+
+from msgspec import Struct
+
+from engine.game import Game
+from engine.problems import KulaError, Problem, UsageError
+from engine.replay import replay
+from engine.words import quote
+from kula_log.formats.detection import is_archive
+from kula_log.formats.files import MISSING, read, read_games
+from kula_log.reports.html_page import is_report
+from kula_log.reports.postmortem.like_games import LikeGames, is_comparable, like_games
+from kula_log.reports.postmortem.page import game_report
+from kula_log.support.escaping import printable
+
+if TYPE_CHECKING:  # one game alone needs no database, which is slow to import
+    from kula_log.archive import Archive
+
+_NO_ARCHIVE: Final = "No archive was given to compare with. Name one with --archive."
+
+
+class Report(Struct, frozen=True):
+    """A page, with what its maker should be told about it."""
+
+    kind: Literal["post-mortem", "balance report"]
+    html: str
+    errors: tuple[Problem, ...] = ()  # of a broken log
+    caution: str | None = None
+
+
+def require_replaceable(out: Path, inputs: Iterable[Path], *, force: bool) -> None:
+    """Refuse to write over an input, or, unless forced, over anything but an earlier report."""
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"{out}: a report is a web page. End its name in .html.")
+    if not out.exists():
+        return
+    if any(given.exists() and out.samefile(given) for given in inputs):
+        raise KulaError(f"{out} is the input itself. Give the report another name.")
+    if not out.is_file():
+        raise KulaError(f"{out} is not a file. Give the report another name.")
+    if not force and not is_report(out):
+        raise KulaError(f"{out} exists, and is not a report of ours. Add --force to overwrite it.")
+
+
+def report_on(
+    path: Path,
+    game: str | None = None,
+    *,
+    archive: Path | None = None,
+    usual_archive: Path | None = None,
+    notes: bool = False,
+    jobs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Report:
+    """Tell the game chosen or the only one, or else report on the balance of them all.
+
+    A game is compared with `archive`, or else with the folder or archive that it came from, or
+    else with `usual_archive` if that is there and sound.
+    """
+    for given in filter(None, (path, archive)):
+        if not given.exists():
+            raise KulaError(f"{given}: {MISSING}")
+    with ExitStack() as stack:
+
+        def opened(games: Path) -> "Archive":
+            from kula_log.archive import Archive, temporary_archive
+
+            if is_archive(games):
+                return Archive(games)
+            return stack.enter_context(temporary_archive(games, jobs=jobs, progress=progress))
+
+        fellows = None
+        chosen = None if path.is_dir() or is_archive(path) else _from_log(path, game)
+        if chosen is None:
+            if game is None and (archive or notes):
+                option = "--archive" if archive else "--notes"
+                raise UsageError(f"{option} is for a report on one game. Choose one with --game.")
+            fellows = opened(path)
+            if game is None:
+                return _balance(fellows, path)
+            chosen = _from_archive(fellows, path, game)
+        return _postmortem(chosen, opened(archive) if archive else fellows, usual_archive, notes)
+
+
+def _from_log(path: Path, game: str | None) -> Game | None:
+    """Return the game asked for, or the only one, or None if there are many to choose from."""
+    if game is not None:
+        return read(path, game)
+    first, *more = islice(read_games(path), 2)
+    return None if more else first
+
+
+def _from_archive(games: "Archive", path: Path, game_id: str) -> Game:
+    if games.sql("FROM games WHERE game_id = ?", [printable(game_id)]).is_empty():
+        raise UsageError(
+            f"{path} has no game with the id {quote(game_id)}. The table games lists the ids;"
+            ' see "kula sql".'
+        )
+    return games.game(game_id)
+
+
+def _balance(games: "Archive", path: Path) -> Report:
+    from kula_log.reports.balance import balance_report
+
+    if games.sql("FROM games LIMIT 1").is_empty():
+        raise KulaError(f"{path} has no games to report on.")
+    return Report("balance report", balance_report(games, title=path.resolve().name))
+
+
+def _postmortem(game: Game, fellows: "Archive | None", usual: Path | None, notes: bool) -> Report:
+    result, caution = replay(game), None
+    like: LikeGames | str = _NO_ARCHIVE
+    if is_comparable(result) and fellows is not None:
+        like = like_games(result, fellows)
+    elif is_comparable(result) and usual and usual.is_file():
+        from kula_log.archive import Archive
+
+        try:
+            like = like_games(result, Archive(usual))
+        except KulaError as error:
+            caution = f"{error} The report goes without a comparison."
+    errors = tuple(problem for problem in result.problems if problem.severity == "error")
+    return Report("post-mortem", game_report(result, like, notes=notes), errors, caution)

@@ -1,0 +1,128 @@
+"""The words and the table that set a game against like games."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from engine.replay import Replay
+from engine.words import count
+from kula_log.reports.postmortem.blocks import Block, Table
+from kula_log.reports.postmortem.like_games import Comparison, LikeGames, is_comparable
+
+ENOUGH_GAMES: Final = 5  # to speak of what is usual
+_UNUSUAL: Final = 0.9  # the share of like games that must lie on one side of this one
+_MOST_REMARKS: Final = 2
+
+# Each measure's name, then how a sentence says that it was low, and high.
+_WORDS: Final = {
+    "turns": ("Turns", "It was shorter", "It was longer"),
+    "lead_changes": ("Lead changes", "The lead changed less often", "The lead changed more often"),
+    "lock_in": (
+        "Decided, as a share of the turns",
+        "It was decided earlier",
+        "It was decided later",
+    ),
+    "margin": ("Winning margin", "The margin was narrower", "The margin was wider"),
+    "comeback": (
+        "The winner's largest deficit",
+        "The comeback was smaller",
+        "The comeback was larger",
+    ),
+    "top_prestige": ("Most prestige", "The top prestige was lower", "The top prestige was higher"),
+    "last_turn_share": (
+        "Prestige gained in the last turn",
+        "The last turn counted for less",
+        "The last turn counted for more",
+    ),
+    "gifts": ("Gifts", "There were fewer gifts", "There were more gifts"),
+    "returns": ("Returns", "There were fewer returns", "There were more returns"),
+    "first_gift_turn": (
+        "Turn of the first gift",
+        "The first gift came earlier",
+        "The first gift came later",
+    ),
+}
+_SHARES: Final = ("lock_in", "margin", "last_turn_share")
+
+
+def answers(result: Replay, like: LikeGames | str) -> dict[str, str]:
+    if not result.events:
+        return {}
+    if not is_comparable(result):
+        text = "Not compared: only whole, finished games are set against each other."
+    else:
+        text = like if isinstance(like, str) else " ".join(_compared(result, like))
+    return {"Against like games": text}
+
+
+def blocks(result: Replay, like: LikeGames | str) -> Iterator[Block]:
+    if isinstance(like, str) or not like.count:
+        return
+    yield Table(
+        "like-games",
+        f"This game and {count(like.count, 'other')}",
+        ("Measure", "This game", "Their mean (95% interval)", "Their range", "Lower, same, higher"),
+        [_row(name, compared) for name, compared in like.measures.items()],
+        caption=f"Like games are {_kind(result)}. The last column counts those below, level with"
+        " and above this one. A game that lacks a measure is left out of that row.",
+    )
+
+
+def _compared(result: Replay, like: LikeGames) -> Iterator[str]:
+    if not like.count:
+        yield f"The archive has no other {_kind(result)}, so there is nothing to compare with."
+        return
+    turns = like.measures["turns"]
+    took = f"It took {count(result.turns, 'turn')}, against"
+    if like.count < ENOUGH_GAMES:
+        games = "the only like game" if like.count == 1 else f"the {like.count} like games"
+        yield f"{took} {_range('turns', turns)} in {games}. That is too few to say what is usual."
+        return
+    yield f"{took} a mean of {_mean('turns', turns)} in {count(like.count, 'like game')}."
+    rarity = {
+        name: max(each.lower, each.higher) / each.mean.n
+        for name, each in like.measures.items()
+        if each.mean.n >= ENOUGH_GAMES
+    }
+    unusual = [
+        name for name in sorted(rarity, key=lambda n: -rarity[n]) if rarity[name] >= _UNUSUAL
+    ]
+    for name in unusual[:_MOST_REMARKS]:
+        each = like.measures[name]
+        words = _WORDS[name][2 if each.lower > each.higher else 1]
+        yield f"{words} than in {max(each.lower, each.higher):,} of {each.mean.n:,}."
+    if not unusual:
+        yield "No measure stands out."
+
+
+def _kind(result: Replay) -> str:
+    header = result.game.header
+    bots = ", the same bots and the same model" if header.simulation else ""
+    return (
+        f"whole, finished {header.origin} games with {len(header.players)} players and the same"
+        f" rules ({header.rules.label}){bots}"
+    )
+
+
+def _row(name: str, each: Comparison) -> tuple[str, ...]:
+    mean = _mean(name, each)
+    if each.mean.low is not None and each.mean.high is not None:
+        # The interval of a few games may reach below zero, or a share's past the whole.
+        low = max(each.mean.low, min(each.least, 0))
+        high = min(each.mean.high, max(each.most, 1)) if name in _SHARES else each.mean.high
+        mean += f" ({_figure(name, low, 1)} to {_figure(name, high, 1)})"
+    sides = each.lower, each.mean.n - each.lower - each.higher, each.higher
+    counts = " · ".join(f"{games:,}" for games in sides)
+    return _WORDS[name][0], _figure(name, each.value), mean, _range(name, each), counts
+
+
+def _mean(name: str, each: Comparison) -> str:
+    assert each.mean.value is not None
+    return _figure(name, each.mean.value, 1)
+
+
+def _range(name: str, each: Comparison) -> str:
+    return " to ".join(dict.fromkeys(_figure(name, end) for end in (each.least, each.most)))
+
+
+def _figure(name: str, value: float, decimals: int = 0) -> str:
+    return f"{value:.0%}" if name in _SHARES else f"{value:,.{decimals}f}"

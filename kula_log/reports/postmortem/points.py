@@ -1,0 +1,157 @@
+"""The flows of prestige, VP, fish and shells."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from engine.events import Track
+from engine.replay import Replay
+from kula_log.analysis.flows import between, sources, trades
+from kula_log.render.charts.matrix import matrix_chart
+from kula_log.render.charts.sankey import Node, sankey_chart
+from kula_log.render.charts.sources import clause_lines, sources_chart
+from kula_log.render.charts.trades import trades_chart
+from kula_log.render.wording import TRACK_NAMES, clause
+from kula_log.reports.postmortem.blocks import Block, Figure, Pair, Remark, Table
+
+_POINTS: Final[tuple[Track, ...]] = ("prestige", "vp")
+_RESOURCES: Final[tuple[Track, ...]] = ("fish", "shells")
+_TITLES: Final = {"prestige": "Prestige", "vp": "VP", "fish": "Fish", "shells": "Shells"}
+
+
+def by_clause(result: Replay, dark: bool) -> Iterator[Block]:
+    if result.game.header.score_sheet:  # every point would be "an adjustment"
+        return
+    players = _nodes(result)
+    for track in _POINTS:
+        lines, figures = clause_lines(result, track), []
+        gains: Counter[tuple[Node, Node]] = Counter()
+        for words, amounts in lines:
+            gains.update({(Node(words), players[name]): n for name, n in amounts.items() if n > 0})
+        if gains:
+            spec = sankey_chart(gains, track, headings=("Source", "Player"), dark=dark)
+            figures.append(Figure(f"{_TITLES[track]} gained, from clause to player", "", spec))
+        if lines:
+            spec = sources_chart(result, track, dark=dark)
+            figures.append(Figure(f"{_TITLES[track]}, clause by clause", "", spec))
+            yield Pair(figures)
+    yield from _sources_table(result, _POINTS, "points", "Points by source")
+
+
+def between_players(result: Replay, dark: bool) -> Iterator[Block]:
+    if not result.state.journal.gifts:
+        return
+    yield from _exchanges(
+        result,
+        "vp",
+        ("Giver", "Recipient"),
+        ("VP from giver to recipient", "Gifts and returns, with the points for kula already held."),
+        dark,
+    )
+    yield from _exchanges(
+        result,
+        "prestige",
+        ("Partner", "Earner"),
+        ("Prestige earned with each partner", "For giving, returning and being answered."),
+        dark,
+    )
+    traded = trades(result)
+    caption = "Every gift buys prestige by handing VP to a rival."
+    yield Figure("VP given away for prestige gained", caption, trades_chart(traded, dark=dark))
+    yield Table(
+        "trades",
+        "The price of prestige",
+        (
+            "Player",
+            "Prestige gained",
+            "VP given",
+            "VP per prestige",
+            "VP received",
+            "Fish and shells paid",
+        ),
+        [
+            (
+                *(trade.player, trade.prestige, trade.vp_given),
+                None if trade.vp_per_prestige is None else round(trade.vp_per_prestige, 2),
+                *(trade.vp_received, trade.spent),
+            )
+            for trade in traded
+        ],
+        caption="Only what came of gifts and returns is counted.",
+    )
+    vp, prestige = between(result, "vp"), between(result, "prestige")
+    given = Counter((gift.giver, gift.recipient) for gift in result.state.journal.gifts)
+    names = list(result.state.players)
+    yield Table(
+        "pairs",
+        "Each pair of players",
+        ("Player", "Partner", "Items given", "VP given", "Prestige gained"),
+        [
+            (name, other, given[name, other], vp[name, other], prestige[other, name])
+            for name in names
+            for other in names
+            if given[name, other] or given[other, name]
+        ],
+        folded=True,
+    )
+
+
+def resources(result: Replay, dark: bool) -> Iterator[Block]:
+    figures = [
+        Figure(f"Where {track} came from and went", "", sources_chart(result, track, dark=dark))
+        for track in _RESOURCES
+        if sources(result, track)
+    ]
+    if not figures:
+        return
+    if result.state.tracks_resources:
+        yield Remark("Hollow bars are what was spent or lost. The total is what was left.")
+    else:
+        yield Remark(
+            'The log has no "start" line, so balances are unknown. These are only the amounts that'
+            " it states, and the prices of kula, each booked to the item's own resource unless the"
+            " line says how it was paid. Hollow bars are what was spent or lost."
+        )
+    yield Pair(figures)
+    yield from _sources_table(result, _RESOURCES, "resources", "Fish and shells by source and use")
+
+
+def _nodes(result: Replay) -> dict[str, Node]:
+    return {name: Node(name, seat) for seat, name in enumerate(result.state.players)}
+
+
+def _exchanges(
+    result: Replay, track: Track, roles: tuple[str, str], words: tuple[str, str], dark: bool
+) -> Iterator[Block]:
+    """Yield a Sankey and a matrix of the points that players gained through each other."""
+    gained, nodes = between(result, track), _nodes(result)
+    if not gained:
+        return
+    flows = {(nodes[other], nodes[name]): amount for (other, name), amount in gained.items()}
+    lines = [
+        (other, {name: gained[other, name] for name in nodes if gained[other, name]})
+        for other in nodes
+    ]
+    matrix = matrix_chart(
+        lines, list(nodes), track, rows_are=roles[0], columns_are=roles[1], dark=dark
+    )
+    yield Pair(
+        [
+            Figure(*words, sankey_chart(flows, track, headings=roles, dark=dark)),
+            Figure(f"{_TITLES[track]}, pair by pair", "The same flows as a matrix.", matrix),
+        ]
+    )
+
+
+def _sources_table(
+    result: Replay, tracks: Sequence[Track], name: str, title: str
+) -> Iterator[Block]:
+    rows = [
+        (TRACK_NAMES[track], clause(source.reason, source.why), player, source.amounts[player])
+        for track in tracks
+        for source in sources(result, track)
+        for player in result.state.players
+        if player in source.amounts
+    ]
+    if rows:
+        yield Table(name, title, ("Track", "Source", "Player", "Amount"), rows, folded=True)

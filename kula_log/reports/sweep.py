@@ -1,0 +1,180 @@
+"""A run of simulated games, or a sweep, in words and tables."""
+
+import csv
+import io
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from engine.selfplay.world import COLOUR_RAN_OUT, NO_DELIVERIES
+from engine.settings import show_value
+from engine.words import count, join
+from kula_log.analysis.intervals import Estimate
+from kula_log.analysis.significance import RISK
+from kula_log.simulation.sweep import Difference, Sweep, Variant
+from kula_log.simulation.sweep_measures import MEASURES, SEATS, is_rate
+from kula_log.simulation.variants import label
+from kula_log.support.escaping import not_a_formula
+
+Table = tuple[list[str], list[list[str]]]  # headings and rows
+
+CAVEAT: Final = (
+    "These figures describe bots on a reconstruction with assumed prices, not people at a table."
+)
+MEASURE_NAMES: Final = {
+    "turns": "turns",
+    "ended_by_prestige": "ended on the track",
+    "ended_by_colour": "ended by a colour running out",
+    "ended_by_no_deliveries": "ended with no deliveries",
+    "unfinished": "unfinished at the cap",
+    "top_prestige": "highest final prestige",
+    "mean_prestige": "mean final prestige",
+    "overshoot": "overshoot",
+    "last_turn_share": "last-turn share",
+    "margin": "margin",
+    "lead_changes": "lead changes",
+    "lock_in": "lock-in",
+    "runaway": "runaway",
+    **{measure: f"wins from seat {seat}" for seat, measure in enumerate(SEATS, 1)},
+    "gifts": "gifts",
+    "return_rate": "return rate",
+    "first_gift_turn": "turn of the first gift",
+    "routes_claimed": "routes claimed",
+}
+_ENDINGS: Final = {
+    "prestige": "ended on the Prestige Track",
+    COLOUR_RAN_OUT: "ran out of a colour",
+    NO_DELIVERIES: "ended with nobody able to deliver",
+    None: "stopped unfinished at the cap",
+}
+_FEW_GAMES: Final = 100
+
+
+def describe_endings(endings: Counter[str | None]) -> str:
+    """Return "9 ended on the Prestige Track and 1 ran out of a colour"."""
+    return join(
+        f"{endings[cause]:,} {words}" for cause, words in _ENDINGS.items() if endings[cause]
+    )
+
+
+def heading(result: Sweep) -> str:
+    """Say what was played."""
+    first = result.variants[0]
+    shared = {"players": first.players, "bots": first.bots, **result.fixed, "seed": result.seed}
+    shared = {name: value for name, value in shared.items() if name not in result.varied}
+    # What all the variants' rule sets have in common, so that a file given as --rules shows.
+    rules, *others = (variant.ruleset.split(", ") for variant in result.variants)
+    common = [part for part in rules if all(part in other for other in others)]
+    parts = dict.fromkeys([*common, *label(shared).split(", ")])
+    games = count(result.games, "simulated game")
+    return f"{count(len(result.variants), 'variant')} of {games}: {', '.join(parts)}."
+
+
+def table(result: Sweep, variants: Sequence[Variant] | None = None) -> Table:
+    """Return a row for each measure and a column for each variant, or for just these."""
+    shown = result.variants if variants is None else variants
+    names = [", ".join(map(show_value, each.settings.values())) or each.label for each in shown]
+    rows = [
+        [
+            MEASURE_NAMES[measure],
+            *(cell(each.measures[measure], is_rate(measure), result.games) for each in shown),
+        ]
+        for measure in MEASURES
+        if any(each.measures[measure].n for each in result.variants)
+    ]
+    return [", ".join(result.varied) or "measure", *names], rows
+
+
+def findings(result: Sweep) -> list[str]:
+    """Say which differences are more than noise, a sentence or two in each item."""
+    real: dict[tuple[str, str], list[Difference]] = defaultdict(list)
+    for difference in result.differences:
+        if difference.beyond_noise:
+            real[difference.before, difference.after].append(difference)
+    lines, quiet = [], 0
+    for setting, before, after, is_step in _comparisons(result):
+        found = real.get((before.label, after.label), [])
+        if found or is_step:
+            lines.append(_compared(setting, before, after, found))
+        else:
+            quiet += 1
+    if quiet:
+        lines.append("No other pair that differs in one setting differs by more than noise.")
+    return [*lines, *_seats(result), *_cautions(result)]
+
+
+def to_csv(result: Sweep) -> str:
+    """Return a row for each variant and measure."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow([*result.varied, "games", "measure", "value", "low", "high", "n"])
+    for variant in result.variants:
+        values = [not_a_formula(show_value(value)) for value in variant.settings.values()]
+        for measure, found in variant.measures.items():
+            figures = [x and round(x, 6) for x in (found.value, found.low, found.high)]
+            writer.writerow([*values, variant.games, measure, *figures, found.n])
+    return text.getvalue()
+
+
+def _comparisons(result: Sweep) -> Iterator[tuple[str, Variant, Variant, bool]]:
+    """Yield the pairs that differ in one setting, and whether they are neighbours in its list."""
+    by_values = {tuple(variant.settings.values()): variant for variant in result.variants}
+    for setting, values in result.varied.items():
+        for before in result.variants:
+            for step, value in enumerate(values[values.index(before.settings[setting]) + 1 :]):
+                after = by_values[tuple((before.settings | {setting: value}).values())]
+                yield setting, before, after, step == 0
+
+
+def _compared(setting: str, before: Variant, after: Variant, found: list[Difference]) -> str:
+    others = label({name: value for name, value in before.settings.items() if name != setting})
+    move = f"{show_value(before.settings[setting])} to {show_value(after.settings[setting])}"
+    changes = "; ".join(_change(each.measure, before, after) for each in found)
+    return f"{setting} {move}{f' (with {others})' if others else ''}: {changes or 'only noise'}."
+
+
+def _change(measure: str, before: Variant, after: Variant) -> str:
+    old, new = (variant.measures[measure].value or 0 for variant in (before, after))
+    style = ".0%" if is_rate(measure) else ".1f"
+    if f"{old:{style}}" == f"{new:{style}}":
+        style = ".1%" if is_rate(measure) else ".2f"
+    way = "up" if new > old else "down"
+    return f"{MEASURE_NAMES[measure]} {way} from {old:{style}} to {new:{style}}"
+
+
+def _seats(result: Sweep) -> list[str]:
+    lines = [
+        f"Seat {each.seat} wins {each.wins.value:.0%} of games ({each.variant}), where"
+        f" {each.fair:.0%} is fair."
+        for each in result.seat_advantages
+        if each.beyond_noise
+    ]
+    if result.seat_advantages and not lines:
+        return ["No seat's share of the wins differs from a fair one by more than noise."]
+    return lines
+
+
+def _cautions(result: Sweep) -> Iterator[str]:
+    if unfinished := sum(variant.unfinished for variant in result.variants):
+        yield (
+            f"{count(unfinished, 'game')} hit the cap unfinished. The other measures are of the"
+            " finished games only, so they flatter a variant with many such."
+        )
+    if tests := len(result.differences) + len(result.seat_advantages):
+        few = " With so few games, most real differences will be missed."
+        yield (
+            f"Variants are compared game by game on the same deals. Over all {tests:,} tests"
+            f" together, the chance that any finding here is noise is at most {RISK:.0%}."
+            f"{few if result.games < _FEW_GAMES else ''}"
+        )
+
+
+def cell(found: Estimate, is_share: bool, games: int) -> str:
+    """Return "9.1 (8.9-9.3)", with the sample's size if some games could not give the measure."""
+    if found.value is None:
+        return ""
+    scale, digits, unit = (100, 0, "%") if is_share else (1, 1, "")
+    text = f"{found.value * scale:.{digits}f}{unit}"
+    if found.low is not None and found.high is not None:
+        text += f" ({found.low * scale:.{digits}f}-{found.high * scale:.{digits}f})"
+    return text if found.n == games else f"{text} n={found.n}"

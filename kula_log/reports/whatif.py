@@ -1,0 +1,158 @@
+"""A what-if in plain words and rows, for the command and the dashboard."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from msgspec import structs
+
+from engine.events import TRACKS
+from engine.replay import Replay
+from engine.settings import show_value
+from engine.words import count, join
+from kula_log.analysis.whatif import WhatIf
+from kula_log.render.wording import TRACK_NAMES, clause
+from kula_log.reports.game_json import problem_fields, summary
+
+CAVEAT = (
+    "This rescores the same choices. Under these rules the players would have chosen otherwise."
+)
+TOTALS_HEADINGS = ("Player", "Prestige", "VP", "Score", "Result")
+MOVED_HEADINGS = ("Player", "Track", "Clause", "Recorded", "What-if", "Change")
+
+
+def changed_settings(what: WhatIf) -> str:
+    """Return "prestige_end 37 → 39", for each changed setting."""
+    changes = what.changed.items()
+    said = (f"{name} {show_value(old)} → {show_value(new)}" for name, (old, new) in changes)
+    return ", ".join(said) or "nothing changed"
+
+
+def first_breach(what: WhatIf) -> str | None:
+    """Say where the recorded moves stop being legal, if they do."""
+    if not (breaches := what.breaches):
+        return None
+    first = breaches[0]
+    place = f"line {first.line}" if first.line else f"event {first.seq}"
+    later = len({breach.seq for breach in breaches}) - 1
+    return (
+        f"The recorded moves stop being legal in turn {what.recorded.turn_of(first.seq)}, at"
+        f" {place} ({first.code}): {first.cause} It is scored as written"
+        + (
+            f", and so {'is' if later == 1 else 'are'} {count(later, 'later one')}."
+            if later
+            else "."
+        )
+    )
+
+
+def verdict(what: WhatIf) -> list[str]:
+    """Say when the game now ends, who now wins, and what had to be left out."""
+    recorded, said = what.recorded, [_ending(what)]
+    if winners := what.rescored.winners:
+        if what.winner_changes:
+            said.append(f"The winner changes from {join(recorded.winners)} to {join(winners)}.")
+        else:
+            wins = "wins" if len(winners) == 1 else "share the win"
+            said.append(f"{join(winners)} {'still ' * bool(recorded.winners)}{wins}.")
+    if what.dropped:
+        dropped = count(what.dropped, "event is", "events are")
+        said.append(f"{dropped} left out, since these rules lack them.")
+    if recorded.status == "broken":
+        used = count(len(recorded.events), "event")
+        said.append(f"The log is broken, so this uses only the {used} before its error.")
+    return said
+
+
+def totals_rows(what: WhatIf) -> list[tuple[str, ...]]:
+    """Return a row for each player, under `TOTALS_HEADINGS`, as "before → after"."""
+    return [
+        (
+            before.name,
+            shift(before.prestige, after.prestige),
+            shift(before.vp, after.vp),
+            shift(before.score, after.score),
+            shift(
+                *(p.won * "wins" or p.eliminated * "eliminated" or None for p in (before, after))
+            ),
+        )
+        for before, after in zip(what.recorded.players, what.rescored.players, strict=True)
+    ]
+
+
+def moved_rows(what: WhatIf) -> list[tuple[str, str, str, int, int, int]]:
+    """Return a row for each clause that moved, under `MOVED_HEADINGS`, points first."""
+    return [
+        (
+            *(moved.player, TRACK_NAMES[moved.track], clause(moved.reason, moved.why)),
+            *(moved.recorded, moved.rescored, moved.rescored - moved.recorded),
+        )
+        for moved in sorted(what.moved, key=lambda moved: TRACKS.index(moved.track))
+    ]
+
+
+def moved_by_player(what: WhatIf) -> tuple[list[str], list[list[str]]]:
+    """Return the same in short: headings, and a row for each clause with each player's change."""
+    players = what.recorded.game.header.players
+    changes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for player, track, words, _, _, change in moved_rows(what):
+        changes[track, words][player] += change
+    rows = [
+        [*key, *(f"{change[player]:+}" if change[player] else "" for player in players)]
+        for key, change in changes.items()
+    ]
+    return ["Track", "Clause that moved", *players], rows
+
+
+def shift(before: object, after: object) -> str:
+    old, new = ("-" if value is None else str(value) for value in (before, after))
+    return old if old == new else f"{old} → {new}"
+
+
+def whatif_summary(what: WhatIf) -> dict[str, Any]:
+    """Return the JSON of `kula whatif`. Its keys are part of the public interface."""
+    game = what.recorded.game
+    return {
+        "path": game.source.path,
+        "game_id": game.id,
+        "origin": game.header.origin,
+        "changed": {
+            name: {"recorded": old, "whatif": new} for name, (old, new) in what.changed.items()
+        },
+        "recorded": summary(what.recorded),
+        "whatif": summary(what.rescored),
+        "winner_changes": what.winner_changes,
+        "dropped": what.dropped,
+        "breaches": [
+            problem_fields(structs.replace(breach, message=breach.cause))
+            for breach in what.breaches
+        ],
+        "moved": [
+            {
+                "player": moved.player,
+                "track": moved.track,
+                "reason": moved.reason,
+                "why": moved.why,
+                "recorded": moved.recorded,
+                "whatif": moved.rescored,
+            }
+            for moved in what.moved
+        ],
+    }
+
+
+def end_turn(result: Replay) -> int | None:
+    return result.turns if result.status == "finished" else None
+
+
+def _ending(what: WhatIf) -> str:
+    before, after = end_turn(what.recorded), end_turn(what.rescored)
+    if after is None:
+        top = max((player.prestige for player in what.rescored.players), default=0)
+        return (
+            f"The log runs out in turn {what.rescored.turns} with the leader on {top} prestige."
+            f" The end at {what.rescored.state.rules.prestige_end} was not reached, so there is no"
+            " winner."
+        )
+    if before == after:
+        return f"The game still ends in turn {after}."
+    return f"The game ends in turn {after}{'' if before is None else f', not turn {before}'}."
