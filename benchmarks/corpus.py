@@ -28,10 +28,10 @@ def corpus(games: int) -> Path:
     """
     folder = CACHE / f"logs-{games}"
     if not folder.exists():
-        draft = folder.with_suffix(".part")
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(parents=True)
-        with (draft / "season.jsonl").open("wb") as season:
+        builder = folder.with_suffix(".part")
+        shutil.rmtree(builder, ignore_errors=True)
+        builder.mkdir(parents=True)
+        with (builder / "season.jsonl").open("wb") as season:
             for number in range(games):
                 game, events = _played()[number % DISTINCT]
                 text = (
@@ -39,10 +39,10 @@ def corpus(games: int) -> Path:
                     + events
                 )
                 if number < games // 2:
-                    (draft / f"{game_id(number)}.jsonl").write_bytes(text)
+                    (builder / f"{game_id(number)}.jsonl").write_bytes(text)
                 else:
                     season.write(text)
-        draft.rename(folder)
+        builder.rename(folder)
     return folder
 
 

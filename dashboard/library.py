@@ -20,7 +20,7 @@ from msgspec import Struct
 from engine.game import Game
 from engine.problems import KulaError
 from engine.words import quote
-from kula_log.formats.chunks import Passage
+from kula_log.formats.chunks import Chunk
 from kula_log.formats.detection import is_archive
 from kula_log.formats.files import (
     MISSING,
@@ -281,7 +281,7 @@ def _reread(entry: Entry, _: Stamp) -> Game:
     """Find a game in a file that may have been edited: by its id, or else by where it stood."""
     assert entry.path is not None
     line = entry.line or 1
-    nearby: list[Passage | Game] = []
+    nearby: list[Chunk | Game] = []
     for piece in split_games(entry.path):
         begins = (piece.source.line if isinstance(piece, Game) else piece.line) or 1
         nearby = [*nearby[-3:], piece] if begins <= line else [*nearby, piece]

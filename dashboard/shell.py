@@ -77,10 +77,10 @@ def _chooser() -> None:
             placeholder="Choose a game",
             width=430,
         )
-        if result and (label := origin_label(result.game.header)):
+        if result and (label := origin_label(result.header)):
             st.badge(label, color="violet")
-        if result and result.game.header.players:
-            rules = result.game.header.rules.label
+        if result and result.header.players:
+            rules = result.header.rules.label
             st.caption(f"Rules: {widgets.plain(rules)}", wrap=False)
         if shelf.has_more:
             st.page_link(page("games"), label="More", icon=":material/search:")

@@ -4,7 +4,7 @@ from engine.events import Enhance, Gift, KulaEvent, Reciprocate
 from engine.journal import Handover, Item, LedgerRow
 from engine.legality import Plan, plan_enhancement, plan_gift, plan_return
 from engine.payouts import payout
-from engine.problems import IllegalEventError
+from engine.problems import illegal
 from engine.scoring import Terms, count_held
 from engine.state import Player, State
 
@@ -102,7 +102,7 @@ def _let_stand(state: State, event: KulaEvent, plan: Plan) -> None:
     for breach in plan.breaches:
         if not event.stood:
             advice = f'{breach.advice} If the table allowed it, add ", stood".'
-            raise IllegalEventError(breach.code, f"{breach.cause} {advice}")
+            raise illegal(breach.code, breach.cause, advice)
         state.warn(breach.code, breach.cause, "It stood, and is scored as written.")
     if not plan.held and event.source != "bought":
         state.trace("supplied", plan.player, plan.item)

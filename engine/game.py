@@ -21,6 +21,7 @@ class Provenance(Struct, frozen=True):
     mentions: dict[str, int] = {}  # the header line on which a word first stands
     unreadable: tuple[Problem, ...] = ()
     unread: bytes = b""  # a digest of the text, which tells two unreadable games apart
+    hints: tuple[Problem, ...] = ()  # the reader's doubts
 
 
 class Game(Struct, frozen=True, eq=False):

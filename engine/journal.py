@@ -75,6 +75,7 @@ class Journal(Struct):
     gifts: list[Handover] = []
     steps: list[ItemStep] = []  # those that `gifts` does not show
     warnings: list[Problem] = []
+    hints: list[Problem] = []
     turn_starts: list[int] = []  # the first seq of each turn after the log's first
 
     def journeys(self) -> list[ItemStep]:

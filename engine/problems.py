@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Severity = Literal["error", "warning"]
+Severity = Literal["error", "warning", "hint"]
 
 
 class KulaError(Exception):
@@ -18,8 +18,9 @@ class UsageError(KulaError):
 class IllegalEventError(KulaError):
     """An event that cannot be applied. The state is as it was before the event."""
 
-    def __init__(self, code: str, message: str, about: str | None = None) -> None:
-        super().__init__(code, message, about)
+    def __init__(self, code: str, message: str, about: str | None = None, cause: str = "") -> None:
+        super().__init__(code, message, about, cause)
+        self.cause = cause or message  # the message without its advice to the scribe
         self.code = code
         self.message = message
         self.about = about  # the word at fault, to find its line in a header of many lines
@@ -31,6 +32,13 @@ class IllegalEventError(KulaError):
     def may_stand(self) -> bool:
         """Whether marking the event `stood` would turn this error into a warning."""
         return self.code in MAY_STAND
+
+    def problem(self, seq: int) -> "Problem":
+        return Problem("error", self.code, self.message, seq, cause=self.cause)
+
+
+def illegal(code: str, cause: str, advice: str, about: str | None = None) -> IllegalEventError:
+    return IllegalEventError(code, f"{cause} {advice}".strip(), about, cause)
 
 
 MAY_STAND = frozenset(
@@ -55,7 +63,10 @@ class Breach(Struct, frozen=True, gc=False):
 
 
 class Problem(Struct, frozen=True, gc=False):
-    """An error or a warning. `seq` counts events from 1, and is 0 for the header."""
+    """An error, a warning or a hint. `seq` counts events from 1, and is 0 for the header.
+
+    A hint is a doubt about a line that was still read. It is kept apart from a game's problems.
+    """
 
     severity: Severity
     code: str
@@ -63,7 +74,12 @@ class Problem(Struct, frozen=True, gc=False):
     seq: int = 0
     line: int | None = None
     path: str | None = None
-    cause: str = ""  # a warning's message without its advice to the scribe
+    cause: str = ""  # the message without its advice to the scribe, where the two are apart
+
+    @property
+    def place(self) -> str:
+        """Where it is in its log: "line 12", or else "event 7"."""
+        return f"line {self.line}" if self.line else f"event {self.seq}"
 
     def __str__(self) -> str:
         place = f"{self.path or 'log'}:{self.line}" if self.line else self.path

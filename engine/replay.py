@@ -10,10 +10,10 @@ from msgspec import Struct, structs
 
 from engine.events import Event
 from engine.game import Game
-from engine.journal import Item, LedgerRow, of_events
+from engine.journal import Handover, Item, LedgerRow, of_events
 from engine.problems import IllegalEventError, Problem
 from engine.referee import apply, apply_all
-from engine.result import placings
+from engine.result import Placing
 from engine.start import begin, empty_table, first_turn
 from engine.state import State
 
@@ -39,7 +39,11 @@ class Replay:
 
     def __init__(self, game: Game, state: State, errors: list[Problem]) -> None:
         self.game = game
+        self.header = game.header
+        self.rules = state.rules
         self.state = state
+        self.journal = state.journal
+        self.gifts: list[Handover] = state.journal.gifts  # and returns
         self.ledger: list[LedgerRow] = state.journal.ledger
         self.problems: list[Problem] = [
             *(_placed(game, warning) for warning in state.journal.warnings),
@@ -62,12 +66,41 @@ class Replay:
         """The turn of the last explore, deliver, build or rot."""
         return self.state.turns_played
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The players' names, in seat order."""
+        return self.header.players
+
+    @property
+    def tracks_resources(self) -> bool:
+        return self.state.tracks_resources
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.severity == "error"]
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.severity == "warning"]
+
+    @cached_property
+    def hints(self) -> list[Problem]:
+        """Doubts about lines that were still read, in the order of the log."""
+        found = [
+            *self.game.source.hints,
+            *(_placed(self.game, hint) for hint in self.journal.hints),
+        ]
+        return sorted(found, key=lambda hint: (hint.line or 0, hint.seq))
+
+    @cached_property
+    def placings(self) -> list[Placing]:
+        """The result in seat order, or what it would be if the game ended here."""
+        return self.state.placings()
+
     @cached_property
     def players(self) -> list[Standing]:
         """Everyone's totals, in seat order."""
-        seats = self.state.players.values()
-        finished, tracked = self.status == "finished", self.state.tracks_resources
-        result = placings(self.state.rules, [(player.prestige, player.vp) for player in seats])
+        finished, tracked = self.status == "finished", self.tracks_resources
         return [
             Standing(
                 player.name,
@@ -80,7 +113,7 @@ class Replay:
                 eliminated=finished and placing.eliminated,
                 won=finished and placing.rank == 1,
             )
-            for player, placing in zip(seats, result, strict=True)
+            for player, placing in zip(self.state.players.values(), self.placings, strict=True)
         ]
 
     @property
@@ -88,22 +121,30 @@ class Replay:
         return [player.name for player in self.players if player.won]
 
     @property
+    def ended_by_track(self) -> bool:
+        """Whether a rot found the Prestige Track's end reached, and so finished the game."""
+        return self.state.finished_by == "prestige"
+
+    @property
+    def stated_end(self) -> str | None:
+        """The words of the log's `end` line, if it has one."""
+        return self.state.stated_end
+
+    @property
     def end_cause(self) -> str | None:
         """What finished the game: "prestige", or the words of its `end` line."""
         if self.status != "finished":
             return None
-        if self.state.finished_by == "prestige":
-            return "prestige"
-        return self.state.stated_end or "stated"
+        return "prestige" if self.ended_by_track else self.stated_end or "stated"
 
     def turn_of(self, seq: int) -> int:
         """Return the turn of event `seq`, or the log's first turn for 0."""
-        return first_turn(self.game.header) + bisect_right(self.state.journal.turn_starts, seq)
+        return first_turn(self.header) + bisect_right(self.journal.turn_starts, seq)
 
     @cached_property
     def event_turns(self) -> list[int]:
         """The turn of each applied event."""
-        first, starts = self.turn_of(0), self.state.journal.turn_starts
+        first, starts = self.turn_of(0), self.journal.turn_starts
         turns = []
         for turn, (start, stop) in enumerate(pairwise([1, *starts, self.state.seq + 1]), first):
             turns += [turn] * (stop - start)
@@ -111,7 +152,7 @@ class Replay:
 
     def end_of_turn(self, turn: int) -> int:
         """Return the last `seq` in or before this turn."""
-        index, starts = turn - first_turn(self.game.header), self.state.journal.turn_starts
+        index, starts = turn - first_turn(self.header), self.journal.turn_starts
         if index < 0:
             return 0
         return starts[index] - 1 if index < len(starts) else self.state.seq
@@ -124,13 +165,14 @@ class Replay:
         """Return the game as it stood after event `seq`, or at the start for 0."""
         if not 0 <= seq <= self.state.seq:
             raise IndexError(f"This game has events 0 to {self.state.seq}, not {seq}")
-        source = structs.replace(self.game.source, unreadable=(), unread=b"")
-        return replay(Game(self.game.header, self.game.events[:seq], source))
+        hints = tuple(hint for hint in self.game.source.hints if hint.seq <= seq)
+        source = structs.replace(self.game.source, unreadable=(), unread=b"", hints=hints)
+        return replay(Game(self.header, self.game.events[:seq], source))
 
     def steps(self) -> Iterator[tuple[Event, State]]:
         """Yield each applied event with a copy of the state just before it."""
         if self.events:
-            state = begin(self.game.header)
+            state = begin(self.header)
             for event in self.events:
                 yield event, state.copy()
                 apply(state, event)
@@ -144,7 +186,7 @@ def replay(game: Game) -> Replay:
         apply_all(state, game.events)
     except IllegalEventError as error:
         seq = state.seq + 1 if state else 0
-        problem = _placed(game, Problem("error", error.code, error.message, seq))
+        problem = _placed(game, error.problem(seq))
         if not state and error.about in game.source.mentions:
             problem = structs.replace(problem, line=game.source.mentions[error.about])
         errors.append(problem)

@@ -10,6 +10,7 @@ from engine.events import Route
 from engine.header import Header
 from engine.journal import Handover, Item, ItemStep, Journal, Step
 from engine.problems import IllegalEventError, Problem
+from engine.result import Placing, placings
 from engine.rules import Rules
 from engine.words import quote, suggest
 
@@ -97,6 +98,10 @@ class State:
     @property
     def tracks_resources(self) -> bool:
         return self.header.start is not None
+
+    def placings(self) -> list[Placing]:
+        """Return the result, in seat order, if the game ended here."""
+        return placings(self.rules, [(each.prestige, each.vp) for each in self.players.values()])
 
     def owners(self, one: str, other: str) -> tuple[str, ...]:
         """Return who has the route between two islands, first explorer first."""

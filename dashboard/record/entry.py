@@ -34,7 +34,7 @@ def show(sitting: Sitting) -> None:
 
 
 def _standings(result: Replay) -> None:
-    marks = seat_marks(result.game.header.players)
+    marks = seat_marks(result.header.players)
     columns = st.columns(len(result.players), gap="xsmall", border=True)
     for column, player in zip(columns, result.players, strict=True):
         colour, glyph = marks[player.name]
@@ -64,7 +64,7 @@ def _last_event(sitting: Sitting, result: Replay) -> None:
 def _ending(sitting: Sitting, number: int, result: Replay) -> None:
     recorder = sitting.recorder
     widgets.notice(outcome(result), "success")
-    if result.state.rules.assumes_brackets:
+    if result.rules.assumes_brackets:
         st.caption(ASSUMED_BRACKETS)
     with st.container(horizontal=True):
         if messages.may_play_on(recorder.table) and st.button("The table plays on", f"on-{number}"):
@@ -121,9 +121,9 @@ def _vetted(sitting: Sitting, events: forms.Events, *, bent: bool) -> forms.Even
         events = messages.as_allowed(table.state, events) if bent else events
         after = preview(table.state, *events)
     except IllegalEventError as error:
-        cause = error.message.partition(" If the table allowed")[0]
         widgets.notice(
-            cause + ' To let it stand, turn on "The table bent a rule".' * error.may_stand, "error"
+            error.cause + ' To let it stand, turn on "The table bent a rule".' * error.may_stand,
+            "error",
         )
         return ()
     st.text("\n".join(printable(table.wording(event)) for event in events))

@@ -41,8 +41,8 @@ def verdict(what: WhatIf) -> None:
 def side_by_side(what: WhatIf) -> None:
     sides = {"As recorded": what.recorded, "What-if": what.rescored}
     totals = frame(words.TOTALS_HEADINGS, words.totals_rows(what))
-    widgets.table(totals, "what-if", players=what.recorded.game.header.players, height="content")
-    if any(side.winners and side.state.rules.assumes_brackets for side in sides.values()):
+    widgets.table(totals, "what-if", players=what.recorded.header.players, height="content")
+    if any(side.winners and side.rules.assumes_brackets for side in sides.values()):
         widgets.text(ASSUMED_BRACKETS, caption=True)
     basis = st.segmented_control(
         "The race in",
@@ -64,7 +64,7 @@ def side_by_side(what: WhatIf) -> None:
 def details(what: WhatIf) -> None:
     if moved := words.moved_rows(what):
         st.markdown("**The clauses that moved**")
-        players = what.recorded.game.header.players
+        players = what.recorded.header.players
         widgets.table(frame(words.MOVED_HEADINGS, moved), "clauses-moved", players=players)
     if breaches := what.breaches:
         st.markdown("**Recorded moves that these rules forbid**")
@@ -81,7 +81,7 @@ def rescore() -> None:
         widgets.empty(why, "replay", "See the log in the replay")
     form, results = st.columns([1, 3], gap="large")
     with form, st.container(key="rule-form"):
-        settings = rule_form(result.state.rules)
+        settings = rule_form(result.rules)
     with results:
         try:
             what = whatif(result.game, settings)
@@ -101,7 +101,7 @@ def main() -> None:
         result = session.current_if_any()
         with sweeping:
             if result and result.players:
-                sweep_panel(result.state.rules, len(result.players))
+                sweep_panel(result.rules, len(result.players))
             else:
                 sweep_panel(Rules(), USUAL_PLAYERS)
     else:

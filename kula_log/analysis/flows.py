@@ -66,7 +66,7 @@ def trades(result: Replay) -> list[Trade]:
     for row in result.ledger:
         if row.reason in ("buy", "enhance"):
             spent[row.player] -= row.amount
-    names = list(result.state.players)
+    names = result.names
     return [
         Trade(
             name,

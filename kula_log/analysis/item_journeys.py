@@ -35,6 +35,6 @@ class Journey(Struct, frozen=True):
 def journeys(result: Replay) -> list[Journey]:
     """Return a journey for each item, in the order in which they came into play."""
     steps: dict[int, list[ItemStep]] = {}
-    for step in result.state.journal.journeys():
+    for step in result.journal.journeys():
         steps.setdefault(step.item.number, []).append(step)
     return list(map(Journey, steps.values()))

@@ -74,16 +74,18 @@ def race(result: Replay, basis: Basis = "score") -> Race:
 
 
 def pace(result: Replay) -> Pace:
-    handovers, finished = result.state.journal.gifts, result.status == "finished"
+    handovers, finished = result.gifts, result.status == "finished"
     returns = len([gift for gift in handovers if gift.answers])
     top = max((player.prestige for player in result.players), default=0)
     total = sum(player.prestige for player in result.players)
-    last_turn = of_events(result.ledger, result.end_of_turn(result.turns - 1) + 1, result.state.seq)
+    last_turn = of_events(
+        result.ledger, result.end_of_turn(result.turns - 1) + 1, len(result.events)
+    )
     late = sum([row.amount for row in last_turn if row.track == "prestige"])
-    by_track = finished and result.state.finished_by == "prestige"
+    by_track = finished and result.ended_by_track
     return Pace(
         top_prestige=top,
-        overshoot=top - result.state.rules.prestige_end if by_track else None,
+        overshoot=top - result.rules.prestige_end if by_track else None,
         last_turn_share=late / total if finished and total > 0 else None,
         gifts=len(handovers) - returns,
         returns=returns,

@@ -44,9 +44,9 @@ def chances(result: Replay) -> list[Chance] | None:
     paid for any of them. It is judged after its last gift or return. A return is judged after its
     gift, until the mover's next. An exchange that is open when the log stops has missed nothing.
     """
-    if not result.state.tracks_resources:
+    if not result.tracks_resources:
         return None
-    handovers = result.state.journal.gifts
+    handovers = result.gifts
     answered = {gift.answers for gift in handovers}
     last_handover = {gift.delivery: gift.seq for gift in handovers}
 

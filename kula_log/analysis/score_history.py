@@ -29,11 +29,11 @@ class Moment(Struct, frozen=True):
 @lru_cache(maxsize=4)  # each chart of a game asks, and again at each step of a replay
 def course(result: Replay) -> tuple[Moment, ...]:
     """Return the start, then a moment for each event that books prestige or VP."""
-    prestige = dict.fromkeys(result.state.players, 0)
+    prestige = dict.fromkeys(result.names, 0)
     vp = prestige.copy()
 
     def moment(seq: int) -> Moment:
-        projected = placings(result.state.rules, [(prestige[name], vp[name]) for name in vp])
+        projected = placings(result.rules, [(prestige[name], vp[name]) for name in vp])
         return Moment(
             seq,
             result.turn_of(seq),

@@ -26,8 +26,8 @@ class TurnStanding(Struct, frozen=True, gc=False):
 @lru_cache(maxsize=1)  # the tables and the measures of one game ask in turn
 def standings_by_turn(result: Replay) -> tuple[tuple[TurnStanding, ...], ...]:
     """Return each turn's standings in seat order, from the log's first turn to its last."""
-    rules, tracked = result.state.rules, result.state.tracks_resources
-    names = list(result.state.players)
+    rules, tracked = result.rules, result.tracks_resources
+    names = result.names
     totals = {track: dict.fromkeys(names, 0) for track in TRACKS}
     prestige, vp, fish, shells = (totals[track].values() for track in TRACKS)
     unknown = [None] * len(names)

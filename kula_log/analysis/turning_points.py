@@ -46,8 +46,8 @@ def turning_points(result: Replay) -> list[TurningPoint]:
 
 
 def _first_gift(result: Replay, moments: Sequence[Moment]) -> Iterator[TurningPoint]:
-    gifts = result.state.journal.gifts
-    if gifts and not result.game.header.partial:
+    gifts = result.gifts
+    if gifts and not result.header.partial:
         for before, after in pairwise(moments):
             if after.seq == gifts[0].seq:
                 yield TurningPoint("first_gift", gifts[0].giver, before, after)
@@ -55,7 +55,7 @@ def _first_gift(result: Replay, moments: Sequence[Moment]) -> Iterator[TurningPo
 
 def _leads(result: Replay, moments: Sequence[Moment]) -> list[TurningPoint]:
     """Find the event behind each lead change that `measures.race` counts, and behind lock-in."""
-    seats = list(result.state.players)
+    seats = result.names
     settled = race(result).lock_in_turn if len(result.winners) == 1 else None
     points = []
     last: str | None = None
@@ -78,9 +78,9 @@ def _regained(
     result: Replay, moments: Sequence[Moment], leads: Sequence[TurningPoint]
 ) -> Iterator[TurningPoint]:
     """Catch a winner who trailed within the last turn, which the turns' ends do not show."""
-    if len(result.winners) != 1 or result.game.header.score_sheet:
+    if len(result.winners) != 1 or result.header.score_sheet:
         return
-    seats, (winner,) = list(result.state.players), result.winners
+    seats, (winner,) = result.names, result.winners
     index = _ahead_since(moments, seats.index(winner), moments[-1].turn, alone=False)
     if index and all(lead.seq < moments[index].seq for lead in leads):
         before, after = moments[index - 1 : index + 1]
@@ -101,12 +101,12 @@ def _ahead_since(moments: Sequence[Moment], seat: int, turn: int, *, alone: bool
 
 
 def _leap(result: Replay, moments: Sequence[Moment]) -> Iterator[TurningPoint]:
-    if result.game.header.score_sheet:  # its lines are whole turns, not moves
+    if result.header.score_sheet:  # its lines are whole turns, not moves
         return
     leaps = (
         (after.score[seat] - before.score[seat], name, before, after)
         for before, after in pairwise(moments)
-        for seat, name in enumerate(result.state.players)
+        for seat, name in enumerate(result.names)
     )
     best = max(leaps, key=lambda leap: leap[0], default=None)
     if best and best[0] > 0:
@@ -115,7 +115,7 @@ def _leap(result: Replay, moments: Sequence[Moment]) -> Iterator[TurningPoint]:
 
 def _track_end(result: Replay, moments: Sequence[Moment]) -> Iterator[TurningPoint]:
     for before, after in pairwise(moments):
-        if max(before.prestige) < result.state.rules.prestige_end <= max(after.prestige):
-            name = list(result.state.players)[after.prestige.index(max(after.prestige))]
+        if max(before.prestige) < result.rules.prestige_end <= max(after.prestige):
+            name = result.names[after.prestige.index(max(after.prestige))]
             yield TurningPoint("track_end", name, before, after)
             return

@@ -50,7 +50,7 @@ class WhatIf(Struct, frozen=True):
     @property
     def changed(self) -> dict[str, tuple[object, object]]:
         """Each setting that differs, with its recorded and its new value."""
-        before, after = values_of(self.recorded.state.rules), values_of(self.rescored.state.rules)
+        before, after = values_of(self.recorded.rules), values_of(self.rescored.rules)
         return {name: (old, after[name]) for name, old in before.items() if old != after[name]}
 
     @property
@@ -83,7 +83,7 @@ class WhatIf(Struct, frozen=True):
             if reason == "adjust":  # which may stand in for a dropped event
                 reason = self.recorded.events[self.recorded_seqs[row.seq - 1] - 1].type
             after[row.player, row.track, reason, row.why] += row.amount
-        seats = self.recorded.game.header.players
+        seats = self.recorded.header.players
         keys = sorted({**before, **after}, key=lambda key: seats.index(key[0]))
         return [Moved(*key, before[key], after[key]) for key in keys if before[key] != after[key]]
 
@@ -104,10 +104,10 @@ def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
     rescored = replay(Game(_header(game.header, rules), list(kept.values()), source))
 
     seqs, reached = tuple(kept), len(recorded.events)
-    if rescored.state.finished_by == "prestige":
+    if rescored.ended_by_track:
         last_rot = max(n for n, event in enumerate(rescored.events, 1) if isinstance(event, Rot))
         # What follows the rot is kept only if it was the recorded game's own epilogue.
-        if rescored.status == "broken" or recorded.state.finished_by != "prestige":
+        if rescored.status == "broken" or not recorded.ended_by_track:
             rescored, seqs, reached = rescored.at(last_rot), seqs[:last_rot], seqs[last_rot - 1]
     return WhatIf(recorded, rescored, seqs, sum(seq <= reached for seq in lacking))
 
@@ -115,7 +115,7 @@ def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
 def _lacking(recorded: Replay, rules: Rules) -> set[int]:
     """Return the seq of each event that the new rules do not have."""
     enhanced_returns = rules.returns and rules.enhance_returns
-    enhanced = {gift.seq for gift in recorded.state.journal.gifts if gift.enhanced}
+    enhanced = {gift.seq for gift in recorded.gifts if gift.enhanced}
     lacking, mover = set(), None
     for seq, event in enumerate(recorded.events, 1):
         match event:
@@ -140,10 +140,10 @@ class _Rewriter:
 
     def __init__(self, recorded: Replay, rules: Rules) -> None:
         self._recorded, self._rules = recorded, rules
-        self._stale = {step.seq: step.item.stale for step in recorded.state.journal.journeys()}
+        self._stale = {step.seq: step.item.stale for step in recorded.journal.journeys()}
 
     def __call__(self, seq: int, event: Event) -> Event:
-        old, new = self._recorded.state.rules, self._rules
+        old, new = self._recorded.rules, self._rules
         match event:
             case Gift() | Reciprocate() | Enhance():
                 held = "stale" if self._stale[seq] else "fresh"

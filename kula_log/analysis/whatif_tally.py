@@ -19,7 +19,7 @@ class Tally:
         self.counts: dict[Likeness, Counter[Finding]] = defaultdict(Counter)
 
     def add(self, what: WhatIf) -> None:
-        recorded, rescored, header = what.recorded, what.rescored, what.recorded.game.header
+        recorded, rescored, header = what.recorded, what.rescored, what.recorded.header
         state = f"partial, {recorded.status}" if header.partial else recorded.status
         counts = self.counts[header.origin, header.rules.label, len(header.players), state]
         counts["games"] += 1

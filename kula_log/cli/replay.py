@@ -57,5 +57,5 @@ def _tell(result: Replay, *, cut: bool) -> None:
     say_standings(result)
     say()
     say(f"Shown up to event {len(result.events)}." if cut else outcome(result), "bold")
-    if result.winners and result.state.rules.assumes_brackets:
+    if result.winners and result.rules.assumes_brackets:
         say(ASSUMED_BRACKETS, "dim")

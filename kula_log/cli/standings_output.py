@@ -1,14 +1,14 @@
 """A game's standings and problems on the terminal."""
 
 from engine.problems import Problem
-from engine.replay import Replay, Standing
+from engine.replay import Replay
 from engine.words import count
 from kula_log.cli.terminal import say, say_table
-from kula_log.render.wording import origin_label
+from kula_log.render.wording import fate, origin_label
 
 
 def say_heading(result: Replay) -> None:
-    header = result.game.header
+    header = result.header
     say(result.game.title, "bold")
     if header.players:
         facts = [origin_label(header), header.date, count(len(header.players), "player")]
@@ -24,7 +24,7 @@ def say_standings(result: Replay) -> None:
         "Fish": [player.fish for player in result.players],
         "Shells": [player.shells for player in result.players],
         "Score": [player.score for player in result.players],
-        "Result": [_result(player) for player in result.players],
+        "Result": [fate(player) for player in result.players],
         "Kula": [", ".join(map(str, player.kula)) or None for player in result.players],
     }
     known = {name: cells for name, cells in columns.items() if set(cells) - {None}}
@@ -34,7 +34,3 @@ def say_standings(result: Replay) -> None:
 
 def say_problem(problem: Problem, indent: str = "") -> None:
     say(f"{indent}{problem}", "red" if problem.severity == "error" else "yellow")
-
-
-def _result(player: Standing) -> str | None:
-    return "wins" if player.won else "eliminated" if player.eliminated else None

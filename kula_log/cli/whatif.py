@@ -107,7 +107,7 @@ def _tell_many(whatifs: Iterator[WhatIf]) -> None:
             rows.append(
                 (
                     Path(source.path or "").name + f":{source.line}" * (source.line != 1),
-                    what.recorded.game.header.origin,
+                    what.recorded.header.origin,
                     told.shift(*map(told.end_turn, both)),
                     told.shift(*(join(result.winners) or None for result in both)),
                     next((f"line {breach.line}" for breach in what.breaches), None),
@@ -136,7 +136,7 @@ def _tell_many(whatifs: Iterator[WhatIf]) -> None:
 
 def _assumes_brackets(what: WhatIf) -> bool:
     both = (what.recorded, what.rescored)
-    return any(result.winners and result.state.rules.assumes_brackets for result in both)
+    return any(result.winners and result.rules.assumes_brackets for result in both)
 
 
 def _say_more(total: int, noun: str) -> None:

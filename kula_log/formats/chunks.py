@@ -7,18 +7,19 @@ from itertools import islice
 from msgspec import Struct
 
 from engine.game import Game
-from kula_log.formats.game_builder import Draft
-from kula_log.formats.text import MAX_GAME, MAX_LINES, TOO_MANY_LINES, UnreadableError, too_large
+from kula_log.formats.errors import UnreadableError
+from kula_log.formats.game_builder import GameBuilder
+from kula_log.formats.text import MAX_GAME, MAX_LINES, TOO_MANY_LINES, too_large
 
 # Given text that begins with a game and an offset from which it is new, yields the offsets at
 # which further games begin.
 Boundaries = Callable[[bytes, int], Iterator[int]]
 
 
-class Passage(Struct, frozen=True):
+class Chunk(Struct, frozen=True):
     """The text of one game, not yet parsed. It can be sent to another process."""
 
-    reader: Callable[[list[bytes], int, Draft], None]
+    reader: Callable[[list[bytes], int, GameBuilder], None]
     text: bytes
     line: int
     path: str | None
@@ -27,27 +28,27 @@ class Passage(Struct, frozen=True):
     def parse(self) -> Game:
         stream = BytesIO(self.text)  # which finds line ends twice as fast as `split`
         lines, beyond = list(islice(stream, MAX_LINES)), stream.read(1)
-        draft = Draft(self.path, self.line, self.text)
-        self.reader(lines, self.line, draft)
+        builder = GameBuilder(self.path, self.line, self.text)
+        self.reader(lines, self.line, builder)
         if stopped := (TOO_MANY_LINES if beyond else self.cut_short):
-            draft.refuse(self.line + len(lines), stopped)
-        return draft.finish()
+            builder.refuse(self.line + len(lines), stopped)
+        return builder.finish()
 
 
-def passages(
+def chunks(
     blocks: Iterator[bytes],
     boundaries: Boundaries,
-    reader: Callable[[list[bytes], int, Draft], None],
+    reader: Callable[[list[bytes], int, GameBuilder], None],
     path: str | None,
-) -> Iterator[Passage]:
-    """Yield at least one passage, holding no more than one game and one block in memory."""
+) -> Iterator[Chunk]:
+    """Yield at least one chunk, holding no more than one game and one block in memory."""
     text, line, held = b"", 1, 0
     try:
         for block in blocks:
             seen, start = len(text), 0
             text += block
             for boundary in boundaries(text, seen):
-                yield Passage(reader, text[start:boundary], line, path)
+                yield Chunk(reader, text[start:boundary], line, path)
                 line += text.count(b"\n", start, boundary)
                 start = boundary
             text = text[start:]
@@ -58,9 +59,9 @@ def passages(
                 text = b""
                 raise too_large("The game that begins here")
     except UnreadableError as error:
-        yield Passage(reader, text, line, path, cut_short=str(error))
+        yield Chunk(reader, text, line, path, cut_short=str(error))
     else:
-        yield Passage(reader, text, line, path)
+        yield Chunk(reader, text, line, path)
 
 
 def lines_with(text: bytes, start: int, *needles: bytes) -> Iterator[tuple[int, bytes]]:

@@ -5,7 +5,7 @@ from datetime import date
 
 from engine.limits import MAX_NAME
 from engine.words import quote
-from kula_log.formats.text import UnreadableError
+from kula_log.formats.errors import UnreadableError
 
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Final
 
 from engine.game import Game
-from kula_log.formats.chunks import Passage
-from kula_log.formats.game_builder import Draft
-from kula_log.formats.text import UnreadableError, blocks
+from kula_log.formats.chunks import Chunk
+from kula_log.formats.errors import UnreadableError
+from kula_log.formats.game_builder import GameBuilder
+from kula_log.formats.text import blocks
 
 FORMATS: Final = {
     ".jsonl": "jsonl",
@@ -48,7 +49,7 @@ def is_database(file: Path) -> bool:
         return stream.read(12)[8:] == b"DUCK"  # after an 8-byte checksum
 
 
-def split(stream: io.BufferedReader, name: str | None) -> Iterator[Passage | Game]:
+def split(stream: io.BufferedReader, name: str | None) -> Iterator[Chunk | Game]:
     """Yield at least one game, or the text of one."""
     kind, mark = format_of(name or ""), stream.peek(4)
     unpacked: io.BufferedIOBase = stream
@@ -69,7 +70,7 @@ def split(stream: io.BufferedReader, name: str | None) -> Iterator[Passage | Gam
 
 def _split_text(
     text: Iterator[bytes], kind: str | None, name: str | None
-) -> Iterator[Passage | Game]:
+) -> Iterator[Chunk | Game]:
     try:
         head = next(text, b"")
     except UnreadableError as error:
@@ -100,6 +101,6 @@ def _again(head: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _refused(name: str | None, message: str) -> Iterator[Game]:
-    draft = Draft(name, 1)
-    draft.give_up(1, message)
-    yield draft.finish()
+    builder = GameBuilder(name, 1)
+    builder.give_up(1, message)
+    yield builder.finish()

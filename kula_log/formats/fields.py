@@ -18,7 +18,7 @@ from engine.settings import SettingError, flatten, show_value
 from engine.words import fold, quote, suggest
 from kula_log.formats import vocabulary
 from kula_log.formats.dates import parse_date, plain_time
-from kula_log.formats.text import UnreadableError
+from kula_log.formats.errors import UnreadableError
 
 S = TypeVar("S", bound=msgspec.Struct)
 

@@ -10,7 +10,7 @@ from typing import Final
 from engine.game import Game
 from engine.problems import KulaError, Problem, UsageError
 from engine.words import count, quote
-from kula_log.formats.chunks import Passage
+from kula_log.formats.chunks import Chunk
 from kula_log.formats.detection import FORMATS as FORMATS, format_of as format_of, split
 from kula_log.formats.text import MAX_GAME
 
@@ -71,7 +71,7 @@ def parse(data: str | bytes, name: str | None = None) -> list[Game]:
     for piece in split(io.BufferedReader(io.BytesIO(raw)), name):
         games.append(parse_piece(piece))
         events += len(games[-1].events) + len(games[-1].source.unreadable)
-        size += len(piece.text) if isinstance(piece, Passage) else 0
+        size += len(piece.text) if isinstance(piece, Chunk) else 0
         if len(games) > MAX_PARSED_GAMES or events > MAX_PARSED_EVENTS or size > MAX_PARSED_TEXT:
             raise KulaError(
                 f"{name or 'This text'} is past the limit of {MAX_PARSED_GAMES:,} games,"
@@ -81,7 +81,7 @@ def parse(data: str | bytes, name: str | None = None) -> list[Game]:
     return games
 
 
-def split_games(path: StrPath) -> Iterator[Passage | Game]:
+def split_games(path: StrPath) -> Iterator[Chunk | Game]:
     """Yield a file's games with as little parsing as their format allows."""
     try:
         with Path(path).open("rb") as stream:
@@ -93,8 +93,8 @@ def split_games(path: StrPath) -> Iterator[Passage | Game]:
         raise FileError(path, f"{cause}.") from None
 
 
-def parse_piece(piece: Passage | Game) -> Game:
-    return piece.parse() if isinstance(piece, Passage) else piece
+def parse_piece(piece: Chunk | Game) -> Game:
+    return piece.parse() if isinstance(piece, Chunk) else piece
 
 
 def write(games: Game | Iterable[Game], path: StrPath) -> int:

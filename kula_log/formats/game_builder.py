@@ -1,7 +1,10 @@
 """Collecting one game as a reader works through it. Every format ends up here."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Final
+
+from msgspec import structs
 
 from engine.events import Event
 from engine.game import Game, Provenance
@@ -17,7 +20,7 @@ TOO_MANY_EVENTS: Final = (
 )
 
 
-class Draft:
+class GameBuilder:
     """A game being read. Events after the first unreadable line are checked but not kept."""
 
     def __init__(self, path: str | None, line: int, text: bytes = b"") -> None:
@@ -31,6 +34,7 @@ class Draft:
         self._events: list[Event] = []
         self._lines: list[int] = []
         self._faults: list[Problem] = []
+        self._hints: list[Problem] = []
 
     def add(self, line: int, event: Event) -> None:
         if len(self._events) == MAX_EVENTS:
@@ -46,6 +50,11 @@ class Draft:
     def comment(self, line: int) -> None:
         """Note a comment, which is no part of the game, so that converting can warn of its loss."""
         self.mentions.setdefault(COMMENT, line)
+
+    def hint(self, line: int, code: str, message: str) -> None:
+        """Note a doubt about a line that was still read."""
+        if len(self._hints) < MAX_FAULTS:
+            self._hints.append(Problem("hint", code, message, 0, line, self.path))
 
     def refuse(self, line: int, message: str) -> None:
         if self.given_up:
@@ -67,12 +76,25 @@ class Draft:
                 self.refuse(self.line, 'There is no game here. Begin with "players Ana, Ben, Cy".')
         faults = tuple(sorted(self._faults, key=lambda fault: fault.line or 0))
         source = Provenance(
-            self.path, self.line, self._lines, self.mentions, faults, self._unread()
+            self.path,
+            self.line,
+            self._lines,
+            self.mentions,
+            faults,
+            self._unread(),
+            self._placed_hints(),
         )
         if self.header and self._as_spelt:
             return Game(self.header, self._events, source)
         spelling = Spelling(self.header or Header(players=()))
         return Game(spelling.header, spelling.events(self._events), source)
+
+    def _placed_hints(self) -> tuple[Problem, ...]:
+        """Give each hint the last event on or above its line."""
+        return tuple(
+            structs.replace(hint, seq=bisect_right(self._lines, hint.line or 0))
+            for hint in self._hints
+        )
 
     def _unread(self) -> bytes:
         if not self._faults:

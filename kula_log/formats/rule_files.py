@@ -9,12 +9,13 @@ from engine.problems import KulaError, UsageError
 from engine.rules import PRESETS, Rules, make_rules
 from engine.settings import SettingError
 from engine.words import quote, suggest
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import each_once
 from kula_log.formats.files import StrPath
 from kula_log.formats.json.loose import MAX_DEPTH
 from kula_log.formats.notation.header import read_rules
 from kula_log.formats.notation.tokens import Words
-from kula_log.formats.text import UnreadableError, whole_text
+from kula_log.formats.text import whole_text
 
 MAX_RULE_SET: Final = 16 << 10
 

@@ -10,11 +10,11 @@ from engine.game import Game
 from engine.header import Header
 from engine.problems import UsageError
 from kula_log.formats.detection import format_of
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build
 from kula_log.formats.notation.writer import Writer
 from kula_log.formats.sheets import columns
 from kula_log.formats.sheets.cells import Cell, protect
-from kula_log.formats.text import UnreadableError
 from kula_log.formats.writing import writing
 
 _TURNS: Final = 15

@@ -6,7 +6,7 @@ from io import BufferedIOBase
 from itertools import chain
 from typing import Final
 
-from engine.problems import KulaError
+from kula_log.formats.errors import UnreadableError
 
 MAX_LINE: Final = 1 << 20
 MAX_GAME: Final = 64 << 20  # the unpacked text of one game; a file may hold any number
@@ -15,10 +15,6 @@ TOO_MANY_LINES: Final = f"This game is past the limit of {MAX_LINES:,} lines. Re
 
 _READ: Final = MAX_LINE // 2
 _BOM: Final = codecs.BOM_UTF8
-
-
-class UnreadableError(KulaError):
-    """Text that cannot be read with certainty. The reader that catches it knows the line."""
 
 
 def blocks(stream: BufferedIOBase) -> Iterator[bytes]:

@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from engine.problems import KulaError, UsageError
 from engine.words import quote, suggest
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.files import MISSING
-from kula_log.formats.text import UnreadableError, whole_text
+from kula_log.formats.text import whole_text
 
 WIN_RATE: Final = "win rate"
 

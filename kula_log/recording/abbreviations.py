@@ -7,9 +7,9 @@ from engine.events import TRACKS, Change, Resources
 from engine.header import COLOURS
 from engine.words import fold, join, quote, suggest
 from kula_log.formats import vocabulary
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.phrases import STRAY_CHANGE, label
 from kula_log.formats.notation.tokens import ARROWS, END, Words
-from kula_log.formats.text import UnreadableError
 from kula_log.recording import next_moves, prefixes
 from kula_log.recording.live_game import Table
 from kula_log.recording.prefixes import AmbiguousError

@@ -71,8 +71,10 @@ def unfinished(folder: Path, *, deep: bool) -> Iterator[tuple[str, str]]:
 @lru_cache(maxsize=2 * _LOOKED_AT)
 def _describe(path: Path, _version: tuple[int, int]) -> str | None:
     result = replay(parse_piece(deque(split_games(path), maxlen=1)[0]))
-    if result.status == "finished" or not result.game.header.players:
+    if result.status == "finished" or not result.header.players:
         return None
     # A torn line breaks a log until it is resumed, so a broken one is offered too.
-    state = "stops at an error" if result.status == "broken" else counted(result.state.seq, "event")
+    state = (
+        "stops at an error" if result.status == "broken" else counted(len(result.events), "event")
+    )
     return f"{result.game.title}, {state}"

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from engine.words import fold, join, quote, suggest
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.tokens import END, Words
 from kula_log.formats.spelling import letters_of
-from kula_log.formats.text import UnreadableError
 
 
 class AmbiguousError(UnreadableError):

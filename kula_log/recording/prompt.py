@@ -268,7 +268,7 @@ def _ending(recorder: Recorder) -> Iterator[Reply]:
         result = recorder.result
         yield result
         yield Say("written", outcome(result))
-        if result.state.rules.assumes_brackets:
+        if result.rules.assumes_brackets:
             yield Say("plain", ASSUMED_BRACKETS)
         if messages.may_play_on(recorder.table):
             yield Say("warning", _PLAY_ON)

@@ -10,11 +10,11 @@ from engine import events as e
 from engine.events import TRACKS, Event, Piece
 from engine.turns import next_to_open
 from engine.words import fold, join, quote
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.events import parse_event, split_time
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.tokens import END, Known, Words
 from kula_log.formats.spelling import islands_of
-from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import KEYWORDS, VERBS
 from kula_log.recording import abbreviations as short, next_moves, prefixes
 from kula_log.recording.live_game import Table

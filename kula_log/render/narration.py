@@ -46,7 +46,7 @@ class Beat(Struct, frozen=True):
 
 def narrate(result: Replay) -> list[Beat]:
     """Tell every applied event."""
-    journal, warnings = result.state.journal, defaultdict(list)
+    journal, warnings = result.journal, defaultdict(list)
     for problem in result.problems:
         warnings[problem.seq].append(problem)
     return [
@@ -80,8 +80,7 @@ def pegs(rows: Iterable[LedgerRow]) -> tuple[Peg, ...]:
 def outcome(result: Replay) -> str:
     """Say in a sentence or two how the game stands."""
     if result.status == "broken":
-        error = next(problem for problem in result.problems if problem.severity == "error")
-        place = f"line {error.line}" if error.line else f"event {error.seq}"
+        place = result.errors[0].place
         return f"The log is broken at {place}, after {count(len(result.events), 'event')}."
     if result.status == "unfinished":
         turn = result.turns or result.turn_of(0)
@@ -95,11 +94,11 @@ def outcome(result: Replay) -> str:
 def ending(result: Replay) -> str:
     """Say what finished a finished game."""
     when = f" in turn {result.turns}" if result.turns else ""
-    if result.state.finished_by == "prestige":
-        line = result.state.rules.prestige_end
+    if result.ended_by_track:
+        line = result.rules.prestige_end
         there = join(player.name for player in result.players if player.prestige >= line)
         return f"The game ended{when}, when {there} reached the Prestige Track's end at {line}."
-    cause = result.state.stated_end
+    cause = result.stated_end
     return f"The game was ended{when}{f': {cause}' if cause else '.'}"
 
 

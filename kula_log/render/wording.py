@@ -3,6 +3,7 @@
 from engine.events import Track
 from engine.header import Header
 from engine.reasons import REASONS
+from engine.replay import Standing
 
 TRACK_NAMES: dict[Track, str] = {
     "prestige": "prestige",
@@ -34,3 +35,9 @@ def turn_name(turn: int) -> str:
 def origin_label(header: Header) -> str | None:
     """Say that a game was not played at a table. Show this wherever the game appears."""
     return {"simulated": "Simulated game", "invented": "Invented game"}.get(header.origin)
+
+
+def fate(player: Standing) -> str | None:
+    if player.won:
+        return "wins"
+    return "eliminated" if player.eliminated else None

@@ -125,5 +125,5 @@ def _postmortem(game: Game, fellows: "Archive | None", usual: Path | None, notes
             like = like_games(result, Archive(usual))
         except KulaError as error:
             caution = f"{error} The report goes without a comparison."
-    errors = tuple(problem for problem in result.problems if problem.severity == "error")
+    errors = tuple(result.errors)
     return Report("post-mortem", game_report(result, like, notes=notes), errors, caution)

@@ -10,7 +10,7 @@ from engine.replay import Replay
 from engine.settings import show_value
 from engine.words import count, join
 from kula_log.analysis.whatif import WhatIf
-from kula_log.render.wording import TRACK_NAMES, clause
+from kula_log.render.wording import TRACK_NAMES, clause, fate
 from kula_log.reports.game_json import problem_fields, summary
 
 CAVEAT = (
@@ -32,11 +32,10 @@ def first_breach(what: WhatIf) -> str | None:
     if not (breaches := what.breaches):
         return None
     first = breaches[0]
-    place = f"line {first.line}" if first.line else f"event {first.seq}"
     later = len({breach.seq for breach in breaches}) - 1
     return (
         f"The recorded moves stop being legal in turn {what.recorded.turn_of(first.seq)}, at"
-        f" {place} ({first.code}): {first.cause} It is scored as written"
+        f" {first.place} ({first.code}): {first.cause} It is scored as written"
         + (
             f", and so {'is' if later == 1 else 'are'} {count(later, 'later one')}."
             if later
@@ -71,9 +70,7 @@ def totals_rows(what: WhatIf) -> list[tuple[str, ...]]:
             shift(before.prestige, after.prestige),
             shift(before.vp, after.vp),
             shift(before.score, after.score),
-            shift(
-                *(p.won * "wins" or p.eliminated * "eliminated" or None for p in (before, after))
-            ),
+            shift(fate(before), fate(after)),
         )
         for before, after in zip(what.recorded.players, what.rescored.players, strict=True)
     ]
@@ -92,7 +89,7 @@ def moved_rows(what: WhatIf) -> list[tuple[str, str, str, int, int, int]]:
 
 def moved_by_player(what: WhatIf) -> tuple[list[str], list[list[str]]]:
     """Return the same in short: headings, and a row for each clause with each player's change."""
-    players = what.recorded.game.header.players
+    players = what.recorded.header.players
     changes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for player, track, words, _, _, change in moved_rows(what):
         changes[track, words][player] += change
@@ -150,7 +147,7 @@ def _ending(what: WhatIf) -> str:
         top = max((player.prestige for player in what.rescored.players), default=0)
         return (
             f"The log runs out in turn {what.rescored.turns} with the leader on {top} prestige."
-            f" The end at {what.rescored.state.rules.prestige_end} was not reached, so there is no"
+            f" The end at {what.rescored.rules.prestige_end} was not reached, so there is no"
             " winner."
         )
     if before == after:

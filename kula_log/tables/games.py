@@ -7,7 +7,6 @@ from msgspec.structs import astuple
 from engine.events import Build, Deliver, Market
 from engine.header import Simulation
 from engine.replay import Replay
-from engine.result import placings
 from engine.rules import Rules
 from engine.settings import show_value, values_of
 from kula_log.analysis.measures import pace, race
@@ -40,7 +39,7 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
     Column("line", "INTEGER", "The line of that file on which the game begins."),
 )
 def games(result: Replay) -> Rows:
-    header, source = result.game.header, result.game.source
+    header, source = result.header, result.game.source
     played = header.simulation
     colours = {e.colour for e in result.events if type(e) is Market or type(e) is Deliver}
     yield (
@@ -48,7 +47,7 @@ def games(result: Replay) -> Rows:
         header.date,
         result.status,
         header.origin,
-        result.state.rules.label,
+        result.rules.label,
         header.rules.prestige_end,
         len(header.players),
         result.turns,
@@ -56,12 +55,12 @@ def games(result: Replay) -> Rows:
         header.partial,
         result.end_cause,
         ", ".join(result.winners) or None,
-        result.state.tracks_resources,
+        result.tracks_resources,
         header.track_markets,
         len(colours - {None}),
         played and ", ".join(sorted(played.bots)),
         played and _model_label(_model_key(played)),
-        len(result.state.journal.warnings),
+        len(result.journal.warnings),
         source.path,
         source.line,
     )
@@ -89,13 +88,13 @@ def games(result: Replay) -> Rows:
     Column("last_build_turn", "INTEGER", "The turn in which they last built a new piece."),
 )
 def players(result: Replay) -> Rows:
-    simulation, winners = result.game.header.simulation, len(result.winners)
+    simulation, winners = result.header.simulation, len(result.winners)
     bots = dict(enumerate(simulation.bots if simulation else (), 1))
-    places = placings(result.state.rules, [(each.prestige, each.vp) for each in result.players])
+    places = result.placings
     played = zip(result.events, result.event_turns, strict=True)
     built = {e.player: turn for e, turn in played if type(e) is Build and not e.leaving}
     for seat, (player, placing) in enumerate(zip(result.players, places, strict=True), 1):
-        given = [gift for gift in result.state.journal.gifts if gift.giver == player.name]
+        given = [gift for gift in result.gifts if gift.giver == player.name]
         gift_turns = [gift.turn for gift in given if gift.answers is None]
         yield (
             *(seat, player.name, bots.get(seat)),
@@ -116,8 +115,8 @@ def players(result: Replay) -> Rows:
     Column("number", "DOUBLE", "Its value as a number, with 1 for true; null for a list or word."),
 )
 def settings(result: Replay) -> Rows:
-    played = result.game.header.simulation
-    return _settings(result.state.rules, _model_key(played) if played else ())
+    played = result.header.simulation
+    return _settings(result.rules, _model_key(played) if played else ())
 
 
 @table(
@@ -126,7 +125,7 @@ def settings(result: Replay) -> Rows:
     Column("value", "VARCHAR", "Its text."),
 )
 def tags(result: Replay) -> Rows:
-    return result.game.header.tags.items()
+    return result.header.tags.items()
 
 
 _RACE = (

@@ -39,10 +39,10 @@ KIND = Column("kind", "VARCHAR", "fish or shell.")
     recipient_out="BOOLEAN",
 )
 def handovers(result: Replay) -> Rows:
-    journal, value = result.state.journal, result.state.rules.value
+    journal, value = result.journal, result.rules.value
     answered_by = {gift.answers: gift.seq for gift in journal.gifts}
     enhanced_at = {step.item.number: step.seq for step in journal.steps if step.step == "enhanced"}
-    seats = {name: seat for seat, name in enumerate(result.state.players)}
+    seats = {name: seat for seat, name in enumerate(result.names)}
     first, places = result.turn_of(0), _places_as_turns_began(result)
     for gift in journal.gifts:
         item, place = gift.item, places[gift.turn - first][seats[gift.recipient]]
@@ -142,7 +142,7 @@ def gifts(handovers: "LazyFrame", ledger: "LazyFrame") -> "LazyFrame":
     Column("discarded_turn", "INTEGER", "The turn of that rot."),
 )
 def kula(result: Replay) -> Rows:
-    journal = result.state.journal
+    journal = result.journal
     arrivals = [step for step in journal.steps if step.step in ("start", "supplied")]
     arrivals += [gift.purchase() for gift in journal.gifts if gift.bought]
     arrivals.sort(key=lambda step: step.item.number)
@@ -174,5 +174,5 @@ def kula(result: Replay) -> Rows:
 
 def _places_as_turns_began(result: Replay) -> list[Sequence[TurnStanding | Placing]]:
     start = Counter({(row.player, row.track): row.amount for row in result.rows_of(0)})
-    totals = [(start[name, "prestige"], start[name, "vp"]) for name in result.state.players]
-    return [placings(result.state.rules, totals), *standings_by_turn(result)]
+    totals = [(start[name, "prestige"], start[name, "vp"]) for name in result.names]
+    return [placings(result.rules, totals), *standings_by_turn(result)]

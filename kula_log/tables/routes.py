@@ -24,7 +24,7 @@ MOVER = Column("player", "VARCHAR", "Who delivered.")
     Column("to_island", "VARCHAR", "The other end."),
 )
 def routes(result: Replay) -> Rows:
-    position, turns = result.game.header.position, result.event_turns
+    position, turns = result.header.position, result.event_turns
     if position and result.state.routes:  # a position that was refused has laid none
         for name, held in position.players.items():
             yield from ((0, position.turn, name, *route) for route in held.routes)

@@ -45,7 +45,7 @@ def flows(ledger: "LazyFrame") -> "LazyFrame":
 
 @part(turn="INTEGER", deliveries_allowed="INTEGER", top_prestige="BIGINT", winner_rank="INTEGER")
 def turns(result: Replay) -> Rows:
-    allowed = result.state.rules.deliveries_per_turn * len(result.players)
+    allowed = result.rules.deliveries_per_turn * len(result.players)
     winners = [seat for seat, player in enumerate(result.players) if player.won]
     for sample in standings_by_turn(result):
         turn, top = sample[0].turn, max([standing.prestige for standing in sample])

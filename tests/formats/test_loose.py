@@ -9,7 +9,7 @@ import pytest
 
 import kula_log
 from kula_log.formats.dates import parse_date
-from kula_log.formats.text import UnreadableError
+from kula_log.formats.errors import UnreadableError
 from tests.formats.helpers import FIXTURES, faults, read, refused
 
 SAVES = {

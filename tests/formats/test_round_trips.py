@@ -9,12 +9,12 @@ from hypothesis import given, strategies as st
 import kula_log
 from engine.game import Game
 from engine.header import Header
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.json import lines as json_lines
 from kula_log.formats.notation.events import parse_event
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.shortcuts import Shortcuts
 from kula_log.formats.notation.writer import Writer
-from kula_log.formats.text import UnreadableError
 from kula_log.support.samples import samples_folder
 from tests.formats import strategies
 

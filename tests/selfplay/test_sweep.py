@@ -172,7 +172,7 @@ def test_a_tournament_seats_everyone_equally(monkeypatch):
         seated.extend(enumerate(bot.name for bot in setup.bots))
         return play_game(setup, seed, number)
 
-    monkeypatch.setattr(running, "play_game", watched)
+    monkeypatch.setattr(parallel_play, "play_game", watched)
     bots = ["random", "default", "taker", "generous"]
     result = tournament(bots, games=12, players=3, settings={"prestige_end": 2}, jobs=1)
     assert sorted(seated) == sorted([(seat, bot) for seat in range(3) for bot in bots] * 3)

@@ -7,16 +7,12 @@ from typing import Any
 from engine.game import Game
 from engine.header import Header
 from engine.words import fold
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import from_fields
-from kula_log.formats.game_builder import Draft
+from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.json.lines import NO_HEADER
 from kula_log.formats.json.loose import NotJsonError, plain_spaces, value_at
-from kula_log.formats.text import (
-    MAX_GAME,
-    MAX_LINE,
-    UnreadableError,
-    too_large,
-)
+from kula_log.formats.text import MAX_GAME, MAX_LINE, too_large
 
 _NEXT = re.compile(r"[^\s,]")
 
@@ -24,35 +20,35 @@ _NEXT = re.compile(r"[^\s,]")
 def read_games(blocks: Iterator[bytes], path: str | None) -> Iterator[Game]:
     """Yield each game, with its objects placed at their first lines."""
     values = _Values(blocks)
-    draft, fresh = Draft(path, 1), True
+    builder, fresh = GameBuilder(path, 1), True
     try:
         for fields in values:
             if _is_header(fields):
                 if not fresh:
-                    yield draft.finish()
-                draft = Draft(path, values.line)
+                    yield builder.finish()
+                builder = GameBuilder(path, values.line)
                 values.begin_game()
             elif fresh:
-                draft.give_up(values.line, NO_HEADER)
+                builder.give_up(values.line, NO_HEADER)
             fresh = False
-            _take(draft, values.line, fields)
-            if draft.given_up:
+            _take(builder, values.line, fields)
+            if builder.given_up:
                 break
     except UnreadableError as error:
-        draft.refuse(values.line, str(error))
-    yield draft.finish()
+        builder.refuse(values.line, str(error))
+    yield builder.finish()
 
 
-def _take(draft: Draft, line: int, fields: Any) -> None:
+def _take(builder: GameBuilder, line: int, fields: Any) -> None:
     try:
         entry = from_fields(fields)
     except UnreadableError as error:
-        draft.refuse(line, str(error))
+        builder.refuse(line, str(error))
         return
     if isinstance(entry, Header):
-        draft.header = entry
+        builder.header = entry
     else:
-        draft.add(line, entry)
+        builder.add(line, entry)
 
 
 def _is_header(fields: Any) -> bool:

@@ -10,10 +10,10 @@ from engine.events import EVENT_TYPES, Event
 from engine.game import Game
 from engine.header import Header
 from engine.limits import MAX_EVENTS
-from kula_log.formats.chunks import Passage, passages
-from kula_log.formats.game_builder import Draft
+from kula_log.formats.chunks import Chunk, chunks
+from kula_log.formats.errors import UnreadableError
+from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.phrasebook import decode_event, decode_events
-from kula_log.formats.text import UnreadableError
 
 _decode_header = msgspec.json.Decoder(Header).decode
 _encoder = msgspec.json.Encoder()
@@ -29,13 +29,13 @@ _FORMAT = re.compile(rb'"format" *: *1')  # the decoder would fill a missing one
 NO_HEADER = 'The header is missing. Begin with {"type":"game","format":1,"players":["Ana","Ben"]}.'
 
 
-def split(head: bytes, blocks: Iterator[bytes], path: str | None) -> Iterator[Passage | Game]:
+def split(head: bytes, blocks: Iterator[bytes], path: str | None) -> Iterator[Chunk | Game]:
     """Yield the games in these blocks, of which `head` is a look at the first."""
     if _PRETTY.match(head):
         from kula_log.formats.json.array import read_games
 
         return read_games(blocks, path)
-    return passages(blocks, _boundaries, _read, path)
+    return chunks(blocks, _boundaries, _read, path)
 
 
 def dump(game: Game) -> bytes:
@@ -60,7 +60,7 @@ def json_schema() -> dict[str, Any]:
     """Return the JSON Schema of one line of a canonical log."""
     schema = msgspec.json.schema(Header | Event)
     schema["$defs"]["Header"]["required"].append("format")
-    dialect = "https://json-schema.org/draft/2020-12/schema"
+    dialect = "https://json-schema.org/builder/2020-12/schema"
     return {"$schema": dialect, "title": "A line of a kula-log game, format 1", **schema}
 
 
@@ -73,12 +73,12 @@ def _boundaries(text: bytes, seen: int) -> Iterator[int]:
             yield found.start(1)
 
 
-def _read(lines: list[bytes], first: int, draft: Draft) -> None:
-    if not _read_canonical(lines, first, draft):
-        _read_loosely(lines, first, draft)
+def _read(lines: list[bytes], first: int, builder: GameBuilder) -> None:
+    if not _read_canonical(lines, first, builder):
+        _read_loosely(lines, first, builder)
 
 
-def _read_canonical(lines: list[bytes], first: int, draft: Draft) -> bool:
+def _read_canonical(lines: list[bytes], first: int, builder: GameBuilder) -> bool:
     """Read a game as programs write it, at the decoder's full speed, or say that it is not."""
     if not 0 < len(lines) <= MAX_EVENTS or not _FORMAT.search(lines[0]):
         return False
@@ -87,33 +87,33 @@ def _read_canonical(lines: list[bytes], first: int, draft: Draft) -> bool:
         events, as_spelt = decode_events(header, lines[1:])
     except (msgspec.DecodeError, RecursionError):
         return False
-    draft.header = header
-    draft.add_all(range(first + 1, first + len(lines)), events, as_spelt)
+    builder.header = header
+    builder.add_all(range(first + 1, first + len(lines)), events, as_spelt)
     return True
 
 
-def _read_loosely(lines: list[bytes], first: int, draft: Draft) -> None:
+def _read_loosely(lines: list[bytes], first: int, builder: GameBuilder) -> None:
     started = False
     for number, line in enumerate(lines, first):
         if not (text := line.decode().strip()):
             continue
         if not started:
-            draft.line = number
+            builder.line = number
         try:
             entry = _entry(text, may_be_header=not started)
             if isinstance(entry, Header):
                 if started:
                     raise UnreadableError('Write this header plainly, with "type":"game".')
-                draft.header = entry
+                builder.header = entry
             elif not started:
                 raise UnreadableError(NO_HEADER)
             else:
-                draft.add(number, entry)
+                builder.add(number, entry)
         except UnreadableError as error:
             # Text that is not JSON from its first line gets one message, not one for each line.
-            (draft.refuse if started or text[0] == "{" else draft.give_up)(number, str(error))
+            (builder.refuse if started or text[0] == "{" else builder.give_up)(number, str(error))
         started = True
-        if draft.given_up:
+        if builder.given_up:
             return
 
 

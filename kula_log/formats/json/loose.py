@@ -5,7 +5,7 @@ import re
 from typing import Any, Final
 
 from engine.words import quote
-from kula_log.formats.text import UnreadableError
+from kula_log.formats.errors import UnreadableError
 
 MAX_DEPTH: Final = 20
 

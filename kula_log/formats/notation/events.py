@@ -9,10 +9,10 @@ from msgspec import structs
 from engine import events as e
 from engine.events import TIME_PATTERN, Change, Event, Piece, Resources
 from engine.words import nearest, quote
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.phrases import ARTICLES, ITEM_WORDS, Cast
 from kula_log.formats.notation.tokens import ARROWS, END, Words
-from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, MINUS_SIGNS, PIECES, TRACKS, VERBS
 
 VERB_WORDS = frozenset(VERBS)

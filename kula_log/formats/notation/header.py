@@ -12,15 +12,15 @@ from engine.rules import PRESETS, Rules, make_rules
 from engine.settings import SettingError
 from engine.words import quote
 from kula_log.formats.dates import parse_date
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build, each_once, require_known_format
-from kula_log.formats.game_builder import Draft
+from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.events import RESOURCES, VERB_WORDS
 from kula_log.formats.notation.phrases import COMMA, Cast
 from kula_log.formats.notation.shortcuts import BoardPart
 from kula_log.formats.notation.tokens import END, Known, Words
 from kula_log.formats.spelling import Names
-from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, TRACKS
 
 _HAS = frozenset({"has", "have", "had", "holds"})
@@ -59,14 +59,14 @@ def player_names(words: Words) -> list[str]:
 
 
 class HeaderReader:
-    """Reads a game's header lines into a draft, and leaves `cast` ready for its events."""
+    """Reads a game's header lines into a builder, and leaves `cast` ready for its events."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, builder: GameBuilder) -> None:
         self.cast = Cast(())
-        self._draft = draft
+        self._builder = builder
         self._fields: dict[str, Any] = {}
         self._holders = Names()  # the players, and any stranger in the position
-        self._line = draft.line
+        self._line = builder.line
 
     def read(self, lines: Sequence[tuple[int, str, Words | BoardPart]]) -> None:
         """Read the lines, each with its number and kind. Any fault leaves no header."""
@@ -86,15 +86,15 @@ class HeaderReader:
                 self._fields.update(_READERS[kind](self, words))
                 words.finish(_EXAMPLES[kind])
             except (UnreadableError, SettingError) as error:
-                self._draft.refuse(self._line, str(error))
+                self._builder.refuse(self._line, str(error))
                 sound = False
-                if self._draft.given_up:
+                if self._builder.given_up:
                     return
         if sound:
             try:
-                self._draft.header = _header(self._fields)
+                self._builder.header = _header(self._fields)
             except UnreadableError as error:
-                self._draft.refuse(self._draft.line, str(error))
+                self._builder.refuse(self._builder.line, str(error))
 
     def _players(self, words: Words) -> dict[str, Any]:
         names = player_names(words)
@@ -153,7 +153,7 @@ class HeaderReader:
             kind, size, source = phrases.item(words)
             held.setdefault("kula", []).append(Kula(kind, size, stale=source == "stale"))
         for word in mentioned:
-            self._draft.mentions.setdefault(word, self._line)
+            self._builder.mentions.setdefault(word, self._line)
         return {}
 
     def _board(self, words: Words) -> dict[str, Any]:

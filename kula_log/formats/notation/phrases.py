@@ -8,8 +8,8 @@ from engine.events import Change, Kind, Size, Source
 from engine.header import COLOURS
 from engine.limits import MAX_LIST, MAX_NUMBER, MAX_TEXT
 from engine.words import fold, quote, suggest
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.tokens import ARROWS, END, Known, Words
-from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import KINDS, SIZES, SOURCES, TRACKS, VERBS
 
 COMMA = frozenset({","})

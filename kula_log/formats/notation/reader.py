@@ -9,14 +9,14 @@ from engine.events import Rot
 from engine.limits import MAX_NAME, MAX_PLAYERS, MAX_TEXT
 from engine.start import first_turn
 from engine.words import count
-from kula_log.formats.chunks import Passage, lines_with, passages
-from kula_log.formats.game_builder import MAX_FAULTS, Draft
+from kula_log.formats.chunks import Chunk, chunks, lines_with
+from kula_log.formats.errors import UnreadableError
+from kula_log.formats.game_builder import MAX_FAULTS, GameBuilder
 from kula_log.formats.notation.events import read_event, split_time, without_time
 from kula_log.formats.notation.header import HeaderReader, line_kind, player_names
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.shortcuts import BoardPart, Shortcuts, board_part
 from kula_log.formats.notation.tokens import END, Known, Words
-from kula_log.formats.text import UnreadableError
 
 MAX_HEADER_LINES = 20_000
 MAX_HEADER_WORDS = 500_000
@@ -29,8 +29,8 @@ Line = tuple[int, str | None, str]  # its number, its time and the rest
 HeaderLine = tuple[int, str, Words | BoardPart]  # its number, its kind and its words
 
 
-def split(blocks: Iterator[bytes], path: str | None) -> Iterator[Passage]:
-    return passages(blocks, _Boundaries(), _read, path)
+def split(blocks: Iterator[bytes], path: str | None) -> Iterator[Chunk]:
+    return chunks(blocks, _Boundaries(), _read, path)
 
 
 class _Boundaries:
@@ -102,37 +102,37 @@ def _words(line: bytes) -> Words:
     return split_time(" ".join(line.decode().split())[: 8 * MAX_PLAYERS * MAX_NAME])[1]
 
 
-def _read(text: list[bytes], first: int, draft: Draft) -> None:
-    lines = _lines(text, first, draft)
-    header, unknown = _part(lines, _players(text), draft)
+def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
+    lines = _lines(text, first, builder)
+    header, unknown = _part(lines, _players(text), builder)
     if not header and not unknown:
         return
-    draft.line = min(part[0][0] for part in (header, unknown) if part)
+    builder.line = min(part[0][0] for part in (header, unknown) if part)
     if not any(kind == "players" for _, kind, _ in header):
-        draft.give_up(draft.line, 'The players are missing. Begin with "players Ana, Ben, Cy".')
+        builder.give_up(builder.line, 'The players are missing. Begin with "players Ana, Ben, Cy".')
         return
-    reader = HeaderReader(draft)
+    reader = HeaderReader(builder)
     reader.read(header)
     for number, _, words in header:
         if isinstance(words, Words) and words.has_comment:
-            draft.comment(number)
+            builder.comment(number)
     if unknown and unknown[0][0] <= header[-1][0]:  # it may be a faulty header line
-        draft.header = None
+        builder.header = None
     if reader.cast.players.names:
-        _read_body(chain(unknown, lines), reader.cast, draft)
+        _read_body(chain(unknown, lines), reader.cast, builder)
 
 
-def _lines(text: list[bytes], first: int, draft: Draft) -> Iterator[Line]:
+def _lines(text: list[bytes], first: int, builder: GameBuilder) -> Iterator[Line]:
     for number, raw in enumerate(text, first):
         if raw and (line := " ".join(raw.decode().split())):
             if line[0] == "#":
-                draft.comment(number)
+                builder.comment(number)
             else:
                 yield number, *without_time(line)
 
 
 def _part(
-    lines: Iterator[Line], players: Known, draft: Draft
+    lines: Iterator[Line], players: Known, builder: GameBuilder
 ) -> tuple[list[HeaderLine], list[Line]]:
     """Read as far as the first event. Return the header's lines, and all the others."""
     header: list[HeaderLine] = []
@@ -140,7 +140,7 @@ def _part(
     size = 0
     for number, time, line in lines:
         if len(header) > MAX_HEADER_LINES or size > MAX_HEADER_WORDS:
-            draft.give_up(number, LONG_HEADER)
+            builder.give_up(number, LONG_HEADER)
             return [], []
         if not time and (part := board_part(line)):
             header.append((number, "board", part))
@@ -168,16 +168,16 @@ def _players(text: list[bytes]) -> Known:
     return Known()
 
 
-def _read_body(lines: Iterator[Line], cast: Cast, draft: Draft) -> None:
-    opens_at = first_turn(draft.header) if draft.header else None
+def _read_body(lines: Iterator[Line], cast: Cast, builder: GameBuilder) -> None:
+    opens_at = first_turn(builder.header) if builder.header else None
     turn = opens_at or 1
     shortcut = Shortcuts(cast).read
     for number, time, line in lines:
-        if draft.given_up:
+        if builder.given_up:
             return
         if event := shortcut(line):
             turn += type(event) is Rot
-            draft.add(number, structs.replace(event, time=time) if time else event)
+            builder.add(number, structs.replace(event, time=time) if time else event)
             continue
         words = Words(line)
         try:
@@ -191,7 +191,7 @@ def _read_body(lines: Iterator[Line], cast: Cast, draft: Draft) -> None:
             elif kind is None or kind == "event":
                 event = read_event(time, words, cast)
                 turn += type(event) is Rot
-                draft.add(number, event)
+                builder.add(number, event)
             elif time:
                 raise UnreadableError(
                     f'A "{kind}" line belongs to the header, which has no times. Remove "[{time}]".'
@@ -203,9 +203,9 @@ def _read_body(lines: Iterator[Line], cast: Cast, draft: Draft) -> None:
                 )
         except UnreadableError as error:
             # Such lines are slow to cut up, and show that this is no log.
-            (draft.give_up if len(line) > 2 * MAX_TEXT else draft.refuse)(number, str(error))
+            (builder.give_up if len(line) > 2 * MAX_TEXT else builder.refuse)(number, str(error))
         if words.has_comment:
-            draft.comment(number)
+            builder.comment(number)
 
 
 def _heading(words: Words) -> int:

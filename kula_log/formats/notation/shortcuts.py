@@ -11,12 +11,12 @@ from typing import NamedTuple
 from engine.events import Adjust, Change, Deliver, Event, Explore, Market, Rot
 from engine.header import COLOURS
 from engine.limits import MAX_LIST, MAX_NAME
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.events import parse_event
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.quoting import is_plain
 from kula_log.formats.notation.tokens import END, Words
-from kula_log.formats.text import UnreadableError
 
 _LONGEST = MAX_LIST  # characters, so that no list in a line can be past its limit
 _COLOUR = "|".join(COLOURS)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from engine.limits import MAX_NAME, MAX_NUMBER, MAX_TEXT
 from engine.words import fold, quote, suggest
-from kula_log.formats.text import UnreadableError
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.vocabulary import MINUS_SIGNS
 
 # Each token keeps the space before it, so that a run of them gives back the text as typed.

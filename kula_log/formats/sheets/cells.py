@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from engine.words import fold, quote
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.tokens import ESCAPED, escaped, unescaped
-from kula_log.formats.text import UnreadableError
 from kula_log.support.escaping import without_text_mark
 
 MAX_COLUMNS: Final = 16_384  # as in Excel

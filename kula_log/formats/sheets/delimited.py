@@ -8,8 +8,9 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Final
 
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.sheets.cells import MAX_COLUMNS, BrokenSheetError, Cell, Row, Tidier
-from kula_log.formats.text import MAX_LINE, MAX_LINES, UnreadableError
+from kula_log.formats.text import MAX_LINE, MAX_LINES
 from kula_log.support.escaping import not_a_formula
 
 _SEPARATORS: Final = ",;\t|"

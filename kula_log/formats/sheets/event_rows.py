@@ -5,12 +5,12 @@ from typing import Any, Final, TypeVar
 
 from engine.events import EVENT_TYPES, TRACKS, Change, Event, Resources
 from engine.words import fold, quote, suggest
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import TYPE_WORDS, build
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.events import RESOURCES
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.tokens import ARROWS, Words
-from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import VERBS
 
 T = TypeVar("T")

@@ -7,8 +7,9 @@ from engine.events import Rot
 from engine.game import Game
 from engine.start import first_turn
 from engine.words import fold, quote, suggest
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import whole_number
-from kula_log.formats.game_builder import Draft
+from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES, wrong_turn
 from kula_log.formats.notation.tokens import quoted
@@ -24,7 +25,6 @@ from kula_log.formats.sheets.cells import (
 from kula_log.formats.sheets.columns import COLUMNS
 from kula_log.formats.sheets.event_rows import event_type, read_event
 from kula_log.formats.sheets.facts import Budget, Fact, GameColumns, fact, read_header
-from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import TRACKS
 
 HEADINGS: Final = {
@@ -56,7 +56,7 @@ def read_games(
     try:
         for row in rows:
             yield from sheet.take(row)
-            if sheet.draft.given_up:
+            if sheet.builder.given_up:
                 break
     except BrokenSheetError as error:
         sheet.break_off(error)
@@ -79,7 +79,7 @@ class _Sheet:
         if not repeated and self._games.begins_game(row):
             yield self.finish()
             self._begin(row.line)
-        self._budget.spend(row, self.draft)
+        self._budget.spend(row, self.builder)
         if repeated:
             return
         try:
@@ -96,20 +96,20 @@ class _Sheet:
             elif cells.keys() - {"turn"}:
                 self._event(row.line, cells)
         except UnreadableError as error:
-            self.draft.refuse(row.line, str(error))
+            self.builder.refuse(row.line, str(error))
 
     def break_off(self, error: BrokenSheetError) -> None:
         if self._has_players():
             self._open()
-        self.draft.give_up(error.line, str(error))
+        self.builder.give_up(error.line, str(error))
 
     def finish(self) -> Game:
         self._open()
         self._games.next_game()
-        return self.draft.finish()
+        return self.builder.finish()
 
     def _begin(self, line: int) -> None:
-        self.draft, self._budget = Draft(self._path, line), Budget()
+        self.builder, self._budget = GameBuilder(self._path, line), Budget()
         self._cast: Cast | None = None
         self._opened = False  # whether the header has been read
         self._opens_at: int | None = None
@@ -121,19 +121,19 @@ class _Sheet:
     def _keep(self, stated: Fact) -> None:
         self._facts.append(stated)
         if len(self._facts) > MAX_HEADER_LINES:
-            self.draft.give_up(stated[0], LONG_HEADER)
+            self.builder.give_up(stated[0], LONG_HEADER)
 
     def _open(self) -> None:
         """Read the facts that have been met, as the header if they are the game's first."""
         facts, self._facts = self._facts, []
         if not self._opened:
             self._opened = True
-            self._cast = read_header(self.draft, facts, self._games.facts(), self._above)
-            self._opens_at = first_turn(self.draft.header) if self.draft.header else None
+            self._cast = read_header(self.builder, facts, self._games.facts(), self._above)
+            self._opens_at = first_turn(self.builder.header) if self.builder.header else None
             self._turn = self._opens_at or 1
             return
         for line, kind, _ in facts:
-            self.draft.refuse(
+            self.builder.refuse(
                 line,
                 f'A "{kind}" row belongs to the header. Move it above the first event, or add a'
                 ' "players" row here to begin a new game.',
@@ -144,7 +144,7 @@ class _Sheet:
         typed = [text for at, text in row.cells.items() if self._columns.get(at) == "type"]
         first = typed[0] if typed else next(iter(row.cells.values()))
         if first.startswith("#") and restore(first):
-            self.draft.comment(row.line)
+            self.builder.comment(row.line)
             return {}
         # A fact's words may spill over the row, as "players, Ana, Ben" does in CSV.
         spills = bool(typed) and fact(row.line, first, ()) is not None
@@ -165,7 +165,7 @@ class _Sheet:
         if "comment" in cells and fold(first) == "note" and "text" not in cells:
             cells["text"] = cells.pop("comment")
         elif cells.pop("comment", None):
-            self.draft.comment(row.line)
+            self.builder.comment(row.line)
         return {} if fold(first) == "game" and len(cells) == 1 else cells
 
     def _unknown(self, column: int, text: str) -> UnreadableError:
@@ -201,4 +201,4 @@ class _Sheet:
             if turn != counted and not (lags and turn == counted - 1):
                 self._turn += turn - counted  # so that one missing rot is reported once
                 raise wrong_turn(turn, counted, "row")
-        self.draft.add(line, event)
+        self.builder.add(line, event)

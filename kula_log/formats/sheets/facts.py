@@ -6,13 +6,14 @@ from datetime import date, timedelta
 from typing import Final
 
 from engine.words import fold, quote
-from kula_log.formats.game_builder import Draft
+from kula_log.formats.errors import UnreadableError
+from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.header import HeaderReader
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_WORDS
 from kula_log.formats.notation.tokens import Words, quoted
 from kula_log.formats.sheets.cells import Row, heading_key, restore
-from kula_log.formats.text import MAX_GAME, UnreadableError, too_large
+from kula_log.formats.text import MAX_GAME, too_large
 from kula_log.formats.vocabulary import HEADER_WORDS
 
 Fact = tuple[int, str, str]  # its line, its kind, and the line of notation
@@ -120,29 +121,29 @@ class Budget:
     def __init__(self) -> None:
         self._spent = 0
 
-    def spend(self, row: Row, draft: Draft) -> None:
+    def spend(self, row: Row, builder: GameBuilder) -> None:
         self._spent += sum(map(len, row.cells.values())) + 16 * len(row.cells) + 100
         if self._spent > MAX_GAME:
-            draft.give_up(row.line, str(too_large("This game")))
+            builder.give_up(row.line, str(too_large("This game")))
 
 
-def read_header(draft: Draft, *layers: Iterable[Fact]) -> Cast | None:
-    """Read facts into the draft. A kind that an earlier layer states is left out of later ones."""
+def read_header(builder: GameBuilder, *layers: Iterable[Fact]) -> Cast | None:
+    """Read facts into the builder. A kind that an earlier layer states is left out of later ones."""
     facts: list[Fact] = []
     for layer in layers:
         stated = {kind for _, kind, _ in facts} - {"tag", "has"}
         facts += (each for each in layer if each[1] not in stated)
     if sum(len(text) for _, _, text in facts) > 2 * MAX_HEADER_WORDS:
-        draft.give_up(draft.line, LONG_HEADER)
-    if draft.given_up:
+        builder.give_up(builder.line, LONG_HEADER)
+    if builder.given_up:
         return None
     if not any(kind == "players" for _, kind, _ in facts):
-        draft.give_up(
-            draft.line,
+        builder.give_up(
+            builder.line,
             'The players are missing. Begin with a row whose type is "players" and whose text is'
             ' their names in seat order, as in "Ana, Ben, Cy".',
         )
         return None
-    reader = HeaderReader(draft)
+    reader = HeaderReader(builder)
     reader.read([(line, kind, Words(" ".join(text.split()))) for line, kind, text in facts])
     return reader.cast if reader.cast.players.names else None

@@ -10,12 +10,12 @@ from msgspec import structs
 from engine.events import EVENT_TYPES
 from engine.game import Game
 from engine.words import quote
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import TYPE_WORDS
-from kula_log.formats.game_builder import COMMENT, Draft
+from kula_log.formats.game_builder import COMMENT, GameBuilder
 from kula_log.formats.sheets import delimited, event_sheet, score_layout, score_sheet
 from kula_log.formats.sheets.cells import BrokenSheetError, Row, heading_key
 from kula_log.formats.sheets.facts import fact_above
-from kula_log.formats.text import UnreadableError
 
 MAX_ABOVE: Final = 100  # filled rows above the headings
 
@@ -117,6 +117,6 @@ def _on_worksheet(game: Game, name: str) -> Game:
 
 
 def _broken(error: BrokenSheetError, path: str | None) -> Game:
-    draft = Draft(path, error.line)
-    draft.give_up(error.line, str(error))
-    return draft.finish()
+    builder = GameBuilder(path, error.line)
+    builder.give_up(error.line, str(error))
+    return builder.finish()

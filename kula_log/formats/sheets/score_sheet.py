@@ -6,8 +6,9 @@ from itertools import chain
 
 from engine.game import Game
 from engine.words import fold, quote
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import whole_number
-from kula_log.formats.game_builder import Draft
+from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.tokens import Words
 from kula_log.formats.sheets import score_layout
@@ -15,7 +16,6 @@ from kula_log.formats.sheets.cells import BrokenSheetError, Row, heading_key, no
 from kula_log.formats.sheets.facts import Budget, Fact, GameColumns
 from kula_log.formats.sheets.score_layout import DERIVED, Label, Layout, label, turn_in
 from kula_log.formats.sheets.scores import MAX_ROWS, TOO_LONG, Scores
-from kula_log.formats.text import UnreadableError
 from kula_log.formats.vocabulary import TRACKS
 
 _PAIR = re.compile(r"([^/]+)/([^/]+)")
@@ -29,7 +29,7 @@ def read_games(
     try:
         for row in chain([headings], rows):
             yield from sheet.take(row)
-            if sheet.draft.given_up or sheet.scores.is_full:
+            if sheet.builder.given_up or sheet.scores.is_full:
                 break
     except BrokenSheetError as error:
         sheet.scores.refuse(error.line, str(error))
@@ -52,7 +52,7 @@ class _Sheet:
     def take(self, row: Row) -> Iterator[Game]:
         """Read a row, and yield the game before it if it begins another."""
         previous, self._previous = self._previous, row
-        self._budget.spend(row, self.draft)
+        self._budget.spend(row, self.builder)
         self._rows += 1
         if self._rows > MAX_ROWS:
             raise BrokenSheetError(TOO_LONG, row.line)
@@ -78,11 +78,11 @@ class _Sheet:
         self._settle()
         self.scores.write(self._games.facts(), self._facts)
         self._games.next_game()
-        return self.draft.finish()
+        return self.builder.finish()
 
     def _begin(self, line: int) -> None:
-        self.draft, self._budget = Draft(self._path, line), Budget()
-        self.scores, self._rows = Scores(self.draft), 0
+        self.builder, self._budget = GameBuilder(self._path, line), Budget()
+        self.scores, self._rows = Scores(self.builder), 0
         self._carried = Label()  # a blank under a merged cell means the same as above
 
     def _settle(self) -> Layout | None:
@@ -91,7 +91,7 @@ class _Sheet:
             try:
                 self._layout = Layout(headings, self._title)
             except UnreadableError as error:
-                self.draft.give_up(headings.line, str(error))
+                self.builder.give_up(headings.line, str(error))
                 self._layout = None
         return self._layout
 
@@ -100,7 +100,7 @@ class _Sheet:
             return
         first = next(iter(row.cells.values()))
         if first.startswith("#") and restore(first) and len(row.cells) == 1:
-            self.draft.comment(row.line)
+            self.builder.comment(row.line)
         elif track := score_layout.lone_track(row):
             self._track = track
         elif heading_key(first) == "unfinished" and len(row.cells) == 1:
@@ -146,7 +146,7 @@ class _Sheet:
         for column, text in row.cells.items():
             key = layout.keys.get(column)
             if key == "comment":
-                self.draft.comment(row.line)
+                self.builder.comment(row.line)
             elif key == "note":
                 self.scores.note(row.line, said.turn, restore(text))
             elif key is None:

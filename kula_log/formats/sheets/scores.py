@@ -9,13 +9,13 @@ from engine.events import TRACKS, Adjust, Change, End, Event, Note, Resources, R
 from engine.header import Header, Holdings, Position
 from engine.limits import MAX_NUMBER, MAX_PLAYERS
 from engine.words import fold, join, nearest, quote
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build
-from kula_log.formats.game_builder import MAX_FAULTS, Draft
+from kula_log.formats.game_builder import MAX_FAULTS, GameBuilder
 from kula_log.formats.notation.tokens import quoted
 from kula_log.formats.sheets.cells import BrokenSheetError
 from kula_log.formats.sheets.facts import Fact, read_header
 from kula_log.formats.sheets.score_layout import FINAL
-from kula_log.formats.text import UnreadableError
 
 MAX_ROWS = 20_000
 TOO_LONG = f"This game is past the limit of {MAX_ROWS:,} rows or turns in a score sheet."
@@ -29,11 +29,11 @@ class Total(NamedTuple):
 
 
 class Scores:
-    """Collects one game's totals in any order, then writes them into a draft."""
+    """Collects one game's totals in any order, then writes them into a builder."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, builder: GameBuilder) -> None:
         self.finished = True
-        self._draft = draft
+        self._builder = builder
         self._names: dict[str, tuple[str, int]] = {}  # by key, with the line first met
         self._turns: dict[int, dict[tuple[str, str], Total]] = {}  # then by player's key and track
         self._notes: dict[int, list[tuple[int, Note]]] = {}
@@ -71,7 +71,7 @@ class Scores:
         self._notes.setdefault(turn or 0, []).append((line, build(Note, {"text": text})))
 
     def write(self, *facts: list[Fact]) -> None:
-        draft = self._draft
+        builder = self._builder
         try:
             if not self._faults:
                 self._require_sense()
@@ -79,17 +79,17 @@ class Scores:
             self.refuse(error.line, str(error))
         names = ", ".join(quoted(name) for name, _ in self._names.values())
         if len(self._names) > 1 or not self._faults:
-            read_header(draft, *facts, [(draft.line, "players", f"players {names}")])
-        if draft.header is not None:
-            self._require_everyone(draft.header)
-            draft.header = self._header(draft.header)
+            read_header(builder, *facts, [(builder.line, "players", f"players {names}")])
+        if builder.header is not None:
+            self._require_everyone(builder.header)
+            builder.header = self._header(builder.header)
             stop = min(self._faults)[0] if self._faults else None
-            for line, event in self._events(draft.header):
-                if draft.given_up or (stop is not None and line >= stop):
+            for line, event in self._events(builder.header):
+                if builder.given_up or (stop is not None and line >= stop):
                     break
-                draft.add(line, event)
+                builder.add(line, event)
         for line, message in sorted(self._faults):
-            draft.refuse(line, message)
+            builder.refuse(line, message)
 
     def _played(self) -> list[int]:
         return sorted(turn for turn in self._turns if turn > 0)
@@ -102,7 +102,7 @@ class Scores:
         for key, (name, line) in self._names.items():
             if key not in seated:  # for the engine to refuse, even if the totals never move
                 held.setdefault(name, {})
-                self._draft.mentions[name] = line
+                self._builder.mentions[name] = line
         # A position, even an empty one, is what tells the engine to expect no opening.
         position = Position(
             (self._played() or [1])[0], {name: build(Holdings, it) for name, it in held.items()}
@@ -115,7 +115,7 @@ class Scores:
 
     def _events(self, header: Header) -> Iterator[tuple[int, Event]]:
         now = {place: total.amount for place, total in self._turns.get(0, {}).items()}
-        played, line, reached = self._played(), self._draft.line, False
+        played, line, reached = self._played(), self._builder.line, False
         notes = dict(self._notes)
         yield from notes.pop(0, ())
         for turn in range(played[0], played[-1] + 1) if played else ():
@@ -145,9 +145,9 @@ class Scores:
         played, latest = self._played(), {}
         if not self._names:
             message = "This score sheet has no players. Add a row for each turn and player."
-            raise BrokenSheetError(message, self._draft.line)
+            raise BrokenSheetError(message, self._builder.line)
         if played and played[-1] - played[0] > MAX_ROWS:
-            raise BrokenSheetError(TOO_LONG, self._draft.line)
+            raise BrokenSheetError(TOO_LONG, self._builder.line)
         for turn in (0, *played):
             latest.update(self._turns.get(turn, {}))
         for key, (name, line) in self._names.items() if latest else ():
@@ -171,7 +171,7 @@ class Scores:
         # Beside a stranger, the likely cause is a misspelling, which the engine names.
         if self._turns and not self._faults and self._names.keys() < seated.keys():
             absent = next(name for key, name in seated.items() if key not in self._names)
-            self.refuse(self._draft.line, _lacking(absent, ["prestige", "vp"]))
+            self.refuse(self._builder.line, _lacking(absent, ["prestige", "vp"]))
 
     def _misspelt(self, key: str) -> str | None:
         """Return a like name that takes this one's place in every turn that lacks it."""

@@ -38,8 +38,8 @@ class Map:
 
     def __init__(self, result: Replay) -> None:
         self._events = result.events
-        self._board = result.game.header.board
-        self._seats = {name: seat for seat, name in enumerate(result.state.players)}
+        self._board = result.header.board
+        self._seats = {name: seat for seat, name in enumerate(result.names)}
         self.places = places(result)
         colours = (event.colour for event in self._events if isinstance(event, Deliver | Market))
         self._paints = market_paints(list(dict.fromkeys(filter(None, colours))))

@@ -26,7 +26,7 @@ def places(result: Replay) -> dict[str, Point]:
     """Return each island's place: on the header's board if it has one, or else by its routes."""
     paths = list(_paths(result))
     names = sorted({name for path in paths for name in path})
-    board = result.game.header.board
+    board = result.header.board
     if board and board.islands:
         return _on_board(board.islands, names)
     if len(names) > _MOST_ARRANGED:
@@ -41,7 +41,7 @@ def places(result: Replay) -> dict[str, Point]:
 
 def _paths(result: Replay) -> Iterator[Sequence[str]]:
     """Yield every run of islands that the game names."""
-    header = result.game.header
+    header = result.header
     yield from ([name] for name in header.islands)
     yield from (route[:2] for route in (header.board.routes if header.board else ()))
     for holdings in header.position.players.values() if header.position else ():

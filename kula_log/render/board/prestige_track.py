@@ -24,8 +24,8 @@ class PrestigeTrack:
     """One game's track. Its scale holds every peg of the whole game, so it never shifts."""
 
     def __init__(self, result: Replay) -> None:
-        self._rules = result.state.rules
-        moves: dict[str, list[int]] = {name: [0] for name in result.state.players}
+        self._rules = result.rules
+        moves: dict[str, list[int]] = {name: [0] for name in result.names}
         for row in result.ledger:
             if row.track == "prestige":
                 moves[row.player].append(row.amount)

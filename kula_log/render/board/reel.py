@@ -14,7 +14,6 @@ from msgspec import Struct
 from engine.events import Deliver, Track
 from engine.referee import apply
 from engine.replay import Replay
-from engine.result import placings
 from engine.state import State
 from engine.words import count
 from kula_log.render.board.map import Map
@@ -56,7 +55,7 @@ def reel(result: Replay, number: int = 0) -> Reel:
     first, last = number * REEL, min((number + 1) * REEL - 1, events)
     chart, track = Map(result), PrestigeTrack(result)
     draw: Any = _templates.get_template("board.html").module
-    seats = {name: seat for seat, name in enumerate(result.state.players)}
+    seats = {name: seat for seat, name in enumerate(result.names)}
 
     pieces: dict[str, list[tuple[int, int, str]]] = {}
     on_show: dict[tuple[str, str], int] = {}
@@ -73,21 +72,21 @@ def reel(result: Replay, number: int = 0) -> Reel:
     for (slot, piece), since in on_show.items():
         pieces.setdefault(slot, []).append((since, last, piece))
 
-    warned = [problem.seq for problem in result.problems if problem.severity == "warning"]
-    errors = [problem for problem in result.problems if problem.severity == "error"]
-    assumed = bool(result.winners) and result.state.rules.assumes_brackets
+    warned = [warning.seq for warning in result.warnings]
+    errors = result.errors
+    assumed = bool(result.winners) and result.rules.assumes_brackets
     beats = narrate(result)[max(first - 1, 0) : last]
     slots = "".join(f'<g data-slot="{slot}"></g>' for slot in layers)
     tile = Markup(market_tile("red", 2, market_paints(["red"])["red"], 1, 1))
     parts = {
         "map": chart.frame(slots) if chart.places else "",
-        "key": draw.key(result.game.header, tile),
+        "key": draw.key(result.header, tile),
         "track": track.frame('<g data-slot="pegs"></g>'),
         "players": "".join(f'<div data-slot="seat-{seat}"></div>' for seat in seats.values()),
         "verdict": draw.verdict(result, outcome(result), ASSUMED_BRACKETS * assumed, len(warned)),
         "log": draw.log(result, beats, seats, first == 0, errors if last == events else []),
     }
-    ends = [start - 1 for start in result.state.journal.turn_starts]
+    ends = [start - 1 for start in result.journal.turn_starts]
     stops = {
         "delivery": [seq for seq, event in enumerate(result.events, 1) if type(event) is Deliver],
         "turn": ends,
@@ -109,7 +108,7 @@ def _states(result: Replay, first: int, last: int) -> Iterator[State]:
 
 def _cards(result: Replay, state: State, draw: Any) -> dict[str, list[str]]:
     players = state.players.values()
-    projected = placings(state.rules, [(player.prestige, player.vp) for player in players])
+    projected = state.placings()
     moved = Counter[tuple[str, Track]]()
     for row in result.rows_of(state.seq) if state.seq else ():
         moved[row.player, row.track] += row.amount

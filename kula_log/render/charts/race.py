@@ -46,7 +46,7 @@ def race_chart(
     colours, title = palette(dark), BASIS_NAMES[basis]
     points = _points(result, basis)
     values = [0, *(point["value"] for point in points)]
-    end = result.state.rules.prestige_end
+    end = result.rules.prestige_end
     shows_end = basis == "prestige" and is_in_view(end, max(values))
     low, high = min(values), max(*values, end if shows_end else 1)
     high += (high - low) / 20
@@ -89,7 +89,7 @@ def _place(result: Replay, seq: int) -> float:
     turn = result.turn_of(seq)
     if turn > _last_turn(result):  # a note or a check after the last rot
         return _last_turn(result) + 0.5
-    if seq and result.game.header.score_sheet:  # the order of its lines within a turn means nothing
+    if seq and result.header.score_sheet:  # the order of its lines within a turn means nothing
         return turn
     before, last = result.end_of_turn(turn - 1), result.end_of_turn(turn)
     return round(turn - 0.5 + (seq - before) / max(last - before, 1), 4)
@@ -106,7 +106,7 @@ def _points(result: Replay, basis: Basis) -> list[Row]:
     stride = ceil(len(moments) / _MOST_MOMENTS) or 1
     moments = moments[::-stride][::-1]
     rows = []
-    for seat, name in enumerate(result.state.players):
+    for seat, name in enumerate(result.names):
         value = start.values(basis)[seat]
         marks = [(0, value, 0)]
         for moment in moments:
@@ -114,7 +114,7 @@ def _points(result: Replay, basis: Basis) -> list[Row]:
                 value += change
                 marks.append((moment.seq, value, change))
         places = [*(_place(result, seq) for seq, _, _ in marks), _last_turn(result) + 0.5]
-        marks.append((result.state.seq, value, 0))
+        marks.append((len(result.events), value, 0))
         rows += [
             {"seat": seat, "player": printable(name), "seq": seq, "turn": result.turn_of(seq)}
             | {"at": at, "value": value, "change": f"{change:+,}", "moved": change != 0}

@@ -21,7 +21,7 @@ def sources_chart(result: Replay, track: Track, *, dark: bool = False) -> Spec:
         return blank(f"No {name} so far", dark=dark)
     return matrix_chart(
         lines,
-        list(result.state.players),
+        result.names,
         track,
         rows_are="Source" if track in ("prestige", "vp") else "Source or use",
         columns_are=f"{name[0].upper()}{name[1:]} of each player",

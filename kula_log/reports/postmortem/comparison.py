@@ -95,7 +95,7 @@ def _compared(result: Replay, like: LikeGames) -> Iterator[str]:
 
 
 def _kind(result: Replay) -> str:
-    header = result.game.header
+    header = result.header
     bots = ", the same bots and the same model" if header.simulation else ""
     return (
         f"whole, finished {header.origin} games with {len(header.players)} players and the same"

@@ -45,7 +45,7 @@ def items(result: Replay, dark: bool) -> Iterator[Block]:
         told += f" The {_MOST_DRAWN} most travelled are drawn."
     yield Remark(told)
     half = len(drawn) if len(drawn) <= _ONE_COLUMN else ceil(len(drawn) / 2)
-    players = list(result.state.players)
+    players = result.names
     yield Pair(
         [
             Figure(_span(part), "", journeys_chart(part, players, dark=dark), f"items-{index}")
@@ -73,7 +73,7 @@ def items(result: Replay, dark: bool) -> Iterator[Block]:
 
 
 def chances_missed(result: Replay) -> Iterator[Block]:
-    if result.game.header.score_sheet or not result.turns:
+    if result.header.score_sheet or not result.turns:
         return
     missed = chances(result)
     rotted = [journey.last for journey in journeys(result) if journey.rotted]
@@ -102,7 +102,7 @@ def chances_missed(result: Replay) -> Iterator[Block]:
             folded=True,
         )
     if rotted:
-        value = result.state.rules.value
+        value = result.rules.value
         yield Table(
             "rotted",
             "Every item left to rot",
@@ -146,18 +146,18 @@ def _what_counts(result: Replay) -> str:
         "A chance is a gift or a return that was legal and affordable, and was not made. A delivery"
         " counts once. Passing one over may have been the better move."
     )
-    if not result.game.header.track_markets:
+    if not result.header.track_markets:
         told += " Markets are not tracked in this log, so every delivery is taken to allow gifts."
     return told
 
 
 def _by_player(result: Replay, missed: Sequence[Chance] | None, rotted: Counter[str]) -> Table:
-    made = Counter((gift.giver, gift.answers is not None) for gift in result.state.journal.gifts)
+    made = Counter((gift.giver, gift.answers is not None) for gift in result.gifts)
     passed = Counter((chance.player, chance.is_return) for chance in missed or ())
-    names = list(result.state.players)
+    names = result.names
     columns: dict[str, Sequence[Cell]] = {"Player": names}
     for kind, is_return in (("Gifts", False), ("Returns", True)):
-        if result.state.rules.returns or not is_return:
+        if result.rules.returns or not is_return:
             columns[f"{kind} made"] = [made[name, is_return] for name in names]
             if missed is not None:
                 columns[f"{kind} missed"] = [passed[name, is_return] for name in names]

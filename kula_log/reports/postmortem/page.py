@@ -23,7 +23,7 @@ MOST_ROWS: Final = 500
 
 def game_report(result: Replay, like: LikeGames | str, *, notes: bool = False) -> str:
     """Return the page. `like` is the games to compare with, or a sentence on why there are none."""
-    header = result.game.header
+    header = result.header
     facts = [str(header.date or "")]
     if header.players:
         facts += count(len(header.players), "player"), f"rules: {header.rules.label}"

@@ -20,7 +20,7 @@ _TITLES: Final = {"prestige": "Prestige", "vp": "VP", "fish": "Fish", "shells": 
 
 
 def by_clause(result: Replay, dark: bool) -> Iterator[Block]:
-    if result.game.header.score_sheet:  # every point would be "an adjustment"
+    if result.header.score_sheet:  # every point would be "an adjustment"
         return
     players = _nodes(result)
     for track in _POINTS:
@@ -39,7 +39,7 @@ def by_clause(result: Replay, dark: bool) -> Iterator[Block]:
 
 
 def between_players(result: Replay, dark: bool) -> Iterator[Block]:
-    if not result.state.journal.gifts:
+    if not result.gifts:
         return
     yield from _exchanges(
         result,
@@ -80,8 +80,8 @@ def between_players(result: Replay, dark: bool) -> Iterator[Block]:
         caption="Only what came of gifts and returns is counted.",
     )
     vp, prestige = between(result, "vp"), between(result, "prestige")
-    given = Counter((gift.giver, gift.recipient) for gift in result.state.journal.gifts)
-    names = list(result.state.players)
+    given = Counter((gift.giver, gift.recipient) for gift in result.gifts)
+    names = result.names
     yield Table(
         "pairs",
         "Each pair of players",
@@ -104,7 +104,7 @@ def resources(result: Replay, dark: bool) -> Iterator[Block]:
     ]
     if not figures:
         return
-    if result.state.tracks_resources:
+    if result.tracks_resources:
         yield Remark("Hollow bars are what was spent or lost. The total is what was left.")
     else:
         yield Remark(
@@ -117,7 +117,7 @@ def resources(result: Replay, dark: bool) -> Iterator[Block]:
 
 
 def _nodes(result: Replay) -> dict[str, Node]:
-    return {name: Node(name, seat) for seat, name in enumerate(result.state.players)}
+    return {name: Node(name, seat) for seat, name in enumerate(result.names)}
 
 
 def _exchanges(
@@ -150,7 +150,7 @@ def _sources_table(
         (TRACK_NAMES[track], clause(source.reason, source.why), player, source.amounts[player])
         for track in tracks
         for source in sources(result, track)
-        for player in result.state.players
+        for player in result.names
         if player in source.amounts
     ]
     if rows:

@@ -19,7 +19,7 @@ def blocks(result: Replay, dark: bool) -> Iterator[Block]:
         return
     events = highlights(result)
     caption = "VP times the multiplier for prestige, as if the game ended at each event."
-    if result.state.rules.eliminate_lowest_prestige:
+    if result.rules.eliminate_lowest_prestige:
         caption += " Whoever has the least prestige is not in the lead, however high their line."
     flags = [event.seq for event in events]
     yield Figure(
@@ -51,8 +51,8 @@ def highlights(result: Replay) -> list[Highlight]:
     told = []
     for seq, group in groupby(turning_points(result), attrgetter("seq")):
         points = list(group)
-        is_move = not result.game.header.score_sheet
-        what = tell(result.events[seq - 1], result.state.journal, seq) if is_move else ""
+        is_move = not result.header.score_sheet
+        what = tell(result.events[seq - 1], result.journal, seq) if is_move else ""
         scores = dict.fromkeys(_scores(result, p) for p in points if p.kind != "first_gift")
         told.append(
             Highlight(
@@ -81,14 +81,14 @@ def _title(result: Replay, point: TurningPoint) -> str:
         case "leap":
             return f"{point.player} makes the largest leap."
         case "track_end":
-            return f"{point.player} reaches the track's end at {result.state.rules.prestige_end}."
+            return f"{point.player} reaches the track's end at {result.rules.prestige_end}."
         case _:
             assert_never(point.kind)
 
 
 def _scores(result: Replay, point: TurningPoint) -> str:
     """Say what the event did to the player's projected score, or else how it put them ahead."""
-    names, before, after = list(result.state.players), point.before, point.after
+    names, before, after = result.names, point.before, point.after
     seat = names.index(point.player)
     if before.score[seat] == after.score[seat]:
         moved = before.prestige != after.prestige and point.kind != "track_end"

@@ -40,13 +40,13 @@ def _why(result: Replay) -> Iterator[str]:
 
 
 def _best_first(result: Replay) -> list[Standing]:
-    places = placings(result.state.rules, [(each.prestige, each.vp) for each in result.players])
+    places = result.placings
     ranks = {each.name: place.rank for each, place in zip(result.players, places, strict=True)}
     return sorted(result.players, key=lambda player: ranks[player.name])
 
 
 def _made(result: Replay, player: Standing) -> str:
-    times = multiplier(result.state.rules, player.prestige)
+    times = multiplier(result.rules, player.prestige)
     return f"{player.vp:,} VP, multiplied by {times} for {player.prestige:,} prestige"
 
 
@@ -56,7 +56,7 @@ def _against(result: Replay, winner: Standing, second: Standing) -> str:
     if winner.score == second.score:
         return f"{second.name} had the same score, and lost the tie on prestige."
     behind = f"{second.name} came second, {winner.score - second.score:,} behind"
-    own, theirs = (multiplier(result.state.rules, each.prestige) for each in (winner, second))
+    own, theirs = (multiplier(result.rules, each.prestige) for each in (winner, second))
     gap = winner.vp - second.vp
     if own == theirs:
         return f"{behind}, with the same multiplier and {gap:,} VP less."
@@ -71,7 +71,7 @@ def _against(result: Replay, winner: Standing, second: Standing) -> str:
 
 def _where_from(result: Replay, winner: Standing) -> Iterator[str]:
     """Part the winner's VP into kula and the largest other source."""
-    if result.game.header.score_sheet:
+    if result.header.score_sheet:
         return
     kula = next(trade.vp_received for trade in trades(result) if trade.player == winner.name)
     stated = [
@@ -88,7 +88,7 @@ def _elimination(result: Replay) -> Iterator[str]:
     out = [player.name for player in result.players if player.eliminated]
     if not out:
         return
-    lenient = replace(result.state.rules, eliminate_lowest_prestige=False)
+    lenient = replace(result.rules, eliminate_lowest_prestige=False)
     places = placings(lenient, [(player.prestige, player.vp) for player in result.players])
     told = f"{join(out)} had the least prestige and {'was' if len(out) == 1 else 'were'} eliminated"
     for player, place in zip(result.players, places, strict=True):
@@ -134,7 +134,7 @@ def _so_far(result: Replay) -> Iterator[str]:
     win = "win" if len(ahead) == 1 else "share the win"
     made = _made(result, _best_first(result)[0])
     yield f"If the game ended here, {join(ahead)} would {win}, with {made}."
-    top, end = max(player.prestige for player in result.players), result.state.rules.prestige_end
+    top, end = max(player.prestige for player in result.players), result.rules.prestige_end
     if top < end:
         yield f"The most prestige is {top:,}, which is {end - top:,} short of the track's end."
     if changes := race(result).lead_changes:
@@ -142,9 +142,9 @@ def _so_far(result: Replay) -> Iterator[str]:
 
 
 def _who_fed_whom(result: Replay) -> Iterator[str]:
-    if result.game.header.score_sheet or not result.turns:
+    if result.header.score_sheet or not result.turns:
         return
-    if not result.state.journal.gifts:
+    if not result.gifts:
         yield "Nobody: the log has no gifts."
         return
     fed = between(result, "vp")

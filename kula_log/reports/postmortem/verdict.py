@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from typing import Final
 
 from engine.events import Check, Note
-from engine.problems import Problem
 from engine.replay import Replay
-from engine.result import placings
 from engine.words import count
 from kula_log.render.narration import outcome
-from kula_log.render.wording import ASSUMED_BRACKETS
+from kula_log.render.wording import ASSUMED_BRACKETS, fate
 from kula_log.reports.postmortem.blocks import EVENT, Block, Cell, Headline, Notice, Remark, Table
 
 _MOST_NOTICES: Final = 3  # of a kind; the table of problems has the rest
@@ -17,13 +15,13 @@ _MOST_NOTICES: Final = 3  # of a kind; the table of problems has the rest
 
 def verdict(result: Replay) -> Iterator[Block]:
     yield Headline(outcome(result))
-    errors = [problem for problem in result.problems if problem.severity == "error"]
+    errors = result.errors
     failed = [problem for problem in result.problems if problem.code == "check-failed"]
     for problem in errors[:_MOST_NOTICES]:
-        yield Notice("error", f"Error at {_place(problem)}: {problem.message}")
+        yield Notice("error", f"Error at {problem.place}: {problem.message}")
     for problem in failed[:_MOST_NOTICES]:
         yield Notice(
-            "warning", f"Failed check at {_place(problem)}: {problem.cause or problem.message}"
+            "warning", f"Failed check at {problem.place}: {problem.cause or problem.message}"
         )
     if result.players:
         yield _trust(result, len(errors), len(failed))
@@ -35,7 +33,7 @@ def verdict(result: Replay) -> Iterator[Block]:
             [
                 (
                     p.line,
-                    p.seq if 0 < p.seq <= result.state.seq else None,
+                    p.seq if 0 < p.seq <= len(result.events) else None,
                     f"{p.severity} {p.code}",
                     p.message,
                 )
@@ -49,9 +47,9 @@ def standings(result: Replay) -> Iterator[Block]:
     """Yield the players' totals, best first."""
     if not result.players:
         return
-    finished, rules = result.status == "finished", result.state.rules
-    places = placings(rules, [(player.prestige, player.vp) for player in result.players])
-    simulation = result.game.header.simulation
+    finished, rules = result.status == "finished", result.rules
+    places = result.placings
+    simulation = result.header.simulation
     bots = dict(enumerate(simulation.bots if simulation else ()))
     rows: list[dict[str, Cell]] = [
         {
@@ -61,7 +59,7 @@ def standings(result: Replay) -> Iterator[Block]:
             "VP": player.vp,
             "Multiplier": placing.multiplier,
             "Score" if finished else "Projected score": placing.score,
-            "Result": "wins" if player.won else "eliminated" if player.eliminated else None,
+            "Result": fate(player),
         }
         for seat, (player, placing) in sorted(
             enumerate(zip(result.players, places, strict=True)), key=lambda seat: seat[1][1].rank
@@ -90,7 +88,7 @@ def notes(result: Replay) -> Iterator[Block]:
 
 def _trust(result: Replay, errors: int, failed: int) -> Notice:
     """Say what vouches for the log, and what it lacks."""
-    header, checks = result.game.header, _checks(result)
+    header, checks = result.header, _checks(result)
     warnings = len(result.problems) - errors - failed
     said = []
     if errors:
@@ -123,12 +121,8 @@ def _trust(result: Replay, errors: int, failed: int) -> Notice:
 
 def _checks(result: Replay) -> int:
     """Count the checks that had something to compare: untracked fish and shells are ignored."""
-    tracks = ("prestige", "vp", *(("fish", "shells") if result.state.tracks_resources else ()))
+    tracks = ("prestige", "vp", *(("fish", "shells") if result.tracks_resources else ()))
     return sum(
         isinstance(event, Check) and any(getattr(event, track) is not None for track in tracks)
         for event in result.events
     )
-
-
-def _place(problem: Problem) -> str:
-    return f"line {problem.line}" if problem.line else f"event {problem.seq}"
