@@ -39,7 +39,7 @@ def main() -> None:
     if in_header or not result.players:
         for problem in result.problems[:MOST_PROBLEMS]:
             file = problem.path and Path(problem.path).name
-            widgets.notice(structs.replace(problem, path=file), problem.severity)
+            widgets.notice(structs.replace(problem, path=file), "error")
         advice = "There is no game to show before this. Mend the log and save it, or open another."
         widgets.empty(advice, "open", "Upload or paste a log")
     seq = board(result)

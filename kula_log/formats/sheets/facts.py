@@ -128,7 +128,7 @@ class Budget:
 
 
 def read_header(builder: GameBuilder, *layers: Iterable[Fact]) -> Cast | None:
-    """Read facts into the builder. A kind that an earlier layer states is left out of later ones."""
+    """Read facts into the builder. A kind that one layer states is left out of later ones."""
     facts: list[Fact] = []
     for layer in layers:
         stated = {kind for _, kind, _ in facts} - {"tag", "has"}
