@@ -13,6 +13,7 @@ from typing import Final
 from msgspec import Struct
 
 from kula_log.formats.files import StrPath, find_logs
+from kula_log.support.file_stamp import FileStamp
 
 _SECOND: Final = 10**9
 # How long a file's times may stand still: on a disk that keeps whole seconds, and on any other.
@@ -97,8 +98,7 @@ class Survey:
                 self.cannot_read(file, f"{error.strerror}.")
 
     def _compare(self, file: str, status: os.stat_result) -> None:
-        # The change time catches an edit after which the modification time was put back.
-        stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        stamp = str(FileStamp.of(status))
         if self.known.get(file) == Entry(stamp):
             return
         os.close(os.open(file, os.O_RDONLY))  # a file that stays unreadable is no change

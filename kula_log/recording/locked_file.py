@@ -17,11 +17,10 @@ from typing import Final
 from filelock import lock_descriptor, unlock_descriptor
 
 from engine.problems import KulaError
+from kula_log.support.file_stamp import FileStamp
 
 PATIENCE: Final = 10.0  # seconds; another recorder needs the lock for one write
 _COMPARED: Final = 64 << 10  # bytes; all of a game as a table plays it
-
-Stamp = tuple[int, ...]
 
 
 @contextmanager
@@ -44,10 +43,9 @@ def locked(path: Path, *, create: bool = False) -> Iterator[FileIO]:
         raise KulaError(f"{path}: cannot be recorded into: {cause}. Nothing was changed.") from None
 
 
-def stamp(stream: FileIO) -> Stamp:
+def stamp(stream: FileIO) -> FileStamp:
     """Return what the system says of the file, which changes when the file does."""
-    status = os.fstat(stream.fileno())
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return FileStamp.of(os.fstat(stream.fileno()))
 
 
 def holds(stream: FileIO, data: bytearray, *, same_stamp: bool) -> bool:

@@ -15,6 +15,7 @@ from engine.replay import replay
 from engine.words import count as counted, quote
 from kula_log.formats.files import find_logs, format_of, parse_piece, split_games
 from kula_log.recording.resuming import require_recordable
+from kula_log.support.file_stamp import FileStamp
 from kula_log.support.samples import samples_folder
 
 _LOOKED_AT: Final = 200  # of the most recently changed files
@@ -60,16 +61,16 @@ def unfinished(folder: Path, *, deep: bool) -> Iterator[tuple[str, str]]:
         with suppress(KulaError, OSError):
             name = path.relative_to(folder).as_posix()
             require_recordable(log_in(folder, name))
-            if path.is_file() and (status := path.stat()).st_size <= _LARGEST:
-                found.append((status.st_mtime_ns, status.st_size, name))
-    for changed, size, name in islice(sorted(found, reverse=True), _LOOKED_AT):
+            if path.is_file() and (stamp := FileStamp.of(path.stat())).size <= _LARGEST:
+                found.append((stamp.modified, name, stamp))
+    for _, name, stamp in islice(sorted(found, reverse=True), _LOOKED_AT):
         with suppress(KulaError):
-            if about := _describe(folder / name, (changed, size)):
+            if about := _describe(folder / name, stamp):
                 yield name, about
 
 
 @lru_cache(maxsize=2 * _LOOKED_AT)
-def _describe(path: Path, _version: tuple[int, int]) -> str | None:
+def _describe(path: Path, _stamp: FileStamp) -> str | None:
     result = replay(parse_piece(deque(split_games(path), maxlen=1)[0]))
     if result.status == "finished" or not result.header.players:
         return None

@@ -26,6 +26,7 @@ from kula_log.recording.log_text import LogText
 from kula_log.recording.messages import may_play_on
 from kula_log.render.narration import Beat
 from kula_log.support.escaping import printable
+from kula_log.support.file_stamp import FileStamp
 
 
 class LogChangedError(KulaError):
@@ -48,7 +49,7 @@ class Recorder:
 
     table: Table  # what the prompt and the page work from; programs should use `result`
     _data: bytearray  # the file as last read or written
-    _stamp: locked_file.Stamp | None  # of the file, when it was last known to be `_data`
+    _stamp: FileStamp | None  # of the file, when it was last known to be `_data`
     _text: LogText
     _is_json: bool
     _line_count: int
