@@ -1,14 +1,14 @@
 """The archive as its users see it."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from engine.game import Game
-from engine.problems import KulaError
+from engine.problems import KulaError, UsageError
 from engine.replay import Replay
 from engine.words import quote
 from kula_log.archive import queries
@@ -16,6 +16,7 @@ from kula_log.archive.connections import reading
 from kula_log.archive.index_report import IndexReport
 from kula_log.archive.indexing import index
 from kula_log.archive.stored_logs import unpack
+from kula_log.formats.detection import is_archive
 from kula_log.formats.files import StrPath
 from kula_log.support.workers import Progress
 
@@ -123,6 +124,20 @@ def temporary_archive(
         archive = Archive(Path(folder, "games.duckdb"))
         index(archive.path, paths, games=games, jobs=jobs, progress=progress)
         yield archive
+
+
+@contextmanager
+def archive_or_logs(
+    paths: Sequence[Path], *, jobs: int | None = None, progress: Progress | None = None
+) -> Iterator[Archive]:
+    """Yield the one archive that is named, or else a temporary archive of these logs."""
+    if not any(map(is_archive, paths)):
+        with temporary_archive(paths, jobs=jobs, progress=progress) as archive:
+            yield archive
+    elif len(paths) == 1:
+        yield Archive(paths[0])
+    else:
+        raise UsageError("Give logs or one archive, not both.")
 
 
 def _several(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:

@@ -73,7 +73,8 @@ class MissingPathError(KulaError):
     ) -> None:
         cause = "Nothing was indexed from here." if forget else MISSING
         kept = " Its games are kept. If it is gone for good, use kula index --forget."
-        super().__init__("\n".join(f"{path}: {cause}{kept * known}" for path, known in missing))
+        lines = (f"{path}: {cause}{kept if known else ''}" for path, known in missing)
+        super().__init__("\n".join(lines))
         self.report = report
 
 

@@ -114,7 +114,8 @@ def _without_exotic_types(result: DuckDBPyRelation) -> DuckDBPyRelation:
     exotic = [bool(_EXOTIC.search(str(kind))) for kind in result.types]
     if not any(exotic):
         return result
-    return result.project(", ".join(f"#{n}{'::VARCHAR' * e}" for n, e in enumerate(exotic, 1)))
+    columns = (f"#{n}::VARCHAR" if as_text else f"#{n}" for n, as_text in enumerate(exotic, 1))
+    return result.project(", ".join(columns))
 
 
 def _frame(rows: Any) -> "pl.DataFrame":

@@ -8,7 +8,7 @@ import typer
 
 from engine.problems import UsageError
 from kula_log.cli.options import ArchiveFile, AsJson, rule_sets
-from kula_log.cli.source import archive_or_logs, opened
+from kula_log.cli.source import opened
 from kula_log.cli.terminal import complain, say, say_json
 
 if TYPE_CHECKING:
@@ -109,7 +109,6 @@ def command(
 
     if as_json and form is Format.csv:
         raise UsageError("Give --json or --format csv, not both.")
-    games = archive_or_logs(archive, logs or ())
     form = Format.json if as_json else form
     filters = make_filters(rules or (), players or (), origin or (), tag or (), include or ())
     if name is None:
@@ -126,7 +125,7 @@ def command(
     from kula_log.questions.answers import answer
     from kula_log.reports.answers.words import nothing_counts
 
-    with opened(games) as source:
+    with opened(archive, logs or ()) as source:
         _show(found := answer(source, question, filters), form)
         if not found.census.groups:
             complain(nothing_counts(found.census))

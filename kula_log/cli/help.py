@@ -28,7 +28,8 @@ class PlainCommand(TyperCommand):
 
 def _as_typed(argument: TyperArgument) -> str:
     name = (argument.metavar or argument.name or "").upper().strip("[].")
-    name += "..." * (argument.nargs != 1)
+    if argument.nargs != 1:
+        name += "..."
     return name if argument.required else f"[{name}]"
 
 

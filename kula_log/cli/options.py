@@ -63,13 +63,13 @@ Settings = Annotated[
 
 
 def assignments(settings: list[str] | None) -> dict[str, str]:
-    """Part each `--set` into its name and its text."""
-    parted: dict[str, str] = {}
+    """Split each `--set` into its name and its text."""
+    values: dict[str, str] = {}
     for setting in settings or ():
         name, equals, value = (part.strip() for part in setting.partition("="))
         if not equals:
             raise SettingError(f"{quote(setting)} has no value. Write --set prestige_end=39.")
-        if name in parted:
+        if name in values:
             raise SettingError(f"{quote(name)} is set twice. Keep one.")
-        parted[name] = value
-    return parted
+        values[name] = value
+    return values

@@ -9,7 +9,7 @@ import typer
 from engine.problems import KulaError, UsageError
 from engine.words import count
 from kula_log.cli.options import ArchiveFile, AsJson, Force
-from kula_log.cli.source import archive_or_logs, opened
+from kula_log.cli.source import opened
 from kula_log.cli.sql_output import Format, Output, say_schema
 from kula_log.cli.terminal import complain
 
@@ -72,18 +72,18 @@ def command(
     if schema:
         say_schema(words or [], output)
         return
-    query, logs = _part(words or [], file, takes_query=export is None)
-    games = archive_or_logs(archive, list(map(Path, logs)))
+    query, names = _query_and_logs(words or [], file, takes_query=export is None)
+    logs = list(map(Path, names))
     if query is None and export is None and not sys.stdin.isatty():
         query = _piped()
     if query is None and out:
         raise UsageError("-o takes the result of one query. Give the query too.")
     if query is not None and not query.strip():
         raise UsageError('There is no query. Try: kula sql "SELECT * FROM games"')
-    with opened(games) as source:
+    with opened(archive, logs) as source:
         if out and out.exists() and source.path.exists() and out.samefile(source.path):
             raise KulaError(f"{out} is the archive itself. Give the result another name.")
-        if not isinstance(games, Path) and (errors := source.sql(_ERRORS).item()):
+        if logs and source.path not in logs and (errors := source.sql(_ERRORS).item()):
             complain(f"These logs have {count(errors, 'error')}, listed in the table problems.")
         if export:
             written = source.export(export, force=force)
@@ -96,7 +96,7 @@ def command(
             output.answer(source, query)
 
 
-def _part(
+def _query_and_logs(
     words: list[str], file: Path | None, *, takes_query: bool
 ) -> tuple[str | None, list[str]]:
     """Tell the query from the logs. There is no query if every word is a path."""

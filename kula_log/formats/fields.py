@@ -29,11 +29,18 @@ _FIELD_SYNONYMS = {"color": "colour", "colors": "colours", "shell": "shells"}
 _WHOLE = re.compile(r" *([+-]?[0-9]{1,20})([.,]00?)? *")
 _MINUS = str.maketrans(dict.fromkeys(vocabulary.MINUS_SIGNS, "-"))
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+_TYPES_FOR: dict[type, tuple[type, ...]] = {
+    bool: (inspect.BoolType,),
+    int: (inspect.IntType,),
+    float: (inspect.FloatType,),
+    str: (inspect.StrType, inspect.LiteralType),
+    dict: (inspect.StructType, inspect.DictType),
+}
 _type_info: Callable[[type], inspect.Type] = cache(inspect.type_info)
 
 
 def from_fields(fields: object) -> Header | Event:
-    """Build what the fields' `type` names, or raise `UnreadableError` with the mend."""
+    """Build what the fields' `type` names, or raise `UnreadableError` with how to fix it."""
     if not isinstance(fields, Mapping):
         raise UnreadableError('An event is an object, as in {"type":"rot"}.')
     named = _keyed(fields, "the line")
@@ -142,9 +149,7 @@ def _read(value: Any, kind: inspect.Type, where: str) -> Any:
 def _one_of(value: Any, kind: inspect.UnionType, where: str) -> Any:
     options = [option for option in kind.types if not isinstance(option, inspect.NoneType)]
     if len(options) > 1:  # no loose reading here: the value's own type picks
-        exact = {bool: inspect.BoolType, float: inspect.FloatType, str: inspect.StrType}
-        exact |= {int: inspect.IntType}
-        wanted = exact.get(type(value), inspect.VarTupleType)
+        wanted = _TYPES_FOR.get(type(value), inspect.VarTupleType)
         options = [option for option in options if isinstance(option, wanted)] or options
     return _read(value, options[0], where)
 
@@ -169,6 +174,8 @@ def _struct(value: Any, kind: inspect.StructType, where: str) -> Any:
     for name, field in known.items():
         if named.get(name) is not None:
             values[field.name] = _read(named[name], field.type, f'"{name}"')
+        elif name in named and getattr(field.type, "includes_none", False):
+            values[field.name] = None
         elif field.required:
             raise UnreadableError(f'"{name}" is missing from {where}. Add it.')
     try:

@@ -20,12 +20,13 @@ def dump(games: Iterator[Game], kind: str, stream: io.BufferedIOBase) -> None:
         from kula_log.formats.notation import writer
 
         for index, game in enumerate(games):
-            stream.write(b"\n" * bool(index) + writer.dump(game).encode())
+            stream.write(b"\n" if index else b"")
+            stream.write(writer.dump(game).encode())
     elif kind == "json":
         stream.write(b"[")
         for index, game in enumerate(games):
-            objects = json_lines.dump(game)[:-1].replace(b"\n", b",\n")
-            stream.write(b"," * bool(index) + b"\n" + objects)
+            stream.write(b",\n" if index else b"\n")
+            stream.write(json_lines.dump(game)[:-1].replace(b"\n", b",\n"))
         stream.write(b"\n]\n")
     else:
         stream.writelines(map(json_lines.dump, games))

@@ -69,23 +69,21 @@ def report_on(
     with ExitStack() as stack:
 
         def opened(games: Path) -> "Archive":
-            from kula_log.archive import Archive, temporary_archive
+            from kula_log.archive import archive_or_logs
 
-            if is_archive(games):
-                return Archive(games)
-            return stack.enter_context(temporary_archive(games, jobs=jobs, progress=progress))
+            return stack.enter_context(archive_or_logs([games], jobs=jobs, progress=progress))
 
-        fellows = None
+        others = None
         chosen = None if path.is_dir() or is_archive(path) else _from_log(path, game)
         if chosen is None:
             if game is None and (archive or notes):
                 option = "--archive" if archive else "--notes"
                 raise UsageError(f"{option} is for a report on one game. Choose one with --game.")
-            fellows = opened(path)
+            others = opened(path)
             if game is None:
-                return _balance(fellows, path)
-            chosen = _from_archive(fellows, path, game)
-        return _postmortem(chosen, opened(archive) if archive else fellows, usual_archive, notes)
+                return _balance(others, path)
+            chosen = _from_archive(others, path, game)
+        return _postmortem(chosen, opened(archive) if archive else others, usual_archive, notes)
 
 
 def _from_log(path: Path, game: str | None) -> Game | None:
@@ -113,11 +111,11 @@ def _balance(games: "Archive", path: Path) -> Report:
     return Report("balance report", balance_report(games, title=path.resolve().name))
 
 
-def _postmortem(game: Game, fellows: "Archive | None", usual: Path | None, notes: bool) -> Report:
+def _postmortem(game: Game, others: "Archive | None", usual: Path | None, notes: bool) -> Report:
     result, caution = replay(game), None
     like: LikeGames | str = _NO_ARCHIVE
-    if is_comparable(result) and fellows is not None:
-        like = like_games(result, fellows)
+    if is_comparable(result) and others is not None:
+        like = like_games(result, others)
     elif is_comparable(result) and usual and usual.is_file():
         from kula_log.archive import Archive
 
