@@ -9,14 +9,14 @@ import streamlit as st
 from jinja2 import Template
 from streamlit.components.v2.types import ComponentRenderer
 
-from dashboard import session
+from dashboard import page_state
 from engine.replay import Replay
 from kula_log.render.board.reel import REEL, reel
 
 
 def board(result: Replay) -> int:
     """Show the board, and return the event at which it last rested."""
-    events, cue, resting = len(result.events), session.cue(), st.session_state.get("seq")
+    events, cue, resting = len(result.events), page_state.cue(), st.session_state.get("seq")
     seq = events if resting is None else min(resting, events)
     drawing, drawn = _drawn(result, seq // REEL)
     # The data leaves out `seq`. It is then the same after a step, and Streamlit does not resend it.
@@ -27,7 +27,7 @@ def board(result: Replay) -> int:
 
 def _note_place() -> None:
     place = st.session_state.board.get("place")
-    if place and place["cue"] == session.cue().number:  # or else a later order has overtaken it
+    if place and place["cue"] == page_state.cue().number:  # or else a later order has overtaken it
         st.session_state.seq = max(0, int(place["seq"]))
 
 

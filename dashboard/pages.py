@@ -10,7 +10,7 @@ PageName = Literal["replay", "postmortem", "whatif", "games", "questions", "sql"
 
 class Listing(NamedTuple):
     title: str
-    about_a_game: bool = False  # the shell puts the game chooser above it
+    about_a_game: bool = False  # the page frame puts the game chooser above it
     follows_files: bool = True  # it runs again when a log changes
 
 

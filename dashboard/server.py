@@ -9,6 +9,7 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
@@ -74,16 +75,16 @@ def _run(library: Library, listener: socket.socket, on_start: Callable[[], None]
     import streamlit as st
     import uvicorn
 
-    from dashboard import session, shell
-    from dashboard.guard import guarded
+    from dashboard import page_frame, page_state
+    from dashboard.same_origin import same_origin_only
 
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:
         on_start()
         yield
 
-    session.use(library)
-    app = guarded(st.App(shell.main, lifespan=lifespan))
+    page_state.use(library)
+    app = same_origin_only(st.App(page_frame.main, lifespan=lifespan))
     config = uvicorn.Config(
         app, log_level="error", ws_max_size=200 * 2**20, timeout_graceful_shutdown=2
     )
@@ -96,8 +97,20 @@ def _configure_streamlit(port: int) -> None:
         del os.environ[name]
     from streamlit import config
 
-    config.get_config_files = lambda file_name: []  # Streamlit has no option for this
-    config.get_config_options(True, STREAMLIT | {"server.port": port})
+    # Streamlit has no option to ignore its files, so we replace the function that lists them.
+    asked_for = []
+
+    def no_files(file_name: str) -> list[str]:
+        asked_for.append(file_name)
+        return []
+
+    config.get_config_files = no_files
+    options = config.get_config_options(True, STREAMLIT | {"server.port": port})
+    if "config.toml" not in asked_for or not STREAMLIT.keys() <= options.keys():
+        raise KulaError(
+            f"Streamlit {version('streamlit')} no longer takes the settings that keep the dashboard"
+            " private, so it was not started. Upgrade kula-log, or install an earlier Streamlit."
+        )
 
 
 def _announce(url: str, open_browser: bool) -> None:

@@ -6,11 +6,12 @@ tabs, radio and pills options and `st.table`. Pass users' text to those through 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import streamlit as st
 
+from dashboard import downloads
 from dashboard.pages import PageName, page
 from kula_log.render.colours import SEAT_COLOURS
 from kula_log.support.escaping import printable
@@ -57,12 +58,14 @@ def table(
     *,
     pick: bool = False,
     players: Sequence[str] = (),
+    csv: Callable[[], str] | None = None,
     **options: Any,
-) -> int | None:
-    """Show a table with a button that downloads it as NAME.csv. `name` is unique on the page.
+) -> dict[str, Any] | None:
+    """Show a table with a button that downloads it. `name` is unique on the page.
 
-    With `pick`, return the index of the row that was clicked. Given a game's `players`, its
-    "Player" column has their colours. `options` go to `st.dataframe`.
+    With `pick`, return the row that was clicked, once. Given a game's `players`, its "Player"
+    column has their colours. `csv` makes the download, where that is more than the table shows.
+    `options` go to `st.dataframe`.
     """
     cells = _printable(frame)
     if players and "Player" in cells.columns:
@@ -72,23 +75,31 @@ def table(
             options=[*map(printable, players)], color=SEAT_COLOURS[: len(players)]
         )
         options["column_config"] = {**options.get("column_config", {}), "Player": chips}
+    key = f"table-{name}"
     if pick:
-        options |= {"on_select": "rerun", "selection_mode": ["single-row", "single-cell"]}
-    options = {"hide_index": True, "placeholder": "", "key": f"table-{name}", **options}
-    shown: Any = st.dataframe(cells, **options)
+        # Other rows make another widget, so a click is never looked up in rows that came after it.
+        key += f"-{hash(tuple(frame.hash_rows()))}-{_clicks(name)}"
+
+        def note_click() -> None:
+            selection = st.session_state[key].selection
+            if rows := [*selection.rows, *(row for row, _ in selection.cells)]:
+                _note_click(name, frame.row(rows[0], named=True))
+
+        options |= {"on_select": note_click, "selection_mode": ["single-row", "single-cell"]}
+    st.dataframe(cells, key=key, **{"hide_index": True, "placeholder": "", **options})
     st.download_button(
         "Download CSV",
-        lambda: _csv(frame),
-        f"{name}.csv",
+        # Excel needs the byte order mark to read accents.
+        lambda: (csv() if csv else downloads.as_csv(frame)).encode("utf-8-sig"),
+        downloads.file_name(name, "csv"),
         "text/csv",
         key=f"download-{name}",
         on_click="ignore",
         type="tertiary",
         icon=":material/download:",
     )
-    if not pick:
-        return None
-    return next(iter([*shown.selection.rows, *(row for row, _ in shown.selection.cells)]), None)
+    row: dict[str, Any] | None = take_click(name)
+    return row
 
 
 def chart(spec: dict[str, Any], key: str | None = None) -> int | None:
@@ -100,26 +111,36 @@ def chart(spec: dict[str, Any], key: str | None = None) -> int | None:
     if key is None:
         st.vega_lite_chart(spec=spec, theme=None, width="stretch")
         return None
-
-    # A chart that kept its selection would not report a second click on the same point.
-    clicks = st.session_state.get(f"{key}-clicks", 0)
-    edition = f"{key}-{clicks}" if clicks else key
+    widget = f"{key}-{_clicks(key)}"
 
     def note_click() -> None:
-        points = st.session_state[edition].selection.get("moment") or [{}]
-        st.session_state[f"{key}-clicked"] = points[0].get("seq")
-        st.session_state[f"{key}-clicks"] = clicks + 1
+        points = st.session_state[widget].selection.get("moment") or [{}]
+        _note_click(key, points[0].get("seq"))
 
     st.vega_lite_chart(
         spec=spec,
         theme=None,
         width="stretch",
-        key=edition,
+        key=widget,
         on_select=note_click,
         selection_mode="moment",
     )
-    seq = st.session_state.pop(f"{key}-clicked", None)
+    seq = take_click(key)
     return None if seq is None else int(seq)
+
+
+def take_click(name: str) -> Any:
+    """Return what was clicked in this table or chart, once, even if it is no longer drawn."""
+    return st.session_state.pop(f"clicked-{name}", None)
+
+
+def _note_click(name: str, clicked: object) -> None:
+    st.session_state.update({f"clicked-{name}": clicked, f"clicks-{name}": _clicks(name) + 1})
+
+
+def _clicks(name: str) -> int:
+    """This goes in a widget's key: one that kept its selection would miss a second click there."""
+    return int(st.session_state.get(f"clicks-{name}", 0))
 
 
 def _lines(words: object) -> str:
@@ -137,9 +158,3 @@ def _printable(frame: "pl.DataFrame") -> "pl.DataFrame":
                 column = column.replace(changed)
         columns.append(column.alias(printable(column.name)))
     return pl.DataFrame(columns)
-
-
-def _csv(frame: "pl.DataFrame") -> bytes:
-    from kula_log.archive.exports import csv_text
-
-    return "".join(csv_text([frame])).encode("utf-8-sig")  # Excel needs the mark to read accents

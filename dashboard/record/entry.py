@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import session, widgets
+from dashboard import page_state, widgets
 from dashboard.pages import page
 from dashboard.record import forms
 from dashboard.record.pickers import Form, IncompleteError
@@ -70,11 +70,11 @@ def _ending(sitting: Sitting, number: int, result: Replay) -> None:
         if messages.may_play_on(recorder.table) and st.button("The table plays on", f"on-{number}"):
             sitting.play_on(number)
             st.rerun()
-        opened = session.library().path
+        opened = page_state.library().path
         if opened is None or not recorder.path.is_relative_to(opened):
             widgets.text(f"To study it: kula dashboard {recorder.path}", caption=True)
         elif st.button("See the post-mortem", f"study-{number}", type="primary"):
-            session.library().refresh(now=True)
+            page_state.library().refresh(now=True)
             st.switch_page(page("postmortem"), query_params={"game": result.game.id})
 
 

@@ -4,7 +4,7 @@ from typing import get_args
 
 import streamlit as st
 
-from dashboard import browsing, session, widgets
+from dashboard import archive_pages, page_state, widgets
 from engine.replay import Status
 from engine.words import count
 from kula_log.questions.game_search import Search, count_games, find_games
@@ -25,12 +25,12 @@ COLUMNS = {
     "game_id": "Id",
 }
 
-archive, offered = browsing.opened()
+archive, offered = archive_pages.opened()
 st.header("Games", anchor=False)
 first, second = st.columns([4, 4, 4, 2, 2]), st.columns([4, 4, 4, 2, 2])
 words = first[0].text_input("Title, file or id", key="games-words", persist_state="session")
-players = browsing.pick(first[1], "Player", offered.players)
-filters = browsing.filter_boxes(offered, [second[0], second[3], second[1], first[2]])
+players = archive_pages.pick(first[1], "Player", offered.players)
+filters = archive_pages.filter_boxes(offered, [second[0], second[3], second[1], first[2]])
 since, until = (
     place.date_input(
         label,
@@ -43,12 +43,12 @@ since, until = (
     )
     for place, label in ((first[3], "From"), (first[4], "To"))
 )
-statuses = browsing.pick(second[2], "Status", get_args(Status))
+statuses = archive_pages.pick(second[2], "Status", get_args(Status))
 search = Search(
     filters=filters, players=players, statuses=statuses, since=since, until=until, words=words
 )
 
-total = browsing.looked_up(count_games, archive, search)
+total = archive_pages.looked_up(count_games, archive, search)
 if not total:
     undated = " A game with no date matches no dates." if since or until else ""
     widgets.empty(f"None of the {count(offered.games, 'game')} matches. Clear a filter.{undated}")
@@ -56,12 +56,12 @@ pages, page = -(-total // PAGE), 1
 if pages > 1:
     page = second[4].number_input(f"Page, of {pages:,}", 1, pages)
 offset = (page - 1) * PAGE
-found = browsing.looked_up(find_games, archive, search, PAGE, offset)
+found = archive_pages.looked_up(find_games, archive, search, PAGE, offset)
 
 span = f"Games {offset + 1:,} to {offset + found.height:,} of {total:,}"
 st.caption(f"{span if pages > 1 else count(total, 'game')}, latest first. Click one to replay it.")
 row = widgets.table(
     found, "games", pick=True, column_config=COLUMNS, height=min(found.height + 1, 13) * 35 + 3
 )
-if row is not None and row < found.height:
-    session.open_moment(found["game_id"][row])
+if row is not None:
+    page_state.open_moment(row["game_id"])

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import session, widgets
+from dashboard import page_state, widgets
 from dashboard.pages import page
 from engine.words import count
 from kula_log.formats.files import FORMATS
@@ -11,7 +11,7 @@ EXAMPLE = """players Ana, Ben, Cy
 Ana explores Fiji > Tonga
 Ben explores Samoa > Tonga"""
 
-library = session.library()
+library = page_state.library()
 
 
 def upload() -> None:
@@ -19,7 +19,7 @@ def upload() -> None:
     kinds = f"One file or several: {', '.join(FORMATS)}, or gzipped"
     if uploads := st.file_uploader(kinds, accept_multiple_files=True):
         kept = [library.keep(file.name, file.getvalue()) for file in uploads]
-        session.open_log(kept[0])
+        page_state.open_log(kept[0])
     st.caption("What you upload or paste stays on this machine, until the dashboard stops.")
 
 
@@ -35,7 +35,7 @@ def paste() -> None:
         )
         if st.form_submit_button("Replay it", type="primary"):
             if pasted.strip():
-                session.open_log(library.keep("pasted", pasted.encode(errors="replace")))
+                page_state.open_log(library.keep("pasted", pasted.encode(errors="replace")))
             widgets.notice("Paste a log into the box first.")
 
 

@@ -5,7 +5,7 @@ from typing import Final, assert_never
 import polars as pl
 import streamlit as st
 
-from dashboard import session, widgets
+from dashboard import downloads, page_state, widgets
 from engine.game import Game
 from engine.problems import KulaError
 from engine.replay import Replay
@@ -21,7 +21,7 @@ NOT_READY: Final = "The archive is not ready yet. The comparison will appear her
 
 def games_like(result: Replay) -> LikeGames | str:
     try:
-        archive = session.archive_if_ready(seconds=1) if is_comparable(result) else None
+        archive = page_state.archive_if_ready(seconds=1) if is_comparable(result) else None
         return NOT_READY if archive is None else like_games(result, archive)
     except KulaError as error:
         return f"The archive cannot be read: {error}"
@@ -45,7 +45,7 @@ def show(block: blocks.Block, game: Game) -> None:
             for number, event in enumerate(block.events, 1):
                 left, right = st.columns([1, 6], vertical_alignment="center")
                 with left:
-                    session.moment_link(f"{number} · {event.place}", game.id, event.seq)
+                    page_state.moment_link(f"{number} · {event.place}", game.id, event.seq)
                 right.markdown(f"**{widgets.plain(event.title)}** {widgets.plain(event.text)}")
         case blocks.Figure():
             show_figure(block, game)
@@ -70,7 +70,7 @@ def show_figure(figure: blocks.Figure, game: Game) -> None:
         widgets.text(caption, caption=True)
     seq = widgets.chart(figure.spec, figure.key and f"postmortem-{figure.key}")
     if seq is not None:
-        session.open_moment(game.id, seq)
+        page_state.open_moment(game.id, seq)
 
 
 def show_table(table: blocks.Table, game: Game) -> None:
@@ -89,8 +89,8 @@ def show_table(table: blocks.Table, game: Game) -> None:
     row = widgets.table(
         frame, table.name, pick=links, players=players, height=height, column_config=figures
     )
-    if row is not None and (seq := frame[blocks.EVENT][row]) is not None:
-        session.open_moment(game.id, seq)
+    if row is not None and (seq := row[blocks.EVENT]) is not None:
+        page_state.open_moment(game.id, seq)
 
 
 def show_contents(later: list[blocks.Section], result: Replay, like: LikeGames | str) -> None:
@@ -103,16 +103,16 @@ def show_contents(later: list[blocks.Section], result: Replay, like: LikeGames |
             st.download_button(
                 "Download as one HTML file",
                 lambda: game_report(result, like, notes=notes),
-                "post-mortem.html",
+                downloads.file_name("post-mortem", "html"),
                 "text/html",
                 on_click="ignore",
             )
 
 
 def main() -> None:
-    result = session.current()
+    result = page_state.current()
     like = games_like(result)
-    first, *later = sections(result, like, dark=session.dark(), notes=True)
+    first, *later = sections(result, like, dark=page_state.dark(), notes=True)
     with st.container(width=PAGE_WIDTH):
         for block in first.blocks:
             show(block, result.game)
@@ -125,7 +125,7 @@ def main() -> None:
                 show(block, result.game)
     # Wait for a large archive only now, so that it does not hold up the rest of the page.
     if like == NOT_READY and is_comparable(result):
-        session.archive()
+        page_state.archive()
         st.rerun()
 
 

@@ -3,9 +3,9 @@
 import streamlit as st
 from msgspec.structs import replace
 
-from dashboard import browsing, widgets
+from dashboard import archive_pages, widgets
+from dashboard.page_state import dark, request_sql
 from dashboard.pages import page
-from dashboard.session import dark, request_sql
 from engine.words import count
 from kula_log.questions.answers import answer
 from kula_log.questions.filters import INCLUDABLE
@@ -17,7 +17,7 @@ from kula_log.support.escaping import printable
 
 ACROSS = 3
 
-archive, offered = browsing.opened()
+archive, offered = archive_pages.opened()
 by_name = {question.name: question for question in questions()}
 st.header("Questions", anchor=False)
 if "question" not in st.session_state and st.query_params.get("question") in by_name:
@@ -33,7 +33,7 @@ name = st.selectbox(
 st.query_params["question"] = name
 question, places = by_name[name], st.columns([3, 2, 2, 3, 3])
 filters = replace(
-    browsing.filter_boxes(offered, places),
+    archive_pages.filter_boxes(offered, places),
     include=tuple(
         places[4].multiselect(
             "Also count",
@@ -45,7 +45,7 @@ filters = replace(
     ),
 )
 with st.spinner("Counting…"):
-    whole = browsing.looked_up(answer, archive, question, filters)
+    whole = archive_pages.looked_up(answer, archive, question, filters)
 
 census, names = whole.census, group_names(whole.census.groups)
 if not census.groups:

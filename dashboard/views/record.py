@@ -4,9 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import session, widgets
+from dashboard import page_state, widgets
+from dashboard.page_frame import ASSETS
 from dashboard.record import entry, start
-from dashboard.shell import ASSETS
 from kula_log.recording import log_folder as logs
 from kula_log.recording.page_session import Sitting
 from kula_log.recording.recorder import Recorder
@@ -19,7 +19,7 @@ def leave() -> None:
 
 
 st.html(ASSETS / "record.css")
-folder = session.folder() or Path.cwd()
+folder = page_state.folder() or Path.cwd()
 if logs.is_samples(folder):
     widgets.empty(
         "The bundled samples are never changed. To record, open a folder of your own:"
@@ -29,7 +29,7 @@ if logs.is_samples(folder):
 name = st.query_params.get("log") or st.session_state.get("record_log")
 with st.container(key="record"):
     if not name:
-        if chosen := start.choose_log(folder, deep=session.folder() is not None):
+        if chosen := start.choose_log(folder, deep=page_state.folder() is not None):
             st.session_state.record_log = chosen
             st.rerun()
         st.stop()

@@ -6,7 +6,7 @@ from typing import Literal
 import streamlit as st
 from msgspec import structs
 
-from dashboard import session, widgets
+from dashboard import page_state, widgets
 from dashboard.board import board
 from engine.replay import Replay
 from kula_log.render.charts.race import race_chart
@@ -17,14 +17,14 @@ TRACKS: tuple[Literal["prestige", "vp"], ...] = ("prestige", "vp")
 
 
 def charts(result: Replay, seq: int) -> None:
-    dark, so_far = session.dark(), result.at(seq)
+    dark, so_far = page_state.dark(), result.at(seq)
     st.subheader("The race", anchor=False)
     st.caption("Click a chart to go to that moment.")
     for column, track in zip(st.columns(2, gap="large"), TRACKS, strict=True):
         with column:
             spec = race_chart(result, track, dark=dark, cursor=seq)
             if (clicked := widgets.chart(spec, f"race-{track}")) is not None:
-                session.choose(result.game.id, clicked)
+                page_state.choose(result.game.id, clicked)
                 st.rerun()
     st.subheader("Points by source", anchor=False)
     st.caption("In the whole log." if seq == len(result.events) else f"Up to event {seq}.")
@@ -34,7 +34,7 @@ def charts(result: Replay, seq: int) -> None:
 
 
 def main() -> None:
-    result = session.current()
+    result = page_state.current()
     in_header = any(found.severity == "error" and not found.seq for found in result.problems)
     if in_header or not result.players:
         for problem in result.problems[:MOST_PROBLEMS]:

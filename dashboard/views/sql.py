@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import streamlit as st
 
-from dashboard import browsing, session, widgets
+from dashboard import archive_pages, page_state, widgets
 from engine.problems import KulaError
 from engine.words import count
 from kula_log.archive.exports import with_plain_values
@@ -29,12 +29,12 @@ class Ran(NamedTuple):
 
 
 def take_draft() -> None:
-    session.request_sql(state.sql_draft)
+    page_state.request_sql(state.sql_draft)
 
 
 def take_example() -> None:
     if example := EXAMPLES.get(state.sql_example):
-        session.request_sql(example)
+        page_state.request_sql(example)
         state.sql_example = None
 
 
@@ -59,23 +59,21 @@ def show(whole: "pl.DataFrame", ran: Ran) -> None:
     if opens:
         remarks.append(f"Click a row to replay that {'moment' if 'seq' in columns else 'game'}.")
     st.caption(" ".join(remarks))
-    key = f"result-{ran.request}-{state.get('sql_jumps', 0)}"
-    row = widgets.table(frame, "query", pick=opens, key=key)
+    row = widgets.table(frame, "query", pick=opens)
     if row is None:
         return
-    game_id = frame[columns["game_id"]][row]
-    seq = str(frame[columns["seq"]][row]).removesuffix(".0") if "seq" in columns else ""
+    game_id = row[columns["game_id"]]
+    seq = str(row[columns["seq"]]).removesuffix(".0") if "seq" in columns else ""
     if game_id is None:
         widgets.notice("This row names no game.")
     else:
-        state.sql_jumps = state.get("sql_jumps", 0) + 1  # or the row would stay picked
-        session.open_moment(str(game_id), int(seq) if seq.isdecimal() else None)
+        page_state.open_moment(str(game_id), int(seq) if seq.isdecimal() else None)
 
 
 state = st.session_state
-archive = browsing.opened()[0]
+archive = archive_pages.opened()[0]
 if "sql_request" not in state:
-    session.request_sql(next(iter(EXAMPLES.values())))
+    page_state.request_sql(next(iter(EXAMPLES.values())))
 request, query = state.sql_request
 
 console, schema = st.columns([5, 2], gap="large")

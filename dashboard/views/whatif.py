@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import polars as pl
 import streamlit as st
 
-from dashboard import session, widgets
+from dashboard import page_state, widgets
 from dashboard.rule_form import rule_form
-from dashboard.sweeping import sweep_panel
+from dashboard.sweep_panel import sweep_panel
 from engine.rules import Rules
 from engine.settings import SettingError
 from kula_log.analysis.measures import Basis
@@ -35,7 +35,7 @@ def verdict(what: WhatIf) -> None:
     widgets.text(f"Changed: {words.changed_settings(what)}. {words.CAVEAT}", caption=True)
     if breach := words.first_breach(what):
         widgets.notice(breach, "warning")
-        session.moment_link("See that move", what.recorded.game.id, what.breaches[0].seq)
+        page_state.moment_link("See that move", what.recorded.game.id, what.breaches[0].seq)
 
 
 def side_by_side(what: WhatIf) -> None:
@@ -54,11 +54,11 @@ def side_by_side(what: WhatIf) -> None:
     for column, (title, side) in zip(st.columns(2, gap="medium"), sides.items(), strict=True):
         with column:
             st.markdown(f"**{title}**")
-            seq = widgets.chart(race_chart(side, basis, dark=session.dark()), f"whatif-{title}")
+            seq = widgets.chart(race_chart(side, basis, dark=page_state.dark()), f"whatif-{title}")
             widgets.text(outcome(side), caption=True)
         if seq is not None:
             recorded = what.recorded_seqs[seq - 1] if seq and side is what.rescored else seq
-            session.open_moment(what.recorded.game.id, recorded)
+            page_state.open_moment(what.recorded.game.id, recorded)
 
 
 def details(what: WhatIf) -> None:
@@ -71,11 +71,11 @@ def details(what: WhatIf) -> None:
         rows = [(found.seq, found.line, found.code, found.cause) for found in breaches]
         row = widgets.table(frame(("Event", "Line", "Code", "Why"), rows), "breaches", pick=True)
         if row is not None:
-            session.open_moment(what.recorded.game.id, breaches[row].seq)
+            page_state.open_moment(what.recorded.game.id, row["Event"])
 
 
 def rescore() -> None:
-    result = session.current()
+    result = page_state.current()
     if not result.events:
         why = f"{outcome(result)} There are no events to rescore."
         widgets.empty(why, "replay", "See the log in the replay")
@@ -98,7 +98,7 @@ def main() -> None:
         ["Rescore this game", "Sweep by self-play"], key="whatif-tab", on_change="rerun"
     )
     if sweeping.open:
-        result = session.current_if_any()
+        result = page_state.current_if_any()
         with sweeping:
             if result and result.players:
                 sweep_panel(result.rules, len(result.players))

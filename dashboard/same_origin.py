@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 LOOPBACK: Final = ("127.0.0.1", "localhost")
 
 
-def guarded(app: ASGIApp) -> ASGIApp:
+def same_origin_only(app: ASGIApp) -> ASGIApp:
     """Answer only this machine's own pages, and forbid those to fetch from anywhere else.
 
     Streamlit would refuse another site too, but only after looking up our public address.

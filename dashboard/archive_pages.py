@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import session, widgets
+from dashboard import page_state, widgets
 from kula_log.questions.filters import Filters
 from kula_log.questions.game_search import Choices, choices
 from kula_log.support.escaping import printable
@@ -27,7 +27,7 @@ def looked_up(look: Callable[..., T], archive: "Archive", *arguments: Hashable) 
 
 def opened() -> tuple["Archive", Choices]:
     """Return the archive and what it can be filtered by. If it is empty, say so and stop."""
-    archive = session.archive()
+    archive = page_state.archive()
     offered = looked_up(choices, archive)
     if not offered.games:
         widgets.empty("There are no games here yet.", "open", "Upload or paste a log")

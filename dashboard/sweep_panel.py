@@ -6,7 +6,7 @@ from typing import Final
 import polars as pl
 import streamlit as st
 
-from dashboard import session, widgets
+from dashboard import page_state, widgets
 from engine.problems import KulaError
 from engine.rules import Rules
 from engine.selfplay.model import Model
@@ -87,7 +87,10 @@ def _show(result: Sweep) -> None:
     st.caption(f"{CAVEAT} Bars and brackets are 95% intervals.")
     # Drawn one by one, the panels fit any width of page.
     panels, columns = sweep_chart(result)["concat"], st.columns(3)
-    frame = {"config": config(session.dark()), "autosize": {"type": "fit-x", "contains": "padding"}}
+    frame = {
+        "config": config(page_state.dark()),
+        "autosize": {"type": "fit-x", "contains": "padding"},
+    }
     for column, panel in zip(cycle(columns), panels):
         with column:
             widgets.chart({key: part for key, part in panel.items() if key != "width"} | frame)

@@ -132,7 +132,7 @@ def moment_link(label: str, game_id: str, seq: int | None = None) -> None:
 
 
 def settle(*, arrived: bool) -> KulaError | None:
-    """Load the game that the URL names, or else the last one shown. The shell calls this.
+    """Load the game that the URL names, or else the last one shown. The page frame calls this.
 
     `arrived` is true on the first run after a change of page. Returns why, if the game is missing.
     """

@@ -5,7 +5,7 @@ from typing import Final
 
 import streamlit as st
 
-from dashboard import session, widgets
+from dashboard import page_state, widgets
 from dashboard.library import Entry, entry_of
 from dashboard.pages import PAGES, page
 from engine.problems import KulaError
@@ -29,18 +29,18 @@ def main() -> None:
     icon = (ASSETS / "logo.svg").read_text(encoding="utf-8")
     st.set_page_config(f"{chosen.title} · kula-log", icon, "wide", menu_items={"About": ABOUT})
     st.logo(icon, size="large")
-    st.html(ASSETS / "shell.css")
+    st.html(ASSETS / "page_frame.css")
 
     arrived = st.session_state.get("page_name") != name
     st.session_state.page_name = name
-    version = session.library().refresh()
+    version = page_state.library().refresh()
     if PAGES[name].follows_files:
         with st.container(key="watch"):
-            _watch(version, session.dark())
+            _watch(version, page_state.dark())
     try:
         if PAGES[name].about_a_game:
             with st.container(key="chooser"):
-                missing = session.settle(arrived=arrived)
+                missing = page_state.settle(arrived=arrived)
                 _chooser()
             if missing:
                 widgets.notice(missing, "warning")
@@ -51,12 +51,12 @@ def main() -> None:
 
 @st.fragment(run_every=WATCH_SECONDS)
 def _watch(version: int, dark: bool) -> None:
-    if session.library().refresh() != version or session.dark() != dark:
+    if page_state.library().refresh() != version or page_state.dark() != dark:
         st.rerun()
 
 
 def _chooser() -> None:
-    shelf, result = session.library().shelf(), session.current_if_any()
+    shelf, result = page_state.library().shelf(), page_state.current_if_any()
     entries = shelf.entries
     if result and result.game.id not in entries:
         entries = {result.game.id: entry_of(result.game)} | entries
@@ -88,7 +88,7 @@ def _chooser() -> None:
 
 def _choose() -> None:
     if st.session_state.game_chooser:
-        session.choose(st.session_state.game_chooser)
+        page_state.choose(st.session_state.game_chooser)
 
 
 def _labels(entries: list[Entry]) -> dict[str, str]:
