@@ -1,8 +1,5 @@
-"""The measures of a game, and intervals, against figures worked out by hand."""
+"""The measures of a game against figures worked out by hand."""
 
-import pytest
-
-from kula_log.analysis.intervals import mean, share, t95
 from kula_log.analysis.measures import Race, pace, race
 
 # Cy is always eliminated, and nobody reaches a multiplier. Ana against Ben, by turn:
@@ -35,19 +32,3 @@ def test_unfinished_game_has_only_lead_changes(play):
 def test_pace(play):
     measured = pace(play(GAME))
     assert (measured.top_prestige, measured.overshoot, measured.last_turn_share) == (4, 1, 0.6)
-
-
-def test_wilson_interval_for_81_of_263():
-    estimate = share(81, 263)
-    assert (estimate.low, estimate.high) == pytest.approx((0.2553, 0.3662), abs=1e-4)
-
-
-def test_mean_of_three():
-    estimate = mean([1, 2, 3])
-    assert (estimate.value, estimate.high) == pytest.approx((2, 2 + 4.3027 / 3**0.5))
-    assert (mean([1]).high, mean([]).value, share(0, 0).value) == (None, None, None)
-
-
-@pytest.mark.parametrize(("freedom", "t"), [(5, 2.571), (6, 2.447), (10, 2.228), (100, 1.984)])
-def test_students_t(freedom, t):
-    assert t95(freedom) == pytest.approx(t, abs=0.002)

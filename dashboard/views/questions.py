@@ -9,10 +9,11 @@ from dashboard.pages import page
 from engine.words import count
 from kula_log.questions.answers import answer
 from kula_log.questions.filters import INCLUDABLE
+from kula_log.questions.group_names import group_names
 from kula_log.questions.question_files import questions
 from kula_log.render.wording import ASSUMED_BRACKETS
 from kula_log.reports.answers.chart import GROUP_COLOURS, answer_chart, chart_note, key_chart
-from kula_log.reports.answers.words import cautions, group_names, left_out
+from kula_log.reports.answers.words import cautions, left_out
 from kula_log.support.escaping import printable
 
 ACROSS = 3

@@ -3,25 +3,23 @@
 from collections import Counter, defaultdict
 from typing import Literal
 
+from kula_log.analysis.groups import Group
 from kula_log.analysis.whatif import WhatIf
 
 Finding = Literal[
     "games", "earlier", "same turn", "not reached", "decided twice", "new winner", "illegal"
 ]
-# A game's origin, rule set and player count, and whether its log is whole and finished.
-Likeness = tuple[str, str, int, str]
 
 
 class Tally:
-    """How many games of each likeness gave each finding."""
+    """How many games of each group gave each finding."""
 
     def __init__(self) -> None:
-        self.counts: dict[Likeness, Counter[Finding]] = defaultdict(Counter)
+        self.counts: dict[Group, Counter[Finding]] = defaultdict(Counter)
 
     def add(self, what: WhatIf) -> None:
-        recorded, rescored, header = what.recorded, what.rescored, what.recorded.header
-        state = f"partial, {recorded.status}" if header.partial else recorded.status
-        counts = self.counts[header.origin, header.rules.label, len(header.players), state]
+        recorded, rescored = what.recorded, what.rescored
+        counts = self.counts[Group.of(recorded)]
         counts["games"] += 1
         if rescored.status != "finished":
             counts["not reached"] += 1

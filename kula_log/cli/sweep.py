@@ -104,10 +104,10 @@ def _save(path: Path, text: str) -> None:
 
 
 def _show(result: "Sweep") -> None:
-    from kula_log.reports.sweep import CAVEAT, findings, heading, table
+    from kula_log.reports.sweep import CAVEAT, INTERVALS, findings, heading, table
 
     say(heading(result), "bold")
-    say("In brackets are 95% intervals; n is given where not every game has the measure.")
+    say(f"{INTERVALS} n is given where not every game has the measure.")
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else 130
     across = max((room - 30) // 25, 2)
     for first in range(0, len(result.variants), across):

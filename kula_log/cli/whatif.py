@@ -10,7 +10,8 @@ from engine.problems import Problem, UsageError
 from engine.rules import Rules
 from engine.settings import with_settings
 from engine.words import count, join
-from kula_log.analysis.intervals import share
+from kula_log.analysis.groups import Group
+from kula_log.analysis.stats import ENOUGH_GAMES, rounded_ends, share
 from kula_log.analysis.whatif import WhatIf, whatif
 from kula_log.analysis.whatif_tally import Tally
 from kula_log.cli.options import AsJson, RuleSet, Settings, WhichGame, assignments
@@ -18,6 +19,7 @@ from kula_log.cli.standings_output import say_heading
 from kula_log.cli.terminal import complain, say, say_json, say_table
 from kula_log.formats.files import FileError, games_under, read
 from kula_log.formats.rule_files import load_rules
+from kula_log.questions.group_names import simulation_facts
 from kula_log.render.wording import ASSUMED_BRACKETS
 from kula_log.reports import whatif as told
 
@@ -115,23 +117,31 @@ def _tell_many(whatifs: Iterator[WhatIf]) -> None:
             )
     say_table(("Game", "Origin", "Last turn", "Winner", "First illegal move"), rows)
     _say_more(games, "game")
-    for (origin, ruleset, players, state), found in tally.counts.items():
+    for group, found in tally.counts.items():
         say()
-        say(
-            f"{count(found['games'], f'{origin} game')}, {players} players, {ruleset} ({state})",
-            "bold",
-        )
+        say(_heading(group, found["games"]), "bold")
         say(
             f"  The end comes earlier in {found['earlier']}, in the same turn in"
             f" {found['same turn']}, and is not reached in {found['not reached']}."
         )
-        if (rate := share(found["new winner"], found["decided twice"])).n:
-            say(
-                f"  The winner changes in {found['new winner']} of the {rate.n} that end both ways:"
-                f" {rate.value:.0%} (95% interval {rate.low:.0%} to {rate.high:.0%})."
-            )
+        if found["decided twice"]:
+            say(f"  {_new_winners(found['new winner'], found['decided twice'])}")
         say(f"  Some recorded move is no longer legal in {found['illegal']}.")
     _say_caveats(assumed)
+
+
+def _heading(group: Group, games: int) -> str:
+    facts = count(games, f"{group.origin} game"), f"{group.player_count} players", group.ruleset
+    state = f"partial, {group.status}" if group.partial else group.status
+    return f"{', '.join([*facts, *simulation_facts(group)])} ({state})"
+
+
+def _new_winners(changed: int, games: int) -> str:
+    said = f"The winner changes in {changed} of the {games} that end both ways"
+    ends = rounded_ends(share(changed, games), places=2)
+    if games < ENOUGH_GAMES or not ends:
+        return f"{said}, which is too few to tell how often it would."
+    return f"{said}: {changed / games:.0%} (95% interval {ends[0]:.0%} to {ends[1]:.0%})."
 
 
 def _assumes_brackets(what: WhatIf) -> bool:

@@ -8,9 +8,10 @@ from msgspec import Struct, structs
 
 from engine.problems import KulaError
 from engine.words import quote
-from kula_log.analysis.intervals import Estimate, mean_of_moments, share
+from kula_log.analysis.groups import Group
+from kula_log.analysis.stats import ANY, FRACTION, NOT_NEGATIVE, Estimate, mean_of_moments, share
+from kula_log.questions.census import Census, census
 from kula_log.questions.filters import Filters, make_filters
-from kula_log.questions.groups import Census, Group, census, group_of
 from kula_log.questions.query import question_sql
 from kula_log.questions.question_files import WIN_RATE, Part, Question, find_question
 
@@ -132,7 +133,7 @@ def answer(
     """Answer for the groups in `counted`, or for all that the filters allow."""
     counted = counted or census(archive, filters)
     sql = question_sql(question, filters)
-    rows = [row for row in archive.sql(sql).to_dicts() if group_of(row) in counted.groups]
+    rows = [row for row in archive.sql(sql).to_dicts() if Group.of_row(row) in counted.groups]
     for row in rows:
         if row["games"] > row["cohort_games"]:
             raise KulaError(
@@ -148,7 +149,7 @@ def answer(
             if row["part"] == part.title:
                 label = row["label"] if row["turn"] is None else f"Turn {row['turn']}"
                 line = lines.setdefault(label, Line(label or part.title, row["turn"], {}))
-                line.estimates[group_of(row)] = _estimate(part, row)
+                line.estimates[Group.of_row(row)] = _estimate(part, row)
         if lines:
             sections.append(Section(part, list(lines.values())))
     return Answer(question, filters, counted, sections, sql)
@@ -156,12 +157,10 @@ def answer(
 
 def _estimate(part: Part, row: Mapping[str, Any]) -> Estimate:
     value, games = row["value"], row["games"]
-    bounded = part.is_share and 0 <= value <= 1
-    # At none or all, games do not vary, and Student's interval would claim to be certain.
-    if bounded and (not row["is_ratio"] or (value in (0, 1) and games > 1)):
-        return share(value * games, games)
-    estimate = mean_of_moments(value, row["deviation"], games)
-    if estimate.low is None or estimate.high is None:
-        return estimate
-    low = max(estimate.low, 0.0) if row["smallest"] >= 0 and value >= 0 else estimate.low
-    return Estimate(value, low, min(estimate.high, 1.0) if bounded else estimate.high, games)
+    if part.is_share and 0 <= value <= 1:
+        if not row["is_ratio"]:
+            return share(value * games, games)
+        bounds = FRACTION
+    else:
+        bounds = NOT_NEGATIVE
+    return mean_of_moments(value, row["deviation"], games, bounds if row["smallest"] >= 0 else ANY)

@@ -4,12 +4,10 @@ from textwrap import fill, indent
 from typing import Final
 
 from engine.reasons import REASONS
+from kula_log.analysis.groups import GROUP_COLUMNS
 from kula_log.archive.sql_literals import expression
 from kula_log.questions.filters import Filters, where
 from kula_log.questions.question_files import Part, Question
-
-# Games that differ in any of these are never pooled.
-LIKENESS: Final = "origin, ruleset, player_count, bots, model, status, partial"
 
 _QUERY: Final = """\
 {heading}
@@ -20,15 +18,15 @@ WITH matching AS NOT MATERIALIZED (
 ),
 -- A cohort is a group of like games. No figure mixes two cohorts.
 cohorts AS MATERIALIZED (
-    SELECT {likeness},
+    SELECT {group},
         count(*) AS cohort_games, row_number() OVER (ORDER BY count(*) DESC, min(game_id)) AS cohort
     FROM matching
-    GROUP BY {likeness}
+    GROUP BY {group}
 ),
 chosen AS MATERIALIZED (
     SELECT cohort, cohort_games, row_number() OVER () AS game,
         matching.* EXCLUDE (title, origin, ruleset, bots, model, winners, path)
-    FROM matching JOIN cohorts USING ({likeness})
+    FROM matching JOIN cohorts USING ({group})
 ),{clauses}
 -- Games are the independent observations, so each gives at most one row to each figure.
 observations AS (
@@ -49,7 +47,7 @@ sums AS (
     GROUP BY cohort, part, place, label, turn
 )
 -- The standard error of a value is deviation / sqrt(games), for a mean and a ratio alike.
-SELECT {likeness}, cohort_games,
+SELECT {group}, cohort_games,
     [
 {titles}
     ][part] AS part,
@@ -71,7 +69,7 @@ def question_sql(question: Question, filters: Filters) -> str:
     return _QUERY.format(
         heading="\n--\n".join(_comment(text) for text in (question.title, question.note) if text),
         where=where([*filters.soundness(), *filters.conditions()], "    "),
-        likeness=LIKENESS,
+        group=GROUP_COLUMNS,
         clauses=_clauses() if "clauses" in body else "",
         parts=indent(body, "    "),
         titles=",\n".join(f"        {expression(part.title)}" for part in question.parts),

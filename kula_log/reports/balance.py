@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING
 
 from engine.words import count
 from kula_log.questions.answers import answer
+from kula_log.questions.census import census
 from kula_log.questions.filters import INCLUDABLE, Filters
-from kula_log.questions.groups import census
+from kula_log.questions.group_names import group_names
 from kula_log.questions.question_files import questions
 from kula_log.render.wording import ASSUMED_BRACKETS
-from kula_log.reports.answers import words as words
+from kula_log.reports.answers import words
 from kula_log.reports.answers.chart import GROUP_COLOURS, answer_chart, chart_note, key_chart
 from kula_log.reports.html_page import render
 
@@ -25,7 +26,7 @@ def balance_report(archive: "Archive", title: str = "Playtests") -> str:
     if not everything.groups:
         everything = census(archive, filters := Filters(include=INCLUDABLE))
     shown = everything.foremost(len(GROUP_COLOURS))
-    names = words.group_names(everything.groups)
+    names = group_names(everything.groups)
     return render(
         "balance.html",
         title=title,

@@ -9,8 +9,7 @@ from typing import Final
 from engine.selfplay.world import COLOUR_RAN_OUT, NO_DELIVERIES
 from engine.settings import show_value
 from engine.words import count, join
-from kula_log.analysis.intervals import Estimate
-from kula_log.analysis.significance import RISK
+from kula_log.analysis.stats import ENOUGH_GAMES, RISK, Estimate, rounded_ends
 from kula_log.simulation.sweep import Difference, Sweep, Variant
 from kula_log.simulation.sweep_measures import MEASURES, SEATS, is_rate
 from kula_log.simulation.variants import label
@@ -18,6 +17,7 @@ from kula_log.support.escaping import not_a_formula
 
 Table = tuple[list[str], list[list[str]]]  # headings and rows
 
+INTERVALS: Final = "In brackets are 95% intervals. A number on which all games agree has none."
 CAVEAT: Final = (
     "These figures describe bots on a reconstruction with assumed prices, not people at a table."
 )
@@ -87,6 +87,9 @@ def table(result: Sweep, variants: Sequence[Variant] | None = None) -> Table:
 
 def findings(result: Sweep) -> list[str]:
     """Say which differences are more than noise, a sentence or two in each item."""
+    finished = max(variant.games - variant.unfinished for variant in result.variants)
+    if finished < ENOUGH_GAMES:
+        return [too_few(finished), *_unfinished(result)]
     real: dict[tuple[str, str], list[Difference]] = defaultdict(list)
     for difference in result.differences:
         if difference.beyond_noise:
@@ -100,7 +103,12 @@ def findings(result: Sweep) -> list[str]:
             quiet += 1
     if quiet:
         lines.append("No other pair that differs in one setting differs by more than noise.")
-    return [*lines, *_seats(result), *_cautions(result)]
+    return [*lines, *_seats(result), *_unfinished(result), *_risk(result)]
+
+
+def too_few(finished: int) -> str:
+    games = count(finished, "finished game")
+    return f"Cannot tell any difference from noise with {games}. Play more with --games."
 
 
 def to_csv(result: Sweep) -> str:
@@ -111,7 +119,9 @@ def to_csv(result: Sweep) -> str:
     for variant in result.variants:
         values = [not_a_formula(show_value(value)) for value in variant.settings.values()]
         for measure, found in variant.measures.items():
-            figures = [x and round(x, 6) for x in (found.value, found.low, found.high)]
+            figures = [
+                None if x is None else round(x, 6) for x in (found.value, found.low, found.high)
+            ]
             writer.writerow([*values, variant.games, measure, *figures, found.n])
     return text.getvalue()
 
@@ -154,14 +164,17 @@ def _seats(result: Sweep) -> list[str]:
     return lines
 
 
-def _cautions(result: Sweep) -> Iterator[str]:
+def _unfinished(result: Sweep) -> Iterator[str]:
     if unfinished := sum(variant.unfinished for variant in result.variants):
         yield (
             f"{count(unfinished, 'game')} hit the cap unfinished. The other measures are of the"
             " finished games only, so they flatter a variant with many such."
         )
+
+
+def _risk(result: Sweep) -> Iterator[str]:
     if tests := len(result.differences) + len(result.seat_advantages):
-        few = " With so few games, most real differences will be missed."
+        few = " So few games cannot tell most real differences from noise."
         yield (
             f"Variants are compared game by game on the same deals. Over all {tests:,} tests"
             f" together, the chance that any finding here is noise is at most {RISK:.0%}."
@@ -175,6 +188,6 @@ def cell(found: Estimate, is_share: bool, games: int) -> str:
         return ""
     scale, digits, unit = (100, 0, "%") if is_share else (1, 1, "")
     text = f"{found.value * scale:.{digits}f}{unit}"
-    if found.low is not None and found.high is not None:
-        text += f" ({found.low * scale:.{digits}f}-{found.high * scale:.{digits}f})"
+    if ends := rounded_ends(found, digits, scale):
+        text += f" ({ends[0]:.{digits}f}-{ends[1]:.{digits}f})"
     return text if found.n == games else f"{text} n={found.n}"

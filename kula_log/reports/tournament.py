@@ -1,7 +1,8 @@
 """A tournament in words and a table."""
 
 from engine.words import count, join
-from kula_log.reports.sweep import Table, cell
+from kula_log.analysis.stats import ENOUGH_GAMES
+from kula_log.reports.sweep import INTERVALS, Table, cell, too_few
 from kula_log.simulation.tournament import Tournament
 
 
@@ -11,7 +12,7 @@ def heading(result: Tournament) -> str:
 
 
 def legend(result: Tournament) -> str:
-    return f"In brackets are 95% intervals. A fair share of the wins is {1 / result.players:.0%}."
+    return f"{INTERVALS} A fair share of the wins is {1 / result.players:.0%}."
 
 
 def table(result: Tournament) -> Table:
@@ -34,7 +35,12 @@ def findings(result: Tournament) -> list[str]:
         for each in result.entrants
         if each.stronger_than
     ]
-    lines.append(f"{'No other' if lines else 'No'} gap is more than noise in this many games.")
+    if (finished := result.games - result.unfinished) < ENOUGH_GAMES:
+        lines.append(too_few(finished))
+    elif lines:
+        lines.append("No other gap is more than noise in this many games.")
+    else:
+        lines.append("This many games cannot tell which is stronger: no gap is more than noise.")
     if result.unfinished:
         lines.append(f"Unfinished at the cap, and counted for nobody: {result.unfinished:,}.")
     return lines

@@ -9,8 +9,7 @@ from msgspec import Struct, structs
 
 from engine.game import Game
 from engine.rules import Rules
-from kula_log.analysis.intervals import Estimate, mean
-from kula_log.analysis.significance import beyond_noise, paired_p, share_p
+from kula_log.analysis.stats import ENOUGH_GAMES, Estimate, beyond_noise, mean, paired_p, share_p
 from kula_log.formats.files import StrPath, parse, write
 from kula_log.formats.json.lines import dump
 from kula_log.simulation.parallel_play import play_all
@@ -137,7 +136,9 @@ def compare(grid: Grid, outcomes: Sequence[Sequence[Outcome]], seed: int) -> Swe
     ]
     differences = list(_differences(variants, outcomes))
     seats = [advantage for variant in variants for advantage in _seat_advantages(variant)]
-    stands = iter(beyond_noise([*(d.p for d in differences), *(seat.p for seat in seats)]))
+    chances = [each.p for each in differences]
+    chances += [seat.p if seat.wins.n >= ENOUGH_GAMES else 1.0 for seat in seats]
+    stands = iter(beyond_noise(chances))
     return Sweep(
         seed,
         len(outcomes[0]),
@@ -174,7 +175,7 @@ def _seat_advantages(variant: Variant) -> Iterator[SeatAdvantage]:
     for seat, measure in enumerate(SEATS, 1):
         wins = variant.measures[measure]
         if wins.value is not None:
-            p = share_p(round(wins.value * wins.n, 6), wins.n, fair)
+            p = share_p(wins.value * wins.n, wins.n, fair)
             yield SeatAdvantage(variant.label, seat, wins, fair, p)
 
 

@@ -8,8 +8,8 @@ from engine.game import Game
 from engine.replay import replay
 from engine.selfplay.islands import ROUTES
 from engine.selfplay.world import COLOUR_RAN_OUT, NO_DELIVERIES
-from kula_log.analysis.intervals import Estimate, mean, share
 from kula_log.analysis.measures import pace, race
+from kula_log.analysis.stats import FRACTION, NOT_NEGATIVE, Estimate, mean, share
 
 Outcome = dict[str, float]
 
@@ -50,7 +50,7 @@ def outcome(game: Game) -> Outcome:
         "lock_in": lead.lock_in,
         "runaway": lead.runaway,
         "gifts": flow.gifts,
-        "returns": flow.returns,
+        "returns": flow.returns if result.rules.returns else None,
         "first_gift_turn": flow.first_gift_turn,
         "routes_claimed": len(result.state.claimed()) / len(ROUTES),
     }
@@ -72,7 +72,7 @@ def with_return_rate(outcomes: Sequence[Outcome]) -> list[Outcome]:
     rate = sum(game["returns"] for game in giving) / sum(game["gifts"] for game in giving)
     return [
         game | {"return_rate": rate + (game["returns"] - rate * game["gifts"]) / gifts}
-        if game.get("gifts")
+        if game.get("gifts") and "returns" in game
         else game
         for game in outcomes
     ]
@@ -82,14 +82,7 @@ def estimate(measure: str, outcomes: Sequence[Outcome]) -> Estimate:
     values = [each[measure] for each in outcomes if measure in each]
     if measure in _SHARES_OF_GAMES:
         return share(sum(values), len(values))
-    found = mean(values)
-    if found.low is None or found.high is None:
-        return found
-    if measure == "return_rate" and found.value in (0, 1):  # where games cannot vary
-        return share(sum(values), len(values))
-    # No measure is negative, though an interval from few games may reach below zero.
-    high = min(found.high, 1.0) if is_rate(measure) else found.high
-    return Estimate(found.value, max(found.low, 0.0), high, found.n)
+    return mean(values, FRACTION if measure in _FRACTIONS else NOT_NEGATIVE)
 
 
 def is_rate(measure: str) -> bool:

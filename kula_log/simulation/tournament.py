@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, cycle, islice
 from random import Random
+from statistics import fmean
 
 from msgspec import Struct, structs
 
@@ -15,8 +16,7 @@ from engine.selfplay.bots.bot import Bot
 from engine.selfplay.play import Setup
 from engine.settings import SettingError
 from engine.words import quote
-from kula_log.analysis.intervals import Estimate, mean, share
-from kula_log.analysis.significance import beyond_noise, paired_p
+from kula_log.analysis.stats import NOT_NEGATIVE, Estimate, beyond_noise, mean, paired_p, share
 from kula_log.simulation.parallel_play import Fixture, play_all
 from kula_log.simulation.setups import (
     Bots,
@@ -139,9 +139,10 @@ def _record(bot: str, seats: int, finishes: Sequence[Finish]) -> Entrant:
     own = [finish for finish in finishes if bot in finish]
     # Its seats in one game are not separate trials, so the interval is for the games.
     games = share(sum(_won(finish, bot) for finish in own), len(own))
-    value, low, high = (x and x / seats for x in (games.value, games.low, games.high))
+    for_all_seats = games.value, games.low, games.high
+    value, low, high = (None if figure is None else figure / seats for figure in for_all_seats)
     score, prestige, vp = (
-        mean([sum(getattr(seat, total) for seat in finish[bot]) / seats for finish in own])
+        mean([fmean(getattr(seat, total) for seat in game[bot]) for game in own], NOT_NEGATIVE)
         for total in ("score", "prestige", "vp")
     )
     return Entrant(bot, seats, Estimate(value, low, high, games.n), score, prestige, vp, [])

@@ -9,6 +9,7 @@ from engine.header import Simulation
 from engine.replay import Replay
 from engine.rules import Rules
 from engine.settings import show_value, values_of
+from kula_log.analysis.groups import Group
 from kula_log.analysis.measures import pace, race
 from kula_log.tables.declaration import PLAYER, Column, Rows, table
 
@@ -40,26 +41,26 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
 )
 def games(result: Replay) -> Rows:
     header, source = result.header, result.game.source
-    played = header.simulation
+    group = Group.of(result)
     colours = {e.colour for e in result.events if type(e) is Market or type(e) is Deliver}
     yield (
         header.title or None,
         header.date,
-        result.status,
-        header.origin,
-        result.rules.label,
+        group.status,
+        group.origin,
+        group.ruleset,
         header.rules.prestige_end,
-        len(header.players),
+        group.player_count,
         result.turns,
         len(result.events),
-        header.partial,
+        group.partial,
         result.end_cause,
         ", ".join(result.winners) or None,
         result.tracks_resources,
         header.track_markets,
         len(colours - {None}),
-        played and ", ".join(sorted(played.bots)),
-        played and _model_label(_model_key(played)),
+        group.bots if header.simulation else None,
+        group.model if header.simulation else None,
         len(result.journal.warnings),
         source.path,
         source.line,
@@ -184,11 +185,6 @@ _ModelKey = tuple[tuple[str, object, type], ...]
 def _model_key(played: Simulation) -> _ModelKey:
     model = played.model
     return tuple(zip(model, model.values(), map(type, model.values()), strict=True))
-
-
-@lru_cache(maxsize=64)
-def _model_label(model: _ModelKey) -> str:
-    return ", ".join(f"{name} {show_value(value)}" for name, value, _ in sorted(model))
 
 
 @lru_cache(maxsize=64)

@@ -14,9 +14,9 @@ from engine.selfplay.model import Model
 from engine.settings import find_setting
 from kula_log.questions.answers import ask
 from kula_log.questions.examples import EXAMPLES
+from kula_log.questions.group_names import group_names
 from kula_log.questions.question_files import find_question, questions
 from kula_log.reports.answers.terminal import answer_lines
-from kula_log.reports.answers.words import group_names
 from tests.questions.playtests import FRIDAY, HEADER, RULES
 
 

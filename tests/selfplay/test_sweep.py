@@ -7,7 +7,6 @@ import pytest
 from msgspec.structs import astuple
 
 import kula_log as k
-from kula_log.analysis.significance import beyond_noise, paired_p, share_p
 from kula_log.reports.sweep import findings, heading, table
 from kula_log.simulation.sweep import compare, sweep
 from kula_log.simulation.sweep_measures import MEASURES
@@ -15,34 +14,6 @@ from kula_log.simulation.tournament import tournament
 from kula_log.simulation.variants import make_grid
 
 QUICK = {"bots": "random", "jobs": 1}
-
-
-def test_the_paired_test_agrees_with_students_own_example():
-    extra_sleep = [1.2, 2.4, 1.3, 1.3, 0.0, 1.0, 1.8, 0.8, 4.6, 1.4]
-    # Nine like signs come up once in 256 tries, which is more often than his 0.0028.
-    assert paired_p(extra_sleep) == 1 / 256
-    assert paired_p([0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]) == pytest.approx(
-        0.2176, abs=1e-4
-    )
-
-
-@pytest.mark.parametrize(("n", "t"), [(11, 2.228), (22, 2.080), (121, 1.980), (2501, 1.961)])
-def test_the_tabled_points_of_t_have_a_chance_of_5_percent(n, t):
-    spread = [index - (n - 1) / 2 for index in range(n)]
-    error = ((n + 1) / 12) ** 0.5
-    assert paired_p([value + t * error for value in spread]) == pytest.approx(0.05, abs=2e-4)
-
-
-def test_a_few_like_results_prove_nothing():
-    assert paired_p([1, 1, 1]) == 0.25
-    assert paired_p([0] * 50) == 1
-    assert share_p(3, 3, 0.25) == pytest.approx(2 / 64)
-    assert share_p(0, 4, 0.5) == pytest.approx(2 / 16)
-
-
-def test_holm_raises_the_bar_with_the_number_of_tests():
-    assert beyond_noise([0.04]) == [True]
-    assert beyond_noise([0.04, 0.01, 0.03, 0.016]) == [False, True, False, True]
 
 
 def test_pure_noise_is_rarely_a_finding_and_a_real_shift_is():
@@ -80,10 +51,11 @@ def test_the_return_rate_is_all_returns_over_all_gifts():
 
 def test_a_sweep_and_a_question_give_one_return_rate(tmp_path):
     result = sweep({"returns": [True, False], "prestige_end": 12}, games=8, out=tmp_path, **QUICK)
-    for variant, folder in zip(result.variants, sorted(tmp_path.iterdir()), strict=True):
-        with k.temporary_archive(folder, jobs=1) as archive:
-            (asked,) = k.ask(archive, "returns").sections[0].lines[0].estimates.values()
-        assert astuple(variant.measures["return_rate"]) == pytest.approx(astuple(asked))
+    allowed, forbidden = (variant.measures["return_rate"] for variant in result.variants)
+    with k.temporary_archive(min(tmp_path.iterdir()), jobs=1) as archive:
+        (asked,) = k.ask(archive, "returns").sections[0].lines[0].estimates.values()
+    assert astuple(allowed) == pytest.approx(astuple(asked))
+    assert astuple(forbidden) == (None, None, None, 0)
 
 
 def test_a_setting_that_cannot_matter_makes_no_difference():

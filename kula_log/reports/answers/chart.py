@@ -3,8 +3,10 @@
 from typing import Final
 
 from engine.words import count, join
+from kula_log.analysis.groups import Group
 from kula_log.questions.answers import Section
-from kula_log.questions.groups import Census, Group
+from kula_log.questions.census import Census
+from kula_log.questions.group_names import group_names
 from kula_log.render.charts.style import (
     Row,
     Spec,
@@ -15,7 +17,7 @@ from kula_log.render.charts.style import (
     tooltip,
 )
 from kula_log.render.colours import SEAT_SHAPES
-from kula_log.reports.answers.words import Figures, capital, group_names
+from kula_log.reports.answers.words import Figures, capital
 from kula_log.support.escaping import printable
 
 # Not the seats' colours, which mean players. Each group has a shape too.
@@ -113,7 +115,7 @@ def _rows(section: Section, census: Census) -> list[Row]:
                     "games": count(estimate.n, "game"),
                     "shown": shown,
                     "interval": figures.interval(estimate) or "none from one game",
-                    "text": f"{shown} {figures.doubt(estimate, games)}",
+                    "text": f"{shown} {figures.brackets(estimate, games)}",
                     "y": y + _BAR_HEIGHT / 2,
                 }
             )

@@ -8,8 +8,10 @@ from typing import Final
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from engine.words import count
+from kula_log.analysis.groups import Group
 from kula_log.questions.answers import Answer, Section
-from kula_log.questions.groups import Census, Group
+from kula_log.questions.census import Census
+from kula_log.questions.group_names import group_names
 from kula_log.questions.question_files import Question
 from kula_log.render.wording import ASSUMED_BRACKETS
 from kula_log.reports.answers.words import (
@@ -17,7 +19,6 @@ from kula_log.reports.answers.words import (
     capital,
     cautions,
     filter_words,
-    group_names,
     left_out,
 )
 from kula_log.support.escaping import printable
@@ -115,7 +116,7 @@ def _column(section: Section, group: Group, games: int, heading: str, chance: st
     estimates = [line.estimates.get(group) for line in section.lines]
     *values, chance = _right(*(figures.number(e.value) if e else "-" for e in estimates), chance)
     cells = [
-        f"{value} {figures.doubt(estimate, games)}".rstrip() if estimate else value
+        f"{value} {figures.brackets(estimate, games)}".rstrip() if estimate else value
         for value, estimate in zip(values, estimates, strict=True)
     ]
     return [printable(heading), *cells, chance]

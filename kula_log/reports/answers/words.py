@@ -1,19 +1,14 @@
 """Answers in words and figures, for the terminal, the dashboard and the report alike."""
 
-from collections import Counter
-from collections.abc import Iterable
 from typing import Final
 
-from msgspec import Struct
 from msgspec.structs import asdict
 
-from engine.selfplay.model import Model
-from engine.settings import show_value, values_of
 from engine.words import count, join
-from kula_log.analysis.intervals import Estimate
+from kula_log.analysis.stats import Estimate, rounded_ends
 from kula_log.questions.answers import Answer, Section
+from kula_log.questions.census import Census
 from kula_log.questions.filters import Filters
-from kula_log.questions.groups import Census, Group
 
 BY_BOTS: Final = (
     "Simulated games are played by bots on a reconstruction with assumed numbers. They show what"
@@ -21,36 +16,6 @@ BY_BOTS: Final = (
 )
 INVENTED: Final = "Invented games were played by nobody, and are no evidence about the game."
 TOO_FEW: Final = "Most figures need two games or more to have an interval."
-_DEFAULTS: Final = {f"{name} {show_value(value)}" for name, value in values_of(Model()).items()}
-
-
-class GroupName(Struct, frozen=True):
-    """Ways to name a group of like games. All but `difference` say if they are not table games."""
-
-    difference: str  # only what tells it from the other groups
-    short: str
-    full: str
-
-
-def group_names(groups: Iterable[Group]) -> dict[Group, GroupName]:
-    setups = {group: _setup(group) for group in groups}
-    # Bots and model tell simulated games only from each other.
-    simulations = {group: _simulation(group) for group in setups if group.bots or group.model}
-    same_setup, same_simulation = _shared(setups.values()), _shared(simulations.values())
-    names, uses = {}, Counter[str]()
-    for group, setup in setups.items():
-        simulation = simulations.get(group, [])
-        telling = [fact for fact in setup if fact not in same_setup]
-        telling += [fact for fact in simulation if fact not in same_simulation]
-        # Models that list different settings can read alike once the defaults are left out.
-        uses[full := ", ".join([*setup, *simulation])] += 1
-        again = [f"model {uses[full]}"] if uses[full] > 1 else []
-        names[group] = GroupName(
-            difference=", ".join([*telling, *again]) or group.ruleset,
-            short=", ".join(dict.fromkeys([setup[0], *telling, *again])),
-            full=", ".join([full, *again]),
-        )
-    return names
 
 
 def filter_words(filters: Filters) -> str:
@@ -76,7 +41,7 @@ def nothing_counts(census: Census) -> str:
     if census.left_out["unfinished"] or census.left_out["partial"]:
         return "No whole, finished game matches. Try --include unfinished or --include partial."
     if census.left_out["broken"]:
-        return 'Every game that matches is broken. "kula check" says what to mend.'
+        return 'Every game that matches is broken. "kula check" says what to fix.'
     return (
         "No game matches. To see what there is:"
         ' kula sql "SELECT origin, ruleset, player_count, count(*) FROM games GROUP BY ALL"'
@@ -126,42 +91,24 @@ class Figures:
         least = 10**-self._places
         if 0 < value * self._scale < least / 2:  # what is rare must not read as never
             return f"<{least:.{self._places}f}{self._sign}"
-        return f"{self._bare(value)}{self._sign}"
+        return f"{self._digits(value * self._scale)}{self._sign}"
 
     def interval(self, estimate: Estimate) -> str:
-        """Return "21% to 30%", or nothing if there are too few games."""
-        if estimate.low is None or estimate.high is None:
-            return ""
-        return f"{self._bare(estimate.low)}{self._sign} to {self._bare(estimate.high)}{self._sign}"
+        """Return "21% to 30%", or nothing if the figure has no interval."""
+        ends = rounded_ends(estimate, self._places, self._scale) or ()
+        return " to ".join(f"{self._digits(end)}{self._sign}" for end in ends)
 
-    def doubt(self, estimate: Estimate, games: int) -> str:
+    def brackets(self, estimate: Estimate, games: int) -> str:
         """Return "(21-30) n=12", to follow the value. n is left out if it is all the `games`."""
         sample = f"n={estimate.n:,}" if estimate.n != games else ""
-        if estimate.low is None or estimate.high is None:
+        if not (ends := rounded_ends(estimate, self._places, self._scale)):
             return sample
-        between = " to " if estimate.low < 0 else "-"
-        return f"({self._bare(estimate.low)}{between}{self._bare(estimate.high)}) {sample}".rstrip()
+        between = " to " if ends[0] < 0 else "-"
+        return f"({between.join(map(self._digits, ends))}) {sample}".rstrip()
 
-    def _bare(self, value: float) -> str:
-        return f"{value * self._scale:z,.{self._places}f}"
+    def _digits(self, scaled: float) -> str:
+        return f"{scaled:z,.{self._places}f}"
 
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def _setup(group: Group) -> list[str]:
-    unusual = [group.status] * (group.status != "finished") + ["partial"] * group.partial
-    return [group.origin, *unusual, *group.ruleset.split(", "), count(group.player_count, "player")]
-
-
-def _simulation(group: Group) -> list[str]:
-    bots = Counter(filter(None, group.bots.split(", ")))
-    seats = [f"{seats} {bot}" if len(bots) > 1 else bot for bot, seats in bots.items()]
-    changes = [each for each in group.model.split(", ") if each and each not in _DEFAULTS]
-    return [f"{' + '.join(seats)} bots"] * bool(bots) + changes
-
-
-def _shared(facts: Iterable[list[str]]) -> set[str]:
-    first, *others = list(facts) or [[]]
-    return set(first).intersection(*others)

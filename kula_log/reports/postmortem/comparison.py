@@ -5,10 +5,10 @@ from typing import Final
 
 from engine.replay import Replay
 from engine.words import count
+from kula_log.analysis.stats import ENOUGH_GAMES, rounded_ends
 from kula_log.reports.postmortem.blocks import Block, Table
-from kula_log.reports.postmortem.like_games import Comparison, LikeGames, is_comparable
+from kula_log.reports.postmortem.like_games import SHARES, Comparison, LikeGames, is_comparable
 
-ENOUGH_GAMES: Final = 5  # to speak of what is usual
 _UNUSUAL: Final = 0.9  # the share of like games that must lie on one side of this one
 _MOST_REMARKS: Final = 2
 
@@ -41,7 +41,6 @@ _WORDS: Final = {
         "The first gift came later",
     ),
 }
-_SHARES: Final = ("lock_in", "margin", "last_turn_share")
 
 
 def answers(result: Replay, like: LikeGames | str) -> dict[str, str]:
@@ -105,11 +104,8 @@ def _kind(result: Replay) -> str:
 
 def _row(name: str, each: Comparison) -> tuple[str, ...]:
     mean = _mean(name, each)
-    if each.mean.low is not None and each.mean.high is not None:
-        # The interval of a few games may reach below zero, or a share's past the whole.
-        low = max(each.mean.low, min(each.least, 0))
-        high = min(each.mean.high, max(each.most, 1)) if name in _SHARES else each.mean.high
-        mean += f" ({_figure(name, low, 1)} to {_figure(name, high, 1)})"
+    if ends := rounded_ends(each.mean, 2 if name in SHARES else 1):
+        mean += f" ({' to '.join(_figure(name, end, 1) for end in ends)})"
     sides = each.lower, each.mean.n - each.lower - each.higher, each.higher
     counts = " · ".join(f"{games:,}" for games in sides)
     return _WORDS[name][0], _figure(name, each.value), mean, _range(name, each), counts
@@ -125,4 +121,4 @@ def _range(name: str, each: Comparison) -> str:
 
 
 def _figure(name: str, value: float, decimals: int = 0) -> str:
-    return f"{value:.0%}" if name in _SHARES else f"{value:,.{decimals}f}"
+    return f"{value:.0%}" if name in SHARES else f"{value:,.{decimals}f}"

@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from engine.replay import Replay
-from kula_log.analysis.intervals import Estimate, mean_of_moments
+from kula_log.analysis.groups import IN_GROUP, Group
 from kula_log.analysis.measures import pace, race
-from kula_log.tables.games import games
+from kula_log.analysis.stats import ANY, FRACTION, NOT_NEGATIVE, Estimate, mean_of_moments
 
 if TYPE_CHECKING:
     from kula_log.archive import Archive
@@ -18,8 +18,7 @@ MEASURES: Final = (
     *("turns", "lead_changes", "lock_in", "margin", "comeback", "top_prestige"),
     *("last_turn_share", "gifts", "returns", "first_gift_turn"),
 )
-# Bots and the model are part of what a simulated game's rules are. They are null in any other.
-_ALIKE: Final = ("origin", "ruleset", "player_count", "bots", "model")
+SHARES: Final = ("lock_in", "margin", "last_turn_share")
 
 
 class Comparison(Struct, frozen=True):
@@ -47,29 +46,29 @@ def is_comparable(result: Replay) -> bool:
 
 def like_games(result: Replay, archive: "Archive") -> LikeGames:
     """Compare a comparable game. It is not among its own like, nor is an older draft of it."""
-    (row,) = games.rows(result)
-    facts = dict(zip((column.name for column in games.columns[1:]), row, strict=True))
-    facts |= asdict(race(result)) | asdict(pace(result))
+    facts = {"turns": result.turns, **asdict(race(result)), **asdict(pace(result))}
+    if not result.rules.returns:
+        facts["returns"] = None
     own = {name: facts[name] for name in MEASURES if facts[name] is not None}
     figures = "".join(
         f", [count({name}), avg({name}), stddev_samp({name}), min({name}), max({name}),"
         f" count(*) FILTER ({name} < ${name}), count(*) FILTER ({name} > ${name})]::DOUBLE[]"
         for name in own
     )
-    alike = " AND ".join(f"{name} IS NOT DISTINCT FROM ${name}" for name in _ALIKE)
     source = result.game.source
     path = source.path and os.path.realpath(source.path).encode(errors="replace").decode()
     count, *found = archive.sql(
         f"SELECT count(*){figures} FROM games JOIN measures USING (game_id)"
-        f" WHERE status = 'finished' AND NOT partial AND {alike} AND game_id <> $game_id"
+        f" WHERE {IN_GROUP} AND game_id <> $game_id"
         " AND NOT coalesce(path = $path AND line = $line, false)",
-        {name: facts[name] for name in _ALIKE}
+        asdict(Group.of(result))
         | {"game_id": result.game.id, "path": path, "line": source.line, **own},
     ).row(0)
 
     measures = {}
     for name, (n, average, deviation, least, most, lower, higher) in zip(own, found, strict=True):
         if n:
-            mean = mean_of_moments(average, deviation, int(n))
+            bounds = FRACTION if name in SHARES else NOT_NEGATIVE
+            mean = mean_of_moments(average, deviation, int(n), bounds if least >= 0 else ANY)
             measures[name] = Comparison(own[name], mean, least, most, int(lower), int(higher))
     return LikeGames(count, measures)

@@ -1,28 +1,18 @@
 """Sorting an archive's games into groups of like ones, and counting those left out."""
 
 from collections import Counter
-from collections.abc import Container, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Container
+from typing import TYPE_CHECKING
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from engine.rules import Rules
+from engine.settings import show_value
+from kula_log.analysis.groups import GROUP_COLUMNS, Group
 from kula_log.questions.filters import ORIGINS, Filters, where
-from kula_log.questions.query import LIKENESS
 
 if TYPE_CHECKING:
     from kula_log.archive import Archive
-
-
-class Group(Struct, frozen=True):
-    """What like games have in common. `bots` and `model` are empty unless they are simulated."""
-
-    origin: str
-    ruleset: str
-    player_count: int
-    bots: str
-    model: str
-    status: str
-    partial: bool
 
 
 class Census(Struct, frozen=True):
@@ -30,14 +20,16 @@ class Census(Struct, frozen=True):
 
     groups: dict[Group, int]
     left_out: dict[str, int]
+    with_assumed_brackets: frozenset[Group] = frozenset()
 
     @property
     def assumes_brackets(self) -> bool:
         """Whether any winner rests on multiplier bounds that we assumed."""
-        return any("multiplier_steps" not in group.ruleset for group in self.groups)
+        return not self.with_assumed_brackets.isdisjoint(self.groups)
 
     def only(self, groups: Container[Group]) -> "Census":
-        return Census({g: games for g, games in self.groups.items() if g in groups}, self.left_out)
+        kept = {group: games for group, games in self.groups.items() if group in groups}
+        return structs.replace(self, groups=kept)
 
     def foremost(self, most: int) -> "Census":
         """Keep at most so many groups: table games first, then the largest.
@@ -54,25 +46,29 @@ class Census(Struct, frozen=True):
 def census(archive: "Archive", filters: Filters) -> Census:
     """Count the games. Groups come in reading order: table games first, then by rule set."""
     rows = archive.sql(
-        f"SELECT {LIKENESS}, count(*) AS games, {' AND '.join(filters.soundness())} AS counts"
-        f" FROM games {where(filters.conditions())} GROUP BY {LIKENESS}"
+        f"""
+        SELECT {GROUP_COLUMNS}, count(*) AS games, {" AND ".join(filters.soundness())} AS counts,
+            bool_or(game_id IN (
+                SELECT game_id FROM settings WHERE setting = 'multiplier_steps' AND value = $assumed
+            )) AS assumes_brackets
+        FROM games {where(filters.conditions())}
+        GROUP BY {GROUP_COLUMNS}
+        """,
+        {"assumed": show_value(Rules().multiplier_steps)},
     ).to_dicts()
     groups: Counter[Group] = Counter()
     left_out = dict.fromkeys(("broken", "unfinished", "partial"), 0)
     for row in rows:
         if row["counts"]:
-            groups[group_of(row)] += row["games"]
+            groups[Group.of_row(row)] += row["games"]
         elif row["status"] in ("finished", *filters.include):
             left_out["partial"] += row["games"]
         else:
             left_out[row["status"]] += row["games"]
-    return Census({group: groups[group] for group in sorted(groups, key=_reading_order)}, left_out)
-
-
-def group_of(row: Mapping[str, Any]) -> Group:
-    return Group(
-        *(row["origin"], row["ruleset"], row["player_count"]),
-        *(row["bots"] or "", row["model"] or "", row["status"], row["partial"]),
+    return Census(
+        {group: groups[group] for group in sorted(groups, key=_reading_order)},
+        left_out,
+        frozenset(Group.of_row(row) for row in rows if row["assumes_brackets"]),
     )
 
 

@@ -1,0 +1,51 @@
+"""What makes games alike. Questions, what-ifs and post-mortems never pool games that are not."""
+
+from collections.abc import Mapping
+from typing import Any, Final
+
+from msgspec import Struct
+
+from engine.replay import Replay
+from engine.settings import show_value
+
+
+class Group(Struct, frozen=True):
+    """What like games have in common. Each field is also a column of the `games` table.
+
+    `bots` and `model` are empty, and null in the table, unless the games are simulated.
+    """
+
+    origin: str
+    ruleset: str
+    player_count: int
+    bots: str
+    model: str
+    status: str
+    partial: bool
+
+    @classmethod
+    def of(cls, result: Replay) -> "Group":
+        header = result.header
+        bots = header.simulation.bots if header.simulation else ()
+        model = header.simulation.model if header.simulation else {}
+        return cls(
+            origin=header.origin,
+            ruleset=result.rules.label,
+            player_count=len(header.players),
+            bots=", ".join(sorted(bots)),
+            model=", ".join(f"{name} {show_value(model[name])}" for name in sorted(model)),
+            status=result.status,
+            partial=header.partial,
+        )
+
+    @classmethod
+    def of_row(cls, row: Mapping[str, Any]) -> "Group":
+        """Return the group of a row that has the `GROUP_COLUMNS`."""
+        return cls(*("" if row[name] is None else row[name] for name in cls.__struct_fields__))
+
+
+GROUP_COLUMNS: Final = ", ".join(Group.__struct_fields__)
+# Holds for the rows of `games` in one group, whose fields are the query's parameters.
+IN_GROUP: Final = " AND ".join(
+    f"coalesce({name}::VARCHAR, '') = ${name}::VARCHAR" for name in Group.__struct_fields__
+)

@@ -1,0 +1,142 @@
+"""Every interval and test: estimates from a sample of games, and telling a difference from luck.
+
+SciPy is imported where it is used, and only `scipy.special`, since `scipy.stats` is slow to load.
+"""
+
+from collections.abc import Sequence
+from math import ceil, floor, inf, sqrt
+from statistics import NormalDist, fmean, stdev
+from typing import Final
+
+from msgspec import Struct
+
+RISK: Final = 0.05  # that an interval misses, or that any verdict in one report is luck
+ENOUGH_GAMES: Final = 5  # with fewer, a report says that it cannot tell
+
+Bounds = tuple[float, float]  # the least and the most that a figure can be
+ANY: Final[Bounds] = (-inf, inf)
+NOT_NEGATIVE: Final[Bounds] = (0.0, inf)
+FRACTION: Final[Bounds] = (0.0, 1.0)
+
+_Z: Final = NormalDist().inv_cdf(1 - RISK / 2)
+_ROUNDING_ERROR: Final = 1e-6  # what sums of squares leave of no spread, relative to the mean
+
+
+class Estimate(Struct, frozen=True):
+    """A figure from `n` games, with its 95% interval. What they cannot give is None."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int
+
+
+def share(successes: float, n: int) -> Estimate:
+    """Estimate a proportion with Wilson's interval, which holds up near 0 and 1."""
+    if n == 0:
+        return Estimate(None, None, None, 0)
+    rate, spread = successes / n, _Z**2 / n
+    centre = (rate + spread / 2) / (1 + spread)
+    half = sqrt(spread * (rate * (1 - rate) + spread / 4)) / (1 + spread)
+    return _within(FRACTION, rate, centre - half, centre + half, n)
+
+
+def mean(values: Sequence[float], bounds: Bounds = ANY) -> Estimate:
+    """Estimate a mean with Student's interval, as `mean_of_moments` does."""
+    if not values:
+        return Estimate(None, None, None, 0)
+    deviation = stdev(values) if len(values) > 1 else None
+    return mean_of_moments(fmean(values), deviation, len(values), bounds)
+
+
+def mean_of_moments(
+    average: float, deviation: float | None, n: int, bounds: Bounds = ANY
+) -> Estimate:
+    """Estimate a mean from a sample's average and standard deviation.
+
+    Games that all agree say nothing of how far the next may differ, and Student's interval would
+    claim to be certain. A fraction then takes Wilson's interval, and any other figure has none.
+    """
+    if deviation is None or n < 2:
+        return Estimate(average, None, None, n)
+    if not _varies(average, deviation):
+        if bounds == FRACTION and 0 <= average <= 1:
+            return share(average * n, n)
+        return Estimate(average, None, None, n)
+    from scipy.special import stdtrit
+
+    half = float(stdtrit(n - 1, 1 - RISK / 2)) * deviation / sqrt(n)
+    return _within(bounds, average, average - half, average + half, n)
+
+
+def rounded_ends(estimate: Estimate, places: int, scale: int = 1) -> tuple[float, float] | None:
+    """Return the interval's ends, scaled and rounded for print, but never to the same number."""
+    if estimate.low is None or estimate.high is None:
+        return None
+    low, high, step = estimate.low * scale, estimate.high * scale, 10**places
+    if round(low, places) == round(high, places):
+        return floor(low * step) / step, ceil(high * step) / step
+    return round(low, places), round(high, places)
+
+
+def share_p(successes: float, n: int, fair: float) -> float:
+    """Return the two-sided chance of a count this far from a fair share, by the binomial."""
+    from scipy.special import bdtr, bdtrc
+
+    # Shared wins leave a fraction, which is rounded towards the fair share.
+    successes = round(successes, 6)
+    if successes > n * fair:
+        tail = bdtrc(floor(successes) - 1, n, fair)
+    else:
+        tail = bdtr(ceil(successes), n, fair)
+    return min(2 * float(tail), 1.0)
+
+
+def mean_p(average: float, deviation: float | None, n: int, expected: float = 0) -> float:
+    """Return the two-sided chance of a mean this far from `expected`, by Student's test."""
+    if deviation is None or average == expected:
+        return 1.0
+    if not _varies(average, deviation):
+        return _by_coin_flips(n)
+    from scipy.special import stdtr
+
+    t = abs(average - expected) * sqrt(n) / deviation
+    return max(2 * float(stdtr(n - 1, -t)), _by_coin_flips(n))
+
+
+def paired_p(differences: Sequence[float]) -> float:
+    """Return the two-sided chance of differences this far from 0, by Student's paired test."""
+    changed = sum(difference != 0 for difference in differences)
+    if changed < 2:
+        return 1.0
+    by_student = mean_p(fmean(differences), stdev(differences), len(differences))
+    return max(by_student, _by_coin_flips(changed))
+
+
+def beyond_noise(chances: Sequence[float]) -> list[bool]:
+    """Say which results stand, by Holm's method, so that `RISK` covers all of them at once."""
+    stands = [False] * len(chances)
+    for rank, index in enumerate(sorted(range(len(chances)), key=chances.__getitem__)):
+        if chances[index] > RISK / (len(chances) - rank):
+            break
+        stands[index] = True
+    return stands
+
+
+def _within(bounds: Bounds, value: float, low: float, high: float, n: int) -> Estimate:
+    """Cut an interval off at what is possible. A figure that is itself past a bound has none."""
+    least, most = bounds
+    if value >= least:
+        low = max(low, least)
+    if value <= most:
+        high = min(high, most)
+    return Estimate(value, low, high, n)
+
+
+def _varies(average: float, deviation: float) -> bool:
+    return deviation > _ROUNDING_ERROR * abs(average)
+
+
+def _by_coin_flips(n: int) -> float:
+    """Return the chance that `n` results all fall on one side. No test may claim a smaller one."""
+    return 0.5 ** min(n - 1, 1000)
