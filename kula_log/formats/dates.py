@@ -16,14 +16,27 @@ _LOCAL_TIME = re.compile(r"(.+ )?([0-9]{1,2})(:[0-9:.]+)(?: ?([AP])\.?M\.?)?")
 _FILLER = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
 
 
-def parse_date(text: str) -> date:
-    """Read a date in any usual spelling, and refuse one that could be two days."""
+def date_readings(text: str) -> dict[str, date]:
+    """Return each day that the text may be, by the order of its parts: "dmy", "mdy" or "ymd"."""
     tidied = " ".join(text.lower().split()) if len(text) <= MAX_NAME else ""
     plain = _FILLER.sub(" ", _CLOCK.sub("", tidied))
     if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", plain):
         plain = " ".join(compact.groups())
     parts = re.findall(r"[0-9]+|[^\W\d]+", plain)
-    days = sorted({day for order in _orders(parts, dashed="-" in plain) if (day := _day(*order))})
+    if len(parts) != 3:
+        return {}
+    orders = ["dmy", "mdy"]
+    if len(parts[0]) == 4 and parts[0].isdigit():
+        orders = ["ymd"]
+    elif "-" in plain and all(len(part) == 2 and part.isdigit() for part in parts):
+        orders.append("ymd")
+    days = {order: _day(*(parts[order.index(part)] for part in "ymd")) for order in orders}
+    return {order: day for order, day in days.items() if day}
+
+
+def parse_date(text: str) -> date:
+    """Read a date in any usual spelling, and refuse one that could be two days."""
+    days = sorted(set(date_readings(text).values()))
     if len(days) == 1:
         return days[0]
     if days:
@@ -46,18 +59,6 @@ def plain_time(text: str) -> str:
     if day and not re.fullmatch(r"\d{4}-\d\d-\d\d ", day):
         day = f"{parse_date(day.strip(' ,'))}T"
     return f"{day or ''}{hour}{rest}"
-
-
-def _orders(parts: list[str], *, dashed: bool) -> list[tuple[str, str, str]]:
-    """Return each (year, month, day) that these three parts may be."""
-    if len(parts) != 3:
-        return []
-    first, second, third = parts
-    if len(first) == 4 and first.isdigit():
-        return [(first, second, third)]
-    year_last = [(third, second, first), (third, first, second)]
-    short_iso = dashed and all(len(part) == 2 and part.isdigit() for part in parts)
-    return [*year_last, (first, second, third)] if short_iso else year_last
 
 
 def _day(year: str, month: str, day: str) -> date | None:

@@ -13,7 +13,7 @@ from kula_log.formats.detection import format_of
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build
 from kula_log.formats.notation.writer import Writer
-from kula_log.formats.sheets import columns
+from kula_log.formats.sheets import writer as sheets
 from kula_log.formats.sheets.cells import Cell, protect
 from kula_log.formats.writing import writing
 
@@ -83,9 +83,9 @@ def _event_sheet(header: Header, kind: str, stream: io.BufferedIOBase) -> None:
     ]
     menus = {"type": _TYPES, "kind": KINDS, "size": SIZES, "stood": ("yes",)}
     menus |= {"source": get_args(Source), "piece": get_args(Piece)}
-    choices = {list(columns.COLUMNS).index(column): words for column, words in menus.items()}
-    rows = [*columns.rows([Game(header)]), *map(columns.row, examples)]
-    columns.write_sheet(rows, kind, stream, choices=choices)
+    choices = {list(sheets.COLUMNS).index(column): words for column, words in menus.items()}
+    rows = [*sheets.rows([Game(header)]), *map(sheets.row, examples)]
+    sheets.write_sheet(rows, kind, stream, choices=choices)
 
 
 def _score_sheet(header: Header, kind: str, stream: io.BufferedIOBase) -> None:
@@ -94,4 +94,4 @@ def _score_sheet(header: Header, kind: str, stream: io.BufferedIOBase) -> None:
     rows += ([turn] for turn in range(1, _TURNS + 1))
     rows.append(["# Write each player's running totals at the end of each turn."])
     widths = [6, *(len(heading) + 3 for heading in totals), 40]
-    columns.write_sheet(rows, kind, stream, widths, as_text=False)
+    sheets.write_sheet(rows, kind, stream, widths, as_text=False)

@@ -13,9 +13,9 @@ from kula_log.support.atomic_write import replacing
 
 def dump(games: Iterator[Game], kind: str, stream: io.BufferedIOBase) -> None:
     if kind in ("csv", "tsv", "xlsx"):
-        from kula_log.formats.sheets import columns
+        from kula_log.formats.sheets import writer as sheets
 
-        columns.write_sheet(columns.rows(games), kind, stream)
+        sheets.write_sheet(sheets.rows(games), kind, stream)
     elif kind == "kula":
         from kula_log.formats.notation import writer
 

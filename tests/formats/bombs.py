@@ -66,10 +66,13 @@ QUICK = {
     "digits.csv": (lambda: CSV + b"rot,," + b"1" * 100_000 + b"x\n", "means nothing"),
     "far.xlsx": (lambda: rows(b'<row r="99999"><c r="XFD99999"><v>1</v></c></row>'), "column XFD"),
     "large.xlsx": (lambda: rows(b" " * 70 * MB), "limit of 64 MB"),
-    "wide.xlsx": (lambda: rows(b"<row>" + b"<c/>" * MB + b"</row>"), "16,384 columns"),
-    "deep.xlsx": (lambda: rows(b"<a>" * MB), "64 levels"),
+    "wide.xlsx": (lambda: rows(b"<row>" + b"<c/>" * MB + b"</row>"), "in one row"),
+    "deep.xlsx": (lambda: rows(b"<a>" * MB), "300,000 XML tags"),
     "tag.xlsx": (lambda: rows(b'<row a="' + b"x" * 9 * MB + b'"/>'), "one XML tag"),
-    "entity.xlsx": (lambda: workbook(SHEET, b"<worksheet", b"<!DOCTYPE a []>"), "entities"),
+    "entity.xlsx": (
+        lambda: workbook(SHEET, b"<worksheet", b"<!DOCTYPE a [<!ENTITY b 'c'>]>"),
+        "damaged",
+    ),
 }
 SLOW = {
     "events.kula.gz": (lambda: endless(KULA, b"rot\n"), "limit of"),
@@ -85,7 +88,7 @@ SLOW = {
     "players.kula.gz": (lambda: endless(KULA, b"note players\n", 60), "limit of"),
     "styles.xlsx": (lambda: workbook("xl/styles.xml", b"</cellXfs>", b"<xf/>" * 5 * MB), "styles"),
     "last-row.xlsx": (lambda: rows(b'<row r="999999999999"/>'), "1,048,576 rows"),
-    "rows.xlsx": (lambda: rows(b"<row/>" * 3 * MB), "1,048,576 rows"),
+    "rows.xlsx": (lambda: rows(b"<row/>" * 3 * MB), "limit of"),
     "cells.xlsx": (lambda: rows((b"<row>" + b"<c/>" * 999 + b"</row>") * 15_000), "limit of"),
     "area.xlsx": (lambda: rows(b'<row><c r="XFD1"/></row>' * 99_999), "limit of"),
 }

@@ -8,6 +8,7 @@ import kula_log
 from tests.formats.helpers import FIXTURES
 
 EXPECTED = json.loads((FIXTURES / "v1" / "expected.json").read_text(encoding="utf-8"))
+GARBLED = FIXTURES / "libreoffice" / "games-from-csv-as-latin-1.xlsx"
 SAVED_FROM = {"games": "games", "scores": "scores-wide"}
 
 
@@ -35,6 +36,14 @@ def test_a_frozen_log_keeps_its_result_and_its_id(name):
     assert results(FIXTURES / "v1" / name) == EXPECTED[name.partition(".")[0]]
 
 
-@pytest.mark.parametrize("path", sorted(FIXTURES.glob("libreoffice/*")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", sorted(set(FIXTURES.glob("libreoffice/*")) - {GARBLED}), ids=lambda path: path.name
+)
 def test_a_sheet_that_libreoffice_saved_is_the_same_game(path):
     assert results(path) == EXPECTED[SAVED_FROM[path.name.partition("-")[0]]]
+
+
+def test_a_sheet_that_was_opened_in_the_wrong_encoding_says_so():
+    game = next(kula_log.read_games(GARBLED))
+    assert [hint.code for hint in game.source.hints] == ["encoding"]
+    assert game.header.players == ("Ana", "Mary Ann", "ZoÃ«")

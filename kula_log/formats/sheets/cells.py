@@ -12,14 +12,23 @@ from kula_log.support.escaping import without_text_mark
 
 MAX_COLUMNS: Final = 16_384  # as in Excel
 
-# The byte order mark, as a program shows it that has taken our UTF-8 for Windows-1252.
-_MISDECODED_MARK: Final = "ï»¿"
-_FAILED = re.compile(r"#(N/A|(NAME|REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)[!?])|Err:\d{3}|#{3,}")
+UNCOMPUTED: Final = "#UNCOMPUTED "  # and a cell's place: what a formula with no result reads as
+
+# A spreadsheet's error values, in any language: #REF!, #¡VALOR!, #N/A, #NV, Err:502, ####.
+_FAILED = re.compile(
+    r"#[¡¿]?[^\W\da-z_][^\sa-z]+[!?]|#[^\W\d][/.][^\W\d]\.?|#(NV|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI)"
+    r"|(Err|Fehler|Errore?|Erro|Fout) ?:\d{3}|#{3,}"
+)
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-# What a spreadsheet would take for a number, a date or a truth, and save in its own spelling.
-_CONVERTED = re.compile(rf"true|false|(?=.*\d)([\W\d_etz]|[ap]m?|{_MONTH}+)++", re.IGNORECASE)
-_UNCHANGED = re.compile(r"0|[1-9][0-9]{0,8}|[0-9]{4}-[0-9]{2}-[0-9]{2}")
+# What a spreadsheet would take for a number or a date, and save in its own spelling.
+_CONVERTED = re.compile(rf"(?=.*\d)([\W\d_etz]|[ap]m?|{_MONTH}+)++", re.IGNORECASE)
+_UNCHANGED = re.compile(r"0|[1-9][0-9]{0,8}")
 _WORKBOOK_ESCAPE = re.compile(r"x[0-9a-fA-F]{4}_")
+_SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,15})?[eE]\+?0?[0-9]")
+_TRUTHS: Final = {
+    **dict.fromkeys(("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), True),
+    **dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar", "☐"), False),
+}
 
 Cell = str | int | None
 
@@ -29,6 +38,12 @@ class Row(NamedTuple):
 
     line: int
     cells: dict[int, str]
+    struck: tuple[int, ...] = ()  # the columns whose text is struck out
+
+    @property
+    def size(self) -> int:
+        """About how much memory the row takes."""
+        return sum(map(len, self.cells.values())) + 16 * len(self.cells) + 100
 
 
 class BrokenSheetError(UnreadableError):
@@ -39,20 +54,9 @@ class BrokenSheetError(UnreadableError):
         self.line = line
 
 
-class Tidier:
-    """Tidies the cells of one sheet, row by row."""
-
-    def __init__(self) -> None:
-        self._misdecoded: bool | None = None
-
-    def filled(self, cells: Iterable[tuple[int, str]]) -> dict[int, str]:
-        """Tidy the spaces in each cell, and leave out those that hold nothing."""
-        texts = {column: text for column, text in cells if text}
-        if self._misdecoded is None and texts:
-            self._misdecoded = texts.get(0, "").startswith(_MISDECODED_MARK)
-        if self._misdecoded:
-            texts = {column: _decoded_again(text) for column, text in texts.items()}
-        return {column: tidy for column, text in texts.items() if (tidy := _tidy(text))}
+def filled(cells: Iterable[tuple[int, str]]) -> dict[int, str]:
+    """Tidy the spaces in each cell, and leave out those that hold nothing."""
+    return {column: tidy for column, text in cells if text and (tidy := _tidy(text))}
 
 
 def protect(text: str) -> str:
@@ -60,7 +64,9 @@ def protect(text: str) -> str:
     altered = (
         text != _tidy(text)
         or not text.isprintable()
-        or text.startswith((ESCAPED, "#", "Err:"))
+        or text.startswith((ESCAPED, "#"))
+        or is_error(text)
+        or checkbox(text) is not None
         or (_CONVERTED.fullmatch(text) and not _UNCHANGED.fullmatch(text))
         or _WORKBOOK_ESCAPE.search(text)
     )
@@ -68,12 +74,32 @@ def protect(text: str) -> str:
 
 
 def restore(cell: str) -> str:
+    """Return the text that a cell stands for, and refuse a formula that failed."""
+    if cell.startswith(UNCOMPUTED):
+        raise UnreadableError(
+            f"The formula in cell {cell.removeprefix(UNCOMPUTED)} has no saved result. Open the"
+            " workbook in a spreadsheet program, recalculate it and save it again."
+        )
     if _FAILED.fullmatch(cell):
         raise UnreadableError(
             f"A cell shows {quote(cell)}: the spreadsheet tried to compute it. Format it as text,"
             " and type it again."
         )
     return unescaped(cell)
+
+
+def is_error(cell: str) -> bool:
+    return cell.startswith(UNCOMPUTED) or bool(_FAILED.fullmatch(cell))
+
+
+def checkbox(cell: str) -> bool | None:
+    """Return whether a checkbox is ticked, or None for any other cell."""
+    return _TRUTHS.get(cell.lower())
+
+
+def plain_number(cell: str) -> str:
+    """Return "3" for "3E+00", and any other cell as it is."""
+    return f"{float(cell.replace(',', '.')):.15g}" if _SCIENTIFIC.fullmatch(cell) else cell
 
 
 @lru_cache(maxsize=1024)
@@ -97,14 +123,6 @@ def no_heading(column: int, text: str) -> UnreadableError:
         f"{quote(text)} stands in column {column_name(column)}, which has no heading. Move it, or"
         ' head the column "comment". In CSV, put quotes around a cell that holds a comma.'
     )
-
-
-def _decoded_again(text: str) -> str:
-    try:
-        raw = b"".join(char.encode("latin-1" if char <= "\xff" else "cp1252") for char in text)
-        return raw.decode("utf-8-sig")
-    except UnicodeError:  # typed after the file was opened
-        return text
 
 
 def _tidy(text: str) -> str:

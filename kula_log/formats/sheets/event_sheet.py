@@ -22,9 +22,9 @@ from kula_log.formats.sheets.cells import (
     no_heading,
     restore,
 )
-from kula_log.formats.sheets.columns import COLUMNS
 from kula_log.formats.sheets.event_rows import event_type, read_event
-from kula_log.formats.sheets.facts import Budget, Fact, GameColumns, fact, read_header
+from kula_log.formats.sheets.header_facts import Budget, Fact, GameColumns, fact, read_header
+from kula_log.formats.sheets.writer import COLUMNS
 from kula_log.formats.vocabulary import TRACKS
 
 HEADINGS: Final = {

@@ -9,13 +9,15 @@ from msgspec import structs
 
 from engine.events import EVENT_TYPES
 from engine.game import Game
+from engine.problems import Problem
 from engine.words import quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import TYPE_WORDS
 from kula_log.formats.game_builder import COMMENT, GameBuilder
-from kula_log.formats.sheets import delimited, event_sheet, score_layout, score_sheet
+from kula_log.formats.sheets import csv_rows, event_sheet, score_layout, score_sheet
 from kula_log.formats.sheets.cells import BrokenSheetError, Row, heading_key
-from kula_log.formats.sheets.facts import fact_above
+from kula_log.formats.sheets.header_facts import fact_above
+from kula_log.formats.sheets.rows import Rows
 
 MAX_ABOVE: Final = 100  # filled rows above the headings
 
@@ -32,7 +34,7 @@ class _NoTableError(BrokenSheetError):
 
 def read_delimited(blocks: Iterator[bytes], path: str | None) -> Iterator[Game]:
     try:
-        yield from _games(delimited.read_rows(blocks, _is_heading), path)
+        yield from _games(Rows(csv_rows.read_rows(blocks, _is_heading)), path)
     except BrokenSheetError as error:
         yield _broken(error, path)
 
@@ -43,7 +45,7 @@ def read_workbook(stream: io.BufferedIOBase, path: str | None) -> Iterator[Game]
 
     found = False
     try:
-        for name, rows in read_worksheets(stream):
+        for name, rows, _ in read_worksheets(stream):
             try:
                 for game in _games(rows, path):
                     yield _on_worksheet(game, name) if found else game
@@ -56,7 +58,7 @@ def read_workbook(stream: io.BufferedIOBase, path: str | None) -> Iterator[Game]
         yield _broken(error, path)
 
 
-def _games(rows: Iterator[Row], path: str | None) -> Iterator[Game]:
+def _games(rows: Rows, path: str | None) -> Iterator[Game]:
     above: list[Row] = []
     for row in islice(rows, MAX_ABOVE + 1):
         if event_sheet.is_headings(row) or score_layout.is_headings(row):
@@ -82,7 +84,8 @@ def _games(rows: Iterator[Row], path: str | None) -> Iterator[Game]:
     first = next(games)
     if titles:
         first.source.mentions[COMMENT] = titles[0].line
-    yield first
+    hints = (Problem("hint", code, text, 0, line, path) for line, code, text in rows.hints)
+    yield structs.replace(first, source=structs.replace(first.source, hints=tuple(hints)))
     yield from games
 
 

@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 from engine.words import fold, quote, suggest
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.sheets.cells import Row, column_name, heading_key, restore
-from kula_log.formats.sheets.facts import FACT_COLUMNS
+from kula_log.formats.sheets.header_facts import FACT_COLUMNS
 from kula_log.formats.vocabulary import TRACKS
 
 FINAL: Final = -1  # the turn of a row or column of final totals

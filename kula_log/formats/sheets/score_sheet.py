@@ -13,9 +13,9 @@ from kula_log.formats.notation import phrases
 from kula_log.formats.notation.tokens import Words
 from kula_log.formats.sheets import score_layout
 from kula_log.formats.sheets.cells import BrokenSheetError, Row, heading_key, no_heading, restore
-from kula_log.formats.sheets.facts import Budget, Fact, GameColumns
+from kula_log.formats.sheets.header_facts import Budget, Fact, GameColumns
+from kula_log.formats.sheets.score_events import MAX_ROWS, TOO_LONG, Scores
 from kula_log.formats.sheets.score_layout import DERIVED, Label, Layout, label, turn_in
-from kula_log.formats.sheets.scores import MAX_ROWS, TOO_LONG, Scores
 from kula_log.formats.vocabulary import TRACKS
 
 _PAIR = re.compile(r"([^/]+)/([^/]+)")

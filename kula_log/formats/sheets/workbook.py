@@ -5,8 +5,8 @@ import io
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from typing import Any, Final
+from contextlib import contextmanager
+from typing import Any, Final, NamedTuple
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
@@ -15,25 +15,52 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from engine.limits import MAX_EVENTS
 from engine.problems import KulaError
-from kula_log.formats.sheets.cells import BrokenSheetError, Cell, Row, Tidier, column_name
-from kula_log.formats.sheets.package import MAX_ROWS, require_modest, unpacked_size
+from kula_log.formats.sheets.cells import (
+    MAX_COLUMNS,
+    UNCOMPUTED,
+    BrokenSheetError,
+    Cell,
+    Row,
+    column_name,
+    filled,
+)
+from kula_log.formats.sheets.rows import Rows
+from kula_log.formats.sheets.workbook_zip import unpack
 from kula_log.formats.text import MAX_GAME
 
+MAX_ROWS: Final = 1_048_576  # as in Excel
 _MAX_CELL: Final = 32_767  # characters; Excel's limit
-_MAX_AREA: Final = 100_000_000  # empty cells before a filled one take time too
+_MAX_AREA: Final = 20_000_000  # empty cells before a filled one take time too
 _TOO_LARGE = "These games are too large for one workbook. Write them as .csv or .jsonl."
 
 
-def read_worksheets(stream: io.BufferedIOBase) -> Iterator[tuple[str, Iterator[Row]]]:
-    """Yield each worksheet's name and the rows that hold anything."""
+class Worksheet(NamedTuple):
+    name: str
+    rows: Rows
+    hidden: bool = False
+
+
+def read_worksheets(stream: io.BufferedIOBase) -> list[Worksheet]:
+    """Return the worksheets, whose rows are read when they are asked for."""
     with _as_damage():
-        if not stream.seekable():
-            stream = io.BytesIO(stream.read(MAX_GAME))
-        require_modest(stream)
-        book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-    with closing(book):
+        package = unpack(stream if stream.seekable() else io.BytesIO(stream.read(MAX_GAME)))
+        # openpyxl parses through defusedxml, and gives either a formula or its result.
+        book = openpyxl.load_workbook(
+            package.stream, read_only=True, data_only=True, keep_links=False
+        )
+        formulas = None
+        if package.has_formulas:
+            formulas = openpyxl.load_workbook(package.stream, read_only=True, keep_links=False)
+        sheets = []
         for sheet in book.worksheets:
-            yield sheet.title, _rows(sheet)
+            cells = _cells(sheet)
+            if formulas:
+                cells = _marking_uncomputed(
+                    cells, _cells(formulas[sheet.title]), package.zero_is_placeholder
+                )
+            rows = Rows(_rows(cells), book.epoch.date())
+            sheets.append(Worksheet(sheet.title, rows, sheet.sheet_state != "visible"))
+        return sheets
 
 
 def write_workbook(
@@ -64,8 +91,10 @@ def write_workbook(
             sheet.append([_cell(sheet, value, bold=number == 0) for value in row])
     finally:
         book.save(packed)  # which also removes openpyxl's scratch file
-    if unpacked_size(packed) > MAX_GAME:
-        raise KulaError(_TOO_LARGE)
+    try:
+        unpack(packed)
+    except BrokenSheetError:
+        raise KulaError(_TOO_LARGE) from None
     stream.write(packed.getvalue())
 
 
@@ -82,32 +111,51 @@ def _cell(sheet: Any, value: Cell, *, bold: bool) -> object:
     return cell
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _cells(sheet: Any) -> Iterator[Sequence[Any]]:
     sheet.reset_dimensions()  # the stated size may be wrong, and would then hide cells
-    values, area, tidier = sheet.iter_rows(values_only=True), 0, Tidier()
+    yield from sheet.iter_rows()
+
+
+def _marking_uncomputed(
+    results: Iterator[Sequence[Any]], formulas: Iterator[Sequence[Any]], zero_is_placeholder: bool
+) -> Iterator[Sequence[Any]]:
+    """Mark each formula that has no result. Read as empty, it would leave a score standing."""
+    for row, written in zip(results, formulas, strict=True):
+        for cell, formula in zip(row, written, strict=True):
+            if formula.data_type == "f":
+                empty = cell.value is None and cell.data_type == "n"  # text may rightly be empty
+                if empty or (zero_is_placeholder and cell.value is not None):
+                    cell._value = UNCOMPUTED + cell.coordinate  # a read-only cell has no setter
+        yield row
+
+
+def _rows(sheet: Iterator[Sequence[Any]]) -> Iterator[Row]:
+    area = 0
     for line in range(1, MAX_ROWS + 2):
         with _as_damage(line):
-            row = next(values, None)
+            row = next(sheet, None)
             if row is None:
                 return
             area += len(row)
-            if row.count(None) == len(row) and area <= _MAX_AREA:
-                continue
-            cells = tidier.filled(
-                (at, _text(value)) for at, value in enumerate(row) if value is not None
+            if area > _MAX_AREA or len(row) > MAX_COLUMNS:
+                break
+            cells = filled(
+                (at, _text(cell)) for at, cell in enumerate(row) if cell.value is not None
             )
-        if area > _MAX_AREA:
-            break
+            struck = tuple(at for at in cells if row[at].has_style and row[at].font.strike)
         if cells:
-            yield Row(line, cells)
+            yield Row(line, cells, struck)
     raise BrokenSheetError(
-        f"The worksheet is past the limit of {MAX_ROWS:,} rows or {_MAX_AREA:,} cells. Clear what"
-        " lies far below and to the right of the table.",
+        f"The worksheet is past the limit of {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or"
+        f" {_MAX_AREA:,} cells. Clear what lies far below and to the right of the table.",
         line,
     )
 
 
-def _text(value: object) -> str:
+def _text(cell: Any) -> str:
+    value = cell.value
+    if type(value) is int and cell.has_style and cell.number_format.lstrip('"\\').startswith("+"):
+        return f"{value:+}"  # a gain, as the sheet shows it
     if isinstance(value, float):
         return f"{value:.15g}"  # the digits that a spreadsheet shows
     if isinstance(value, datetime.datetime):

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Final
 
 from kula_log.formats.errors import UnreadableError
-from kula_log.formats.sheets.cells import MAX_COLUMNS, BrokenSheetError, Cell, Row, Tidier
+from kula_log.formats.sheets.cells import MAX_COLUMNS, BrokenSheetError, Cell, Row, filled
 from kula_log.formats.text import MAX_LINE, MAX_LINES
 from kula_log.support.escaping import not_a_formula
 
@@ -19,7 +19,7 @@ _ADVICE = 'Put a cell that holds a quote or the separator in quotes, and write "
 
 
 def read_rows(blocks: Iterator[bytes], is_heading: Callable[[str], bool]) -> Iterator[Row]:
-    """Yield the rows that hold anything. The separator is the one that parts the headings."""
+    """Yield the rows that hold anything. The separator is the one that splits the headings."""
     lines = _Lines(blocks)
     head = list(islice(iter(lines.next_filled, None), 100))
     if head and (stated := _STATED.fullmatch(head[0][1])) and stated[1] in _SEPARATORS:
@@ -84,7 +84,7 @@ def _fit(lines: list[str], separator: str, is_heading: Callable[[str], bool]) ->
 
 
 def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:
-    tidier, start = Tidier(), 1  # of the row being read
+    start = 1  # of the row being read
     read = size = last_filled = 0
 
     def texts() -> Iterator[str]:
@@ -100,7 +100,7 @@ def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:
 
     try:
         for cells in csv.reader(texts(), delimiter=separator, skipinitialspace=True, strict=True):
-            if cells and (found := tidier.filled(enumerate(cells))):
+            if cells and (found := filled(enumerate(cells))):
                 if max(found) >= MAX_COLUMNS:
                     raise UnreadableError(f"This row is past the limit of {MAX_COLUMNS:,} columns.")
                 yield Row(start, found)

@@ -9,7 +9,7 @@ from engine.game import Game
 from engine.start import first_turn
 from kula_log.formats.notation.writer import AFTERWORDS, Writer, write_resources
 from kula_log.formats.sheets.cells import Cell, protect
-from kula_log.formats.sheets.delimited import write_rows
+from kula_log.formats.sheets.csv_rows import write_rows
 
 # Each with its width in a workbook. What most rows use comes first.
 COLUMNS: Final = {

@@ -14,7 +14,7 @@ from kula_log.formats.fields import build
 from kula_log.formats.game_builder import MAX_FAULTS, GameBuilder
 from kula_log.formats.notation.tokens import quoted
 from kula_log.formats.sheets.cells import BrokenSheetError
-from kula_log.formats.sheets.facts import Fact, read_header
+from kula_log.formats.sheets.header_facts import Fact, read_header
 from kula_log.formats.sheets.score_layout import FINAL
 
 MAX_ROWS = 20_000
