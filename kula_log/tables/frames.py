@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Final
 
 import polars as pl
 
@@ -15,6 +15,9 @@ from kula_log.tables import TABLES
 from kula_log.tables.declaration import GAME_ID, AnyTable, DerivedTable, SqlType, Table
 
 Games = Game | Replay | StrPath
+
+# Rows take several times more room in Python than in a frame, so only so many are held at once.
+_BATCH_EVENTS: Final = 20_000
 
 _POLARS_TYPES: dict[SqlType, pl.DataType] = {
     "VARCHAR": pl.String(),
@@ -31,10 +34,22 @@ def frames(games: Games | Iterable[Games], *names: str) -> dict[str, pl.DataFram
     for name in names:
         if name not in TABLES:
             raise KulaError(f"There is no table {quote(name)}. {suggest(name, TABLES)}")
-    batch = Batch(TABLES[name] for name in names or TABLES)
-    for result in _replays(games):
+    made = list(_in_batches(_replays(games), [TABLES[name] for name in names or TABLES]))
+    return {name: pl.concat([each[name] for each in made], rechunk=False) for name in made[0]}
+
+
+def _in_batches(
+    results: Iterable[Replay], tables: list[AnyTable]
+) -> Iterator[dict[str, pl.DataFrame]]:
+    """Yield the frames of some games at a time, and at least once."""
+    batch, events = Batch(tables), 0
+    for result in results:
+        if events >= _BATCH_EVENTS:
+            yield batch.frames()
+            batch, events = Batch(tables), 0
         batch.add(result)
-    return batch.frames()
+        events += len(result.game.events) + 1
+    yield batch.frames()
 
 
 def _replays(games: Games | Iterable[Games]) -> Iterator[Replay]:

@@ -10,6 +10,7 @@ from hypothesis import given, settings, strategies as st
 
 import kula_log
 from kula_log import Deliver, Explore, Game, Header
+from kula_log.support.samples import samples_folder
 from kula_log.tables import TABLES
 from tests.questions.playtests import BROKEN, FRIDAY, RULES, SUNDAY
 from tests.strategies import played_games
@@ -270,3 +271,11 @@ def test_the_small_tables_add_up_to_the_ledger(game):
     by_turn = rows(result, "turn_totals", "ledger_rows gifts returns")
     assert sum(row[0] for row in by_turn) == sum(row.seq > 0 for row in result.ledger)
     assert sum(row[1] + row[2] for row in by_turn) == len(result.state.journal.gifts)
+
+
+def test_frames_are_the_same_however_many_batches_make_them(monkeypatch):
+    logs = sorted(samples_folder().glob("*.kula"))
+    at_once = kula_log.frames(logs)
+    monkeypatch.setattr("kula_log.tables.frames._BATCH_EVENTS", 1)
+    for name, frame in kula_log.frames(logs).items():
+        assert frame.equals(at_once[name]), name
