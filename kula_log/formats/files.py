@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -42,7 +43,10 @@ def read_games(path: StrPath) -> Iterator[Game]:
 
 
 def read(path: StrPath, game: int | str | None = None) -> Game:
-    """Return a file's only game, or the one with this number (from 1) or id."""
+    """Return a file's only game, or the one with this id or number (from 1).
+
+    Text such as "1" means the game with that id if there is one. An integer means the place first.
+    """
     pieces = split_games(path)
     if game is None:
         first = next(pieces)
@@ -51,16 +55,29 @@ def read(path: StrPath, game: int | str | None = None) -> Game:
             raise UsageError(f"{path} holds {many} games. Choose one with --game N or ID.")
         return parse_piece(first)
     wanted, number = str(game), 0
-    if isinstance(game, int) or (wanted.isdecimal() and len(wanted) < 10):
-        for number, piece in enumerate(pieces, 1):
-            if number == int(wanted):
+    place = int(wanted) if wanted.removeprefix("-").isdecimal() and len(wanted) < 10 else None
+    at_place = None
+    for number, piece in enumerate(pieces, 1):
+        if number == place:
+            at_place = piece
+            if isinstance(game, int):
+                break
+        if (place is None or _may_have_id(piece, wanted)) and parse_piece(piece).id == wanted:
+            if not isinstance(game, int):
                 return parse_piece(piece)
-    for number, found in enumerate(read_games(path), 1):  # noqa: B007 - for the message
-        if found.id == wanted:
-            return found
+            at_place = piece  # unless a game has that number
+    if at_place is not None:
+        return parse_piece(at_place)
     raise UsageError(
         f"{path} holds {count(number, 'game')}, and none is number or id {quote(game)}."
     )
+
+
+def _may_have_id(piece: Chunk | Game, digits: str) -> bool:
+    """Rule out most games of a long file without parsing them."""
+    if isinstance(piece, Game):
+        return piece.header.id == digits
+    return re.search(rb"(?i)id\W*" + digits.encode(), piece.text) is not None
 
 
 def parse(data: str | bytes, name: str | None = None) -> list[Game]:
@@ -99,25 +116,12 @@ def parse_piece(piece: Chunk | Game) -> Game:
 
 def write(games: Game | Iterable[Game], path: StrPath) -> int:
     """Write games in the format of the path's extension, whole or not at all. Return how many."""
-    from kula_log.formats.writing import dump, writing
+    from kula_log.formats.writing import write_games
 
     kind = format_of(path)
     if kind is None:
         raise KulaError(f"{path}: the format is unknown. End the name in {', '.join(FORMATS)}.")
-    written = 0
-
-    def whole(games: Iterable[Game]) -> Iterator[Game]:
-        nonlocal written
-        for game in games:
-            if game.source.unreadable:
-                lines = "\n".join(map(str, game.source.unreadable))
-                raise KulaError(f"{lines}\nNothing was written, since these lines would be lost.")
-            written += 1
-            yield game
-
-    with writing(Path(path)) as stream:
-        dump(whole([games] if isinstance(games, Game) else games), kind, stream)
-    return written
+    return write_games([games] if isinstance(games, Game) else games, kind, Path(path))
 
 
 def find_logs(

@@ -67,3 +67,31 @@ def test_a_little_fuzzing(reader, tmp_path, monkeypatch):
     sound = fuzz.seeds()[reader]
     for seed in range(25):
         fuzz.try_one(reader, sound, random.Random(seed), tmp_path)
+
+
+TOO_LARGE = {
+    "name": kula_log.Game(kula_log.Header(players=("Ana", "B" * 101))),
+    "header": kula_log.Game(
+        kula_log.Header(players=("Ana", "Ben"), tags={f"t{n}": "x" * 9000 for n in range(120)})
+    ),
+    "cell": kula_log.Game(
+        kula_log.Header(players=("Ana", "Ben")),
+        [
+            kula_log.Deliver(
+                "Ana", ("Fiji",), changes=(kula_log.Change("Ana", vp=1, why="x" * 9000),) * 20
+            )
+        ],
+    ),
+}
+
+
+@pytest.mark.parametrize("extension", ["kula", "jsonl", "json", "csv", "xlsx"])
+@pytest.mark.parametrize("part", TOO_LARGE)
+def test_what_is_written_can_be_read_and_what_is_refused_loses_nothing(tmp_path, part, extension):
+    (path := tmp_path / f"a.{extension}").write_text("earlier")
+    try:
+        kula_log.write(TOO_LARGE[part], path)
+    except kula_log.KulaError:
+        assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+    else:
+        assert kula_log.read(path) == TOO_LARGE[part]
