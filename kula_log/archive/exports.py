@@ -11,6 +11,7 @@ import duckdb
 import msgspec
 import polars as pl
 import pyarrow as pa
+from pyarrow.compute import replace_substring_regex
 
 from engine.problems import KulaError
 from kula_log.archive.connections import reading
@@ -20,6 +21,8 @@ from kula_log.support.escaping import not_a_formula
 from kula_log.tables import TABLES
 
 _encode: Final = msgspec.json.Encoder(decimal_format="number").encode
+# How Arrow spells DuckDB's infinite dates and times.
+_INFINITE: Final = r"<value out of range: (-?)(2147483647|9223372036854775807)>"
 _BEYOND_ASCII: Final = re.compile("[\x7f-\U0010ffff]+")
 
 
@@ -73,8 +76,12 @@ def export_tables(archive: Path, folder: Path, *, force: bool) -> list[Path]:
 
 
 def with_plain_values(part: pl.DataFrame) -> pl.DataFrame:
-    """Return dates and times as text, since SQL has some, such as 'infinity', that Python lacks."""
-    return pl.DataFrame(map(_times_as_text, part))
+    """Return values that Python and JSON can hold, at any depth.
+
+    Dates and times become text, since SQL has some, such as 'infinity', that Python lacks. So do
+    a map's keys, unless they are lists or the like: then the map becomes a list of pairs.
+    """
+    return pl.DataFrame(map(_plain_column, part))
 
 
 def nested_text(value: object) -> str:
@@ -82,13 +89,30 @@ def nested_text(value: object) -> str:
     return _encode(value).decode()
 
 
-def _times_as_text(column: pl.Series) -> pl.Series:
-    kind = column.dtype
-    if isinstance(kind, pl.List) and kind.inner.is_temporal():
-        return pl.Series(column.name, column.to_arrow().cast(pa.large_list(pa.string())))
-    return (
-        pl.Series(column.name, column.to_arrow().cast("string")) if kind.is_temporal() else column
-    )
+def _plain_column(column: pl.Series) -> pl.Series:
+    if not (column.dtype.is_temporal() or column.dtype.is_nested()):
+        return column
+    # Copied, since Arrow cannot put the parts of a slice together again.
+    return pl.Series(column.name, _plain_array(pa.concat_arrays([column.to_arrow()])))
+
+
+def _plain_array(values: pa.Array) -> pa.Array:
+    kind, nulls = values.type, values.is_null()
+    if pa.types.is_temporal(kind):
+        return replace_substring_regex(values.cast("string"), _INFINITE, r"\1infinity")
+    if pa.types.is_struct(kind):
+        fields = map(_plain_array, values.flatten())
+        return pa.StructArray.from_arrays(list(fields), kind.names, mask=nulls)
+    if pa.types.is_map(kind):
+        keys, items = _plain_array(values.keys), _plain_array(values.items)
+        if pa.types.is_nested(keys.type) or pa.types.is_large_binary(keys.type):
+            pairs = pa.StructArray.from_arrays([keys, items], ["key", "value"])
+            return pa.ListArray.from_arrays(values.offsets, pairs, mask=nulls)
+        return pa.MapArray.from_arrays(values.offsets, keys.cast("string"), items, mask=nulls)
+    if pa.types.is_nested(kind):
+        lists = values.cast(pa.large_list(kind.value_type))
+        return pa.LargeListArray.from_arrays(lists.offsets, _plain_array(lists.values), mask=nulls)
+    return values
 
 
 def _flat(column: pl.Series) -> pl.Series:

@@ -30,7 +30,7 @@ _EXOTIC: Final = re.compile(r"\b(INTERVAL|BIT|BIGNUM|UNION|VARIANT|GEOMETRY|TIME
 
 
 class QueryError(KulaError):
-    """A query that is wrong, not allowed, or too slow."""
+    """A query that is wrong, not allowed, too slow or too large."""
 
 
 def whole(
@@ -53,10 +53,15 @@ def parts(
 ) -> Iterator["pl.DataFrame"]:
     """Yield a result a part at a time. An empty result has one part, which gives its columns."""
     with reading(archive, seconds=seconds) as db, _explained(db, seconds):
-        result = _interruptibly(db, lambda: _run(db, query, parameters))
+        query = _only_statement(db, query)
+        with _numbered_as_typed(query, query.strip()):
+            result = _interruptibly(db, lambda: _run(db, query, parameters))
         names = _distinct(result.columns)
         result = _without_exotic_types(result if limit is None else result.limit(limit))
-        with closing(_interruptibly(db, lambda: result.to_arrow_reader(_PART_ROWS))) as reader:
+        with (
+            _numbered_as_typed(query, result.sql_query()),
+            closing(_interruptibly(db, lambda: result.to_arrow_reader(_PART_ROWS))) as reader,
+        ):
             empty = True
             while (batch := _interruptibly(db, lambda: next(reader, None))) is not None:
                 empty = False
@@ -81,19 +86,53 @@ def _statements(db: DuckDBPyConnection, script: str) -> list[str]:
         raise QueryError("The query is empty. Try: SELECT * FROM games")
     if any(statement.type.name not in _READING for statement in statements):
         raise QueryError(_READ_ONLY)
-    return [statement.query for statement in statements]
+    queries, offset = [], 0
+    for statement in statements:
+        # Blank lines stand in for the earlier queries, so that an error names the script's line.
+        start = max(script.find(statement.query, offset), offset)
+        queries.append("\n" * script.count("\n", 0, start) + statement.query)
+        offset = start + len(statement.query)
+    return queries
+
+
+def _only_statement(db: DuckDBPyConnection, script: str) -> str:
+    """Return the query without the semicolons and comments after it, so that it can be wrapped."""
+    query, *more = _statements(db, script)
+    if more:
+        raise QueryError(f"This is {len(more) + 1} queries. Give one at a time.")
+    text = query.encode()  # DuckDB counts bytes
+    for offset, kind in reversed(duckdb.tokenize(query)):
+        if kind != duckdb.token_type.comment and not text.startswith(b";", offset):
+            break
+        text = text[:offset]
+    return text.decode()
 
 
 def _run(db: DuckDBPyConnection, query: str, parameters: Parameters) -> DuckDBPyRelation:
-    statements = _statements(db, query)
-    if len(statements) > 1:
-        raise QueryError(f"This is {len(statements)} queries. Give one at a time.")
     result = db.sql(
         query, params=dict(parameters) if isinstance(parameters, Mapping) else parameters
     )
     if result is None:
         raise QueryError(_READ_ONLY)
     return result
+
+
+@contextmanager
+def _numbered_as_typed(query: str, wrapped: str) -> Iterator[None]:
+    """Have an error count lines in the query as typed, not in the SQL wrapped round it."""
+
+    def first_line(text: str) -> int:
+        return text.count("\n", 0, max(text.find(query.strip()), 0))
+
+    def as_typed(line: re.Match[str]) -> str:  # as wide as it was, since a caret points into it
+        number = int(line[1]) - first_line(wrapped) + first_line(query)
+        return f"LINE {number}:".ljust(len(line[0]))
+
+    try:
+        yield
+    except (duckdb.Error, OSError) as error:
+        error.args = (re.sub(r"(?m)^LINE (\d+):", as_typed, str(error)),)
+        raise
 
 
 def _interruptibly(db: DuckDBPyConnection, work: Callable[[], _T]) -> _T:
@@ -156,10 +195,12 @@ def _distinct(names: Sequence[str]) -> list[str]:
 def _explained(db: DuckDBPyConnection, seconds: float | None) -> Iterator[None]:
     try:
         yield
-    except (duckdb.Error, OSError) as error:  # Arrow reports a late failure as an OSError
+    except (duckdb.Error, OSError, MemoryError) as error:  # Arrow's late failures are OSErrors
         message = str(error).strip()
         if seconds is not None and "maximum execution time" in message:
             message = f"The query was stopped after {seconds:g} seconds. Ask for less."
+        elif isinstance(error, MemoryError) or message.startswith("Out of Memory"):
+            message = "The query ran out of memory, and was stopped. Ask for fewer rows or columns."
         elif isinstance(error, duckdb.PermissionException):
             message = "SQL here reads only the archive, and cannot touch other files."
         elif isinstance(error, _UNKNOWN_NAME) and schema.is_outdated(db):

@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 
 from kula_log import KulaError, QueryError
+from kula_log.archive import connections, queries
 from kula_log.archive.exports import csv_text, json_text, write_parquet
 from kula_log.tables import TABLES
 
@@ -115,3 +116,54 @@ def test_export_writes_every_table_and_overwrites_only_if_asked(samples, tmp_pat
 def test_an_unknown_game_is_named(samples):
     with pytest.raises(KulaError, match="no game with the id"):
         samples.game("nobody's")
+
+
+@pytest.mark.parametrize("end", ["; -- all", ";; /* é */\n-- more\n", " -- a; b"])
+def test_a_comment_may_follow_a_query(samples, end):
+    query = f"SELECT 'é;' || ?, INTERVAL 1 DAY{end}"
+    assert samples.sql(query, ["--"], limit=5).rows() == [("é;--", "1 day")]
+
+
+@pytest.mark.parametrize("limit", [None, 5])
+@pytest.mark.parametrize("column", ["1", "INTERVAL 1 DAY"])
+def test_an_error_names_the_line_as_typed(samples, limit, column):
+    query = f"\n-- a remark\nSELECT {column},\n  status::INT FROM games;"
+    with pytest.raises(QueryError, match="LINE 4:"):
+        samples.sql(query, limit=limit)
+
+
+def test_an_error_in_a_script_names_the_scripts_line(samples):
+    _, second = queries.split(samples.path, "SELECT\n1;\nSELECT status::INT FROM games")
+    with pytest.raises(QueryError, match="LINE 3:"):
+        samples.sql(second)
+
+
+@pytest.mark.parametrize(
+    "greedy",
+    ["SELECT list(range) FROM range(1e9::BIGINT)", "FROM range(1e9::BIGINT) ORDER BY -range"],
+)
+def test_a_query_that_exhausts_memory_is_refused(samples, monkeypatch, greedy):
+    monkeypatch.setattr(connections, "QUERY_MEMORY", "30MB")
+    with pytest.raises(QueryError, match="ran out of memory"):
+        samples.sql(greedy)
+    assert samples.sql("SELECT 1").item() == 1
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        ("histogram(true)", {"true": 1}),
+        ("histogram(1.5::DOUBLE)", {"1.5": 1}),
+        ("histogram(DATE '2026-03-04')", {"2026-03-04": 1}),
+        ("MAP {[1]: 2}", [{"key": [1], "value": 2}]),
+        ("{'a': [[DATE '2026-03-04']]::DATE[1][]}", {"a": [["2026-03-04"]]}),
+        ("'infinity'::DATE", "infinity"),
+        ("{'a': ['-infinity'::DATE, NULL]}", {"a": ["-infinity", None]}),
+        ("MAP {1: 'infinity'::TIMESTAMP}", {"1": "infinity"}),
+    ],
+)
+def test_nested_values_can_be_written(samples, value, shown):
+    one = f"SELECT {value} AS v"
+    result = samples.sql(f"{one} UNION ALL SELECT NULL UNION ALL {one}")[1:]
+    assert json.loads("".join(json_text([result]))) == [{"v": None}, {"v": shown}]
+    assert "".join(csv_text([result])).startswith("v\n")
