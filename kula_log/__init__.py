@@ -4,6 +4,7 @@ Each is imported when it is first used, so that no heavy library loads before it
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -96,6 +97,19 @@ _HOMES = {
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 __all__ = sorted(_HOME_OF)
+
+
+def _require_our_engine() -> None:
+    """Python looks beside a user's script first, where an `engine` of their own hides ours."""
+    found = find_spec("engine")
+    if found and found.origin and not (found.parent and find_spec("engine.referee")):
+        raise ImportError(
+            f"{found.origin} is in the way of kula-log's own package, which is also called"
+            ' "engine". Rename yours, or run the program from another folder.'
+        )
+
+
+_require_our_engine()
 
 
 def __getattr__(name: str) -> object:

@@ -79,3 +79,16 @@ def browser():
         stop("no Chromium: put it on the PATH or set KULA_CHROMIUM to run the browser tests")
     with chromium() as opened:
         yield opened
+
+
+@pytest.fixture
+def symlink():
+    """Make a symbolic link, or skip the test where that needs a privilege, as on Windows."""
+
+    def symlink(link, target):
+        try:
+            link.symlink_to(target, target_is_directory=(link.parent / target).is_dir())
+        except OSError:
+            pytest.skip("symbolic links cannot be made here")
+
+    return symlink

@@ -46,8 +46,8 @@ class Archive:
     ) -> IndexReport:
         """Make the archive match the logs in these files and folders. Other games stay.
 
-        `waiting` is called if another indexer has to finish first. A path that does not exist
-        raises `MissingPathError`, after the others have been indexed.
+        `waiting` is called if another program has to finish with the archive first. A path that
+        does not exist raises `MissingPathError`, after the others have been indexed.
         """
         return index(
             self.path,

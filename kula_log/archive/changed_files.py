@@ -1,12 +1,13 @@
 """Finding which files have changed since they were indexed, without reading any."""
 
 # A Path for each of a million files is slow, and its tests raise where access is denied.
-# ruff: noqa: PTH112, PTH116, PTH120
+# ruff: noqa: PTH100, PTH112, PTH116, PTH119, PTH120
 
 import os
 import stat
 import time
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Final
 
@@ -51,14 +52,14 @@ class Survey:
                 self.roots.append(root)
         for log in find_logs(self.roots, on_error=self._unlisted):
             self._look_at(os.fspath(log))
-        # Only the system's word that a file is gone counts, not its absence from a listing.
-        for file in self._known_under(self.roots):
-            self._look_at(file)
+        self._look_at_unlisted()
         self._outwait_tick()
 
     def forget(self, paths: Sequence[StrPath]) -> None:
         for given in paths:
-            files = self._known_under([_in_full(given)])
+            # The name as typed comes first: a folder's old place may now be a link to its new one.
+            files = self._spelt_under([os.path.abspath(given)])
+            files = files or self._known_under([_in_full(given)])
             if not files:
                 self.missing.append((os.fspath(given), False))
             for file in files:
@@ -78,6 +79,16 @@ class Survey:
                     folder = above
                 lost.add(folder)
         return sorted(lost)
+
+    def _look_at_unlisted(self) -> None:
+        """Settle the known files that the listing did not give under their known names."""
+        unlisted = [file for file in self._known_under(self.roots) if file not in self._seen]
+        listed = set(map(_place_of, self._seen)) - {None} if unlisted else set()
+        for file in unlisted:
+            if _place_of(file) in listed:  # it has just been found under another name
+                self._drop(file)
+            else:  # only the system's word that a file is gone counts
+                self._look_at(file)
 
     def _look_at(self, file: str) -> None:
         if file in self._seen:
@@ -128,6 +139,30 @@ class Survey:
             self.entries[file] = entry
 
     def _known_under(self, roots: Sequence[str]) -> list[str]:
+        """Return the known files under these paths, by whatever name they were indexed.
+
+        A folder has other names through links, and in another letter case on macOS and Windows.
+        """
+        folders = {_identity(root) for root in roots if os.path.isdir(root)} - {None}
+        files = [root for root in roots if not os.path.isdir(root)]
+        names = {os.path.basename(file).casefold() for file in files}
+        places = set(map(_place_of, files)) - {None}
+
+        @cache
+        def is_inside(folder: str) -> bool:
+            real = Path(os.path.realpath(folder))
+            return any(_identity(each) in folders for each in (real, *real.parents))
+
+        spelt = set(self._spelt_under(roots))
+        return [
+            file
+            for file in self.known
+            if file in spelt
+            or is_inside(os.path.dirname(file))
+            or (os.path.basename(file).casefold() in names and _place_of(file) in places)
+        ]
+
+    def _spelt_under(self, roots: Sequence[str]) -> list[str]:
         files, folders = set(roots), tuple(root.rstrip(os.sep) + os.sep for root in roots)
         return [file for file in self.known if file in files or file.startswith(folders)]
 
@@ -143,6 +178,22 @@ def _in_full(given: StrPath) -> str:
     if os.path.isdir(path):
         return os.path.realpath(path)
     return os.fspath(Path(os.path.realpath(path.parent), path.name))
+
+
+def _identity(path: StrPath) -> tuple[int, int] | None:
+    """Return what is the same for every name of a file or folder, if the disk has such a thing."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if status.st_ino else None
+
+
+def _place_of(file: str) -> tuple[object, ...] | None:
+    """Identify a file's entry in its folder. A link to the file is another entry."""
+    folder, name = os.path.split(file)
+    identities = _identity(folder), _identity(file)
+    return None if None in identities else (*identities, name.casefold())
 
 
 def _is_absent(path: str) -> bool:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Final
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -13,6 +14,12 @@ from kula_log.archive.schema import APPLICATION, VERSION
 from kula_log.archive.sql_literals import literal
 from kula_log.formats.detection import is_database
 from kula_log.formats.files import MISSING
+from kula_log.support.atomic_write import cause_of
+
+# DuckDB overshoots its limit, and the result needs room too. At its default of 80%, the system
+# may kill the process before the query is refused.
+QUERY_MEMORY: Final = "50%"
+_IN_USE: Final = ("set lock", "already open in", "handle conflict", "used by another process")
 
 
 @contextmanager
@@ -27,9 +34,11 @@ def connect(**config: str | int) -> Iterator[DuckDBPyConnection]:
         try:
             yield db
         except RuntimeError as error:
-            if str(error) != "Query interrupted":  # which is how DuckDB reports Ctrl-C
+            if str(error) != "Query interrupted":  # which is how DuckDB reports a signal
                 raise
             db.interrupt()
+            if isinstance(error.__cause__, SystemExit):
+                raise error.__cause__ from None
             raise KeyboardInterrupt from None
 
 
@@ -54,6 +63,7 @@ def reading(
             attach(db, path, "archive", "READ_ONLY")
             db.execute("USE archive")
             _check_version(db, path)
+            db.execute(f"SET memory_limit = {literal(QUERY_MEMORY)}")
             if seconds is not None:
                 db.execute(f"SET max_execution_time = {max(1, round(seconds * 1000))}")
             if sealed:
@@ -78,7 +88,7 @@ def _check_magic(path: Path) -> None:
             " or name another with --archive."
         ) from None
     except OSError as error:
-        raise KulaError(f"{path}: cannot be read: {error.strerror}.") from None
+        raise KulaError(f"{path}: cannot be read: {cause_of(error)}.") from None
     raise _foreign(path)
 
 
@@ -101,7 +111,7 @@ def _foreign(path: Path) -> KulaError:
 
 
 def _unusable(path: Path, error: duckdb.Error) -> KulaError:
-    if any(sign in str(error) for sign in ("set lock", "already open in", "handle conflict")):
+    if any(sign in str(error) for sign in _IN_USE):
         return KulaError(
             f"Another program has {path} open for writing. Close it, or have it open the archive"
             " read-only (duckdb -readonly)."

@@ -67,7 +67,8 @@ def index(
         changes = 0, 0, 0
         if survey.entries or outdated or not exists:
             # Loading is a quarter of the work, and costs more in all when it is shared out.
-            with drafting(archive, threads=min(4, max(1, (jobs or cores()) // 2))) as db:
+            threads = min(4, max(1, (jobs or cores()) // 2))
+            with drafting(archive, threads, waiting) as db:
                 index_report.note_games(db)
                 if outdated:
                     schema.upgrade(db)
@@ -78,6 +79,15 @@ def index(
     if survey.missing:
         raise MissingPathError(survey.missing, forget, report)
     return report
+
+
+def files_with_games(archive: Path) -> list[Path]:
+    """Return the logs that an archive was filled from, leaving out files that gave no players."""
+    with reading(archive) as db:
+        found = db.execute(
+            "SELECT DISTINCT file FROM bookkeeping.copies SEMI JOIN players USING (game_id)"
+        )
+        return [Path(os.fsdecode(file)) for (file,) in found.fetchall()]
 
 
 def _recall(archive: Path) -> tuple[dict[str, Entry], bool]:

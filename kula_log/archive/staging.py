@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Final
 
 import duckdb
@@ -19,6 +20,7 @@ from filelock import FileLock, Timeout
 from engine.problems import KulaError
 from kula_log.archive import schema
 from kula_log.archive.connections import attach, connect
+from kula_log.support.atomic_write import share_owner, take_after
 
 # The oldest storage, so that every DuckDB 1.x opens it. A draft needs no recovery log.
 _OPTIONS: Final = "STORAGE_VERSION 'v1.0.0', RECOVERY_MODE no_wal_writes"
@@ -28,6 +30,8 @@ _SETTINGS: Final[dict[str, str | int]] = {
     "disabled_compression_methods": "fsst",  # slow to try, and a dictionary does as well
 }
 _MOST_WASTE: Final = 0.5  # deletions for each copy kept
+# Windows cannot replace a file that is open. This is how many seconds a query gets to finish.
+PATIENCE: Final = 15 if os.name == "nt" else 0
 
 
 @contextmanager
@@ -42,6 +46,7 @@ def only_indexer(archive: Path, waiting: Callable[[], None] | None) -> Iterator[
             if waiting:
                 waiting()
             lock.acquire()
+        share_owner(Path(lock.lock_file), archive)
     try:
         shutil.rmtree(_scratch(archive), ignore_errors=True)  # left by an indexer that was killed
         yield
@@ -50,20 +55,21 @@ def only_indexer(archive: Path, waiting: Callable[[], None] | None) -> Iterator[
 
 
 @contextmanager
-def drafting(archive: Path, threads: int) -> Iterator[DuckDBPyConnection]:
+def drafting(
+    archive: Path, threads: int, waiting: Callable[[], None] | None
+) -> Iterator[DuckDBPyConnection]:
     """Yield a connection to a draft, which becomes the archive if the block succeeds."""
-    scratch = _scratch(archive)
-    draft, exists = scratch / "draft.duckdb", archive.exists()
+    scratch, exists = _scratch(archive), archive.exists()
     try:
-        with _explained(archive):
-            scratch.mkdir()
+        with _explained(archive), _workplace(scratch) as folder:
+            draft = folder / "draft.duckdb"
             if exists:
                 shutil.copyfile(archive, draft)
                 if _recovery_log(archive).exists():  # another client's unfinished business
                     shutil.copyfile(_recovery_log(archive), _recovery_log(draft))
             with connect(threads=threads, **_SETTINGS) as db:
                 attach(db, draft, "archive", _OPTIONS)
-                db.execute("SET temp_directory = ?", [os.fspath(scratch / "spill")])
+                db.execute("SET temp_directory = ?", [os.fspath(folder / "spill")])
                 db.execute("USE archive")
                 if not exists:
                     db.begin()
@@ -72,11 +78,21 @@ def drafting(archive: Path, threads: int) -> Iterator[DuckDBPyConnection]:
                 yield db
                 db.execute("CHECKPOINT archive")
                 draft = _compacted(db, draft)
-            if exists:
-                shutil.copymode(archive, draft)
-            _publish(draft, archive)
+            finished = Path(shutil.move(draft, scratch / "finished.duckdb"))
+            _publish(finished, archive, waiting)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def _workplace(scratch: Path) -> Iterator[Path]:
+    """Make the scratch folder, and yield it unless DuckDB cannot write a database there."""
+    scratch.mkdir()
+    if "?" not in os.fspath(scratch):  # DuckDB takes what follows for the query of a URL
+        yield scratch
+        return
+    with TemporaryDirectory(prefix="kula-") as elsewhere:
+        yield Path(elsewhere)
 
 
 def _compacted(db: DuckDBPyConnection, draft: Path) -> Path:
@@ -91,18 +107,25 @@ def _compacted(db: DuckDBPyConnection, draft: Path) -> Path:
     return compact
 
 
-def _publish(draft: Path, archive: Path) -> None:
+def _publish(draft: Path, archive: Path, waiting: Callable[[], None] | None) -> None:
     with draft.open("rb+") as written:
         os.fsync(written.fileno())
+    take_after(draft, archive)
     _recovery_log(archive).unlink(missing_ok=True)  # it would not fit the new file
-    deadline = time.monotonic() + (60 if os.name == "nt" else 0)
+    deadline = time.monotonic() + PATIENCE
     while True:
         try:
             draft.replace(archive)
             return
-        except PermissionError:  # Windows refuses while a query has the archive open
+        except PermissionError:
             if time.monotonic() >= deadline:
-                raise
+                raise KulaError(
+                    f"{archive} cannot be replaced, and is as it was. Another program may have it"
+                    " open: close it there, and index again."
+                ) from None
+            if waiting:
+                waiting()
+                waiting = None  # once is enough
             time.sleep(0.05)
 
 

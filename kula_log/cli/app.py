@@ -7,7 +7,7 @@ from typing import Annotated, Final
 
 import typer
 
-from kula_log.cli.help import PlainCommand
+from kula_log.cli.plain_command import PlainCommand
 
 # Each is a module here, with a function `command` whose docstring is the help, and `EXAMPLES`.
 COMMANDS: Final = {

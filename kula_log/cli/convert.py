@@ -5,13 +5,12 @@ from typing import Annotated
 import typer
 
 from engine.game import Game
-from engine.problems import KulaError
 from engine.words import count
 from kula_log.cli.options import Force, WhichGame
 from kula_log.cli.terminal import complain
 from kula_log.formats.files import FORMATS, format_of, read, read_games, write
 from kula_log.formats.game_builder import COMMENT
-from kula_log.support.atomic_write import require_room
+from kula_log.support.atomic_write import require_not_input, require_room
 
 EXAMPLES = ("kula convert friday.kula friday.xlsx", "kula convert season.jsonl.gz 7.kula --game 7")
 
@@ -25,8 +24,7 @@ def command(
     """Write a log in another format: .kula, .jsonl, .json, .csv, .tsv or .xlsx."""
     if format_of(target) is None:
         raise typer.BadParameter(f"End it in one of: {', '.join(FORMATS)}.", param_hint="OUT")
-    if target.exists() and source.exists() and source.samefile(target):
-        raise KulaError(f"{target} is the input itself. Give the copy another name.")
+    require_not_input(target, [source])
     require_room([target], force=force)
     commented: list[int] = []
 

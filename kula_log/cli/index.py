@@ -35,7 +35,7 @@ def command(
     archive = archive or DEFAULT_ARCHIVE
 
     def waiting() -> None:
-        complain(f"Waiting for another indexer to finish with {archive}.")
+        complain(f"Waiting for another indexer or program to finish with {archive}.")
 
     show = say_json if as_json else lambda report: _describe(report, str(archive))
     try:

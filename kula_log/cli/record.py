@@ -12,7 +12,7 @@ from engine.header import Header
 from engine.problems import KulaError, UsageError
 from engine.replay import Replay
 from engine.settings import with_settings
-from kula_log.cli.options import RuleSet, Settings, assignments
+from kula_log.cli.options import RuleSet, Settings, rule_assignments
 from kula_log.cli.standings_output import say_standings
 from kula_log.cli.terminal import complain, say
 from kula_log.formats.rule_files import load_rules
@@ -50,7 +50,9 @@ def command(
     from kula_log.recording.resuming import require_recordable
 
     def as_asked(header: Header) -> Header:
-        chosen = with_settings(load_rules(rules) if rules else header.rules, assignments(settings))
+        chosen = with_settings(
+            load_rules(rules) if rules else header.rules, rule_assignments(settings)
+        )
         header = structs.replace(header, rules=chosen, title=title or header.title)
         try:
             return header if players is None else with_line(header, f"players {players}")
@@ -95,6 +97,7 @@ def _take_piped(scribe: "Scribe") -> None:
         _show(scribe.take(line), place=f"stdin:{number}: ")
         if scribe.done:
             break
+    _show(scribe.refuse_held(), place="stdin: ")
     if scribe.recorder is None:
         raise KulaError('No log was begun. Give --players, or begin with "players Ana, Ben, Cy".')
     raise typer.Exit(1 if scribe.refused else 0)

@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 
 import typer
 
-from engine.problems import KulaError, UsageError
+from engine.problems import UsageError
 from engine.words import count
 from kula_log.cli.options import ArchiveFile, AsJson, Force
 from kula_log.cli.source import opened
 from kula_log.cli.sql_output import Format, Output, say_schema
 from kula_log.cli.terminal import complain
+from kula_log.support.atomic_write import require_not_input
 
 EXAMPLES = (
     'kula sql "SELECT player, avg(score) FROM players GROUP BY player"',
@@ -81,8 +82,11 @@ def command(
     if query is not None and not query.strip():
         raise UsageError('There is no query. Try: kula sql "SELECT * FROM games"')
     with opened(archive, logs) as source:
-        if out and out.exists() and source.path.exists() and out.samefile(source.path):
-            raise KulaError(f"{out} is the archive itself. Give the result another name.")
+        if out and out.exists():
+            from kula_log.archive.indexing import files_with_games
+
+            named = filter(None, [file, *map(Path, words or ())])
+            require_not_input(out, [source.path, *named, *files_with_games(source.path)])
         if logs and source.path not in logs and (errors := source.sql(_ERRORS).item()):
             complain(f"These logs have {count(errors, 'error')}, listed in the table problems.")
         if export:

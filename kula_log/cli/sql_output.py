@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Final
 
 from engine.problems import UsageError
 from engine.words import count, quote, suggest
+from kula_log.cli.streams import reader_has_gone
 from kula_log.cli.terminal import complain, say, say_table
 from kula_log.support.atomic_write import replacing, require_room
 from kula_log.support.escaping import printable
@@ -74,7 +75,8 @@ class Output:
                 print(printable(text, lines=True), end="")
         else:
             sys.stdout.flush()
-            self._send(parts, sys.stdout.buffer)
+            first, rest = next(parts), takewhile(lambda _: not reader_has_gone(), parts)
+            self._send(chain([first], rest), sys.stdout.buffer)
 
     def _send(self, parts: Iterator["pl.DataFrame"], stream: IO[bytes]) -> None:
         from kula_log.archive.exports import write_parquet

@@ -14,7 +14,7 @@ from kula_log.analysis.groups import Group
 from kula_log.analysis.stats import ENOUGH_GAMES, rounded_ends, share
 from kula_log.analysis.whatif import WhatIf, whatif
 from kula_log.analysis.whatif_tally import Tally
-from kula_log.cli.options import AsJson, RuleSet, Settings, WhichGame, assignments
+from kula_log.cli.options import AsJson, RuleSet, Settings, WhichGame, rule_assignments
 from kula_log.cli.standings_output import say_heading
 from kula_log.cli.terminal import complain, say, say_json, say_table
 from kula_log.formats.files import FileError, games_under, read
@@ -38,7 +38,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Rescore recorded games under other rules."""
-    changes = assignments(settings)
+    changes = rule_assignments(settings)
     if any("," in value for value in changes.values()):
         raise UsageError('A what-if takes one value for a setting. "kula sweep" compares several.')
     whole = with_settings(load_rules(rules) if rules else Rules(), changes)  # refuses bad ones now

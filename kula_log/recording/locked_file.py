@@ -17,10 +17,13 @@ from typing import Final
 from filelock import lock_descriptor, unlock_descriptor
 
 from engine.problems import KulaError
+from kula_log.support.atomic_write import cause_of
 from kula_log.support.file_stamp import FileStamp
 
 PATIENCE: Final = 10.0  # seconds; another recorder needs the lock for one write
 _COMPARED: Final = 64 << 10  # bytes; all of a game as a table plays it
+# A lock on Windows keeps readers out of the bytes that it covers, so it covers one past any log.
+_LOCKED_BYTE: Final = (1 << 31) - 2
 
 
 @contextmanager
@@ -37,9 +40,9 @@ def locked(path: Path, *, create: bool = False) -> Iterator[FileIO]:
             try:
                 yield stream
             finally:
-                unlock_descriptor(stream.fileno())
+                _unlock(stream)
     except OSError as error:
-        cause = error.strerror or error
+        cause = cause_of(error)
         raise KulaError(f"{path}: cannot be recorded into: {cause}. Nothing was changed.") from None
 
 
@@ -90,7 +93,7 @@ def _acquire(path: Path) -> FileIO:
         # Opened afresh each time, since an editor saves by putting a new file in its place.
         stream = FileIO(path, "r+")
         try:
-            if lock_descriptor(stream.fileno(), blocking=False):
+            if _try_lock(stream):
                 return stream
         except BaseException:
             stream.close()
@@ -98,6 +101,30 @@ def _acquire(path: Path) -> FileIO:
         stream.close()
         time.sleep(0.005)
     raise KulaError(f"{path} is locked by another program, and nothing was changed. Try again.")
+
+
+def _try_lock(stream: FileIO) -> bool:
+    if sys.platform == "win32":
+        import msvcrt
+
+        stream.seek(_LOCKED_BYTE)
+        try:
+            msvcrt.locking(stream.fileno(), msvcrt.LK_NBLCK, 1)
+        except PermissionError:
+            return False
+        stream.seek(0)
+        return True
+    return lock_descriptor(stream.fileno(), blocking=False)
+
+
+def _unlock(stream: FileIO) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        stream.seek(_LOCKED_BYTE)
+        msvcrt.locking(stream.fileno(), msvcrt.LK_UNLCK, 1)
+    else:
+        unlock_descriptor(stream.fileno())
 
 
 def _write(stream: FileIO, offset: int, data: bytes) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Final, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from engine.header import Header
 from engine.problems import IllegalEventError, KulaError
@@ -79,6 +79,9 @@ class Scribe:
         self._path, self._draft = path, draft
         self._another, self._watching = another, watching
         self._offer: Events = ()
+        self._blank = structs.replace(draft, players=header_editing.NOBODY)
+        self._wrote = False  # whether any event of this game came from these lines
+        self._held: list[str] = []  # piped header lines that may belong to the next game
 
     def greet(self) -> Iterator[Reply]:
         if self.recorder is None and self._draft.players != header_editing.NOBODY:
@@ -105,6 +108,13 @@ class Scribe:
             if isinstance(error, LogChangedError) and self.recorder:
                 replies += _catch_up(self.recorder)
         return [*_notices(self.recorder), *replies] if self.recorder else replies
+
+    def refuse_held(self) -> list[Reply]:
+        """Refuse the header lines that were held for another game, since none has come."""
+        lines, self._held = self._held, []
+        self.refused += len(lines)
+        advice = "The header is settled by the first event. Use an editor on it."
+        return [Say("refusal", f"Not written: {line}\n{advice}") for line in lines]
 
     def preview(self, line: str) -> str:
         """Return what the line would be written as, or else where the game stands."""
@@ -148,6 +158,10 @@ class Scribe:
 
     def _take_line(self, recorder: Recorder, line: str) -> Iterator[Reply]:
         kind = header_editing.kind_of(line, recorder.table.header.players)
+        if kind not in (None, "event", "turn") and self._wrote and not self._watching:
+            yield from self._next_game(line, kind)
+            return
+        yield from self.refuse_held()
         if kind == "turn":
             yield from _heading(recorder, line)
         elif kind not in (None, "event"):
@@ -181,6 +195,7 @@ class Scribe:
             elif messages.may_play_on(recorder.table):
                 lines.append(_PLAY_ON)
             raise KulaError("\n".join(lines)) from None
+        self._wrote = True
         for beat in beats:
             yield from _confirm(recorder, beat)
         if totals := messages.totals(recorder.table, beats):  # catching up may have made a new one
@@ -216,13 +231,26 @@ class Scribe:
             "plain", f"Recording into {self._path}. {messages.situation(self.recorder.table)}."
         )
 
+    def _next_game(self, line: str, kind: str | None) -> Iterator[Reply]:
+        """As in a log, a header after a game's events begins another game."""
+        if kind != "players":
+            self._held.append(line)
+            yield Say("plain", "That will be written if the players of another game follow.")
+            return
+        lines, self._held = [*self._held, line], []
+        self.recorder, self._draft, self._another, self._wrote = None, self._blank, True, False
+        for each in lines:
+            yield from self.take(each)
+
     def _amend(self, recorder: Recorder, line: str) -> Iterator[Reply]:
         old = recorder.table.header
         header = header_editing.with_line(old, line)
-        if header.players != old.players and recorder.table.events:
+        # Piped in after events, even the same players are those of another game.
+        seats_again = not self._watching and header_editing.kind_of(line) == "players"
+        if recorder.table.events and (header.players != old.players or seats_again):
             raise OtherGameError(
                 f"Not written: {self._path} holds a game of {join(old.players)}. For another"
-                " game, name a new log or use --new."
+                " game, name a new log or use --new. To go on with this one, leave this line out."
             )
         if header != old:
             recorder.amend(header)

@@ -17,6 +17,7 @@ from kula_log.formats.files import MISSING, read, read_games
 from kula_log.reports.html_page import is_report
 from kula_log.reports.postmortem.like_games import LikeGames, is_comparable, like_games
 from kula_log.reports.postmortem.page import game_report
+from kula_log.support.atomic_write import require_not_input
 from kula_log.support.escaping import printable
 
 if TYPE_CHECKING:  # one game alone needs no database, which is slow to import
@@ -40,8 +41,7 @@ def require_replaceable(out: Path, inputs: Iterable[Path], *, force: bool) -> No
         raise UsageError(f"{out}: a report is a web page. End its name in .html.")
     if not out.exists():
         return
-    if any(given.exists() and out.samefile(given) for given in inputs):
-        raise KulaError(f"{out} is the input itself. Give the report another name.")
+    require_not_input(out, inputs)
     if not out.is_file():
         raise KulaError(f"{out} is not a file. Give the report another name.")
     if not force and not is_report(out):

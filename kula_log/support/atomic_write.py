@@ -1,6 +1,7 @@
 """Writing a file whole or not at all."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,12 +18,47 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
+        take_after(scratch, path)
         scratch.replace(path)
     except OSError as error:
-        raise KulaError(f"{path}: cannot be written: {error.strerror or error}.") from None
+        raise KulaError(f"{path}: cannot be written: {cause_of(error)}.") from None
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def take_after(new: Path, old: Path) -> None:
+    """Give a file the owner and permissions of the one that it replaces, as far as we may."""
+    with suppress(OSError):
+        shutil.copymode(old, new)
+    share_owner(new, old)
+
+
+def share_owner(new: Path, old: Path) -> None:
+    """Keep root from taking a user's files away. Anyone else can keep at least the group."""
+    if hasattr(os, "chown"):  # Windows has none
+        with suppress(OSError):
+            status = old.stat()
+            os.chown(new, -1, status.st_gid, follow_symlinks=False)
+            os.chown(new, status.st_uid, -1, follow_symlinks=False)
+
+
+def cause_of(error: OSError) -> str:
+    """Return why the system refused. Windows denies access to a file that is merely in use."""
+    cause = error.strerror or str(error)
+    if isinstance(error, PermissionError):
+        return f"{cause}. If another program has it open, close it there"
+    return cause
+
+
+def require_not_input(out: Path, inputs: Iterable[Path]) -> None:
+    """Refuse to write over a file that is being read, under any of its names, even by force."""
+    if not out.exists():
+        return
+    for given in inputs:
+        with suppress(OSError):  # an input that is not there cannot be lost
+            if out.samefile(given):
+                raise KulaError(f"{out} is the input itself. Give the result another name.")
 
 
 def require_room(paths: Iterable[Path], *, force: bool) -> None:

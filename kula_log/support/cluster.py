@@ -1,6 +1,7 @@
 """Running tasks on a Dask cluster, which is an optional extra."""
 
 import logging
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -25,6 +26,7 @@ class Cluster:
                 'A cluster needs Dask. In the project folder, run: pip install ".[cluster]"'
             ) from None
         self._address = address
+        self._checked: set[str] = set()  # the workers whose Python is known to match
         # Dask logs a traceback beside each error that it raises, and we explain those ourselves.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
@@ -44,14 +46,17 @@ class Cluster:
         """Return the number of threads, waiting a while if there are none."""
         deadline = time.monotonic() + PATIENCE
         with self._explained():
-            while not (threads := sum(self._client.nthreads().values())):
+            while not (threads := self._client.nthreads()):
                 if time.monotonic() > deadline:
                     raise KulaError(
                         f"The cluster has had no workers for {PATIENCE} seconds."
                         f" Start one with: dask worker {self._address}"
                     )
                 time.sleep(0.2)
-        return int(threads)
+            if threads.keys() - self._checked:
+                self._require_same_python()
+                self._checked.update(threads)
+        return int(sum(threads.values()))
 
     def submit(self, work: Callable[[Any], Any], task: object) -> Any:
         from cloudpickle import dumps
@@ -74,6 +79,18 @@ class Cluster:
         with suppress(OSError):
             self._client.close(timeout=TIMEOUT)
 
+    def _require_same_python(self) -> None:
+        """Tasks travel as bytecode, which crashes any other version of Python."""
+        versions = self._client.get_versions()
+        ours = f"{sys.version_info.major}.{sys.version_info.minor}"
+        for machine in (versions["scheduler"], *versions["workers"].values()):
+            theirs = ".".join(machine["host"]["python"].split(".")[:2])
+            if theirs != ours:
+                raise KulaError(
+                    f"The cluster runs Python {theirs} and this machine runs {ours}."
+                    " Use the same version on the scheduler, the workers and this machine."
+                )
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         from concurrent.futures import CancelledError
@@ -84,7 +101,10 @@ class Cluster:
         try:
             yield
         except KilledWorker:
-            raise KulaError("The cluster's workers keep dying. Give them more memory.") from None
+            raise KulaError(
+                "The cluster's workers keep dying, and their logs say why. They may be short of"
+                " memory, or run another version of Python."
+            ) from None
         except ImportError as error:
             raise KulaError(f"A worker lacks {error.name}. Install kula-log on each.") from None
         except (OSError, CancelledError, ClosedClientError):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import ExitStack
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -82,6 +83,15 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(
     with monkeypatch.context() as patch:
         patch.setattr(cluster, "_release", lambda: "0.0.0")
         with pytest.raises(KulaError, match="same release"):
+            list(run_tasks(abs, [1], scheduler=address))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            cluster, "sys", SimpleNamespace(version_info=SimpleNamespace(major=3, minor=2))
+        )
+        with pytest.raises(
+            KulaError, match=r"cluster runs Python 3\.\d+ and this machine runs 3.2"
+        ):
             list(run_tasks(abs, [1], scheduler=address))
 
     results = run_tasks(abs, range(100), scheduler=address)

@@ -100,12 +100,14 @@ def test_two_games_with_one_id_are_a_problem_until_mended(archive, logs):
     assert scores(archive) == [1, 2]
 
 
-def test_folders_are_told_apart_however_they_are_named(archive, logs, tmp_path, monkeypatch):
+def test_folders_are_told_apart_however_they_are_named(
+    archive, logs, tmp_path, monkeypatch, symlink
+):
     (tmp_path / "logs2").mkdir()
     (tmp_path / "logs2" / "a.kula").write_text(log(2))
     (logs / "a.kula").write_text(log(1))
-    (tmp_path / "link").symlink_to(logs)
-    (logs / "loop").symlink_to(logs)
+    symlink(tmp_path / "link", logs)
+    symlink(logs / "loop", logs)
     monkeypatch.chdir(tmp_path)
     report = archive.index(["logs", "logs2", "link", "logs2/../logs/a.kula"])
     assert counts(report) == (2, 0, 0, 0, 0)
@@ -133,7 +135,7 @@ def test_a_missing_path_deletes_nothing_and_stops_nothing(archive, logs, tmp_pat
     assert archive.index(tmp_path / "b.txt").removed == 1
 
 
-def test_what_cannot_be_read_now_keeps_its_games(archive, logs, monkeypatch):
+def test_what_cannot_be_read_now_keeps_its_games(archive, logs, monkeypatch, symlink):
     (logs / "shut").mkdir()
     (logs / "shut" / "a.kula").write_text(log(1))
     (logs / "b.kula").write_text(log(2))
@@ -145,7 +147,7 @@ def test_what_cannot_be_read_now_keeps_its_games(archive, logs, monkeypatch):
         return scandir(path)
 
     (logs / "b.kula").unlink()
-    (logs / "b.kula").symlink_to("b.kula")
+    symlink(logs / "b.kula", "b.kula")
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", refusing)
         assert archive.index(logs).unreadable == 2

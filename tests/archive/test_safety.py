@@ -23,7 +23,7 @@ moment, archive, logs = sys.argv[1:]
 loading.TASK_BYTES = 1
 publish = staging._publish
 if moment == "publishing":
-    staging._publish = lambda *files: (halt(), publish(*files))
+    staging._publish = lambda *given: (halt(), publish(*given))
 calls = iter(range(1000))
 Archive(archive).index(
     logs,

@@ -123,7 +123,6 @@ def test_warnings_fail_only_a_strict_check(kula):
     assert [kula("check", log, *flags).returncode for flags in ([], ["--strict"])] == [0, 1]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe in another way")
 @pytest.mark.parametrize(("arguments", "code"), [(["schema"], 0), (["check", "missing.kula"], 1)])
 def test_a_reader_that_has_had_enough_is_no_failure_and_hides_none(arguments, code):
     reader, writer = os.pipe()

@@ -10,9 +10,9 @@ from kula_log.support.samples import samples_folder
 
 
 @pytest.mark.parametrize("name", ["../a.kula", "sub/a", "", ".hidden", "a\0b", "link.kula"])
-def test_a_new_log_stays_in_its_folder(tmp_path, name):
+def test_a_new_log_stays_in_its_folder(tmp_path, name, symlink):
     (games := tmp_path / "games").mkdir()
-    (games / "link.kula").symlink_to(tmp_path / "outside.kula")
+    symlink(games / "link.kula", tmp_path / "outside.kula")
     with pytest.raises(k.KulaError):
         log_folder.new_log_in(games, name)
 

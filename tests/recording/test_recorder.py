@@ -7,12 +7,14 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from io import FileIO
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from msgspec import structs
 
 import kula_log as k
+from kula_log.recording import locked_file
 from kula_log.recording.prompt import Say, Scribe
 from kula_log.recording.recorder import LogChangedError, Recorder
 from kula_log.render.narration import narrate
@@ -241,9 +243,9 @@ def test_a_full_disk_leaves_the_game_and_the_file_in_agreement(tmp_path, name):
     assert untimed(log) == [k.Rot(), DELIVERY]
 
 
-def test_a_recorder_neither_adds_to_nor_undoes_what_it_has_not_seen(log):
+def test_a_recorder_neither_adds_to_nor_undoes_what_it_has_not_seen(log, symlink):
     one = Recorder(log, HEADER)
-    (link := log.with_name("link.kula")).symlink_to(log)
+    symlink(link := log.with_name("link.kula"), log)
     other = Recorder(link)
     one.append(k.Rot())
     with pytest.raises(LogChangedError):
@@ -336,3 +338,20 @@ def test_an_edit_of_the_same_length_is_noticed_in_a_long_log(
     os.utime(log, (later, later))
     with pytest.raises(LogChangedError):
         long_log.append(k.Rot())
+
+
+def test_the_lock_on_windows_covers_no_byte_that_a_reader_wants(log, monkeypatch):
+    calls = []
+
+    def locking(descriptor, mode, length):
+        calls.append((mode, os.lseek(descriptor, 0, os.SEEK_CUR), length))
+
+    windows = SimpleNamespace(LK_NBLCK="lock", LK_UNLCK="unlock", locking=locking)
+    log.write_text(TYPED, "utf-8")
+    monkeypatch.setitem(sys.modules, "msvcrt", windows)
+    monkeypatch.setattr(locked_file, "sys", SimpleNamespace(platform="win32"))
+    with locked_file.locked(log) as stream:
+        assert stream.readall() == log.read_bytes()
+    start = calls[0][1]
+    assert start > 1 << 30
+    assert calls == [("lock", start, 1), ("unlock", start, 1)]

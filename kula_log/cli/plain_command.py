@@ -1,12 +1,23 @@
-"""Help in the user's terms. Typer's own shows Python types and the bounds of every number."""
+"""What every command does differently from Typer's: its help, and its wildcards on Windows."""
 
 import re
 from typing import Any
 
-from typer.core import TyperArgument, TyperCommand
+from typer.core import TyperArgument, TyperCommand, TyperOption
+
+from kula_log.cli import wildcards
 
 
 class PlainCommand(TyperCommand):
+    """Gives help in the user's terms. Typer's own shows Python types and every number's bounds."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if not wildcards.SHELL_EXPANDS:
+            options = (each for each in self.get_params(ctx) if isinstance(each, TyperOption))
+            with_values = {name for each in options if not each.is_flag for name in each.opts}
+            args = list(wildcards.expanded(args, with_values))
+        return super().parse_args(ctx, args)
+
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         arguments = (each for each in self.get_params(ctx) if isinstance(each, TyperArgument))
         return [*map(_as_typed, arguments), "[OPTIONS]"]
