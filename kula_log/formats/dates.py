@@ -40,10 +40,14 @@ def parse_date(text: str) -> date:
     if len(days) == 1:
         return days[0]
     if days:
-        readings = " or ".join(f"{day.day} {day:%B} {day.year}" for day in days)
+        readings = " or ".join(map(spell_date, days))
         spelt = " or ".join(map(str, days))
         raise UnreadableError(f"The date {quote(text)} could be {readings}. Write {spelt}.")
     raise UnreadableError(f"{quote(text)} is not a date. Write year-month-day, as in 2026-03-13.")
+
+
+def spell_date(day: date) -> str:
+    return f"{day.day} {_MONTHS[day.month - 1].title()} {day.year:04}"
 
 
 def plain_time(text: str) -> str:

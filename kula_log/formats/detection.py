@@ -27,7 +27,6 @@ GZIP: Final = b"\x1f\x8b"
 ZIP: Final = b"PK\x03\x04"
 _OLD_OFFICE: Final = b"\xd0\xcf\x11\xe0"
 _FIRST_MARK = re.compile(rb"[\s\xc2\xa0]*+(\{|\[[\s\xc2\xa0]*+[\[{\]])")
-_HEADINGS = re.compile(rb'(^|[,;\t])"?(type|turn|round)"?([,;\t](?!\d)|$)', re.I | re.MULTILINE)
 _PLAYERS = re.compile(rb"^[ \t]*+players[: ]", re.IGNORECASE | re.MULTILINE)
 
 
@@ -84,14 +83,22 @@ def _split_text(
 
         return json_lines.split(head, whole, name)
     # Excel saves "Unicode text" as .txt, and cells pasted from it have no name at all.
-    pasted = not kind and _HEADINGS.search(head, 0, 2000) and not _PLAYERS.search(head, 0, 20_000)
-    if kind in ("csv", "tsv", "xlsx") or pasted:
+    if kind in ("csv", "tsv", "xlsx") or (not kind and _is_sheet(head)):
         from kula_log.formats.sheets.reader import read_delimited
 
         return read_delimited(whole, name)
     from kula_log.formats.notation import reader
 
     return reader.split(whole, name)
+
+
+def _is_sheet(head: bytes) -> bool:
+    from kula_log.formats.sheets.reader import is_sheet
+
+    # The notation always has a "players" line, and a sheet may have one as a title.
+    return is_sheet(
+        head[: head.rfind(b"\n", 0, 50_000) + 1], has_players=bool(_PLAYERS.search(head))
+    )
 
 
 def _again(head: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:

@@ -69,7 +69,7 @@ def _event_sheet(header: Header, kind: str, stream: io.BufferedIOBase) -> None:
     gift: dict[str, Cell] = {"kind": "fish", "size": "small", "source": "bought"}
     examples: list[dict[str, Cell]] = [
         {"type": "# title", "text": "Friday playtest"},
-        {"type": "# date", "text": "2026-03-13"},
+        {"type": "# date", "text": "13 March 2026"},
         {"type": "# start", "text": "5 fish 5 shells"},
         {"type": "# A row whose type begins with # is an example. Write your own below them."},
         {"type": "# explore", "player": one, "path": "Fiji > Tonga"},

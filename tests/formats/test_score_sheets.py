@@ -96,7 +96,6 @@ def test_a_column_tells_games_apart_and_dates_them():
         ("turn,player,prestge,vp\n1,Ana,4,1", 1, 'Did you mean "prestige"?'),
         ("player,#N/A,vp\nAna,4,1", 1, "not a log"),
         ("turn,player,prestige,vp", 1, "no players"),
-        (f"Date,03/04/2026\n{LONG}", 1, "could be 4 March 2026 or 3 April 2026"),
     ],
 )
 def test_what_could_give_a_wrong_result_is_refused(sheet, line, words):

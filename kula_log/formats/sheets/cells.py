@@ -24,7 +24,7 @@ _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _CONVERTED = re.compile(rf"(?=.*\d)([\W\d_etz]|[ap]m?|{_MONTH}+)++", re.IGNORECASE)
 _UNCHANGED = re.compile(r"0|[1-9][0-9]{0,8}")
 _WORKBOOK_ESCAPE = re.compile(r"x[0-9a-fA-F]{4}_")
-_SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,15})?[eE]\+?0?[0-9]")
+_SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,15})?[eE]\+0?[0-9]")
 _TRUTHS: Final = {
     **dict.fromkeys(("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), True),
     **dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar", "☐"), False),

@@ -15,6 +15,7 @@ from kula_log.formats.vocabulary import VERBS
 
 T = TypeVar("T")
 
+NOT_APPLICABLE: Final = ("-", "–", "—", "n/a", "N/A")
 _TICKS: Final = {
     **dict.fromkeys(("y", "x", "1", "1.0", "stood", "✓", "✔"), "yes"),
     **dict.fromkeys(("n", "0", "0.0"), "no"),
@@ -53,8 +54,8 @@ def read_event(cells: dict[str, str], cast: Cast) -> Event:
         fields["changes"] = _changes(fields, cast, acts="player" in kind.__struct_fields__)
     if "stood" in fields:
         fields["stood"] = _TICKS.get(fold(fields["stood"]), fields["stood"])
-    for column, text in fields.items():
-        if column not in kind.__struct_fields__:
+    for column in [column for column in fields if column not in kind.__struct_fields__]:
+        if (text := fields.pop(column)) not in NOT_APPLICABLE:
             raise _out_of_place(name, column, text)
     return build(kind, fields)
 

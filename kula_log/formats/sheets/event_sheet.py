@@ -1,14 +1,16 @@
 """A sheet with a row for each event, to games."""
 
+import re
 from collections.abc import Iterator
 from typing import Final
 
 from engine.events import Rot
 from engine.game import Game
 from engine.start import first_turn
-from engine.words import fold, quote, suggest
+from engine.words import fold, nearest, quote
+from kula_log.formats.dates import plain_time
 from kula_log.formats.errors import UnreadableError
-from kula_log.formats.fields import whole_number
+from kula_log.formats.fields import build, whole_number
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES, wrong_turn
@@ -17,13 +19,16 @@ from kula_log.formats.notation.writer import AFTERWORDS
 from kula_log.formats.sheets.cells import (
     BrokenSheetError,
     Row,
+    checkbox,
     column_name,
     heading_key,
     no_heading,
+    plain_number,
     restore,
 )
-from kula_log.formats.sheets.event_rows import event_type, read_event
+from kula_log.formats.sheets.event_rows import NOT_APPLICABLE, event_type, read_event
 from kula_log.formats.sheets.header_facts import Budget, Fact, GameColumns, fact, read_header
+from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.sheets.writer import COLUMNS
 from kula_log.formats.vocabulary import TRACKS
 
@@ -41,6 +46,11 @@ HEADINGS: Final = {
     "seq": "seq",
     **dict.fromkeys(("#", "comment", "comments", "note", "notes", "remarks"), "comment"),
 }
+# Columns in which a dash could be a name or a remark.
+_NAMING: Final = ("player", "to", "at", "leaving", "from", "colour", "path", "text", "why")
+_POINTS: Final = ("points", "pts", "score", "amount", "value", "gain")
+_DATED = re.compile(r"(\d\d?[/.-]\d\d?[/.-]\d+),? (.+)")
+_CLOCK = re.compile(r"\d:\d\d")
 
 
 def is_headings(row: Row) -> bool:
@@ -49,10 +59,8 @@ def is_headings(row: Row) -> bool:
     return "type" in named and bool(named - {"type", "turn", "player"})
 
 
-def read_games(
-    above: list[Fact], headings: Row, rows: Iterator[Row], path: str | None
-) -> Iterator[Game]:
-    sheet = _Sheet(above, headings, path)
+def read_games(above: list[Fact], headings: Row, rows: Rows, path: str | None) -> Iterator[Game]:
+    sheet = _Sheet(above, headings, rows, path)
     try:
         for row in rows:
             yield from sheet.take(row)
@@ -64,9 +72,10 @@ def read_games(
 
 
 class _Sheet:
-    def __init__(self, above: list[Fact], headings: Row, path: str | None) -> None:
+    def __init__(self, above: list[Fact], headings: Row, rows: Rows, path: str | None) -> None:
+        self._rows = rows
         self._above, self._headings, self._path = above, headings, path
-        self._games = GameColumns(headings.cells)
+        self._games = GameColumns(headings.cells, rows)
         self._columns = {
             column: HEADINGS.get(heading_key(text)) for column, text in headings.cells.items()
         }
@@ -90,7 +99,7 @@ class _Sheet:
                 yield self.finish()
                 self._begin(waiting[0][0] if waiting else row.line)
                 self._facts = waiting
-            self._games.take(row)
+            self._games.take(row, self.builder)
             if stated:
                 self._keep(stated)
             elif cells.keys() - {"turn"}:
@@ -128,7 +137,9 @@ class _Sheet:
         facts, self._facts = self._facts, []
         if not self._opened:
             self._opened = True
-            self._cast = read_header(self.builder, facts, self._games.facts(), self._above)
+            self._cast = read_header(
+                self.builder, self._rows, facts, self._games.facts(), self._above
+            )
             self._opens_at = first_turn(self.builder.header) if self.builder.header else None
             self._turn = self._opens_at or 1
             return
@@ -153,10 +164,19 @@ class _Sheet:
             heading = self._columns.get(column)
             if column in self._games.columns or heading == "seq":
                 continue
-            if spills and heading not in ("type", "turn", "comment"):
+            if heading == "stood" and checkbox(text) is not None:
+                if spills or not checkbox(text):
+                    continue
+                text = "yes"
+            if spills and heading == "time" and _CLOCK.search(text):
+                continue
+            if spills and heading not in ("type", "turn", "comment") and not self._is_extra(column):
                 heading = f"value {column}"
             elif heading is None:
-                raise self._unknown(column, text)
+                self._pass_over(column, text)
+                continue
+            elif heading not in _NAMING and text in NOT_APPLICABLE:
+                continue
             if heading in cells:
                 if heading == "comment":
                     continue
@@ -168,15 +188,30 @@ class _Sheet:
             self.builder.comment(row.line)
         return {} if fold(first) == "game" and len(cells) == 1 else cells
 
-    def _unknown(self, column: int, text: str) -> UnreadableError:
-        if column not in self._headings.cells:
-            return no_heading(column, text)
-        heading = self._headings.cells[column]
+    def _is_extra(self, column: int) -> bool:
+        """Whether a column is an index left of the table, or has a heading that we do not know."""
+        if column in self._headings.cells:
+            return self._columns[column] in (None, "seq")
+        return column < min(self._headings.cells)
+
+    def _pass_over(self, column: int, text: str) -> None:
+        """Hint at an extra column, or refuse it if it may hold a part of the event."""
+        if not self._is_extra(column):
+            raise no_heading(column, text)
+        heading = self._headings.cells.get(column, "")
         self._columns[column] = "seq"  # said once, not for every row
-        return UnreadableError(
-            f"Column {column_name(column)}'s heading {quote(heading)} is unknown."
-            f' {suggest(heading, COLUMNS)} To leave the column out, put "#" before its heading.'
-        )
+        lacking = COLUMNS.keys() - self._columns.values()
+        if meant := nearest(heading, lacking, cutoff=0.75):
+            raise UnreadableError(
+                f"Column {column_name(column)}'s heading {quote(heading)} is unknown. Did you mean"
+                f' "{meant}"? To leave the column out, put "#" before its heading.'
+            )
+        if heading_key(heading) in _POINTS:
+            raise UnreadableError(
+                f"Does column {column_name(column)}, {quote(heading)}, hold prestige or VP? Head it"
+                ' "prestige", "vp" or "changes", or put "#" before its heading to leave it out.'
+            )
+        self._rows.pass_over_column(self._headings, column)
 
     def _fact(self, line: int, cells: dict[str, str]) -> Fact | None:
         word = cells.get("type", "")
@@ -186,17 +221,33 @@ class _Sheet:
             raise UnreadableError('A "has" row takes a player, and a text such as "9 vp".')
         return fact(line, word, [text for at, text in cells.items() if at.startswith("value ")])
 
+    def _time(self, line: int, cell: str) -> dict[str, str]:
+        """Return the row's time. It scores nothing, so a doubtful one is only left out."""
+        try:
+            time = restore(cell).strip("[]")
+            if dated := _DATED.fullmatch(time):
+                time = f"{self._rows.read_date(dated[1])}T{plain_time(dated[2])}"
+            build(Rot, {"time": time})
+        except UnreadableError as error:
+            self.builder.hint(line, "time", f"{error} The row is read without a time.")
+            return {}
+        return {"time": time}
+
     def _event(self, line: int, cells: dict[str, str]) -> None:
         event_type(cells.get("type"))  # first, since a misspelt fact does not end the header
         self._open()
         if self._cast is None:
             return
         stated = cells.pop("turn", None)
+        if time := cells.pop("time", None):
+            cells |= self._time(line, time)
         event = read_event({column: restore(text) for column, text in cells.items()}, self._cast)
         counted = self._turn
         self._turn += isinstance(event, Rot)
         if stated is not None and self._opens_at is not None:
-            turn = 0 if fold(stated) == "opening" else whole_number(stated, '"turn"', 0)
+            turn = (
+                0 if fold(stated) == "opening" else whole_number(plain_number(stated), '"turn"', 0)
+            )
             lags = isinstance(event, AFTERWORDS) or (counted == 1 and self._opens_at == 0)
             if turn != counted and not (lags and turn == counted - 1):
                 self._turn += turn - counted  # so that one missing rot is reported once

@@ -1,8 +1,8 @@
 """A sheet's header facts. Each is read as the header line of the notation that it spells."""
 
 import re
-from collections.abc import Iterable, Sequence
-from datetime import date, timedelta
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Final
 
 from engine.words import fold, quote
@@ -12,7 +12,8 @@ from kula_log.formats.notation.header import HeaderReader
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_WORDS
 from kula_log.formats.notation.tokens import Words, quoted
-from kula_log.formats.sheets.cells import Row, heading_key, restore
+from kula_log.formats.sheets.cells import Row, checkbox, heading_key, restore
+from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.text import MAX_GAME, too_large
 from kula_log.formats.vocabulary import HEADER_WORDS
 
@@ -20,7 +21,7 @@ Fact = tuple[int, str, str]  # its line, its kind, and the line of notation
 
 FACT_COLUMNS: Final = {word: word for word in ("game", "id", "title", "date", "rules", "players")}
 FACT_COLUMNS.update({"game id": "id", "ruleset": "rules"})
-_DAY_ZERO: Final = date(1899, 12, 30)
+FACT_COLUMNS.update(dict.fromkeys(("game no", "game nr", "game number", "match"), "game"))
 # Without a colon or a cell of its own, a header word may only be how a title begins.
 _PLAINLY_A_FACT = re.compile(
     r"(rules|title|tag|id|resume|islands|colou?rs) .*|(date|start) .*\d.*|track markets"
@@ -34,17 +35,13 @@ def fact(line: int, word: str, cells: Sequence[str]) -> Fact | None:
     kind = HEADER_WORDS.get(fold(first))
     if kind is None:
         return None
+    if kind == "players":
+        cells = [cell for cell in cells if checkbox(cell) is None]
     values = [restore(cell) for cell in (rest.strip(), *cells) if cell]
     if kind == "tag" and len(values) > 1:
         name = values[0] if rest else quoted(values[0])
         values[:2] = [f"{name} {values[1]}"]
-    return _stated(line, kind, ", ".join(values))
-
-
-def _stated(line: int, kind: str, text: str) -> Fact:
-    if kind == "date" and re.fullmatch(r"[3-6][0-9]{4}(\.[0-9]+)?", text):
-        text = str(_DAY_ZERO + timedelta(int(text[:5])))  # a date that has lost its format
-    return line, kind, f"{kind} {text}"
+    return line, kind, f"{kind} {', '.join(values)}"
 
 
 def fact_above(row: Row) -> Fact | None:
@@ -59,60 +56,92 @@ def fact_above(row: Row) -> Fact | None:
 class GameColumns:
     """Columns that say which game a row belongs to, or something of that game."""
 
-    def __init__(self, headings: dict[int, str]) -> None:
+    def __init__(self, headings: dict[int, str], rows: Rows) -> None:
         keys = ((column, heading_key(text)) for column, text in headings.items())
         self.columns = {column: FACT_COLUMNS[key] for column, key in keys if key in FACT_COLUMNS}
+        self._rows = rows
         self._values: dict[str, tuple[int, str]] = {}
-        self._past: set[tuple[str, str]] = set()
+        self._past: set[tuple[str, ...]] = set()
 
-    def begins_game(self, row: Row) -> bool:
-        """Whether the row names another game than the rows before it. A blank names the same."""
+    def begins_game(self, row: Row, *, restarts: bool = False) -> bool:
+        """Whether the row names another game than the rows before it. A blank names the same.
+
+        Another date is another game only if the row `restarts` the turns, since one game may be
+        played over two evenings.
+        """
+        naming = ("game", "id", "date") if restarts else ("game", "id")
         return any(
-            kind in ("game", "id")
-            and column in row.cells
-            and kind in self._values
-            and _key(kind, self._values[kind][1]) != _key(kind, row.cells[column])
-            for column, kind in self.columns.items()
+            kind in naming and kind in self._values and self._differs(kind, text)
+            for kind, text in self._stated(row).items()
         )
 
-    def take(self, row: Row) -> Row:
+    def take(self, row: Row, builder: GameBuilder) -> Row:
         """Note the row's facts, and return its other cells."""
-        for column, kind in self.columns.items():
-            if (text := row.cells.get(column)) is None:
-                continue
+        stated = self._stated(row)
+        for kind, text in stated.items():
             restore(text)  # an error cell is refused here, where the line is known
             line, first = self._values.setdefault(kind, (row.line, text))
-            if line == row.line and (kind, _key(kind, text)) in self._past:
-                raise UnreadableError(
-                    f"The rows of game {quote(text)} are not together. Sort the sheet by game."
-                )
-            if fold(first) != fold(text):
-                raise UnreadableError(
-                    f"This game's {kind} is {quote(first)} on line {line}, and {quote(text)} here."
-                    ' If it is another game, add a column "game".'
-                )
+            if not self._differs(kind, text):
+                continue
+            said = f"This game's {kind} is {quote(first)} on line {line}, and {quote(text)} here."
+            if kind != "date":
+                raise UnreadableError(f"{said} {self.how_to_separate}")
+            builder.hint(row.line, "date", f"{said} The first is kept.")
+        if self._identity() in self._past:
+            self._past.remove(self._identity())  # said once, and not for every row
+            raise UnreadableError(
+                f"The rows of game {quote(self._identity()[0])} are not together. Sort the sheet by"
+                " game."
+            )
         return Row(row.line, {at: text for at, text in row.cells.items() if at not in self.columns})
+
+    @property
+    def how_to_separate(self) -> str:
+        if {"game", "id"}.isdisjoint(self.columns.values()):
+            return 'If this is another game, add a column "game".'
+        return "If this is another game, give it a number of its own."
 
     def facts(self) -> list[Fact]:
         found = []
         for kind, (line, cell) in self._values.items():
             text = restore(cell)
             if kind != "game":
-                found.append(_stated(line, kind, text))
+                found.append((line, kind, f"{kind} {text}"))
             elif "title" not in self._values:
-                found.append((line, "title", f"title {'Game ' * text.isdecimal()}{text}"))
+                title = f"Game {text}" if text.isdecimal() else text
+                found.append((line, "title", f"title {title}"))
         return found
 
     def next_game(self) -> None:
-        naming = "id" if "id" in self._values else "game"
-        if naming in self._values:
-            self._past.add((naming, _key(naming, self._values[naming][1])))
+        if identity := self._identity():
+            self._past.add(identity)
         self._values = {}
 
+    def _stated(self, row: Row) -> dict[str, str]:
+        stated = {kind: row.cells[at] for at, kind in self.columns.items() if at in row.cells}
+        if stated.get("players", "").isdecimal():  # how many, which the names show anyway
+            del stated["players"]
+        return stated
 
-def _key(kind: str, text: str) -> str:
-    """Return what tells two games apart. A name may be in any case, but an id is exact."""
-    return text if kind == "id" else fold(text)
+    def _differs(self, kind: str, text: str) -> bool:
+        first = self._values[kind][1]
+        return first != text and self._key(kind, first) != self._key(kind, text)
+
+    def _key(self, kind: str, text: str) -> str:
+        """Return what tells two values apart. A name may be in any case, but an id is exact."""
+        if kind == "date":
+            with suppress(UnreadableError):
+                return str(self._rows.read_date(text))
+        return text if kind == "id" else fold(text)
+
+    def _identity(self) -> tuple[str, ...]:
+        """Return the game's id, or else its name and date, since numbers may restart each day."""
+        if "id" in self._values:
+            return (self._values["id"][1],)
+        kinds = ("game", "date") if "game" in self._values else ()
+        return tuple(
+            self._key(kind, self._values[kind][1]) for kind in kinds if kind in self._values
+        )
 
 
 class Budget:
@@ -122,12 +151,12 @@ class Budget:
         self._spent = 0
 
     def spend(self, row: Row, builder: GameBuilder) -> None:
-        self._spent += sum(map(len, row.cells.values())) + 16 * len(row.cells) + 100
+        self._spent += row.size
         if self._spent > MAX_GAME:
             builder.give_up(row.line, str(too_large("This game")))
 
 
-def read_header(builder: GameBuilder, *layers: Iterable[Fact]) -> Cast | None:
+def read_header(builder: GameBuilder, rows: Rows, *layers: Iterable[Fact]) -> Cast | None:
     """Read facts into the builder. A kind that one layer states is left out of later ones."""
     facts: list[Fact] = []
     for layer in layers:
@@ -144,6 +173,20 @@ def read_header(builder: GameBuilder, *layers: Iterable[Fact]) -> Cast | None:
             ' their names in seat order, as in "Ana, Ben, Cy".',
         )
         return None
+    facts = list(_with_plain_dates(facts, builder, rows))
     reader = HeaderReader(builder)
     reader.read([(line, kind, Words(" ".join(text.split()))) for line, kind, text in facts])
     return reader.cast if reader.cast.players.names else None
+
+
+def _with_plain_dates(facts: list[Fact], builder: GameBuilder, rows: Rows) -> Iterator[Fact]:
+    """Spell each date as ISO does. A date scores nothing, so a doubtful one is only left out."""
+    for line, kind, text in facts:
+        try:
+            if kind == "date":
+                words = Words(text)
+                words.index = 1
+                text = f"date {rows.read_date(words.phrase(words.stop, 'a date'))}"
+            yield line, kind, text
+        except UnreadableError as error:
+            builder.hint(line, "date", f"{error} The game is read without a date.")

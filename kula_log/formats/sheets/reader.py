@@ -2,8 +2,8 @@
 
 import io
 from collections.abc import Iterator
-from itertools import islice
-from typing import Final
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from msgspec import structs
 
@@ -14,10 +14,14 @@ from engine.words import quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import TYPE_WORDS
 from kula_log.formats.game_builder import COMMENT, GameBuilder
-from kula_log.formats.sheets import csv_rows, event_sheet, score_layout, score_sheet
+from kula_log.formats.sheets import csv_rows, event_sheet, score_headings, score_sheet
 from kula_log.formats.sheets.cells import BrokenSheetError, Row, heading_key
 from kula_log.formats.sheets.header_facts import fact_above
 from kula_log.formats.sheets.rows import Rows
+from kula_log.formats.sheets.score_words import KEYS, label, lone_track
+
+if TYPE_CHECKING:
+    from kula_log.formats.sheets.workbook import Worksheet
 
 MAX_ABOVE: Final = 100  # filled rows above the headings
 
@@ -28,65 +32,169 @@ _NOT_A_LOG = (
 )
 
 
-class _NoTableError(BrokenSheetError):
-    """Rows without the headings of either kind of sheet."""
+class _Table(NamedTuple):
+    above: list[Row]
+    headings: Row
+
+    @property
+    def has_turns(self) -> bool:
+        return event_sheet.is_headings(self.headings) or score_headings.is_headings(self.headings)
+
+
+def is_sheet(head: bytes, *, has_players: bool) -> bool:
+    """Whether text that has no file name to go by begins with a table of a game."""
+    rows = Rows(csv_rows.read_rows(iter([head]), _is_heading))
+    table = _find_table(rows)
+    if table is None or not has_players:
+        return table is not None
+    # A line of the notation may have such words between its commas, but not then a row of numbers.
+    below = list(rows.ahead(len(table.above) + 3))[len(table.above) + 1 :]
+    return any(
+        sum(text.replace("/", "").isdecimal() for text in row.cells.values()) > 1 for row in below
+    ) or (event_sheet.is_headings(table.headings) and len(table.headings.cells) > 2)
 
 
 def read_delimited(blocks: Iterator[bytes], path: str | None) -> Iterator[Game]:
+    rows = Rows(csv_rows.read_rows(blocks, _is_heading))
     try:
-        yield from _games(Rows(csv_rows.read_rows(blocks, _is_heading)), path)
+        if table := _find_table(rows):
+            yield from _games(table, rows, path)
+        else:
+            raise _no_table(rows)
     except BrokenSheetError as error:
         yield _broken(error, path)
 
 
 def read_workbook(stream: io.BufferedIOBase, path: str | None) -> Iterator[Game]:
-    """Yield the games on every worksheet. One without a log's headings is passed over."""
+    """Yield the games on the visible worksheets, with a hint for each that is passed over."""
     from kula_log.formats.sheets.workbook import read_worksheets
 
-    found = False
     try:
-        for name, rows, _ in read_worksheets(stream):
-            try:
-                for game in _games(rows, path):
-                    yield _on_worksheet(game, name) if found else game
-            except _NoTableError:
-                continue
-            found = True
-        if not found:
-            raise _NoTableError(_NOT_A_LOG)
+        sheets = _with_tracks_joined(read_worksheets(stream))
+        tables = [None if sheet.hidden else _find_table(sheet.rows) for sheet in sheets]
+        # Beside whole games, a table of final totals only repeats their results.
+        by_turn = any(table and table.has_turns for table in tables)
+        logs, unread = [], []
+        for sheet, table in zip(sheets, tables, strict=True):
+            if table and table.has_turns == by_turn:
+                logs.append((sheet, table))
+            elif sheet.hidden or any(sheet.rows.ahead(1)) or sheet.rows.damage:
+                unread.append(_why_unread(sheet, table))
+        if not logs:
+            raise (
+                _no_table(sheets[0].rows)
+                if len(sheets) == 1 and not sheets[0].hidden
+                else BrokenSheetError(" ".join([_NOT_A_LOG, *unread[:3]]))
+            )
+        for message in unread:
+            logs[0][0].rows.hint(0, "unread-worksheet", message)
+        for sheet, table in logs:
+            for game in _games(table, sheet.rows, path):
+                yield _on_worksheet(game, sheet.name) if len(sheets) > 1 else game
     except BrokenSheetError as error:
         yield _broken(error, path)
 
 
-def _games(rows: Rows, path: str | None) -> Iterator[Game]:
-    above: list[Row] = []
-    for row in islice(rows, MAX_ABOVE + 1):
-        if event_sheet.is_headings(row) or score_layout.is_headings(row):
-            break
-        above.append(row)
+def _why_unread(sheet: "Worksheet", table: _Table | None) -> str:
+    if sheet.hidden:
+        why = "is hidden"
+    elif sheet.rows.damage:
+        raise BrokenSheetError(
+            f"On worksheet {quote(sheet.name)}: {sheet.rows.damage}", sheet.rows.damage.line
+        )
     else:
-        raise _NoTableError(_NOT_A_LOG, above[0].line if above else 1)
+        why = "has only final totals" if table else "has no log's headings"
+    return f"Worksheet {quote(sheet.name)} {why}, and is not read."
+
+
+def _with_tracks_joined(sheets: list["Worksheet"]) -> list["Worksheet"]:
+    """Put a worksheet of prestige and one of VP together, as two titled tables on one."""
+    joined: list[Worksheet] = []
+    waiting: dict[str | None, tuple[int, str]] = {}  # by what else the name says, as "Game 2"
+    for sheet in sheets:
+        said = label(sheet.name)
+        if not said.track and not sheet.hidden:
+            said = label(next(filter(None, map(lone_track, sheet.rows.ahead(3))), ""))
+        first = waiting.get(said.player)
+        if sheet.hidden or said.track not in ("prestige", "vp"):
+            joined.append(sheet)
+        elif first is None or first[1] == said.track:
+            waiting[said.player] = len(joined), said.track
+            joined.append(sheet)
+        else:
+            at, track = waiting.pop(said.player)
+            one = joined[at]
+            rows = chain([Row(0, {0: track})], one.rows, [Row(0, {0: said.track})], sheet.rows)
+            both = Rows(rows, one.rows.day_zero)
+            both.hints += one.rows.hints + sheet.rows.hints
+            one.rows.hints = sheet.rows.hints = both.hints
+            joined[at] = one._replace(name=f"{one.name} or {sheet.name}", rows=both)
+    return joined
+
+
+def _find_table(rows: Rows) -> _Table | None:
+    """Return the first table with turns, or else the first of final totals."""
+    top = list(rows.ahead(MAX_ABOVE + score_headings.SAMPLE))
+    finals, titled = None, False
+    for at, row in enumerate(top[: MAX_ABOVE + 1]):
+        table = _Table(top[:at], row)
+        if table.has_turns:
+            return table
+        titled = titled or lone_track(row) is not None
+        if headings := score_headings.inferred_headings(row, top[at + 1 :], titled=titled):
+            if (table := _Table(top[:at], headings)).has_turns:
+                return table
+            finals = finals or table
+    return finals
+
+
+def _no_table(rows: Rows) -> BrokenSheetError:
+    return rows.damage or BrokenSheetError(_NOT_A_LOG, next((row.line for row in rows), 1))
+
+
+def _games(table: _Table, rows: Rows, path: str | None) -> Iterator[Game]:
+    above, headings = table
     facts, titles = [], []
-    for each in above:
+    for row in islice(rows, len(above) + 1):
+        if row.line == headings.line:
+            _hint_at_inferred_turns(row, headings, rows)
+            break
         try:
-            _require_no_entry(each, row)
-            stated = fact_above(each)
+            _require_no_entry(row, headings)
+            stated = fact_above(row)
         except UnreadableError as error:
-            raise BrokenSheetError(str(error), each.line) from None
+            raise BrokenSheetError(str(error), row.line) from None
         if stated:
             facts.append(stated)
-        else:
-            titles.append(each)
-    if event_sheet.is_headings(row):
-        games = event_sheet.read_games(facts, row, rows, path)
+        elif row.line:
+            titles.append(row)
+    if event_sheet.is_headings(headings):
+        games = event_sheet.read_games(facts, headings, rows, path)
     else:
-        games = score_sheet.read_games(facts, above, row, rows, path)
-    first = next(games)
+        games = score_sheet.read_games(facts, above, headings, rows, path)
+    game = next(games)
     if titles:
-        first.source.mentions[COMMENT] = titles[0].line
-    hints = (Problem("hint", code, text, 0, line, path) for line, code, text in rows.hints)
-    yield structs.replace(first, source=structs.replace(first.source, hints=tuple(hints)))
-    yield from games
+        game.source.mentions[COMMENT] = titles[0].line
+    for following in games:
+        yield _with_hints(game, rows.take_hints(before=following.source.line), path)
+        game = following
+    yield _with_hints(game, rows.take_hints(), path)
+
+
+def _hint_at_inferred_turns(written: Row, headings: Row, rows: Rows) -> None:
+    for column, text in written.cells.items():
+        if headings.cells[column] == "turn" != text:
+            message = (
+                f'The column {quote(text)} is read as the turns. Head it "turn" if that is right,'
+                ' or "game" if it numbers the games.'
+            )
+            rows.hint(written.line, "turn-column", message)
+
+
+def _with_hints(game: Game, hints: list[tuple[int, str, str]], path: str | None) -> Game:
+    problems = [Problem("hint", code, text, 0, line or None, path) for line, code, text in hints]
+    source = structs.replace(game.source, hints=(*problems, *game.source.hints))
+    return structs.replace(game, source=source)
 
 
 def _require_no_entry(row: Row, headings: Row) -> None:
@@ -96,9 +204,7 @@ def _require_no_entry(row: Row, headings: Row) -> None:
         event = event_sheet.HEADINGS.get(heading) == "type" and (
             TYPE_WORDS.get(heading_key(text)) in EVENT_TYPES
         )
-        totals = (
-            score_layout.KEYS.get(heading) == "turn" and text.isdecimal() and len(row.cells) > 2
-        )
+        totals = KEYS.get(heading) == "turn" and text.isdecimal() and len(row.cells) > 2
         if event or totals:
             raise UnreadableError(
                 f"This row with {quote(text)} stands above the headings. Move it below them."
@@ -107,16 +213,24 @@ def _require_no_entry(row: Row, headings: Row) -> None:
 
 def _is_heading(text: str) -> bool:
     key = heading_key(text)
-    return key != "#" and (key in event_sheet.HEADINGS or key in score_layout.KEYS)
+    return key != "#" and (key in event_sheet.HEADINGS or key in KEYS)
 
 
 def _on_worksheet(game: Game, name: str) -> Game:
     """Say which worksheet a line's number belongs to."""
-    faults = tuple(
-        structs.replace(fault, message=f"On worksheet {quote(name)}: {fault.message}")
-        for fault in game.source.unreadable
+
+    def placed(problems: tuple[Problem, ...]) -> tuple[Problem, ...]:
+        return tuple(
+            structs.replace(each, message=f"On worksheet {quote(name)}: {each.message}")
+            if each.line
+            else each
+            for each in problems
+        )
+
+    unreadable, hints = placed(game.source.unreadable), placed(game.source.hints)
+    return structs.replace(
+        game, source=structs.replace(game.source, unreadable=unreadable, hints=hints)
     )
-    return structs.replace(game, source=structs.replace(game.source, unreadable=faults))
 
 
 def _broken(error: BrokenSheetError, path: str | None) -> Game:

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Final
 
-from kula_log.formats.dates import date_readings, parse_date
+from engine.words import quote
+from kula_log.formats.dates import date_readings, parse_date, spell_date
+from kula_log.formats.errors import UnreadableError
 from kula_log.formats.sheets.cells import BrokenSheetError, Row, column_name
 
 DAY_ZERO: Final = date(1899, 12, 30)  # from which most workbooks count their days
@@ -27,7 +29,8 @@ class Rows:
         self._rows = rows
         self._waiting: deque[Row] = deque()
         self._waiting_size = 0
-        self._damage: BrokenSheetError | None = None
+        self.damage: BrokenSheetError | None = None
+        self._unread_columns: set[tuple[int, str | None]] = set()
         self._date_orders: set[str] = set()  # that some date on the sheet proves
 
     def __iter__(self) -> Iterator[Row]:
@@ -35,7 +38,7 @@ class Rows:
 
     def __next__(self) -> Row:
         if not self._waiting and not self._fetch():
-            raise self._damage or StopIteration
+            raise self.damage or StopIteration
         self._waiting_size -= self._waiting[0].size
         return self._waiting.popleft()
 
@@ -50,7 +53,26 @@ class Rows:
         if len(self.hints) < _MAX_HINTS:
             self.hints.append((line, code, message))
 
-    def date(self, text: str) -> date:
+    def take_hints(self, before: int | None = None) -> list[tuple[int, str, str]]:
+        """Hand over the hints on the lines above this one, or all of them."""
+        taken = [hint for hint in self.hints if before is None or hint[0] < before]
+        self.hints[:] = [hint for hint in self.hints if hint not in taken]
+        return taken
+
+    def pass_over_column(self, headings: Row, column: int) -> None:
+        heading = headings.cells.get(column)
+        which = f"{quote(heading)} in column" if heading else "Column"
+        advice = 'To leave it out without this hint, begin its heading with "#".'
+        hint = (
+            headings.line,
+            "unread-column",
+            f"{which} {column_name(column)} is not read. {advice}",
+        )
+        if (column, heading) not in self._unread_columns:
+            self._unread_columns.add((column, heading))
+            self.hint(*hint)
+
+    def read_date(self, text: str) -> date:
         """Read a date. If it could be two days, the sheet's other dates may settle which."""
         if _DAY_NUMBER.fullmatch(text):
             return self.day_zero + timedelta(int(text[:5]))
@@ -60,15 +82,20 @@ class Rows:
                 pass
             if len(self._date_orders) == 1 and self._date_orders <= readings.keys():
                 return readings[min(self._date_orders)]
+            days = " or ".join(spell_date(day) for day in sorted(set(readings.values())))
+            raise UnreadableError(
+                f"The date {quote(text)} could be {days}. A spreadsheet respells dates so when"
+                ' it saves CSV: use .xlsx, or name the month, as in "4 March 2026".'
+            )
         return parse_date(text)
 
     def _fetch(self) -> bool:
-        if self._damage or self._waiting_size > _MAX_AHEAD:
+        if self.damage or self._waiting_size > _MAX_AHEAD:
             return False
         try:
             row = next(filter(self._counts, self._rows), None)
         except BrokenSheetError as error:
-            self._damage, row = error, None
+            self.damage, row = error, None
         if row is None:
             return False
         if row.cells.get(0, "").startswith(_GARBLED_MARK):

@@ -1,6 +1,7 @@
 """The totals on a score sheet, as the events of a game that would have led to them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import structs
@@ -12,13 +13,17 @@ from engine.words import fold, join, nearest, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build
 from kula_log.formats.game_builder import MAX_FAULTS, GameBuilder
-from kula_log.formats.notation.tokens import quoted
+from kula_log.formats.notation.header import player_names
+from kula_log.formats.notation.tokens import Words, quoted
 from kula_log.formats.sheets.cells import BrokenSheetError
 from kula_log.formats.sheets.header_facts import Fact, read_header
-from kula_log.formats.sheets.score_layout import FINAL
+from kula_log.formats.sheets.rows import Rows
+from kula_log.formats.sheets.score_entries import Entry, Sifter
+from kula_log.formats.sheets.score_words import FINAL
 
 MAX_ROWS = 20_000
 TOO_LONG = f"This game is past the limit of {MAX_ROWS:,} rows or turns in a score sheet."
+_MAX_NAMES = 3 * MAX_PLAYERS  # sums and unused seats too
 WHY = "score sheet"
 CAUSE = "the score sheet stops here"
 
@@ -31,47 +36,44 @@ class Total(NamedTuple):
 class Scores:
     """Collects one game's totals in any order, then writes them into a builder."""
 
-    def __init__(self, builder: GameBuilder) -> None:
+    def __init__(self, builder: GameBuilder, how_to_separate: str) -> None:
         self.finished = True
+        self.first_turn = MAX_NUMBER
+        self.sifter = Sifter(builder)
+        self._how_to_separate = how_to_separate
         self._builder = builder
-        self._names: dict[str, tuple[str, int]] = {}  # by key, with the line first met
+        self._names = self.sifter.names
         self._turns: dict[int, dict[tuple[str, str], Total]] = {}  # then by player's key and track
         self._notes: dict[int, list[tuple[int, Note]]] = {}
-        self._faults: list[tuple[int, str]] = []
+        self._faults: dict[int, str] = {}  # the first on each line
 
     @property
     def is_full(self) -> bool:
         return len(self._faults) > MAX_FAULTS
 
     def refuse(self, line: int, message: str) -> None:
-        self._faults.append((line, message))
+        self._faults.setdefault(line, message)
 
     def meet(self, line: int, name: str) -> None:
-        if fold(name) not in self._names and len(self._names) == MAX_PLAYERS:
-            raise UnreadableError(
-                f"With {quote(name)} there are more than {MAX_PLAYERS} players. Check the names,"
-                ' and tell games apart in a column "game".'
-            )
+        if fold(name) not in self._names and len(self._names) == _MAX_NAMES:
+            raise BrokenSheetError(self._too_many(name), line)
         self._names.setdefault(fold(name), (name, line))
 
-    def total(self, line: int, turn: int, name: str, track: str, amount: int) -> None:
-        self.meet(line, name)
-        if abs(amount) > MAX_NUMBER // 2:  # so that any difference is within the limit
-            raise UnreadableError(f"{amount:,} is past the limit of {MAX_NUMBER // 2:,}.")
-        first = self._turns.setdefault(turn, {}).setdefault(
-            (fold(name), track), Total(line, amount)
-        )
-        if first.amount != amount:
-            raise UnreadableError(
-                f"Line {first.line} already gives {name} {first.amount} {track} for this turn."
-                ' Check the turn. If this is another game, add a column "game".'
-            )
+    def add(self, entry: Entry) -> None:
+        if len(self.sifter.entries) == _MAX_NAMES * MAX_ROWS:
+            raise BrokenSheetError(TOO_LONG, entry.line)
+        self.meet(entry.line, entry.name)
+        self.sifter.entries.append(entry)
+        if entry.turn != FINAL:
+            self.first_turn = min(self.first_turn, entry.turn)
 
     def note(self, line: int, turn: int | None, text: str) -> None:
         self._notes.setdefault(turn or 0, []).append((line, build(Note, {"text": text})))
 
-    def write(self, *facts: list[Fact]) -> None:
+    def write(self, rows: Rows, *facts: list[Fact]) -> None:
         builder = self._builder
+        self.sifter.sift(_listed([fact for layer in facts for fact in layer]))
+        self._collect()
         try:
             if not self._faults:
                 self._require_sense()
@@ -79,17 +81,59 @@ class Scores:
             self.refuse(error.line, str(error))
         names = ", ".join(quoted(name) for name, _ in self._names.values())
         if len(self._names) > 1 or not self._faults:
-            read_header(builder, *facts, [(builder.line, "players", f"players {names}")])
+            read_header(builder, rows, *facts, [(builder.line, "players", f"players {names}")])
         if builder.header is not None:
             self._require_everyone(builder.header)
             builder.header = self._header(builder.header)
-            stop = min(self._faults)[0] if self._faults else None
+            stop = min(self._faults, default=None)
             for line, event in self._events(builder.header):
                 if builder.given_up or (stop is not None and line >= stop):
                     break
                 builder.add(line, event)
-        for line, message in sorted(self._faults):
+        for line, message in sorted(self._faults.items()):
             builder.refuse(line, message)
+
+    def _collect(self) -> None:
+        """File the sifted entries by turn, and refuse those that are no totals."""
+        for key in [key for key in self._names if key][MAX_PLAYERS:]:
+            name, line = self._names.pop(key)
+            self.refuse(line, self._too_many(name))
+        if nameless := self._names.pop("", None):
+            self.refuse(nameless[1], "A total in this row has no player. Fill in the name.")
+        for entry in self.sifter.entries:
+            if entry.fault and (entry.track or not self._faults):  # a mistaken layout is told once
+                self.refuse(entry.line, entry.fault)
+            elif not entry.fault and fold(entry.name) in self._names:
+                self._file(entry)
+        if self._turns.keys() == {FINAL}:
+            self._turns[1] = self._turns.pop(FINAL)
+            message = "The sheet gives only final totals, so the course of the game is unknown."
+            self._builder.hint(self.sifter.entries[0].line, "final-totals", message)
+
+    def _file(self, entry: Entry) -> None:
+        line, name, amount = entry.line, entry.name, int(entry.amount)
+        if abs(amount) > MAX_NUMBER // 2:  # so that any difference is within the limit
+            self.refuse(line, f"{amount:,} is past the limit of {MAX_NUMBER // 2:,}.")
+            return
+        totals = self._turns.setdefault(entry.turn, {})
+        first = totals.setdefault((fold(name), entry.track), Total(line, amount))
+        if first.amount == amount:
+            return
+        namesakes = f"If two players are called {quote(name)}, tell them apart."
+        if first.line == line:
+            self.refuse(line, f"This row gives {name}'s {entry.track} twice. {namesakes}")
+        else:
+            self.refuse(
+                line,
+                f"Line {first.line} already gives {name} {first.amount} {entry.track} for this"
+                f" turn. Check the turn. {namesakes} {self._how_to_separate}",
+            )
+
+    def _too_many(self, name: str) -> str:
+        return (
+            f"With {quote(name)} there are more than {MAX_PLAYERS} players. Check the names."
+            f" {self._how_to_separate}"
+        )
 
     def _played(self) -> list[int]:
         return sorted(turn for turn in self._turns if turn > 0)
@@ -160,8 +204,8 @@ class Scores:
             if final.amount != (last := latest.get((key, track), Total(0, 0)).amount):
                 raise BrokenSheetError(
                     f"{self._names[key][0]} ends on {final.amount} {track} here, but on {last} in"
-                    " the last turn. Write running totals, not each turn's gains, and give every"
-                    " row its turn.",
+                    " the last turn. Write running totals, or put a plus sign before each turn's"
+                    " gains, and give every row its turn.",
                     final.line,
                 )
 
@@ -180,6 +224,15 @@ class Scores:
         apart = [one for one in earlier if not any({key, one} <= names for names in present)]
         twin = nearest(key, apart)
         return self._names[twin][0] if twin else None
+
+
+def _listed(facts: list[Fact]) -> set[str]:
+    """Return the keys of the players that the sheet lists. A faulty list is refused later."""
+    with suppress(UnreadableError):
+        for _, kind, text in facts:
+            if kind == "players":
+                return set(map(fold, player_names(Words(" ".join(text.split())))))
+    return set()
 
 
 def _lacking(name: str, tracks: list[str]) -> str:

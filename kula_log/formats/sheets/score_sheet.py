@@ -1,182 +1,300 @@
-"""A plain score sheet, with running totals by turn and player, to games."""
+"""A score sheet, with totals by turn and player, to games."""
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from contextlib import suppress
+from itertools import takewhile
+from typing import Final
 
 from engine.game import Game
-from engine.words import fold, quote
+from engine.words import quote
 from kula_log.formats.errors import UnreadableError
-from kula_log.formats.fields import whole_number
 from kula_log.formats.game_builder import GameBuilder
-from kula_log.formats.notation import phrases
-from kula_log.formats.notation.tokens import Words
-from kula_log.formats.sheets import score_layout
-from kula_log.formats.sheets.cells import BrokenSheetError, Row, heading_key, no_heading, restore
-from kula_log.formats.sheets.header_facts import Budget, Fact, GameColumns
+from kula_log.formats.sheets import score_headings
+from kula_log.formats.sheets.cells import (
+    BrokenSheetError,
+    Row,
+    heading_key,
+    is_error,
+    no_heading,
+    restore,
+)
+from kula_log.formats.sheets.header_facts import Budget, Fact, GameColumns, fact_above
+from kula_log.formats.sheets.rows import Rows
+from kula_log.formats.sheets.score_cells import read_cell, sums_up
+from kula_log.formats.sheets.score_entries import Entry
 from kula_log.formats.sheets.score_events import MAX_ROWS, TOO_LONG, Scores
-from kula_log.formats.sheets.score_layout import DERIVED, Label, Layout, label, turn_in
-from kula_log.formats.vocabulary import TRACKS
+from kula_log.formats.sheets.score_layout import Layout
+from kula_log.formats.sheets.score_words import (
+    DASHES,
+    DERIVED,
+    FINAL,
+    PAIR,
+    Label,
+    is_missing,
+    is_score,
+    is_summary,
+    label,
+    lone_track,
+    turn_in,
+)
 
-_PAIR = re.compile(r"([^/]+)/([^/]+)")
-_NO_ENTRY = ("-", "–", "—")
+_SAMPLE: Final = 60  # rows that show what a column holds
+_GAME_TITLE = re.compile(r"(game|match|playtest|session) (no )?\d+( .*)?")
 
 
 def read_games(
-    facts: list[Fact], above: list[Row], headings: Row, rows: Iterator[Row], path: str | None
+    facts: list[Fact], above: list[Row], headings: Row, rows: Rows, path: str | None
 ) -> Iterator[Game]:
-    sheet = _Sheet(facts, above, headings, path)
+    sheet = _Sheet(facts, above, headings, rows, path)
     try:
-        for row in chain([headings], rows):
+        sheet.begin_table(headings, above[-1] if above else None)
+        for row in rows:
             yield from sheet.take(row)
             if sheet.builder.given_up or sheet.scores.is_full:
                 break
     except BrokenSheetError as error:
         sheet.scores.refuse(error.line, str(error))
+    sheet.pass_over_remarks()
     yield sheet.finish()
 
 
 class _Sheet:
     def __init__(
-        self, facts: list[Fact], above: list[Row], headings: Row, path: str | None
+        self, facts: list[Fact], above: list[Row], headings: Row, rows: Rows, path: str | None
     ) -> None:
-        self._facts, self._path = facts, path
+        self._facts, self._rows, self._path = facts, rows, path
         self._title = " ".join(text[:200] for row in above for text in row.cells.values())
-        self._games = GameColumns(headings.cells)
-        self._previous = above[-1] if above else None
-        self._track = next(filter(None, map(score_layout.lone_track, reversed(above))), None)
-        self._headings: Row | None = None  # waiting to see whether a second row of them follows
-        self._layout: Layout | None = None
+        self._games = GameColumns(headings.cells, rows)
+        self._track = next(filter(None, map(lone_track, reversed(above))), None)
+        self._remarks: list[Row] = []  # the rows without totals since the last that had some
+        self._previous = headings
         self._begin(headings.line)
 
     def take(self, row: Row) -> Iterator[Game]:
         """Read a row, and yield the game before it if it begins another."""
         previous, self._previous = self._previous, row
         self._budget.spend(row, self.builder)
-        self._rows += 1
-        if self._rows > MAX_ROWS:
+        self._row_count += 1
+        if self._row_count > MAX_ROWS:
             raise BrokenSheetError(TOO_LONG, row.line)
-        if self._headings and score_layout.continues_headings(self._headings, row):
-            self._headings = score_layout.joined(self._headings, row)
-            return
-        layout = self._settle()
-        if score_layout.is_headings(row) and (layout is None or layout.may_restart_at(row)):
-            upper = previous if score_layout.needs_upper(row) else None
-            self._headings = score_layout.joined(upper, row) if upper else row
-        elif layout is not None:
-            if self._games.begins_game(row):
-                yield self.finish()
-                self._begin(row.line)
-            try:
-                self._read(self._games.take(row), layout)
-            except BrokenSheetError:
-                raise
-            except UnreadableError as error:
-                self.scores.refuse(row.line, str(error))
+        try:
+            if headings := self._as_headings(row):
+                if score_headings.needs_upper(headings) and self._remarks[-1:] == [previous]:
+                    self._remarks.pop()
+                yield from self._after_remarks(row.line, new_table=True)
+                self.begin_table(headings, previous)
+            elif not self._is_remark(row):
+                yield from self._after_remarks(row.line, new_table=False)
+                yield from self._read(row)
+        except BrokenSheetError:
+            raise
+        except UnreadableError as error:
+            self.scores.refuse(row.line, str(error))
 
     def finish(self) -> Game:
-        self._settle()
-        self.scores.write(self._games.facts(), self._facts)
+        self.scores.write(self._rows, self._games.facts(), self._own_facts, self._facts)
         self._games.next_game()
         return self.builder.finish()
 
+    def pass_over_remarks(self) -> None:
+        for row in self._remarks:
+            text = quote(" ".join(row.cells.values()))
+            self.builder.hint(
+                row.line, "unread-row", f"The row {text} has no totals, and is not read."
+            )
+        self._remarks = []
+
     def _begin(self, line: int) -> None:
         self.builder, self._budget = GameBuilder(self._path, line), Budget()
-        self.scores, self._rows = Scores(self.builder), 0
+        self.scores, self._row_count = Scores(self.builder, self._games.how_to_separate), 0
+        self._own_facts: list[Fact] = []
+        self._carried_word = ""
         self._carried = Label()  # a blank under a merged cell means the same as above
 
-    def _settle(self) -> Layout | None:
-        if headings := self._headings:
-            self._headings, self._carried = None, Label()
-            try:
-                self._layout = Layout(headings, self._title)
-            except UnreadableError as error:
-                self.builder.give_up(headings.line, str(error))
-                self._layout = None
-        return self._layout
+    def _as_headings(self, row: Row) -> Row | None:
+        if not self._layout.may_restart_at(row):
+            return None
+        if score_headings.is_headings(row):
+            return row
+        below = self._rows.ahead(score_headings.SAMPLE)
+        return score_headings.inferred_headings(row, below, titled=self._track is not None)
 
-    def _read(self, row: Row, layout: Layout) -> None:
-        if not row.cells:
-            return
-        first = next(iter(row.cells.values()))
-        if first.startswith("#") and restore(first) and len(row.cells) == 1:
+    def begin_table(self, headings: Row, previous: Row | None) -> None:
+        self._previous = headings
+        if previous and score_headings.needs_upper(headings):
+            headings = score_headings.joined(previous, headings)
+        for _ in range(2):
+            if any(score_headings.continues_headings(headings, row) for row in self._rows.ahead(1)):
+                headings = score_headings.joined(headings, next(self._rows))
+        sample = takewhile(
+            lambda row: not score_headings.is_headings(row), self._rows.ahead(_SAMPLE)
+        )
+        scored = [row for row in sample if sum(map(is_score, row.cells.values())) > 1]
+        try:
+            self._layout = Layout(headings, self._title, scored, titled=self._track is not None)
+        except UnreadableError as error:
+            raise BrokenSheetError(str(error), headings.line) from None
+        self._carried, self._carried_word = Label(), ""
+        for column in self._layout.unread:
+            self._rows.pass_over_column(headings, column)
+
+    def _is_remark(self, row: Row) -> bool:
+        """Take a row that has neither a turn nor totals, and say whether this was one."""
+        first, *rest = row.cells.values()
+        if not rest and first.startswith("#") and not is_error(first):
             self.builder.comment(row.line)
-        elif track := score_layout.lone_track(row):
+        elif track := lone_track(row):
             self._track = track
-        elif heading_key(first) == "unfinished" and len(row.cells) == 1:
+        elif not rest and heading_key(first) == "unfinished":
             self.scores.finished = False
-        elif (said := self._row_label(row, layout)).track != "derived":
-            self._totals(row, said, layout)
+        elif self._says_nothing(row) or self._states_fact(row):
+            self._remarks.append(row)
+        else:
+            return False
+        return True
 
-    def _row_label(self, row: Row, layout: Layout) -> Label:
-        said = Label()
-        for column, key in layout.keys.items():
+    def _states_fact(self, row: Row) -> bool:
+        return (
+            sum(map(is_score, row.cells.values())) < 2
+            and _fact_in(row) is not None
+            and not self._layout.rows_are_players
+        )
+
+    def _says_nothing(self, row: Row) -> bool:
+        for column, text in row.cells.items():
+            key = self._layout.keys.get(column)
+            if column in self._layout.values and is_score(text):
+                return False
+            if key == "turn" and turn_in(text) is not None:
+                return False
+            if key in ("note", "comment"):
+                return False
+        return _is_game_title(row) or self._games.columns.keys().isdisjoint(row.cells)
+
+    def _after_remarks(self, line: int, *, new_table: bool) -> Iterator[Game]:
+        """Begin another game if the rows just passed are its title or its facts."""
+        facts = {row.line: fact for row in self._remarks if (fact := _fact_in(row))}
+        titles = [row.line for row in self._remarks if _is_game_title(row)]
+        if titles or (facts and new_table):
+            if self.scores.sifter.entries:
+                yield self.finish()
+                self._begin(line)
+            self._own_facts = list(facts.values())
+            self._remarks = [row for row in self._remarks if row.line not in {*facts, *titles}]
+        self.pass_over_remarks()
+
+    def _read(self, row: Row) -> Iterator[Game]:
+        layout = self._layout
+        row, word = self._without_row_label(row)
+        said = self._said(row)
+        restarts = said.turn is None or said.turn <= self.scores.first_turn
+        row_per_game = (
+            bool(layout.names) and not layout.has_turns and bool(self.scores.sifter.entries)
+        )
+        if row_per_game or self._games.begins_game(row, restarts=restarts):
+            yield self.finish()
+            self._begin(row.line)
+        row = self._games.take(row, self.builder)
+        if not row.cells or said.track == "derived" or heading_key(word) in DERIVED:
+            return
+        if not word and not layout.has_turns:
+            word = "final"
+        if word:
+            said = said._replace(turn=FINAL)
+        # A turn spans rows only where they have players or tracks, and a player only tracks.
+        kinds = set(layout.keys.values())
+        if said.turn is None and kinds & {"player", "track"}:
+            said, word = said._replace(turn=self._carried.turn), self._carried_word
+        if said.player is None and "track" in kinds:
+            said = said._replace(player=self._carried.player)
+        self._carried, self._carried_word = said, word
+        self._totals(row, said, word)
+
+    def _without_row_label(self, row: Row) -> tuple[Row, str]:
+        """Take out a word such as "Total" that stands in place of the row's turn."""
+        turns = [at for at, key in self._layout.keys.items() if key == "turn" and at in row.cells]
+        if self._layout.sideways:
+            return row, ""
+        places = [at for at in turns if turn_in(row.cells[at]) in (None, FINAL)]
+        if not turns:
+            beside = [*self._games.columns, *self._layout.unread]
+            places = [at for at in beside if is_summary(row.cells.get(at, ""))]
+        cells = {at: text for at, text in row.cells.items() if at not in places}
+        return Row(row.line, cells), restore(row.cells[places[0]]) if places else ""
+
+    def _said(self, row: Row) -> Label:
+        """Return the turn, player and track that the row itself gives."""
+        said, sideways = Label(), self._layout.sideways
+        for column, key in self._layout.keys.items():
             if not (text := row.cells.get(column)) or key in ("note", "comment"):
                 continue
             if key != "player" and heading_key(text) in DERIVED:
                 return Label(track="derived")
-            if key == "player" and not layout.sideways:
+            if key == "player" and not sideways:
                 said = said.over(Label(player=restore(text)))
-            elif key == "turn" and not layout.sideways:
-                if (turn := turn_in(text)) is None:
-                    raise UnreadableError(f"{quote(text)} is not a turn. Write its number.")
-                if said.turn not in (None, turn):
+            elif key == "turn" and not sideways:
+                if said.turn not in (None, turn_in(text)):
                     raise UnreadableError("This row has two turns. Give each a row of its own.")
-                said = said.over(Label(turn))
+                said = said.over(Label(turn_in(text)))
             else:
                 found = label(restore(text))
                 if key == "track" and (found.player or not found.track):
-                    raise UnreadableError(
-                        f'{quote(text)} is not a track. Write "prestige" or "VP".'
-                    )
+                    message = f"{quote(text)} is not prestige or VP, so this row is not read."
+                    self.builder.hint(row.line, "unread-row", message)
+                    found = Label(track="derived")
                 said = said.over(found)
-        # A turn spans rows only where they have players or tracks, and a player only tracks.
-        kinds = set(layout.keys.values())
-        self._carried = said = said.over(
-            Label(
-                self._carried.turn if kinds & {"player", "track"} else None,
-                self._carried.player if "track" in kinds else None,
-            )
-        )
-        return said.over(Label(track=self._track))
+        return said
 
-    def _totals(self, row: Row, said: Label, layout: Layout) -> None:
+    def _totals(self, row: Row, said: Label, word: str) -> None:
+        layout = self._layout
+        seated = {
+            seat: restore(row.cells[at]) for seat, at in layout.names.items() if at in row.cells
+        }
         for name in [said.player] if said.player else layout.players:  # even with no total
-            self.scores.meet(row.line, name)
+            self.scores.meet(row.line, seated.get(heading_key(name), name))
+        entries: list[Entry] = []
+        unheaded = {}
         for column, text in row.cells.items():
             key = layout.keys.get(column)
             if key == "comment":
                 self.builder.comment(row.line)
             elif key == "note":
                 self.scores.note(row.line, said.turn, restore(text))
-            elif key is None:
-                if column not in layout.values:
-                    raise no_heading(column, text)
+            elif column in layout.values:
                 place = layout.values[column].over(said)
-                if place.track != "derived" and text not in _NO_ENTRY:
-                    self._cell(row.line, place, restore(text), layout)
+                name = seated.get(heading_key(place.player or ""), place.player or "")
+                entries += self._cell(row.line, place._replace(player=name), text, word)
+            elif not key and column not in (*layout.unread, *layout.names.values()):
+                unheaded[column] = text
+        for column, text in unheaded.items():
+            # Any other number may be a nameless player's, or a cell that has slipped sideways.
+            if is_score(text) and not sums_up(text, entries):
+                raise no_heading(column, text)
+            self._rows.pass_over_column(layout.headings, column)
+        for entry in entries:
+            self.scores.add(entry)
 
-    def _cell(self, line: int, place: Label, text: str, layout: Layout) -> None:
-        if place.turn is None or place.player is None:
-            missing = "turn" if place.turn is None else "player"
-            raise UnreadableError(f"The total {quote(text)} has no {missing}. Fill it in.")
-        if place.track:
-            totals = {place.track: whole_number(text, f"{place.player}'s {place.track}")}
-        elif pair := _PAIR.fullmatch(text):
-            tracks = ("vp", "prestige") if layout.vp_first else ("prestige", "vp")
-            totals = {
-                track: whole_number(part, f"{place.player}'s {track}")
-                for track, part in zip(tracks, pair.groups(), strict=True)
-            }
-        elif any(word in TRACKS for word in re.findall(r"[a-z]+", fold(text))):
-            words = Words(" ".join(text.split()))
-            totals = phrases.amounts(words, TRACKS)
-            words.finish("12 prestige 9 vp")
-        else:
-            raise BrokenSheetError(
-                f"Is {quote(text)} under {quote(place.player)} prestige or VP? Head the columns as"
-                ' in "Ana prestige" and "Ana VP". If this is not a score sheet, move the file.',
-                line,
-            )
-        for track, total in totals.items():
-            self.scores.total(line, place.turn, place.player, track, total)
+    def _cell(self, line: int, place: Label, text: str, word: str) -> Iterator[Entry]:
+        if place.track == "derived" or text in DASHES:
+            return
+        if is_missing(text):
+            message = f"{quote(text)} is read as no change in the total."
+            self.builder.hint(line, "missing-total", message)
+            return
+        if place.turn == FINAL and not word:
+            word = "final"
+        turn = FINAL if place.turn is None else place.turn
+        track = place.track or ("" if PAIR.fullmatch(text) else self._track) or ""
+        entry = Entry(line, turn, place.player or "", track, row_label=word)
+        yield from read_cell(text, entry, vp_first=self._layout.vp_first)
+
+
+def _fact_in(row: Row) -> Fact | None:
+    with suppress(UnreadableError):
+        return fact_above(row)
+    return None
+
+
+def _is_game_title(row: Row) -> bool:
+    return bool(_GAME_TITLE.fullmatch(heading_key(" ".join(row.cells.values()))))

@@ -1,12 +1,14 @@
 """The columns of an event sheet, and games as its rows."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Final
 
 from engine import events as e
 from engine.game import Game
 from engine.start import first_turn
+from kula_log.formats.dates import spell_date
 from kula_log.formats.notation.writer import AFTERWORDS, Writer, write_resources
 from kula_log.formats.sheets.cells import Cell, protect
 from kula_log.formats.sheets.csv_rows import write_rows
@@ -37,6 +39,8 @@ COLUMNS: Final = {
     "time": 20,
 }
 _COLUMN_OF: Final = {"route": "path", "cause": "text"}
+# Times that a spreadsheet saves as it found them. Others go in brackets, as in the notation.
+_STABLE_TIME = re.compile(r".+T.+|[1-9]?\d:\d\d(:\d\d)?")
 
 
 def rows(games: Iterable[Game]) -> Iterator[list[Cell]]:
@@ -44,8 +48,7 @@ def rows(games: Iterable[Game]) -> Iterator[list[Cell]]:
     yield list(COLUMNS)
     for game in games:
         writer = Writer(game.header)
-        for cells in _facts(writer):
-            yield row(cells)
+        yield from map(row, _facts(game, writer))
         for turn, event in _with_turns(game):
             yield row({"turn": turn, "type": event.type, **_cells(event, writer)})
 
@@ -72,11 +75,16 @@ def row(cells: dict[str, Cell]) -> list[Cell]:
     return [cells.get(column) for column in COLUMNS]
 
 
-def _facts(writer: Writer) -> Iterator[dict[str, Cell]]:
+def _facts(game: Game, writer: Writer) -> Iterator[dict[str, Cell]]:
     # The players come first, since their row is what begins a game.
     for line in sorted(writer.fact_lines(), key=lambda line: not line.startswith("players ")):
         word, _, text = line.partition(" ")
-        yield {"type": word, "text": protect(text)}
+        day = game.header.date
+        # A spreadsheet saves 2026-03-04 as 3/4/2026, and this as 04-Mar-26.
+        if word == "date" and day and 2000 <= day.year < 2100:
+            yield {"type": word, "text": spell_date(day)}
+        else:
+            yield {"type": word, "text": protect(text)}
     for name, what in writer.holdings():
         yield {"type": "has", "player": protect(name), "text": protect(what)}
 
@@ -97,11 +105,14 @@ def _with_turns(game: Game) -> Iterator[tuple[int, e.Event]]:
 def _cells(event: e.Event, writer: Writer) -> dict[str, Cell]:
     cells: dict[str, Cell] = {}
     for field in event.__struct_fields__:
-        value, cell = getattr(event, field), None
+        value = getattr(event, field)
+        cell: Cell = None
         if isinstance(value, bool):
             cell = "yes" if value else None
-        elif isinstance(value, int) or field == "time":
+        elif isinstance(value, int):
             cell = value
+        elif field == "time" and value:
+            cell = value if _STABLE_TIME.fullmatch(value) else f"[{value}]"
         elif isinstance(value, e.Resources):
             cell = write_resources(value)
         elif isinstance(value, tuple):
