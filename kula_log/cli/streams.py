@@ -28,9 +28,10 @@ class _Redirected(io.FileIO):
 
 
 def prepare_streams() -> None:
-    if sys.stdout is sys.__stdout__:  # a program that has put its own in place keeps them
+    # A stream may be missing, and a program that has put its own in place keeps it.
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout is sys.__stdout__:
         sys.stdout = _prepared(sys.stdout)
-    if sys.stderr is sys.__stderr__:
+    if isinstance(sys.stderr, io.TextIOWrapper) and sys.stderr is sys.__stderr__:
         sys.stderr = _prepared(sys.stderr)
 
 
@@ -40,9 +41,7 @@ def reader_has_gone() -> bool:
     return isinstance(raw, _Redirected) and raw.abandoned
 
 
-def _prepared(stream: TextIO) -> TextIO:
-    if not isinstance(stream, io.TextIOWrapper):
-        return stream
+def _prepared(stream: io.TextIOWrapper) -> TextIO:
     if stream.isatty():
         stream.reconfigure(errors="backslashreplace")  # a name must not crash an ASCII console
         return stream

@@ -158,7 +158,8 @@ class Scribe:
 
     def _take_line(self, recorder: Recorder, line: str) -> Iterator[Reply]:
         kind = header_editing.kind_of(line, recorder.table.header.players)
-        if kind not in (None, "event", "turn") and self._wrote and not self._watching:
+        begins_game = kind not in (None, "event", "turn", "has", "resume")
+        if begins_game and self._wrote and not self._watching:
             yield from self._next_game(line, kind)
             return
         yield from self.refuse_held()

@@ -18,7 +18,7 @@ from engine.words import quote
 from kula_log.formats.files import StrPath
 from kula_log.formats.json import lines as json_lines
 from kula_log.formats.notation.writer import Writer
-from kula_log.formats.text import MAX_LINE
+from kula_log.formats.text import MAX_GAME, MAX_LINE, MAX_LINES
 from kula_log.recording import locked_file, resuming
 from kula_log.recording.header_editing import checked_header
 from kula_log.recording.live_game import Table
@@ -98,6 +98,7 @@ class Recorder:
                     for line, event in enumerate(events, self._line_count + 1)
                 ]
                 added = self._encode([beat.event for beat in beats])
+                self._require_room(len(added), len(beats))
                 locked_file.replace_end(stream, len(self._data), b"", added, self._text.encode(""))
             except BaseException:
                 del self.table.events[kept:], self.table.lines[kept:]
@@ -244,6 +245,18 @@ class Recorder:
         if any(len(line.encode()) >= MAX_LINE for line in lines):
             raise KulaError(f"This event is past the limit of {MAX_LINE >> 20} MB for a line.")
         return self._text.encode(*lines)
+
+    def _require_room(self, size: int, lines: int) -> None:
+        """Refuse to grow the game past what the readers take."""
+        size, lines = len(self._data) + size, self._line_count + lines
+        if size <= MAX_GAME and lines <= MAX_LINES:
+            return
+        first = self.table.game.source.line or 1  # earlier games in the log do not count
+        if size - self._text.offset(first) > MAX_GAME or lines - first >= MAX_LINES:
+            raise KulaError(
+                f"This game would pass the limit of {MAX_GAME >> 20} MB or {MAX_LINES:,} lines."
+                " Begin another game."
+            )
 
     def _header_lines(self, header: Header) -> list[str]:
         if self._is_json:

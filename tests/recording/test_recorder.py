@@ -355,3 +355,14 @@ def test_the_lock_on_windows_covers_no_byte_that_a_reader_wants(log, monkeypatch
     start = calls[0][1]
     assert start > 1 << 30
     assert calls == [("lock", start, 1), ("unlock", start, 1)]
+
+
+@both_formats
+def test_a_game_cannot_grow_past_what_the_readers_take(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("kula_log.recording.recorder.MAX_GAME", 10_000)
+    for _ in range(2):
+        recorder = Recorder(tmp_path / name, HEADER, another=True)
+        recorder.append(k.Note("x" * 6000))
+    with pytest.raises(k.KulaError, match="would pass the limit"):
+        recorder.append(k.Note("x" * 6000))
+    assert [len(game.events) for game in k.read_games(tmp_path / name)] == [1, 1]
