@@ -64,12 +64,14 @@ if len(census.groups) > 1:
     )
     shown = whole.only(charted)
 
-apart = f", in {len(census.groups):,} groups that are never pooled" * (len(census.groups) > 1)
-widgets.text(f"{count(sum(census.groups.values()), 'game')}{apart}. {left_out(census) or ''}")
+for opening in shown.openings():
+    widgets.text(opening)
+counted = count(sum(census.groups.values()), "game")
+if len(census.groups) > 1:
+    counted += f", in {len(census.groups):,} groups that are never pooled"
+widgets.text(f"{counted}. {left_out(census) or ''}", caption=True)
 widgets.text(f"{question.note} A line through a point is its 95% interval.", caption=True)
 
-if not whole.sections:
-    widgets.notice("These logs record nothing that bears on this question.")
 if shown.sections:
     widgets.chart(key_chart(shown.census, dark=dark(), letters=150))
 across = max(min(ACROSS, len(shown.sections)), 2)
@@ -87,7 +89,7 @@ for sweep in question.sweeps:
     widgets.text(f"{sweep.purpose}:")
     st.code(sweep.command, "bash", wrap_lines=True)
 brackets = [ASSUMED_BRACKETS] if census.assumes_brackets and question.needs_winners else []
-widgets.text("\n".join([*cautions(shown.census), *brackets]), caption=True)
+widgets.text("\n".join([*cautions(shown.census, shown.sections), *brackets]), caption=True)
 
 if whole.sections:
     frame = whole.frame()

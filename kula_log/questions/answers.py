@@ -12,34 +12,16 @@ from kula_log.analysis.groups import Group
 from kula_log.analysis.stats import ANY, FRACTION, NOT_NEGATIVE, Estimate, mean_of_moments, share
 from kula_log.questions.census import Census, census
 from kula_log.questions.filters import Filters, make_filters
+from kula_log.questions.group_names import group_names
 from kula_log.questions.query import question_sql
-from kula_log.questions.question_files import WIN_RATE, Part, Question, find_question
+from kula_log.questions.question_files import Part, Question, find_question
+from kula_log.questions.sections import Line, Section, capital
+from kula_log.questions.sentences import headlines, sentences
 
 if TYPE_CHECKING:
     import polars as pl
 
     from kula_log.archive import Archive
-
-
-class Line(Struct, frozen=True):
-    """One figure, for each group of games that has it. A line is a turn's if `turn` is set."""
-
-    label: str
-    turn: int | None
-    estimates: dict[Group, Estimate]
-
-
-class Section(Struct, frozen=True):
-    part: Part
-    lines: list[Line]
-
-    @property
-    def by_turn(self) -> bool:
-        return all(line.turn is not None for line in self.lines)
-
-    def even_chance(self, group: Group) -> float | None:
-        """Return what a win rate is to be compared with."""
-        return 1 / group.player_count if self.part.unit == WIN_RATE else None
 
 
 class Answer(Struct, frozen=True):
@@ -50,24 +32,41 @@ class Answer(Struct, frozen=True):
     census: Census
     sections: list[Section]
     sql: str
+    sentences: dict[Group, str]  # each group's answer in words, with how far to trust it
+
+    @property
+    def sentence(self) -> str:
+        """The answer in words, for the largest group of table games, or else the largest group."""
+        return next(iter(self.openings()), "Cannot tell: no game counts.")
+
+    def openings(self) -> list[str]:
+        """Return `sentences` in the census's ranking, each with its group's name if need be."""
+        if len(self.census.groups) == 1:
+            return [self.sentences[group] for group in self.census.groups]
+        names = group_names(self.census.groups)
+        return [
+            f"{capital(names[group].short)}: {self.sentences[group]}"
+            for group in self.census.ranked()
+        ]
 
     def headlines(self, group: Group) -> list[tuple[Section, Line]]:
         """Return the figures that the question's file picks out, or else the first."""
-        every = [(s, line) for s in self.sections for line in s.lines if group in line.estimates]
-        first = {line.label: (section, line) for section, line in reversed(every)}
-        return [first[label] for label in self.question.headlines if label in first] or every[:1]
+        return headlines(self.question, self.sections, group)
 
     def only(self, groups: Container[Group]) -> "Answer":
         """Return the answer for some of its groups."""
         sections = []
         for section in self.sections:
             lines = [
-                Line(line.label, line.turn, kept)
+                structs.replace(line, estimates=kept)
                 for line in section.lines
                 if (kept := {g: each for g, each in line.estimates.items() if g in groups})
             ]
             sections += [Section(section.part, lines)] if lines else []
-        return structs.replace(self, census=self.census.only(groups), sections=sections)
+        said = {group: text for group, text in self.sentences.items() if group in groups}
+        return Answer(
+            self.question, self.filters, self.census.only(groups), sections, self.sql, said
+        )
 
     def rows(self) -> list[dict[str, Any]]:
         """Return a row for each figure of each group, with its 95% interval and its games."""
@@ -133,15 +132,23 @@ def answer(
     """Answer for the groups in `counted`, or for all that the filters allow."""
     counted = counted or census(archive, filters)
     sql = question_sql(question, filters)
-    rows = [row for row in archive.sql(sql).to_dicts() if Group.of_row(row) in counted.groups]
+    rows = archive.sql(sql).to_dicts()
     for row in rows:
         if row["games"] > row["cohort_games"]:
             raise KulaError(
                 f"{question.name}: {quote(row['part'])} has more rows for a figure than there are"
                 " games. An interval needs one row for each game: add them up with GROUP BY game."
             )
+    sections = sections_of(question, rows)
+    # Verdicts allow for every group, so that they do not change with the groups that are shown.
+    said = sentences(question, sections, counted)
+    return Answer(question, filters, counted, sections, sql, said).only(counted.groups)
+
+
+def sections_of(question: Question, rows: Iterable[Mapping[str, Any]]) -> list[Section]:
+    """Turn the rows of a question's query into figures with intervals."""
     # Lines have one order for all groups: that of their turn, their place, and the largest group.
-    rows.sort(key=lambda row: (row["turn"] or 0, row["place"] or 0))
+    rows = sorted(rows, key=lambda row: (row["turn"] or 0, row["place"] or 0))
     sections = []
     for part in question.parts:
         lines: dict[str, Line] = {}
@@ -149,18 +156,22 @@ def answer(
             if row["part"] == part.title:
                 label = row["label"] if row["turn"] is None else f"Turn {row['turn']}"
                 line = lines.setdefault(label, Line(label or part.title, row["turn"], {}))
-                line.estimates[Group.of_row(row)] = _estimate(part, row)
+                group = Group.of_row(row)
+                line.estimates[group] = _estimate(part, row)
+                if not _is_yes_or_no(part, row):
+                    line.deviations[group] = row["deviation"]
         if lines:
             sections.append(Section(part, list(lines.values())))
-    return Answer(question, filters, counted, sections, sql)
+    return sections
 
 
 def _estimate(part: Part, row: Mapping[str, Any]) -> Estimate:
     value, games = row["value"], row["games"]
-    if part.is_share and 0 <= value <= 1:
-        if not row["is_ratio"]:
-            return share(value * games, games)
-        bounds = FRACTION
-    else:
-        bounds = NOT_NEGATIVE
+    if _is_yes_or_no(part, row):
+        return share(value * games, games)
+    bounds = FRACTION if part.is_share else NOT_NEGATIVE
     return mean_of_moments(value, row["deviation"], games, bounds if row["smallest"] >= 0 else ANY)
+
+
+def _is_yes_or_no(part: Part, row: Mapping[str, Any]) -> bool:
+    return part.is_share and not row["is_ratio"] and 0 <= row["value"] <= 1

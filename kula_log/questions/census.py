@@ -31,16 +31,23 @@ class Census(Struct, frozen=True):
         kept = {group: games for group, games in self.groups.items() if group in groups}
         return structs.replace(self, groups=kept)
 
+    def ranked(self) -> list[Group]:
+        """Return the groups with table games first, then whole games, then the largest."""
+
+        def rank(group: Group) -> tuple[bool, bool, bool, int]:
+            unfinished = group.status != "finished"
+            return group.origin != "table", unfinished, group.partial, -self.groups[group]
+
+        return sorted(self.groups, key=rank)
+
     def foremost(self, most: int) -> "Census":
-        """Keep at most so many groups: table games first, then the largest.
+        """Keep at most so many groups, by their ranking.
 
         A lone simulated or invented game says little, so it is kept only if there is nothing else.
         """
-        telling = [g for g, games in self.groups.items() if games > 1 or g.origin == "table"]
-        ranked = sorted(
-            telling or self.groups, key=lambda g: (g.origin != "table", -self.groups[g])
-        )
-        return self.only(ranked[:most])
+        ranked = self.ranked()
+        telling = [group for group in ranked if self.groups[group] > 1 or group.origin == "table"]
+        return self.only((telling or ranked)[:most])
 
 
 def census(archive: "Archive", filters: Filters) -> Census:

@@ -19,14 +19,40 @@ WITH matching AS NOT MATERIALIZED (
 -- A cohort is a group of like games. No figure mixes two cohorts.
 cohorts AS MATERIALIZED (
     SELECT {group},
-        count(*) AS cohort_games, row_number() OVER (ORDER BY count(*) DESC, min(game_id)) AS cohort
+        count(*) AS cohort_games, min(game_id) AS example,
+        row_number() OVER (ORDER BY count(*) DESC, min(game_id)) AS cohort
     FROM matching
     GROUP BY {group}
 ),
+-- The rules that a cohort has turned off or set to 0.
+rules_off AS (
+    SELECT cohort, setting FROM cohorts JOIN settings ON game_id = example
+    WHERE scope = 'rules' AND number = 0
+),
+-- What each partial log knows. A score sheet has totals for its turns, but no moves.
+partial_logs AS (
+    SELECT game_id, count(ledger_rows) = count(*) AS gapless, count(winner_rank) > 0 AS has_winner,
+        count(deliveries) = 0 AND min(turn) <= 1 AND count(winner_rank) = count(*) AS has_race
+    FROM turn_totals
+    WHERE game_id IN (SELECT game_id FROM matching WHERE partial)
+    GROUP BY game_id
+),
 chosen AS MATERIALIZED (
     SELECT cohort, cohort_games, row_number() OVER () AS game,
-        matching.* EXCLUDE (title, origin, ruleset, bots, model, winners, path)
+        matching.* EXCLUDE (title, origin, ruleset, bots, model, winners, path),
+        coalesce(gapless, NOT partial) AS gapless,
+        status = 'finished' AND coalesce(has_winner, NOT partial) AS has_winner,
+        status = 'finished' AND coalesce(has_race, NOT partial) AS has_race
     FROM matching JOIN cohorts USING ({group})
+    LEFT JOIN partial_logs USING (game_id)
+),
+-- The turns whose moves were all recorded, without the one in which an unfinished log stops.
+whole_turns AS NOT MATERIALIZED (
+    SELECT * FROM chosen JOIN turn_totals USING (game_id)
+    WHERE deliveries IS NOT NULL AND (status = 'finished' OR turn < turns OR game_id IN (
+        SELECT game_id FROM chosen JOIN events USING (game_id)
+        WHERE status <> 'finished' AND type = 'rot' AND turn = turns
+    ))
 ),{clauses}
 -- Games are the independent observations, so each gives at most one row to each figure.
 observations AS (

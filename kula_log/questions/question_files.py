@@ -14,11 +14,17 @@ from kula_log.formats.files import MISSING
 from kula_log.formats.text import whole_text
 
 WIN_RATE: Final = "win rate"
+EVEN_CHANCE: Final = "even chance"
+SLOT: Final = re.compile(r"\{(?P<name>[^{}|]+)(?:\|(?P<unit>[^{}]*))?\}")
 
 _FOLDER: Final = Path(__file__).with_name("sql")
 _PART: Final = re.compile(r"^-- part \((.+?)\): *(\S.*)\n((?:--.*\n)*)", re.MULTILINE)
 _SWEEP: Final = re.compile(r"^-- sweep: *((?:.*\n)+?)-- +(kula .*?) *\n", re.MULTILINE)
-_HEADLINE: Final = re.compile(r"^-- headline: *(\S.*?) *\n", re.MULTILINE)
+# Such a line goes on over any indented lines below it.
+_KEYED: Final = re.compile(
+    r"^-- (headline|answer|else|verdict|no verdict): *(\S.*\n(?:--  +\S.*\n)*)", re.MULTILINE
+)
+_VERDICT: Final = re.compile(rf"(.+?) *([<>]) *(-?\d*\.?\d+%?|{EVEN_CHANCE}) *: *(.+)")
 _SCORED: Final = re.compile(
     r"\b(won|win_share|score|\w*rank|lead_changes|lock_in\w*|runaway|recipient_out)\b"
 )
@@ -46,6 +52,27 @@ class SuggestedSweep(Struct, frozen=True):
     command: str
 
 
+class Statement(Struct, frozen=True):
+    """A piece of the sentence that answers a question, with a `SLOT` for each of its figures."""
+
+    text: str
+    otherwise: str | None = None  # said in its place if the games lack one of the figures
+    figure: str | None = None  # a figure to put after the text, which then has no slots
+
+    @property
+    def names(self) -> list[str]:
+        return [self.figure] if self.figure else [slot["name"] for slot in SLOT.finditer(self.text)]
+
+
+class Verdict(Struct, frozen=True):
+    """A claim to make if a figure is above, or below, a mark by more than luck would put it."""
+
+    figure: str
+    above: bool
+    mark: float | None  # None for an even chance
+    claim: str
+
+
 class Question(Struct, frozen=True):
     name: str
     number: int | None
@@ -55,6 +82,9 @@ class Question(Struct, frozen=True):
     shared_sql: str  # a WITH clause that all parts may use
     parts: tuple[Part, ...]
     sweeps: tuple[SuggestedSweep, ...]
+    statements: tuple[Statement, ...] = ()
+    verdicts: tuple[Verdict, ...] = ()
+    no_verdict: str = ""  # said if the verdicts were tested and none stands
 
     @property
     def needs_winners(self) -> bool:
@@ -97,7 +127,10 @@ def _read(path: Path) -> Question:
     head, *pieces = _PART.split(read_sql(path) + "\n")
     shared_sql = _COMMENTS.sub("", head, count=1)
     comments = head.removesuffix(shared_sql)
-    title, _, note = _SWEEP.sub("", _HEADLINE.sub("", comments)).strip().partition("\n")
+    without_sweeps = _SWEEP.sub("", comments)
+    keyed = [(key, _prose(text)) for key, text in _KEYED.findall(without_sweeps)]
+    headlines = ";".join(text for key, text in keyed if key == "headline").split(";")
+    title, _, note = _KEYED.sub("", without_sweeps).strip().partition("\n")
     parts = tuple(
         Part(heading.strip(), unit, _prose(remark), _LAST_SEMICOLON.sub(r"\1", sql).strip())
         for unit, heading, remark, sql in zip(*(pieces[at::4] for at in range(4)), strict=True)
@@ -116,14 +149,50 @@ def _read(path: Path) -> Question:
         int(number) if numbered else None,
         _prose(title),
         _prose(note),
-        tuple(label.strip() for line in _HEADLINE.findall(comments) for label in line.split(";")),
+        tuple(label.strip() for label in headlines if label),
         shared_sql.strip(),
         parts,
         tuple(
             SuggestedSweep(_prose(purpose), command)
             for purpose, command in _SWEEP.findall(comments)
         ),
+        _statements(path, keyed),
+        tuple(_verdict(path, text) for key, text in keyed if key == "verdict"),
+        dict(keyed).get("no verdict", "").rstrip("."),
     )
+
+
+def _statements(path: Path, keyed: list[tuple[str, str]]) -> tuple[Statement, ...]:
+    statements: list[Statement] = []
+    for key, line in keyed:
+        text = line.rstrip(".")
+        if key == "answer":
+            if {"{", "}"} & set(SLOT.sub("", text)):
+                raise KulaError(f"{path}: the braces in {quote(text)} do not pair up.")
+            statements.append(Statement(text))
+        elif key == "else":
+            if not statements:
+                raise KulaError(f'{path}: "-- else:" must follow an "-- answer:" line.')
+            statements[-1] = Statement(statements[-1].text, text)
+    if statements and not any(set(each.names) - {EVEN_CHANCE} for each in statements):
+        raise KulaError(
+            f'{path}: no "-- answer:" line names a figure. Put a label in braces, as in'
+            ' "-- answer: a game took {Length} turns".'
+        )
+    return tuple(statements)
+
+
+def _verdict(path: Path, text: str) -> Verdict:
+    if not (found := _VERDICT.fullmatch(text)):
+        raise KulaError(
+            f"{path}: cannot read the verdict {quote(text)}. Write it as in"
+            ' "-- verdict: Length > 12: games are too long".'
+        )
+    figure, side, number, claim = found.groups()
+    mark = None
+    if number != EVEN_CHANCE:
+        mark = float(number[:-1]) / 100 if number.endswith("%") else float(number)
+    return Verdict(figure, side == ">", mark, claim.rstrip("."))
 
 
 def _prose(comments: str) -> str:

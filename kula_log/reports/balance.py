@@ -8,6 +8,7 @@ from kula_log.questions.census import census
 from kula_log.questions.filters import INCLUDABLE, Filters
 from kula_log.questions.group_names import group_names
 from kula_log.questions.question_files import questions
+from kula_log.questions.sections import Figures, capital
 from kula_log.render.wording import ASSUMED_BRACKETS
 from kula_log.reports.answers import words
 from kula_log.reports.answers.chart import GROUP_COLOURS, answer_chart, chart_note, key_chart
@@ -27,6 +28,7 @@ def balance_report(archive: "Archive", title: str = "Playtests") -> str:
         everything = census(archive, filters := Filters(include=INCLUDABLE))
     shown = everything.foremost(len(GROUP_COLOURS))
     names = group_names(everything.groups)
+    answers = [answer(archive, q, filters, shown) for q in questions()] if shown.groups else []
     return render(
         "balance.html",
         title=title,
@@ -36,12 +38,12 @@ def balance_report(archive: "Archive", title: str = "Playtests") -> str:
         main=next(iter(shown.foremost(1).groups), None),
         key_chart=key_chart(shown),
         left_out=words.left_out(everything),
-        cautions=words.cautions(shown),
+        cautions=words.cautions(shown, (section for each in answers for section in each.sections)),
         brackets=ASSUMED_BRACKETS if shown.assumes_brackets else None,
-        answers=[answer(archive, q, filters, shown) for q in questions()] if shown.groups else [],
+        answers=answers,
         answer_chart=answer_chart,
         chart_note=chart_note,
-        figures_of=words.Figures,
-        capital=words.capital,
+        figures_of=Figures,
+        capital=capital,
         count=count,
     )

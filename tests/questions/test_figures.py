@@ -3,7 +3,7 @@
 import pytest
 
 from kula_log.questions.answers import ask
-from kula_log.questions.question_files import find_question, questions
+from kula_log.questions.question_files import EVEN_CHANCE, find_question, questions
 from tests.questions.playtests import HEADER
 
 
@@ -190,8 +190,14 @@ def test_figures_and_their_sample_sizes(club, name):
         for label, figure in expected.items():
             wanted = figure if isinstance(figure, tuple) else (figure, 2)
             assert (section[label].value, section[label].n) == pytest.approx(wanted), label
-    empty_seats = {"Seat 4", "Seat 5", "Seat 6"}
-    assert set(find_question(name).headlines) <= empty_seats.union(*found)
+    question, known = find_question(name), {EVEN_CHANCE, "Not explored in the log"}
+    for section in ask(club, name).sections:
+        title, labels = section.part.title, [line.label for line in section.lines]
+        known |= {title, f"largest: {title}", f"smallest: {title}", *labels}
+        known |= {f"{title}: {label}" for label in labels}
+    assert question.statements
+    assert {name for each in question.statements for name in each.names} <= known
+    assert {verdict.figure for verdict in question.verdicts} <= known
 
 
 def test_a_yes_or_no_has_wilsons_interval(club):

@@ -166,3 +166,14 @@ def test_a_tournament_takes_nested_settings_as_a_run_does():
     settings = {"points": {"gift_large": 6}, "turn_cap": 1}
     result = tournament("random,taker", games=1, settings=settings, jobs=1)
     assert result.ruleset == "advanced, points.gift_large 6"
+
+
+def test_a_few_games_cannot_tell(kula):
+    result = sweep({"prestige_end": [2, 12]}, games=3, **QUICK)
+    assert findings(result) == [
+        "Cannot tell any difference from noise with 3 finished games. Play more with --games."
+    ]
+    estimates = [each for variant in result.variants for each in variant.measures.values()]
+    assert all(each.low is None or each.low < each.high for each in estimates)
+    options = ("--games", 2, "--set", "prestige_end=2", "--jobs", 1)
+    assert "Cannot tell" in kula("tournament", "--bots", "random,taker", *options).stdout

@@ -3,7 +3,11 @@
 -- The result is settled from the first turn after which the winner is never behind on projected
 -- score. A log can be rescored for a shorter track, but cannot say what a longer one would do.
 --
--- headline: Turns played once settled
+-- answer: the result was settled in turn {Settled in turn} and the game ended in turn {Ended in
+--   turn}, on average
+-- else: it takes finished games, recorded from the first turn without gaps, to see when the result
+--   was settled
+-- answer: only a sweep can try a longer track
 -- sweep: To try a longer track, with players who aim for it
 --   kula sweep --set prestige_end=33,37,39,42 --games 200
 
@@ -12,7 +16,7 @@ WITH shorter_tracks AS (
         unnest(list_distinct([33, 37, 39, 42, prestige_end - 4, prestige_end - 8])) AS track_end,
         prestige_end
     FROM chosen
-    WHERE status = 'finished'
+    WHERE has_race
 ),
 crossings AS MATERIALIZED (
     SELECT cohort, track_end, min(turn) AS reached, arg_min(winner_rank, turn) AS winner_rank
@@ -21,7 +25,8 @@ crossings AS MATERIALIZED (
     GROUP BY game, cohort, track_end
 ),
 measured AS MATERIALIZED (
-    SELECT cohort, turns, lock_in_turn, overshoot
+    SELECT cohort, turns, if(has_race, lock_in_turn, NULL) AS lock_in_turn,
+        if(has_winner, overshoot, NULL) AS overshoot
     FROM chosen JOIN measures USING (game_id)
     WHERE status = 'finished'
 )

@@ -2,22 +2,28 @@
 --
 -- All players are added together. A log that does not track fish and shells has only those that
 -- it states, so such logs are counted apart.
+--
+-- answer: no source gave more prestige than {largest: Prestige comes from|a game}
+-- else: it takes logs of every move, with some prestige gained, to see where prestige comes from
+-- answer: none gave more VP than {largest: VP come from|a game}
 
 WITH counted AS MATERIALIZED (
     SELECT game_id, cohort, cohort_games, tracks_resources,
         count(*) OVER (PARTITION BY cohort, tracks_resources) AS tracked_alike
     FROM chosen
+    WHERE NOT partial
 ),
 sources AS NOT MATERIALIZED (
     SELECT cohort, cohort_games, tracked_alike, tracks_resources, track, gained, lost,
         coalesce(why || ' (' || words || ')', words) AS label
     FROM flows JOIN counted USING (game_id) JOIN clauses USING (reason)
+    WHERE reason <> 'has'
 ),
 untracked AS MATERIALIZED (
     SELECT cohort, tracked_alike, coalesce(why || ' (' || words || ')', words) AS label,
         sum(gained) AS gained, sum(lost) AS lost
     FROM flows JOIN counted USING (game_id) JOIN clauses USING (reason)
-    WHERE NOT tracks_resources AND track IN ('fish', 'shells')
+    WHERE NOT tracks_resources AND track IN ('fish', 'shells') AND reason <> 'has'
     GROUP BY game_id, cohort, tracked_alike, words, why
 )
 

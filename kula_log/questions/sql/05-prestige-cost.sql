@@ -3,7 +3,15 @@
 -- Prestige costs the giver fish and shells, and hands VP to a rival. Logs show only the loops
 -- that players tried.
 --
--- headline: Gift, bought small; Gift, bought large; Round trip
+-- answer: a point of prestige cost {What the giver pays: Gift, bought small|fish and shells} when
+--   a small gift was bought
+-- answer: buying a large gift cost {What the giver pays: Gift, bought large|fish and shells} a
+--   point
+-- answer: a fish or shell spent on kula would bring back {Round trip} if the VP were cashed in
+-- else: it takes logs without gaps, with kula bought and VP cashed in, to judge the loop
+-- verdict: Round trip > 1: the loop through kula and cashing in makes a profit for the table
+-- verdict: Round trip < 1: the loop through kula and cashing in makes a loss for the table
+-- no verdict: the loop cannot be told from breaking even
 -- sweep: To see at what rate cashing in VP starts to pay
 --   kula sweep --set cash_in_rate=1,2,3 --games 200
 
@@ -19,6 +27,7 @@ by_kind AS MATERIALIZED (
         sum(cost)::DOUBLE AS cost, sum(giver_prestige)::DOUBLE AS prestige,
         sum(recipient_vp)::DOUBLE AS vp
     FROM gifts JOIN chosen USING (game_id)
+    WHERE gapless
     GROUP BY ALL
 ),
 kula_made AS (

@@ -2,10 +2,13 @@
 --
 -- A leg is one route of a delivery's path. A delivery with only its destination noted has none.
 --
--- headline: A rival's
+-- answer: {A rival's} of the legs of deliveries ran over a route known to be a rival's
+-- else: it takes logs without gaps that give the paths of deliveries
+-- answer: {Not explored in the log} ran over routes whose owner the log does not give
+-- verdict: A rival's > 50%: players use their rivals' routes more than their own
 
 WITH played AS NOT MATERIALIZED (
-    SELECT * FROM chosen JOIN turn_totals USING (game_id) WHERE legs > 0
+    SELECT * FROM chosen JOIN turn_totals USING (game_id) WHERE legs > 0 AND gapless
 ),
 travelled AS MATERIALIZED (
     SELECT cohort, sum(legs) AS legs, sum(own_legs) AS own, sum(rival_legs) AS rival

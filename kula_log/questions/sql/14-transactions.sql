@@ -2,16 +2,22 @@
 --
 -- An action is an explore, a delivery, a gift, a return, an enhancement, a build or an
 -- adjustment. All players are added together, and the opening is left out.
+--
+-- answer: a turn took {Bookkeeping: Actions|actions} on average
+-- else: it takes a turn whose moves were all recorded
+-- answer: it made {Changes to points and resources|changes to points and resources}
 
 WITH played AS NOT MATERIALIZED (
     SELECT *,
         explores + deliveries + gifts + returns + enhancements + builds + adjustments AS actions
-    FROM chosen JOIN turn_totals USING (game_id)
+    FROM whole_turns
     WHERE turn > 0
 ),
 totals AS MATERIALIZED (
-    SELECT cohort, count(*) AS turns, sum(actions) AS actions, max(actions) AS busiest,
-        sum(ledger_rows) AS changes, sum(explores) AS explores, sum(deliveries) AS deliveries,
+    SELECT cohort, count(*) AS turns, sum(actions) AS actions,
+        max(actions) FILTER (NOT partial) AS busiest,
+        sum(ledger_rows) AS changes, count(ledger_rows) AS turns_with_changes,
+        sum(explores) AS explores, sum(deliveries) AS deliveries,
         sum(gifts) AS gifts, sum(returns) AS returns, sum(enhancements) AS enhancements,
         sum(builds) AS builds, sum(adjustments) AS adjustments
     FROM played
@@ -22,13 +28,14 @@ totals AS MATERIALIZED (
 -- Each scoring clause, payment and piece of income is one change.
 SELECT cohort, 1 AS place, 'Actions' AS label, actions AS amount, turns AS out_of FROM totals
 UNION ALL SELECT cohort, 2, 'Actions in the busiest turn', busiest, 1 FROM totals
-UNION ALL SELECT cohort, 3, 'Changes to points and resources', changes, turns FROM totals;
+UNION ALL SELECT cohort, 3, 'Changes to points and resources', changes, turns_with_changes FROM totals;
 
 -- part (number in a turn): Actions by kind
 SELECT cohort, 1 AS place, 'Explores' AS label, explores AS amount, turns AS out_of FROM totals
 UNION ALL SELECT cohort, 2, 'Deliveries', deliveries, turns FROM totals
 UNION ALL SELECT cohort, 3, 'Gifts', gifts, turns FROM totals
 UNION ALL SELECT cohort, 4, 'Returns', returns, turns FROM totals
+WHERE cohort NOT IN (SELECT cohort FROM rules_off WHERE setting = 'returns')
 UNION ALL SELECT cohort, 5, 'Enhancements', enhancements, turns FROM totals
 UNION ALL SELECT cohort, 6, 'Builds', builds, turns FROM totals
 UNION ALL SELECT cohort, 7, 'Adjustments', adjustments, turns FROM totals;

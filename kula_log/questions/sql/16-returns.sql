@@ -1,31 +1,39 @@
 -- Do return gifts earn their place?
 --
--- Logs show how much returns are used and whom they pay. They cannot show the game without them.
+-- Logs show how much returns are used and whom they pay.
 --
+-- answer: {Gifts that were answered} of gifts were answered
+-- else: it takes rules that allow returns, and logs without gaps that record gifts
+-- answer: returning earned {Prestige, to the returner} of all prestige
+-- answer: only a sweep can show the game without returns
 -- sweep: To play the same deals with and without returns
 --   kula sweep --set returns=true,false --games 200
 
-WITH earned AS MATERIALIZED (
+WITH allowed AS NOT MATERIALIZED (
+    SELECT * FROM chosen
+    WHERE gapless AND cohort NOT IN (SELECT cohort FROM rules_off WHERE setting = 'returns')
+),
+earned AS MATERIALIZED (
     SELECT cohort,
         sum(if(track = 'prestige', gained, 0)) AS prestige,
         sum(if(track = 'vp', gained, 0)) AS vp,
         sum(if(track = 'prestige' AND reason LIKE 'return%', gained, 0)) AS to_returner,
         sum(if(reason LIKE 'answered%', gained, 0)) AS to_mover,
         sum(if(reason LIKE 'return_value%', gained, 0)) AS return_vp
-    FROM flows JOIN chosen USING (game_id)
-    WHERE track IN ('prestige', 'vp') AND reason <> 'start'
+    FROM flows JOIN allowed USING (game_id)
+    WHERE track IN ('prestige', 'vp') AND reason NOT IN ('start', 'has')
     GROUP BY game, cohort
 ),
 keenest AS (
     SELECT cohort, arg_max(win_share, returns) AS win_share, list_reverse_sort(list(returns)) AS made
-    FROM players JOIN chosen USING (game_id)
-    WHERE status = 'finished'
+    FROM players JOIN allowed USING (game_id)
+    WHERE status = 'finished' AND NOT partial
     GROUP BY game, cohort
 )
 
 -- part (share of gifts): Return rate
 SELECT cohort, 'Gifts that were answered' AS label, returns AS amount, gifts AS out_of
-FROM chosen JOIN measures USING (game_id);
+FROM allowed JOIN measures USING (game_id);
 
 -- part (share of all gained): What returns pay
 -- Without any VP for kula already held.

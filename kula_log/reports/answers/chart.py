@@ -4,9 +4,9 @@ from typing import Final
 
 from engine.words import count, join
 from kula_log.analysis.groups import Group
-from kula_log.questions.answers import Section
 from kula_log.questions.census import Census
 from kula_log.questions.group_names import group_names
+from kula_log.questions.sections import Figures, Section, capital
 from kula_log.render.charts.style import (
     Row,
     Spec,
@@ -17,7 +17,6 @@ from kula_log.render.charts.style import (
     tooltip,
 )
 from kula_log.render.colours import SEAT_SHAPES
-from kula_log.reports.answers.words import Figures, capital
 from kula_log.support.escaping import printable
 
 # Not the seats' colours, which mean players. Each group has a shape too.
@@ -114,7 +113,7 @@ def _rows(section: Section, census: Census) -> list[Row]:
                     "chance": section.even_chance(group),
                     "games": count(estimate.n, "game"),
                     "shown": shown,
-                    "interval": figures.interval(estimate) or "none from one game",
+                    "interval": figures.interval(estimate) or "none: one game, or all alike",
                     "text": f"{shown} {figures.brackets(estimate, games)}",
                     "y": y + _BAR_HEIGHT / 2,
                 }

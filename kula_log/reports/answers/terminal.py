@@ -9,18 +9,13 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 
 from engine.words import count
 from kula_log.analysis.groups import Group
-from kula_log.questions.answers import Answer, Section
+from kula_log.questions.answers import Answer
 from kula_log.questions.census import Census
 from kula_log.questions.group_names import group_names
 from kula_log.questions.question_files import Question
+from kula_log.questions.sections import Figures, Section, capital
 from kula_log.render.wording import ASSUMED_BRACKETS
-from kula_log.reports.answers.words import (
-    Figures,
-    capital,
-    cautions,
-    filter_words,
-    left_out,
-)
+from kula_log.reports.answers.words import cautions, filter_words, left_out
 from kula_log.support.escaping import printable
 
 Styled = tuple[str, str | None]  # a line, and its Rich style
@@ -34,7 +29,12 @@ def answer_lines(answer: Answer, width: int) -> Iterator[Styled]:
     question, census = answer.question, answer.census
     number = f"{question.number}. " if question.number else ""
     yield from paragraph(f"{number}{question.title}", width, "bold")
-    yield from paragraph(question.note, width, "dim")
+    for opening in answer.openings():
+        yield "", None
+        yield from paragraph(opening, width)
+    if question.note:
+        yield "", None
+        yield from paragraph(question.note, width, "dim")
     yield "", None
     headings = _headings(census)
     if chosen := filter_words(answer.filters):
@@ -44,8 +44,6 @@ def answer_lines(answer: Answer, width: int) -> Iterator[Styled]:
         yield "", None
         yield from _section(section, census, headings, width)
     yield "", None
-    if census.groups and not answer.sections:
-        yield from paragraph("These logs record nothing that bears on this question.", width)
     yield from _footnotes(answer, width)
     for sweep in question.sweeps:
         yield "", None
@@ -148,7 +146,7 @@ def _table(labels: list[str], columns: list[list[str]], width: int) -> Iterator[
 
 
 def _footnotes(answer: Answer, width: int) -> Iterator[Styled]:
-    notes = cautions(answer.census)
+    notes = cautions(answer.census, answer.sections)
     if len(answer.census.groups) > 1:
         notes.insert(0, "Brackets hold 95% intervals. n counts the games, if not all the group's.")
     if answer.census.assumes_brackets and answer.question.needs_winners:

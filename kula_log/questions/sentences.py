@@ -1,0 +1,144 @@
+"""The words that open an answer: what the games show, and how far to trust it."""
+
+import re
+from collections.abc import Sequence
+from typing import Final
+
+from engine.words import count, join
+from kula_log.analysis.groups import Group
+from kula_log.analysis.stats import ENOUGH_GAMES
+from kula_log.questions.census import Census
+from kula_log.questions.question_files import EVEN_CHANCE, SLOT, Question, Statement
+from kula_log.questions.sections import Figures, Line, Section, capital
+from kula_log.questions.verdicts import named, verdicts
+
+_MANY_GAMES: Final = 30  # below this, an answer calls itself a rough guide
+_MOST_TIED: Final = 3  # labels to name
+_EXTREMES: Final = {"largest": max, "smallest": min}
+_BY_ORIGIN: Final = {
+    "simulated": "Bots played these games, and people may play otherwise.",
+    "invented": "Nobody played these games, so they are no evidence.",
+}
+
+_Found = list[tuple[Section, Line]]
+
+
+def sentences(question: Question, sections: Sequence[Section], census: Census) -> dict[Group, str]:
+    """Return the opening for each group of the census."""
+    standing = verdicts(question, sections)
+    return {
+        group: _Writer(sections, group, games).opening(question, standing.get(group))
+        for group, games in census.groups.items()
+    }
+
+
+def headlines(question: Question, sections: Sequence[Section], group: Group) -> _Found:
+    every = [(s, line) for s in sections for line in s.lines if group in line.estimates]
+    first = {line.label: (section, line) for section, line in reversed(every)}
+    return [first[label] for label in question.headlines if label in first] or every[:1]
+
+
+class _Writer:
+    """Fills in a question's statements from the figures of one group."""
+
+    def __init__(self, sections: Sequence[Section], group: Group, games: int) -> None:
+        self._sections, self._group, self._games = sections, group, games
+
+    def opening(self, question: Question, claims: list[str] | None) -> str:
+        """`claims` are the verdicts that stand, or None if none could be tested."""
+        statements = question.statements or self._plain_statements(question)
+        shown = [slots for each in statements if (slots := self._slots(each))]
+        if not shown:
+            lacking = next((each.otherwise for each in statements if each.otherwise), None)
+            why = lacking or "nothing recorded bears on this question"
+            return f"Cannot tell from {self._sample(self._games)}: {why}."
+
+        most = max(self._size(found) for slots in shown for found in slots)
+        said = "; ".join(filter(None, (self._filled(each, most) for each in statements)))
+        if most < ENOUGH_GAMES:
+            return f"Cannot tell from only {self._sample(most)}, but so far {said}."
+        verdict = "" if claims is None else "; ".join(claims) or question.no_verdict
+        opening = f"{verdict}: in" if verdict else "In"
+        trust = ["Brackets hold 95% intervals.", _BY_ORIGIN.get(self._group.origin)]
+        if most < _MANY_GAMES:
+            trust.insert(0, "So few games are only a rough guide.")
+        return " ".join([f"{capital(opening)} {self._sample(most)}, {said}.", *filter(None, trust)])
+
+    def _plain_statements(self, question: Question) -> tuple[Statement, ...]:
+        """For a file with no `-- answer:` line, state its headlines, or else its first figure."""
+        statements = []
+        for section, line in headlines(question, self._sections, self._group):
+            title, unit = section.part.title, section.part.unit
+            name = title if line.label == title else f"{title}: {line.label}"
+            statements.append(Statement(f'"{name}" ({unit}) was', figure=name))
+        return tuple(statements)
+
+    def _slots(self, statement: Statement) -> list[_Found] | None:
+        """Return the figures that a statement names, or None if the group lacks any of them."""
+        found = [self._find(name) for name in statement.names if name != EVEN_CHANCE]
+        return found if all(found) else None
+
+    def _find(self, name: str) -> _Found:
+        """Return the figure of this name, or those that tie for "largest: TITLE"."""
+        word, _, title = name.partition(": ")
+        extreme = _EXTREMES.get(word)
+        lines = named(title if extreme else name, self._sections)
+        every = [(section, line) for section, line in lines if self._has(line)]
+        if not extreme or not every:
+            return every[:1]
+        best = extreme(self._value(line) for _, line in every)
+        return [(section, line) for section, line in every if self._value(line) == best]
+
+    def _filled(self, statement: Statement, games: int) -> str | None:
+        if self._slots(statement) is None:
+            return statement.otherwise
+        if statement.figure:
+            return f"{statement.text} {self._figure(self._find(statement.figure), None, games)}"
+        return SLOT.sub(lambda slot: self._slot(slot, games), statement.text)
+
+    def _slot(self, slot: re.Match[str], games: int) -> str:
+        name = slot["name"]
+        if name == EVEN_CHANCE:
+            return f"{1 / self._group.player_count:.0%}"
+        found = self._find(name)
+        figure = self._figure(found, slot["unit"], games)
+        if name.partition(": ")[0] not in _EXTREMES:
+            return figure
+        labels = [line.label for _, line in found]
+        if len(labels) > _MOST_TIED:
+            labels[_MOST_TIED - 1 :] = [f"{len(labels) - _MOST_TIED + 1} others"]
+        return f"{join(labels)}, {'each at' if len(found) > 1 else 'at'} {figure}"
+
+    def _figure(self, found: _Found, unit: str | None, games: int) -> str:
+        """Return "9.1 turns (8.9 to 9.3)", with its own number of games if that is not `games`."""
+        section, line = found[0]
+        figures, estimate = Figures(section), line.estimates[self._group]
+        notes = []
+        if estimate.n >= ENOUGH_GAMES:
+            notes.append(figures.interval(estimate) or "the same in every game")
+        if estimate.n != games:
+            only = "only " if estimate.n < ENOUGH_GAMES else ""
+            notes.append(f"from {only}{count(estimate.n, 'game')}")
+        bracket = f"({', '.join(notes)})" if notes else None
+        return " ".join(filter(None, (figures.number(estimate.value), unit, bracket)))
+
+    def _sample(self, games: int) -> str:
+        """Return "3 games", or "2 of 3 unfinished simulated games"."""
+        group = self._group
+        kinds = {
+            "unfinished": group.status == "unfinished",
+            "partial": group.partial,
+            group.origin: group.origin != "table",
+        }
+        noun = " ".join([*(kind for kind, applies in kinds.items() if applies), "game"])
+        everything = count(self._games, noun)
+        return everything if games == self._games else f"{games:,} of {everything}"
+
+    def _has(self, line: Line) -> bool:
+        return self._group in line.estimates
+
+    def _value(self, line: Line) -> float:
+        return round(line.estimates[self._group].value or 0, 9)
+
+    def _size(self, found: _Found) -> int:
+        return found[0][1].estimates[self._group].n
