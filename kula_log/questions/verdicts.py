@@ -48,7 +48,8 @@ def _chance(section: Section, line: Line, group: Group, mark: float) -> float:
     estimate, deviation = line.estimates[group], line.deviations.get(group)
     value, games = estimate.value or 0, estimate.n
     if not (section.part.is_share and 0 <= value <= 1 and 0 < mark < 1):
-        return mean_p(value, deviation, games, mark)
+        # Student's test is too trusting of a few skewed or unequal games, so its bar is raised.
+        return min(2 * mean_p(value, deviation, games, mark), 1.0)
     by_count = share_p(value * games, games, mark)
     # A ratio must pass both: one long game can outweigh the rest, and a few can be lopsided.
     return by_count if deviation is None else max(by_count, mean_p(value, deviation, games, mark))

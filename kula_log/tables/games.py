@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from engine.events import Build, Deliver, Market
 from engine.header import Simulation
@@ -32,7 +32,7 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
     Column("winners", "VARCHAR", "The winners' names, with commas; null if not finished."),
     Column("tracks_resources", "BOOLEAN", "Whether fish and shell balances are known."),
     Column("tracks_markets", "BOOLEAN", "Whether gifts were checked against markets."),
-    Column("colours", "INTEGER", "The number of market colours that the log names."),
+    Column("colours", "INTEGER", "The market colours that the log names; null in a score sheet."),
     Column("bots", "VARCHAR", "The bots of a simulated game, in alphabetical order."),
     Column("model", "VARCHAR", "The model settings that a simulated game's header lists."),
     Column("warnings", "INTEGER", "The number of warnings."),
@@ -58,7 +58,7 @@ def games(result: Replay) -> Rows:
         ", ".join(result.winners) or None,
         result.tracks_resources,
         header.track_markets,
-        len(colours - {None}),
+        None if header.score_sheet else len(colours - {None}),
         group.bots if header.simulation else None,
         group.model if header.simulation else None,
         len(result.journal.warnings),
@@ -82,9 +82,9 @@ def games(result: Replay) -> Rows:
     Column("eliminated", "BOOLEAN", "Whether they had the least prestige at the finish."),
     Column("won", "BOOLEAN", "Whether they won, alone or not."),
     Column("win_share", "DOUBLE", "Their part of the win, split if shared; null if not finished."),
-    Column("kahuna", "INTEGER", "Their kahuna on the board."),
-    Column("gifts", "INTEGER", "The gifts that they made, without returns."),
-    Column("returns", "INTEGER", "The returns that they made."),
+    Column("kahuna", "INTEGER", "Their kahuna on the board; null in a score sheet."),
+    Column("gifts", "INTEGER", "The gifts that they made, without returns; null in a score sheet."),
+    Column("returns", "INTEGER", "The returns that they made; null in a score sheet."),
     Column("first_gift_turn", "INTEGER", "The turn of their first gift."),
     Column("last_build_turn", "INTEGER", "The turn in which they last built a new piece."),
 )
@@ -97,13 +97,15 @@ def players(result: Replay) -> Rows:
     for seat, (player, placing) in enumerate(zip(result.players, places, strict=True), 1):
         given = [gift for gift in result.gifts if gift.giver == player.name]
         gift_turns = [gift.turn for gift in given if gift.answers is None]
+        kahuna = result.state.players[player.name].kahuna
+        counts = len(kahuna), len(gift_turns), len(given) - len(gift_turns)
         yield (
             *(seat, player.name, bots.get(seat)),
             *(player.prestige, player.vp, player.fish, player.shells),
             *(placing.multiplier, player.score, placing.rank if winners else None),
             *(player.eliminated, player.won, player.won / winners if winners else None),
-            len(result.state.players[player.name].kahuna),
-            *(len(gift_turns), len(given) - len(gift_turns), min(gift_turns, default=None)),
+            *((None, None, None) if result.header.score_sheet else counts),
+            min(gift_turns, default=None),
             built.get(player.name),
         )
 
@@ -147,12 +149,15 @@ _RACE = (
     Column("top_prestige", "BIGINT", "The most prestige that anyone has."),
     Column("overshoot", "BIGINT", "How far that is past the track's end, if it finished the game."),
     Column("last_turn_share", "DOUBLE", "Prestige gained in the last turn, over all prestige."),
-    Column("gifts", "INTEGER", "The number of gifts, without returns."),
-    Column("returns", "INTEGER", "The number of returns."),
+    Column("gifts", "INTEGER", "The number of gifts, without returns; null in a score sheet."),
+    Column("returns", "INTEGER", "The number of returns; null in a score sheet."),
     Column("first_gift_turn", "INTEGER", "The turn of the first gift."),
 )
 def measures(result: Replay) -> Rows:
-    yield *astuple(race(result)), *astuple(pace(result))
+    paced = pace(result)
+    if result.header.score_sheet:
+        paced = replace(paced, gifts=None, returns=None)
+    yield *astuple(race(result)), *astuple(paced)
 
 
 @table(

@@ -43,18 +43,27 @@ def flows(ledger: "LazyFrame") -> "LazyFrame":
     )
 
 
-@part(turn="INTEGER", deliveries_allowed="INTEGER", top_prestige="BIGINT", winner_rank="INTEGER")
+@part(
+    turn="INTEGER",
+    deliveries_allowed="INTEGER",
+    top_prestige="BIGINT",
+    winner_rank="INTEGER",
+    has_moves="BOOLEAN",
+    has_amounts="BOOLEAN",
+)
 def turns(result: Replay) -> Rows:
     allowed = result.rules.deliveries_per_turn * len(result.players)
     winners = [seat for seat, player in enumerate(result.players) if player.won]
     for sample in standings_by_turn(result):
         turn, top = sample[0].turn, max([standing.prestige for standing in sample])
         rank = min([sample[seat].rank for seat in winners]) if winners else None
-        yield turn, allowed if turn else 0, top, rank
+        has_moves = not result.header.score_sheet
+        yield turn, allowed if turn else 0, top, rank, has_moves, has_moves
 
 
 @derived(
-    "A row for each turn of a game, with all its players added up.",
+    "A row for each turn of a game, with all its players added up."
+    " What the log does not know is null: a score sheet's moves, and a missed turn.",
     TURN,
     Column("explores", "INTEGER", "Routes explored."),
     Column("builds", "INTEGER", "Pieces built, and kahuna moved."),
@@ -80,7 +89,7 @@ def turns(result: Replay) -> Rows:
 def turn_totals(
     turns: "LazyFrame", events: "LazyFrame", deliveries: "LazyFrame", ledger: "LazyFrame"
 ) -> "LazyFrame":
-    from polars import col, exclude
+    from polars import col, when
 
     turn, amount = ["game", "turn"], col("amount")
     resource = amount * col("track").is_in(["fish", "shells"])
@@ -93,7 +102,7 @@ def turn_totals(
             markets_removed=(-amount).cast(int).clip(0),
         ),
         deliveries.select(*turn, "legs", "own_legs", "rival_legs"),
-        ledger.filter(col("seq") > 0).select(
+        ledger.filter(col("seq") > 0, col("reason") != "has").select(
             *turn,
             ledger_rows=1,
             income=resource.clip(0),
@@ -101,6 +110,8 @@ def turn_totals(
             spent_on_growth=spent * col("reason").is_in(["explore", "build"]),
         ),
     )
-    for rows in to_add_up:
+    for rows, known in zip(to_add_up, ("has_moves", "has_moves", "has_amounts"), strict=True):
+        sums = [name for name in rows.collect_schema() if name not in turn]
         turns = turns.join(rows.group_by(turn).sum(), on=turn, how="left", maintain_order="left")
-    return turns.with_columns(exclude("winner_rank").fill_null(0))
+        turns = turns.with_columns(when(known).then(col(sums).fill_null(0)))
+    return turns

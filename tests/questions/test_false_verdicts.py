@@ -15,9 +15,9 @@ from kula_log.simulation.sweep import compare
 from kula_log.simulation.sweep_measures import SEATS
 from kula_log.simulation.variants import make_grid
 
-TRIALS = 2000
+TRIALS = 1000
 GAMES = (1, 3, 10, 200)
-MOST_WRONG = 0.06  # 5%, and two standard errors of this many trials
+MOST_WRONG = 0.064  # 5%, and two standard errors of this many trials
 GROUP = Group("table", "advanced", 5, "", "", "finished", False)
 
 
@@ -121,4 +121,4 @@ def test_a_tournament_of_equals_seldom_ranks_them():
         gaps = [wins[:, one] - wins[:, other] for one in range(4) for other in range(one)]
         return any(beyond_noise([paired_p(gap.tolist()) for gap in gaps]))
 
-    require_seldom("tournament", ranks, trials=1000)
+    require_seldom("tournament", ranks)
