@@ -56,7 +56,7 @@ class Statement(Struct, frozen=True):
     """A piece of the sentence that answers a question, with a `SLOT` for each of its figures."""
 
     text: str
-    otherwise: str | None = None  # said in its place if the games lack one of the figures
+    otherwise: str | None = None  # said instead if the games lack one of the figures
     figure: str | None = None  # a figure to put after the text, which then has no slots
 
     @property

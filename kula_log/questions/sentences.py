@@ -47,14 +47,15 @@ class _Writer:
     def opening(self, question: Question, claims: list[str] | None) -> str:
         """`claims` are the verdicts that stand, or None if none could be tested."""
         statements = question.statements or self._plain_statements(question)
-        shown = [slots for each in statements if (slots := self._slots(each))]
-        if not shown:
-            lacking = next((each.otherwise for each in statements if each.otherwise), None)
-            why = lacking or "nothing recorded bears on this question"
+        known = [each for each in statements if self._slots(each) is not None]
+        lacking = [each.otherwise for each in statements if each.otherwise and each not in known]
+        sizes = [self._size(found) for each in known for found in self._slots(each) or ()]
+        if not sizes:
+            why = lacking[0] if lacking else "nothing recorded bears on this question"
             return f"Cannot tell from {self._sample(self._games)}: {why}."
 
-        most = max(self._size(found) for slots in shown for found in slots)
-        said = "; ".join(filter(None, (self._filled(each, most) for each in statements)))
+        most = max(sizes)
+        said = "; ".join([*(self._filled(each, most) for each in known), *lacking])
         if most < ENOUGH_GAMES:
             return f"Cannot tell from only {self._sample(most)}, but so far {said}."
         verdict = "" if claims is None else "; ".join(claims) or question.no_verdict
@@ -89,9 +90,7 @@ class _Writer:
         best = extreme(self._value(line) for _, line in every)
         return [(section, line) for section, line in every if self._value(line) == best]
 
-    def _filled(self, statement: Statement, games: int) -> str | None:
-        if self._slots(statement) is None:
-            return statement.otherwise
+    def _filled(self, statement: Statement, games: int) -> str:
         if statement.figure:
             return f"{statement.text} {self._figure(self._find(statement.figure), None, games)}"
         return SLOT.sub(lambda slot: self._slot(slot, games), statement.text)

@@ -10,7 +10,11 @@ from tests.questions.playtests import BROKEN, FRIDAY, PARTIAL, SUNDAY, UNFINISHE
 
 
 def games(*logs):
-    return [game for log in logs for game in kula_log.parse(log, "test.kula")]
+    return [
+        game
+        for log in logs
+        for game in kula_log.parse(log, "test.csv" if log.startswith("turn,") else "test.kula")
+    ]
 
 
 @pytest.fixture(scope="session")

@@ -102,7 +102,7 @@ def test_a_label_stays_text(archive_of):
     lines = [game, {"type": "adjust", "changes": [change]}, {"type": "end"}]
     text = text_of(ask(archive_of("\n".join(map(json.dumps, lines))), "currencies"))
     assert "\x1b" not in text
-    assert text.count("魚") == 70
+    assert text.count("魚") == 2 * 70  # in the opening sentence and in the table
 
 
 def test_a_question_of_ones_own_is_one_file(club, tmp_path):
