@@ -24,11 +24,6 @@ cohorts AS MATERIALIZED (
     FROM matching
     GROUP BY {group}
 ),
--- The rules that a cohort has turned off or set to 0.
-rules_off AS (
-    SELECT cohort, setting FROM cohorts JOIN settings ON game_id = example
-    WHERE scope = 'rules' AND number = 0
-),
 -- What each partial log knows. A score sheet has totals for its turns, but no moves.
 partial_logs AS (
     SELECT game_id, count(ledger_rows) = count(*) AS gapless, count(winner_rank) > 0 AS has_winner,
@@ -45,15 +40,7 @@ chosen AS MATERIALIZED (
         status = 'finished' AND coalesce(has_race, NOT partial) AS has_race
     FROM matching JOIN cohorts USING ({group})
     LEFT JOIN partial_logs USING (game_id)
-),
--- The turns whose moves were all recorded, without the one in which an unfinished log stops.
-whole_turns AS NOT MATERIALIZED (
-    SELECT * FROM chosen JOIN turn_totals USING (game_id)
-    WHERE deliveries IS NOT NULL AND (status = 'finished' OR turn < turns OR game_id IN (
-        SELECT game_id FROM chosen JOIN events USING (game_id)
-        WHERE status <> 'finished' AND type = 'rot' AND turn = turns
-    ))
-),{clauses}
+),{helpers}
 -- Games are the independent observations, so each gives at most one row to each figure.
 observations AS (
 {parts}
@@ -85,6 +72,23 @@ FROM sums JOIN cohorts USING (cohort)
 WHERE w <> 0
 ORDER BY cohort, sums.part, turn, place, value DESC, label"""
 
+_RULES_OFF: Final = """
+-- The rules that a cohort has turned off or set to 0.
+rules_off AS (
+    SELECT cohort, setting FROM cohorts JOIN settings ON game_id = example
+    WHERE scope = 'rules' AND number = 0
+),"""
+
+_WHOLE_TURNS: Final = """
+-- The turns whose moves were all recorded, without the one in which an unfinished log stops.
+whole_turns AS NOT MATERIALIZED (
+    SELECT * FROM chosen JOIN turn_totals USING (game_id)
+    WHERE deliveries IS NOT NULL AND (status = 'finished' OR turn < turns OR game_id IN (
+        SELECT game_id FROM chosen JOIN events USING (game_id)
+        WHERE status <> 'finished' AND type = 'rot' AND turn = turns
+    ))
+),"""
+
 
 def question_sql(question: Question, filters: Filters) -> str:
     """Return the query: a row for each figure of each group of like games."""
@@ -92,11 +96,12 @@ def question_sql(question: Question, filters: Filters) -> str:
         _part_sql(number, part) for number, part in enumerate(question.parts, 1)
     )
     body = f"{question.shared_sql}\n{parts}".lstrip()
+    helpers = {"rules_off": _RULES_OFF, "whole_turns": _WHOLE_TURNS, "clauses": _clauses()}
     return _QUERY.format(
         heading="\n--\n".join(_comment(text) for text in (question.title, question.note) if text),
         where=where([*filters.soundness(), *filters.conditions()], "    "),
         group=GROUP_COLUMNS,
-        clauses=_clauses() if "clauses" in body else "",
+        helpers="".join(sql for name, sql in helpers.items() if name in body),
         parts=indent(body, "    "),
         titles=",\n".join(f"        {expression(part.title)}" for part in question.parts),
     )
