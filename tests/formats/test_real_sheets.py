@@ -107,6 +107,11 @@ SAME_GAME = {
     ),
     "turns in German": (WIDE.replace("turn", "Runde") + ROWS, "Runde"),
     "standings below": (f"{WIDE}{ROWS}\nplayer,prestige,vp\nAna,12,15\nBen,9,20", ""),
+    "unheaded tracks": (
+        "Player,,R1,R2\nAna,Prestige,4,12\n,VP,6,15\nBen,Prestige,3,9\n,VP,9,20",
+        "",
+    ),
+    "an unknown fact": (f"Rule set:,beginner\n{WIDE}{ROWS}", "Rule set"),
     "scientific": (f"{WIDE}\n1E+00,4,6,3,9\n2.00E+00,1.2E+01,15,9,20", ""),
     "bars": ("turn,Ana,Ben\n1,4|6,3|9\n2,12|15,9|20", ""),
 }
@@ -145,6 +150,7 @@ def test_who_may_be_a_player_stays_one(sheet, words):
     "sheet",
     [
         "player,prestige,vp\nAna,12,15\nBen,9,20\nTotal,21,35",
+        "date,player,prestige,vp\n2026-03-13,Ana,12,15\n,Ben,9,20\nAverage,,10.5,17.5",
         ",Prestige,VP,Score\nAna,12,15,30\nBen,9,20,20",
         ",name,final prestige,final VP\n0,Ana,12,15\n1,Ben,9,20",
         ",Ana,Ben\nPrestige,12,9\nVP,15,20",

@@ -1,6 +1,7 @@
 """Finding the table in a sheet, and telling which kind it is."""
 
 import io
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Final, NamedTuple
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 MAX_ABOVE: Final = 100  # filled rows above the headings
 
+_LABELLED = re.compile(r"[^\W\d]+( [^\W\d]+)?: .")  # as "Rule set: beginner"
 _NOT_A_LOG = (
     'This sheet is not a log: no row has the headings of an event sheet ("type", "player", ...) or'
     ' of a score sheet ("turn", "player", "prestige", "vp"). See "kula template", or keep the file'
@@ -45,8 +47,10 @@ def is_sheet(head: bytes, *, has_players: bool) -> bool:
     """Whether text that has no file name to go by begins with a table of a game."""
     rows = Rows(csv_rows.read_rows(iter([head]), _is_heading))
     table = _find_table(rows)
-    if table is None or not has_players:
-        return table is not None
+    if not has_players:  # so it is no notation, and tabs show cells that were copied
+        return table is not None or head.count(b"\t") > head.count(b"\n")
+    if table is None:
+        return False
     # A line of the notation may have such words between its commas, but not then a row of numbers.
     below = list(rows.ahead(len(table.above) + 3))[len(table.above) + 1 :]
     return any(
@@ -168,6 +172,9 @@ def _games(table: _Table, rows: Rows, path: str | None) -> Iterator[Game]:
             facts.append(stated)
         elif row.line:
             titles.append(row)
+            if _LABELLED.match(text := " ".join(row.cells.values())):
+                message = f'{quote(text)} is not read. Facts begin as in "Date:" or "Rules:".'
+                rows.hint(row.line, "unread-row", message)
     if event_sheet.is_headings(headings):
         games = event_sheet.read_games(facts, headings, rows, path)
     else:

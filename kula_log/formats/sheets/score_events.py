@@ -98,11 +98,12 @@ class Scores:
         for key in [key for key in self._names if key][MAX_PLAYERS:]:
             name, line = self._names.pop(key)
             self.refuse(line, self._too_many(name))
-        if nameless := self._names.pop("", None):
-            self.refuse(nameless[1], "A total in this row has no player. Fill in the name.")
+        self._names.pop("", None)
         for entry in self.sifter.entries:
             if entry.fault and (entry.track or not self._faults):  # a mistaken layout is told once
                 self.refuse(entry.line, entry.fault)
+            elif not entry.name:
+                self.refuse(entry.line, "A total in this row has no player. Fill in the name.")
             elif not entry.fault and fold(entry.name) in self._names:
                 self._file(entry)
         if self._turns.keys() == {FINAL}:

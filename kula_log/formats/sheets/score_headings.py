@@ -43,7 +43,7 @@ def inferred_headings(row: Row, below: Iterable[Row], *, titled: bool) -> Row | 
     sample = list(islice(below, SAMPLE))
     if not sample or sum(map(is_score, sample[0].cells.values())) < 2:
         return None
-    headings = _with_keys(row, sample)
+    headings = with_keys(row, sample)
     keys = _keys(headings)
     if numbered and "player" not in keys:
         return None
@@ -113,18 +113,18 @@ def _is_pair(text: str) -> bool:
     return pair is not None and all(part.strip().isdecimal() for part in pair.groups())
 
 
-def _with_keys(row: Row, sample: Sequence[Row]) -> Row:
+def with_keys(row: Row, sample: Sequence[Row]) -> Row:
     """Head the first columns as those of tracks, players or turns, if that is what they hold."""
     headings, unknown = Row(row.line, dict(row.cells)), {}
-    for column in list(sample[0].cells)[:4]:
+    for column in list(sample[0].cells)[:4] if sample else ():
         text = row.cells.get(column, "")
         if label(text).track or (text and turn_in(text)):
             break
         if text == "#" or heading_key(text) not in KEYS | FACT_COLUMNS:
             unknown[column] = [each.cells[column] for each in sample if column in each.cells]
-    lacks_names = is_sideways(row) or any(
-        lone_track(Row(0, {0: text})) for text in row.cells.values()
-    )
+    tracked = [said for said in map(label, row.cells.values()) if said.track]
+    bare_tracks = bool(tracked) and not any(said.player for said in tracked)
+    lacks_names = is_sideways(row) or (bare_tracks and not needs_upper(row))
     for column, cells in unknown.items():
         if "track" not in _keys(headings) and lone_track(Row(0, {0: cells[0]})):
             headings.cells[column] = "track"
@@ -133,7 +133,11 @@ def _with_keys(row: Row, sample: Sequence[Row]) -> Row:
     # Where rows are players or tracks, a count that never repeats is an index or a ranking.
     repeats = bool(_key_columns(headings))
     for column, cells in unknown.items():
-        if not is_sideways(row) and _counts_turns(cells, sample, repeats=repeats):
+        if (
+            not is_sideways(row)
+            and not is_headings(row)
+            and _counts_turns(cells, sample, repeats=repeats)
+        ):
             headings.cells[column] = "turn"
             break
     return Row(row.line, dict(sorted(headings.cells.items())))

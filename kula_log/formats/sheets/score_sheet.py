@@ -131,6 +131,7 @@ class _Sheet:
             lambda row: not score_headings.is_headings(row), self._rows.ahead(_SAMPLE)
         )
         scored = [row for row in sample if sum(map(is_score, row.cells.values())) > 1]
+        headings = score_headings.with_keys(headings, scored)
         try:
             self._layout = Layout(headings, self._title, scored, titled=self._track is not None)
         except UnreadableError as error:

@@ -15,7 +15,7 @@ from kula_log.formats.vocabulary import TRACKS
 FINAL: Final = -1  # the turn of a row or column of final totals
 KEYS: Final = {
     **dict.fromkeys(("turn", "round", "rnd", "turn no", "round no", "turn number"), "turn"),
-    **dict.fromkeys(("round number", "end of turn", "after turn"), "turn"),
+    **dict.fromkeys(("round number", "rd", "end of turn", "after turn"), "turn"),
     **dict.fromkeys(("player", "name", "player name", "who"), "player"),
     **dict.fromkeys(("track", "type", "measure", "metric"), "track"),
     **dict.fromkeys(("note", "notes", "comment", "comments", "remarks"), "note"),
