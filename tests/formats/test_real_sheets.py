@@ -191,6 +191,11 @@ def test_a_pair_that_became_a_date_is_named(cell):
     assert refused(f"turn,Ana,Ben\n1,{cell},33/40", "a.csv", 2, "is a date")
 
 
+def test_a_remark_in_the_column_of_dates_begins_no_game():
+    sheet = f"date,{WIDE}\n2026-03-13,1,4,6,3,9\n,2,12,15,9,20\nthanks all"
+    assert totals(read(sheet, "a.csv")) == FINAL
+
+
 def test_a_game_column_is_not_asked_for_twice():
     sheet = f"game,{WIDE}\n1,1,4,6,3,9\n1,1,5,5,5,5"
     assert refused(sheet, "a.csv", 3, "a number of its own")

@@ -189,7 +189,10 @@ class _Sheet:
         layout = self._layout
         row, word = self._without_row_label(row)
         said = self._said(row)
-        restarts = said.turn is None or said.turn <= self.scores.first_turn
+        if said.turn is None:
+            restarts = len(row.cells) > 1 and (layout.sideways or not layout.has_turns)
+        else:
+            restarts = said.turn <= self.scores.first_turn
         row_per_game = (
             bool(layout.names) and not layout.has_turns and bool(self.scores.sifter.entries)
         )

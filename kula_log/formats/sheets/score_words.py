@@ -100,9 +100,8 @@ def _name_and_track(text: str) -> tuple[str, str | None]:
         if found := pattern.fullmatch(text):
             word = re.split("[ _]", fold(found["track"]))[0]
             track = TRACKS.get(word) or {"pp": "prestige", "victory": "vp"}.get(word, "derived")
-            return "" if fold(found["rest"]) in ("total", "running", "final") else found[
-                "rest"
-            ], track
+            nameless = fold(found["rest"]) in ("total", "running", "final")
+            return "" if nameless else found["rest"], track
     return text, None
 
 
