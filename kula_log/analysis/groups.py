@@ -41,7 +41,8 @@ class Group(Struct, frozen=True):
     @classmethod
     def of_row(cls, row: Mapping[str, Any]) -> "Group":
         """Return the group of a row that has the `GROUP_COLUMNS`."""
-        return cls(*("" if row[name] is None else row[name] for name in cls.__struct_fields__))
+        fields = {name: row[name] for name in cls.__struct_fields__}
+        return cls(**fields | {"bots": row["bots"] or "", "model": row["model"] or ""})
 
 
 GROUP_COLUMNS: Final = ", ".join(Group.__struct_fields__)
