@@ -60,7 +60,7 @@ def json_schema() -> dict[str, Any]:
     """Return the JSON Schema of one line of a canonical log."""
     schema = msgspec.json.schema(Header | Event)
     schema["$defs"]["Header"]["required"].append("format")
-    dialect = "https://json-schema.org/builder/2020-12/schema"
+    dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, "title": "A line of a kula-log game, format 1", **schema}
 
 
