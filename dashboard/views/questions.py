@@ -88,7 +88,8 @@ for start in range(0, len(shown.sections), across):
 for sweep in question.sweeps:
     widgets.text(f"{sweep.purpose}:")
     st.code(sweep.command, "bash", wrap_lines=True)
-brackets = [ASSUMED_BRACKETS] if census.assumes_brackets and question.needs_winners else []
+assumed = shown.census.assumes_brackets and question.needs_winners
+brackets = [ASSUMED_BRACKETS] if assumed else []
 widgets.text("\n".join([*cautions(shown.census, shown.sections), *brackets]), caption=True)
 
 if whole.sections:
