@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import page_state, widgets
+from engine.words import count
 from kula_log.questions.filters import Filters
-from kula_log.questions.game_search import Choices, choices
+from kula_log.questions.game_search import Choices, choices, count_under, left_out
 from kula_log.support.escaping import printable
+from kula_log.support.file_stamp import FileStamp, file_stamp
 
 if TYPE_CHECKING:
     from kula_log.archive import Archive
@@ -19,9 +23,7 @@ T = TypeVar("T")
 
 def looked_up(look: Callable[..., T], archive: "Archive", *arguments: Hashable) -> T:
     """Return `look(archive, *arguments)`, which every rerun of a page would otherwise repeat."""
-    file = archive.path.stat()
-    version = (archive.path, file.st_mtime_ns, file.st_size, file.st_ino)
-    found: T = _kept(look, version, arguments)
+    found: T = _kept(look, archive.path, file_stamp(archive.path), arguments)
     return found
 
 
@@ -29,6 +31,8 @@ def opened() -> tuple["Archive", Choices]:
     """Return the archive and what it can be filtered by. If it is empty, say so and stop."""
     archive = page_state.archive()
     offered = looked_up(choices, archive)
+    with st.container():
+        _say_what_counts(archive)
     if not offered.games:
         widgets.empty("There are no games here yet.", "open", "Upload or paste a log")
     return archive, offered
@@ -37,10 +41,12 @@ def opened() -> tuple["Archive", Choices]:
 def filter_boxes(offered: Choices, places: Sequence[DeltaGenerator]) -> Filters:
     """Put a box for each filter in one of four places."""
     return Filters(
-        rulesets=pick(places[0], "Rule set", offered.rulesets),
-        player_counts=pick(places[1], "Player count", offered.player_counts),
-        origins=pick(places[2], "Origin", offered.origins),
-        tags=pick(places[3], "Tag", offered.tags, lambda tag: ": ".join(filter(None, tag))),
+        rulesets=pick(places[0], "Rule set (any of)", offered.rulesets),
+        player_counts=pick(places[1], "Player count (any of)", offered.player_counts),
+        origins=pick(places[2], "Origin (any of)", offered.origins),
+        tags=pick(
+            places[3], "Tag (all of)", offered.tags, lambda tag: ": ".join(filter(None, tag))
+        ),
     )
 
 
@@ -53,15 +59,29 @@ def pick(
             label,
             options,
             format_func=lambda option: printable(name(option)),
-            placeholder="Any",
+            placeholder="No filter",
             key=f"filter-{label}",
             persist_state="session",
         )
     )
 
 
+def _say_what_counts(archive: "Archive") -> None:
+    """Name the ways in which the archive's games are not simply those of the opened logs."""
+    if reasons := looked_up(left_out, archive):
+        widgets.problems(reasons, f"This page leaves out {count(len(reasons), 'log')}.")
+    library = page_state.library()
+    if library.named_archive and library.uploads.logs:
+        st.caption("Uploaded and pasted games are not in this archive, and are not counted here.")
+    elif uploaded := looked_up(count_under, archive, library.uploads.folder):
+        games = count(uploaded, "uploaded or pasted game")
+        st.caption(f"This page also counts {games}. The Open page can remove uploads.")
+
+
 @lru_cache(maxsize=64)
-def _kept(look: Callable[..., Any], version: tuple[Any, ...], arguments: tuple[Any, ...]) -> Any:
+def _kept(
+    look: Callable[..., Any], path: Path, _: FileStamp | None, arguments: tuple[Any, ...]
+) -> Any:
     from kula_log.archive import Archive
 
-    return look(Archive(version[0]), *arguments)
+    return look(Archive(path), *arguments)

@@ -20,7 +20,8 @@ def board(result: Replay) -> int:
     seq = events if resting is None else min(resting, events)
     drawing, drawn = _drawn(result, seq // REEL)
     # The data leaves out `seq`. It is then the same after a step, and Streamlit does not resend it.
-    data = {"game": result.game.id, "cue": cue._asdict(), "drawing": drawing, "reel": drawn}
+    address = page_state.address(st.session_state.link)
+    data = {"address": address, "cue": cue._asdict(), "drawing": drawing, "reel": drawn}
     _component()(key="board", data=data, on_place_change=_note_place)
     return seq
 

@@ -5,12 +5,11 @@ from typing import Final
 
 import streamlit as st
 
-from dashboard import page_state, widgets
-from dashboard.library import Entry, entry_of
+from dashboard import downloads, page_state, widgets
+from dashboard.game_chooser import game_chooser
 from dashboard.pages import PAGES, page
 from engine.problems import KulaError
-from kula_log.render.wording import origin_label
-from kula_log.support.escaping import printable
+from engine.words import quote
 
 ASSETS: Final = Path(__file__).with_name("assets")
 ABOUT: Final = (
@@ -18,6 +17,7 @@ ABOUT: Final = (
     " It runs on this machine alone."
 )
 WATCH_SECONDS: Final = 1.5
+_ID_IN_A_NAME: Final = 16  # letters
 
 
 def main() -> None:
@@ -37,13 +37,13 @@ def main() -> None:
     if PAGES[name].follows_files:
         with st.container(key="watch"):
             _watch(version, page_state.dark())
+    downloads.name_after()
     try:
         if PAGES[name].about_a_game:
             with st.container(key="chooser"):
-                missing = page_state.settle(arrived=arrived)
-                _chooser()
-            if missing:
-                widgets.notice(missing, "warning")
+                missing = page_state.load_game(arrived=arrived)
+                game_chooser()
+            _about_the_game(missing)
         chosen.run()
     except KulaError as error:
         widgets.notice(error, "error")
@@ -55,49 +55,23 @@ def _watch(version: int, dark: bool) -> None:
         st.rerun()
 
 
-def _chooser() -> None:
-    shelf, result = page_state.library().shelf(), page_state.current_if_any()
-    entries = shelf.entries
-    if result and result.game.id not in entries:
-        entries = {result.game.id: entry_of(result.game)} | entries
-    if not entries:
+def _about_the_game(missing: KulaError | None) -> None:
+    """Say if the game on show may not be the one that was meant, and name downloads after it."""
+    found = page_state.found()
+    if found is None:
+        if missing:
+            widgets.notice(missing, "warning")
         return
-    labels = _labels(list(entries.values()))
-    shown = result and result.game.id
-    if st.session_state.get("game_chooser", "") != shown:  # setting it closes an open list
-        st.session_state.game_chooser = shown
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.selectbox(
-            "Game",
-            list(entries),
-            format_func=labels.__getitem__,
-            key="game_chooser",
-            on_change=_choose,
-            label_visibility="collapsed",
-            placeholder="Choose a game",
-            width=430,
+    game = found.result.game
+    downloads.name_after(game.title, game.header.date, game.id[:_ID_IN_A_NAME])
+    if st.session_state.get("guessed") == found.link:
+        widgets.notice(
+            "This log has been edited since the link was made. It is shown as it is now, so an"
+            ' event may have another number. Give it an "id" line, and its id will stay the same.'
         )
-        if result and (label := origin_label(result.header)):
-            st.badge(label, color="violet")
-        if result and result.header.players:
-            rules = result.header.rules.label
-            st.caption(f"Rules: {widgets.plain(rules)}", wrap=False)
-        if shelf.has_more:
-            st.page_link(page("games"), label="More", icon=":material/search:")
-
-
-def _choose() -> None:
-    if st.session_state.game_chooser:
-        page_state.choose(st.session_state.game_chooser)
-
-
-def _labels(entries: list[Entry]) -> dict[str, str]:
-    """Name each game so that no two are alike: Streamlit tells options apart by their labels."""
-    labels: dict[str, str] = {}
-    for entry in entries:
-        title = entry.title if len(entry.title) <= 70 else f"{entry.title[:69]}…"
-        origin = entry.origin if entry.origin not in f"table {title.lower()}" else None
-        file = Path(entry.path or "").name + (f":{entry.line}" if (entry.line or 0) > 9 else "")
-        label = printable(" · ".join(filter(None, (title, origin, entry.date, file))))
-        labels[entry.game_id] = f"{label} · {entry.game_id}" if label in labels.values() else label
-    return labels
+    if not found.link.is_upload and page_state.library().game_list().shares_id(game.id):
+        widgets.notice(
+            f"Another game has the id {quote(game.id)} too, and Games, Questions and SQL count only"
+            " one of them. The Open page names both.",
+            "warning",
+        )

@@ -1,21 +1,19 @@
 """What every page shares: the game on show, the archive, the theme, and the way to a moment.
 
-The URL names the game (`?game=ID`), and on the Replay page the event too (`&event=SEQ`).
+The address names the game (`?game=ID`), its file where the id would not be enough (`&file=NAME`),
+and on the Replay page the event (`&event=SEQ`).
 """
 
-from concurrent.futures import wait
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import streamlit as st
 
 from dashboard import widgets
-from dashboard.library import Library
+from dashboard.library import Found, GameLink, Library
 from dashboard.pages import page
-from engine.game import Game
 from engine.problems import KulaError
-from engine.replay import Replay, replay
+from engine.replay import Replay
 
 if TYPE_CHECKING:
     from kula_log.archive import Archive
@@ -57,27 +55,28 @@ def current() -> Replay:
     It is the same object for as long as the log is unchanged, so it can key an `lru_cache`.
     It may be broken, or have no players or no events.
     """
-    result = current_if_any()
-    if result is None:
-        if _library.shelf().entries:
+    shown = found()
+    if shown is None:
+        if _library.game_list().games:
             widgets.empty("Choose a game above.")
         place = f"Save a log in {folder()}, and it will appear here." if folder() else ""
         widgets.empty(f"There is no game to show yet. {place}", "open", "Upload or paste a log")
-    return result
+    return shown.result
 
 
-def current_if_any() -> Replay | None:
-    result: Replay | None = st.session_state.get("current_replay")
-    return result
+def found() -> Found | None:
+    """Return the game on show and the link to it, if there is one."""
+    shown: Found | None = st.session_state.get("found")
+    return shown
 
 
 def archive() -> "Archive":
     """Return the archive of what was opened, up to date, with a progress bar while it fills."""
     filling = _library.archive()
-    if not wait([filling], timeout=0.5).done:
+    if not filling.ends_within(0.5):
         bar = st.empty()
-        while not wait([filling], timeout=0.25).done:
-            done, total = _library.progress
+        while not filling.ends_within(0.25):
+            done, total = filling.progress
             bar.progress(min(done / (total or 1), 1.0), "Indexing the logs…")
         bar.empty()
     return filling.result()
@@ -86,14 +85,14 @@ def archive() -> "Archive":
 def archive_if_ready(seconds: float) -> "Archive | None":
     """Return the archive, or None if it takes longer to fill. For pages that can do without."""
     filling = _library.archive()
-    return filling.result() if wait([filling], seconds).done else None
+    return filling.result() if filling.ends_within(seconds) else None
 
 
-def choose(game_id: str, seq: int | None = None) -> None:
+def choose(game: GameLink | str, seq: int | None = None) -> None:
     """Make this the game on show, at event `seq` or else at its end. It may be a callback."""
-    st.session_state.update(game_id=game_id, seq=seq)
-    st.session_state.cue = Cue(cue().number + 1, seq)
-    st.query_params.from_dict(_moment(game_id, seq))
+    link = _link(game)
+    st.session_state.update(link=link, seq=seq, cue=Cue(cue().number + 1, seq))
+    _show_address(link, seq)
 
 
 def cue() -> Cue:
@@ -102,10 +101,15 @@ def cue() -> Cue:
     return latest
 
 
-def open_moment(game_id: str, seq: int | None = None) -> None:
+def open_moment(game: GameLink | str, seq: int | None = None) -> None:
     """Go to the Replay page at this event, or at the game's end. Not for use in a callback."""
-    choose(game_id, seq)
-    st.switch_page(page("replay"), query_params=_moment(game_id, seq))
+    choose(game, seq)
+    st.switch_page(page("replay"), query_params=address(_link(game), seq))
+
+
+def open_archived(game_id: str, seq: int | None = None) -> None:
+    """Go to the game that a row of the archive describes."""
+    open_moment(_library.link_from_archive(game_id), seq)
 
 
 def request_sql(query: str) -> None:
@@ -116,64 +120,79 @@ def request_sql(query: str) -> None:
     st.session_state.update(sql_draft=query, sql_request=(number, query))
 
 
-def open_log(log: Path, seq: int | None = None) -> None:
-    """Go to the Replay page with the first game of this file, which may be new."""
-    open_moment(_library.games_in(log)[0].game_id, seq)
-
-
-def moment_link(label: str, game_id: str, seq: int | None = None) -> None:
+def moment_link(label: str, game: GameLink | str, seq: int | None = None) -> None:
     """Show a link to a moment in the replay. The label may hold users' text."""
     st.page_link(
         page("replay"),
         label=widgets.plain(label),
         icon=":material/play_circle:",
-        query_params=_moment(game_id, seq),
+        query_params=address(_link(game), seq),
     )
 
 
-def settle(*, arrived: bool) -> KulaError | None:
-    """Load the game that the URL names, or else the last one shown. The page frame calls this.
+def address(link: GameLink, seq: int | None = None) -> dict[str, str]:
+    """Return the query parameters that lead to a game. The file is left out where it can be."""
+    parameters = {"game": link.game_id}
+    if link.file and not _id_is_enough(link):
+        parameters["file"] = link.file
+    if seq is not None:
+        parameters["event"] = str(seq)
+    return parameters
+
+
+def load_game(*, arrived: bool) -> KulaError | None:
+    """Load the game that the address names, or else the last one shown. Each run begins so.
 
     `arrived` is true on the first run after a change of page. Returns why, if the game is missing.
     """
-    state, asked = st.session_state, st.query_params.get("game")
-    state.current_replay = None
-    if asked and (arrived or asked != state.get("game_id")):
-        event = st.query_params.get("event", "")
-        resumed = state.get("seq") if asked == state.get("game_id") else None
-        choose(asked, int(event) if event.isdecimal() and len(event) < 10 else resumed)
-    elif (arrived or "game_id" not in state) and (last := state.get("game_id") or _library.first()):
+    state, parameters = st.session_state, st.query_params
+    asked = GameLink(parameters.get("game", ""), parameters.get("file"))
+    is_new = asked != state.get("link_in_address")
+    if asked.game_id and (arrived or is_new):
+        event = parameters.get("event", "")
+        seq = None if is_new else state.get("seq")
+        link = asked if is_new else state.link  # which knows the file, where the address does not
+        choose(link, int(event) if event.isdecimal() and len(event) < 10 else seq)
+    elif (arrived or "link" not in state) and (last := state.get("link") or _library.first()):
         choose(last, state.get("seq"))
-    if "game_id" not in state:
+    state.found = None
+    if "link" not in state:
         return None
     try:
-        game = _library.game(state.game_id)
+        state.found = shown = _library.find(state.link)
     except KulaError as error:
         return error
-    state.current_replay = _replayed(_Same(game))
-    if game.id != state.game_id:  # an edit has changed a game whose id comes from its content
-        state.game_id = game.id
-        st.query_params.from_dict(_moment(game.id, state.get("seq")))
+    if shown.guessed:
+        state.guessed = shown.link
+    state.link = shown.link
+    # An edit may have changed the game's id, or given that id to another game as well.
+    if _link_in(address(shown.link)) != state.link_in_address:
+        _show_address(shown.link, state.get("seq"))
     return None
 
 
-def _moment(game_id: str, seq: int | None) -> dict[str, str]:
-    return {"game": game_id} | ({} if seq is None else {"event": str(seq)})
+def _link(game: GameLink | str) -> GameLink:
+    """An id alone means the game on show, if that has it."""
+    if isinstance(game, GameLink):
+        return game
+    shown = found()
+    return shown.link if shown and shown.link.game_id == game else GameLink(game)
 
 
-class _Same:
-    """A game as a cache key. Equal games would not do: their line numbers may differ."""
-
-    def __init__(self, game: Game) -> None:
-        self.game = game
-
-    def __hash__(self) -> int:
-        return id(self.game)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.game is self.game
+def _id_is_enough(link: GameLink) -> bool:
+    """Whether the id leads to this game, and still will after an edit and a restart."""
+    listed = _library.game_list()
+    game = listed.games.get(link)
+    if game is None or link.is_upload or listed.shares_id(link.game_id):
+        return False
+    return link.game_id != game.digest
 
 
-@lru_cache(maxsize=8)
-def _replayed(key: _Same) -> Replay:
-    return replay(key.game)
+def _show_address(link: GameLink, seq: int | None) -> None:
+    parameters = address(link, seq)
+    st.session_state.link_in_address = _link_in(parameters)
+    st.query_params.from_dict(parameters)
+
+
+def _link_in(parameters: dict[str, str]) -> GameLink:
+    return GameLink(parameters["game"], parameters.get("file"))

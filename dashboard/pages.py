@@ -20,7 +20,7 @@ PAGES: Final[dict[PageName, Listing]] = {
     "whatif": Listing("What-if", about_a_game=True),
     "games": Listing("Games"),
     "questions": Listing("Questions"),
-    "sql": Listing("SQL", follows_files=False),
+    "sql": Listing("SQL"),
     "record": Listing("Record", follows_files=False),
     "open": Listing("Open"),
 }

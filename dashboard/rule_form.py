@@ -47,7 +47,7 @@ def _group(name: str) -> str | None:
 
 
 def _field(setting: Setting, value: object, key: str) -> object:
-    assumed = " (assumed)" * setting.source.startswith("assumed")
+    assumed = " (assumed)" if setting.source.startswith("assumed") else ""
     label = f"{setting.description[0].upper()}{setting.description[1:]}{assumed}"
     tip = f"`{setting.name}`. Source: {widgets.plain(setting.source)}."
     if isinstance(value, bool):

@@ -6,15 +6,17 @@ from typing import Final
 import polars as pl
 import streamlit as st
 
-from dashboard import page_state, widgets
+from dashboard import downloads, page_state, widgets
+from dashboard.background import Job, StoppedError
 from engine.problems import KulaError
 from engine.rules import Rules
 from engine.selfplay.model import Model
 from engine.selfplay.play import PLAYER_COUNTS
 from engine.settings import Setting, settings_of, show_value, values_of
 from kula_log.render.charts.style import config
-from kula_log.reports.sweep import CAVEAT, findings, heading, table
+from kula_log.reports.sweep import CAVEAT, findings, heading, table, to_csv
 from kula_log.reports.sweep_chart import sweep_chart
+from kula_log.reports.sweep_glossary import GLOSSARY
 from kula_log.simulation.sweep import Sweep, sweep
 
 MOST_VALUES, MOST_GAMES = 8, 500
@@ -34,50 +36,63 @@ def sweep_panel(rules: Rules, players: int) -> None:
         )
         setting = SETTINGS[name]
         widgets.text(f"{setting.description}. Source: {setting.source}.", caption=True)
-        with st.form("sweep", border=False):
-            now = (values_of(rules) | values_of(Model()))[name]
-            values = st.text_input("Values, with commas between", _around(setting, now))
-            games = st.number_input("Games for each value", 2, MOST_GAMES, 40, step=10)
-            seats = st.number_input(
-                "Players", PLAYER_COUNTS[0], PLAYER_COUNTS[-1], _nearest(players)
-            )
-            seed = st.number_input("Seed", 0, 2**31, 1)
-            asked = st.form_submit_button("Run the sweep", type="primary")
+        # Not in a form, which would lose what was typed on a change of tab.
+        suggested = _around(setting, (values_of(rules) | values_of(Model()))[name])
+        values = st.text_input(
+            "Values, with commas between",
+            suggested,
+            key=f"sweep-values-{name}-{suggested}",
+            persist_state="session",
+        )
+        games = _number("Games for each value", 2, MOST_GAMES, 40, step=10)
+        seats = _number("Players", PLAYER_COUNTS[0], PLAYER_COUNTS[-1], _nearest(players))
+        seed = _number("Seed", 0, 2**31, 1)
+        asked = st.button("Run the sweep", type="primary")
         widgets.text(f"The other rules: {rules.label}.", caption=True)
 
-    with results:
-        if asked:
-            st.session_state.pop("swept", None)
-            try:
-                st.session_state.swept = _play(name, values, rules, games, seats, seed)
-            except KulaError as error:
-                widgets.notice(error, "error")
-        if "swept" in st.session_state:
-            _show(st.session_state.swept)
-        elif not asked:
-            widgets.notice(
-                "Choose a setting and run the sweep. Bots play whole games under each value, on"
-                " the same deals, so here the choices do change with the rules."
-            )
-
-
-def _play(name: str, values: str, rules: Rules, games: int, players: int, seed: int) -> Sweep:
-    if values.count(",") >= MOST_VALUES:
-        raise KulaError(f'Give at most {MOST_VALUES} values here, or use "kula sweep".')
-    running = st.empty()
-    with running.container():
-        bar = st.progress(0.0, "Starting the bots…")
-        st.button("Stop")  # any click starts the page again, which ends the sweep
-
-    def advance(done: int, total: int) -> None:
-        bar.progress(done / total, f"Played {done:,} of {total:,} simulated games")
-
-    try:
+    def play(job: Job[Sweep]) -> Sweep:
+        if values.count(",") >= MOST_VALUES:
+            raise KulaError(f'Give at most {MOST_VALUES} values here, or use "kula sweep".')
         return sweep(
-            {name: values}, games=games, players=players, seed=seed, rules=rules, progress=advance
+            {name: values}, games=games, players=seats, seed=seed, rules=rules, progress=job.advance
         )
-    finally:
-        running.empty()
+
+    state = st.session_state
+    if asked:
+        if "sweep_job" in state:
+            state.sweep_job.stop()
+        state.sweep_job = Job(play)
+    with results:
+        with st.container():
+            if "sweep_job" in state:
+                _follow(state.sweep_job)
+            else:
+                widgets.notice(
+                    "Choose a setting and run the sweep. Bots play whole games under each value, on"
+                    " the same deals, so here the choices do change with the rules."
+                )
+        if "last_sweep" in state:
+            _show(state.last_sweep)
+
+
+def _number(label: str, least: int, most: int, usual: int, step: int = 1) -> int:
+    return st.number_input(
+        label, least, most, usual, step, key=f"sweep-{label}-{usual}", persist_state="session"
+    )
+
+
+def _follow(job: Job[Sweep]) -> None:
+    """Show how the latest sweep stands. Only one that finishes replaces the last result."""
+    if not job.done():
+        widgets.running(job, "Starting the bots…", "Played {done:,} of {total:,} simulated games")
+        return
+    earlier = " The result below is the earlier one." if "last_sweep" in st.session_state else ""
+    try:
+        st.session_state.last_sweep = job.result()
+    except StoppedError:
+        widgets.notice(f"The sweep was stopped.{earlier}")
+    except KulaError as error:
+        widgets.notice(f"{error}{earlier}", "error")
 
 
 def _show(result: Sweep) -> None:
@@ -95,7 +110,12 @@ def _show(result: Sweep) -> None:
         with column:
             widgets.chart({key: part for key, part in panel.items() if key != "width"} | frame)
     headings, rows = table(result)
-    widgets.table(pl.DataFrame(rows, headings, orient="row"), "sweep", height="content")
+    varied = (f"{name} {' '.join(map(show_value, each))}" for name, each in result.varied.items())
+    downloads.name_after(*varied, f"{result.games} games", f"seed {result.seed}")
+    shown = pl.DataFrame(rows, headings, orient="row")
+    widgets.table(shown, "sweep", csv=lambda: to_csv(result), height="content")
+    with st.expander("What the measures mean"):
+        st.markdown("\n".join(f"- **{term}**: {meaning}" for term, meaning in GLOSSARY.items()))
 
 
 def _around(setting: Setting, value: object) -> str:

@@ -7,12 +7,16 @@ tabs, radio and pills options and `st.table`. Pass users' text to those through 
 
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import streamlit as st
+from msgspec import structs
 
 from dashboard import downloads
+from dashboard.background import Job
 from dashboard.pages import PageName, page
+from engine.problems import Problem
 from kula_log.render.colours import SEAT_COLOURS
 from kula_log.support.escaping import printable
 
@@ -25,6 +29,7 @@ _AFTER_ESCAPES = re.compile(
     r"(?<=:)(?=//|[\w+/-]+:)|(?<=\w)(?=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=])", re.IGNORECASE
 )
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_MOST_PROBLEMS = 8
 
 
 def plain(text: object) -> str:
@@ -42,6 +47,32 @@ def notice(words: object, kind: Literal["info", "success", "warning", "error"] =
     """Show a coloured box that may hold users' text, such as a `KulaError` or a `Problem`."""
     icon = "check_circle" if kind == "success" else kind
     getattr(st, kind)(_lines(words), icon=f":material/{icon}:")
+
+
+def problems(found: Sequence[Problem], heading: str | None = None) -> None:
+    """Show the first few errors, warnings or hints in one box. All are of one severity."""
+    if not found:
+        return
+    lines = [heading] if heading else []
+    for problem in found[:_MOST_PROBLEMS]:
+        lines.append(str(structs.replace(problem, path=problem.path and Path(problem.path).name)))
+    if len(found) > _MOST_PROBLEMS:
+        lines.append(f'And {len(found) - _MOST_PROBLEMS:,} more. "kula check" lists them all.')
+    severity = found[0].severity
+    notice("\n".join(lines), "info" if severity == "hint" else severity)
+
+
+@st.fragment(run_every=0.4)
+def running(job: Job[Any], words: str, counted: str = "") -> None:
+    """Show a job's progress and a Stop button, and run the page again when the job ends.
+
+    Once the job has told its total, `counted` replaces `words`. It may use {done} and {total}.
+    """
+    if job.done():
+        st.rerun()
+    done, total = job.progress
+    st.progress(done / (total or 1), counted.format(done=done, total=total) if total else words)
+    st.button("Stop", on_click=job.stop, icon=":material/stop:", key="stop-job")
 
 
 def empty(why: str, go_to: PageName | None = None, label: str | None = None) -> NoReturn:

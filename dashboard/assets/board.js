@@ -1,4 +1,4 @@
-// The replay board. Python draws every piece ahead (kula_log/present/board.py); this only shows
+// The replay board. Python draws every piece ahead (kula_log/render/board/reel.py); this only shows
 // those of one event. A step therefore waits for nothing, and no key press can be lost.
 
 const REST_MS = 300; // how long the board is still before it tells the server, for the charts
@@ -14,6 +14,7 @@ const KEYS = {
   End: ["end"],
   " ": ["play"],
   w: ["warning"],
+  h: ["hint"],
 };
 const ICONS = { Play: "M7 4l13 8-13 8z", Pause: "M7 5h3v14H7zM14 5h3v14h-3z" };
 const boards = new WeakMap();
@@ -39,16 +40,18 @@ class Board {
     this.find("select").addEventListener("change", () => root.focus({ preventScroll: true }));
     root.addEventListener("click", (event) => this.click(event));
     new ResizeObserver(() => this.reel && this.centre()).observe(this.log);
+    new ResizeObserver(() => this.measureMap()).observe(this.find(".chart"));
   }
 
-  load({ game, drawing, cue, reel }) {
+  load({ address, drawing, cue, reel }) {
     this.listen();
+    this.address = address;
     const wasAtEnd = this.reel && this.seq === this.reel.events;
     const ordered = cue.number !== this.cue;
     if (!ordered && drawing === this.drawing) return;
     if (ordered && drawing === this.drawing) this.reveal();
     if (drawing !== this.drawing) this.lay(JSON.parse(reel));
-    Object.assign(this, { game, drawing, cue: cue.number });
+    Object.assign(this, { drawing, cue: cue.number });
     if (ordered) {
       this.pause();
       // A choice of game leaves the focus in its box, which would swallow the arrow keys.
@@ -65,6 +68,7 @@ class Board {
       this.find(`[data-part="${part}"]`).innerHTML = markup;
     }
     this.root.classList.toggle("no-map", !reel.parts.map);
+    this.measureMap();
     this.slots = [...this.root.querySelectorAll("[data-slot]")].map((element) => ({
       element,
       pieces: reel.pieces[element.dataset.slot] ?? [],
@@ -78,6 +82,12 @@ class Board {
       return tick;
     });
     this.find(".turns").replaceChildren(...ticks);
+  }
+
+  // The map shrinks to fit its place. The style sheet needs its scale to keep names legible.
+  measureMap() {
+    const map = this.find(".map");
+    if (map) map.style.setProperty("--scale", map.getScreenCTM()?.a || 1);
   }
 
   listen() {
@@ -130,7 +140,7 @@ class Board {
     if (kind === "start") return this.jump(0);
     if (kind === "end") return this.jump(events);
     if (kind === "event") return this.jump(this.seq + by);
-    if (kind === "warning") return this.jump(next() ?? stops.warning[0] ?? this.seq);
+    if (kind === "warning" || kind === "hint") return this.jump(next() ?? stops[kind][0] ?? this.seq);
     this.jump(by > 0 ? (next() ?? events) : (stops[kind].findLast((seq) => seq < this.seq) ?? 0));
   }
 
@@ -213,7 +223,7 @@ class Board {
   // Put the event in the address, without filling the browser's history.
   remember() {
     const url = new URL(location);
-    url.search = new URLSearchParams({ game: this.game, event: this.seq });
+    url.search = new URLSearchParams({ ...this.address, event: this.seq });
     try {
       if (url.href !== location.href) history.replaceState(history.state, "", url);
     } catch {

@@ -1,13 +1,16 @@
 """Find games by player, rule set, tag and date, and open one."""
 
+import datetime
 from typing import get_args
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import archive_pages, page_state, widgets
+from dashboard import archive_pages, downloads, page_state, widgets
+from engine.problems import KulaError
 from engine.replay import Status
 from engine.words import count
-from kula_log.questions.game_search import Search, count_games, find_games
+from kula_log.questions.game_search import Search, count_games, count_undated, days_of, find_games
 
 PAGE = 200
 COLUMNS = {
@@ -18,50 +21,75 @@ COLUMNS = {
     "winners": "Winners",
     "status": "Status",
     "turns": "Turns",
+    "warnings": "Warnings",
+    "hints": st.column_config.Column("Hints", help="Lines that may have been misread"),
     "ruleset": st.column_config.TextColumn("Rule set", width=170),
     "tags": st.column_config.TextColumn("Tags", width=130),
-    "warnings": "Warnings",
     "file": "File",
     "game_id": "Id",
 }
 
+
+def typed(place: DeltaGenerator, label: str, example: str | None = None) -> str:
+    """Offer a box that applies as it is typed in, so that the rows settle before a click."""
+    return place.text_input(
+        label, key=f"games-{label}", placeholder=example, live=True, persist_state="session"
+    )
+
+
+def days(place: DeltaGenerator, label: str) -> tuple[datetime.date | None, datetime.date | None]:
+    """Return the first and last day of the year, month or day that was typed."""
+    if text := typed(place, label, "YYYY-MM-DD").strip():
+        try:
+            return days_of(text)
+        except KulaError as error:
+            with place:
+                widgets.text(error, caption=True)
+    return None, None
+
+
+# Before anything else: the filters that came with the click may no longer show its row.
+if clicked := widgets.take_click("games"):
+    page_state.open_archived(clicked["game_id"])
+
 archive, offered = archive_pages.opened()
 st.header("Games", anchor=False)
-first, second = st.columns([4, 4, 4, 2, 2]), st.columns([4, 4, 4, 2, 2])
-words = first[0].text_input("Title, file or id", key="games-words", persist_state="session")
-players = archive_pages.pick(first[1], "Player", offered.players)
-filters = archive_pages.filter_boxes(offered, [second[0], second[3], second[1], first[2]])
-since, until = (
-    place.date_input(
-        label,
-        None,
-        "1900-01-01",
-        "2200-01-01",
-        key=f"games-{label}",
-        format="YYYY-MM-DD",
-        persist_state="session",
-    )
-    for place, label in ((first[3], "From"), (first[4], "To"))
-)
-statuses = archive_pages.pick(second[2], "Status", get_args(Status))
+first, second = st.columns([4, 4, 4, 3, 3]), st.columns([4, 4, 4, 3, 3])
 search = Search(
-    filters=filters, players=players, statuses=statuses, since=since, until=until, words=words
+    words=typed(first[0], "Title, file or id"),
+    players=archive_pages.pick(first[1], "Player (all of)", offered.players),
+    filters=archive_pages.filter_boxes(offered, [second[0], second[3], second[1], first[2]]),
+    since=days(first[3], "From")[0],
+    until=days(first[4], "To")[1],
+    statuses=archive_pages.pick(second[2], "Status (any of)", get_args(Status)),
 )
 
 total = archive_pages.looked_up(count_games, archive, search)
+undated = archive_pages.looked_up(count_undated, archive, search)
+left_out = f" The dates leave out {count(undated, 'game')} with no date." if undated else ""
 if not total:
-    undated = " A game with no date matches no dates." if since or until else ""
-    widgets.empty(f"None of the {count(offered.games, 'game')} matches. Clear a filter.{undated}")
+    widgets.empty(f"None of the {count(offered.games, 'game')} matches. Clear a filter.{left_out}")
 pages, page = -(-total // PAGE), 1
 if pages > 1:
-    page = second[4].number_input(f"Page, of {pages:,}", 1, pages)
+    page = second[4].number_input(
+        f"Page, of {pages:,}",
+        1,
+        pages,
+        key=f"games-page-{hash(search)}-{pages}",  # another search begins at its first page
+        persist_state="session",
+    )
 offset = (page - 1) * PAGE
 found = archive_pages.looked_up(find_games, archive, search, PAGE, offset)
 
 span = f"Games {offset + 1:,} to {offset + found.height:,} of {total:,}"
-st.caption(f"{span if pages > 1 else count(total, 'game')}, latest first. Click one to replay it.")
-row = widgets.table(
-    found, "games", pick=True, column_config=COLUMNS, height=min(found.height + 1, 13) * 35 + 3
+listed = span if pages > 1 else count(total, "game")
+st.caption(f"{listed}, latest first. Click one to replay it.{left_out}")
+downloads.name_after(*search.terms())
+widgets.table(
+    found,
+    "games",
+    pick=True,
+    csv=lambda: downloads.as_csv(find_games(archive, search)),
+    column_config=COLUMNS,
+    height=min(found.height + 1, 13) * 35 + 3,
 )
-if row is not None:
-    page_state.open_moment(row["game_id"])

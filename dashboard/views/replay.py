@@ -1,10 +1,8 @@
 """The Replay page: the board, and beneath it the race and the points so far."""
 
-from pathlib import Path
 from typing import Literal
 
 import streamlit as st
-from msgspec import structs
 
 from dashboard import page_state, widgets
 from dashboard.board import board
@@ -12,7 +10,6 @@ from engine.replay import Replay
 from kula_log.render.charts.race import race_chart
 from kula_log.render.charts.sources import sources_chart
 
-MOST_PROBLEMS = 20
 TRACKS: tuple[Literal["prestige", "vp"], ...] = ("prestige", "vp")
 
 
@@ -35,12 +32,11 @@ def charts(result: Replay, seq: int) -> None:
 
 def main() -> None:
     result = page_state.current()
-    in_header = any(found.severity == "error" and not found.seq for found in result.problems)
+    in_header = any(not error.seq for error in result.errors)
     if in_header or not result.players:
-        for problem in result.problems[:MOST_PROBLEMS]:
-            file = problem.path and Path(problem.path).name
-            widgets.notice(structs.replace(problem, path=file), "error")
-        advice = "There is no game to show before this. Mend the log and save it, or open another."
+        widgets.problems(result.errors)
+        widgets.problems(result.hints)
+        advice = "There is no game to show before this. Fix the log and save it, or open another."
         widgets.empty(advice, "open", "Upload or paste a log")
     seq = board(result)
     if result.events:

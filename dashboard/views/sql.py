@@ -2,15 +2,19 @@
 
 import time
 from typing import TYPE_CHECKING, NamedTuple
+from zlib import crc32
 
 import streamlit as st
 
-from dashboard import archive_pages, page_state, widgets
+from dashboard import archive_pages, downloads, page_state, widgets
+from dashboard.background import Job, StoppedError
 from engine.problems import KulaError
 from engine.words import count
+from kula_log.archive import queries
 from kula_log.archive.exports import with_plain_values
 from kula_log.questions.examples import EXAMPLES
 from kula_log.support.escaping import printable
+from kula_log.support.file_stamp import FileStamp, file_stamp
 from kula_log.tables import TABLES
 
 if TYPE_CHECKING:
@@ -19,13 +23,19 @@ if TYPE_CHECKING:
 SECONDS, ROWS = (2, 10, 30, 120), (100, 1_000, 10_000, 100_000)
 
 
-class Ran(NamedTuple):
-    """A request's outcome. It is kept, so that a click on a row runs nothing again."""
+class Answer(NamedTuple):
+    rows: "pl.DataFrame"
+    has_more: bool
+    seconds: float
+
+
+class Run(NamedTuple):
+    """A request and its job. It is kept, so that a click or a return to the page runs nothing."""
 
     request: int
-    result: "pl.DataFrame | str"
-    limit: int
-    took: float
+    query: str
+    job: Job[Answer]
+    archive_stamp: FileStamp | None
 
 
 def take_draft() -> None:
@@ -38,23 +48,45 @@ def take_example() -> None:
         state.sql_example = None
 
 
-def run(request: int, query: str, seconds: int, rows: int) -> Ran:
-    started = time.perf_counter()
-    result: pl.DataFrame | str
+def start(request: int, query: str, seconds: int, limit: int) -> Run:
+    def work(job: Job[Answer]) -> Answer:
+        started = time.perf_counter()
+        rows = queries.whole(
+            archive.path, query, None, seconds=seconds, limit=limit + 1, check=job.check
+        )
+        took = time.perf_counter() - started
+        return Answer(with_plain_values(rows.head(limit)), rows.height > limit, took)
+
+    return Run(request, query, Job(work), file_stamp(archive.path))
+
+
+def show_run(run: Run) -> None:
     try:
-        with st.spinner("Running…"):
-            result = archive.sql(query, seconds=seconds, limit=rows + 1)
+        answer = run.job.result()
+    except StoppedError:
+        widgets.notice("The query was stopped. Press Run to start it again.")
+        return
     except KulaError as error:
-        result = str(error)
-    return Ran(request, result, rows, time.perf_counter() - started)
+        first, _, rest = str(error).partition("\n")
+        widgets.notice(first, "error")
+        if rest.strip():  # DuckDB points at the fault, which needs letters of one width
+            st.code(printable(rest.strip("\n"), lines=True), None)
+        return
+    if run.archive_stamp != file_stamp(archive.path):
+        widgets.notice("The logs have changed since this query ran. Run it again.", "warning")
+    # Its first words, and a checksum for queries that begin alike.
+    downloads.name_after(run.query, f"{crc32(run.query.encode(errors='replace')):08x}")
+    show_rows(answer, edited=run.query != state.sql_draft)
 
 
-def show(whole: "pl.DataFrame", ran: Ran) -> None:
-    frame = with_plain_values(whole.head(ran.limit))
+def show_rows(answer: Answer, *, edited: bool) -> None:
+    frame = answer.rows
     columns = {name.lower(): name for name in reversed(frame.columns)}
     opens = "game_id" in columns and frame.height > 0
-    remarks = [f"{count(frame.height, 'row')} in {ran.took:.2f} s."]
-    if whole.height > frame.height:
+    remarks = [f"{count(frame.height, 'row')} in {answer.seconds:.2f} s."]
+    if edited:
+        remarks.append("They are from the query as it was before your edit.")
+    if answer.has_more:
         remarks.append("There are more: raise the row limit, or use kula sql.")
     if opens:
         remarks.append(f"Click a row to replay that {'moment' if 'seq' in columns else 'game'}.")
@@ -67,7 +99,19 @@ def show(whole: "pl.DataFrame", ran: Ran) -> None:
     if game_id is None:
         widgets.notice("This row names no game.")
     else:
-        page_state.open_moment(str(game_id), int(seq) if seq.isdecimal() else None)
+        page_state.open_archived(str(game_id), int(seq) if seq.isdecimal() else None)
+
+
+def choose_limit(label: str, options: tuple[int, ...], unit: str) -> int:
+    return st.selectbox(
+        label,
+        options,
+        1,
+        lambda number: f"{number:,} {unit}",
+        width=150,
+        key=f"sql-{unit}",
+        persist_state="session",
+    )
 
 
 state = st.session_state
@@ -90,47 +134,31 @@ with console:
             label_visibility="collapsed",
             width=320,
         )
-    with st.form("sql", border=False):
-        st.text_area(
-            "Query",
-            key="sql_draft",
-            height=150,
-            label_visibility="collapsed",
-            persist_state="session",
+    # Not in a form, which would hold its text back from the server and lose it on leaving the page.
+    st.text_area(
+        "Query", key="sql_draft", height=150, label_visibility="collapsed", persist_state="session"
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.button(
+            "Run",
+            on_click=take_draft,
+            type="primary",
+            icon=":material/play_arrow:",
+            shortcut="Ctrl+Enter",
         )
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.form_submit_button(
-                "Run", on_click=take_draft, type="primary", icon=":material/play_arrow:"
-            )
-            st.space("stretch")
-            seconds = st.selectbox(
-                "Time limit",
-                SECONDS,
-                1,
-                "{} seconds".format,
-                width=150,
-                key="sql_seconds",
-                persist_state="session",
-            )
-            rows = st.selectbox(
-                "Row limit",
-                ROWS,
-                1,
-                "{:,} rows".format,
-                width=150,
-                key="sql_limit",
-                persist_state="session",
-            )
-    ran = state.get("sql_ran")
-    if ran is None or ran.request != request:
-        ran = state.sql_ran = run(request, query, seconds, rows)
-    if isinstance(result := ran.result, str):
-        first, _, rest = result.partition("\n")
-        widgets.notice(first, "error")
-        if rest.strip():  # DuckDB points at the fault, which needs letters of one width
-            st.code(printable(rest.strip("\n"), lines=True), None)
+        st.space("stretch")
+        seconds = choose_limit("Time limit", SECONDS, "seconds")
+        rows = choose_limit("Row limit", ROWS, "rows")
+    run: Run | None = state.get("sql_run")
+    if run is None or run.request != request:
+        if run:
+            run.job.stop()
+        run = state.sql_run = start(request, query, seconds, rows)
+        run.job.ends_within(0.5)
+    if run.job.done():
+        show_run(run)
     else:
-        show(result, ran)
+        widgets.running(run.job, "Running the query…")
 
 with schema:
     table = TABLES[st.selectbox("Tables", TABLES, key="sql_table", persist_state="session")]

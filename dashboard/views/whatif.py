@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 import streamlit as st
 
-from dashboard import page_state, widgets
+from dashboard import downloads, page_state, widgets
 from dashboard.rule_form import rule_form
 from dashboard.sweep_panel import sweep_panel
 from engine.rules import Rules
@@ -25,6 +25,15 @@ def frame(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> pl.DataF
     return pl.DataFrame(rows, list(headings), orient="row")
 
 
+def totals_as_numbers(what: WhatIf) -> pl.DataFrame:
+    """Return the totals for a spreadsheet, with a column for each side of "12 → 15"."""
+    columns: dict[str, Sequence[object]] = {"player": what.recorded.names}
+    for field in ("prestige", "vp", "score", "won", "eliminated"):
+        for side, result in (("recorded", what.recorded), ("whatif", what.rescored)):
+            columns[f"{field}_{side}"] = [getattr(player, field) for player in result.players]
+    return pl.DataFrame(columns)
+
+
 def verdict(what: WhatIf) -> None:
     if not what.changed:
         widgets.notice(
@@ -41,7 +50,14 @@ def verdict(what: WhatIf) -> None:
 def side_by_side(what: WhatIf) -> None:
     sides = {"As recorded": what.recorded, "What-if": what.rescored}
     totals = frame(words.TOTALS_HEADINGS, words.totals_rows(what))
-    widgets.table(totals, "what-if", players=what.recorded.header.players, height="content")
+    downloads.name_also(" ".join(f"{name} {new}" for name, (_, new) in what.changed.items()))
+    widgets.table(
+        totals,
+        "what-if",
+        players=what.recorded.names,
+        csv=lambda: downloads.as_csv(totals_as_numbers(what)),
+        height="content",
+    )
     if any(side.winners and side.rules.assumes_brackets for side in sides.values()):
         widgets.text(ASSUMED_BRACKETS, caption=True)
     basis = st.segmented_control(
@@ -50,6 +66,8 @@ def side_by_side(what: WhatIf) -> None:
         default="prestige",
         required=True,
         format_func=BASIS_NAMES.__getitem__,
+        key="whatif-basis",
+        persist_state="session",
     )
     for column, (title, side) in zip(st.columns(2, gap="medium"), sides.items(), strict=True):
         with column:
@@ -89,6 +107,7 @@ def rescore() -> None:
             widgets.notice(error, "error")
             return
         verdict(what)
+        widgets.problems(result.hints, "Check these lines of the log before you trust the result.")
         side_by_side(what)
         details(what)
 
@@ -98,10 +117,10 @@ def main() -> None:
         ["Rescore this game", "Sweep by self-play"], key="whatif-tab", on_change="rerun"
     )
     if sweeping.open:
-        result = page_state.current_if_any()
+        found = page_state.found()
         with sweeping:
-            if result and result.players:
-                sweep_panel(result.rules, len(result.players))
+            if found and found.result.names:
+                sweep_panel(found.result.rules, len(found.result.names))
             else:
                 sweep_panel(Rules(), USUAL_PLAYERS)
     else:

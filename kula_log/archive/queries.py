@@ -34,12 +34,19 @@ class QueryError(KulaError):
 
 
 def whole(
-    archive: Path, query: str, parameters: Parameters, *, seconds: float | None, limit: int | None
+    archive: Path,
+    query: str,
+    parameters: Parameters,
+    *,
+    seconds: float | None,
+    limit: int | None,
+    check: Callable[[], None] | None = None,
 ) -> "pl.DataFrame":
     import polars as pl
 
     return pl.concat(
-        parts(archive, query, parameters, seconds=seconds, limit=limit), how="vertical_relaxed"
+        parts(archive, query, parameters, seconds=seconds, limit=limit, check=check),
+        how="vertical_relaxed",
     )
 
 
@@ -50,20 +57,26 @@ def parts(
     *,
     seconds: float | None,
     limit: int | None = None,
+    check: Callable[[], None] | None = None,
 ) -> Iterator["pl.DataFrame"]:
-    """Yield a result a part at a time. An empty result has one part, which gives its columns."""
+    """Yield a result a part at a time. An empty result has one part, which gives its columns.
+
+    `check` is called several times a second, and stops the query by raising.
+    """
     with reading(archive, seconds=seconds) as db, _explained(db, seconds):
         query = _only_statement(db, query)
         with _numbered_as_typed(query, query.strip()):
-            result = _interruptibly(db, lambda: _run(db, query, parameters))
+            result = _interruptibly(db, lambda: _run(db, query, parameters), check)
         names = _distinct(result.columns)
         result = _without_exotic_types(result if limit is None else result.limit(limit))
         with (
             _numbered_as_typed(query, result.sql_query()),
-            closing(_interruptibly(db, lambda: result.to_arrow_reader(_PART_ROWS))) as reader,
+            closing(
+                _interruptibly(db, lambda: result.to_arrow_reader(_PART_ROWS), check)
+            ) as reader,
         ):
             empty = True
-            while (batch := _interruptibly(db, lambda: next(reader, None))) is not None:
+            while (batch := _interruptibly(db, lambda: next(reader, None), check)) is not None:
                 empty = False
                 yield _frame(batch.rename_columns(names))
             if empty:
@@ -135,13 +148,16 @@ def _numbered_as_typed(query: str, wrapped: str) -> Iterator[None]:
         raise
 
 
-def _interruptibly(db: DuckDBPyConnection, work: Callable[[], _T]) -> _T:
+def _interruptibly(
+    db: DuckDBPyConnection, work: Callable[[], _T], check: Callable[[], None] | None
+) -> _T:
     """Work in another thread, since one that is inside DuckDB may never notice Ctrl-C."""
     with ThreadPoolExecutor(1) as thread:
         future = thread.submit(work)
         try:
             while not wait([future], timeout=0.1).done:  # a wait without end hears no signal
-                pass
+                if check:
+                    check()
             return future.result()
         finally:
             while not future.done():

@@ -1,10 +1,16 @@
 """Finding games in an archive, a page at a time."""
 
+import calendar
 import datetime
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from engine.problems import Problem, UsageError
 from kula_log.archive.sql_literals import expression
 from kula_log.questions.filters import Filters, where
 
@@ -17,7 +23,10 @@ MOST_CHOICES: Final = 500
 
 
 class Search(Struct, frozen=True, kw_only=True):
-    """A game must have all the `players`, and all the `words` in its title, id or path."""
+    """A game must have all the `players`, one of the `statuses`, and all the `words`.
+
+    A word may be any part of the title or of the file's name, or else the whole id.
+    """
 
     filters: Filters = Filters()
     players: tuple[str, ...] = ()
@@ -37,10 +46,37 @@ class Search(Struct, frozen=True, kw_only=True):
             found.append(f"date >= {expression(self.since)}")
         if self.until:
             found.append(f"date <= {expression(self.until)}")
-        text = "lower(concat_ws(' ', title, game_id, path))"
-        return found + [
-            f"contains({text}, lower({expression(word)}))" for word in self.words.split()
+        text = "lower(concat_ws(' ', title, parse_filename(path)))"
+        for word in map(expression, self.words.split()):
+            found.append(f"(contains({text}, lower({word})) OR lower(game_id) = lower({word}))")
+        return found
+
+    def terms(self) -> list[object]:
+        """Return what is searched for, to name a file after."""
+        filters = self.filters
+        return [
+            self.words,
+            *self.players,
+            *filters.rulesets,
+            *(f"{players} players" for players in filters.player_counts),
+            *filters.origins,
+            *(value or tag for tag, value in filters.tags),
+            *self.statuses,
+            self.since and f"from {self.since}",
+            self.until and f"to {self.until}",
         ]
+
+
+def days_of(text: str) -> tuple[datetime.date, datetime.date]:
+    """Return the first and last day of "2026", "2026-03" or "2026-03-06"."""
+    if match := re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?[-/.]?", text):
+        year, month, day = match.groups()
+        with suppress(ValueError):
+            first = datetime.date(int(year), int(month or 1), int(day or 1))
+            last_month = int(month or 12)
+            last_day = int(day or calendar.monthrange(first.year, last_month)[1])
+            return first, datetime.date(first.year, last_month, last_day)
+    raise UsageError("This is not a date, and is ignored. Write 2026, 2026-03 or 2026-03-06.")
 
 
 class Choices(Struct, frozen=True):
@@ -71,19 +107,46 @@ def count_games(archive: "Archive", search: Search) -> int:
     return int(archive.sql(f"SELECT count(*) FROM games {where(search.conditions())}").item())
 
 
-def find_games(archive: "Archive", search: Search, limit: int, offset: int = 0) -> "pl.DataFrame":
-    """Return some of the games that match, the latest first."""
+def count_undated(archive: "Archive", search: Search) -> int:
+    """Count the games that a search's dates leave out only because they have no date."""
+    if not (search.since or search.until):
+        return 0
+    others = structs.replace(search, since=None, until=None).conditions()
+    return int(archive.sql(f"SELECT count(*) FROM games {where([*others, 'date IS NULL'])}").item())
+
+
+def count_under(archive: "Archive", folder: Path) -> int:
+    inside = expression(f"{folder}{os.sep}")
+    return int(archive.sql(f"SELECT count(*) FROM games WHERE starts_with(path, {inside})").item())
+
+
+def left_out(archive: "Archive") -> list[Problem]:
+    """Say why a game or a file that was indexed is not among the archive's games."""
+    rows = archive.sql(
+        "SELECT code, message, line, path FROM problems"
+        " WHERE code = 'duplicate-id' OR game_id IS NULL ORDER BY path, line"
+    ).rows()
+    return [Problem("warning", code, message, 0, line, path) for code, message, line, path in rows]
+
+
+def find_games(
+    archive: "Archive", search: Search, limit: int | None = None, offset: int = 0
+) -> "pl.DataFrame":
+    """Return the games that match, or `limit` of them, the latest first."""
+    page = "" if limit is None else f"LIMIT {limit} OFFSET {offset}"
     order = "ORDER BY date DESC NULLS LAST, origin = 'simulated', path, line, game_id"
+    # The counts are chosen by a pattern, since an archive of the first release has no hints.
     return archive.sql(f"""
         WITH found AS MATERIALIZED (
-            SELECT * FROM games {where(search.conditions())} {order} LIMIT {limit} OFFSET {offset}
+            SELECT * FROM games {where(search.conditions())} {order} {page}
         )
         SELECT title, date, origin,
             (SELECT string_agg(player, ', ' ORDER BY seat) FROM players
                 WHERE players.game_id = found.game_id) AS players,
-            winners, status || if(partial, ', partial', '') AS status, turns, ruleset,
+            winners, status || if(partial, ', partial', '') AS status, turns,
+            COLUMNS('^(warnings|hints)$'), ruleset,
             (SELECT string_agg(trim(tag || ' ' || value), ', ' ORDER BY tag) FROM tags
                 WHERE tags.game_id = found.game_id) AS tags,
-            warnings, parse_filename(path) AS file, game_id
+            parse_filename(path) AS file, game_id
         FROM found {order}
     """)

@@ -2,6 +2,9 @@
 
 import json
 
+from openpyxl import Workbook
+from openpyxl.styles import Font
+
 MARKUP_NAMES = [
     "<img src=/fetched.png>",
     "![x](/fetched.png)",
@@ -76,3 +79,14 @@ ODD_LOGS = {
     "no-events.kula": "id no-events\nplayers Ana, Ben\n",
     "no-players.kula": "This is a shopping list\n",
 }
+
+
+def write_sheet_with_a_hint(path):
+    """Write a score sheet whose last row is struck out."""
+    book = Workbook()
+    book.active.append(["turn", "player", "prestige", "vp"])
+    for row in ([1, "Ana", 3, 5], [1, "Ben", 2, 7], [2, "Ana", 99, 99]):
+        book.active.append(row)
+    for cell in book.active[4]:
+        cell.font = Font(strike=True)
+    book.save(path)

@@ -1,12 +1,12 @@
 """The Games, Questions and SQL pages, on the games that playtests.py scores on paper."""
 
-import csv
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import Dashboard, settle
+from benchmarks.driving import Dashboard
+from tests.dashboard.actions import choose, click_first_row, download, run_query
 from tests.questions.playtests import BROKEN, FRIDAY, PARTIAL, SUNDAY
 
 MARKUP = "![x](http://127.0.0.1:9/x.png) <b>y</b>"
@@ -22,44 +22,12 @@ def club(browser, tmp_path_factory):
         yield running
 
 
-def choose(page, label, option):
-    settle(page)  # a script that is still running would close the list
-    page.get_by_role("combobox", name=label).first.click()
-    page.get_by_role("option", name=option).click()
-    page.keyboard.press("Escape")
-    settle(page)
-
-
-def downloaded(page):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").click()
-    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def click_first_row(page):
-    """The grid is a canvas that ignores clicks until it has drawn, and gives no sign of that."""
-    grid, before = page.get_by_test_id("stDataFrame"), page.url
-    for _ in range(100):
-        if page.url != before or not grid.count():
-            return
-        if box := grid.first.bounding_box():
-            page.mouse.click(box["x"] + 90, box["y"] + 52, delay=50)
-        page.wait_for_timeout(1000)
-
-
-def run(page, query):
-    settle(page)  # or what the last run sends may replace the text
-    page.get_by_role("textbox", name="Query").fill(query)
-    page.get_by_role("button", name="Run").click()
-
-
 def test_a_game_is_found_downloaded_and_opened(club, visit):
     page = visit(club, "games")
     expect(page.get_by_text("4 games, latest first")).to_be_visible()
     choose(page, "Tag", "group: family")
     expect(page.get_by_text("1 game, latest first")).to_be_visible()
-    assert [(row["title"], row["winners"]) for row in downloaded(page)] == [("'=Sunday", "Ana")]
+    assert [(row["title"], row["winners"]) for row in download(page)[1]] == [("'=Sunday", "Ana")]
     click_first_row(page)
     expect(page).to_have_url(re.compile(r"/\?game=sunday"))
 
@@ -79,7 +47,9 @@ def test_a_question_is_charted_filtered_and_taken_to_the_console(club, visit):
     choose(page, "Tag", "group: club")
     expect(page.locator("svg text", has_text="100% (21-100)")).to_be_visible()
     page.get_by_text("The figures").click()
-    assert downloaded(page)[0].items() >= {"label": "Any number of colours", "value": "3.0"}.items()
+    assert (
+        download(page)[1][0].items() >= {"label": "Any number of colours", "value": "3.0"}.items()
+    )
     page.get_by_text("The query").click()
     page.get_by_role("button", name="Open it in the SQL console").click()
     expect(page.get_by_text(re.compile(r"^8 rows in [\d.]+ s\.$"))).to_be_visible()
@@ -91,17 +61,17 @@ def test_the_console_has_limits_and_leads_to_a_moment(club, visit, tmp_path):
     choose(page, "Examples", "The biggest comebacks")
     expect(page.get_by_text("Click a row to replay that game.")).to_be_visible()
 
-    run(page, f"COPY games TO '{tmp_path / 'copy.csv'}'")
+    run_query(page, f"COPY games TO '{tmp_path / 'copy.csv'}'")
     expect(page.get_by_role("alert")).to_contain_text("only reads the archive")
     assert not (tmp_path / "copy.csv").exists()
-    run(page, "FROM range(5000)")
+    run_query(page, "FROM range(5000)")
     expect(page.get_by_text(re.compile("^1,000 rows.*There are more"))).to_be_visible()
     choose(page, "Time limit", re.compile("^2 seconds"))
-    run(page, "SELECT sum(hash(range)) FROM range(1000000000000)")
+    run_query(page, "SELECT sum(hash(range)) FROM range(1000000000000)")
     expect(page.get_by_role("alert")).to_contain_text("stopped after 2 seconds")
 
     choose(page, "Time limit", "120 seconds")
-    run(page, "SELECT * FROM gifts WHERE enhanced")
+    run_query(page, "SELECT * FROM gifts WHERE enhanced")
     expect(page.get_by_text(re.compile("^1 row in.*that moment"))).to_be_visible()
     click_first_row(page)
     expect(page).to_have_url(re.compile(r"/\?game=sunday&event=11$"))

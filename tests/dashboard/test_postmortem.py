@@ -34,14 +34,14 @@ def test_the_story_is_told_and_links_into_the_replay(samples_dashboard, visit):
 
     # The first gift follows the opening's 12 explores, a build and a delivery.
     page.get_by_role("link", name="Turn 1, event 15").click()
-    expect(page).to_have_url(re.compile(r"/\?game=\w+&event=15$"))
+    expect(page).to_have_url(re.compile(r"/\?game=\w+&file=[^&]+&event=15$"))
 
     page = visit(samples_dashboard, path, theme="dark")
     expect(page.get_by_text("there is nothing to compare with")).to_be_visible()
     # The first point on the chart of prestige is Ana's, for that same gift.
     points = page.get_by_test_id("stVegaLiteChart").nth(1).locator(".mark-symbol.role-mark").last
     points.locator("path").first.click(force=True)
-    expect(page).to_have_url(re.compile(r"/\?game=\w+&event=15$"))
+    expect(page).to_have_url(re.compile(r"/\?game=\w+&file=[^&]+&event=15$"))
 
 
 def test_odd_names_stay_text_and_thin_logs_say_what_there_is(dashboard, visit):

@@ -143,7 +143,7 @@ def test_the_other_events_and_a_bent_rule(page, log):
     record(page, "end")
     assert lines(log)[-2:] == ["Ana delivers to Tonga", "end"]
     button(page, "See the post-mortem").click()
-    page.wait_for_url(f"**/postmortem?game={k.read(log).id}")
+    page.wait_for_url(f"**/postmortem?game={k.read(log).id}*")
 
 
 def test_a_new_game_keeps_names_as_text(server, visit, games):

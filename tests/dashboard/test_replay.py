@@ -148,3 +148,14 @@ def test_thin_and_broken_logs_say_what_there_is(server, visit):
     expect(page.get_by_text("error unreadable")).to_be_visible()
     choose(page, "no-events.kula")
     expect(page.get_by_text("This log has no events yet")).to_be_visible()
+
+
+@pytest.mark.parametrize("size", [(768, 1024), (1024, 768)], ids=["portrait", "landscape"])
+def test_a_tablet_shows_the_current_event_and_legible_names(samples_dashboard, visit, size):
+    page = visit(samples_dashboard, size=size)
+    for part in (".map", ".controls", ".line[aria-current]"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    pixels = page.locator(".map .name").first.evaluate(
+        "name => parseFloat(getComputedStyle(name).fontSize) * name.getScreenCTM().a"
+    )
+    assert pixels >= 11.5

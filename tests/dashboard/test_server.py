@@ -3,6 +3,8 @@
 import os
 import signal
 import socket
+import subprocess
+import sys
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -56,3 +58,18 @@ def test_a_busy_port_is_named(kula):
         done = kula("dashboard", "--no-browser", "--port", port)
     assert done.returncode == 1
     assert f"Port {port} is in use" in done.stderr
+
+
+def test_it_does_not_start_if_streamlit_would_read_a_users_settings(tmp_path):
+    # Imitate a Streamlit that no longer calls the function which the dashboard replaces.
+    script = """
+from streamlit import config
+from kula_log.cli.main import main
+options = config.get_config_options()
+config.get_config_options = lambda *arguments: options
+main()
+"""
+    command = [sys.executable, "-c", script, "dashboard", "--no-browser", "--port", "0"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 1
+    assert "no longer takes the settings" in done.stderr

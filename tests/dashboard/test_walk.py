@@ -60,7 +60,7 @@ def test_uploading_pasting_and_editing(dashboard, visit, tmp_path):
     assert list(tmp_path.iterdir()) == [log]
 
 
-def test_what_if_rescores_and_sweeps(dashboard, visit, tmp_path):
+def test_what_if_rescores_and_a_sweep_ends_with_the_server(dashboard, visit, tmp_path):
     legal = BROKEN.replace("Ben returns small fish\n", "")
     (tmp_path / "game.kula").write_text(legal.replace("resume", "start 20 shells\nresume"))
     running = dashboard(tmp_path / "game.kula")
@@ -82,12 +82,6 @@ def test_what_if_rescores_and_sweeps(dashboard, visit, tmp_path):
     expect(page.get_by_text("The recorded moves stop being legal")).to_be_visible()
 
     page.get_by_role("tab", name="Sweep by self-play").click()
-    page.get_by_label("Values, with commas between").fill("1, 2")
-    page.get_by_label("Games for each value", exact=True).fill("2")
-    page.get_by_role("button", name="Run the sweep").click()
-    expect(page.get_by_text("2 variants of 2 simulated games")).to_be_visible()
-    expect(page.get_by_test_id("stVegaLiteChart").get_by_text("Overshoot")).to_be_visible()
-
     page.get_by_label("Values, with commas between").fill("37, 39")
     page.get_by_label("Games for each value", exact=True).fill("500")
     page.get_by_role("button", name="Run the sweep").click()

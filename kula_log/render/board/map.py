@@ -84,15 +84,11 @@ class Map:
         for a, b, gives in self._board.routes if self._board else ():
             x, y = self._middle(a, b)
             colour = KULA_COLOURS["fish" if gives == "fish" else "shell"]
+            dot = f'<circle cx="{x:g}" cy="{y:g}" r="4" fill="{colour}" opacity=".6"/>'
             yield (
                 f"<g><title>{self._route_name(a, b)}</title>"
                 f'<path class="lane" d="{self._line(a, b)}" stroke="{FAINT}" stroke-width="2"'
-                ' stroke-dasharray="2 7"/>'
-                + (
-                    f'<circle cx="{x:g}" cy="{y:g}" r="4" fill="{colour}" opacity=".6"/>'
-                    * bool(gives)
-                )
-                + "</g>"
+                f' stroke-dasharray="2 7"/>{dot if gives else ""}</g>'
             )
 
     def _routes(self, state: State) -> Iterator[str]:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from engine.events import Deliver, Track
+from engine.problems import Problem
 from engine.referee import apply
 from engine.replay import Replay
 from engine.state import State
@@ -43,7 +44,7 @@ class Reel(Struct, frozen=True):
     first: int
     last: int
     events: int
-    stops: dict[str, list[int]]  # the seq of each delivery, turn's end and warning
+    stops: dict[str, list[int]]  # the seq of each delivery, turn's end, warning and hint
     turns: list[tuple[int, str]]  # the first seq of each turn, and its name
     parts: dict[str, str]  # markup that no step changes, by its place on the page
     pieces: dict[str, list[tuple[int, int, str]]]  # by slot: the first seq, the last, the markup
@@ -72,9 +73,11 @@ def reel(result: Replay, number: int = 0) -> Reel:
     for (slot, piece), since in on_show.items():
         pieces.setdefault(slot, []).append((since, last, piece))
 
-    warned = [warning.seq for warning in result.warnings]
-    errors = result.errors
-    assumed = bool(result.winners) and result.rules.assumes_brackets
+    hints: dict[int, list[Problem]] = {}
+    for hint in result.hints:  # those beyond an error stand at the last event
+        hints.setdefault(min(hint.seq, events), []).append(hint)
+    errors = result.errors if last == events else []
+    assumption = ASSUMED_BRACKETS if result.winners and result.rules.assumes_brackets else ""
     beats = narrate(result)[max(first - 1, 0) : last]
     slots = "".join(f'<g data-slot="{slot}"></g>' for slot in layers)
     tile = Markup(market_tile("red", 2, market_paints(["red"])["red"], 1, 1))
@@ -83,17 +86,19 @@ def reel(result: Replay, number: int = 0) -> Reel:
         "key": draw.key(result.header, tile),
         "track": track.frame('<g data-slot="pegs"></g>'),
         "players": "".join(f'<div data-slot="seat-{seat}"></div>' for seat in seats.values()),
-        "verdict": draw.verdict(result, outcome(result), ASSUMED_BRACKETS * assumed, len(warned)),
-        "log": draw.log(result, beats, seats, first == 0, errors if last == events else []),
+        "verdict": draw.verdict(result, outcome(result), assumption),
+        "log": draw.log(result, beats, seats, first == 0, errors, hints),
     }
     ends = [start - 1 for start in result.journal.turn_starts]
     stops = {
         "delivery": [seq for seq, event in enumerate(result.events, 1) if type(event) is Deliver],
         "turn": ends,
-        "warning": warned,
+        "warning": [warning.seq for warning in result.warnings],
+        "hint": sorted(hints),
     }
-    starts = [0, *(end + 1 for end in ends if end < events)]
-    turns = [(start, turn_name(turn)) for turn, start in enumerate(starts, result.turn_of(0))]
+    # A gap may pass several turns at one event.
+    starts = dict.fromkeys([0, *(end + 1 for end in ends if end < events)])
+    turns = [(start, turn_name(result.turn_of(start))) for start in starts]
     return Reel(first, last, events, stops, turns, {k: str(v) for k, v in parts.items()}, pieces)
 
 

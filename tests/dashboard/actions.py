@@ -1,0 +1,45 @@
+"""What a person does on a page, for the tests in Chromium."""
+
+import csv
+
+from benchmarks.driving import settle
+
+
+def choose(page, label, option):
+    settle(page)  # a script that is still running would close the list
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option).click()
+    page.keyboard.press("Escape")
+    settle(page)
+
+
+def go_to(page, title):
+    page.get_by_role("link", name=title, exact=True).click()
+    page.wait_for_function("title => document.title.startsWith(title)", arg=title)
+    settle(page)
+
+
+def download(page):
+    """Return the name and the rows of the page's first CSV."""
+    settle(page)
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Download CSV").first.click()
+    with started.value.path().open(encoding="utf-8-sig", newline="") as file:
+        return started.value.suggested_filename, list(csv.DictReader(file))
+
+
+def click_first_row(page):
+    """The grid is a canvas that ignores clicks until it has drawn, and gives no sign of that."""
+    grid, before = page.get_by_test_id("stDataFrame"), page.url
+    for _ in range(100):
+        if page.url != before or not grid.count():
+            return
+        if box := grid.first.bounding_box():
+            page.mouse.click(box["x"] + 90, box["y"] + 52, delay=50)
+        page.wait_for_timeout(1000)
+
+
+def run_query(page, query):
+    settle(page)  # or what the last run sends may replace the text
+    page.get_by_role("textbox", name="Query").fill(query)
+    page.get_by_role("button", name="Run").click()
