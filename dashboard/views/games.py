@@ -58,10 +58,10 @@ first, second = st.columns([4, 4, 4, 3, 3]), st.columns([4, 4, 4, 3, 3])
 search = Search(
     words=typed(first[0], "Title, file or id"),
     players=archive_pages.pick(first[1], "Player (all of)", offered.players),
-    filters=archive_pages.filter_boxes(offered, [second[0], second[3], second[1], first[2]]),
+    filters=archive_pages.filter_boxes(offered, [second[0], second[2], second[1], first[2]]),
     since=days(first[3], "From")[0],
     until=days(first[4], "To")[1],
-    statuses=archive_pages.pick(second[2], "Status (any of)", get_args(Status)),
+    statuses=archive_pages.pick(second[3], "Status (any of)", get_args(Status)),
 )
 
 total = archive_pages.looked_up(count_games, archive, search)

@@ -65,7 +65,9 @@ def test_the_game_on_show_outlasts_edits_that_change_its_label(server, folder, v
     (folder / "edited.kula").write_text(log("After", "id edited"))
     expect_game(page, "^After")
 
-    choose(page, "Game", "Round 5 ")
+    settle(page)
+    page.get_by_role("combobox", name="Game").fill("Round 5 ")  # the list draws only its first rows
+    page.get_by_role("option", name="season.kula:21").first.click()
     expect_game(page, "season.kula:21$")
     (folder / "season.kula").write_text("# A new line\n" + LOGS["season.kula"])
     expect_game(page, "^Round 5 .*season.kula:22$")

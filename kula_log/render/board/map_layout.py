@@ -124,8 +124,8 @@ def _crossings(points: Floats, edges: Edges) -> int:
         along, to = (end - start)[:, None], of - start[:, None]
         return along[..., 0] * to[..., 1] - along[..., 1] * to[..., 0]
 
-    parted = side(start) * side(end) < -1e-9
-    return int((parted & parted.T).sum())
+    straddles = side(start) * side(end) < -1e-9
+    return int((straddles & straddles.T).sum())
 
 
 def _spread(points: Floats, edges: Edges, sea: Floats) -> Floats:
