@@ -81,7 +81,7 @@ def pace(result: Replay) -> Pace:
     last_turn = of_events(
         result.ledger, result.end_of_turn(result.turns - 1) + 1, len(result.events)
     )
-    late = sum([row.amount for row in last_turn if row.track == "prestige"])
+    late = sum(row.amount for row in last_turn if row.track == "prestige" and row.reason != "has")
     by_track = finished and result.ended_by_track
     return Pace(
         top_prestige=top,
