@@ -13,7 +13,6 @@ import kula_log
 from benchmarks import peers
 from benchmarks.corpus import points_only
 from benchmarks.harness import Figure, Work, rates
-from kula_log.formats import phrasebook
 from kula_log.simulation.simulate import simulate
 
 
@@ -69,7 +68,6 @@ def measure(quick: bool) -> Iterator[Figure]:
 
 def _replay(path: Path) -> Work:
     def work() -> int:
-        phrasebook.forget()  # or each round would find its lines decoded by the one before
         return sum(kula_log.replay(game).state.seq for game in kula_log.read_games(path))
 
     return work

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
-from engine.limits import MAX_LIST, Amount, Count, Name, Text
+from engine.limits import MAX_LIST, Amount, Count, Name, Positive, Text
 
 Kind = Literal["fish", "shell"]
 Size = Literal["small", "large"]
@@ -36,7 +36,10 @@ class Resources(Value, frozen=True):
 
 
 class Change(Value, frozen=True):
-    """Points or resources that the table awarded and that the engine cannot compute."""
+    """Points or resources that the table awarded and that the engine cannot compute.
+
+    `unknown` lists the tracks that moved by an amount that nobody noted.
+    """
 
     player: Name
     prestige: Amount = 0
@@ -44,9 +47,25 @@ class Change(Value, frozen=True):
     fish: Amount = 0
     shells: Amount = 0
     why: Text = ""
+    unknown: Annotated[tuple[Track, ...], Meta(max_length=len(TRACKS))] = ()
+
+    def __post_init__(self) -> None:
+        if self.unknown:
+            if any(getattr(self, track) for track in self.unknown):
+                raise ValueError("An amount is both given and unknown: keep one")
+            structs.force_setattr(self, "unknown", tuple(t for t in TRACKS if t in self.unknown))
 
 
-Changes = Annotated[tuple[Change, ...], Meta(max_length=MAX_LIST)]
+class Kula(Value, frozen=True):
+    """A kula item that a player is said to hold."""
+
+    kind: Kind
+    size: Size
+    stale: bool = False
+
+
+Short = Meta(max_length=MAX_LIST)
+Changes = Annotated[tuple[Change, ...], Short]
 
 
 class _Event(Value, frozen=True, kw_only=True, tag_field="type"):
@@ -108,6 +127,17 @@ class Enhance(_Event, frozen=True, tag="enhance"):
     stood: bool = False
 
 
+class Discard(_Event, frozen=True, tag="discard"):
+    """A player puts a held item back in the supply."""
+
+    player: Name
+    kind: Kind
+    size: Size
+    source: Literal["fresh", "stale", "held"] = "held"
+    changes: Changes = ()
+    stood: bool = False
+
+
 class Rot(_Event, frozen=True, tag="rot"):
     """The turn ends: stale items go back to the supply, and fresh ones turn stale."""
 
@@ -123,8 +153,11 @@ class Build(_Event, frozen=True, tag="build"):
     at: Name | None = None
     leaving: Name | None = None
     changes: Changes = ()
+    this_turn: bool = False  # the piece is gone at the next rot
 
     def __post_init__(self) -> None:
+        if self.piece == "kahuna" and self.this_turn:
+            raise ValueError("Only a proa or an explorer can be had for one turn")
         if self.piece == "kahuna" and self.at is None:
             raise ValueError('A kahuna needs an island: add "at" and its name')
         if self.piece != "kahuna" and (self.at or self.leaving):
@@ -167,8 +200,49 @@ class End(_Event, frozen=True, tag="end"):
     cause: Text = ""
 
 
+class Gap(_Event, frozen=True, tag="gap"):
+    """Events were missed here. With `turn`, play goes on in that turn."""
+
+    turn: Positive | None = None
+
+
+class Has(_Event, frozen=True, tag="has"):
+    """What a player has, whatever the log has counted. Numbers are set, and the rest is added."""
+
+    player: Name
+    prestige: Amount | None = None
+    vp: Amount | None = None
+    fish: Amount | None = None
+    shells: Amount | None = None
+    proas: Count | None = None
+    explorers: Count | None = None
+    kula: Annotated[tuple[Kula, ...], Short] = ()
+    routes: Annotated[tuple[Route, ...], Short] = ()
+    kahuna: Annotated[tuple[Name, ...], Short] = ()
+
+
+class Pass(_Event, frozen=True, tag="pass"):
+    """A player does nothing."""
+
+    player: Name
+
+
 KulaEvent = Gift | Reciprocate | Enhance
-Event = Explore | Deliver | KulaEvent | Rot | Build | Market | Adjust | Check | Note | End
+Event = (
+    Explore | Deliver | KulaEvent | Discard | Rot | Build | Market | Adjust | Check | Note | End
+) | (Gap | Has | Pass)
 EVENT_TYPES: dict[str, type[Event]] = {
     str(kind.__struct_config__.tag): kind for kind in get_args(Event)
 }
+
+
+def has_unknowns(event: Event) -> bool:
+    """Whether the event states a change whose amount nobody noted."""
+    return any(change.unknown for change in getattr(event, "changes", ()))
+
+
+def needs_format_2(event: Event) -> bool:
+    """Whether a reader of format 1 would not know this event."""
+    if isinstance(event, Gap | Has | Pass | Discard):
+        return True
+    return has_unknowns(event) or (isinstance(event, Build) and event.this_turn)

@@ -1,12 +1,13 @@
-"""Applying gifts, returns and enhancements."""
+"""Applying gifts, returns, enhancements and discards."""
 
-from engine.events import Enhance, Gift, KulaEvent, Reciprocate
+from engine.events import Discard, Enhance, Gift, KulaEvent, Reciprocate
 from engine.journal import Handover, Item, LedgerRow
-from engine.legality import Plan, plan_enhancement, plan_gift, plan_return
+from engine.legality import Plan, find_item, plan_enhancement, plan_gift, plan_return
 from engine.payouts import payout
-from engine.problems import illegal
-from engine.scoring import Terms, count_held
+from engine.problems import GAP_EXPLAINS, Breach, illegal
+from engine.scoring import terms_of
 from engine.state import Player, State
+from engine.stated import book_changes, require_players
 
 
 def give(state: State, event: Gift) -> None:
@@ -15,9 +16,12 @@ def give(state: State, event: Gift) -> None:
     if plan.breaches:
         _let_stand(state, event, plan)
         exchange.close(event.to)  # of two gifts to one player, only the later can be answered
-    gift = (_hand_over(state, plan, state.players[event.to], event.source == "bought"),)
-    exchange.unanswered += gift
-    exchange.gifts += gift
+    gift = _hand_over(state, plan, state.players[event.to], event.source == "bought")
+    exchange.gifts += 1
+    exchange.last_gift = gift
+    exchange.unanswered += (gift,)
+    if event.to not in exchange.gifted:
+        exchange.gifted += (event.to,)
 
 
 def reciprocate(state: State, event: Reciprocate) -> None:
@@ -26,7 +30,7 @@ def reciprocate(state: State, event: Reciprocate) -> None:
     if plan.breaches:
         _let_stand(state, event, plan)
     _hand_over(state, plan, state.players[exchange.mover], event.source == "bought")
-    if plan.answers is exchange.gifts[-1]:
+    if plan.answers is exchange.last_gift:
         exchange.unanswered = exchange.unanswered[:-1]
     else:
         exchange.close(event.player)
@@ -43,9 +47,24 @@ def enhance(state: State, event: Enhance) -> None:
         _let_stand(state, event, plan)
     _take(state, plan, "enhance")
     large = Item(plan.item.number, plan.item.kind, "large", plan.item.stale)
-    plan.player.kula += (large,)
+    plan.player.hand.add(large)
     state.enhanced = (plan.player.name, large)
     state.trace("enhanced", plan.player, large)
+
+
+def discard(state: State, event: Discard) -> None:
+    owner = state.players.get(event.player) or state.refuse_player(event.player)
+    breaches: list[Breach] = []
+    item, held = find_item(state, owner, event, breaches)
+    require_players(state, event.changes)
+    _allow(state, event, breaches)
+    book_changes(state, event.changes, "discard")
+    if held:
+        owner.hand.remove(item)
+    else:
+        state.items_made += 1
+        state.trace("supplied", owner, item)
+    state.trace("discarded", owner, item)
 
 
 def _hand_over(state: State, plan: Plan, recipient: Player, bought: bool) -> Handover:
@@ -54,14 +73,10 @@ def _hand_over(state: State, plan: Plan, recipient: Player, bought: bool) -> Han
     seq, turn, ledger = state.seq, state.turn, state.journal.ledger
     giver, item, gift = plan.player, plan.item, plan.answers
     by, to, island = giver.name, recipient.name, plan.exchange.island
-    enhanced, to_kahuna = state.enhanced is not None, island in recipient.kahuna
-    held = count_held(state.rules, recipient.kula) if recipient.kula else 0
-    answers = (gift.item.kind, gift.item.size) if gift else None
-
-    given, received = payout(
-        state.rules,
-        Terms(item.kind, item.size, item.stale, bought, enhanced, to_kahuna, held, answers),
-    )
+    enhanced = state.enhanced is not None
+    answers = gift.item if gift else None
+    terms = terms_of(state.rules, item, recipient, island, bought, enhanced, answers)
+    given, received = payout(state.rules, terms)
     giver.prestige += given.prestige
     giver.vp += given.vp
     recipient.prestige += received.prestige
@@ -71,10 +86,12 @@ def _hand_over(state: State, plan: Plan, recipient: Player, bought: bool) -> Han
     for track, amount, reason in received.awards:
         ledger.append(LedgerRow(seq, turn, to, track, amount, reason, None, by))
 
-    recipient.kula += (item,)
+    recipient.hand.add(item)
     state.enhanced = None
     delivery, of = plan.exchange.seq, gift.seq if gift else None
-    made = Handover(seq, turn, delivery, by, to, island, item, bought, enhanced, to_kahuna, of)
+    made = Handover(
+        seq, turn, delivery, by, to, island, item, bought, enhanced, terms.to_kahuna, of
+    )
     state.journal.gifts.append(made)
     return made
 
@@ -88,21 +105,25 @@ def _take(state: State, plan: Plan, reason: str) -> None:
     if shells := plan.shells:
         player.shells -= shells
         ledger.append(LedgerRow(state.seq, state.turn, player.name, "shells", -shells, reason))
-    if not plan.held:
-        state.items_made += 1
-    elif player.kula[0] is plan.item:  # as it mostly is, and slicing is quicker than searching
-        player.kula = player.kula[1:]
+    if plan.held:
+        player.hand.remove(plan.item)
     else:
-        place = player.kula.index(plan.item)
-        player.kula = player.kula[:place] + player.kula[place + 1 :]
+        state.items_made += 1
 
 
 def _let_stand(state: State, event: KulaEvent, plan: Plan) -> None:
-    """Refuse a plan that has breaches, or warn of them if the table allowed it."""
-    for breach in plan.breaches:
-        if not event.stood:
-            advice = f'{breach.advice} If the table allowed it, add ", stood".'
-            raise illegal(breach.code, breach.cause, advice)
-        state.warn(breach.code, breach.cause, "It stood, and is scored as written.")
+    _allow(state, event, plan.breaches)
     if not plan.held and event.source != "bought":
         state.trace("supplied", plan.player, plan.item)
+
+
+def _allow(state: State, event: KulaEvent | Discard, breaches: list[Breach]) -> None:
+    """Refuse an event for its breaches, unless the table allowed them or a gap explains them."""
+    explained = GAP_EXPLAINS if state.last_gap is not None else frozenset()
+    for breach in breaches:
+        if not event.stood and breach.code not in explained:
+            advice = f'{breach.advice} If the table allowed it, add ", stood".'
+            raise illegal(breach.code, breach.cause, advice)
+    for breach in breaches:
+        stood = "It stood, and is scored as written."
+        state.doubt(breach.code, breach.cause, stood, explained=breach.code in explained)

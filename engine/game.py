@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
-from engine.events import Event
+from engine.canonical import event_lines, header_fields
+from engine.events import Event, needs_format_2
 from engine.header import Header
 from engine.problems import Problem
-
-_ENCODER = msgspec.json.Encoder()
 
 
 class Provenance(Struct, frozen=True):
@@ -22,6 +21,7 @@ class Provenance(Struct, frozen=True):
     unreadable: tuple[Problem, ...] = ()
     unread: bytes = b""  # a digest of the text, which tells two unreadable games apart
     hints: tuple[Problem, ...] = ()  # the reader's doubts
+    beyond: tuple[tuple[int, Event], ...] = ()  # the events after an unreadable line, with theirs
 
 
 class Game(Struct, frozen=True, eq=False):
@@ -61,18 +61,22 @@ class Game(Struct, frozen=True, eq=False):
 
     def event_lines(self) -> bytes:
         """Return the events as JSON Lines, the same for equal events."""
-        # msgspec omits a default string only if it is the same object, which pickling undoes.
-        return _ENCODER.encode_lines(self.events).replace(b',"source":"held"', b"")
+        return event_lines(self.events)
 
-    def digest_with(self, event_lines: bytes) -> str:
+    def digest_with(self, lines: bytes) -> str:
         """Return the digest, for a caller that has the `event_lines` already."""
         from hashlib import blake2b  # slow to import, and checking a log does not need it
 
         # The label stands in for the rules, so a setting added later changes no digest.
-        header = self.header.fields() | {"rules": self.header.rules.label}
+        header = header_fields(self.header) | {"rules": self.header.rules.label}
         head = msgspec.json.encode(header, order="sorted")
-        body = b"[%b]" % event_lines[:-1].replace(b"\n", b",")
+        body = b"[%b]" % lines[:-1].replace(b"\n", b",")
         return blake2b(head + body + self.source.unread, digest_size=8).hexdigest()
+
+    @property
+    def format(self) -> int:
+        """The oldest format of log that can hold this game."""
+        return 2 if any(map(needs_format_2, self.events)) else 1
 
     @property
     def title(self) -> str:

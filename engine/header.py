@@ -1,33 +1,24 @@
 """What is known before a game's first event."""
 
 import datetime
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Final, Literal
 
-from msgspec import Meta, to_builtins
+from msgspec import Meta, structs
 
-from engine.events import Kind, Resources, Route, Size, Value
-from engine.limits import MAX_LIST, MAX_PLAYERS, MIN_PLAYERS, Amount, Count, Name, Positive, Text
+from engine.events import Kula as Kula, Resources, Route, Short, Value
+from engine.limits import MAX_PLAYERS, MIN_PLAYERS, Amount, Count, Name, Positive, Text
 from engine.rules import Rules
 from engine.words import fold, quote
 
-FORMAT: Final = 1
+NEWEST_FORMAT: Final = 2
 COLOURS: Final = (
     *("red", "orange", "yellow", "green", "blue", "purple"),
     *("pink", "brown", "black", "white", "grey", "gray"),
 )
 
 Origin = Literal["table", "simulated", "invented"]
-Short = Meta(max_length=MAX_LIST)
 Names = Annotated[tuple[Name, ...], Short]
 Seed = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
-
-
-class Kula(Value, frozen=True):
-    """A kula item held in a starting position."""
-
-    kind: Kind
-    size: Size
-    stale: bool = False
 
 
 class Holdings(Value, frozen=True):
@@ -77,7 +68,7 @@ class Simulation(Value, frozen=True):
 class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
     """The players in seat order, the rules, and whatever else the log says of the game."""
 
-    format: Literal[1] = FORMAT
+    format: Literal[1, 2] = 1
     players: Annotated[tuple[Name, ...], Meta(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)]
     id: Name | None = None
     title: Text = ""
@@ -95,19 +86,14 @@ class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
     board: Board | None = None
 
     def __post_init__(self) -> None:
+        # A file's number only says who can read it. `Game.format` works out the one to write.
+        structs.force_setattr(self, "format", 1)
         keys = [fold(name) for name in self.players]
         for name, key in zip(self.players, keys, strict=True):
             if not key:
                 raise ValueError("A player's name is blank: give each player a name")
             if keys.count(key) > 1:
                 raise ValueError(f"Two players are called {quote(name)}: tell them apart")
-
-    def fields(self) -> dict[str, Any]:
-        """Return what differs from the defaults, as JSON would hold it."""
-        fields: dict[str, Any] = to_builtins(self)
-        if self.origin == "table":  # which msgspec omits only if it is the default's own object
-            fields.pop("origin", None)
-        return fields
 
     @property
     def partial(self) -> bool:

@@ -10,7 +10,9 @@ from engine.events import Kind, Size, Track
 from engine.problems import Problem
 
 PAYMENTS = frozenset({"buy", "enhance"})  # the ledger's reasons for what is paid for kula
-Step = Literal["start", "bought", "supplied", "enhanced", "given", "returned", "staled", "rotted"]
+Step = Literal[
+    "start", "bought", "supplied", "enhanced", "given", "returned", "staled", "rotted", "discarded"
+]
 
 
 class Item(Struct, frozen=True, gc=False):
@@ -76,6 +78,7 @@ class Journal(Struct):
     steps: list[ItemStep] = []  # those that `gifts` does not show
     warnings: list[Problem] = []
     hints: list[Problem] = []
+    gaps: list[int] = []  # the seq of each gap, and of each event with an unknown amount
     turn_starts: list[int] = []  # the first seq of each turn after the log's first
 
     def journeys(self) -> list[ItemStep]:

@@ -5,10 +5,10 @@ Nothing here changes the state, so replay, bots and the recorder all ask the sam
 
 from msgspec import Struct
 
-from engine.events import Enhance, Gift, Kind, Reciprocate, Size, Source
+from engine.events import Discard, Enhance, Gift, Kind, KulaEvent, Reciprocate, Size, Source
 from engine.journal import Handover, Item
 from engine.prices import payment
-from engine.problems import Breach, IllegalEventError
+from engine.problems import Breach, IllegalEventError, illegal
 from engine.state import Exchange, Player, State
 from engine.words import join
 
@@ -36,35 +36,21 @@ def plan_gift(state: State, event: Gift) -> Plan:
     if exchange is None or exchange.mover != giver.name:
         raise _no_delivery(giver, exchange)
 
-    breaches: list[Breach] = []
-    island = exchange.island
-    if not exchange.matched:
-        breaches.append(
-            Breach(
-                "no-match",
-                f"{island} had no {exchange.colour} market waiting, so no gifts may follow.",
-                f'If it had one, add "market {exchange.colour} at {island}" earlier.',
-            )
-        )
-    if recipient.name not in state.shores.get(island, ()):
-        breaches.append(
-            Breach(
-                "no-route",
-                f"{recipient.name} has no route touching {island}.",
-                f'Check both names, or add the missing "{recipient.name} explores" line.',
-            )
-        )
-    for earlier in exchange.gifts:
-        if earlier.recipient == recipient.name:
-            breaches.append(
-                Breach(
-                    "already-gifted",
-                    f"{recipient.name} already had a gift in this delivery.",
-                    f'If there was another delivery, add its "{giver.name} delivers" line.',
-                )
-            )
-            break
+    bars = bars_to_gift(state, exchange, recipient.name)
+    breaches = [_explain_bar(code, exchange, recipient.name) for code in bars]
     return _plan_handover(state, giver, exchange, event, breaches, None)
+
+
+def bars_to_gift(state: State, exchange: Exchange, name: str) -> list[str]:
+    """Return the code of each rule that keeps this rival of the mover from receiving a gift."""
+    bars = []
+    if not exchange.matched:
+        bars.append("no-match")
+    if name not in state.shores.get(exchange.island, ()):
+        bars.append("no-route")
+    if name in exchange.gifted:
+        bars.append("already-gifted")
+    return bars
 
 
 def plan_return(state: State, event: Reciprocate) -> Plan:
@@ -105,13 +91,22 @@ def plan_enhancement(state: State, event: Enhance) -> Plan:
             raise rule_off("enhanced returns", "enhance_returns true")
 
     breaches: list[Breach] = []
+    item, held = find_item(state, owner, event, breaches)
+    fish, shells = payment(state, owner, state.rules.enhance_price, item.kind, event.paid, breaches)
+    return Plan(owner, exchange, item, held, fish, shells, breaches, None)
+
+
+def find_item(
+    state: State, owner: Player, event: KulaEvent | Discard, breaches: list[Breach]
+) -> tuple[Item, bool]:
+    """Return the item that an event names, and whether it is held. If not, add any breach."""
     kind, source = event.kind, event.source
-    held = _held_item(owner, kind, "small", source)
-    if held is None:
-        breaches.append(_not_held(state, owner, kind, "small", source, bought="large"))
-    item = held or Item(state.items_made + 1, kind, "small", source == "stale")
-    fish, shells = payment(state, owner, state.rules.enhance_price, kind, event.paid, breaches)
-    return Plan(owner, exchange, item, held is not None, fish, shells, breaches, None)
+    size: Size = "small" if isinstance(event, Enhance) else event.size
+    if source != "bought":
+        if held := _held_item(owner, kind, size, source):
+            return held, True
+        breaches.append(_not_held(state, owner, event, size))
+    return Item(state.items_made + 1, kind, size, source == "stale"), False
 
 
 def gives_enhanced(event: Gift | Reciprocate, owner: str, item: Item) -> bool:
@@ -136,55 +131,51 @@ def _plan_handover(
     breaches: list[Breach],
     answers: Handover | None,
 ) -> Plan:
-    kind, size, source, paid = event.kind, event.size, event.source, event.paid
-    if source == "bought":
-        held, price = None, state.rules.price(size)
+    if state.enhanced:
+        item, held = state.enhanced[1], True
     else:
-        price = 0
-        held = state.enhanced[1] if state.enhanced else _held_item(giver, kind, size, source)
-        if held is None:
-            breaches.append(_not_held(state, giver, kind, size, source, bought=size))
-    item = held or Item(state.items_made + 1, kind, size, source == "stale")
-    fish, shells = payment(state, giver, price, kind, paid, breaches) if price or paid else (0, 0)
-    return Plan(giver, exchange, item, held is not None, fish, shells, breaches, answers)
+        item, held = find_item(state, giver, event, breaches)
+    price = state.rules.price(item.size) if event.source == "bought" else 0
+    fish, shells = payment(state, giver, price, item.kind, event.paid, breaches)
+    return Plan(giver, exchange, item, held, fish, shells, breaches, answers)
 
 
 def _held_item(owner: Player, kind: Kind, size: Size, source: Source) -> Item | None:
     """Return the longest held item that fits."""
-    found = None
-    for item in owner.kula:
-        if item.kind != kind or item.size != size:
-            continue
-        if source != "held":
-            if item.stale == (source == "stale"):
-                return item
-        elif found is None:
-            found = item
-        elif found.stale != item.stale:
-            message = (
-                f"{owner.name} holds both a fresh and a stale {size} {kind}."
-                ' Write "fresh" or "stale" to say which.'
-            )
-            raise IllegalEventError("ambiguous-item", message)
-    return found
+    if source != "held":
+        return owner.hand.longest_held(kind, size, source == "stale")
+    fresh, stale = (owner.hand.longest_held(kind, size, stale) for stale in (False, True))
+    if fresh and stale:
+        cause = f"{owner.name} holds both a fresh and a stale {size} {kind}."
+        raise illegal("ambiguous-item", cause, 'Write "fresh" or "stale" to say which.')
+    return fresh or stale
 
 
-def _not_held(
-    state: State, owner: Player, kind: Kind, size: Size, source: Source, bought: Size
-) -> Breach:
-    wanted = f"{source} {size} {kind}".removeprefix("held ")
-    message = f"{owner.name} holds no {wanted}"
-    if owner.kula:
-        message += f", only {join(dict.fromkeys(f'a {item}' for item in owner.kula))}"
-    for step in reversed(state.journal.steps):
-        if step.turn < state.turn - 1:
-            break
-        lost = step.step == "rotted" and step.holder == owner.name
-        if lost and (step.item.kind, step.item.size) == (kind, size):
-            message += f"; one went back to the supply at the rot of turn {step.turn}"
-            break
-    advice = f'If it was bought, write the gift as "bought {bought} {kind}".'
-    return Breach("not-held", f"{message}.", advice)
+def _explain_bar(code: str, exchange: Exchange, name: str) -> Breach:
+    island, colour = exchange.island, exchange.colour
+    if code == "no-match":
+        cause = f"{island} had no {colour} market waiting, so no gifts may follow."
+        return Breach(code, cause, f'If it had one, add "market {colour} at {island}" earlier.')
+    if code == "no-route":
+        advice = f'Check both names, or add the missing "{name} explores" line.'
+        return Breach(code, f"{name} has no route touching {island}.", advice)
+    advice = f'If there was another delivery, add its "{exchange.mover} delivers" line.'
+    return Breach(code, f"{name} already had a gift in this delivery.", advice)
+
+
+def _not_held(state: State, owner: Player, event: KulaEvent | Discard, size: Size) -> Breach:
+    wanted = f"{event.source} {size} {event.kind}".removeprefix("held ")
+    cause = f"{owner.name} holds no {wanted}"
+    if owner.hand.size:
+        cause += f", only {join(f'a {item}' for item in owner.hand.one_of_each())}"
+    if (event.kind, size) in owner.rotted:
+        cause += f"; one went back to the supply at the rot of turn {state.turn - 1}"
+    if isinstance(event, Discard):
+        advice = "Check the item, or add the missing gift."
+    else:
+        bought = "large" if isinstance(event, Enhance) else size
+        advice = f'If it was bought, write the gift as "bought {bought} {event.kind}".'
+    return Breach("not-held", f"{cause}.", advice)
 
 
 def _no_delivery(player: Player, exchange: Exchange | None) -> IllegalEventError:

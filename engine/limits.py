@@ -12,6 +12,7 @@ MAX_NUMBER: Final = 1_000_000
 MAX_LIST: Final = 1_000
 MAX_STEPS: Final = 100
 MAX_EVENTS: Final = 200_000
+MAX_MISSED_TURNS: Final = 1_000
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]

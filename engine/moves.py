@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.events import KINDS, SIZES, Enhance, Gift, Kind, KulaEvent, Reciprocate, Size, Source
-from engine.legality import gives_enhanced, plan_enhancement, plan_gift, plan_return
+from engine.legality import bars_to_gift, gives_enhanced, plan_enhancement, plan_gift, plan_return
 from engine.problems import IllegalEventError
 from engine.state import State
 
@@ -11,14 +11,23 @@ from engine.state import State
 Move = tuple[Gift | Reciprocate] | tuple[Enhance, Gift | Reciprocate]
 
 
+def recipients(state: State) -> list[str]:
+    """Return who may still be given a gift in the open delivery."""
+    exchange = state.exchange
+    if exchange is None:
+        return []
+    return [
+        name
+        for name in state.shores.get(exchange.island, ())
+        if name != exchange.mover and not bars_to_gift(state, exchange, name)
+    ]
+
+
 def legal_gifts(state: State, to: str) -> list[Move]:
     """Return every way in which the mover can now give to this player, with no breach."""
-    exchange = state.exchange
-    if exchange is None or not exchange.matched or to == exchange.mover:
+    if state.exchange is None or to not in recipients(state):
         return []
-    if to not in state.shores.get(exchange.island, ()):
-        return []
-    return list(_moves(state, exchange.mover, to))
+    return list(_moves(state, state.exchange.mover, to))
 
 
 def legal_returns(state: State, name: str) -> list[Move]:
@@ -39,8 +48,8 @@ def _moves(state: State, name: str, to: str | None) -> Iterator[Move]:
             yield (event,)
         return
 
-    hand = dict.fromkeys((item.kind, item.size, item.stale) for item in state.players[name].kula)
-    for kind, size, stale in hand:
+    for item in state.players[name].hand.one_of_each():
+        kind, size, stale = item.kind, item.size, item.stale
         event = handover(kind, size, "stale" if stale else "fresh")
         if _is_legal(state, event):
             yield (event,)

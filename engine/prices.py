@@ -50,7 +50,7 @@ def payment(
 
 def _wrong_price(paid: int, price: int) -> Breach:
     advice = (
-        'Mend the amounts after "paying".'
+        'Correct the amounts after "paying".'
         if price
         else 'Leave "paying" out, move it to the "enhances" line, or write "bought" if it was.'
     )

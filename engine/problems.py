@@ -52,6 +52,8 @@ MAY_STAND = frozenset(
         "cannot-afford",
     }
 )
+# Those of them that a missed event would explain. After a gap they stand by themselves.
+GAP_EXPLAINS = frozenset({"no-match", "no-route", "not-held", "cannot-afford"})
 
 
 class Breach(Struct, frozen=True, gc=False):
@@ -75,6 +77,7 @@ class Problem(Struct, frozen=True, gc=False):
     line: int | None = None
     path: str | None = None
     cause: str = ""  # the message without its advice to the scribe, where the two are apart
+    follows: int | None = None  # the line of an earlier error that may be all that is wrong
 
     @property
     def place(self) -> str:

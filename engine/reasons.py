@@ -16,4 +16,6 @@ REASONS = {name: setting.description for name, setting in settings_of(Points).it
     "build": "building",
     "rot": "the turn's end",
     "adjust": "an adjustment",
+    "discard": "discarding kula",
+    "has": "not recorded",
 }

@@ -3,19 +3,23 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from engine import exchange, stated, turns, voyages
+from engine import exchange, gaps, stated, turns, voyages
 from engine.events import (
     Adjust,
     Build,
     Check,
     Deliver,
+    Discard,
     End,
     Enhance,
     Event,
     Explore,
+    Gap,
     Gift,
+    Has,
     Market,
     Note,
+    Pass,
     Reciprocate,
     Rot,
 )
@@ -36,6 +40,10 @@ _RULES: dict[type[Event], Callable[[State, Any], None]] = {
     Check: stated.check,
     Note: stated.note,
     End: turns.end,
+    Discard: exchange.discard,
+    Gap: gaps.gap,
+    Has: gaps.has,
+    Pass: stated.pass_,
 }
 
 
@@ -67,7 +75,9 @@ def preview(state: State, *events: Event) -> State:
 
 
 def _require_epilogue(state: State, event: Event) -> None:
-    if isinstance(event, Note | Check) or (isinstance(event, End) and state.stated_end is None):
+    if isinstance(event, Note | Check | Has) or (
+        isinstance(event, End) and state.stated_end is None
+    ):
         return
     if state.finished_by == "stated" or state.stated_end is not None:
         message = 'The game has already ended. Remove this line, or move "end" below it.'
@@ -84,7 +94,7 @@ def _require_enhanced_given(state: State, event: Event) -> None:
     owner, item = state.enhanced
     if (type(event) is Gift or type(event) is Reciprocate) and gives_enhanced(event, owner, item):
         return
-    if isinstance(event, Note | Check | Adjust | Market):
+    if isinstance(event, Note | Check | Adjust | Market | Has | Pass | Gap):
         return
     message = (
         f"{owner} has just enhanced a {item.kind}, and must give it next. Write {owner}'s gift or"

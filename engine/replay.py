@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
-from engine.events import Event
+from engine.events import Event, Gap
 from engine.game import Game
 from engine.journal import Handover, Item, LedgerRow, of_events
 from engine.problems import IllegalEventError, Problem
@@ -76,6 +76,32 @@ class Replay:
         return self.state.tracks_resources
 
     @property
+    def gaps(self) -> list[int]:
+        """The `seq` of each gap, and of each event with an unknown amount."""
+        return self.journal.gaps
+
+    @property
+    def partial(self) -> bool:
+        """Whether the log lacks part of the game: it begins late, has gaps, or has only scores."""
+        return self.header.partial or bool(self.gaps)
+
+    @cached_property
+    def missed_turns(self) -> set[int]:
+        """The turns that a gap broke into or skipped."""
+        missed: set[int] = set()
+        for seq in self.gaps:
+            if isinstance(self.events[seq - 1], Gap):
+                before, after = self.turn_of(seq - 1), self.turn_of(seq)
+                missed.update([before, *range(before, after)])
+        return missed
+
+    @property
+    def unsure(self) -> list[str]:
+        """The players whose prestige or VP has not been restated since a gap."""
+        players = self.state.players.values()
+        return [each.name for each in players if not each.unsure.isdisjoint(("prestige", "vp"))]
+
+    @property
     def errors(self) -> list[Problem]:
         return [problem for problem in self.problems if problem.severity == "error"]
 
@@ -86,10 +112,10 @@ class Replay:
     @cached_property
     def hints(self) -> list[Problem]:
         """Doubts about lines that were still read, in the order of the log."""
-        found = [
-            *self.game.source.hints,
-            *(_placed(self.game, hint) for hint in self.journal.hints),
-        ]
+        found = list(self.game.source.hints)
+        for hint in self.journal.hints:
+            gap = self.gaps[bisect_right(self.gaps, hint.seq) - 1]
+            found.append(explained(self.game, gap, hint))
         return sorted(found, key=lambda hint: (hint.line or 0, hint.seq))
 
     @cached_property
@@ -166,7 +192,9 @@ class Replay:
         if not 0 <= seq <= self.state.seq:
             raise IndexError(f"This game has events 0 to {self.state.seq}, not {seq}")
         hints = tuple(hint for hint in self.game.source.hints if hint.seq <= seq)
-        source = structs.replace(self.game.source, unreadable=(), unread=b"", hints=hints)
+        source = structs.replace(
+            self.game.source, unreadable=(), unread=b"", hints=hints, beyond=()
+        )
         return replay(Game(self.header, self.game.events[:seq], source))
 
     def steps(self) -> Iterator[tuple[Event, State]]:
@@ -195,3 +223,10 @@ def replay(game: Game) -> Replay:
 
 def _placed(game: Game, problem: Problem) -> Problem:
     return structs.replace(problem, line=game.line_of(problem.seq), path=game.source.path)
+
+
+def explained(game: Game, gap: int | None, hint: Problem) -> Problem:
+    """Place one of the engine's hints, and name the gap that makes it only a hint."""
+    place = _placed(game, structs.replace(hint, seq=gap or 0)).place
+    message = f"{hint.cause} The gap at {place} may explain that, so the line counts as written."
+    return _placed(game, structs.replace(hint, message=message))

@@ -3,6 +3,7 @@
 A released preset never changes, and a new setting defaults to the behaviour before it.
 """
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated, Literal
@@ -11,7 +12,7 @@ from msgspec import Meta, Struct, field, structs
 
 from engine.limits import MAX_STEPS, Count, Positive
 from engine.settings import SettingError, about, show_value, values_of, with_settings
-from engine.words import quote, suggest
+from engine.words import fold, quote, suggest
 
 Preset = Literal["advanced", "beginner"]
 
@@ -118,10 +119,16 @@ def make_rules(settings: Mapping[str, object]) -> Rules:
     """Build a rule set from a `base` preset and overrides, or raise `SettingError`."""
     overrides = {name: value for name, value in settings.items() if name.lower() != "base"}
     given = (str(value) for name, value in settings.items() if name.lower() == "base")
-    base = next(given, "advanced").strip().lower()
-    if base not in PRESETS:
-        raise SettingError(f"There is no preset {quote(base)}. {suggest(base, PRESETS)}")
+    name = next(given, "advanced")
+    if (base := preset_named(name)) is None:
+        raise SettingError(f"There is no preset {quote(name)}. {suggest(name, PRESETS)}")
     return with_settings(PRESETS[base], overrides)
+
+
+def preset_named(name: str) -> str | None:
+    """Return the preset that a name stands for, as "the Beginner's Game" does for "beginner"."""
+    found = re.fullmatch(r"(the )?(\w+?)('?s'?)?( game| rules)?", fold(name))
+    return found[2] if found and found[2] in PRESETS else None
 
 
 def spell_rules(rules: Rules, base: str) -> list[str]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from engine.events import Kind, Size
 from engine.journal import Item
 from engine.rules import Rules
+from engine.state import Player
 
 # A track, an amount, and the reason that the ledger gives.
 Award = tuple[Literal["prestige", "vp"], int, str]
@@ -18,12 +19,12 @@ class Terms(Struct, frozen=True, gc=False):
 
     kind: Kind
     size: Size
-    stale: bool = False
-    bought: bool = False
-    enhanced: bool = False
-    to_kahuna: bool = False
-    held: int = 0  # by the recipient beforehand, as `count_held` counts
-    answers: tuple[Kind, Size] | None = None  # the gift, if this is a return
+    stale: bool
+    bought: bool
+    enhanced: bool
+    to_kahuna: bool
+    held: int  # the items that count as already held by the recipient
+    answers: tuple[Kind, Size] | None  # the gift, if this is a return
 
 
 def for_giving(rules: Rules, gift: Terms) -> Iterator[Award]:
@@ -71,9 +72,21 @@ def for_being_answered(rules: Rules, answer: Terms) -> Iterator[Award]:
         yield "vp", answer.held * rules.points.held, "held"
 
 
-def count_held(rules: Rules, hand: tuple[Item, ...]) -> int:
-    """Return how many of a recipient's items count as kula already held."""
-    return len(hand) if rules.stale_counts_as_held else sum(not item.stale for item in hand)
+def terms_of(
+    rules: Rules,
+    item: Item,
+    recipient: Player,
+    island: str,
+    bought: bool = False,
+    enhanced: bool = False,
+    answers: Item | None = None,
+) -> Terms:
+    """Return the terms of handing over an item. The referee and the bots both get them here."""
+    hand = recipient.hand
+    held = hand.size if rules.stale_counts_as_held else hand.size - hand.count_stale()
+    gift = (answers.kind, answers.size) if answers else None
+    to_kahuna = island in recipient.kahuna
+    return Terms(item.kind, item.size, item.stale, bought, enhanced, to_kahuna, held, gift)
 
 
 def _counts_as_bought(rules: Rules, gift: Terms) -> bool:

@@ -2,12 +2,13 @@
 
 from functools import lru_cache
 
-from engine.events import TRACKS
+from engine.events import TRACKS, Has
 from engine.header import Header, Holdings
-from engine.journal import Item, LedgerRow
+from engine.journal import Item
 from engine.legality import rule_off
 from engine.rules import Rules
 from engine.state import Player, State
+from engine.stated import book
 from engine.voyages import claim_route, require_route
 
 
@@ -20,10 +21,11 @@ def begin(header: Header) -> State:
             state.refuse_player(name)
     for player in state.players.values():
         held = holdings.get(player.name)
-        if held or header.start:
-            _endow(state, player, held)
+        for track in TRACKS:
+            total = getattr(held, track, 0) + getattr(header.start, track, 0)
+            book(state, player, track, total, "start")
         if held:
-            _place(state, player, held)
+            place_holdings(state, player, held)
     return state
 
 
@@ -49,28 +51,23 @@ def _shared(rules: Rules) -> Rules:
     return rules
 
 
-def _endow(state: State, player: Player, held: Holdings | None) -> None:
-    for track in TRACKS:
-        if total := getattr(held, track, 0) + getattr(state.header.start, track, 0):
-            setattr(player, track, total)
-            state.journal.ledger.append(
-                LedgerRow(0, state.turn, player.name, track, total, "start")
-            )
+def place_holdings(state: State, player: Player, held: Holdings | Has) -> None:
+    """Give a player these pieces, routes and items, or refuse them all."""
+    if held.kahuna and not state.rules.kahuna_limit:
+        raise rule_off("kahuna", "kahuna_limit 2", about="kahuna")
+    state.require_islands(held.kahuna)
+    for route in held.routes:
+        require_route(state, route)
 
-
-def _place(state: State, player: Player, held: Holdings) -> None:
     if held.proas is not None:
         player.proas = held.proas
     if held.explorers is not None:
         player.explorers = held.explorers
-    if held.kahuna and not state.rules.kahuna_limit:
-        raise rule_off("kahuna", "kahuna_limit 2", about="kahuna")
-    state.require_islands(held.kahuna)
-    player.kahuna = held.kahuna
+    player.kahuna += tuple(island for island in held.kahuna if island not in player.kahuna)
     for route in held.routes:
-        require_route(state, route)
         claim_route(state, player.name, *route)
     for kula in held.kula:
         state.items_made += 1
-        player.kula += (Item(state.items_made, kula.kind, kula.size, kula.stale),)
-        state.trace("start", player, player.kula[-1])
+        item = Item(state.items_made, kula.kind, kula.size, kula.stale)
+        player.hand.add(item)
+        state.trace("start", player, item)

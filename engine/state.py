@@ -6,7 +6,8 @@ from typing import Literal, NoReturn
 
 from msgspec import Struct, structs
 
-from engine.events import Route
+from engine.events import TRACKS, Kind, Route, Size, Track
+from engine.hand import Hand
 from engine.header import Header
 from engine.journal import Handover, Item, ItemStep, Journal, Step
 from engine.problems import IllegalEventError, Problem
@@ -27,13 +28,23 @@ class Player:
     vp: int = 0
     fish: int = 0
     shells: int = 0
-    kula: tuple[Item, ...] = ()  # longest held first
+    hand: Hand = field(default_factory=Hand)
     kahuna: tuple[str, ...] = ()
     explores: int = 0  # in this turn
     deliveries: int = 0  # in this turn
+    passing_pieces: tuple[int, int] = (0, 0)  # the proas and explorers that go at the next rot
+    rotted: frozenset[tuple[Kind, Size]] = frozenset()  # what they lost at the last rot
+    unsure: frozenset[Track] = frozenset()  # totals that a gap may have left wrong
+
+    @property
+    def kula(self) -> tuple[Item, ...]:
+        """The items in hand, longest held first."""
+        return tuple(self.hand) if self.hand.size else ()
 
     def copy(self) -> "Player":
-        return Player(*_player_fields(self))
+        twin = Player(*_player_fields(self))
+        twin.hand = self.hand.copy()
+        return twin
 
 
 class Exchange(Struct, gc=False):
@@ -44,7 +55,9 @@ class Exchange(Struct, gc=False):
     island: str
     colour: str | None
     matched: bool
-    gifts: tuple[Handover, ...] = ()
+    gifts: int = 0
+    last_gift: Handover | None = None
+    gifted: tuple[str, ...] = ()  # who has had a gift
     unanswered: tuple[Handover, ...] = ()  # at most one for each recipient
 
     def gift_to_answer(self, name: str) -> Handover | None:
@@ -82,6 +95,10 @@ class State:
     items_made: int = 0
     finished_by: Literal["prestige", "stated"] | None = None
     stated_end: str | None = None  # the cause on the `end` line, once there is one
+    last_gap: int | None = None  # its seq; from the first on, the map and the hands are uncertain
+    turn_unsure: bool = False  # whether a rot may have been missed since the last one
+    resumed_in: int = 0  # the turn that the latest gap skipped to
+    turns_skipped: int = 0
     journal: Journal = field(default_factory=Journal)
 
     def copy(self) -> "State":
@@ -98,6 +115,11 @@ class State:
     @property
     def tracks_resources(self) -> bool:
         return self.header.start is not None
+
+    @property
+    def known_tracks(self) -> tuple[Track, ...]:
+        """The tracks that have totals. Fish and shells have none without a `start`."""
+        return TRACKS if self.tracks_resources else ("prestige", "vp")
 
     def placings(self) -> list[Placing]:
         """Return the result, in seat order, if the game ended here."""
@@ -139,6 +161,18 @@ class State:
     def warn(self, code: str, cause: str, advice: str) -> None:
         warning = Problem("warning", code, f"{cause} {advice}", self.seq, cause=cause)
         self.journal.warnings.append(warning)
+
+    def doubt(self, code: str, cause: str, advice: str, *, explained: bool = True) -> None:
+        """Warn of something that a missed event would explain. After a gap it is only a hint."""
+        if explained and self.last_gap is not None:
+            self.journal.hints.append(Problem("hint", code, cause, self.seq, cause=cause))
+        else:
+            self.warn(code, cause, advice)
+
+    def note_gap(self) -> None:
+        if self.last_gap != self.seq:
+            self.last_gap = self.seq
+            self.journal.gaps.append(self.seq)
 
 
 _player_fields = attrgetter(*(each.name for each in fields(Player)))

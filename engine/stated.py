@@ -1,23 +1,35 @@
 """What the log states and the engine takes on trust: changes, checks and notes."""
 
-from engine.events import TRACKS, Adjust, Change, Check, Note
+from engine.events import Adjust, Change, Check, Note, Pass, Track
 from engine.journal import LedgerRow
-from engine.state import State
+from engine.state import Player, State
 from engine.words import join
+
+
+def require_players(state: State, changes: tuple[Change, ...]) -> None:
+    for change in changes:
+        if change.player not in state.players:
+            state.refuse_player(change.player)
+
+
+def book(
+    state: State, player: Player, track: Track, amount: int, reason: str, turn: int | None = None
+) -> None:
+    """Move one track, and write its ledger row."""
+    if amount:
+        setattr(player, track, getattr(player, track) + amount)
+        turn = state.turn if turn is None else turn
+        state.journal.ledger.append(LedgerRow(state.seq, turn, player.name, track, amount, reason))
 
 
 def book_changes(state: State, changes: tuple[Change, ...], reason: str) -> None:
     """Book all of an event's stated changes, or refuse them all."""
+    require_players(state, changes)
     # Most ledger rows come from here, so each track is spelt out.
-    seq, turn, ledger, players = state.seq, state.turn, state.journal.ledger, state.players
-    below_zero = False
+    seq, turn, ledger, below_zero = state.seq, state.turn, state.journal.ledger, False
     for change in changes:
-        try:
-            player = players[change.player]
-        except KeyError:
-            _take_back(state)
-            state.refuse_player(change.player)
-        name, why = player.name, change.why or None
+        name, why = change.player, change.why or None
+        player = state.players[name]
         if amount := change.prestige:
             player.prestige += amount
             ledger.append(LedgerRow(seq, turn, name, "prestige", amount, reason, why))
@@ -26,14 +38,15 @@ def book_changes(state: State, changes: tuple[Change, ...], reason: str) -> None
             ledger.append(LedgerRow(seq, turn, name, "vp", amount, reason, why))
         if amount := change.fish:
             player.fish += amount
-            if player.fish < 0:
-                below_zero = True
             ledger.append(LedgerRow(seq, turn, name, "fish", amount, reason, why))
         if amount := change.shells:
             player.shells += amount
-            if player.shells < 0:
-                below_zero = True
             ledger.append(LedgerRow(seq, turn, name, "shells", amount, reason, why))
+        if change.unknown:
+            player.unsure = player.unsure.union(change.unknown)
+            state.note_gap()
+        if player.fish < 0 or player.shells < 0:
+            below_zero = True
     if below_zero and state.tracks_resources:
         _warn_if_overdrawn(state, changes)
 
@@ -44,32 +57,28 @@ def adjust(state: State, event: Adjust) -> None:
 
 def check(state: State, event: Check) -> None:
     player = state.players.get(event.player) or state.refuse_player(event.player)
-    known = TRACKS if state.tracks_resources else ("prestige", "vp")
-    differences = [
-        f"{pegged} {track} where the log gives {getattr(player, track)}"
-        for track in known
-        if (pegged := getattr(event, track)) not in (None, getattr(player, track))
-    ]
-    if differences:
-        state.warn(
+    pegged = {t: total for t in state.known_tracks if (total := getattr(event, t)) is not None}
+    wrong = [track for track, total in pegged.items() if total != getattr(player, track)]
+    if wrong:
+        differences = (f"{pegged[t]} {t} where the log gives {getattr(player, t)}" for t in wrong)
+        state.doubt(
             "check-failed",
             f"The table had {player.name} on {join(differences)}.",
             "Look for a missing line. If the table forgot to peg kula points, they are already"
-            ' counted: do not "adjust" them in.',
+            ' counted: do not "adjust" them in. To trust the pegs, write "has" for "check".',
+            explained=player.unsure.issuperset(wrong),
         )
+    player.unsure = player.unsure.difference(pegged.keys() - wrong)
+
+
+def pass_(state: State, event: Pass) -> None:
+    """Passing changes nothing."""
+    if event.player not in state.players:
+        state.refuse_player(event.player)
 
 
 def note(state: State, event: Note) -> None:
     """A note changes nothing."""
-
-
-def _take_back(state: State) -> None:
-    """Undo what the event being applied has booked."""
-    ledger = state.journal.ledger
-    while ledger and ledger[-1].seq == state.seq:
-        row = ledger.pop()
-        player = state.players[row.player]
-        setattr(player, row.track, getattr(player, row.track) - row.amount)
 
 
 def _warn_if_overdrawn(state: State, changes: tuple[Change, ...]) -> None:
@@ -81,7 +90,7 @@ def _warn_if_overdrawn(state: State, changes: tuple[Change, ...]) -> None:
         and (balance := getattr(state.players[change.player], track)) < 0
     )
     if overdrawn:
-        state.warn(
+        state.doubt(
             "overdrawn",
             f"This leaves {join(overdrawn)}.",
             "Check the amounts, or add the missing income.",

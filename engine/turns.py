@@ -3,9 +3,10 @@
 from operator import attrgetter
 
 from engine.events import Change, End, Rot
-from engine.journal import Item, ItemStep
+from engine.hand import Hand
+from engine.journal import Item
 from engine.state import Player, State
-from engine.stated import book_changes
+from engine.stated import book_changes, require_players
 
 _PRESTIGE = attrgetter("prestige")
 
@@ -28,21 +29,19 @@ def count_opening_explore(state: State, player: Player) -> None:
         )
     state.opening_explores += 1
     if state.opening_explores == _opening_length(state):
-        _begin_turn(state, first_seq=state.seq + 1)
+        begin_turn(state, first_seq=state.seq + 1)
 
 
 def cut_opening_short(state: State, changes: tuple[Change, ...]) -> None:
     """Begin turn 1 at a deliver, a build or a rot, unless its changes will be refused."""
-    for change in changes:
-        if change.player not in state.players:
-            state.refuse_player(change.player)
+    require_players(state, changes)
     state.warn(
         "opening-short",
         f"Play begins after {state.opening_explores} of the opening's {_opening_length(state)}"
         " explores.",
         'Add the missing ones, or write "resume turn 1" in the header.',
     )
-    _begin_turn(state, first_seq=state.seq)
+    begin_turn(state, first_seq=state.seq)
 
 
 def rot(state: State, event: Rot) -> None:
@@ -50,11 +49,7 @@ def rot(state: State, event: Rot) -> None:
         cut_opening_short(state, event.changes)
     book_changes(state, event.changes, "rot")
     state.turns_played = state.turn
-    state.exchange = None
-    for player in state.players.values():
-        player.explores = player.deliveries = 0
-        if player.kula:
-            _rot_kula(state, player)
+    clear_up(state)
 
     leader = max(state.players.values(), key=_PRESTIGE)
     if leader.prestige >= state.rules.prestige_end:
@@ -68,31 +63,45 @@ def rot(state: State, event: Rot) -> None:
                 f" {state.rules.prestige_end}, but the table played on.",
                 'If it played to another end, set "prestige_end" in "rules".',
             )
-    _begin_turn(state, first_seq=state.seq + 1)
+    begin_turn(state, first_seq=state.seq + 1)
 
 
 def end(state: State, event: End) -> None:
     state.exchange = None
+    state.turns_played = max(state.turns_played, state.resumed_in)
     state.stated_end = event.cause
     state.finished_by = state.finished_by or "stated"
 
 
+def clear_up(state: State) -> None:
+    """Do what a turn's end does to the table: kula rots, and one-turn pieces go."""
+    state.exchange, state.turn_unsure = None, False
+    for player in state.players.values():
+        proas, explorers = player.passing_pieces
+        player.proas = max(player.proas - proas, 0)
+        player.explorers = max(player.explorers - explorers, 0)
+        player.passing_pieces = 0, 0
+        player.explores = player.deliveries = 0
+        if player.hand.size or player.rotted:
+            _rot_kula(state, player)
+
+
 def _rot_kula(state: State, player: Player) -> None:
-    seq, turn, steps, kept = state.seq, state.turn, state.journal.steps, []
-    for item in player.kula:
+    items, player.hand = player.kula, Hand()
+    player.rotted = frozenset((item.kind, item.size) for item in items if item.stale)
+    for item in items:
         if item.stale:
-            steps.append(ItemStep(seq, turn, "rotted", player.name, item))
+            state.trace("rotted", player, item)
         else:
             stale = Item(item.number, item.kind, item.size, True)
-            steps.append(ItemStep(seq, turn, "staled", player.name, stale))
-            kept.append(stale)
-    player.kula = tuple(kept)
+            player.hand.add(stale)
+            state.trace("staled", player, stale)
 
 
 def _opening_length(state: State) -> int:
     return state.rules.opening_passes * len(state.players)
 
 
-def _begin_turn(state: State, first_seq: int) -> None:
+def begin_turn(state: State, first_seq: int) -> None:
     state.turn += 1
     state.journal.turn_starts.append(first_seq)

@@ -30,7 +30,7 @@ def explore(state: State, event: Explore) -> None:
         return
     player.explores += 1
     if player.explores > player.explorers:
-        state.warn(
+        state.doubt(
             "too-many-explores",
             f"{player.name} has {count(player.explorers, 'explorer')}, and this is explore"
             f" {player.explores} of the turn.",
@@ -53,21 +53,22 @@ def deliver(state: State, event: Deliver) -> None:
 
     player.deliveries += 1
     if player.deliveries > state.rules.deliveries_per_turn:
-        state.warn(
+        state.doubt(
             "too-many-deliveries",
             f"This is {player.name}'s delivery {player.deliveries} of turn {state.turn}, and the"
             f" rules allow {state.rules.deliveries_per_turn}.",
             'Is a "rot" missing?',
+            explained=state.turn_unsure,
         )
     if legs > player.proas:
-        state.warn(
+        state.doubt(
             "out-of-range",
             f"The path has {count(legs, 'route')}, and {player.name} has"
             f" {count(player.proas, 'proa')}.",
             'Is a "builds proa" missing?',
         )
     if unclaimed:
-        state.warn(
+        state.doubt(
             "unclaimed-route",
             f"Nobody has explored {unclaimed}.",
             'Check the names of the islands, or add the missing "explores" line.',
@@ -95,10 +96,14 @@ def build(state: State, event: Build) -> None:
 
     if event.at is not None:
         _place_kahuna(state, player, event.at, event.leaving)
-    elif event.piece == "proa":
+        return
+    proas, explorers = player.passing_pieces
+    if event.piece == "proa":
         player.proas += 1
+        player.passing_pieces = proas + event.this_turn, explorers
     else:
         player.explorers += 1
+        player.passing_pieces = proas, explorers + event.this_turn
 
 
 def market(state: State, event: Market) -> None:
@@ -116,7 +121,7 @@ def market(state: State, event: Market) -> None:
 def require_route(state: State, route: Route) -> None:
     state.require_islands(route)
     if route[0] == route[1]:
-        message = f"A route joins two islands, but both ends are {route[0]}. Mend one of them."
+        message = f"A route joins two islands, but both ends are {route[0]}. Correct one of them."
         raise IllegalEventError("unreadable", message, about=route[0])
 
 
@@ -145,7 +150,7 @@ def _unclaimed_leg(state: State, path: tuple[str, ...]) -> str | None:
 
 def _take_too_many(state: State, island: str, colour: str, wanted: int) -> None:
     there = count(state.waiting(island, colour), f"{colour} market")
-    state.warn(
+    state.doubt(
         "no-market",
         f"{island} has {there}, too few to take {wanted}.",
         f'Add the missing "market {colour} at {island}" earlier.',
@@ -157,7 +162,7 @@ def _require_kahuna(state: State, player: Player, at: str, leaving: str | None) 
     if not state.rules.kahuna_limit:
         raise rule_off("kahuna", "kahuna_limit 2")
     state.require_islands((at, leaving or at))
-    if leaving is not None and leaving not in player.kahuna:
+    if leaving is not None and leaving not in player.kahuna and state.last_gap is None:
         where = f", only at {join(player.kahuna)}" if player.kahuna else ""
         message = (
             f"{player.name} has no kahuna at {leaving}{where}. For a new one, write"
@@ -168,10 +173,12 @@ def _require_kahuna(state: State, player: Player, at: str, leaving: str | None) 
 
 def _place_kahuna(state: State, player: Player, at: str, leaving: str | None) -> None:
     islands = [*player.kahuna, at]
-    if leaving is not None:
+    if leaving in player.kahuna:
         islands.remove(leaving)
+    elif leaving is not None:
+        state.doubt("no-kahuna", f"{player.name} had no kahuna at {leaving}, so this is new.", "")
     elif len(islands) > state.rules.kahuna_limit:
-        state.warn(
+        state.doubt(
             "too-many-kahuna",
             f"{player.name} now has {len(islands)} kahuna, over the limit of"
             f" {state.rules.kahuna_limit}.",

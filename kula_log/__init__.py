@@ -14,13 +14,17 @@ if TYPE_CHECKING:
         Change as Change,
         Check as Check,
         Deliver as Deliver,
+        Discard as Discard,
         End as End,
         Enhance as Enhance,
         Event as Event,
         Explore as Explore,
+        Gap as Gap,
         Gift as Gift,
+        Has as Has,
         Market as Market,
         Note as Note,
+        Pass as Pass,
         Reciprocate as Reciprocate,
         Resources as Resources,
         Rot as Rot,
@@ -72,8 +76,8 @@ if TYPE_CHECKING:
     from kula_log.tables.frames import frames as frames
 
 _HOMES = {
-    "engine.events": "Adjust Build Change Check Deliver End Enhance Event Explore Gift Market "
-    "Note Reciprocate Resources Rot",
+    "engine.events": "Adjust Build Change Check Deliver Discard End Enhance Event Explore Gap Gift "
+    "Has Market Note Pass Reciprocate Resources Rot",
     "engine.game": "Game",
     "engine.header": "Board Header Holdings Kula Position",
     "engine.problems": "IllegalEventError KulaError Problem",

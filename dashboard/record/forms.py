@@ -13,7 +13,7 @@ from engine.events import TRACKS, Event, Piece
 from engine.limits import MAX_TEXT
 from engine.moves import Move
 from kula_log.recording import next_moves
-from kula_log.recording.live_game import Table
+from kula_log.recording.live_game import LiveGame
 from kula_log.recording.messages import NOT_FOR_KULA
 from kula_log.render.wording import TRACK_NAMES
 
@@ -21,11 +21,11 @@ Events = tuple[Event, ...]
 _NO_COLOUR = "not noted"
 
 
-def on_offer(table: Table, *, bent: bool) -> dict[str, Callable[[Form], Events]]:
+def on_offer(table: LiveGame, *, bent: bool) -> dict[str, Callable[[Form], Events]]:
     """Return the forms of what can happen now, the likeliest first."""
     state, players = table.state, table.header.players
 
-    def anyone(may: Callable[[Table, str], bool]) -> bool:
+    def anyone(may: Callable[[LiveGame, str], bool]) -> bool:
         return in_play if bent else any(may(table, name) for name in players)
 
     def allowed(event: Event) -> bool:

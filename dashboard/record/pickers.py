@@ -10,7 +10,7 @@ from dashboard import widgets
 from engine.events import TRACKS, Change
 from engine.limits import MAX_NAME, MAX_NUMBER, MAX_TEXT
 from engine.words import fold
-from kula_log.recording.live_game import Table
+from kula_log.recording.live_game import LiveGame
 from kula_log.render.wording import TRACK_NAMES
 
 
@@ -22,7 +22,7 @@ class IncompleteError(Exception):
 class Form:
     """One entry being made. If the table `bent` a rule, illegal choices are offered too."""
 
-    table: Table
+    table: LiveGame
     name: str
     bent: bool
 
@@ -50,7 +50,7 @@ class Form:
             raise IncompleteError(f"Choose first: {label.lower()}.")
         return chosen
 
-    def player(self, label: str, may: Callable[[Table, str], bool] | None = None) -> str:
+    def player(self, label: str, may: Callable[[LiveGame, str], bool] | None = None) -> str:
         players = self.table.header.players
         return self.pick(label, (n for n in players if self.bent or not may or may(self.table, n)))
 

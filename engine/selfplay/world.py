@@ -24,7 +24,7 @@ from engine.events import (
 )
 from engine.header import Header
 from engine.limits import MAX_NUMBER
-from engine.moves import Move, legal_gifts, legal_returns
+from engine.moves import Move, legal_gifts, legal_returns, recipients
 from engine.referee import apply_all, preview
 from engine.selfplay import pieces
 from engine.selfplay.choices import (
@@ -117,11 +117,7 @@ class World:
 
     def recipients(self) -> list[str]:
         """Return who could still be given a gift in the open delivery."""
-        exchange = self.state.exchange
-        if exchange is None or not exchange.matched:
-            return []
-        done = [exchange.mover, *(gift.recipient for gift in exchange.gifts)]
-        return [name for name in self.state.shores[exchange.island] if name not in done]
+        return recipients(self.state)
 
     def gifts(self) -> list[Move]:
         return [move for name in self.recipients() for move in legal_gifts(self.state, name)]

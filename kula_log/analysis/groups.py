@@ -35,7 +35,7 @@ class Group(Struct, frozen=True):
             bots=", ".join(sorted(bots)),
             model=", ".join(f"{name} {show_value(model[name])}" for name in sorted(model)),
             status=result.status,
-            partial=header.partial,
+            partial=result.partial,
         )
 
     @classmethod

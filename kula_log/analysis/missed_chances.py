@@ -56,7 +56,7 @@ def chances(result: Replay) -> list[Chance] | None:
         exchange = state.exchange
         if exchange is None or state.enhanced is not None:  # nothing else may be given then
             continue
-        gift = exchange.gifts[-1] if exchange.gifts else None
+        gift = exchange.last_gift
         if gift and gift.seq not in answered and gift.seq not in pending:
             pending.update(_chance(state, gift.seq, legal_returns(state, gift.recipient)))
         if state.seq >= last_handover.get(exchange.seq, 0) and exchange.seq not in pending:

@@ -47,7 +47,7 @@ def turning_points(result: Replay) -> list[TurningPoint]:
 
 def _first_gift(result: Replay, moments: Sequence[Moment]) -> Iterator[TurningPoint]:
     gifts = result.gifts
-    if gifts and not result.header.partial:
+    if gifts and not result.partial:
         for before, after in pairwise(moments):
             if after.seq == gifts[0].seq:
                 yield TurningPoint("first_gift", gifts[0].giver, before, after)

@@ -2,18 +2,22 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 
 from msgspec import Struct, structs
 
 from engine.events import (
+    TRACKS,
     Adjust,
     Build,
     Check,
     Deliver,
+    Discard,
     End,
     Enhance,
     Event,
     Gift,
+    Has,
     Note,
     Reciprocate,
     Rot,
@@ -22,10 +26,12 @@ from engine.events import (
 from engine.game import Game, Provenance
 from engine.header import Header
 from engine.prices import price_of
-from engine.problems import Problem
+from engine.problems import IllegalEventError, Problem
+from engine.referee import apply
 from engine.replay import Replay, replay
 from engine.rules import Rules
 from engine.settings import values_of, with_settings
+from engine.start import begin
 
 
 class Moved(Struct, frozen=True):
@@ -101,7 +107,8 @@ def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
     }
     lines = [game.source.lines[seq - 1] for seq in kept] if game.source.lines else []
     source = Provenance(game.source.path, game.source.line, lines, game.source.mentions)
-    rescored = replay(Game(_header(game.header, rules), list(kept.values()), source))
+    header = _header(game.header, rules)
+    rescored = replay(Game(header, same_differences(recorded, header, kept), source))
 
     seqs, reached = tuple(kept), len(recorded.events)
     if rescored.ended_by_track:
@@ -110,6 +117,27 @@ def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
         if rescored.status == "broken" or not recorded.ended_by_track:
             rescored, seqs, reached = rescored.at(last_rot), seqs[:last_rot], seqs[last_rot - 1]
     return WhatIf(recorded, rescored, seqs, sum(seq <= reached for seq in lacking))
+
+
+def same_differences(recorded: Replay, header: Header, kept: Mapping[int, Event]) -> list[Event]:
+    """Return the events kept, by their recorded seq, with each `has` booking what it booked.
+
+    The totals that it states would otherwise undo all that was rescored before it.
+    """
+    events = list(kept.values())
+    if not any(isinstance(event, Has) for event in events):
+        return events
+    with suppress(IllegalEventError):  # which the replay will report
+        state = begin(header)
+        for index, (seq, event) in enumerate(kept.items()):
+            if isinstance(event, Has):
+                player = state.players[event.player]
+                booked = {row.track: row.amount for row in recorded.rows_of(seq)}
+                stated = (track for track in TRACKS if getattr(event, track) is not None)
+                totals = {str(t): getattr(player, t) + booked.get(t, 0) for t in stated}
+                events[index] = structs.replace(event, **totals)
+            apply(state, events[index])
+    return events
 
 
 def _lacking(recorded: Replay, rules: Rules) -> set[int]:
@@ -153,6 +181,11 @@ class _Rewriter:
                     paid=event.paid if price_of(old, event) == price_of(new, event) else None,
                     stood=True,
                 )
+            case Discard():
+                held = "stale" if self._stale[seq] else "fresh"
+                return structs.replace(event, source=held, stood=True)
+            case Has() if not new.kahuna_limit:
+                return structs.replace(event, kahuna=())
             case Rot() if old.prestige_end != new.prestige_end:
                 return structs.replace(event, stood=False)
             case Check():

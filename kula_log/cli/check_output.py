@@ -19,13 +19,19 @@ def say_findings(paths: Iterable[StrPath], *, strict: bool = False, as_json: boo
         for problem in checked.problems:
             severities[problem.severity] += 1
             if as_json:
-                listed.append({"path": problem.path, **problem_fields(problem)})
+                listed.append(
+                    {"path": problem.path, **problem_fields(problem), "follows": problem.follows}
+                )
             else:
                 say_problem(problem)
         for hint in checked.hints:
-            complain(hint)
+            severities["hint"] += 1
+            complain(str(hint))
     if as_json:
         say_json(listed)
     errors, warnings = severities["error"], severities["warning"]
-    complain(f"{count(games, 'game')}, {count(errors, 'error')}, {count(warnings, 'warning')}.")
+    tally = [count(games, "game"), count(errors, "error"), count(warnings, "warning")]
+    if severities["hint"]:
+        tally.append(count(severities["hint"], "hint"))
+    complain(f"{', '.join(tally)}.")
     return 1 if errors or (strict and warnings) else 0

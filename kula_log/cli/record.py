@@ -1,7 +1,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from datetime import date
-from io import BufferedReader, BytesIO
+from io import BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Final, cast
 
@@ -16,7 +16,7 @@ from kula_log.cli.options import RuleSet, Settings, rule_assignments
 from kula_log.cli.standings_output import say_standings
 from kula_log.cli.terminal import complain, say
 from kula_log.formats.rule_files import load_rules
-from kula_log.formats.text import MAX_LINE, blocks
+from kula_log.formats.text import Blocks
 from kula_log.recording.header_editing import NOBODY, with_line
 
 if TYPE_CHECKING:
@@ -107,12 +107,8 @@ def _piped_lines() -> Iterator[str]:
     """Yield each line as soon as it arrives, in any encoding that a log may have."""
     if sys.stdin is None:
         return
-    stream = cast(BufferedReader, sys.stdin.buffer)
-    lines = iter(lambda: stream.readline(2 * MAX_LINE), b"")
-    is_wide = b"\0" in stream.peek(4)[:4]  # UTF-16 cannot be cut at a byte
-    for part in [stream] if is_wide else map(BytesIO, lines):
-        for block in blocks(part):
-            yield from block.decode().split("\n")[:-1]
+    for block in Blocks(cast(BufferedReader, sys.stdin.buffer), live=True):
+        yield from block.decode().split("\n")[:-1]
 
 
 def _show(replies: "Iterable[Reply]", place: str = "") -> None:

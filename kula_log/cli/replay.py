@@ -34,9 +34,8 @@ def command(
         say_json(summary(shown))
     else:
         _tell(shown, cut=shown is not whole)
-    for problem in whole.problems:
-        if problem.severity == "error":
-            complain(str(problem))
+    for problem in (*([] if as_json else shown.hints), *whole.errors):
+        complain(str(problem))
     raise typer.Exit(1 if whole.status == "broken" else 0)
 
 

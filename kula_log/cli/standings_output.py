@@ -12,7 +12,7 @@ def say_heading(result: Replay) -> None:
     say(result.game.title, "bold")
     if header.players:
         facts = [origin_label(header), header.date, count(len(header.players), "player")]
-        facts += f"rules: {header.rules.label}", "partial log" if header.partial else None
+        facts += f"rules: {header.rules.label}", "partial log" if result.partial else None
         say(" | ".join(str(fact) for fact in facts if fact), "dim")
 
 

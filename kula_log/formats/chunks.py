@@ -9,6 +9,7 @@ from msgspec import Struct
 from engine.game import Game
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
+from kula_log.formats.hints import with_encoding_hint
 from kula_log.formats.text import MAX_GAME, MAX_LINES, TOO_MANY_LINES, too_large
 
 # Given text that begins with a game and an offset from which it is new, yields the offsets at
@@ -24,6 +25,7 @@ class Chunk(Struct, frozen=True):
     line: int
     path: str | None
     cut_short: str | None = None  # why the file could not be read past this text
+    is_unicode: bool = True  # or else the file was taken for Windows-1252
 
     def parse(self) -> Game:
         stream = BytesIO(self.text)  # which finds line ends twice as fast as `split`
@@ -32,7 +34,8 @@ class Chunk(Struct, frozen=True):
         self.reader(lines, self.line, builder)
         if stopped := (TOO_MANY_LINES if beyond else self.cut_short):
             builder.refuse(self.line + len(lines), stopped)
-        return builder.finish()
+        game = builder.finish()
+        return game if self.is_unicode or self.text.isascii() else with_encoding_hint(game)
 
 
 def chunks(

@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
+from msgspec import structs
+
 from engine.game import Game
 from kula_log.formats.chunks import Chunk
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
-from kula_log.formats.text import blocks
+from kula_log.formats.hints import with_encoding_hint
+from kula_log.formats.text import Blocks
 
 FORMATS: Final = {
     ".jsonl": "jsonl",
@@ -64,7 +67,16 @@ def split(stream: io.BufferedReader, name: str | None) -> Iterator[Chunk | Game]
         return _refused(
             name, "This is an old .xls workbook, or one with a password. Save it as a plain .xlsx."
         )
-    return _split_text(blocks(unpacked), kind, name)
+    text = Blocks(unpacked)
+    return (_doubted(piece, text) for piece in _split_text(text, kind, name))
+
+
+def _doubted(piece: Chunk | Game, text: Blocks) -> Chunk | Game:
+    if text.is_unicode:
+        return piece
+    if isinstance(piece, Chunk):
+        return structs.replace(piece, is_unicode=False)
+    return with_encoding_hint(piece)
 
 
 def _split_text(

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import inspect
 
 from engine.events import EVENT_TYPES, Event
-from engine.header import FORMAT, Header
+from engine.header import NEWEST_FORMAT, Header
 from engine.limits import MAX_NUMBER
 from engine.rules import Rules, make_rules
 from engine.settings import SettingError, flatten, show_value
@@ -73,10 +73,10 @@ def whole_number(
 
 def require_known_format(version: object) -> None:
     if version is None:
-        raise UnreadableError(f'The header has no "format". Add "format":{FORMAT}.')
-    if re.fullmatch(r"[0-9]{1,30}(\.0)?", str(version)) and float(str(version)) > FORMAT:
+        raise UnreadableError('The header has no "format". Add "format":1.')
+    if re.fullmatch(r"[0-9]{1,30}(\.0)?", str(version)) and float(str(version)) > NEWEST_FORMAT:
         raise UnreadableError(
-            f"This log is in format {version}, and this kula-log reads format {FORMAT}."
+            f"This log is in format {version}, and this kula-log reads 1 to {NEWEST_FORMAT}."
             " Upgrade kula-log to open it."
         )
 

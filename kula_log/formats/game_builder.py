@@ -11,6 +11,7 @@ from engine.game import Game, Provenance
 from engine.header import Header
 from engine.limits import MAX_EVENTS
 from engine.problems import Problem
+from kula_log.formats.hints import hints
 from kula_log.formats.spelling import Spelling
 
 MAX_FAULTS: Final = 500
@@ -21,7 +22,7 @@ TOO_MANY_EVENTS: Final = (
 
 
 class GameBuilder:
-    """A game being read. Events after the first unreadable line are checked but not kept."""
+    """A game being read. Events after the first unreadable line are kept apart, for checking."""
 
     def __init__(self, path: str | None, line: int, text: bytes = b"") -> None:
         self.path = path
@@ -30,7 +31,7 @@ class GameBuilder:
         self.mentions: dict[str, int] = {}
         self.given_up = False  # the reader should stop
         self._text = text
-        self._as_spelt = False  # known to need no respelling
+        self._sound_events: int | None = None  # how many come before the first unreadable line
         self._events: list[Event] = []
         self._lines: list[int] = []
         self._faults: list[Problem] = []
@@ -39,13 +40,16 @@ class GameBuilder:
     def add(self, line: int, event: Event) -> None:
         if len(self._events) == MAX_EVENTS:
             self.give_up(line, TOO_MANY_EVENTS)
-        elif not self._faults:
+        else:
             self._events.append(event)
             self._lines.append(line)
 
-    def add_all(self, lines: Sequence[int], events: list[Event], as_spelt: bool) -> None:
+    def add_all(self, lines: Sequence[int], events: list[Event]) -> None:
         """Take a whole game's events at once. The caller has checked their number."""
-        self._events, self._lines, self._as_spelt = events, list(lines), as_spelt
+        self._events, self._lines = events, list(lines)
+
+    def replace_last(self, event: Event) -> None:
+        self._events[-1] = event
 
     def comment(self, line: int) -> None:
         """Note a comment, which is no part of the game, so that converting can warn of its loss."""
@@ -62,7 +66,9 @@ class GameBuilder:
         if len(self._faults) == MAX_FAULTS:
             self.given_up = True
             message = f"Reading stops here, after {MAX_FAULTS} unreadable lines. Is this a log?"
-        seq = len(self._events) + 1 if self.header else 0
+        if self._sound_events is None:
+            self._sound_events = len(self._events)
+        seq = self._sound_events + 1 if self.header else 0
         self._faults.append(Problem("error", "unreadable", message, seq, line, self.path))
 
     def give_up(self, line: int, message: str) -> None:
@@ -74,25 +80,31 @@ class GameBuilder:
             self._events, self._lines = [], []
             if not self._faults:
                 self.refuse(self.line, 'There is no game here. Begin with "players Ana, Ben, Cy".')
-        faults = tuple(sorted(self._faults, key=lambda fault: fault.line or 0))
+        spelling = Spelling(self.header or Header(players=()))
+        events, kept = spelling.events(self._events), self._sound_events
         source = Provenance(
             self.path,
             self.line,
-            self._lines,
+            self._lines[:kept],
             self.mentions,
-            faults,
+            tuple(sorted(self._faults, key=lambda fault: fault.line or 0)),
             self._unread(),
             self._placed_hints(),
+            () if kept is None else tuple(zip(self._lines[kept:], events[kept:], strict=True)),
         )
-        if self.header and self._as_spelt:
-            return Game(self.header, self._events, source)
-        spelling = Spelling(self.header or Header(players=()))
-        return Game(spelling.header, spelling.events(self._events), source)
+        game = Game(spelling.header, events[:kept], source)
+        if doubts := tuple(hints(game)):
+            return structs.replace(
+                game, source=structs.replace(source, hints=source.hints + doubts)
+            )
+        return game
 
     def _placed_hints(self) -> tuple[Problem, ...]:
         """Give each hint the last event on or above its line."""
         return tuple(
-            structs.replace(hint, seq=bisect_right(self._lines, hint.line or 0))
+            structs.replace(
+                hint, seq=bisect_right(self._lines[: self._sound_events], hint.line or 0)
+            )
             for hint in self._hints
         )
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
-from engine.events import Build, Change, Deliver, Event, Explore, Gift, Market, Reciprocate
+from engine.events import Build, Change, Deliver, Event, Explore, Gift, Has, Market, Reciprocate
 from engine.header import COLOURS, Board, Header, Holdings, Position
 from engine.words import fold
 
@@ -62,9 +62,6 @@ class Spelling:
             position=header.position and self._position(header.position, seated),
         )
 
-    def __len__(self) -> int:
-        return len(self.players) + len(self.islands) + len(self.colours)
-
     def events(self, events: list[Event]) -> list[Event]:
         """Respell a game's events. Most logs need nothing, and finding that out is cheap."""
         if self.agrees_with(events):
@@ -80,7 +77,9 @@ class Spelling:
                 respelt[field] = self.players[value]
             elif field in ("at", "leaving"):
                 respelt[field] = self.islands[value]
-            elif field in ("route", "path"):
+            elif field == "routes":
+                respelt[field] = tuple(map(self.islands.all, value))
+            elif field in ("route", "path", "kahuna"):
                 respelt[field] = self.islands.all(value)
             elif field == "colour":
                 respelt[field] = self.colours[value]
@@ -118,8 +117,7 @@ class Spelling:
             else:  # the rarer events are not worth a branch each
                 if player := getattr(event, "player", None):
                     players.append(player)
-                if at := getattr(event, "at", None):
-                    islands += at, getattr(event, "leaving", None) or at
+                islands += islands_of(event)
                 changes += getattr(event, "changes", ())
         players += [change.player for change in changes]
         return (
@@ -162,6 +160,8 @@ def islands_of(event: Event) -> tuple[str, ...]:
             return tuple(island for island in (event.leaving, event.at) if island)
         case Market():
             return (event.at,)
+        case Has():
+            return (*(island for route in event.routes for island in route), *event.kahuna)
     return ()
 
 

@@ -1,12 +1,12 @@
 """A file as people save it, to blocks of whole UTF-8 lines."""
 
-import codecs
 from collections.abc import Iterator
 from io import BufferedIOBase
 from itertools import chain
 from typing import Final
 
 from kula_log.formats.errors import UnreadableError
+from kula_log.support.decoding import BOM, decoder, is_unicode, readable
 
 MAX_LINE: Final = 1 << 20
 MAX_GAME: Final = 64 << 20  # the unpacked text of one game; a file may hold any number
@@ -14,32 +14,39 @@ MAX_LINES: Final = 1_000_000  # of one game, blank ones too
 TOO_MANY_LINES: Final = f"This game is past the limit of {MAX_LINES:,} lines. Remove blank ones."
 
 _READ: Final = MAX_LINE // 2
-_BOM: Final = codecs.BOM_UTF8
 
 
-def blocks(stream: BufferedIOBase) -> Iterator[bytes]:
-    """Yield the text as UTF-8, in blocks whose every line ends in a line feed."""
-    rest = b""
-    for raw in _without_utf16(stream):
-        text = rest + raw
-        # A final CR waits, since its LF may begin the next read.
-        cut = max(text.rfind(b"\n"), text.rfind(b"\r", 0, -1)) + 1
-        text, rest = text[:cut], text[cut:]
-        if text:
-            text = _tidy(text)
-            if text.find(b"\n") > MAX_LINE:  # only the first line can span two reads
-                raise _too_long()
-            yield text
-        if len(rest) > MAX_LINE + 1:
+class Blocks(Iterator[bytes]):
+    """A stream's text as UTF-8, in blocks whose every line ends in a line feed.
+
+    From a `live` stream, each line is passed on as soon as it has come.
+    """
+
+    def __init__(self, stream: BufferedIOBase, *, live: bool = False) -> None:
+        self.is_unicode = True  # so far
+        reads = iter(lambda: stream.read1(_READ), b"") if live else _reads(stream)
+        self._blocks = map(self._tidy, _whole_lines(_decoded(reads)))
+
+    def __next__(self) -> bytes:
+        return next(self._blocks)
+
+    def _tidy(self, text: str) -> bytes:
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        # Files joined end to end have a mark at each seam.
+        text = text.removeprefix(BOM).replace(f"\n{BOM}", "\n")
+        if not is_unicode(text):
+            self.is_unicode = False
+            text = "\n".join(map(readable, text.split("\n")))
+        if text.find("\n") > MAX_LINE:  # only the first line can span two reads
             raise _too_long()
-    if rest:
-        yield _tidy(rest.removesuffix(b"\r") + b"\n")
+        return text.encode()
 
 
 def whole_text(stream: BufferedIOBase, limit: int = MAX_LINE) -> str:
     """Return all of a small file that has to be read at once."""
     text = bytearray()
-    for block in blocks(stream):
+    for block in Blocks(stream):
         text += block
         if len(text) > limit:
             raise UnreadableError(f"This file is past the limit of {limit >> 10:,} kB")
@@ -79,51 +86,26 @@ def _reads(stream: BufferedIOBase) -> Iterator[bytes]:
         ) from None
 
 
-def _without_utf16(stream: BufferedIOBase) -> Iterator[bytes]:
-    reads = _reads(stream)
-    head = next(reads)
-    encoding = _wide_encoding(head[:4])
-    if encoding is None:
-        yield from chain([head], reads)
-        return
-    decoder = codecs.getincrementaldecoder(encoding)()
+def _decoded(reads: Iterator[bytes]) -> Iterator[str]:
+    head = next(reads, b"")
+    decode = decoder(head)
     try:
-        for raw in chain([head], reads):
-            yield decoder.decode(raw).encode()
-        decoder.decode(b"", final=True)
+        yield from (decode(raw, False) for raw in chain([head], reads))
+        yield decode(b"", True)
     except UnicodeError:
         raise UnreadableError("The UTF-16 text is damaged here. Save it as UTF-8.") from None
 
 
-def _wide_encoding(head: bytes) -> str | None:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # Without a mark, the zero halves of the first letters give UTF-16 away.
-    zeros = tuple(byte == 0 for byte in head)
-    if zeros == (False, True, False, True):
-        return "utf-16-le"
-    return "utf-16-be" if zeros == (True, False, True, False) else None
-
-
-def _tidy(text: bytes) -> bytes:
-    if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if text.isascii():
-        return text
-    # Files joined end to end have a mark at each seam, and may differ in encoding.
-    text = text.removeprefix(_BOM).replace(b"\n" + _BOM, b"\n")
-    try:
-        text.decode()
-    except UnicodeDecodeError:
-        return b"\n".join(map(_utf8_line, text.split(b"\n")))
-    return text
-
-
-def _utf8_line(line: bytes) -> bytes:
-    try:
-        line.decode()
-    except UnicodeDecodeError:
-        return line.decode("cp1252", "replace").encode()
-    return line
+def _whole_lines(pieces: Iterator[str]) -> Iterator[str]:
+    rest = ""
+    for piece in pieces:
+        text = rest + piece
+        # A final CR waits, since its LF may begin the next read.
+        cut = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
+        text, rest = text[:cut], text[cut:]
+        if text:
+            yield text
+        if len(rest) > MAX_LINE + 1:
+            raise _too_long()
+    if rest:
+        yield rest.removesuffix("\r") + "\n"

@@ -16,6 +16,9 @@ VERBS: Final = _meanings(
     enhance="enhances enhanced upgrades upgrade upgraded",
     build="builds built",
     move="moves moved",
+    discard="discards discarded",
+    has="have had holds",
+    **{"pass": "passes passed"},
 )
 # Events that begin with their own name.
 KEYWORDS: Final = _meanings(
@@ -25,6 +28,7 @@ KEYWORDS: Final = _meanings(
     check="checks checked",
     note="notes",
     end="ends",
+    gap="",
 )
 HEADER_WORDS: Final = _meanings(
     players="",
@@ -45,6 +49,11 @@ HEADER_WORDS: Final = _meanings(
     format="",
 )
 MINUS_SIGNS: Final = "-−–—‐‑‒"
+# Words that give an amount its sign, as in "pays 5 fish".
+GAINS: Final = frozenset(
+    {"gets", "got", "getting", "gains", "gained", "scores", "scored", "scoring", "earns", "earned"}
+)
+LOSSES: Final = frozenset({"pays", "paid", "paying", "loses", "lost", "spends", "spent", "bids"})
 KINDS: Final = _meanings(fish="fishes", shell="shells")
 SIZES: Final = _meanings(small="", large="big")
 SOURCES: Final = _meanings(bought="new", fresh="", stale="", held="")

@@ -4,26 +4,26 @@ from engine.moves import Move
 from engine.turns import next_to_open
 from kula_log.formats.notation.tokens import END, Words
 from kula_log.recording import next_moves, prefixes
-from kula_log.recording.live_game import Table
+from kula_log.recording.live_game import LiveGame
 from kula_log.recording.shorthand import PLAYER_VERBS, TABLE_VERBS, Opening, openings
 
 COMMANDS = ("undo", "standings", "help", "quit")
 
 
-def completions(before: str, word: str, table: Table) -> list[str]:
+def completions(before: str, word: str, game: LiveGame) -> list[str]:
     """Return what may stand for `word`, the last one typed, given the text before it."""
-    offered = dict.fromkeys(_offered(Words(" ".join(before.split())), table))
+    offered = dict.fromkeys(_offered(Words(" ".join(before.split())), game))
     return prefixes.beginning_with(word, offered)
 
 
-def _offered(words: Words, table: Table) -> list[str]:
-    players = list(table.header.players)
+def _offered(words: Words, game: LiveGame) -> list[str]:
+    players = list(game.header.players)
     if words.peek() == END:
-        return [*_next_moves(table), *players, *TABLE_VERBS, "note", "end", *COMMANDS]
+        return [*_next_moves(game), *players, *TABLE_VERBS, "note", "end", *COMMANDS]
     if ":" in words.keys or "," in words.keys:
         return [*players, "vp", "prestige", "fish", "shells", "paying", "stood"]
-    if found := list(openings(words, table)):
-        offered = _after(found[-1], Words(words.text(found[-1].length, words.stop)), table)
+    if found := list(openings(words, game)):
+        offered = _after(found[-1], Words(words.text(found[-1].length, words.stop)), game)
         if found[-1].who or words.stop > 1 or not prefixes.beginning_with(words.peek(), players):
             return offered
         # "b" is Ben or builds, "d" is Di or delivers: only an obvious player may be left out.
@@ -31,8 +31,8 @@ def _offered(words: Words, table: Table) -> list[str]:
     return list(PLAYER_VERBS) if prefixes.beginning_with(words.text(0, words.stop), players) else []
 
 
-def _next_moves(table: Table) -> list[str]:
-    state = table.state
+def _next_moves(game: LiveGame) -> list[str]:
+    state = game.state
     if due := next_to_open(state):
         return [f"{due} explores"]
     mover = state.exchange.mover if state.exchange else None
@@ -42,32 +42,32 @@ def _next_moves(table: Table) -> list[str]:
     ]
 
 
-def _after(opening: Opening, rest: Words, table: Table) -> list[str]:
+def _after(opening: Opening, rest: Words, game: LiveGame) -> list[str]:
     """Return what may follow the verb and the words in `rest`."""
-    first, islands = rest.peek() == END, sorted(table.islands)
+    first, islands = rest.peek() == END, sorted(game.islands)
     match opening.verb:
         case "gives":
-            gifts = next_moves.gifts(table.state)
+            gifts = next_moves.gifts(game.state)
             if first:
                 return list(gifts)
             length = prefixes.name_length(rest, gifts)
             return _items(gifts, rest.text(0, length), rest.text(length, rest.stop))
         case "returns":
-            due = next_moves.due_to_return(table.state)
+            due = next_moves.due_to_return(game.state)
             who = opening.who or (due[0] if len(due) == 1 else "")
-            return _items(next_moves.returns(table.state), who, rest.text(0, rest.stop))
+            return _items(next_moves.returns(game.state), who, rest.text(0, rest.stop))
         case "enhances" if first:
             return ["fish", "shell"]
         case "builds" if first:
-            return ["proa", "explorer", *(["kahuna at"] if table.state.rules.kahuna_limit else [])]
+            return ["proa", "explorer", *(["kahuna at"] if game.state.rules.kahuna_limit else [])]
         case "delivers" | "market" if first:
-            return next_moves.colours(table)
+            return next_moves.colours(game)
         case "delivers":
-            return _onward(rest, table) or islands
+            return _onward(rest, game) or islands
         case "explores" | "moves" | "builds" | "market":
             return islands
         case "check" | "adjust" | "rot":
-            return list(table.header.players)
+            return list(game.header.players)
     return []
 
 
@@ -79,11 +79,11 @@ def _items(moves: dict[str, list[Move]], who: str, typed: str) -> list[str]:
     return [item.removeprefix(start) for item in items if item.startswith(start)]
 
 
-def _onward(rest: Words, table: Table) -> list[str]:
+def _onward(rest: Words, game: LiveGame) -> list[str]:
     """Return the islands one route on from the last that the path names."""
     keys = [key for key in rest.keys[1:] if key != ">"]
     for length in (3, 2, 1):
-        here = prefixes.beginning_with(" ".join(keys[-length:]), table.islands) if keys else []
+        here = prefixes.beginning_with(" ".join(keys[-length:]), game.islands) if keys else []
         if len(here) == 1:
-            return next_moves.neighbours(table.state, here[0])
+            return next_moves.neighbours(game.state, here[0])
     return []

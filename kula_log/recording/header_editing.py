@@ -12,10 +12,10 @@ from engine.start import begin
 from engine.words import quote
 from kula_log.formats.fields import from_fields
 from kula_log.formats.files import parse
-from kula_log.formats.json.lines import header_fields
-from kula_log.formats.notation.events import split_time
+from kula_log.formats.json.lines import spelt_out
 from kula_log.formats.notation.header import line_kind
-from kula_log.formats.notation.tokens import Known
+from kula_log.formats.notation.punctuation import split_time
+from kula_log.formats.notation.tokens import Known, Words
 from kula_log.formats.notation.writer import Writer
 
 NOBODY: Final = ("First player", "Second player")  # they hold the seats while a header is built
@@ -25,7 +25,7 @@ _SWITCHES: Final = ("track", "score")
 
 def checked_header(header: Header) -> Header:
     """Hold a header to the log's types and limits, which its constructor does not."""
-    fields = msgspec.to_builtins(header_fields(header))
+    fields = msgspec.to_builtins(spelt_out(header))
     header = cast(Header, from_fields(fields))
     begin(header)
     return header
@@ -33,7 +33,7 @@ def checked_header(header: Header) -> Header:
 
 def kind_of(line: str, players: Sequence[str] = ()) -> str | None:
     """Return a line's header word, or else "event", "turn" or None."""
-    return line_kind(split_time(" ".join(line.split()))[1], Known(players))
+    return line_kind(Words(split_time(" ".join(line.split()))[1]), Known(players))
 
 
 def with_line(header: Header, line: str) -> Header:

@@ -5,12 +5,12 @@ from typing import cast
 import msgspec
 from msgspec import structs
 
-from engine.events import Deliver, Event, Market
+from engine.events import Deliver, Event, Gap, Market
 from engine.game import Game
 from engine.limits import MAX_EVENTS
 from engine.problems import KulaError
 from engine.referee import apply
-from engine.replay import replay
+from engine.replay import explained, replay
 from kula_log.formats.fields import from_fields
 from kula_log.formats.game_builder import TOO_MANY_EVENTS
 from kula_log.formats.notation.writer import Writer
@@ -18,7 +18,7 @@ from kula_log.formats.spelling import Spelling, islands_of
 from kula_log.render.narration import Beat, pegs, tell
 
 
-class Table:
+class LiveGame:
     """A sound game's state, and the islands and colours that it has named so far."""
 
     def __init__(self, game: Game) -> None:
@@ -54,11 +54,12 @@ class Table:
         event = self._spelling.event(checked(event))
         state, journal = self.state, self.state.journal
         rows, warnings = len(journal.ledger), len(journal.warnings)
-        turn = state.turn
+        hints, turn = len(journal.hints), state.turn
         apply(state, event)
         self._remember(event, line)
         if journal.turn_starts and state.seq in journal.turn_starts[-2:]:
-            turn = max(turn, 1)  # an event that cuts the opening short belongs to turn 1
+            # An event that cuts the opening short belongs to turn 1, and a gap to where it leads.
+            turn = state.turn if isinstance(event, Gap) else max(turn, 1)
         path = self._source.path
         return Beat(
             state.seq,
@@ -67,6 +68,7 @@ class Table:
             tell(event, journal, state.seq),
             pegs(journal.ledger[rows:]),
             tuple(structs.replace(w, line=line, path=path) for w in journal.warnings[warnings:]),
+            tuple(explained(self.game, state.last_gap, hint) for hint in journal.hints[hints:]),
         )
 
     def notation(self, event: Event) -> str:

@@ -17,7 +17,7 @@ from typing import Final
 from filelock import lock_descriptor, unlock_descriptor
 
 from engine.problems import KulaError
-from kula_log.support.atomic_write import cause_of
+from kula_log.support.atomic_write import cause_of, replacing
 from kula_log.support.file_stamp import FileStamp
 
 PATIENCE: Final = 10.0  # seconds; another recorder needs the lock for one write
@@ -78,6 +78,14 @@ def replace_end(stream: FileIO, offset: int, old: bytes, new: bytes, newline: by
         raise
 
 
+def replace_whole(path: Path, data: bytes) -> None:
+    """Put a new file in a locked one's place, so that a kill leaves the old or the new."""
+    real = path.resolve()
+    with replacing(real) as scratch:
+        scratch.write_bytes(data)
+    _sync_folder(real.parent)
+
+
 def keep_aside(path: Path, text: bytes) -> None:
     """Add text to the end of a file of scraps, durably."""
     with path.open("ab") as scraps:
@@ -93,7 +101,7 @@ def _acquire(path: Path) -> FileIO:
         # Opened afresh each time, since an editor saves by putting a new file in its place.
         stream = FileIO(path, "r+")
         try:
-            if _try_lock(stream):
+            if _try_lock(stream) and os.path.samestat(os.fstat(stream.fileno()), path.stat()):
                 return stream
         except BaseException:
             stream.close()

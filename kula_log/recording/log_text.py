@@ -4,21 +4,23 @@ import re
 from typing import Final
 
 from engine.events import End, Event, Note
-from kula_log.formats.notation.events import split_time
+from kula_log.formats.notation.punctuation import split_time
 from kula_log.formats.notation.tokens import Words
+from kula_log.support.decoding import BOM, codec_of, is_unicode, readable
 
-_WIDE: Final = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
-_MARK: Final = "\ufeff"
 _LINE: Final = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)")
-_NOT_UTF8: Final = re.compile("[\udc80-\udcff]")
-_FREE_TEXT: Final = ("title", "tag", "simulation")  # header lines in which # is no comment
+_NO_COMMENTS: Final = ("title", "tag", "simulation")  # header lines in which # is text
+
+
+class NeedsUnicodeError(Exception):
+    """A line has a character that the file's Windows-1252 cannot hold."""
 
 
 class LogText:
     """The whole lines of a file, and the `tail` of bytes after the last line end."""
 
     def __init__(self, data: bytes) -> None:
-        self._codec = next((codec for codec in _WIDE if _begins_as(data, codec)), "utf-8")
+        self._codec = codec_of(data)
         # Either handler gives back the very bytes that it read, whatever they are.
         self._errors = "surrogateescape" if self._codec == "utf-8" else "surrogatepass"
         unit = len("\n".encode(self._codec))
@@ -26,13 +28,13 @@ class LogText:
             text = data[: len(data) - len(data) % unit].decode(self._codec, self._errors)
         except UnicodeDecodeError:  # not text at all, which the reader will report
             text = ""
-        self._mark = self._as_read(_MARK) if text.startswith(_MARK) else b""
-        whole = text[: max(text.rfind("\n"), text.rfind("\r")) + 1].removeprefix(_MARK)
+        self._mark = self._as_read(BOM) if text.startswith(BOM) else b""
+        whole = text[: max(text.rfind("\n"), text.rfind("\r")) + 1].removeprefix(BOM)
         self.lines: list[str] = _LINE.findall(whole)
         self.tail = data[len(self._mark) + len(self._as_read(whole)) :]
         first = self.lines[0] if self.lines else "\n"
         self._newline = first[len(first.rstrip("\r\n")) :]
-        self._is_windows_1252 = _NOT_UTF8.search(whole) is not None
+        self._is_windows_1252 = self._codec == "utf-8" and not is_unicode(whole)
 
     @property
     def tail_text(self) -> str:
@@ -51,6 +53,9 @@ class LogText:
         """Return new lines as this file would have them."""
         return b"".join(self._encode(line + self._newline) for line in lines)
 
+    def within_encoding(self, text: str) -> str:
+        return text.encode("ascii", "backslashreplace").decode() if self._is_windows_1252 else text
+
     def offset(self, number: int) -> int:
         """Return where a line begins. Lines count from 1."""
         return len(self._mark) + len(self._as_read("".join(self.lines[: number - 1])))
@@ -61,8 +66,8 @@ class LogText:
     def comment_on(self, number: int, event: Event | None = None) -> bytes:
         """Return a line's comment as a line of its own. Give its event, if it has one."""
         line = self.lines[number - 1]
-        words = split_time(" ".join(line.split()))[1]
-        free = isinstance(event, Note | End) if event else words.peek() in _FREE_TEXT
+        words = Words(split_time(" ".join(line.split()))[1])
+        free = isinstance(event, Note | End) if event else words.peek() in _NO_COMMENTS
         return b"" if free else self._as_read(_comment(line, words))
 
     def comments_from(self, number: int) -> bytes:
@@ -72,29 +77,26 @@ class LogText:
     def _as_read(self, text: str) -> bytes:
         return text.encode(self._codec, self._errors)
 
+    def as_utf8(self) -> bytes:
+        """Return a file in Windows-1252 as UTF-8, with a BOM so that Windows knows it for that."""
+        lines = (*self.lines, self.tail.decode(self._codec, self._errors))
+        return "".join([BOM, *map(readable, lines)]).encode()
+
     def _encode(self, line: str) -> bytes:
-        if self._is_windows_1252:
-            # The reader tries UTF-8 first on each line, so that can carry what this cannot.
-            narrow = line.encode("cp1252", "replace")
-            if narrow.decode("cp1252") == line and _NOT_UTF8.search(
-                narrow.decode("utf-8", self._errors)
-            ):
-                return narrow
-        return line.encode(self._codec)
+        if not self._is_windows_1252:
+            return line.encode(self._codec)
+        narrow = line.encode("cp1252", "replace")
+        if readable(narrow.decode("utf-8", self._errors)) != line:
+            raise NeedsUnicodeError
+        return narrow
 
 
 def _first_said(lines: list[str]) -> str:
     return next((line for line in map(str.strip, lines) if line and line[0] != "#"), "")
 
 
-def _begins_as(data: bytes, codec: str) -> bool:
-    start = data[: len("ab".encode(codec))].decode(codec, "replace")
-    plain = len(start) == 2 and start.isascii() and "\0" not in start
-    return plain or start.startswith(_MARK)
-
-
 def _comment(line: str, words: Words) -> str:
-    if words.stop == len(words.tokens):
+    if not words.has_comment:
         return ""
     quoted = words.text(0, words.stop).count("#")
     return "#" + line.split("#", quoted + 1)[-1]

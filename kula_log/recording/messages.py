@@ -12,7 +12,7 @@ from engine.state import State
 from engine.turns import next_to_open
 from engine.words import fold, join, nearest
 from kula_log.formats.spelling import islands_of
-from kula_log.recording.live_game import Table
+from kula_log.recording.live_game import LiveGame
 from kula_log.render.narration import Beat, pegs
 from kula_log.render.wording import amount_of, turn_name
 
@@ -22,7 +22,7 @@ NOT_FOR_KULA: Final = (
 )
 
 
-def situation(table: Table) -> str:
+def situation(table: LiveGame) -> str:
     """Say in a few words where the game stands."""
     state = table.state
     if state.finished_by:
@@ -37,7 +37,7 @@ def situation(table: Table) -> str:
     return turn
 
 
-def cautions(table: Table, events: Sequence[Event]) -> Iterator[str]:
+def cautions(table: LiveGame, events: Sequence[Event]) -> Iterator[str]:
     """Yield doubts about events that are not yet recorded, where the engine has none."""
     for event in events:
         if isinstance(event, Adjust) and any(c.prestige or c.vp for c in event.changes):
@@ -52,7 +52,7 @@ def cautions(table: Table, events: Sequence[Event]) -> Iterator[str]:
             yield f"{island} is a new island{doubt}."
 
 
-def totals(table: Table, beats: Sequence[Beat]) -> str:
+def totals(table: LiveGame, beats: Sequence[Beat]) -> str:
     """Say where the prestige and VP pegs that have just moved now stand."""
     scored = (peg for beat in beats for peg in beat.pegs if peg.track in ("prestige", "vp"))
     moved = [table.state.players[name] for name in dict.fromkeys(peg.player for peg in scored)]
@@ -60,14 +60,14 @@ def totals(table: Table, beats: Sequence[Beat]) -> str:
     return f"Now: {now}" if now else ""
 
 
-def pegs_back(table: Table, undone: Event) -> str:
+def pegs_back(table: LiveGame, undone: Event) -> str:
     """Say how the pegs go back, now that this event is out of the log."""
     moves = pegs(preview(table.state, undone).journal.ledger)
     back = ", ".join(f"{peg.player} {amount_of(-peg.amount, peg.track)}" for peg in moves)
     return f"Move back: {back}" if back else ""
 
 
-def may_play_on(table: Table) -> bool:
+def may_play_on(table: LiveGame) -> bool:
     """Whether the last event is the rot that finished the game."""
     return table.state.finished_by == "prestige" and isinstance(table.events[-1], Rot)
 

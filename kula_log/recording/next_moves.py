@@ -24,7 +24,7 @@ from engine.moves import Move, legal_gifts, legal_returns
 from engine.problems import MAY_STAND, IllegalEventError
 from engine.referee import preview
 from engine.state import State
-from kula_log.recording.live_game import Table
+from kula_log.recording.live_game import LiveGame
 from kula_log.recording.messages import stood
 
 _ONLY_WARNINGS = (*MAY_STAND, "late-return")
@@ -62,7 +62,7 @@ def due_to_return(state: State) -> list[str]:
     exchange = state.exchange
     if exchange is None:
         return []
-    latest = [gift for gift in exchange.unanswered if gift is exchange.gifts[-1]]
+    latest = [gift for gift in exchange.unanswered if gift is exchange.last_gift]
     return [gift.recipient for gift in latest or exchange.unanswered]
 
 
@@ -82,9 +82,9 @@ def item_of(move: Move) -> str:
     return f"{last.source} {last.size} {last.kind}".removeprefix("held ")
 
 
-def colours(table: Table) -> list[str]:
+def colours(game: LiveGame) -> list[str]:
     """Return the colours in play, then the other usual ones."""
-    return list(dict.fromkeys([*table.colours, *(name for name in COLOURS if name != "gray")]))
+    return list(dict.fromkeys([*game.colours, *(name for name in COLOURS if name != "gray")]))
 
 
 def neighbours(state: State, island: str) -> list[str]:
@@ -92,52 +92,52 @@ def neighbours(state: State, island: str) -> list[str]:
     return sorted(state.routes.get(island, ()))
 
 
-def may_explore(table: Table, player: str) -> bool:
+def may_explore(game: LiveGame, player: str) -> bool:
     # Any two islands will do to ask, since only the player's right is in question.
-    one, other, *_ = *table.header.islands, "here", "there"
-    return is_clean(table.state, Explore(player, (one, other)), but=["route-taken"])
+    one, other, *_ = *game.header.islands, "here", "there"
+    return is_clean(game.state, Explore(player, (one, other)), but=["route-taken"])
 
 
-def may_deliver(table: Table, player: str) -> bool:
-    return is_clean(table.state, Deliver(player, (_any_island(table),)))
+def may_deliver(game: LiveGame, player: str) -> bool:
+    return is_clean(game.state, Deliver(player, (_any_island(game),)))
 
 
-def may_build(table: Table, player: str) -> bool:
-    return is_clean(table.state, Build(player, "proa"))
+def may_build(game: LiveGame, player: str) -> bool:
+    return is_clean(game.state, Build(player, "proa"))
 
 
-def may_build_kahuna(table: Table, player: str, *, bent: bool = False) -> bool:
+def may_build_kahuna(game: LiveGame, player: str, *, bent: bool = False) -> bool:
     overlooked = ["too-many-kahuna", "opening-short"] if bent else []
-    return is_clean(table.state, Build(player, "kahuna", _any_island(table)), but=overlooked)
+    return is_clean(game.state, Build(player, "kahuna", _any_island(game)), but=overlooked)
 
 
-def route_ends(table: Table, start: str | None) -> list[str]:
+def route_ends(game: LiveGame, start: str | None) -> list[str]:
     """Return the known islands at which an unclaimed route may begin, or end after `start`."""
-    state, board = table.state, table.header.board
+    state, board = game.state, game.header.board
     if board and board.routes:
         drawn = {ends for one, other, _ in board.routes for ends in ((one, other), (other, one))}
         free = (ends for ends in drawn if not state.owners(*ends))
         return sorted({other for one, other in free if start in (None, one)})
     return sorted(
         island
-        for island in table.islands
+        for island in game.islands
         if island != start and not (start and state.owners(start, island))
     )
 
 
-def next_stops(table: Table, player: str, colour: str | None, path: Sequence[str]) -> list[str]:
+def next_stops(game: LiveGame, player: str, colour: str | None, path: Sequence[str]) -> list[str]:
     """Return the islands that a delivery may begin at, or sail on to."""
     if not path:
-        return sorted(table.state.shores or table.islands)
+        return sorted(game.state.shores or game.islands)
     return [
         island
-        for island in neighbours(table.state, path[-1])
-        if island not in path and is_clean(table.state, Deliver(player, (*path, island), colour))
+        for island in neighbours(game.state, path[-1])
+        if island not in path and is_clean(game.state, Deliver(player, (*path, island), colour))
     ]
 
 
-def _any_island(table: Table) -> str:
-    return next(iter(table.islands), "here")
+def _any_island(game: LiveGame) -> str:
+    return next(iter(game.islands), "here")
 
 
 def _could_stand(state: State, name: str, to: str | None) -> list[Move]:

@@ -1,7 +1,8 @@
 """Finding a name from its first letters."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from engine.events import TRACKS
 from engine.words import fold, join, quote, suggest
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.tokens import END, Words
@@ -34,7 +35,7 @@ def take(words: Words, names: Iterable[str], what: str) -> str:
     if words.peek() == END:
         raise words.unexpected(what)
     choices = list(names)
-    word = words.phrase(words.index + name_length(words, choices), what)
+    word = words.phrase(words.index + name_length(words, choices), what, as_typed=False)
     if name := find(word, choices):
         return name
     raise UnreadableError(f"{quote(word)} is not {what}. {suggest(word, choices)}".strip())
@@ -46,3 +47,17 @@ def name_length(words: Words, names: Iterable[str]) -> int:
     return max(
         (len(name.split()) for name in names if rest.startswith(f"{fold(name)} ")), default=1
     )
+
+
+class ShortWords(Words):
+    """Words in which the first letters of a unit or a piece are enough."""
+
+    __slots__ = ()
+
+    def expect(self, meanings: Mapping[str, str], what: str) -> str:
+        if self.peek() in meanings:
+            return super().expect(meanings, what)
+        # Points come before pieces, so that "p" is prestige even where proas could be counted.
+        terms = dict.fromkeys(meanings.values())
+        tracks = beginning_with(self.peek(), [term for term in terms if term in TRACKS])
+        return take(self, tracks or terms, what)

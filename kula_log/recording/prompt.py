@@ -11,11 +11,13 @@ from engine.header import Header
 from engine.problems import IllegalEventError, KulaError
 from engine.replay import Replay
 from engine.words import count, fold, join
-from kula_log.formats.notation.events import split_time
+from kula_log.formats.notation.events import Events
+from kula_log.formats.notation.punctuation import split_time
+from kula_log.formats.notation.tokens import Words
 from kula_log.formats.notation.writer import Writer
 from kula_log.recording import header_editing, messages
 from kula_log.recording.recorder import LogChangedError, Recorder
-from kula_log.recording.shorthand import Events, expand
+from kula_log.recording.shorthand import expand
 from kula_log.render.narration import Beat, outcome
 from kula_log.render.wording import ASSUMED_BRACKETS
 
@@ -31,6 +33,8 @@ Type a full line, or shorthand. Any unique start of a name will do.
   m r t            market red at Tonga
   c a 12p 9v       check Ana 12 prestige 9 vp (compares the pegs with the log)
   ad a -2v +4f     adjust Ana -2 vp +4 fish
+  a h 21p 30v      Ana has 21 prestige 30 vp (trusts the pegs; also a p, for passes)
+  gap              you missed something; if turns went by, resume turn 6
   rot              ends the turn; also note TEXT, and end CAUSE for the game
 Items are sf, lf, ss and ls: small or large, fish or shell. Before them, b means
 bought, f fresh and s stale. Quote a new island if it begins a known one.
@@ -39,6 +43,7 @@ Commands: undo (u), standings (s), help (?), quit (q), and stood (y) if offered.
 ASK_PLAYERS: Final = 'Name the players in seat order, as in "players Ana, Ben, Cy".'
 
 _PLAY_ON: Final = 'If the table plays on, type "stood".'
+_EITHER: Final = ("has", "resume")  # header lines before the first event, and events after it
 _COMMANDS: Final = {
     **dict.fromkeys(("undo", "u"), "undo"),
     **dict.fromkeys(("standings", "s"), "standings"),
@@ -165,7 +170,7 @@ class Scribe:
         yield from self.refuse_held()
         if kind == "turn":
             yield from _heading(recorder, line)
-        elif kind not in (None, "event"):
+        elif kind not in (None, "event") and not (kind in _EITHER and recorder.table.events):
             yield from self._amend(recorder, line)
         elif self._watching:
             yield from self._write(recorder, line)
@@ -262,7 +267,7 @@ class Scribe:
 
 
 def _heading(recorder: Recorder, line: str) -> Iterator[Reply]:
-    turn, words = recorder.table.state.turn, split_time(line)[1]
+    turn, words = recorder.table.state.turn, Words(split_time(line)[1])
     words.index = 1
     words.skip(":")
     if words.number("a turn's number") not in (turn, max(turn, 1)):
@@ -274,8 +279,8 @@ def _confirm(recorder: Recorder, beat: Beat) -> Iterator[Reply]:
     if beat.event.type == "rot":
         yield Say("peg", f"  {beat.text}")
     yield from (Say("peg", f"  {peg}") for peg in beat.pegs)
-    for problem in beat.problems:
-        yield Say("warning", f"  warning {problem.code}: {problem.message}")
+    for problem in (*beat.problems, *beat.hints):
+        yield Say("warning", f"  {problem.severity} {problem.code}: {problem.message}")
 
 
 def _notices(recorder: Recorder) -> Iterator[Reply]:

@@ -1,11 +1,13 @@
 """The recorder: checked events onto the end of a log, each on disk before the call returns."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from functools import wraps
 from io import FileIO
 from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
 
 from msgspec import structs
 
@@ -17,16 +19,20 @@ from engine.replay import Replay, replay
 from engine.words import quote
 from kula_log.formats.files import StrPath
 from kula_log.formats.json import lines as json_lines
-from kula_log.formats.notation.writer import Writer
+from kula_log.formats.notation.punctuation import SEPARATOR
+from kula_log.formats.notation.writer import Writer, looks_like_header
 from kula_log.formats.text import MAX_GAME, MAX_LINE, MAX_LINES
 from kula_log.recording import locked_file, resuming
 from kula_log.recording.header_editing import checked_header
-from kula_log.recording.live_game import Table
-from kula_log.recording.log_text import LogText
+from kula_log.recording.live_game import LiveGame
+from kula_log.recording.log_text import LogText, NeedsUnicodeError
 from kula_log.recording.messages import may_play_on
 from kula_log.render.narration import Beat
 from kula_log.support.escaping import printable
 from kula_log.support.file_stamp import FileStamp
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class LogChangedError(KulaError):
@@ -35,6 +41,22 @@ class LogChangedError(KulaError):
 
 class NoGameError(KulaError):
     """The log holds no game to resume."""
+
+
+def _in_unicode_if_need_be(
+    change: Callable[Concatenate["Recorder", P], T],
+) -> Callable[Concatenate["Recorder", P], T]:
+    """Make a change again in UTF-8 if the log's own encoding cannot hold it."""
+
+    @wraps(change)
+    def attempt(recorder: "Recorder", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return change(recorder, *args, **kwargs)
+        except NeedsUnicodeError:
+            recorder._save_as_utf8()
+            return change(recorder, *args, **kwargs)
+
+    return attempt
 
 
 class Recorder:
@@ -47,7 +69,7 @@ class Recorder:
     `notices` gathers what was done about an unended last line, for the caller to show.
     """
 
-    table: Table  # what the prompt and the page work from; programs should use `result`
+    table: LiveGame  # what the prompt and the page work from; programs should use `result`
     _data: bytearray  # the file as last read or written
     _stamp: FileStamp | None  # of the file, when it was last known to be `_data`
     _text: LogText
@@ -64,17 +86,27 @@ class Recorder:
         header = header and checked_header(header)
         if header is None and not os.path.lexists(self._file):
             raise self._no_game()
+        self._open(header, another)
+
+    @_in_unicode_if_need_be
+    def _open(self, header: Header | None, another: bool) -> None:
         with locked_file.locked(self._file, create=header is not None) as stream:
             game = self._read(stream, confirmed=[])
             if header is not None:
                 if game is not None and not another:
-                    raise KulaError(f"{path} already holds a game. Resume it, or name a new log.")
-                lines = [""] * bool(game and not self._is_json) + self._header_lines(header)
+                    raise KulaError(
+                        f"{self.path} already holds a game. Resume it, or name a new log."
+                    )
+                lines = self._header_lines(header)
+                if game and not self._is_json:
+                    lines.insert(
+                        0, SEPARATOR if any(map(looks_like_header, game.events[-1:])) else ""
+                    )
                 self._replace(stream, len(self._data), self._text.encode(*lines))
             elif game is None:
                 raise self._no_game()
             else:
-                self.table = Table(game)
+                self.table = LiveGame(game)
 
     def __repr__(self) -> str:
         return f"<Recorder of {self.path}, {len(self.table.events)} events>"
@@ -84,6 +116,7 @@ class Recorder:
         """The game so far. Later events do not change the object that this returns."""
         return replay(self.table.game)
 
+    @_in_unicode_if_need_be
     def append(self, *events: Event) -> list[Beat]:
         """Write all of these events or none, and return what each did.
 
@@ -102,7 +135,7 @@ class Recorder:
                 locked_file.replace_end(stream, len(self._data), b"", added, self._text.encode(""))
             except BaseException:
                 del self.table.events[kept:], self.table.lines[kept:]
-                self.table = Table(self.table.game)
+                self.table = LiveGame(self.table.game)
                 raise
             self._line_count += len(events)
             self._data += added
@@ -120,6 +153,7 @@ class Recorder:
             self._replace_last(stream)
         return event
 
+    @_in_unicode_if_need_be
     def play_on(self) -> None:
         """Mark the rot that has just finished the game as `stood`, so that the game goes on."""
         with self._changing() as stream:
@@ -128,6 +162,7 @@ class Recorder:
                 raise KulaError("The last event is not a rot that finished the game.")
             self._replace_last(stream, structs.replace(rot, stood=True))
 
+    @_in_unicode_if_need_be
     def amend(self, header: Header) -> None:
         """Change the header of a game that has no events yet. Comments stay."""
         header = checked_header(header)
@@ -154,6 +189,11 @@ class Recorder:
                 )
             yield stream
 
+    def _save_as_utf8(self) -> None:
+        with locked_file.locked(self._file) as stream:
+            locked_file.replace_whole(self._file, LogText(stream.readall()).as_utf8())
+        self.notices.append(f"{self.path} is now saved as UTF-8, which can hold any name.")
+
     def _catch_up(self, stream: FileIO) -> bool:
         stamp = locked_file.stamp(stream)
         if locked_file.holds(stream, self._data, same_stamp=stamp == self._stamp):
@@ -167,7 +207,7 @@ class Recorder:
             self._data, self._text, self._is_json, self._line_count = before
             raise
         changed = (game.header, list(game.events)) != (self.table.header, self.table.events)
-        self.table = Table(game)
+        self.table = LiveGame(game)
         return changed
 
     def _read(self, stream: FileIO, confirmed: list[Event]) -> Game | None:
@@ -200,7 +240,7 @@ class Recorder:
             locked_file.keep_aside(scraps, f"{torn}\n".encode())
             remark, where = b"", f"in {scraps.name}"
         else:
-            remark, where = text.encode(f"# torn: {torn}"), "as a comment"
+            remark, where = text.encode(f"# torn: {text.within_encoding(torn)}"), "as a comment"
         self._write(stream, len(self._data) - len(text.tail), remark)
         self.notices.append(
             f"The last line was cut off, and is kept {where}: {torn[:200]}\n"
@@ -222,7 +262,7 @@ class Recorder:
         game = resuming.last_game(self.path, bytes(self._data[:offset]) + end)
         resuming.require_sound(game)
         self._write(stream, offset, end)
-        self.table = Table(game)
+        self.table = LiveGame(game)
 
     def _write(self, stream: FileIO, offset: int, end: bytes) -> None:
         data = bytes(self._data)

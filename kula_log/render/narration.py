@@ -8,8 +8,9 @@ from msgspec import Struct
 
 from engine import events as e
 from engine.events import TRACKS, Event, Track
-from engine.journal import Handover, ItemStep, Journal, LedgerRow, of_events
+from engine.journal import Handover, Item, ItemStep, Journal, LedgerRow, of_events
 from engine.problems import Problem
+from engine.reasons import REASONS
 from engine.replay import Replay
 from engine.words import count, join
 from kula_log.render.wording import TRACK_NAMES, amount_of, clause
@@ -26,7 +27,8 @@ class Peg(Struct, frozen=True):
     @property
     def why(self) -> str:
         if len(self.clauses) == 1:
-            return f"for {self.clauses[0][1]}"
+            words = self.clauses[0][1]
+            return words if words == REASONS["has"] else f"for {words}"
         return f"({', '.join(f'{amount} for {words}' for amount, words in self.clauses)})"
 
     def __str__(self) -> str:
@@ -42,13 +44,17 @@ class Beat(Struct, frozen=True):
     text: str
     pegs: tuple[Peg, ...]
     problems: tuple[Problem, ...]
+    hints: tuple[Problem, ...] = ()
 
 
 def narrate(result: Replay) -> list[Beat]:
     """Tell every applied event."""
-    journal, warnings = result.journal, defaultdict(list)
+    journal, warnings, hints = result.journal, defaultdict(list), defaultdict(list)
     for problem in result.problems:
         warnings[problem.seq].append(problem)
+    for hint in result.hints:
+        if hint.line == result.game.line_of(hint.seq):
+            hints[hint.seq].append(hint)
     return [
         Beat(
             seq,
@@ -57,6 +63,7 @@ def narrate(result: Replay) -> list[Beat]:
             tell(event, journal, seq),
             pegs(result.rows_of(seq)),
             tuple(warnings[seq]),
+            tuple(hints[seq]),
         )
         for seq, (turn, event) in enumerate(zip(result.event_turns, result.events, strict=True), 1)
     ]
@@ -88,6 +95,12 @@ def outcome(result: Replay) -> str:
         return f"The game is unfinished: the log stops in {where}."
     score = next(player.score for player in result.players if player.won)
     won = "wins" if len(result.winners) == 1 else "share the win"
+    if result.unsure:
+        return (
+            f"By the points that were recorded, {join(result.winners)} {won} with {score:,}. The"
+            f" true result may differ, since the totals of {join(result.unsure)} were not restated"
+            f" after a gap. {ending(result)}"
+        )
     return f"{join(result.winners)} {won} with {score:,}. {ending(result)}"
 
 
@@ -97,6 +110,7 @@ def ending(result: Replay) -> str:
     if result.ended_by_track:
         line = result.rules.prestige_end
         there = join(player.name for player in result.players if player.prestige >= line)
+        there = there or "the log's totals"  # which were restated afterwards
         return f"The game ended{when}, when {there} reached the Prestige Track's end at {line}."
     cause = result.stated_end
     return f"The game was ended{when}{f': {cause}' if cause else '.'}"
@@ -104,6 +118,11 @@ def ending(result: Replay) -> str:
 
 def tell(event: Event, journal: Journal, seq: int) -> str:
     """Tell one event, from any journal that covers it."""
+    unknown = (change for change in getattr(event, "changes", ()) if change.unknown)
+    return " ".join([_tell_action(event, journal, seq), *map(_tell_unknown, unknown)])
+
+
+def _tell_action(event: Event, journal: Journal, seq: int) -> str:
     match event:
         case e.Explore():
             return f"{event.player} explores the route from {event.route[0]} to {event.route[1]}."
@@ -127,6 +146,7 @@ def tell(event: Event, journal: Journal, seq: int) -> str:
             return f"{event.player} moves a kahuna from {event.leaving} to {event.at}."
         case e.Build():
             where = f" at {event.at}" if event.at else ""
+            where += " for this turn only" if event.this_turn else ""
             return f"{event.player} builds {_a(event.piece)}{where}."
         case e.Market(change=1):
             return f"{_a(f'{event.colour} market', 'A')} comes out at {event.at}."
@@ -144,8 +164,36 @@ def tell(event: Event, journal: Journal, seq: int) -> str:
             return f"Note: {event.text}"
         case e.End():
             return f"The game ends{f': {event.cause}' if event.cause else '.'}"
+        case e.Discard():
+            return f"{event.player} discards a {of_events(journal.steps, seq)[-1].item}."
+        case e.Gap(turn=None):
+            return "Some events were not recorded here."
+        case e.Gap():
+            return f"Some events were not recorded here, and the log resumes in turn {event.turn}."
+        case e.Has():
+            return f"By the table, {event.player} has {_restated(event)}."
+        case e.Pass():
+            return f"{event.player} passes."
         case _:
             assert_never(event)
+
+
+def _tell_unknown(change: e.Change) -> str:
+    tracks = join(TRACK_NAMES[track] for track in change.unknown)
+    return f"The change in {change.player}'s {tracks} was not recorded."
+
+
+def _restated(event: e.Has) -> str:
+    totals = ((getattr(event, track), TRACK_NAMES[track]) for track in TRACKS)
+    pieces = ((event.proas, "proa"), (event.explorers, "explorer"))
+    things = [
+        *(f"{total} {track}" for total, track in totals if total is not None),
+        *(count(number, piece) for number, piece in pieces if number is not None),
+        *(f"a {Item(0, kula.kind, kula.size, kula.stale)}" for kula in event.kula),
+        *(f"the route from {one} to {other}" for one, other in event.routes),
+        *(f"a kahuna at {island}" for island in event.kahuna),
+    ]
+    return join(things) or "nothing new"
 
 
 def _given(gift: Handover) -> str:
@@ -166,4 +214,4 @@ def _tell_rot(steps: list[ItemStep]) -> str:
 
 
 def _a(noun: str, article: str = "a") -> str:
-    return f"{article}{'n' * (noun[0].lower() in 'aeiou')} {noun}"
+    return f"{article}n {noun}" if noun[0].lower() in "aeiou" else f"{article} {noun}"

@@ -29,6 +29,8 @@ def summary(result: Replay) -> dict[str, Any]:
             for player in result.players
         ],
         "problems": [problem_fields(problem) for problem in result.problems],
+        "hints": [problem_fields(hint) for hint in result.hints],
+        "partial": result.partial,
     }
 
 

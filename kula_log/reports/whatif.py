@@ -56,6 +56,8 @@ def verdict(what: WhatIf) -> list[str]:
     if what.dropped:
         dropped = count(what.dropped, "event is", "events are")
         said.append(f"{dropped} left out, since these rules lack them.")
+    if recorded.gaps:
+        said.append("The log has a gap. What was missed keeps the points that the table gave it.")
     if recorded.status == "broken":
         used = count(len(recorded.events), "event")
         said.append(f"The log is broken, so this uses only the {used} before its error.")

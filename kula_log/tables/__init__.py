@@ -23,5 +23,6 @@ TABLES: dict[str, AnyTable] = {
         games.settings,
         games.tags,
         games.problems,
+        games.hints,
     )
 }

@@ -27,7 +27,9 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
     Column("player_count", "INTEGER", "The number of players."),
     Column("turns", "INTEGER", "The turn of the last explore, deliver, build or rot."),
     Column("events", "INTEGER", "The number of events applied."),
-    Column("partial", "BOOLEAN", "Whether it begins from a position or is a score sheet."),
+    Column(
+        "partial", "BOOLEAN", "Whether it begins from a position, has gaps or is a score sheet."
+    ),
     Column("end_cause", "VARCHAR", "prestige, or the words of the end line; null if not finished."),
     Column("winners", "VARCHAR", "The winners' names, with commas; null if not finished."),
     Column("tracks_resources", "BOOLEAN", "Whether fish and shell balances are known."),
@@ -38,6 +40,8 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
     Column("warnings", "INTEGER", "The number of warnings."),
     PATH,
     Column("line", "INTEGER", "The line of that file on which the game begins."),
+    Column("gaps", "INTEGER", "The number of gaps, and of events with an unknown amount."),
+    Column("hints", "INTEGER", "The number of hints."),
 )
 def games(result: Replay) -> Rows:
     header, source = result.header, result.game.source
@@ -64,6 +68,8 @@ def games(result: Replay) -> Rows:
         len(result.journal.warnings),
         source.path,
         source.line,
+        len(result.gaps),
+        len(result.hints),
     )
 
 
@@ -181,6 +187,19 @@ def track_measures(result: Replay) -> Rows:
 )
 def problems(result: Replay) -> Rows:
     return ((p.path, p.line, p.seq, p.severity, p.code, p.message) for p in result.problems)
+
+
+@table(
+    "A row for each hint: a doubt about a line that was still read.",
+    PATH,
+    Column("line", "INTEGER", "The line of that file."),
+    Column("seq", "INTEGER", "The number of the event on or above that line, or 0 for the header."),
+    Column("severity", "VARCHAR", "Always hint, so that the table has the shape of problems."),
+    Column("code", "VARCHAR", "The kind of doubt, such as doubtful-island."),
+    Column("message", "VARCHAR", "How the line was read, and what to write if that is wrong."),
+)
+def hints(result: Replay) -> Rows:
+    return ((h.path, h.line, h.seq, h.severity, h.code, h.message) for h in result.hints)
 
 
 # A model's names, values and the types of those, since 1 equals true but is written otherwise.

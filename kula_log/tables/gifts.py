@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from polars import LazyFrame
 
 ITEM = Column("item", "INTEGER", "The item's number in its game, kept from purchase to discard.")
+_LAST_STEPS = ("rotted", "discarded")
 KIND = Column("kind", "VARCHAR", "fish or shell.")
 
 
@@ -131,15 +132,17 @@ def gifts(handovers: "LazyFrame", ledger: "LazyFrame") -> "LazyFrame":
     ITEM,
     KIND,
     Column("size", "VARCHAR", "small or large, at the last."),
-    Column("source", "VARCHAR", "bought, start (in the position), or supplied (a gift stood)."),
+    Column("source", "VARCHAR", "bought, start (stated as held), or supplied (a gift stood)."),
     Column("first_holder", "VARCHAR", "Who bought it, or first had it."),
     Column("seq", "INTEGER", "The event at which it came into play; 0 for the position."),
     Column("turn", "INTEGER", "The turn in which it came into play."),
     Column("times_given", "INTEGER", "How often it changed hands."),
     Column("enhanced", "BOOLEAN", "Whether it was enhanced."),
     Column("last_holder", "VARCHAR", "Who had it last."),
-    Column("discarded_seq", "INTEGER", "The rot that discarded it; null if it is still held."),
-    Column("discarded_turn", "INTEGER", "The turn of that rot."),
+    Column(
+        "discarded_seq", "INTEGER", "The rot or discard that ended it; null if it is still held."
+    ),
+    Column("discarded_turn", "INTEGER", "The turn of that event."),
 )
 def kula(result: Replay) -> Rows:
     journal = result.journal
@@ -152,7 +155,7 @@ def kula(result: Replay) -> Rows:
         times_given[gift.item.number] += 1
         holders[gift.item.number] = gift.recipient
     enhanced = {step.item.number for step in journal.steps if step.step == "enhanced"}
-    rots = {step.item.number: step for step in journal.steps if step.step == "rotted"}
+    rots = {step.item.number: step for step in journal.steps if step.step in _LAST_STEPS}
     for first in arrivals:
         item, number = first.item, first.item.number
         rot = rots.get(number)

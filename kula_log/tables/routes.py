@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from engine.events import Deliver, Explore
+from engine.events import Deliver, Explore, Has
 from engine.replay import Replay
 from kula_log.tables.declaration import PLAYER, SEQ, TURN, Column, Rows, derived, part, table
 from kula_log.tables.events import events
@@ -16,7 +16,7 @@ MOVER = Column("player", "VARCHAR", "Who delivered.")
 
 
 @table(
-    "A row for each route that a player explored, or had in the starting position.",
+    "A row for each route that a player explored, or is stated to have.",
     SEQ,
     TURN,
     PLAYER,
@@ -31,6 +31,8 @@ def routes(result: Replay) -> Rows:
     for seq, event in enumerate(result.events, 1):
         if type(event) is Explore:
             yield seq, turns[seq - 1], event.player, event.route[0], event.route[1]
+        elif type(event) is Has:
+            yield from ((seq, turns[seq - 1], event.player, *route) for route in event.routes)
 
 
 @part(seq="INTEGER", from_island="VARCHAR", to_island="VARCHAR")

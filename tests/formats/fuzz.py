@@ -16,7 +16,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import kula_log
-from kula_log.formats.hints import hints
 from kula_log.formats.writing import dump
 from tests.formats.strategies import AWKWARD
 
@@ -99,7 +98,6 @@ def try_one(reader, sound, rng, folder):
     for game in games:
         assert kula_log.replay(game).status == "broken" or not game.source.unreadable
         assert game.id
-        list(hints(game))
     size = sum(len(game.events) for game in games)
     assert time.process_time() - began < PATIENCE + size / 10_000
     if size < 1000 and not any(game.source.unreadable for game in games):

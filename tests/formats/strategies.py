@@ -19,6 +19,7 @@ AWKWARD = (
     *("Fiji at 1", "Ana, Ben", "Ana: x", "#1", "A # B", ">", "-", ",", ":", '"', '"Ana"', '"a" b'),
     *("\\", "'", "''=x", "'=x", "=1+1", "=SUM(A1)", "+2", "+2 vp", "−2", "-x", "@x", "007", "3.0"),
     *("12", "1e3", "3/4", "March 3", "TRUE", "#N/A", "_x000D_", 'json:"x"', "[19:42]", "type"),
+    *("gap", "pass", "Ana's turn", "Tonga.", "B.J.", "Tonga again", "x (+2 vp)", "“x”", "1.", "?"),
     *("sep=;", "a;b", "of turn", "🐚", "👩‍🔬", "{", "PK", "\u200b x", "\x00", "\x1b[2J", "x\ufeff"),
 )
 _PIECES = st.sampled_from([*AWKWARD, " ", "  ", "\n", "\r\n", "\t", "\u00a0", "\u2028", "\x85"])
@@ -39,8 +40,15 @@ def tuples(entries, least=0, most=3):
     return st.lists(entries, min_size=least, max_size=most).map(tuple)
 
 
+def pieces_held(island):
+    kula = tuples(st.builds(Kula, kinds, sizes, st.booleans()))
+    return *(st.none() | counts,) * 2, kula, tuples(st.tuples(island, island)), tuples(island)
+
+
 def events(player, island, colour, text=texts):
     change = st.builds(e.Change, player, amounts, amounts, amounts, amounts, st.just("") | text)
+    unknown = st.sampled_from([("vp",), ("prestige", "shells")])
+    change |= st.builds(e.Change, player, fish=amounts, unknown=unknown)
     changes, sources = tuples(change), ["fresh", "stale", "held"]
     terms = {"paid": st.none() | resources, "stood": st.booleans(), "time": times}
     item = (kinds, sizes, st.sampled_from(["bought", *sources]))
@@ -59,6 +67,13 @@ def events(player, island, colour, text=texts):
         st.builds(e.Check, player, total, total, total, total),
         st.builds(e.Note, text, time=times),
         st.builds(e.End, text),
+        st.builds(
+            e.Discard, player, kinds, sizes, st.sampled_from(sources), changes, st.booleans()
+        ),
+        st.builds(e.Build, player, pieces, changes=changes, this_turn=st.just(True)),
+        st.builds(e.Gap, st.none() | st.integers(1, 30), time=times),
+        st.builds(e.Has, player, *(total,) * 4, *pieces_held(island), time=times),
+        st.builds(e.Pass, player),
     )
 
 
@@ -67,10 +82,7 @@ def headers(players, island, colours):
     holdings = st.builds(
         Holdings,
         *(amounts,) * 4,
-        *(st.none() | counts,) * 2,
-        tuples(st.builds(Kula, kinds, sizes, st.booleans())),
-        tuples(st.tuples(island, island)),
-        tuples(island),
+        *pieces_held(island),
     )
     board = st.builds(
         Board,

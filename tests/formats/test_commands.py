@@ -4,7 +4,6 @@ import pytest
 
 import kula_log
 from kula_log.analysis.checking import check_logs
-from kula_log.formats.hints import hints
 from kula_log.formats.templates import write_template
 from kula_log.support.samples import samples_folder
 from tests.formats.helpers import read
@@ -58,13 +57,16 @@ def test_a_hint_is_not_a_problem(kula, tmp_path):
     )
     done = kula("check", "a.kula", "--strict")
     assert (done.returncode, done.stdout) == (0, "")
-    assert 'a.kula:4: hint: Is "Raratonga" (1 use) a slip for "Rarotonga"' in done.stderr
+    assert (
+        'a.kula:4: hint doubtful-island: Is "Raratonga" (1 use) a slip for "Rarotonga"'
+        in done.stderr
+    )
 
 
 @pytest.mark.parametrize(
     ("one", "other", "alike"),
     [
-        *(("Tonga", slip, True) for slip in ("Tnoga", "Tonag", "Tongaa", "Tona", "Tonga.")),
+        *(("Tonga", slip, True) for slip in ("Tnoga", "Tonag", "Tongaa", "Tona")),
         ("Fiji", "Fij", True),
         ("Bora Bora", "Borabora", True),
         ("Hawai'i", "Hawaii", True),
@@ -77,13 +79,15 @@ def test_a_hint_is_not_a_problem(kula, tmp_path):
 )
 def test_which_islands_look_like_one(one, other, alike):
     text = f"players Ana, Ben\nAna explores Rapa > {one}\nBen explores Rapa > {other}"
-    assert len(list(hints(read(text, "a.kula")))) == alike
-    assert not list(hints(read(f"islands Rapa, {one}, {other}\n{text}", "a.kula")))
+    assert len(read(text, "a.kula").source.hints) == alike
+    assert not read(f"islands Rapa, {one}, {other}\n{text}", "a.kula").source.hints
 
 
 def test_gains_in_place_of_running_totals_get_a_hint():
     sheet = "turn,Ana,Ben\n1,4/1,3/1\n2,2/1,3/1"
-    assert "a.csv:3: hint: Ana's prestige falls" in next(hints(read(sheet, "a.csv")))
+    assert "a.csv:3: hint falling-total: Ana's prestige" in str(
+        read(sheet, "a.csv").source.hints[0]
+    )
 
 
 def test_the_samples_get_no_hints():

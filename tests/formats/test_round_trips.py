@@ -9,12 +9,7 @@ from hypothesis import given, strategies as st
 import kula_log
 from engine.game import Game
 from engine.header import Header
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.json import lines as json_lines
-from kula_log.formats.notation.events import parse_event
-from kula_log.formats.notation.phrases import Cast
-from kula_log.formats.notation.shortcuts import Shortcuts
-from kula_log.formats.notation.writer import Writer
 from kula_log.support.samples import samples_folder
 from tests.formats import strategies
 
@@ -71,34 +66,3 @@ def test_the_samples_survive_in_one_file(suffix, tmp_path):
 def test_a_stranger_whose_name_begins_with_a_players_survives(tmp_path):
     events = [kula_log.Check("Mary Ann", vp=1), kula_log.Rot((kula_log.Change("Mary Ann", vp=1),))]
     round_trip([Game(Header(players=("Mary", "Ben")), events)], tmp_path / "a.kula")
-
-
-PLAYERS = ("Ana", "Mary Ann", "Mary")
-WORDS = ("red", "taro", "to", "at", ">", "-", "+2", "5", "vp", "for", ",", ":", "#", "stood", '"')
-plain_events = strategies.events(
-    st.sampled_from(PLAYERS),
-    st.sampled_from(["Fiji", "Bora", "Bora Bora", "Taro Reef", "Red Rock", "'Uvea"]),
-    st.sampled_from(["red", "taro"]),
-    st.sampled_from(["production", "Mary"]),
-)
-slips = st.none() | st.tuples(st.integers(0, 12), st.sampled_from([*WORDS, *PLAYERS, ""]))
-
-
-@given(st.lists(st.tuples(plain_events, slips), min_size=10), st.sampled_from([(), ("taro",)]))
-def test_shortcuts_never_differ_from_the_parser(lines, colours):
-    writer = Writer(Header(players=PLAYERS, colours=colours))
-    slow, quick = Cast(PLAYERS, (), colours), Cast(PLAYERS, (), colours)
-    shortcuts = Shortcuts(quick)
-    for event, slip in lines:
-        words = writer.line(event).split("] ")[-1].split()
-        if slip:
-            words[slip[0] : slip[0] + (not slip[1])] = slip[1].split()
-        line = " ".join(words)
-        assert (shortcuts.read(line) or parsed(line, quick)) == parsed(line, slow)
-
-
-def parsed(line, cast):
-    try:
-        return parse_event(line, cast)
-    except UnreadableError:
-        return None

@@ -4,7 +4,6 @@ import pytest
 
 import kula_log
 from kula_log import Adjust, Change, Game, Header
-from kula_log.formats.hints import hints
 from tests.engine.helpers import codes
 
 
@@ -32,7 +31,7 @@ def test_label_that_looks_like_a_change_survives_writing(tmp_path, suffix):
 
 
 def test_remark_after_an_island_gets_a_hint(play):
-    (hint,) = hints(play("Ana delivers to Tonga (long way)").game)
+    (hint,) = play("Ana delivers to Tonga (long way)").hints
     assert '"Tonga (long way)" (1 use) a slip for "Tonga"' in hint
 
 

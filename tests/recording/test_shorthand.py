@@ -7,7 +7,7 @@ from hypothesis import given, settings, strategies as st
 
 import kula_log as k
 from kula_log.recording.completion import completions
-from kula_log.recording.live_game import Table
+from kula_log.recording.live_game import LiveGame
 from kula_log.recording.shorthand import expand
 from tests.strategies import played_games
 
@@ -27,7 +27,7 @@ GIVEN = DELIVERED + "Ana gives Ben small fish\n"
 
 
 def table_after(lines, header=POSITION):
-    return Table(k.parse(header + lines, "test.kula")[0])
+    return LiveGame(k.parse(header + lines, "test.kula")[0])
 
 
 def expanded(line, after="", header=POSITION):
@@ -126,7 +126,7 @@ def test_a_whole_name_wins_over_a_longer_one():
 @settings(max_examples=10)
 @given(played_games())
 def test_full_notation_always_works(game):
-    table = Table(k.Game(game.header))
+    table = LiveGame(k.Game(game.header))
     for event in game.events:
         assert expand(table.notation(event), table) == (event,)
         table.play(event, line=1)

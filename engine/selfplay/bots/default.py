@@ -93,7 +93,7 @@ class DefaultBot(Bot):
                 if island not in visits:
                     rivals = (state.players[n] for n in state.shores[island] if n != me.name)
                     visits[island] = sorted(scales.of_visit(island, rival) for rival in rivals)
-                if gifts := len(me.kula) + int(purse + max(income, 0)) // price:
+                if gifts := me.hand.size + int(purse + max(income, 0)) // price:
                     worth += sum(visits[island][-gifts:])
             weighed.append((worth + self.whim * self.random.random(), delivery))
         return weighed

@@ -4,12 +4,12 @@ from typing import Final
 
 from msgspec import Struct, structs
 
-from engine.events import Gift, Kind, Resources, Size
+from engine.events import Gift, Resources
 from engine.journal import Item
 from engine.moves import Move
 from engine.payouts import Share, payout
 from engine.prices import price_of
-from engine.scoring import Terms, count_held
+from engine.scoring import Terms, terms_of
 from engine.selfplay.bots.outlook import Outlook, other_kind
 from engine.selfplay.pieces import purse
 from engine.state import Player, State
@@ -36,16 +36,8 @@ class Scales(Struct, gc=False):
         rival = state.players[event.to if isinstance(event, Gift) else exchange.mover]
         gift = None if isinstance(event, Gift) else exchange.gift_to_answer(self.me.name)
         stale = first.source == "stale"
-        terms = Terms(
-            event.kind,
-            event.size,
-            stale,
-            bought,
-            enhanced=len(move) == 2,
-            to_kahuna=exchange.island in rival.kahuna,
-            held=count_held(state.rules, rival.kula),
-            answers=(gift.item.kind, gift.item.size) if gift else None,
-        )
+        item, answers = Item(0, event.kind, event.size, stale), gift.item if gift else None
+        terms = terms_of(state.rules, item, rival, exchange.island, bought, len(move) == 2, answers)
         cost = price_of(state.rules, first) * self.resource
         if not bought:
             cost += self.of_item(stale)
@@ -56,8 +48,8 @@ class Scales(Struct, gc=False):
 
     def of_visit(self, island: str, rival: Player) -> float:
         """Return roughly what the chance to give to a rival on an island is worth."""
-        rules, item = self.state.rules, self.me.kula[0] if self.me.kula else None
-        gift = _offer(item, "fish", island in rival.kahuna, count_held(rules, rival.kula))
+        rules, item = self.state.rules, next(iter(self.me.hand), None)
+        gift = terms_of(rules, item or Item(0, "fish", "small"), rival, island, bought=not item)
         cost = self.of_item(item.stale) if item else rules.small_price * self.resource
         return max(self._of_gift(gift, rival, island) - cost, 0.0)
 
@@ -68,7 +60,8 @@ class Scales(Struct, gc=False):
             return worth
         item = next((item for item in rival.kula if item.kind == kind), None)
         if item or purse(rival) >= rules.small_price:
-            answer = _offer(item, kind, island in self.me.kahuna, 0, (gift.kind, gift.size))
+            offered, given = item or Item(0, kind, "small"), Item(0, gift.kind, gift.size)
+            answer = terms_of(rules, offered, self.me, island, not item, answers=given)
             theirs, own = payout(rules, answer)
             worth += _CHANCE_OF_ANSWER * (self._net(own, theirs) + self.of_item(stale=bool(item)))
         return worth
@@ -90,16 +83,3 @@ def paid_in_fish(state: State, me: Player, move: Move) -> Move:
     if len(move) == 2:
         return structs.replace(move[0], paid=paid), move[1]
     return (structs.replace(move[0], paid=paid),)
-
-
-def _offer(
-    item: Item | None,
-    kind: Kind,
-    to_kahuna: bool,
-    held: int,
-    answers: tuple[Kind, Size] | None = None,
-) -> Terms:
-    """Return the terms of handing over this item, or for none a new small one of this kind."""
-    if item is None:
-        return Terms(kind, "small", False, True, False, to_kahuna, held, answers)
-    return Terms(item.kind, item.size, item.stale, False, False, to_kahuna, held, answers)

@@ -10,10 +10,11 @@ from typing import Final
 from msgspec import Struct
 
 from engine.events import KINDS, SIZES, Kind
+from engine.journal import Item
 from engine.payouts import Share, payout
 from engine.result import multiplier
 from engine.rules import Rules
-from engine.scoring import Terms
+from engine.scoring import terms_of
 from engine.selfplay.pieces import purse
 from engine.selfplay.world import World
 from engine.state import Player
@@ -67,7 +68,6 @@ def other_kind(kind: Kind) -> Kind:
 @lru_cache(maxsize=64)
 def _bargains(rules: Rules) -> list[tuple[float, Share]]:
     """Return each size's price, and what giving one that was just bought pays."""
-    return [
-        (max(rules.price(size), 0.01), payout(rules, Terms("fish", size, bought=True))[0])
-        for size in SIZES
-    ]
+    anyone = Player("", 0, 0)
+    gifts = (terms_of(rules, Item(0, "fish", size), anyone, "", bought=True) for size in SIZES)
+    return [(max(rules.price(gift.size), 0.01), payout(rules, gift)[0]) for gift in gifts]

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from engine.canonical import event_lines, header_fields
 from engine.events import EVENT_TYPES, Event
 from engine.game import Game
 from engine.header import Header
@@ -13,9 +14,9 @@ from engine.limits import MAX_EVENTS
 from kula_log.formats.chunks import Chunk, chunks
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
-from kula_log.formats.phrasebook import decode_event, decode_events
 
 _decode_header = msgspec.json.Decoder(Header).decode
+_decode_event = msgspec.json.Decoder(Event).decode
 _encoder = msgspec.json.Encoder()
 
 # A quote inside a string is escaped, so these match only keys. Either marks a header, so that a
@@ -25,7 +26,7 @@ _NOT_PLAINLY_AN_EVENT = re.compile(
     rb'\n(?!\{"type": ?"(?:%b)")(.++)' % "|".join(EVENT_TYPES).encode()
 )
 _PRETTY = re.compile(rb"[\s\xc2\xa0]*+(\[|\{[ \t\xc2\xa0]*+\n)")
-_FORMAT = re.compile(rb'"format" *: *1')  # the decoder would fill a missing one in
+_FORMAT = re.compile(rb'"format" *: *[12]')  # the decoder would fill a missing one in
 NO_HEADER = 'The header is missing. Begin with {"type":"game","format":1,"players":["Ana","Ben"]}.'
 
 
@@ -39,21 +40,21 @@ def split(head: bytes, blocks: Iterator[bytes], path: str | None) -> Iterator[Ch
 
 
 def dump(game: Game) -> bytes:
-    return dump_header(game.header) + game.event_lines()
+    return dump_header(game.header, game.format) + game.event_lines()
 
 
-def dump_header(header: Header) -> bytes:
-    return _encoder.encode(header_fields(header)) + b"\n"
+def dump_header(header: Header, version: int = 1) -> bytes:
+    return _encoder.encode(spelt_out(header) | {"format": version}) + b"\n"
 
 
 def dump_event(event: Event) -> bytes:
-    return _encoder.encode(event) + b"\n"
+    return event_lines([event])
 
 
-def header_fields(header: Header) -> dict[str, Any]:
+def spelt_out(header: Header) -> dict[str, Any]:
     """Return the header with its format and every setting written out, defaults too."""
     always = {"type": "game", "format": header.format}
-    return always | header.fields() | {"rules": msgspec.to_builtins(header.rules)}
+    return always | header_fields(header) | {"rules": msgspec.to_builtins(header.rules)}
 
 
 def json_schema() -> dict[str, Any]:
@@ -61,7 +62,7 @@ def json_schema() -> dict[str, Any]:
     schema = msgspec.json.schema(Header | Event)
     schema["$defs"]["Header"]["required"].append("format")
     dialect = "https://json-schema.org/draft/2020-12/schema"
-    return {"$schema": dialect, "title": "A line of a kula-log game, format 1", **schema}
+    return {"$schema": dialect, "title": "A line of a kula-log game", **schema}
 
 
 def _boundaries(text: bytes, seen: int) -> Iterator[int]:
@@ -84,11 +85,11 @@ def _read_canonical(lines: list[bytes], first: int, builder: GameBuilder) -> boo
         return False
     try:
         header = _decode_header(lines[0])
-        events, as_spelt = decode_events(header, lines[1:])
+        events = list(map(_decode_event, lines[1:]))
     except (msgspec.DecodeError, RecursionError):
         return False
     builder.header = header
-    builder.add_all(range(first + 1, first + len(lines)), events, as_spelt)
+    builder.add_all(range(first + 1, first + len(lines)), events)
     return True
 
 
@@ -123,7 +124,7 @@ def _entry(text: str, may_be_header: bool) -> Header | Event:
 
     if not may_be_header:
         try:
-            event: Event = decode_event(text)
+            event: Event = _decode_event(text)
         except (msgspec.DecodeError, RecursionError):
             pass
         else:

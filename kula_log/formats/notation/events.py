@@ -1,290 +1,384 @@
-"""One line of notation to one event."""
+"""The grammar of an event's line. Logs, sheets and the recorder's shorthand all read with it."""
 
 import re
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, Final
 
 from msgspec import structs
 
 from engine import events as e
-from engine.events import TIME_PATTERN, Change, Event, Piece, Resources
+from engine.events import Event, Resources
 from engine.words import nearest, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation import phrases
-from kula_log.formats.notation.phrases import ARTICLES, ITEM_WORDS, Cast
-from kula_log.formats.notation.tokens import ARROWS, END, Words
-from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, MINUS_SIGNS, PIECES, TRACKS, VERBS
+from kula_log.formats.notation.cast import ARTICLES, COMMA, ITEM_WORDS, Cast
+from kula_log.formats.notation.phrases import RESOURCES as RESOURCES
+from kula_log.formats.notation.punctuation import (
+    plain_marks,
+    read_time,
+    split_time,
+    without_list_mark,
+)
+from kula_log.formats.notation.tokens import END, Words
+from kula_log.formats.vocabulary import (
+    GAINS,
+    HEADER_WORDS,
+    KEYWORDS,
+    LOSSES,
+    PIECES,
+    TRACKS,
+    VERBS,
+)
 
-VERB_WORDS = frozenset(VERBS)
-RESOURCES = {word: track for word, track in TRACKS.items() if track in ("fish", "shells")}
-_USUAL_VERBS = ("explores", "delivers", "gives", "returns", "enhances", "builds", "moves")
+Events = tuple[Event, ...]
+
+VERB_WORDS: Final = frozenset(VERBS)
+_USUAL_VERBS: Final = ("explores", "delivers", "gives", "returns", "enhances", "builds", "moves")
+_BUYS: Final = frozenset({"buys", "buy", "bought", "purchases", "purchased"})
+_FREE_TEXT: Final = ("note", "end")
 _NUMBERS = r"\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
-END_OF_TURN = re.compile(rf"(of )?(the )?(turn|round)( ({_NUMBERS}))?[.!]?", re.IGNORECASE)
-_TIME = re.compile(TIME_PATTERN)
-_STAMP = re.compile(r"\[([0-9][^\]]*)\] ?")
-_LIKE_A_TIME = re.compile(r"\[ ?[0-9][^\]]*\]|[\[(]?[0-9]{1,2}[:.][0-9]{2}\S*")
+_WHOSE = r"the|my|his|her|their|this|.+['’]s"
+END_OF_TURN = re.compile(rf"(of )?(({_WHOSE}) )?(turn|round)( ({_NUMBERS}))?[.!]?", re.IGNORECASE)
+_PART_OF_A_GAME = re.compile(
+    r"(of )?(\S+ ){0,2}(turn|round|go|phase|opening|delivery|deliveries|exchange)\b", re.IGNORECASE
+)
+_WHOLE_GAME = re.compile(r"\b(game|after|last|final|in|at|on|no|cap)\b", re.IGNORECASE)
 
 
-def parse_event(line: str, cast_: Cast) -> Event:
+def parse_event(line: str, cast: Cast) -> Event:
     """Read one event, or raise `UnreadableError`. New islands are added to the cast."""
-    time, words = split_time(" ".join(line.split()))
-    return read_event(time, words, cast_)
+    time, rest = split_time(without_list_mark(" ".join(line.split())))
+    return read_event(time, words_of(rest, cast), cast)
 
 
-def split_time(line: str) -> tuple[str | None, Words]:
-    """Part a tidied line into its leading `[19:42]`, if it has one, and its words."""
-    time, rest = without_time(line)
-    return time, Words(rest)
+def words_of(line: str, cast: Cast) -> Words:
+    """Cut up a line that has no time. Free text is left as it was typed."""
+    words = Words(line)
+    is_free = KEYWORDS.get(words.peek()) in _FREE_TEXT and not cast.players.take(words, VERB_WORDS)
+    words.index = 0
+    return words if is_free or (plain := plain_marks(line)) == line else Words(plain)
 
 
-def without_time(line: str) -> tuple[str | None, str]:
-    if line[:1] == "[" and (stamp := _STAMP.match(line)) and _TIME.match(stamp[1].upper()):
-        return stamp[1].upper(), line[stamp.end() :]
-    return None, line
-
-
-def read_event(time: str | None, words: Words, cast_: Cast) -> Event:
-    event: Event
+def read_event(time: str | None, words: Words, cast: Cast) -> Event:
     if time and words.peek() == END:
         raise UnreadableError(
             f'This time has no event. Put one on its line, as in "[{time}] rot", or remove it.'
         )
-    player = cast_.players.take(words, VERB_WORDS)
-    if player is None and words.peek() in KEYWORDS:
-        event = _BY_KEYWORD[KEYWORDS[words.take()]](words, cast_)
-    else:
-        player = player or _stranger(words, cast_)
-        event = _BY_VERB[VERBS[words.take()]](words, cast_, player)
-    return structs.replace(event, time=time) if time else event
+    action, player = _opening(words, cast)
+    (event,) = timed(read_action(action, player, words, cast), time, cast)
+    return event
 
 
-def _stranger(words: Words, cast_: Cast) -> str:
-    """Take whatever stands before the verb, for the engine to refuse as an unknown player."""
-    if cast_.players.take(words):
-        if not words.skip(":") and words.find(VERB_WORDS) == words.stop:
-            raise words.unexpected("something that a player does", _USUAL_VERBS)
+def read_action(action: str, player: str | None, words: Words, cast: Cast) -> Events:
+    """Read what follows a line's verb or keyword. Only shorthand may leave the player out."""
+    read, example = _GRAMMAR[action]
+    events = read(words, cast, player)
+    words.finish(example)
+    return events if isinstance(events, tuple) else (events,)
+
+
+def timed(events: Events, typed: str | None, cast: Cast) -> Events:
+    if typed is None:
+        return events
+    if (time := read_time(typed)) is None:
+        message = f"{quote(typed)} is not a time, so it is left out. Write as in [19:42]."
+        cast.doubts.append(("doubtful-time", message))
+    return tuple(structs.replace(event, time=time) for event in events)
+
+
+def _opening(words: Words, cast: Cast) -> tuple[str, str | None]:
+    """Take a line's first words, and return its action and its player."""
+    if player := cast.players.take(words, VERB_WORDS):
+        return VERBS[words.take()], player
+    if words.peek() in KEYWORDS or words.peek() == "resume":
+        return KEYWORDS.get(words.take(), "resume"), None
+    if player := cast.players.take(words):
+        words.skip(":")
+        if words.peek() in _BUYS and not PIECES.keys().isdisjoint(words.keys[words.index :]):
+            words.index += 1
+            return "build", player
+        _refuse_other_verb(words, player)
         words.index = 0
-    elif stamp := _LIKE_A_TIME.match(words.text(0, words.stop)):
-        raise UnreadableError(
-            f"{quote(stamp[0])} cannot be read as this line's time. Begin with one time, in square"
-            ' brackets and on the 24-hour clock, as in "[19:42] rot".'
-        )
     verb = words.find(VERB_WORDS)
     if verb == 0:
         raise UnreadableError(f'Say who does this, as in "Ana {words.text(0, words.stop)[:60]}".')
     if verb == words.stop:
-        starts = [*cast_.players.names, *KEYWORDS.values(), *HEADER_WORDS.values(), "turn"]
-        close = nearest(words.text(0, 1), starts)
+        starts = [*cast.players.names, *KEYWORDS.values(), *HEADER_WORDS.values(), "turn"]
+        close = nearest(words.text(0, 1), starts, cutoff=0.7)
         hint = f'Did you mean "{close}"?' if close else 'Begin a remark with "note" or "#".'
         raise UnreadableError(f"{quote(words.text(0, words.stop))} is not an event. {hint}")
-    name = words.phrase(verb - (words.keys[verb - 1] == ":" and verb > 1), "a player's name")
+    # Whatever stands before the verb is left for the engine to refuse as an unknown player.
+    stranger = words.phrase(verb - (words.keys[verb - 1] == ":" and verb > 1), "a player's name")
     words.skip(":")
-    return name
+    return VERBS[words.take()], stranger
 
 
-def _explore(words: Words, cast_: Cast, player: str) -> Event:
-    route = phrases.route(words, cast_)
-    return e.Explore(player, route, _changes(words, cast_, player, "Ana explores Fiji > Tonga"))
-
-
-def _deliver(words: Words, cast_: Cast, player: str) -> Event:
-    colour = _delivered_colour(words, cast_)
-    only_destination = words.peek() in ARROWS
-    if only_destination or (words.peek() == "from" and not _at_island(words, cast_)):
-        words.index += 1
-    known = _at_island(words, cast_) or words.peek().startswith('"')
-    path = phrases.path(words, cast_)
-    if only_destination and len(path) > 1:
-        raise UnreadableError('Write "to" before a lone destination, or else the whole path.')
-    if len(path) == 1 and not only_destination and not known:
+def _refuse_other_verb(words: Words, player: str) -> None:
+    verb = words.peek()
+    if verb in _BUYS:
         raise UnreadableError(
-            f'{quote(path[0])} is not a path. Write as in "red Fiji > Tonga" or "red to Tonga".'
+            "Kula is bought only to be handed over at once, so it takes one line. Write as in"
+            f' "{player} gives NAME bought small fish", or "{player} returns bought small fish".'
         )
-    changes = _changes(words, cast_, player, "Ana delivers red to Tonga: +2 vp")
-    return e.Deliver(player, path, colour, changes)
+    if verb in GAINS | LOSSES or words.at_number():
+        raise UnreadableError(
+            'Put a change on the line of its event, as in "delivers red to Tonga: +2 vp", or write'
+            f' "adjust {player} +2 vp". Kula points are computed, and never written. For what the'
+            f' pegs show, write "{player} has 12 prestige".'
+        )
+    if KEYWORDS.get(verb) == "end":
+        raise UnreadableError('A player\'s go needs no end. To end the whole turn, write "rot".')
+    if words.find(VERB_WORDS) == words.stop:
+        raise words.unexpected("something that a player does", (*_USUAL_VERBS, "passes", "has"))
 
 
-def _delivered_colour(words: Words, cast_: Cast) -> str | None:
-    if words.peek() in ("colour", "color") and words.peek(1).startswith('"'):
+def _explore(words: Words, cast: Cast, player: str | None) -> Event:
+    player = player or cast.obvious("explore")
+    route = phrases.route(words, cast)
+    return e.Explore(player, route, phrases.changes(words, cast, player, usual=-1))
+
+
+def _deliver(words: Words, cast: Cast, player: str | None) -> Event:
+    player = player or cast.obvious("deliver")
+    if words.peek() in ("colour", "color") and words.at_quote(1):
         words.index += 1
-        return phrases.colour(words, cast_)
-    if words.peek() in ARROWS or _at_island(words, cast_):
-        return None
-    start = words.index
-    words.skip(*ARTICLES)
-    colour = cast_.colours.take(words)
-    if colour is None:
-        words.index = start
-    elif words.peek() == "market" and not _at_island(words, cast_):
-        words.index += 1
-    return colour
+        colour: str | None = cast.colour(words)
+    else:
+        colour = cast.cargo(words)
+    cast.mover = player
+    path = cast.voyage(words)
+    return e.Deliver(player, path, colour, phrases.changes(words, cast, player, usual=1))
 
 
-def _at_island(words: Words, cast_: Cast) -> bool:
-    start = words.index
-    found = cast_.islands.take(words, phrases.AFTER_ISLAND)
-    words.index = start
-    return found is not None
+def _gift(words: Words, cast: Cast, player: str | None) -> Events:
+    player = player or cast.obvious("gift")
+    to = cast.recipient(words)
+    item = phrases.item_parts(words, cast)
+    if to is None and words.skip("to"):
+        to = cast.player(words) or cast.name(words, words.find(COMMA), "a name")
+    return _hand_over(words, item, player, to or cast.obvious("recipient"))
 
 
-def _gift(words: Words, cast_: Cast, player: str) -> Event:
-    recipient = cast_.players.take(words, ITEM_WORDS | {END})
-    if recipient is None and words.peek() not in ITEM_WORDS:
-        recipient = cast_.players.take(words)
-        if recipient is None or words.find(ITEM_WORDS) == words.stop:
-            words.skip("to")
-            recipient = recipient or words.phrase(words.find(ITEM_WORDS), "the recipient")
-    kind, size, source = phrases.item(words)
-    if recipient is None:
-        if not words.skip("to"):
-            raise UnreadableError('Say who gets the gift, as in "Ana gives Ben small fish".')
-        recipient = cast_.players.take(words) or words.phrase(words.find(phrases.COMMA), "a name")
-    return e.Gift(player, recipient, kind, size, source, **_terms(words))
+def _reciprocate(words: Words, cast: Cast, player: str | None) -> Events:
+    player = player or cast.obvious("reciprocate")
+    to = None if words.peek() in ITEM_WORDS else cast.players.take(words, ITEM_WORDS)
+    item = phrases.item_parts(words, cast)
+    if words.skip("to"):
+        to = cast.anyone(words)
+    if to and cast.mover and to != cast.mover:
+        raise UnreadableError(
+            f"A return goes to whoever made the last delivery, and that is {cast.mover}, not {to}."
+            f' Add the missing "{to} delivers" line, or correct the name.'
+        )
+    return _hand_over(words, item, player, None)
 
 
-def _reciprocate(words: Words, cast_: Cast, player: str) -> Event:
-    return e.Reciprocate(player, *phrases.item(words), **_terms(words))
+def _hand_over(words: Words, item: dict[str, Any], player: str, to: str | None) -> Events:
+    phrases.require_size(item)
+    terms, before = _terms(words), list[Event]()
+    if item["size"] == "enhanced":  # shorthand's one word for two events
+        before.append(_enhancement(player, item, terms))
+        item, terms = {"kind": item["kind"], "size": "large"}, {"stood": "stood" in terms}
+    fields = {"player": player, **item, **terms}
+    return (*before, e.Gift(to=to, **fields) if to else e.Reciprocate(**fields))
 
 
-def _enhance(words: Words, cast_: Cast, player: str) -> Event:
-    kind, size, source = phrases.item(words, sized=False)
+def _enhance(words: Words, cast: Cast, player: str | None) -> Event:
+    item = phrases.item_parts(words, cast)
+    if item.get("size") == "large":
+        raise UnreadableError(f'Only a small item is enhanced. Write "enhances {item["kind"]}".')
+    return _enhancement(player or cast.obvious("enhance", item["kind"]), item, _terms(words))
+
+
+def _enhancement(player: str, item: dict[str, Any], terms: dict[str, Any]) -> Event:
+    kind, source = item["kind"], item.get("source", "held")
     if source == "bought":
         raise UnreadableError(f'Only a held item is enhanced. Give a "bought large {kind}".')
-    if size == "large":
-        raise UnreadableError(f'Only a small item is enhanced. Write "enhances {kind}".')
-    return e.Enhance(player, kind, source, **_terms(words))
+    return e.Enhance(player, kind, source, **terms)
 
 
 def _terms(words: Words) -> dict[str, Any]:
+    """Take what may follow an item: how it was paid for, and `stood`."""
     terms: dict[str, Any] = {}
     while words.peek() != END:
-        words.skip(",")
+        words.skip(",", "and")
+        ahead = words.keys[words.index : words.stop]
         if words.skip("stood"):
             terms["stood"] = True
-        elif "paid" not in terms and words.skip("paying", "paid", "pays"):
-            terms["paid"] = Resources(**phrases.amounts(words, RESOURCES, least=0))
-        elif words.peek() == ":":
+        elif ":" in ahead or any(TRACKS.get(key) in ("vp", "prestige") for key in ahead):
             raise UnreadableError(
-                "Kula points are computed, never written. Remove the colon and what follows; use"
+                "Kula points are computed, never written. Remove what follows the item; use"
                 ' ", paying 4 fish 3 shells" for the price, and "adjust" for anything else.'
             )
+        elif "paid" not in terms and (words.skip("for", *LOSSES) or words.at_number()):
+            terms["paid"] = Resources(**phrases.amounts(words, RESOURCES, least=0))
         else:
             raise words.unexpected("something that follows an item", ("paying", "stood"))
     return terms
 
 
-def _build(words: Words, cast_: Cast, player: str) -> Event:
-    words.skip(*ARTICLES)
-    piece, at = cast(Piece, words.expect(PIECES, "a piece")), None
+def _discard(words: Words, cast: Cast, player: str | None) -> Event:
+    player = player or cast.obvious("other")
+    kind, size, source = phrases.item(words, cast)
+    if source == "bought" or size not in e.SIZES:
+        raise UnreadableError('Only a held item is discarded. Write as in "stale small fish".')
+    changes, stood = _changes_and_stood(words, cast, player, usual=1)
+    return e.Discard(player, kind, size, source, changes, stood)
+
+
+def _build(words: Words, cast: Cast, player: str | None) -> Event:
+    player = player or cast.obvious("other")
+    if words.peek(1) != END:
+        words.skip(*ARTICLES, "another")
+    piece: Any = words.expect(PIECES, "a piece")
+    at, this_turn = None, False
     if piece == "kahuna":
-        if not words.skip("at", "on"):
+        if words.peek() in (END, ":"):
             raise UnreadableError('Say where the kahuna goes, as in "builds kahuna at Tonga".')
-        at = phrases.island(words, cast_)
-    changes = _changes(words, cast_, player, "Ana builds proa: -5 fish")
-    return e.Build(player, piece, at, changes=changes)
+        phrases.skip_at(words)
+        at = cast.island(words, new=False)
+    else:
+        this_turn = words.skip_phrase("for this turn") or words.skip_phrase("this turn")
+    changes = phrases.changes(words, cast, player, usual=-1)
+    return e.Build(player, piece, at, changes=changes, this_turn=this_turn)
 
 
-def _move(words: Words, cast_: Cast, player: str) -> Event:
-    words.skip(*ARTICLES)
-    words.expect({"kahuna": "kahuna"}, "a piece that moves")
-    leaving, at = phrases.route(words, cast_)
-    changes = _changes(words, cast_, player, "Ana moves kahuna Fiji > Tonga")
-    return e.Build(player, "kahuna", at, leaving, changes)
+def _move(words: Words, cast: Cast, player: str | None) -> Event:
+    player = player or cast.obvious("other")
+    if words.peek(1) == "kahuna":
+        words.skip(*ARTICLES, "his", "her", "their")
+    if not words.skip("kahuna") and not cast.terse:
+        raise words.unexpected("a piece that moves", ["kahuna"])
+    leaving, at = phrases.route(words, cast, new=False)
+    return e.Build(player, "kahuna", at, leaving, phrases.changes(words, cast, player, usual=-1))
 
 
-def _changes(words: Words, cast_: Cast, actor: str, example: str) -> tuple[Change, ...]:
-    changes = phrases.changes(words, cast_, actor) if words.skip(":") else ()
-    words.finish(example)
-    return changes
-
-
-def _rot(words: Words, cast_: Cast) -> Event:
-    def stood() -> bool:
-        if words.peek() == "," and words.peek(1) == "stood":
-            words.index += 1
-        return words.skip("stood")
-
-    before = stood()
-    changes = phrases.changes(words, cast_, None) if words.skip(":") else ()
-    after = stood()
-    words.finish("rot: Ana -3 fish")
-    return e.Rot(changes, before or after)
-
-
-def _market(words: Words, cast_: Cast) -> Event:
-    words.skip(":")
-    colour = phrases.colour(words, cast_)
-    words.expect({"at": "at", "on": "at"}, 'the word "at"')
-    at = _market_island(words, cast_)
-    words.skip(":")
-    change = words.number("a number of markets") if words.peek() != END else 1
-    words.finish("market red at Tonga -5")
-    return e.Market(colour, at, change)
-
-
-def _market_island(words: Words, cast_: Cast) -> str:
-    """Take the island, and leave any number of markets that follows it."""
-    last = words.keys[words.stop - 1]
-    digits = last.lstrip("+" + MINUS_SIGNS).removesuffix(".0")
-    if words.stop - words.index < 2 or not digits.isdecimal():
-        return phrases.island(words, cast_)
-    if not last[0].isdecimal():
-        return phrases.island(words, cast_, frozenset({last}))
-    if known := cast_.islands.take(words, phrases.AFTER_ISLAND | {last}):
-        return known
-    if words.peek().startswith('"') or ":" in words.keys[words.index : words.stop]:
-        return phrases.island(words, cast_, frozenset({last}))
-    raise UnreadableError(
-        f"Is {last} a number of markets, or part of the island's name? Write +{last}, or put the"
-        " name in quotes."
+def _has(words: Words, cast: Cast, player: str | None) -> Event:
+    player = player or cast.obvious("other")
+    return e.Has(
+        player, **{} if words.skip_phrase("nothing new") else phrases.holdings(words, cast)
     )
 
 
-def _adjust(words: Words, cast_: Cast) -> Event:
+def _pass(words: Words, cast: Cast, player: str | None) -> Event:
+    return e.Pass(player or cast.obvious("other"))
+
+
+def _rot(words: Words, cast: Cast, _: str | None) -> Event:
+    return e.Rot(*_changes_and_stood(words, cast, None))
+
+
+def _changes_and_stood(
+    words: Words, cast: Cast, actor: str | None, usual: int = 0
+) -> tuple[tuple[e.Change, ...], bool]:
+    before = phrases.changes(words, cast, actor, usual=usual)
+    stood = words.skip_phrase(", stood") or words.skip_phrase(": stood") or words.skip("stood")
+    return before + phrases.changes(words, cast, actor, usual=usual), stood
+
+
+def _market(words: Words, cast: Cast, _: str | None) -> Event:
+    words.skip(":")
+    colour = cast.colour(words)
+    phrases.skip_at(words)
+    at = cast.island(words, _before_count(words, cast))
+    words.skip(":")
+    return e.Market(colour, at, words.number("a number of markets") if words.peek() != END else 1)
+
+
+def _before_count(words: Words, cast: Cast) -> frozenset[str]:
+    """Return the word at which a market's island ends, if a number of markets follows it."""
+    start, ahead = words.index, words.stop - words.index - 1
+    if ahead < 1 or not words.at_number(ahead) or words.unit_of(ahead):
+        return frozenset()
+    last = frozenset({words.peek(ahead)})
+    marked = words.at_signed(ahead) or words.at_quote() or ":" in words.keys[start : words.stop]
+    if not marked and not cast.terse and not cast.islands.take(words, last | {END}):
+        raise UnreadableError(
+            f"Is {words.peek(ahead)} a number of markets, or part of the island's name? Write"
+            f" +{words.peek(ahead)}, or put the name in quotes."
+        )
+    words.index = start
+    return last
+
+
+def _adjust(words: Words, cast: Cast, _: str | None) -> Event:
     words.skip(":")
     start = words.index
-    actor = cast_.players.take(words)
+    actor = cast.player(words)
     words.index = start
-    changes = phrases.changes(words, cast_, actor)
-    words.finish("adjust Ana -2 vp +4 fish for cash-in")
+    if not (changes := phrases.changes(words, cast, actor)):
+        raise UnreadableError('Say what changes, as in "adjust Ana -2 vp +4 fish for cash-in".')
     return e.Adjust(changes)
 
 
-def _check(words: Words, cast_: Cast) -> Event:
+def _check(words: Words, cast: Cast, _: str | None) -> Event:
     words.skip(":")
-    player = phrases.player_before_number(words, cast_)
-    words.skip(":")
-    totals: dict[str, Any] = phrases.amounts(words, TRACKS) if words.peek() != END else {}
-    words.finish("check Ana 12 prestige 9 vp")
-    return e.Check(player, **totals)
+    player = cast.anyone(words)
+    words.skip(":", "has")
+    return e.Check(player, **phrases.amounts(words, TRACKS) if words.peek() != END else {})
 
 
-def _note(words: Words, cast_: Cast) -> Event:
-    words.skip(":")
-    return e.Note(words.free_text())
+def _gap(words: Words, cast: Cast, _: str | None) -> Event:
+    if words.peek() != END:
+        raise UnreadableError(
+            'Write "gap" alone, with any remark after "#". If a turn ended in the gap, write as in'
+            ' "resume turn 6" instead.'
+        )
+    return e.Gap()
 
 
-def _end(words: Words, cast_: Cast) -> Event:
+def _resume(words: Words, cast: Cast, _: str | None) -> Event:
+    return e.Gap(resumed_turn(words))
+
+
+def resumed_turn(words: Words) -> int:
     words.skip(":")
-    if END_OF_TURN.fullmatch(words.text(words.index, words.stop)):
-        raise UnreadableError('"end" ends the whole game. To end a turn, write "rot".')
+    words.skip("at", "from", "in", "on")
+    words.skip("turn")
+    words.skip(":")
+    return words.number("a turn's number", least=1)
+
+
+def _note(words: Words, cast: Cast, _: str | None) -> Event:
+    words.skip(":")
+    text = words.free_text()
+    if change := phrases.STRAY_CHANGE.search(text):
+        message = f'{quote(change[0])} is in a note, and scores nothing. To book it, use "adjust".'
+        cast.doubts.append(("points-in-remark", message))
+    return e.Note(text)
+
+
+def _end(words: Words, cast: Cast, _: str | None) -> Event:
+    words.skip(":")
+    said = words.text(words.index, words.stop)
+    if END_OF_TURN.fullmatch(said):
+        raise UnreadableError(
+            '"end" ends the whole game. To end a turn, write "rot". A player\'s go needs no end.'
+        )
+    if _PART_OF_A_GAME.match(said) and not _WHOLE_GAME.search(said):
+        message = 'This "end" ends the whole game. If only a turn ended, write "rot".'
+        cast.doubts.append(("doubtful-end", message))
     return e.End(words.free_text())
 
 
-_BY_VERB: dict[str, Callable[[Words, Cast, str], Event]] = {
-    "explore": _explore,
-    "deliver": _deliver,
-    "gift": _gift,
-    "reciprocate": _reciprocate,
-    "enhance": _enhance,
-    "build": _build,
-    "move": _move,
-}
-_BY_KEYWORD: dict[str, Callable[[Words, Cast], Event]] = {
-    "rot": _rot,
-    "market": _market,
-    "adjust": _adjust,
-    "check": _check,
-    "note": _note,
-    "end": _end,
+# Each action's reader, and a line to show when something is left over.
+_GRAMMAR: Final[dict[str, tuple[Callable[[Words, Cast, str | None], Event | Events], str]]] = {
+    "explore": (_explore, "Ana explores Fiji > Tonga"),
+    "deliver": (_deliver, "Ana delivers red to Tonga: +2 vp"),
+    "gift": (_gift, "Ana gives Ben bought small fish"),
+    "reciprocate": (_reciprocate, "Ben returns small shell"),
+    "enhance": (_enhance, "Ana enhances fish"),
+    "discard": (_discard, "Ana discards stale small fish: +2 vp"),
+    "build": (_build, "Ana builds proa: -5 fish"),
+    "move": (_move, "Ana moves kahuna Fiji > Tonga"),
+    "has": (_has, "Ana has 21 prestige 30 vp"),
+    "pass": (_pass, "Ana passes"),
+    "rot": (_rot, "rot: Ana -3 fish"),
+    "market": (_market, "market red at Tonga -5"),
+    "adjust": (_adjust, "adjust Ana -2 vp +4 fish for cash-in"),
+    "check": (_check, "check Ana 12 prestige 9 vp"),
+    "gap": (_gap, "gap"),
+    "resume": (_resume, "resume turn 6"),
+    "note": (_note, "note Cy finds enhancing too cheap"),
+    "end": (_end, "end out of time"),
 }

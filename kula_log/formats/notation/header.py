@@ -1,55 +1,59 @@
 """The header lines of the notation."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
 import msgspec
 
-from engine.events import Resources
-from engine.header import FORMAT, Header, Holdings, Kula, Origin, Simulation
+from engine.events import Has, Resources
+from engine.header import Header, Origin, Simulation
 from engine.limits import MAX_PLAYERS, MIN_PLAYERS
-from engine.rules import PRESETS, Rules, make_rules
+from engine.rules import PRESETS, Rules, make_rules, preset_named
 from engine.settings import SettingError
-from engine.words import quote
+from engine.words import fold, quote
 from kula_log.formats.dates import parse_date
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build, each_once, require_known_format
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation import phrases
-from kula_log.formats.notation.events import RESOURCES, VERB_WORDS
-from kula_log.formats.notation.phrases import COMMA, Cast
-from kula_log.formats.notation.shortcuts import BoardPart
+from kula_log.formats.notation.cast import COMMA, Cast, require_short
+from kula_log.formats.notation.events import VERB_WORDS, resumed_turn
+from kula_log.formats.notation.phrases import RESOURCES
 from kula_log.formats.notation.tokens import END, Known, Words
-from kula_log.formats.spelling import Names
-from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, TRACKS
+from kula_log.formats.spelling import Names, islands_of
+from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, MINUS_SIGNS, VERBS
 
-_HAS = frozenset({"has", "have", "had", "holds"})
-ANY_VERB = VERB_WORDS | _HAS
-_COUNTABLE = TRACKS | {"proa": "proas", "explorer": "explorers"}
-_COUNTABLE |= {"proas": "proas", "explorers": "explorers"}
+_HAS = frozenset(word for word, action in VERBS.items() if action == "has")
 _MAY_REPEAT = ("tag", "has", "board", "islands", "colours")
+_SCORE_NOTHING = ("title", "date", "tag")  # so a fault in one is only a hint
+FREE_TEXT = ("title", "id", "tag", "simulation")  # lines that are taken as they were typed
+_STOP_WITHIN_A_LINE = re.compile(r"(?<!\S)\w{1,20}\.(?= ?[>:,]| to )")
+_JOINS = frozenset({"and", "&", "/", "+"})
 
 
 def line_kind(words: Words, players: Known) -> str | None:
     """Return the line's header word, "has", "turn" or "event", or None if it is none of them."""
     first = words.peek()
-    if not players.take(words, ANY_VERB):
+    if not players.take(words, VERB_WORDS):
         if first in HEADER_WORDS:
             return HEADER_WORDS[first]
         if first in KEYWORDS:
             return "event"
         if first == "turn":
             return "turn"
-        words.index = words.find(ANY_VERB)
+        words.index = words.find(VERB_WORDS)
     verb, words.index = words.peek(), 0
-    return "has" if verb in _HAS else "event" if verb else None
+    if verb in _HAS:
+        return "has"
+    return "event" if verb else None
 
 
-def player_names(words: Words) -> list[str]:
-    """Read a `players` line."""
+def player_names(words: Words, is_one_name: Callable[[str], bool] = lambda _: False) -> list[str]:
+    """Read a `players` line. "Ben & Cy" is two players, unless the log shows it to be one."""
     words.index = 1
-    words.skip(":")
-    names = _names(words)
+    words.skip(":", *MINUS_SIGNS)
+    names = _names(words, Cast(()), is_one_name)
     if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
         raise UnreadableError(
             f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names)}."
@@ -61,31 +65,33 @@ def player_names(words: Words) -> list[str]:
 class HeaderReader:
     """Reads a game's header lines into a builder, and leaves `cast` ready for its events."""
 
-    def __init__(self, builder: GameBuilder) -> None:
+    def __init__(self, builder: GameBuilder, text: str = "") -> None:
         self.cast = Cast(())
-        self._builder = builder
+        self.cast.abbreviations = set(map(fold, _STOP_WITHIN_A_LINE.findall(text)))
+        self._builder, self._text = builder, text
         self._fields: dict[str, Any] = {}
         self._holders = Names()  # the players, and any stranger in the position
         self._line = builder.line
 
-    def read(self, lines: Sequence[tuple[int, str, Words | BoardPart]]) -> None:
+    def read(self, lines: Sequence[tuple[int, str, Words]]) -> None:
         """Read the lines, each with its number and kind. Any fault leaves no header."""
         first: dict[str, int] = {}
         sound = True
         # Names first, since the other lines use them.
         for self._line, kind, words in sorted(lines, key=lambda line: line[1] not in _NAMING):
             try:
-                if isinstance(words, BoardPart):
-                    self._draw(words)
-                    continue
                 if first.setdefault(kind, self._line) != self._line and kind not in _MAY_REPEAT:
                     raise UnreadableError(f'"{kind}" is already on line {first[kind]}. Keep one.')
                 if kind != "has":
                     words.index = 1
-                    words.skip(":")
+                    words.skip(":", *(() if kind in FREE_TEXT else MINUS_SIGNS))
                 self._fields.update(_READERS[kind](self, words))
                 words.finish(_EXAMPLES[kind])
             except (UnreadableError, SettingError) as error:
+                if kind in _SCORE_NOTHING:
+                    message = f"{error} The game is read without this {kind}."
+                    self._builder.hint(self._line, f"doubtful-{kind}", message)
+                    continue
                 self._builder.refuse(self._line, str(error))
                 sound = False
                 if self._builder.given_up:
@@ -97,14 +103,14 @@ class HeaderReader:
                 self._builder.refuse(self._builder.line, str(error))
 
     def _players(self, words: Words) -> dict[str, Any]:
-        names = player_names(words)
+        names = player_names(words, lambda name: self._text.lower().count(name.lower()) > 1)
         self.cast.players, self._holders = Known(names), Names(tuple(names))
         return {"players": names}
 
     def _listing(self, field: str, known: Known, words: Words) -> dict[str, Any]:
-        names = _names(words)
+        names = _names(words, self.cast, None)
         names = [*self._fields.get(field, ()), *names]
-        phrases.require_short(names, field)
+        require_short(len(names), field)
         for name in names:
             known.add(name)
         return {field: names}
@@ -119,10 +125,7 @@ class HeaderReader:
         return {}
 
     def _resume(self, words: Words) -> dict[str, Any]:
-        words.skip("at", "from")
-        words.skip("turn")
-        words.skip(":")
-        self._position()["turn"] = words.number("a turn's number", least=1)
+        self._position()["turn"] = resumed_turn(words)
         return {}
 
     def _position(self) -> dict[str, Any]:
@@ -133,50 +136,31 @@ class HeaderReader:
         name = self.cast.players.take(words, _HAS) or words.phrase(words.find(_HAS), "a name")
         name = self._holders[name]
         held = self._position()["players"].setdefault(name, {})
-        mentioned = [name]
         words.index += 1
-        words.skip(*phrases.ARTICLES)
-        if words.skip("route"):
-            mentioned += (route := phrases.route(words, self.cast))
-            held.setdefault("routes", []).append(route)
-        elif words.skip("kahuna"):
-            words.expect({"at": "at", "on": "at"}, 'the word "at"')
-            mentioned += "kahuna", (at := phrases.island(words, self.cast))
-            held.setdefault("kahuna", []).append(at)
-        elif words.at_number():
-            for unit, amount in phrases.amounts(words, _COUNTABLE).items():
-                if amount < 0:  # refused here, where the line is known, if it counts pieces
-                    build(Holdings, {unit: amount})
-                if held.setdefault(unit, amount) != amount:
-                    raise UnreadableError(f"{name} already has {held[unit]} {unit}. Keep one.")
-        else:
-            kind, size, source = phrases.item(words)
-            held.setdefault("kula", []).append(Kula(kind, size, stale=source == "stale"))
-        for word in mentioned:
+        for field, value in (more := phrases.holdings(words, self.cast)).items():
+            if isinstance(value, tuple):
+                held.setdefault(field, []).extend(value)
+            elif held.setdefault(field, value) != value:
+                raise UnreadableError(f"{name} already has {held[field]} {field}. Keep one.")
+        for word in (name, *more, *islands_of(Has(name, **more))):
             self._builder.mentions.setdefault(word, self._line)
         return {}
 
     def _board(self, words: Words) -> dict[str, Any]:
+        board = self._fields.setdefault("board", {"islands": {}, "routes": []})
         if words.peek() == END:
-            self._fields.setdefault("board", {"islands": {}, "routes": []})
-        elif words.expect({"island": "island", "route": "route"}, "a part of a board") == "route":
+            return {}
+        if words.expect({"island": "island", "route": "route"}, "a part of a board") == "route":
             ends = phrases.route(words, self.cast, frozenset({"yields"}))
             pays = words.expect(RESOURCES, "a resource") if words.skip("yields") else None
-            self._draw(BoardPart(ends, pays=pays))
-        else:
-            name = phrases.island(words, self.cast, frozenset({"at"}))
-            words.expect({"at": "at"}, 'the word "at"')
-            self._draw(BoardPart((name,), (words.number("its x"), words.number("its y"))))
+            board["routes"].append((*ends, pays))
+            return {}
+        name = self.cast.island(words, frozenset({"at"}))
+        words.expect({"at": "at"}, 'the word "at"')
+        place = words.number("its x"), words.number("its y")
+        if board["islands"].setdefault(name, place) != place:
+            raise UnreadableError(f"{quote(name)} is already on the board. Keep one.")
         return {}
-
-    def _draw(self, part: BoardPart) -> None:
-        board = self._fields.setdefault("board", {"islands": {}, "routes": []})
-        for island in part.islands:
-            self.cast.islands.add(island)
-        if part.place is None:
-            board["routes"].append((*part.islands, part.pays))
-        elif board["islands"].setdefault(part.islands[0], part.place) != part.place:
-            raise UnreadableError(f"{quote(part.islands[0])} is already on the board. Keep one.")
 
 
 def _header(fields: dict[str, Any]) -> Header:
@@ -186,18 +170,30 @@ def _header(fields: dict[str, Any]) -> Header:
         return build(Header, fields)  # far slower, but it says what is wrong
 
 
-def _names(words: Words) -> list[str]:
-    """Read names separated by commas, or by spaces if there is no comma."""
+def _names(words: Words, cast: Cast, is_one_name: Callable[[str], bool] | None) -> list[str]:
+    """Read names separated by commas, or by spaces if there is no comma.
+
+    With `is_one_name`, "and" and its signs separate names too, except those that it vouches for.
+    """
     names = []
     by_commas = words.find(COMMA) < words.stop
     while words.peek() != END:
         stop = words.find(COMMA) if by_commas else words.index + 1
         while not by_commas and stop < words.stop and words.tokens[stop][0] != " ":
             stop += 1
-        if "and" in words.keys[words.index : stop] and (stop == words.stop or not by_commas):
-            raise UnreadableError('Is "and" part of a name? Put commas between names, or quotes.')
-        names.append(words.phrase(stop, "a name"))
-        phrases.require_short(names, "names")
+        joint = min(words.find(_JOINS), stop)
+        if joint == words.index and names and words.peek(1) not in (END, ","):
+            words.index += 1
+            continue
+        if words.index < joint < stop - 1:
+            if is_one_name is None and words.keys[joint] == "and" and stop == words.stop:
+                raise UnreadableError(
+                    'Is "and" part of a name? Use commas between names, or quotes.'
+                )
+            if is_one_name and not is_one_name(words.text(words.index, stop)):
+                stop = joint
+        names.append(cast.name(words, stop, "a name"))
+        require_short(len(names), "names")
         words.skip(",")
     return names
 
@@ -206,10 +202,10 @@ def read_rules(words: Words) -> Rules:
     """Take a preset and the settings that differ from it."""
     settings: list[tuple[str, str]] = []
     while words.peek() != END:
-        part = words.phrase(words.find(COMMA), "a setting", limit=2000)
+        part = words.phrase(words.find(COMMA), "a setting", limit=2000, as_typed=False)
         name, _, value = " ".join(part.replace("=", " ").replace(":", " ").split()).partition(" ")
-        if not value and (not settings or name.lower() in PRESETS):
-            name, value = "base", name
+        if preset_named(part) or (not value and not settings):
+            name, value = "base", part
         elif name.lower() in PRESETS or name.isdecimal():
             raise UnreadableError(
                 "Put commas between settings, and spaces between a list's numbers, as in"
@@ -236,7 +232,7 @@ def _simulation(words: Words) -> dict[str, Any]:
 
 
 def _format(words: Words) -> dict[str, Any]:
-    require_known_format(words.number("a format's number", least=FORMAT))
+    require_known_format(words.number("a format's number", least=1))
     return {}
 
 

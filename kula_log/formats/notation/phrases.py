@@ -1,80 +1,42 @@
-"""The parts that lines share: names, paths, items, amounts and changes."""
+"""The parts that lines share: routes, items, amounts, changes and holdings."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import cast
+from collections.abc import Callable, Mapping
+from typing import Any, Final
 
-from engine.events import Change, Kind, Size, Source
-from engine.header import COLOURS
-from engine.limits import MAX_LIST, MAX_NUMBER, MAX_TEXT
-from engine.words import fold, quote, suggest
+from engine.events import Change, Kind, Kula, Route, Size, Source
+from engine.limits import MAX_NUMBER, MAX_TEXT
+from engine.words import quote
 from kula_log.formats.errors import UnreadableError
-from kula_log.formats.notation.tokens import ARROWS, END, Known, Words
-from kula_log.formats.vocabulary import KINDS, SIZES, SOURCES, TRACKS, VERBS
+from kula_log.formats.notation.cast import ARTICLES, COMMA, Cast as Cast, require_short
+from kula_log.formats.notation.tokens import END, Words
+from kula_log.formats.vocabulary import GAINS, LOSSES, MINUS_SIGNS, TRACKS
 
-COMMA = frozenset({","})
-ARTICLES = ("a", "an")
-ITEM_WORDS = frozenset({*KINDS, *SIZES, *SOURCES, *ARTICLES, "kula"})
-AFTER_ISLAND = ARROWS | {",", ":", END}
-# No island has these in its name, so they show a forgotten colon or two events on one line.
-_NOT_IN_AN_ISLAND = {*(verb for verb in VERBS if verb.endswith("s")), "stood", "paying", "for"}
+RESOURCES: Final = {word: track for word, track in TRACKS.items() if track in ("fish", "shells")}
 # In a label, this shows a forgotten comma, and the points would be lost.
 STRAY_CHANGE = re.compile(rf"(?<!\w)[-+−–] ?[0-9]{{1,20}} ?({'|'.join(TRACKS)})\b", re.IGNORECASE)
+_TERSE_CHANGE = re.compile(r"(?<!\S)[-+−–]?[0-9]{1,20}(vp|[pvfs])\b", re.IGNORECASE)
+LIKE_A_CHANGE = re.compile(rf"{STRAY_CHANGE.pattern}|[0-9] ?(vps?|prestige)\b", re.IGNORECASE)
+_COUNTABLE: Final = TRACKS | {"proa": "proas", "proas": "proas"}
+_COUNTABLE.update(explorer="explorers", explorers="explorers")
+_AFTER_ITEM: Final = frozenset({END, ",", ":", "stood", "to", "for", "and", *LOSSES, *GAINS})
+_IN_FULL: Final = Cast(())
 
 
-class Cast:
-    """The names that a game's lines have used so far."""
-
-    def __init__(
-        self, players: Iterable[str], islands: Iterable[str] = (), colours: Iterable[str] = ()
-    ) -> None:
-        self.players = Known(players)
-        self.islands = Known(islands)
-        self.colours = Known((*colours, *COLOURS))
+def path(words: Words, cast: Cast) -> tuple[str, ...]:
+    return cast.path(words)
 
 
-def player_before_number(words: Words, cast_: Cast) -> str:
-    """Take a player's name. One that is not in the header is left for the engine to refuse."""
-    if name := cast_.players.take(words):
-        return name
-    length = 0
-    while words.peek(length) not in (END, ",", ":") and not words.at_number(length):
-        length += 1
-    return words.phrase(words.index + length, "a player's name")
-
-
-def island(words: Words, cast_: Cast, also_before: frozenset[str] = frozenset()) -> str:
-    stops = AFTER_ISLAND | also_before if also_before else AFTER_ISLAND
-    if name := cast_.islands.take(words, stops):
-        return name
-    start, stop = words.index, words.find(stops)
-    for ahead in range(stop - start):
-        key = words.peek(ahead)
-        amount = words.at_number(ahead) and (
-            not key[0].isdigit() or words.peek(ahead + 1) in TRACKS
-        )
-        if amount or (ahead and key in _NOT_IN_AN_ISLAND) or (key[0] != '"' and ";" in key):
-            raise UnreadableError(
-                f"{quote(words.text(start, stop))} is not an island's name. Put a colon before"
-                ' changes, as in "Tonga: +2 vp", and each event on a line of its own.'
-            )
-    name = words.phrase(stop, "an island's name")
-    cast_.islands.add(name)
-    return name
-
-
-def path(words: Words, cast_: Cast, also_before: frozenset[str] = frozenset()) -> tuple[str, ...]:
-    islands = [island(words, cast_, also_before)]
-    while words.peek() in ARROWS:
-        words.index += 1
-        islands.append(island(words, cast_, also_before))
-        require_short(islands, "islands in a path")
-    return tuple(islands)
-
-
-def route(words: Words, cast_: Cast, also_before: frozenset[str] = frozenset()) -> tuple[str, str]:
-    words.skip("from")
-    ends = path(words, cast_, also_before)
+def route(
+    words: Words, cast: Cast, before: frozenset[str] = frozenset(), new: bool = True
+) -> Route:
+    if not cast.at_island(words):
+        if words.peek() in ARTICLES and words.peek(1) == "route":
+            words.index += 1
+        if words.tokens[words.index : words.index + 1] == [" route"]:
+            words.index += 1
+        words.skip("from")
+    ends = cast.path(words, before, new)
     if len(ends) != 2:
         raise UnreadableError(
             f'A route joins two islands, and this has {len(ends)}. Write as in "Fiji > Tonga".'
@@ -82,100 +44,174 @@ def route(words: Words, cast_: Cast, also_before: frozenset[str] = frozenset()) 
     return ends[0], ends[1]
 
 
-def item(words: Words, *, sized: bool = True) -> tuple[Kind, Size, Source]:
-    """Take an item's words, in any order."""
-    found: dict[str, str] = {}
-    while words.peek() not in (END, ",", ":", "paying", "stood", "to"):
-        if words.skip("a", "an", "kula"):
+def item_parts(words: Words, cast: Cast) -> dict[str, Any]:
+    """Take an item's words, in any order. Return its `kind`, and any `size` and `source`."""
+    found: dict[str, Any] = {}
+    while words.peek() not in _AFTER_ITEM and not words.at_number():
+        if words.skip(*ARTICLES, "kula"):
             continue
-        key = words.peek()
-        for part, meanings in (("kind", KINDS), ("size", SIZES), ("source", SOURCES)):
-            if key in meanings:
-                if part in found and {found[part], meanings[key]} != {"bought", "fresh"}:
-                    both = f'"{found[part]}" and "{key}"'
-                    raise UnreadableError(f"The item is called both {both}. Keep one.")
-                found[part] = "bought" if part in found else meanings[key]
-                break
-        else:
-            choices = ("fish", "shell", "small", "large", "bought", "fresh", "stale")
-            raise words.unexpected("a word for a kula item", choices)
-        words.index += 1
+        for part, term in cast.item_word(words):
+            if {found.get(part), term} == {"bought", "fresh"}:
+                found[part] = "bought"
+            elif found.setdefault(part, term) != term:
+                raise UnreadableError(f'The item is both "{found[part]}" and "{term}". Keep one.')
     if "kind" not in found:
         raise UnreadableError('The item has no kind. Add "fish" or "shell".')
-    if sized and "size" not in found:
+    return found
+
+
+def item(words: Words, cast: Cast = _IN_FULL, *, sized: bool = True) -> tuple[Kind, Size, Source]:
+    found = item_parts(words, cast)
+    if sized:
+        require_size(found)
+    return found["kind"], found.get("size", "small"), found.get("source", "held")
+
+
+def require_size(parts: Mapping[str, Any]) -> None:
+    if "size" not in parts:
         raise UnreadableError('The item has no size. Add "small" or "large".')
-    return (
-        cast(Kind, found["kind"]),
-        cast(Size, found.get("size", "small")),
-        cast(Source, found.get("source", "held")),
-    )
 
 
-def amounts(
-    words: Words, units: Mapping[str, str], *, signed: bool = False, least: int = -MAX_NUMBER
-) -> dict[str, int]:
+def amounts(words: Words, units: Mapping[str, str], *, least: int = -MAX_NUMBER) -> dict[str, Any]:
     """Take one or more amounts, as in `2 vp 1 fish`."""
-    found: dict[str, int] = {}
+    what = 'an amount, such as "5 fish"'
+    return _each_unit(words, units, lambda: words.number(what, least=least), (",", "and"))
+
+
+def changes(words: Words, cast: Cast, actor: str | None, *, usual: int = 0) -> tuple[Change, ...]:
+    """Take groups of changes. One without a name is the actor's.
+
+    `usual` is 1 if the event usually pays its player, and -1 if it costs them.
+    """
+    groups: list[Change] = []
+    if words.at_number() and words.peek() in MINUS_SIGNS and usual >= 0 and not cast.terse:
+        raise UnreadableError('Is the dash a minus? Write as in ": +2 vp" or ": -2 vp".')
+    while words.has_amount_ahead():
+        start = words.index
+        while words.skip(":", ",", "and"):
+            pass
+        if words.peek() == "stood" and not words.at_number(1):
+            words.index = start
+            break
+        groups.append(_change(words, cast, actor, usual))
+        require_short(len(groups), "changes on a line")
+    while words.peek(1) in (END, ":", ",") and words.skip(":", ","):
+        pass
+    return tuple(groups)
+
+
+def holdings(words: Words, cast: Cast) -> dict[str, Any]:
+    """Take what follows "has", as the fields of `Holdings`."""
+    held: dict[str, Any] = {}
     while True:
-        number = words.number('an amount, such as "+2 vp" or "5 fish"', signed=signed, least=least)
-        unit = words.expect(units, "something that can be counted here")
+        words.skip(*ARTICLES)
+        if words.skip("route"):
+            held.setdefault("routes", []).append(route(words, cast))
+        elif words.skip("kahuna"):
+            skip_at(words)
+            held.setdefault("kahuna", []).append(cast.island(words))
+        elif words.at_number():
+            for unit, amount in amounts(words, _COUNTABLE).items():
+                if amount < 0 and unit not in TRACKS:
+                    raise UnreadableError(f"Nobody has {amount} {unit}. Write 0 or more.")
+                if held.setdefault(unit, amount) != amount:
+                    raise UnreadableError(f'"{unit}" stands twice. Keep one.')
+        else:
+            kind, size, source = item(words, cast)
+            held.setdefault("kula", []).append(Kula(kind, size, stale=source == "stale"))
+        require_short(
+            max(len(each) if type(each) is list else 0 for each in held.values()), "things"
+        )
+        if not words.skip(",", "and"):
+            return {key: tuple(each) if type(each) is list else each for key, each in held.items()}
+        words.skip("and")
+
+
+def skip_at(words: Words) -> None:
+    """Step over "at" or "on", unless it is all there is of an island, as "at" is of Atiu."""
+    if words.peek(1) not in (END, ":") and (words.peek(2) != END or not words.at_signed(1)):
+        words.skip("at", "on")
+
+
+def _each_unit(
+    words: Words, units: Mapping[str, str], number: Callable[[], int | None], joins: tuple[str, ...]
+) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    while not found or words.at_number():
+        amount, unit = number(), words.expect(units, "something that can be counted here")
         if unit in found:
             raise UnreadableError(f'"{unit}" stands twice. Add the amounts up.')
-        found[unit] = number
-        # Among changes a comma begins the next group.
-        if (words.peek() == "and" or (words.peek() == "," and not signed)) and words.at_number(1):
+        found[unit] = amount
+        if words.peek() in joins and words.at_number(1):
             words.index += 1
-        if not words.at_number():
-            return found
+    return found
 
 
-def changes(words: Words, cast_: Cast, actor: str | None) -> tuple[Change, ...]:
-    """Take groups of changes. One without a name is the actor's."""
-    groups: list[Change] = []
-    while True:
-        name = cast_.players.take(words)
-        if name is None:
-            name = actor if words.at_number() else player_before_number(words, cast_)
-        if name is None:
-            raise UnreadableError('Say whose change this is, as in "Ana -3 fish".')
-        words.skip(":")
-        moved = amounts(words, TRACKS, signed=True)
-        why = label(words) if words.skip("for") else ""
-        groups.append(Change(name, why=why, **moved))
-        require_short(groups, "changes on a line")
-        if words.peek() != "," or (words.peek(1), words.peek(2)) == ("stood", END):
-            return tuple(groups)
+def _change(words: Words, cast: Cast, actor: str | None, usual: int) -> Change:
+    name = None if _sign(words, usual) else cast.player(words)
+    if name is None and not (words.at_number() or _sign(words, usual)):
+        name = cast.anyone(words)
+    words.skip(":")
+    sign = _sign(words, usual)
+    if sign:
         words.index += 1
+    elif cast.terse and usual > 0:
+        sign = 1
+    moved = _each_unit(words, TRACKS, lambda: words.change(sign), ("and",))
+    known = {track: amount for track, amount in moved.items() if amount is not None}
+    if name is None and min(known.values(), default=0) >= 0:
+        name = _beneficiary(words, cast, actor)
+    name = name or actor
+    if name is None:
+        raise UnreadableError('Say whose change this is, as in "Ana -3 fish".')
+    why = _label(words, cast, name) if words.skip("for") else ""
+    unknown: Any = tuple(track for track in moved if track not in known)
+    return Change(name, why=why, unknown=unknown, **known)
 
 
-def label(words: Words, like_a_change: re.Pattern[str] = STRAY_CHANGE) -> str:
+def _sign(words: Words, usual: int) -> int:
+    """Return the sign that a word gives the amount after it, as in "pays 5 fish", or else 0."""
+    if not words.at_number(1):
+        return 0
+    if words.peek() == "for":
+        is_resource = (words.unit_of(1) or words.peek(2)) in RESOURCES
+        return usual if is_resource == (usual < 0) else 0
+    if words.peek() in GAINS:
+        return 1
+    return -1 if words.peek() in LOSSES else 0
+
+
+def _beneficiary(words: Words, cast: Cast, actor: str | None) -> str | None:
+    """Take "for Ben" or "to Ben" after a gain that names nobody."""
+    start, word = words.index, words.peek()
+    if words.skip("for", "to") and (name := cast.players.take(words, COMMA | {END, "for"})):
+        if word == "to":
+            return name
+        if name != actor and words.peek() != "for":
+            advice = f"If {quote(name)} was meant as a label, put it in quotes."
+            cast.doubts.append(("doubtful-label", f"The gain is read as {name}'s. {advice}"))
+            return name
+    words.index = start
+    return None
+
+
+def _label(words: Words, cast: Cast, owner: str) -> str:
     """Take the words after `for`."""
     start, stop = words.index, words.find(COMMA)
-    in_quotes = stop == start + 1 and words.peek().startswith('"')
+    if stop == start + 1 and words.at_quote():
+        return words.phrase(stop, "a label", MAX_TEXT)
+    rival = cast.players.take(words, COMMA | {END, "and", "&", "too", "each"})
+    words.index = start
     text = words.phrase(stop, "a label", MAX_TEXT)
-    if not in_quotes and (stray := like_a_change.search(text)):
+    if stray := STRAY_CHANGE.search(text) or (cast.terse and _TERSE_CHANGE.search(text)):
         raise UnreadableError(
             f"Is {quote(stray[0])} a change, or part of the label? Put a comma before the next"
             " change, or the label in quotes."
         )
+    if (rival and rival != owner) or LIKE_A_CHANGE.search(text):
+        message = (
+            f"{quote(text)} is read as a label of {owner}'s change, and pays nobody else. Give each"
+            ' change its own group, as in "+2 vp, Ben +3 vp", or put the label in quotes.'
+        )
+        cast.doubts.append(("doubtful-label", message))
     return text
-
-
-def colour(words: Words, cast_: Cast) -> str:
-    """Take a colour that is usual, listed, or in quotes."""
-    if words.peek().startswith('"'):
-        return words.phrase(words.index + 1, "a colour")
-    if name := cast_.colours.take(words):
-        return name
-    if words.peek() == END:
-        raise words.unexpected("a colour")
-    word = words.tokens[words.index].strip()
-    raise UnreadableError(
-        f"{quote(word)} is not a colour. {suggest(word, cast_.colours.names)}"
-        f' If it is one, add "colours {fold(word)}" to the header.'
-    )
-
-
-def require_short(entries: list[str] | list[Change], what: str) -> None:
-    if len(entries) > MAX_LIST:
-        raise UnreadableError(f"This is past the limit of {MAX_LIST:,} {what}.")

@@ -14,13 +14,16 @@ _RESERVED = {
     *(words.VERBS | words.KEYWORDS | words.HEADER_WORDS | words.TRACKS | words.PIECES),
     *(words.KINDS | words.SIZES | words.SOURCES),
     *(*ARROWS, *COLOURS, "a", "an", "and", "at", "on", "from", "for", "kula", "turn", "yields"),
-    *("has", "have", "had", "holds", "stood", "paying", "colour", "color"),
+    *(words.GAINS | words.LOSSES),
+    *("stood", "colour", "color", "the", "route", "again", "via"),
 }
 
 
 @lru_cache(maxsize=4096)
 def is_plain(name: str) -> bool:
     """Whether a name is made of ordinary words, none of which means anything in the notation."""
-    return len(name) <= MAX_NAME and all(
+    if len(name) > MAX_NAME or name.endswith("."):
+        return False
+    return all(
         _PLAIN_WORD.fullmatch(word) and fold(word) not in _RESERVED for word in name.split(" ")
     )

@@ -13,13 +13,14 @@ from kula_log.formats.vocabulary import MINUS_SIGNS
 # Each token keeps the space before it, so that a run of them gives back the text as typed.
 _TOKEN = re.compile(
     r"""[ ]?(?:
-        "(?:[^"\\]|\\.)*+"(?![^\s,:>→\#-])        # a name in quotes
+        "(?:[^"\\]|\\.)*+"(?=[\s,:>→\#-]|\.?$)    # a name in quotes
         | -{1,2}> | => | [>→,:\#]                 # an arrow or a mark
         | (?:[^\s,:>→\#=-]|-(?!-?>)|=(?!>))++     # a word
     )""",
     re.VERBOSE,
 )
-_NUMBER = re.compile(rf"([{MINUS_SIGNS}+]?)([0-9]{{1,20}})(?:\.0)?([a-z]*)")
+_NUMBER = re.compile(rf"([{MINUS_SIGNS}+]?)([0-9]{{1,20}}|\?{{1,3}})(?:\.0)?([a-z]*)")
+_FULL_STOPS = ".!"
 _SIGNS = frozenset("+" + MINUS_SIGNS)
 
 ARROWS = frozenset({">", "->", "-->", "=>", "→", "to", *MINUS_SIGNS})
@@ -28,9 +29,12 @@ ESCAPED = 'json:"'  # begins free text that cannot stand as it is
 
 
 class Words:
-    """A line's tokens and a place among them. `keys` are the tokens folded, for matching."""
+    """A line's tokens and a place among them.
 
-    __slots__ = ("index", "keys", "stop", "tokens")
+    `keys` are the tokens folded for matching, and without a full stop that ends the line.
+    """
+
+    __slots__ = ("has_comment", "index", "keys", "stop", "tokens")
 
     def __init__(self, text: str) -> None:
         self.tokens: list[str] = _TOKEN.findall(text)
@@ -38,12 +42,13 @@ class Words:
         if END in self.keys:  # a word of invisible marks must not pass for the line's end
             self.keys = [key or "\u200b" for key in self.keys]
         self.stop = self.keys.index("#") if "#" in self.keys else len(self.keys)
+        self.has_comment = self.stop < len(self.keys)
         self.index = 0
-
-    @property
-    def has_comment(self) -> bool:
-        """Whether a comment follows what has been read."""
-        return self.stop < len(self.keys)
+        if self.stop and (last := self.keys[self.stop - 1])[-1] in _FULL_STOPS:
+            if last.rstrip(_FULL_STOPS):
+                self.keys[self.stop - 1] = last.rstrip(_FULL_STOPS)
+            elif self.stop > 1 and self.keys[self.stop - 2].startswith('"'):
+                self.stop -= 1
 
     def peek(self, ahead: int = 0) -> str:
         at = self.index + ahead
@@ -60,6 +65,14 @@ class Words:
             self.index += 1
             return True
         return False
+
+    def skip_phrase(self, phrase: str) -> bool:
+        """Step over these words if they all come next."""
+        keys = phrase.split()
+        if any(self.peek(ahead) != key for ahead, key in enumerate(keys)):
+            return False
+        self.index += len(keys)
+        return True
 
     def expect(self, meanings: Mapping[str, str], what: str) -> str:
         """Return the meaning of the next word, which must have one."""
@@ -83,9 +96,14 @@ class Words:
     def text(self, start: int, stop: int) -> str:
         return "".join(self.tokens[start:stop]).strip()
 
-    def phrase(self, stop: int, what: str, limit: int = MAX_NAME) -> str:
-        """Take the words before `stop` as a name or label. One quoted word is unquoted."""
+    def phrase(self, stop: int, what: str, limit: int = MAX_NAME, *, as_typed: bool = True) -> str:
+        """Take the words before `stop` as a name or label. One quoted word is unquoted.
+
+        Unless `as_typed`, a full stop that ends the line is left out.
+        """
         text = self.text(self.index, stop)
+        if stop == self.stop and not as_typed:
+            text = text.rstrip(_FULL_STOPS).rstrip() or text
         if stop == self.index + 1 and len(text) > 1 and text[0] == text[-1] == '"':
             text = unquote(text)
         if not text:
@@ -106,35 +124,73 @@ class Words:
         """Take the rest of the line as it was typed, with any `#` in it."""
         text = self.text(self.index, len(self.tokens))
         self.index = self.stop = len(self.tokens)
+        self.has_comment = False
         text = unescaped(text)
         if len(text) > MAX_TEXT:
             raise UnreadableError(f"This text is past the limit of {MAX_TEXT:,} characters.")
         return text
 
+    def comment(self) -> str:
+        return self.text(self.stop, len(self.tokens)) if self.has_comment else ""
+
+    def at_quote(self, ahead: int = 0) -> bool:
+        return self.peek(ahead).startswith('"')
+
     def at_number(self, ahead: int = 0) -> bool:
+        """Whether a number stands here, or the question mark for one that is unknown."""
         key = self.peek(ahead)
         return _NUMBER.fullmatch(key) is not None or (
-            key in _SIGNS and self.peek(ahead + 1)[:1].isdigit()
+            key in _SIGNS and _NUMBER.fullmatch(key + self.peek(ahead + 1)) is not None
         )
 
-    def number(self, what: str, *, signed: bool = False, least: int = -MAX_NUMBER) -> int:
-        """Take a whole number. A word run on to it, as in `+2vp`, is left to be read next."""
+    def at_signed(self, ahead: int = 0) -> bool:
+        return self.peek(ahead)[:1] in _SIGNS and self.at_number(ahead)
+
+    def has_amount_ahead(self) -> bool:
+        ahead = self.keys[self.index : self.stop]
+        return any(key[0] in _SIGNS or key[0] == "?" or key[0].isdigit() for key in ahead)
+
+    def unit_of(self, ahead: int = 0) -> str:
+        """Return the word that is run on to a number, as in `+2vp`."""
+        found = _NUMBER.fullmatch(self.peek(ahead))
+        return found[3] if found else ""
+
+    def number(self, what: str, *, least: int = -MAX_NUMBER) -> int:
+        """Take a whole number. A word run on to it is left to be read next."""
+        start = self.index
+        sign, digits = self._sign_and_digits(what)
+        if not digits.isdecimal():
+            self.index = start
+            raise UnreadableError(f"Only a change may be unknown. Write {what}, or leave it out.")
+        return _within(int(digits) if sign in ("", "+") else -int(digits), least)
+
+    def change(self, usual_sign: int) -> int | None:
+        """Take an amount that needs its sign unless there is a usual one. None is unknown."""
+        sign, digits = self._sign_and_digits('an amount, such as "+2 vp"')
+        if not digits.isdecimal():
+            return None
+        if not sign and not usual_sign and int(digits):
+            raise UnreadableError(f"Is {digits} a gain or a loss? Write +{digits} or -{digits}.")
+        is_loss = sign != "+" if sign else usual_sign < 0
+        return _within(-int(digits) if is_loss else int(digits), -MAX_NUMBER)
+
+    def _sign_and_digits(self, what: str) -> tuple[str, str]:
         if not self.at_number():
             raise self.unexpected(what)
         key = self.take()
-        match = _NUMBER.fullmatch(key) or _NUMBER.fullmatch(key := key + self.take())
-        if match is None:
-            raise UnreadableError(f"{quote(key)} is not {what}. Write a whole number.")
+        match = _NUMBER.fullmatch(key) or _NUMBER.fullmatch(key + self.take())
+        assert match is not None
         sign, digits, unit = match.groups()
-        number = int(digits) if sign in ("", "+") else -int(digits)
-        if signed and number and not sign:
-            raise UnreadableError(f"Is {digits} a gain or a loss? Write +{digits} or -{digits}.")
-        if not least <= number <= MAX_NUMBER:
-            raise UnreadableError(f"{number} is out of range. Write {least:,} to {MAX_NUMBER:,}.")
         if unit:
             self.index -= 1
             self.keys[self.index] = self.tokens[self.index] = unit
-        return number
+        return sign, digits
+
+
+def _within(number: int, least: int) -> int:
+    if not least <= number <= MAX_NUMBER:
+        raise UnreadableError(f"{number} is out of range. Write {least:,} to {MAX_NUMBER:,}.")
+    return number
 
 
 class Known:
@@ -153,8 +209,11 @@ class Known:
         self.names[name] = None
         # What begins with a quote is always read as a name in quotes.
         if (keys := keys_of(name)) and keys[0][0] != '"':
-            self._by_keys.setdefault(keys, name)
-            self._lengths[keys[0]] = sorted({len(keys), *self._lengths.get(keys[0], ())})[::-1]
+            at_line_end = (*keys[:-1], keys[-1].rstrip(_FULL_STOPS) or keys[-1])
+            for spelt in keys, at_line_end:
+                self._by_keys.setdefault(spelt, name)
+                lengths = {len(spelt), *self._lengths.get(spelt[0], ())}
+                self._lengths[spelt[0]] = sorted(lengths, reverse=True)
 
     def take(self, words: Words, followed_by: frozenset[str] | None = None) -> str | None:
         """Take the longest known name that stands here, before one of these words if given."""
@@ -171,7 +230,7 @@ class Known:
 
 @lru_cache(maxsize=4096)
 def keys_of(name: str) -> tuple[str, ...]:
-    return tuple(Words(" ".join(name.split())).keys)
+    return tuple(Words(" ".join([*name.split(), ","])).keys[:-1])  # so that a full stop is kept
 
 
 def quoted(text: str) -> str:

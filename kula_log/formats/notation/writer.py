@@ -14,22 +14,24 @@ from engine.rules import spell_rules
 from engine.start import first_turn
 from engine.words import fold
 from kula_log.formats import vocabulary as words
-from kula_log.formats.notation.events import END_OF_TURN
-from kula_log.formats.notation.header import ANY_VERB
-from kula_log.formats.notation.phrases import STRAY_CHANGE
+from kula_log.formats.notation.events import END_OF_TURN, VERB_WORDS
+from kula_log.formats.notation.phrases import LIKE_A_CHANGE
+from kula_log.formats.notation.punctuation import SEPARATOR, plain_marks
 from kula_log.formats.notation.quoting import is_plain
 from kula_log.formats.notation.tokens import ESCAPED, escaped, keys_of, quoted, without_odd_spaces
 
 # Events that may follow a rot and still belong to the turn that it ended.
-AFTERWORDS = (e.Note, e.Check, e.End)
+AFTERWORDS = (e.Note, e.Check, e.End, e.Has)
 _PLAIN_LABEL = re.compile(r'[^\s,#"]+( [^\s,#"]+)*')
 
 
 def dump(game: Game) -> str:
     """Return the game as a `.kula` file, with a heading for each turn."""
-    writer = Writer(game.header)
+    writer = Writer(game.header, game.format)
     lines = [*writer.header_lines(), ""]
     turn, at_heading = first_turn(game.header), False
+    if game.events and looks_like_header(game.events[0]):
+        lines[-1] = SEPARATOR
     for event in game.events:
         if at_heading and not isinstance(event, AFTERWORDS):
             lines += "", f"turn {turn}"
@@ -37,18 +39,28 @@ def dump(game: Game) -> str:
         lines.append(writer.line(event))
         if isinstance(event, e.Rot):
             turn, at_heading = max(turn, 1) + 1, True
+        elif isinstance(event, e.Gap) and event.turn:
+            turn = event.turn
+    if game.events and looks_like_header(game.events[-1]):
+        lines.append(SEPARATOR)
     return "\n".join(lines).rstrip("\n") + "\n"
+
+
+def looks_like_header(event: Event) -> bool:
+    """Whether the event's line would join a header that stood next to it."""
+    is_resume = isinstance(event, e.Gap) and event.turn is not None
+    return event.time is None and (is_resume or isinstance(event, e.Has))
 
 
 class Writer:
     """Writes the lines of one game."""
 
-    def __init__(self, header: Header) -> None:
-        self._header = header
+    def __init__(self, header: Header, version: int = 1) -> None:
+        self._header, self._version = header, version
         self._colours = {fold(colour) for colour in (*COLOURS, *header.colours)}
         self._colour_words = {_first_word(colour) for colour in self._colours}
         # A player whose name is also a keyword could take over a line of free text.
-        firsts = {_first_word(name) for name in header.players}
+        self._first_words = firsts = {_first_word(name) for name in header.players}
         self._plain_text = firsts.isdisjoint(words.KEYWORDS | words.HEADER_WORDS)
         self._names_are_words = not any(first.startswith(("+", "-")) for first in firsts)
         self._island_words: set[str] = set()
@@ -66,7 +78,7 @@ class Writer:
         header = self._header
         players = f"players {self._listing(header.players)}"
         # Above "players", a line with a verb could pass for an event of the game before.
-        players_first = not ANY_VERB.isdisjoint(keys_of(f"{header.title} {header.id}"))
+        players_first = not VERB_WORDS.isdisjoint(keys_of(f"{header.title} {header.id}"))
         if players_first:
             yield players
         if header.title:
@@ -74,10 +86,12 @@ class Writer:
         if header.date:
             yield f"date {header.date}"
         if header.id:
-            yield f"id {_label(header.id) if self._plain_text else quoted(header.id)}"
+            yield f"id {self._label(header.id) if self._plain_text else quoted(header.id)}"
         if not players_first:
             yield players
         yield f"rules {', '.join(spell_rules(header.rules, header.rules.base))}"
+        if self._version > 1:
+            yield f"format {self._version}"
         if header.start is not None:
             yield f"start {header.start.fish} fish {header.start.shells} shells"
         if header.track_markets:
@@ -131,13 +145,24 @@ class Writer:
                 return f"{self.player(event.player)} enhances {_item(event, event.kind)}"
             case e.Rot():
                 changes = f": {self.changes(event.changes)}" if event.changes else ""
-                return f"rot{', stood' * event.stood}{changes}"
+                return f"rot{_stood(event)}{changes}"
             case e.Build(at=str(at), leaving=str(leaving)):
                 return self._acts(event, f"moves kahuna {self.path((leaving, at))}")
             case e.Build(at=str(at)):
                 return self._acts(event, f"builds kahuna at {self.path((at,))}")
+            case e.Build(this_turn=True):
+                return self._acts(event, f"builds {event.piece} this turn")
             case e.Build():
                 return self._acts(event, f"builds {event.piece}")
+            case e.Discard():
+                item = f"{event.source} {event.size} {event.kind}".removeprefix("held ")
+                return self._acts(event, f"discards {item}{_stood(event)}")
+            case e.Gap():
+                return f"resume turn {event.turn}" if event.turn else "gap"
+            case e.Has():
+                return f"{self.player(event.player)} has {self.restated(event)}"
+            case e.Pass():
+                return f"{self.player(event.player)} passes"
             case e.Market():
                 change = "" if event.change == 1 else f" {event.change:+}"
                 return f"market {self._colour(event.colour)} at {self.path((event.at,))}{change}"
@@ -174,11 +199,18 @@ class Writer:
             unnamed = change.player == actor and self._names_are_words
             parts = [] if unnamed else [self.player(change.player)]
             amounts = ((getattr(change, track), track) for track in TRACKS)
-            parts += [f"{amount:+} {track}" for amount, track in amounts if amount] or ["+0 vp"]
-            groups.append(" ".join([*parts, "for", _label(change.why)] if change.why else parts))
+            said = [f"{amount:+} {track}" for amount, track in amounts if amount]
+            parts += [*said, *(f"+? {track}" for track in change.unknown)] or ["+0 vp"]
+            groups.append(
+                " ".join([*parts, "for", self._label(change.why)] if change.why else parts)
+            )
         return ", ".join(groups)
 
-    def _acts(self, event: e.Explore | e.Deliver | e.Build, action: str) -> str:
+    def restated(self, event: e.Has) -> str:
+        """Return what follows "has" in an event."""
+        return ", ".join(self._holdings(event)) or "nothing new"
+
+    def _acts(self, event: e.Explore | e.Deliver | e.Build | e.Discard, action: str) -> str:
         changes = f": {self.changes(event.changes, event.player)}" if event.changes else ""
         return f"{self.player(event.player)} {action}{changes}"
 
@@ -215,6 +247,13 @@ class Writer:
             return text
         return escaped(text)
 
+    def _label(self, text: str) -> str:
+        plain = _PLAIN_LABEL.fullmatch(text) and text.isprintable() and text[0] != ":"
+        mistakable = (
+            _first_word(text).rstrip(".!") in self._first_words or plain_marks(text) != text
+        )
+        return text if plain and not mistakable and not LIKE_A_CHANGE.search(text) else quoted(text)
+
     def _board_lines(self) -> Iterator[str]:
         if (board := self._header.board) is None:
             return
@@ -225,11 +264,13 @@ class Writer:
         for one, other, pays in board.routes:
             yield f"board route {self.path((one, other))}{f' yields {pays}' if pays else ''}"
 
-    def _holdings(self, held: Holdings) -> Iterator[str]:
-        counts = [f"{getattr(held, track)} {track}" for track in TRACKS if getattr(held, track)]
-        for piece in ("proas", "explorers"):
-            if getattr(held, piece) is not None:
-                counts.append(f"{getattr(held, piece)} {piece}")
+    def _holdings(self, held: Holdings | e.Has) -> Iterator[str]:
+        unsaid = e.Has(held.player) if isinstance(held, e.Has) else Holdings()
+        counts = [
+            f"{getattr(held, unit)} {unit}"
+            for unit in (*TRACKS, "proas", "explorers")
+            if getattr(held, unit) != getattr(unsaid, unit)
+        ]
         if counts:
             yield " ".join(counts)
         for kula in held.kula:
@@ -241,12 +282,17 @@ class Writer:
 def _item(event: KulaEvent, item: str) -> str:
     source = "" if event.source == "held" else f"{event.source} "
     paid = "" if event.paid is None else f", paying {write_resources(event.paid)}"
-    return f"{source}{item}{paid}{', stood' * event.stood}"
+    return f"{source}{item}{paid}{_stood(event)}"
+
+
+def _stood(event: KulaEvent | e.Rot | e.Discard) -> str:
+    return ", stood" if event.stood else ""
 
 
 def write_resources(paid: Resources) -> str:
-    amounts = [f"{paid.fish} fish"] * bool(paid.fish or not paid.shells)
-    return " ".join(amounts + [f"{paid.shells} shells"] * bool(paid.shells))
+    if not paid.shells:
+        return f"{paid.fish} fish"
+    return f"{paid.fish} fish {paid.shells} shells" if paid.fish else f"{paid.shells} shells"
 
 
 def _bare_or_quoted(name: str) -> str:
@@ -255,8 +301,3 @@ def _bare_or_quoted(name: str) -> str:
 
 def _first_word(name: str) -> str:
     return next(iter(keys_of(name)), "")
-
-
-def _label(text: str) -> str:
-    plain = _PLAIN_LABEL.fullmatch(text) and text.isprintable() and text[0] != ":"
-    return text if plain and not STRAY_CHANGE.search(text) else quoted(text)

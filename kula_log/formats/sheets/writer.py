@@ -47,7 +47,7 @@ def rows(games: Iterable[Game]) -> Iterator[list[Cell]]:
     """Yield the headings, then each game's header facts and events."""
     yield list(COLUMNS)
     for game in games:
-        writer = Writer(game.header)
+        writer = Writer(game.header, game.format)
         yield from map(row, _facts(game, writer))
         for turn, event in _with_turns(game):
             yield row({"turn": turn, "type": event.type, **_cells(event, writer)})

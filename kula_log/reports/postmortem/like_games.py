@@ -41,7 +41,7 @@ class LikeGames(Struct, frozen=True):
 
 def is_comparable(result: Replay) -> bool:
     """Whether the game's measures mean what they do in a whole, finished game."""
-    return result.status == "finished" and not result.header.partial
+    return result.status == "finished" and not result.partial
 
 
 def like_games(result: Replay, archive: "Archive") -> LikeGames:

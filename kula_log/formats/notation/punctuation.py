@@ -1,0 +1,84 @@
+"""The marks that people and their phones put in a line, made into the notation's own."""
+
+import re
+from typing import Final
+
+from engine.events import TIME_PATTERN
+from kula_log.formats.vocabulary import MINUS_SIGNS, TRACKS
+
+SEPARATOR: Final = "---"  # keeps "has" and "resume" events apart from a header
+
+_LIST_MARK = re.compile(rf"(?:[•◦▪‣·●] ?|(?:[*+{MINUS_SIGNS}]|[0-9]{{1,4}}[.)]) (?=\S))")
+_EMPHASIS = re.compile(r"(\*\*|__)(.+)\1")
+_RULE = re.compile(rf"[{MINUS_SIGNS}_=*]{{3,}}|—+")
+_TIME = re.compile(TIME_PATTERN)
+_STAMP = re.compile(r"\[ ?([0-9][^\]]*?) ?\] ?")
+_CLOCK = r"([0-9]{1,2})[:.]([0-5][0-9](?::[0-5][0-9])?)(?: ?([ap])\.?m\b\.?)?"
+_BARE_TIME = re.compile(rf"\(?({_CLOCK})\)?(?: ?[:,{MINUS_SIGNS}])? ", re.IGNORECASE)
+_QUOTED = r'"(?:[^"\\]|\\.)*+"'
+_AMOUNT = rf"[0-9?]{{1,20}} ?(?:{'|'.join(TRACKS)})\b"
+_MARKS = re.compile(
+    rf"""(?P<kept>{_QUOTED}|\#.*)
+    | [“„«](?P<name>[^“”«»"\\]{{1,200}})[”“»]
+    | (?P<arrow>\ ?(?:<?[{MINUS_SIGNS}=]{{1,3}}>|[↔⟷⇄⟶➔➜➝➞➡⇒⇨]\ufe0f?)\ ?)
+    | \ ?[(\[](?P<aside>(?:[^()\[\]]{{0,200}}?{_AMOUNT}[^()\[\]]{{0,200}}|stood))[)\]]
+    | (?P<wide>[：，;])""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SIGNED = re.compile(rf"[+{MINUS_SIGNS}] ?{_AMOUNT}", re.IGNORECASE)
+_IN_A_LABEL = re.compile(r"\bfor [^,]*$", re.IGNORECASE)
+_MAY_HAVE_MARKS = re.compile(r"[^\w >:,+'.]")
+
+
+def without_list_mark(line: str) -> str:
+    """Drop a bullet, a number in a list, or the stars around a line in bold."""
+    if line[:1].isalpha():
+        return line
+    if mark := _LIST_MARK.match(line):
+        line = line[mark.end() :]
+    return bold[2] if (bold := _EMPHASIS.fullmatch(line)) else line
+
+
+def is_separator(line: str) -> bool:
+    return _RULE.fullmatch(line) is not None
+
+
+def split_time(line: str) -> tuple[str | None, str]:
+    """Return the time that a line begins with, as it was typed, and the rest of the line."""
+    if not line[:1].isalpha() and (found := _STAMP.match(line) or _BARE_TIME.match(line)):
+        return found[1], line[found.end() :]
+    return None, line
+
+
+def read_time(typed: str) -> str | None:
+    """Return a time on the 24-hour clock, or None if it is no time."""
+    if _TIME.match(typed.upper()):
+        return typed.upper()
+    clock = re.fullmatch(_CLOCK, typed, re.IGNORECASE)
+    if clock is None:
+        return None
+    hour, half = int(clock[1]), (clock[3] or "").lower()
+    if half == "p" and hour < 12:
+        hour += 12
+    elif half == "a" and hour == 12:
+        hour = 0
+    return f"{hour:02}:{clock[2]}" if hour < (13 if half == "a" else 24) else None
+
+
+def plain_marks(line: str) -> str:
+    """Straighten quotes and arrows, and take amounts out of brackets. Not for free text."""
+    return _MARKS.sub(_plain_mark, line) if _MAY_HAVE_MARKS.search(line) else line
+
+
+def _plain_mark(found: re.Match[str]) -> str:
+    before = found.string[max(found.start() - 300, 0) : found.start()]
+    starts_a_change = found["aside"] and _SIGNED.search(found["aside"])
+    if found["kept"] or (_IN_A_LABEL.search(before) and not starts_a_change):
+        return found[0]
+    if found["name"]:
+        return f'"{found["name"]}"'
+    if found["arrow"]:
+        return " > "
+    if found["aside"]:
+        return f", {found['aside'].strip()}"
+    return ":" if found["wide"] == "：" else ","
