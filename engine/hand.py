@@ -23,6 +23,12 @@ class Hand:
         """Yield the items, longest held first."""
         return (item for _, item in sorted(held for pile in self._piles.values() for held in pile))
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hand) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"Hand({list(self)})"
+
     def copy(self) -> "Hand":
         twin = Hand()
         twin.size, twin._received = self.size, self._received

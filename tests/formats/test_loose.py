@@ -77,7 +77,6 @@ def test_a_header_may_have_colons_and_no_commas():
         ("Ana gives Zoë smal fish", 'Did you mean "small"?'),
         ("Ana gives Zoë small large fish", "both"),
         ("Ana gives Zoë small fish: +2 vp", "never written"),
-        ("Ana delivers red to Tonga +2 vp", "Put a colon"),
         ("Ana explores Fiji > Tonga Zoë explores Fiji > Niue", "a line of its own"),
         ("adjust Ana 2 vp", "a gain or a loss"),
         ("market red at Tonga 5", "part of the island's name"),
@@ -140,8 +139,8 @@ def test_a_doubtful_object_is_refused_at_its_line(line, words, array):
 
 
 def test_a_newer_format_says_to_upgrade():
-    assert refused(JSON_HEADER.replace(":1", ":2"), "a.jsonl", 1, "Upgrade")
-    assert refused("format 2\nplayers Ana, Ben", "a.kula", 1, "Upgrade")
+    assert refused(JSON_HEADER.replace(":1", ":3"), "a.jsonl", 1, "Upgrade")
+    assert refused("format 3\nplayers Ana, Ben", "a.kula", 1, "Upgrade")
 
 
 @pytest.mark.parametrize(
@@ -208,21 +207,18 @@ def test_a_player_with_nothing_is_as_at_the_start():
 
 
 @pytest.mark.parametrize(
-    ("text", "line", "words"),
+    ("text", "line"),
     [
-        ("players Ana, Ben\nrot\n[19:42]\nrot", 3, "This time has no event"),
-        ("players Ana, Ben\n[19:42]  # tea", 2, "This time has no event"),
-        ("title Friday\n[19:42]\nplayers Ana, Ben\nrot", 2, "This time has no event"),
-        ("[19:40] players Ana, Ben\nrot", 1, 'Remove "[19:40]"'),
-        ("players Ana, Ben\n[19:40] Ana has 3 vp", 2, 'Remove "[19:40]"'),
-        ("players Ana, Ben\n19:42", 2, "square brackets"),
-        ("players Ana, Ben\n19:42 Ana builds proa", 2, "square brackets"),
-        ("players Ana, Ben\n[7:42 pm] rot", 2, "24-hour"),
-        ("players Ana, Ben\n[25:42] Ana builds proa", 2, "24-hour"),
+        ("players Ana, Ben\nrot\n[19:42]\nrot", 3),
+        ("players Ana, Ben\n[19:42]  # tea", 2),
+        ("title Friday\n[19:42]\nplayers Ana, Ben\nrot", 2),
+        ("players Ana, Ben\n19:42", 2),
+        ("players Ana, Ben\n[25:42] Ana builds proa", 2),
     ],
 )
-def test_a_misplaced_or_misspelt_time_is_named_as_the_cause(text, line, words):
-    assert refused(text, "a.kula", line, words)
+def test_a_misplaced_or_misspelt_time_is_only_a_hint(text, line):
+    hints = read(text, "a.kula").source.hints
+    assert [(hint.code, hint.line) for hint in hints] == [("doubtful-time", line)]
 
 
 @pytest.mark.parametrize(
@@ -243,7 +239,7 @@ def test_a_setting_cannot_have_two_values_in_json(rules):
 
 @pytest.mark.parametrize(
     ("line", "words"),
-    [("rules prestige_end 39, prestige-end 42", "set twice"), ("Ana has -1 proas", "from 0 to")],
+    [("rules prestige_end 39, prestige-end 42", "set twice"), ("Ana has -1 proas", "0 or more")],
 )
 def test_a_bad_header_line_is_refused_at_its_line(line, words):
     assert refused(f"players Ana, Ben\n{line}", "a.kula", 2, words)

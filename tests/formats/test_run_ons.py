@@ -32,7 +32,7 @@ def test_label_that_looks_like_a_change_survives_writing(tmp_path, suffix):
 
 def test_remark_after_an_island_gets_a_hint(play):
     (hint,) = play("Ana delivers to Tonga (long way)").hints
-    assert '"Tonga (long way)" (1 use) a slip for "Tonga"' in hint
+    assert '"Tonga (long way)" is read as one island\'s name, and not as "Tonga"' in hint.message
 
 
 def test_misspelt_header_line_breaks_its_own_game():

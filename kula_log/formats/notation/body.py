@@ -67,7 +67,7 @@ class _Body:
         if is_separator(line):
             return
         words = words_of(line, self._cast)
-        if words.peek() == END and not time:
+        if words.peek() == END:
             self._builder.comment(number)
             self._comment(number, line)
             return
@@ -83,10 +83,6 @@ class _Body:
             self._heading(words)
         elif kind in _EVENTS:
             self._add(number, read_event(time, words, self._cast), words.comment())
-        elif time:
-            raise UnreadableError(
-                f'A "{kind}" line belongs to the header, which has no times. Remove "{time}".'
-            )
         else:
             raise UnreadableError(
                 f'A "{kind}" line belongs to the header. Move it above the first event, or add'

@@ -60,10 +60,6 @@ def words_of(line: str, cast: Cast) -> Words:
 
 
 def read_event(time: str | None, words: Words, cast: Cast) -> Event:
-    if time and words.peek() == END:
-        raise UnreadableError(
-            f'This time has no event. Put one on its line, as in "[{time}] rot", or remove it.'
-        )
     action, player = _opening(words, cast)
     (event,) = timed(read_action(action, player, words, cast), time, cast)
     return event

@@ -175,7 +175,7 @@ def _names(words: Words, cast: Cast, is_one_name: Callable[[str], bool] | None) 
 
     With `is_one_name`, "and" and its signs separate names too, except those that it vouches for.
     """
-    names = []
+    names: list[str] = []
     by_commas = words.find(COMMA) < words.stop
     while words.peek() != END:
         stop = words.find(COMMA) if by_commas else words.index + 1

@@ -8,15 +8,15 @@ from kula_log.formats.vocabulary import MINUS_SIGNS, TRACKS
 
 SEPARATOR: Final = "---"  # keeps "has" and "resume" events apart from a header
 
-_LIST_MARK = re.compile(rf"(?:[•◦▪‣·●] ?|(?:[*+{MINUS_SIGNS}]|[0-9]{{1,4}}[.)]) (?=\S))")
+_LIST_MARK = re.compile(rf"(?:[•◦▪‣·●] ?|(?:[{MINUS_SIGNS}*+]|[0-9]{{1,4}}[.)]) (?=\S))")
 _EMPHASIS = re.compile(r"(\*\*|__)(.+)\1")
 _RULE = re.compile(rf"[{MINUS_SIGNS}_=*]{{3,}}|—+")
 _TIME = re.compile(TIME_PATTERN)
 _STAMP = re.compile(r"\[ ?([0-9][^\]]*?) ?\] ?")
 _CLOCK = r"([0-9]{1,2})[:.]([0-5][0-9](?::[0-5][0-9])?)(?: ?([ap])\.?m\b\.?)?"
-_BARE_TIME = re.compile(rf"\(?({_CLOCK})\)?(?: ?[:,{MINUS_SIGNS}])? ", re.IGNORECASE)
+_BARE_TIME = re.compile(rf"\(?({_CLOCK})\)?(?: ?[{MINUS_SIGNS}:,])?(?: |$)", re.IGNORECASE)
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
-_AMOUNT = rf"[0-9?]{{1,20}} ?(?:{'|'.join(TRACKS)})\b"
+_AMOUNT = rf"[0-9?]{{1,20}}[ ]?(?:{'|'.join(TRACKS)})\b"
 _MARKS = re.compile(
     rf"""(?P<kept>{_QUOTED}|\#.*)
     | [“„«](?P<name>[^“”«»"\\]{{1,200}})[”“»]
@@ -25,7 +25,7 @@ _MARKS = re.compile(
     | (?P<wide>[：，;])""",
     re.VERBOSE | re.IGNORECASE,
 )
-_SIGNED = re.compile(rf"[+{MINUS_SIGNS}] ?{_AMOUNT}", re.IGNORECASE)
+_SIGNED = re.compile(rf"[{MINUS_SIGNS}+] ?{_AMOUNT}", re.IGNORECASE)
 _IN_A_LABEL = re.compile(r"\bfor [^,]*$", re.IGNORECASE)
 _MAY_HAVE_MARKS = re.compile(r"[^\w >:,+'.]")
 

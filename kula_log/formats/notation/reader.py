@@ -117,7 +117,7 @@ def _kind_of(time: str | None, line: str, players: Known) -> tuple[str | None, W
 
 
 def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
-    lines = _lines(text, first)
+    lines = _lines(text, first, builder)
     header, others = _header_lines(lines, _players(text), builder)
     said = [line for line in others if not line[2].startswith("#")]
     if not header and not said:
@@ -143,10 +143,14 @@ def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
         read_body(chain(others, lines), reader.cast, builder)
 
 
-def _lines(text: list[bytes], first: int) -> Iterator[Line]:
+def _lines(text: list[bytes], first: int, builder: GameBuilder) -> Iterator[Line]:
     for number, raw in enumerate(text, first):
-        if line := without_list_mark(" ".join(raw.decode().split())):
-            yield number, *split_time(line)
+        time, line = split_time(without_list_mark(" ".join(raw.decode().split())))
+        if line:
+            yield number, time, line
+        if time and line[:1] in ("", "#"):
+            message = f'This time has no event, and is left out. Write as in "[{time}] rot".'
+            builder.hint(number, "doubtful-time", message)
 
 
 def _header_lines(
@@ -160,7 +164,7 @@ def _header_lines(
         if len(header) > MAX_HEADER_LINES or size > MAX_HEADER_WORDS:
             builder.give_up(number, LONG_HEADER)
             return [], []
-        if line.startswith("#") and not time:
+        if line.startswith("#"):
             builder.comment(number)
             others[unknown:] = [(number, time, line)]  # only the last can head the first event
             continue
@@ -179,7 +183,7 @@ def _header_lines(
             seated = seated or kind == "players"
             if kind is not None:
                 header.append((number, kind, words))
-            if kind is None or time:  # which the body refuses
+            else:  # which the body refuses
                 others[unknown:] = [(number, time, line)]
                 unknown += 1
     return header, others

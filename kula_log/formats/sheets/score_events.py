@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -167,7 +167,9 @@ class Scores:
             totals = self._turns.get(turn, {})
             for key, (name, _) in self._names.items():
                 given = {track: totals[key, track] for track in TRACKS if (key, track) in totals}
-                moved = {t: total.amount - now.get((key, t), 0) for t, total in given.items()}
+                moved: dict[str, Any] = {
+                    t: total.amount - now.get((key, t), 0) for t, total in given.items()
+                }
                 if any(moved.values()):
                     first_line = min(total.line for total in given.values())
                     yield first_line, Adjust((Change(name, why=WHY, **moved),))
