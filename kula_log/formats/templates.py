@@ -18,7 +18,7 @@ from kula_log.formats.sheets.cells import Cell, protect
 from kula_log.formats.writing import writing
 
 _TURNS: Final = 15
-_TYPES: Final = (*EVENT_TYPES, "players", "title", "date", "rules", "start", "tag", "resume", "has")
+_TYPES: Final = (*EVENT_TYPES, "players", "title", "date", "rules", "start", "tag", "resume")
 
 
 def write_template(path: Path, players: Sequence[str], *, scores: bool = False) -> None:
@@ -57,7 +57,11 @@ def _notation(header: Header) -> str:
         f"# {two} enhances shell",
         f"# {two} returns large shell",
         f"# check {one} 12 prestige 9 vp",
+        f"# {two} passes",
         "# rot",
+        "# For example, after missed play, say where it goes on and what the pegs show.",
+        "# resume turn 4",
+        f"# {one} has 21 prestige 30 vp",
         "# Never write kula points or prices: they are worked out for you.",
     )
     return "\n".join(lines) + "\n\n"
@@ -79,7 +83,11 @@ def _event_sheet(header: Header, kind: str, stream: io.BufferedIOBase) -> None:
         {"type": "# reciprocate", "player": two, "kind": "shell", "size": "large"},
         {"type": "# build", "player": two, "piece": "kahuna", "at": "Tonga"},
         {"type": "# check", "player": one, "prestige": 12, "vp": 9},
+        {"type": "# pass", "player": two},
         {"type": "# rot"},
+        {"type": "# For example, after missed play, say where it goes on and what the pegs show."},
+        {"type": "# resume", "text": "turn 4"},
+        {"type": "# has", "player": one, "text": "21 prestige 30 vp"},
     ]
     menus = {"type": _TYPES, "kind": KINDS, "size": SIZES, "stood": ("yes",)}
     menus |= {"source": get_args(Source), "piece": get_args(Piece)}

@@ -45,7 +45,7 @@ def test_the_examples_in_a_template_can_be_read(kula, tmp_path):
     assert kula("template", "a.csv", "--players", "Cy Di").returncode == 0
     text = (tmp_path / "a.csv").read_text("utf-8-sig")
     rows = [row.replace("# ", "") for row in text.splitlines() if "example" not in row]
-    assert len(read("\n".join(rows), "a.csv").events) == 8
+    assert len(read("\n".join(rows), "a.csv").events) == 11
     assert kula("template", "a.csv").returncode == 1  # it is there already
 
 

@@ -171,3 +171,34 @@ def test_a_column_of_facts_is_read_as_any_other_cell():
     sheet = 'type,text,id\nplayers,"Ana, Ben",\nrot,,{}'
     assert read(sheet.format('json:"007"'), "a.csv").id == "007"
     assert refused(sheet.format("#REF!"), "a.csv", 3, "#REF!")
+
+
+HOLES = """\
+    players Ana, Ben
+    ---
+    Ana has 2 vp
+    Ben passes
+    Ana delivers to Tonga: +? vp
+    gap
+    [19:42] resume turn 4
+    Ben has 0 prestige, route Fiji > Tonga, stale small fish
+    Ben discards stale small fish
+    rot
+    end
+    Ana has 9 vp
+"""
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_games_with_holes_survive_a_sheet(suffix, tmp_path):
+    lent = kula_log.Build("Ana", "proa", this_turn=True)
+    first = read(HOLES, "a.kula")
+    games = [first, kula_log.Game(first.header, [kula_log.Gap(3), lent]), first]
+    kula_log.write(games, tmp_path / f"a.{suffix}")
+    assert list(kula_log.read_games(tmp_path / f"a.{suffix}")) == games
+
+
+def test_the_turns_may_jump_after_a_gap():
+    sheet = f"{HEAD}1,rot\n,gap\n5,has,Ana,,,,,,21 prestige\n5,rot"
+    typed = "players Ana, Ben\nrot\nresume turn 5\nAna has 21 prestige\nrot"
+    assert read(sheet, "a.csv") == read(typed, "a.kula")

@@ -8,7 +8,7 @@ from engine.words import fold, quote, suggest
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import TYPE_WORDS, build
 from kula_log.formats.notation import phrases
-from kula_log.formats.notation.events import RESOURCES
+from kula_log.formats.notation.events import RESOURCES, resumed_turn
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.tokens import ARROWS, Words
 from kula_log.formats.vocabulary import VERBS
@@ -26,8 +26,10 @@ def event_type(word: str | None) -> str:
     """Return the type of event that a row's `type` cell names."""
     if word is None:
         raise UnreadableError('This row has no "type". Write what happened, such as "gift".')
+    if fold(word) == "resume":
+        return "gap"
     if (name := TYPE_WORDS.get(fold(word), "")) not in EVENT_TYPES:
-        hint = suggest(word, [*EVENT_TYPES, "players", "title", "date", "rules", "start", "has"])
+        hint = suggest(word, [*EVENT_TYPES, "players", "title", "date", "rules", "start", "resume"])
         raise UnreadableError(f"{quote(word)} is not a type of event. {hint}")
     return name
 
@@ -44,6 +46,10 @@ def read_event(cells: dict[str, str], cast: Cast) -> Event:
         _read_move(fields, cast)
     elif name in ("explore", "deliver"):
         fields["route" if name == "explore" else "path"] = _path(fields, cast)
+    elif name == "has" and "text" in fields:
+        fields |= _whole(fields.pop("text"), lambda words: _holdings(words, cast), "21 prestige")
+    elif name == "gap" and (fold(word) == "resume" or "text" in fields):
+        fields["turn"] = _whole(fields.pop("text", ""), resumed_turn, "turn 6")
     elif name == "end":
         fields["cause"] = fields.pop("text", "")
     elif name == "note":
@@ -52,8 +58,8 @@ def read_event(cells: dict[str, str], cast: Cast) -> Event:
         _read_item(fields, sized=name != "enhance")
     if "changes" in kind.__struct_fields__:
         fields["changes"] = _changes(fields, cast, acts="player" in kind.__struct_fields__)
-    if "stood" in fields:
-        fields["stood"] = _TICKS.get(fold(fields["stood"]), fields["stood"])
+    for column in fields.keys() & {"stood", "this_turn"}:
+        fields[column] = _TICKS.get(fold(fields[column]), fields[column])
     for column in [column for column in fields if column not in kind.__struct_fields__]:
         if (text := fields.pop(column)) not in NOT_APPLICABLE:
             raise _out_of_place(name, column, text)
@@ -78,6 +84,13 @@ def _whole(text: str, read: Callable[[Words], T], example: str) -> T:
     words.stop = len(words.keys)  # a cell has no comments
     words.finish(example)
     return value
+
+
+def _holdings(words: Words, cast: Cast) -> dict[str, Any]:
+    if words.skip("nothing"):
+        words.skip("new")
+        return {}
+    return phrases.holdings(words, cast)
 
 
 def _path(fields: dict[str, Any], cast: Cast) -> tuple[str, ...]:

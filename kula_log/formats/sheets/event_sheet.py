@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from engine.events import Rot
+from engine.events import Event, Gap, Rot
 from engine.game import Game
 from engine.start import first_turn
 from engine.words import fold, nearest, quote
@@ -13,6 +13,7 @@ from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build, whole_number
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.phrases import Cast
+from kula_log.formats.notation.punctuation import is_separator
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES, wrong_turn
 from kula_log.formats.notation.tokens import quoted
 from kula_log.formats.notation.writer import AFTERWORDS
@@ -30,11 +31,12 @@ from kula_log.formats.sheets.event_rows import NOT_APPLICABLE, event_type, read_
 from kula_log.formats.sheets.header_facts import Budget, Fact, GameColumns, fact, read_header
 from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.sheets.writer import COLUMNS
-from kula_log.formats.vocabulary import TRACKS
+from kula_log.formats.vocabulary import HEADER_WORDS, TRACKS
 
 HEADINGS: Final = {
     **{column: column for column in (*COLUMNS, "from", "item", "why")},
     **TRACKS,
+    "this turn": "this_turn",
     "event": "type",
     "action": "type",
     "round": "turn",
@@ -50,6 +52,7 @@ HEADINGS: Final = {
 _NAMING: Final = ("player", "to", "at", "leaving", "from", "colour", "path", "text", "why")
 _POINTS: Final = ("points", "pts", "score", "amount", "value", "gain")
 _DATED = re.compile(r"(\d\d?[/.-]\d\d?[/.-]\d+),? (.+)")
+_LONGEST_RUN: Final = 100  # header rows above a "players" row
 _CLOCK = re.compile(r"\d:\d\d")
 
 
@@ -93,7 +96,11 @@ class _Sheet:
             return
         try:
             cells = self._cells(row)
-            stated = self._fact(row.line, cells)
+            if cells.keys() == {"type"} and is_separator(cells["type"]):
+                if self._has_players():
+                    self._open()
+                return
+            stated = None if self._restates(row, cells) else self._fact(row.line, cells)
             if stated and stated[1] == "players" and self._has_players():
                 waiting, self._facts = (self._facts, []) if self._opened else ([], self._facts)
                 yield self.finish()
@@ -123,6 +130,7 @@ class _Sheet:
         self._opened = False  # whether the header has been read
         self._opens_at: int | None = None
         self._turn = 1
+        self._last: Event | None = None
 
     def _has_players(self) -> bool:
         return self._opened or any(kind == "players" for _, kind, _ in self._facts)
@@ -159,6 +167,8 @@ class _Sheet:
             return {}
         # A fact's words may spill over the row, as "players, Ana, Ben" does in CSV.
         spills = bool(typed) and fact(row.line, first, ()) is not None
+        if fold(first) == "resume" and "text" in map(self._columns.get, row.cells):
+            spills = False  # it may be an event, which keeps its time
         cells: dict[str, str] = {}
         for column, text in row.cells.items():
             heading = self._columns.get(column)
@@ -213,10 +223,37 @@ class _Sheet:
             )
         self._rows.pass_over_column(self._headings, column)
 
+    def _restates(self, row: Row, cells: dict[str, str]) -> bool:
+        """Whether this is a "has" or "resume" row that is an event, and no part of a header."""
+        if fold(cells.get("type", "")) not in ("has", "resume"):
+            return False
+        if not self._opened:
+            return "time" in cells
+        if cells.keys() & {"turn", "time"} or not self._heads_next_game():
+            return True
+        message = (
+            'This row is read as part of the next game. If it is not, put a row "---" below it.'
+        )
+        self._rows.hint(row.line, "doubtful-game", message)
+        return False
+
+    def _heads_next_game(self) -> bool:
+        """Whether only header rows stand between here and the next "players" row."""
+        for row in self._rows.ahead(_LONGEST_RUN):
+            typed = (text for at, text in row.cells.items() if self._columns.get(at) == "type")
+            word = next(iter(heading_key(next(typed, "")).split()), "")
+            if self._games.begins_game(row) or word not in (*HEADER_WORDS, "has"):
+                return False
+            if word == "players":
+                return True
+        return False
+
     def _fact(self, line: int, cells: dict[str, str]) -> Fact | None:
         word = cells.get("type", "")
         if fold(word) == "has" and cells.keys() - {"turn"} == {"type", "player", "text"}:
             return line, "has", f"{quoted(restore(cells['player']))} has {restore(cells['text'])}"
+        if fold(word) == "resume" and "text" in cells:
+            return fact(line, word, [cells["text"]])
         if fold(word) == "has":
             raise UnreadableError('A "has" row takes a player, and a text such as "9 vp".')
         return fact(line, word, [text for at, text in cells.items() if at.startswith("value ")])
@@ -242,14 +279,21 @@ class _Sheet:
         if time := cells.pop("time", None):
             cells |= self._time(line, time)
         event = read_event({column: restore(text) for column, text in cells.items()}, self._cast)
-        counted = self._turn
+        counted, last = self._turn, self._last
+        self._last = event
         self._turn += isinstance(event, Rot)
-        if stated is not None and self._opens_at is not None:
-            turn = (
-                0 if fold(stated) == "opening" else whole_number(plain_number(stated), '"turn"', 0)
-            )
+        if isinstance(event, Gap) and event.turn:
+            self._turn = event.turn
+        elif stated is not None and self._opens_at is not None:
+            number = "0" if fold(stated) == "opening" else plain_number(stated)
+            turn = whole_number(number, '"turn"', 0)
             lags = isinstance(event, AFTERWORDS) or (counted == 1 and self._opens_at == 0)
             if turn != counted and not (lags and turn == counted - 1):
                 self._turn += turn - counted  # so that one missing rot is reported once
-                raise wrong_turn(turn, counted, "row")
+                if turn > counted and isinstance(event, Gap):
+                    event = self._last = Gap(turn, time=event.time)
+                elif turn > counted and isinstance(last, Gap) and last.turn is None:
+                    self.builder.replace_last(Gap(turn, time=last.time))
+                else:
+                    raise wrong_turn(turn, counted, "row", begun=last is not None)
         self.builder.add(line, event)

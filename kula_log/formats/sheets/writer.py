@@ -9,7 +9,8 @@ from engine import events as e
 from engine.game import Game
 from engine.start import first_turn
 from kula_log.formats.dates import spell_date
-from kula_log.formats.notation.writer import AFTERWORDS, Writer, write_resources
+from kula_log.formats.notation.punctuation import SEPARATOR
+from kula_log.formats.notation.writer import AFTERWORDS, Writer, looks_like_header, write_resources
 from kula_log.formats.sheets.cells import Cell, protect
 from kula_log.formats.sheets.csv_rows import write_rows
 
@@ -37,6 +38,7 @@ COLUMNS: Final = {
     "fish": 5,
     "shells": 7,
     "time": 20,
+    "this_turn": 9,
 }
 _COLUMN_OF: Final = {"route": "path", "cause": "text"}
 # Times that a spreadsheet saves as it found them. Others go in brackets, as in the notation.
@@ -49,6 +51,8 @@ def rows(games: Iterable[Game]) -> Iterator[list[Cell]]:
     for game in games:
         writer = Writer(game.header, game.format)
         yield from map(row, _facts(game, writer))
+        if game.events and looks_like_header(game.events[0]):
+            yield row({"type": SEPARATOR})
         for turn, event in _with_turns(game):
             yield row({"turn": turn, "type": event.type, **_cells(event, writer)})
 
@@ -93,18 +97,27 @@ def _with_turns(game: Game) -> Iterator[tuple[int, e.Event]]:
     turn, after_rot = first_turn(game.header), False
     to_explore = game.header.rules.opening_passes * len(game.header.players)
     for event in game.events:
-        if turn == 0 and (not to_explore or isinstance(event, e.Deliver | e.Build | e.Rot)):
+        if turn == 0 and (not to_explore or isinstance(event, e.Deliver | e.Build | e.Rot | e.Gap)):
             turn = 1
         after_rot = after_rot and isinstance(event, AFTERWORDS)
         yield turn - after_rot, event
         to_explore -= isinstance(event, e.Explore)
         if isinstance(event, e.Rot):
             turn, after_rot = turn + 1, True
+        elif isinstance(event, e.Gap):
+            turn = event.turn or turn
 
 
 def _cells(event: e.Event, writer: Writer) -> dict[str, Cell]:
     cells: dict[str, Cell] = {}
-    for field in event.__struct_fields__:
+    fields = event.__struct_fields__
+    if isinstance(event, e.Has):
+        cells["text"], fields = protect(writer.restated(event)), ("player", "time")
+    elif isinstance(event, e.Gap):
+        fields = ("time",)
+        if event.turn:
+            cells |= {"type": "resume", "text": f"turn {event.turn}"}
+    for field in fields:
         value = getattr(event, field)
         cell: Cell = None
         if isinstance(value, bool):
