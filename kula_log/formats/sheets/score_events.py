@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from engine.events import TRACKS, Adjust, Change, End, Event, Note, Resources, Rot
+from engine.events import TRACKS, Adjust, Change, End, Event, Gap, Has, Note, Resources, Rot
 from engine.header import Header, Holdings, Position
 from engine.limits import MAX_NUMBER, MAX_PLAYERS
 from engine.words import fold, join, nearest, quote
@@ -86,7 +86,8 @@ class Scores:
             self._require_everyone(builder.header)
             builder.header = self._header(builder.header)
             stop = min(self._faults, default=None)
-            for line, event in self._events(builder.header):
+            events = self._result() if self._has_only_finals() else self._events(builder.header)
+            for line, event in events:
                 if builder.given_up or (stop is not None and line >= stop):
                     break
                 builder.add(line, event)
@@ -106,8 +107,7 @@ class Scores:
                 self.refuse(entry.line, "A total in this row has no player. Fill in the name.")
             elif not entry.fault and fold(entry.name) in self._names:
                 self._file(entry)
-        if self._turns.keys() == {FINAL}:
-            self._turns[1] = self._turns.pop(FINAL)
+        if self._has_only_finals():
             message = "The sheet gives only final totals, so the course of the game is unknown."
             self._builder.hint(self.sifter.entries[0].line, "final-totals", message)
 
@@ -135,6 +135,9 @@ class Scores:
             f"With {quote(name)} there are more than {MAX_PLAYERS} players. Check the names."
             f" {self._how_to_separate}"
         )
+
+    def _has_only_finals(self) -> bool:
+        return self._turns.keys() == {FINAL}
 
     def _played(self) -> list[int]:
         return sorted(turn for turn in self._turns if turn > 0)
@@ -187,6 +190,18 @@ class Scores:
         if played and self.finished and not reached and not self._faults:
             yield line, End(CAUSE)
 
+    def _result(self) -> Iterator[tuple[int, Event]]:
+        """Yield a game that was all missed but for its totals, so that no turn is invented."""
+        finals, line = self._turns[FINAL], self._builder.line
+        yield line, Gap()
+        for key, (name, line) in self._names.items():
+            totals = {str(t): finals[key, t].amount for t in TRACKS if (key, t) in finals}
+            yield line, build(Has, {"player": name, **totals})
+        for notes in self._notes.values():
+            yield from notes
+        if self.finished:
+            yield line, End("the score sheet has only final totals")
+
     def _require_sense(self) -> None:
         """Refuse what shows only in the whole sheet, and would otherwise give a wrong result."""
         played, latest = self._played(), {}
@@ -195,7 +210,7 @@ class Scores:
             raise BrokenSheetError(message, self._builder.line)
         if played and played[-1] - played[0] > MAX_ROWS:
             raise BrokenSheetError(TOO_LONG, self._builder.line)
-        for turn in (0, *played):
+        for turn in (FINAL,) if self._has_only_finals() else (0, *played):
             latest.update(self._turns.get(turn, {}))
         for key, (name, line) in self._names.items() if latest else ():
             if twin := self._misspelt(key):
