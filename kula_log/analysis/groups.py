@@ -42,7 +42,8 @@ class Group(Struct, frozen=True):
     def of_row(cls, row: Mapping[str, Any]) -> "Group":
         """Return the group of a row that has the `GROUP_COLUMNS`."""
         fields = {name: row[name] for name in cls.__struct_fields__}
-        return cls(**fields | {"bots": row["bots"] or "", "model": row["model"] or ""})
+        fields.update(bots=row["bots"] or "", model=row["model"] or "")
+        return cls(**fields)
 
 
 GROUP_COLUMNS: Final = ", ".join(Group.__struct_fields__)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from engine.events import Gap
 from engine.journal import PAYMENTS
 from engine.replay import Replay
 from kula_log.analysis.standings import standings_by_turn
@@ -53,12 +54,19 @@ def flows(ledger: "LazyFrame") -> "LazyFrame":
 )
 def turns(result: Replay) -> Rows:
     allowed = result.rules.deliveries_per_turn * len(result.players)
-    winners = [seat for seat, player in enumerate(result.players) if player.won]
+    # Totals that nobody restated after a gap name no winner.
+    winners = [seat for seat, each in enumerate(result.players) if each.won and not result.unsure]
+    gaps = [seq for seq in result.gaps if not isinstance(result.events[seq - 1], Gap)]
+    with_unknown_amounts = {result.turn_of(seq) for seq in gaps}
     for sample in standings_by_turn(result):
         turn, top = sample[0].turn, max([standing.prestige for standing in sample])
         rank = min([sample[seat].rank for seat in winners]) if winners else None
-        has_moves = not result.header.score_sheet
-        yield turn, allowed if turn else 0, top, rank, has_moves, has_moves
+        if turn in result.missed_turns:
+            yield turn, allowed if turn else 0, None, None, False, False
+        else:
+            has_moves = not result.header.score_sheet
+            has_amounts = has_moves and turn not in with_unknown_amounts
+            yield turn, allowed if turn else 0, top, rank, has_moves, has_amounts
 
 
 @derived(

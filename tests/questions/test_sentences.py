@@ -18,6 +18,17 @@ SHEET = """turn,player,prestige,vp
 2,Ben,38,19
 2,Cy,2,2
 """
+# Ana delivers once in each of turns 1, 2 and 5, but turn 2 is broken into.
+GAPPED = f"""{HEADER}
+Ana explores Fiji > Tonga
+Ana delivers Fiji > Tonga: +1 vp
+rot
+Ana delivers Fiji > Tonga: +1 vp
+resume turn 5
+Ana delivers Fiji > Tonga: +1 vp
+rot
+end
+"""
 
 
 def copies(log, games):
@@ -96,6 +107,34 @@ def test_the_turn_in_which_a_log_stops_is_not_a_whole_turn(archive_of):
     first = f"{HEADER}Ana explores Fiji > Tonga\nAna delivers Fiji > Tonga\nrot\n"
     for log in (first, f"{first}Ben explores Niue > Tonga"):
         assert list(values(archive_of(log), "markets").values()) == [1 / 6, 1 / 6]
+
+
+def test_no_figure_rests_on_a_missed_turn(archive_of):
+    archive = archive_of(GAPPED)
+    assert [label for _, label in values(archive, "markets")][1:] == ["Turn 1", "Turn 5"]
+    assert values(archive, "transactions")["Bookkeeping", "Actions"] == (2 + 1) / 2
+    for question in ("currencies", "routes", "seats", "start", "runaway", "clauses"):
+        assert not values(archive, question), question
+
+
+def test_restated_totals_give_a_winner_but_no_race(archive_of):
+    totals = "".join(
+        f"{name} has {n} prestige {n} vp\n" for n, name in enumerate(("Ana", "Ben", "Cy"), 1)
+    )
+    archive = archive_of(GAPPED.replace("rot\nend", f"{totals}rot\nend"))
+    assert values(archive, "seats")["Wins by seat", "Seat 3"] == 1
+    assert not values(archive, "runaway")
+
+
+def test_a_restated_total_is_not_a_move(archive_of):
+    plain = archive_of(FRIDAY)
+    restated = archive_of(
+        FRIDAY.replace("adjust Cy", "Ben has 1 prestige 30 vp 90 fish\nadjust Cy")
+    )
+    for question in ("currencies", "kahuna", "start", "transactions", "returns"):
+        before, after = values(plain, question), values(restated, question)
+        moves = [key for key in after if "win" not in key[0] and key[1] != "Lead changes"]
+        assert {key: after[key] for key in moves} == {key: before.get(key) for key in moves}
 
 
 OWN = "-- How long?\n{}\n-- part (turns): Length\nSELECT cohort, turns AS amount FROM chosen"
