@@ -30,7 +30,8 @@ def game_chooser() -> None:
     key = f"game-chooser-{hash((*links.items(), shown))}"
 
     def choose() -> None:
-        if link := links.get(st.session_state[key]):
+        link = links.get(st.session_state[key])
+        if link and link != st.session_state.get("link"):  # the browser may report a choice twice
             page_state.choose(link)
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -104,3 +104,18 @@ def test_every_event_has_one_card_for_each_player_with_their_totals(game):
             assert f'prestige"><b>{player.prestige:,}<' in card
             assert f'vp"><b>{player.vp:,}<' in card
             assert card.count('class="kula"') == min(len(player.kula), 12)
+
+
+def test_a_gap_and_its_hints_stand_at_their_events(play):
+    result = play("""
+        players Ana, Ben
+        Ana explores Fiji > Tonga
+        resume turn 6
+        Ana delivers Fiji > Tonga
+        Ana gives Ben small fish
+    """)
+    drawn = reel(result)
+    assert 'class="line gap" data-seq="2"' in drawn.parts["log"]
+    assert drawn.turns[-1][1] == "Turn 6"
+    assert 4 in drawn.stops["hint"]  # Ana is not known to hold a fish, nor Ben to have a route
+    assert 'class="problem hint"' in drawn.parts["log"].partition('data-seq="4"')[2]

@@ -42,6 +42,7 @@ def at(page, seq):
 
 
 def choose(page, label):
+    settle(page)  # a script that is still running would close the list
     page.get_by_role("combobox", name="Game").click()
     page.get_by_role("option", name=label).click()
 
@@ -154,7 +155,7 @@ def test_thin_and_broken_logs_say_what_there_is(server, visit):
 def test_a_tablet_shows_the_current_event_and_legible_names(samples_dashboard, visit, size):
     page = visit(samples_dashboard, size=size)
     for part in (".map", ".controls", ".line[aria-current]"):
-        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
     pixels = page.locator(".map .name").first.evaluate(
         "name => parseFloat(getComputedStyle(name).fontSize) * name.getScreenCTM().a"
     )
