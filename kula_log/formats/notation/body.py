@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Final
 
-from engine.events import Event, Gap, Rot
+from engine.events import Event, Gap
 from engine.limits import MAX_TEXT
-from engine.start import first_turn
 from engine.words import count, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
@@ -16,6 +15,7 @@ from kula_log.formats.notation.header import line_kind
 from kula_log.formats.notation.phrases import STRAY_CHANGE
 from kula_log.formats.notation.punctuation import is_separator
 from kula_log.formats.notation.tokens import END, Words
+from kula_log.formats.turn_counter import TurnCounter
 
 Line = tuple[int, str | None, str]  # its number, its time and the rest
 
@@ -58,8 +58,7 @@ def wrong_turn(stated: int, counted: int, unit: str, *, begun: bool = True) -> U
 class _Body:
     def __init__(self, cast: Cast, builder: GameBuilder) -> None:
         self._cast, self._builder = cast, builder
-        self._opens_at = first_turn(builder.header) if builder.header else None
-        self._turn = self._opens_at or 1
+        self._counter = TurnCounter(builder.header)
         self._commented_ahead = 0  # how far the headings in comments have run ahead of the rots
         self._last: Event | None = None
 
@@ -92,10 +91,9 @@ class _Body:
     def _add(self, number: int, event: Event, comment: str) -> None:
         self._builder.add(number, event)
         self._last = event
-        if type(event) is Rot:
-            self._turn += 1
-        elif type(event) is Gap:
-            self._turn, self._cast.mover = event.turn or self._turn, None
+        self._counter.count(event)
+        if type(event) is Gap:
+            self._cast.mover = None
         if getattr(event, "changes", None) == () and (change := STRAY_CHANGE.search(comment)):
             message = (
                 f"{quote(change[0])} is in a comment, and scores nothing. Put it after a colon."
@@ -105,12 +103,12 @@ class _Body:
     def _heading(self, words: Words) -> None:
         words.index = 1
         words.skip(":")
-        stated, counted = words.number("a turn's number", least=0), self._turn
+        stated, counted = words.number("a turn's number", least=0), self._counter.turn
         words.skip(":")
         words.finish("turn 3")
-        if self._agrees(stated):
+        if self._counter.agrees(stated):
             return
-        self._turn = stated  # so that one missing rot is reported once
+        self._counter.turn = stated  # so that one missing rot is reported once
         if isinstance(self._last, Gap) and self._last.turn is None and stated > counted:
             self._last = Gap(stated, time=self._last.time)
             self._builder.replace_last(self._last)
@@ -123,12 +121,8 @@ class _Body:
         # A turn has two rounds of deliveries, so only a later round must be a turn.
         if not heading or (heading[1].lower() == "round" and stated <= 2):
             return
-        if not self._agrees(stated) and stated - self._turn > self._commented_ahead:
-            self._commented_ahead = stated - self._turn
-            error = wrong_turn(stated, self._turn, "line", begun=self._last is not None)
+        if not self._counter.agrees(stated) and stated - self._counter.turn > self._commented_ahead:
+            self._commented_ahead = stated - self._counter.turn
+            error = wrong_turn(stated, self._counter.turn, "line", begun=self._last is not None)
             message = f'A line that begins with "#" is a comment, and ends no turn. {error}'
             self._builder.hint(number, "doubtful-turn", message)
-
-    def _agrees(self, stated: int) -> bool:
-        opening = stated == 0 == self._opens_at and self._turn == 1
-        return self._opens_at is None or stated == self._turn or opening

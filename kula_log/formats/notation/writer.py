@@ -11,7 +11,6 @@ from engine.events import TRACKS, Change, Event, KulaEvent, Resources
 from engine.game import Game
 from engine.header import COLOURS, Header, Holdings
 from engine.rules import spell_rules
-from engine.start import first_turn
 from engine.words import fold
 from kula_log.formats import vocabulary as words
 from kula_log.formats.notation.events import END_OF_TURN, VERB_WORDS
@@ -19,9 +18,8 @@ from kula_log.formats.notation.phrases import LIKE_A_CHANGE
 from kula_log.formats.notation.punctuation import SEPARATOR, plain_marks
 from kula_log.formats.notation.quoting import is_plain
 from kula_log.formats.notation.tokens import ESCAPED, escaped, keys_of, quoted, without_odd_spaces
+from kula_log.formats.turn_counter import AFTERWORDS, TurnCounter
 
-# Events that may follow a rot and still belong to the turn that it ended.
-AFTERWORDS = (e.Note, e.Check, e.End, e.Has)
 _PLAIN_LABEL = re.compile(r'[^\s,#"]+( [^\s,#"]+)*')
 
 
@@ -29,18 +27,16 @@ def dump(game: Game) -> str:
     """Return the game as a `.kula` file, with a heading for each turn."""
     writer = Writer(game.header, game.format)
     lines = [*writer.header_lines(), ""]
-    turn, at_heading = first_turn(game.header), False
+    counter, at_heading = TurnCounter(game.header), False
     if game.events and looks_like_header(game.events[0]):
         lines[-1] = SEPARATOR
     for event in game.events:
         if at_heading and not isinstance(event, AFTERWORDS):
-            lines += "", f"turn {turn}"
+            lines += "", f"turn {counter.turn}"
             at_heading = False
         lines.append(writer.line(event))
-        if isinstance(event, e.Rot):
-            turn, at_heading = max(turn, 1) + 1, True
-        elif isinstance(event, e.Gap) and event.turn:
-            turn = event.turn
+        counter.count(event)
+        at_heading = at_heading or isinstance(event, e.Rot)
     if game.events and looks_like_header(game.events[-1]):
         lines.append(SEPARATOR)
     return "\n".join(lines).rstrip("\n") + "\n"

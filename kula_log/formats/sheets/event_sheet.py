@@ -6,7 +6,6 @@ from typing import Final
 
 from engine.events import Event, Gap, Rot
 from engine.game import Game
-from engine.start import first_turn
 from engine.words import fold, nearest, quote
 from kula_log.formats.dates import plain_time
 from kula_log.formats.errors import UnreadableError
@@ -16,7 +15,6 @@ from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.punctuation import is_separator
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES, wrong_turn
 from kula_log.formats.notation.tokens import quoted
-from kula_log.formats.notation.writer import AFTERWORDS
 from kula_log.formats.sheets.cells import (
     BrokenSheetError,
     Row,
@@ -31,6 +29,7 @@ from kula_log.formats.sheets.event_rows import NOT_APPLICABLE, event_type, read_
 from kula_log.formats.sheets.header_facts import Budget, Fact, GameColumns, fact, read_header
 from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.sheets.writer import COLUMNS
+from kula_log.formats.turn_counter import AFTERWORDS, TurnCounter
 from kula_log.formats.vocabulary import HEADER_WORDS, TRACKS
 
 HEADINGS: Final = {
@@ -128,8 +127,7 @@ class _Sheet:
         self.builder, self._budget = GameBuilder(self._path, line), Budget()
         self._cast: Cast | None = None
         self._opened = False  # whether the header has been read
-        self._opens_at: int | None = None
-        self._turn = 1
+        self._counter = TurnCounter(None)
         self._last: Event | None = None
 
     def _has_players(self) -> bool:
@@ -148,8 +146,7 @@ class _Sheet:
             self._cast = read_header(
                 self.builder, self._rows, facts, self._games.facts(), self._above
             )
-            self._opens_at = first_turn(self.builder.header) if self.builder.header else None
-            self._turn = self._opens_at or 1
+            self._counter = TurnCounter(self.builder.header)
             return
         for line, kind, _ in facts:
             self.builder.refuse(
@@ -279,21 +276,23 @@ class _Sheet:
         if time := cells.pop("time", None):
             cells |= self._time(line, time)
         event = read_event({column: restore(text) for column, text in cells.items()}, self._cast)
-        counted, last = self._turn, self._last
+        counter, last = self._counter, self._last
+        counted = turn = counter.turn
         self._last = event
-        self._turn += isinstance(event, Rot)
-        if isinstance(event, Gap) and event.turn:
-            self._turn = event.turn
-        elif stated is not None and self._opens_at is not None:
-            number = "0" if fold(stated) == "opening" else plain_number(stated)
-            turn = whole_number(number, '"turn"', 0)
-            lags = isinstance(event, AFTERWORDS) or (counted == 1 and self._opens_at == 0)
-            if turn != counted and not (lags and turn == counted - 1):
-                self._turn += turn - counted  # so that one missing rot is reported once
+        resumes = isinstance(event, Gap) and event.turn is not None
+        try:
+            if stated is not None and self.builder.header and not resumes:
+                number = "0" if fold(stated) == "opening" else plain_number(stated)
+                turn = whole_number(number, '"turn"', 0)
+            lags = isinstance(event, AFTERWORDS) and turn == counted - 1
+            if not counter.agrees(turn) and not lags:
+                counter.turn = turn  # so that one missing rot is reported once
                 if turn > counted and isinstance(event, Gap):
                     event = self._last = Gap(turn, time=event.time)
                 elif turn > counted and isinstance(last, Gap) and last.turn is None:
                     self.builder.replace_last(Gap(turn, time=last.time))
                 else:
                     raise wrong_turn(turn, counted, "row", begun=last is not None)
+        finally:
+            counter.count(event)  # a rot counts even if its row is refused
         self.builder.add(line, event)

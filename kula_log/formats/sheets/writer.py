@@ -7,12 +7,12 @@ from typing import Final
 
 from engine import events as e
 from engine.game import Game
-from engine.start import first_turn
 from kula_log.formats.dates import spell_date
 from kula_log.formats.notation.punctuation import SEPARATOR
-from kula_log.formats.notation.writer import AFTERWORDS, Writer, looks_like_header, write_resources
+from kula_log.formats.notation.writer import Writer, looks_like_header, write_resources
 from kula_log.formats.sheets.cells import Cell, protect
 from kula_log.formats.sheets.csv_rows import write_rows
+from kula_log.formats.turn_counter import with_turns
 
 # Each with its width in a workbook. What most rows use comes first.
 COLUMNS: Final = {
@@ -53,7 +53,7 @@ def rows(games: Iterable[Game]) -> Iterator[list[Cell]]:
         yield from map(row, _facts(game, writer))
         if game.events and looks_like_header(game.events[0]):
             yield row({"type": SEPARATOR})
-        for turn, event in _with_turns(game):
+        for turn, event in with_turns(game):
             yield row({"turn": turn, "type": event.type, **_cells(event, writer)})
 
 
@@ -91,21 +91,6 @@ def _facts(game: Game, writer: Writer) -> Iterator[dict[str, Cell]]:
             yield {"type": word, "text": protect(text)}
     for name, what in writer.holdings():
         yield {"type": "has", "player": protect(name), "text": protect(what)}
-
-
-def _with_turns(game: Game) -> Iterator[tuple[int, e.Event]]:
-    turn, after_rot = first_turn(game.header), False
-    to_explore = game.header.rules.opening_passes * len(game.header.players)
-    for event in game.events:
-        if turn == 0 and (not to_explore or isinstance(event, e.Deliver | e.Build | e.Rot | e.Gap)):
-            turn = 1
-        after_rot = after_rot and isinstance(event, AFTERWORDS)
-        yield turn - after_rot, event
-        to_explore -= isinstance(event, e.Explore)
-        if isinstance(event, e.Rot):
-            turn, after_rot = turn + 1, True
-        elif isinstance(event, e.Gap):
-            turn = event.turn or turn
 
 
 def _cells(event: e.Event, writer: Writer) -> dict[str, Cell]:
