@@ -2,16 +2,19 @@
 
 import os
 from collections.abc import Sequence
-from typing import Final
+from pathlib import Path
+from typing import Any, Final
 
 from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
-from engine.problems import KulaError, Problem
+from engine.problems import KulaError, Problem, Severity
 from kula_log.archive.changed_files import Survey, as_text
+from kula_log.archive.connections import reading
 from kula_log.formats.files import MISSING
 
 _SHOWN: Final = 10
+_HINTS_KEPT: Final = 100
 _GAMES: Final = """
     SELECT game_id, indexed.digest, file, number
     FROM bookkeeping.indexed JOIN bookkeeping.copies USING (game_id, mark)
@@ -43,11 +46,17 @@ _FOUND: Final = f"""
         min((path, line, seq, code, message), {_SHOWN}) FILTER (severity = 'error')
     FROM seen
 """
+_HINTS: Final = f"""
+    SELECT count(*), min((path, line, seq, code, message), {_HINTS_KEPT}) FROM hints
+"""
+_HINTS_FOUND: Final = f"""
+    {_HINTS} WHERE game_id IN (SELECT game_id FROM bookkeeping.copies WHERE {_UNDER})
+"""
 
 
 class IndexReport(Struct, frozen=True):
-    """The first three count this run's changes. The counts from `duplicated` to `warnings` are
-    of all that is under the paths given, whether or not it had to be read.
+    """The first three count this run's changes. The counts from `duplicated` to `warnings`, and
+    the hints, are of all that is under the paths given, whether or not it had to be read.
     """
 
     added: int
@@ -63,6 +72,8 @@ class IndexReport(Struct, frozen=True):
     files_read: int
     lost_folders: tuple[str, ...]  # indexed earlier and not there now; their games stay
     rebuilt: bool  # whether the archive was an older release's
+    hints: int = 0
+    first_hints: tuple[Problem, ...] = ()
 
 
 class MissingPathError(KulaError):
@@ -94,17 +105,33 @@ def report(
 ) -> IndexReport:
     roots = list(map(as_text, survey.roots))
     folders = [root.rstrip(os.sep) + os.sep for root in roots if not os.path.isfile(root)]  # noqa: PTH113
-    (found,) = db.execute(_FOUND, {"files": roots, "folders": folders}).fetchall()
-    games, duplicated, broken, unreadable, errors, warnings, first = found
-    first_errors = tuple(
-        Problem("error", code, message, seq or 0, line, path)
-        for path, line, seq, code, message in first or ()
-    )
+    under = {"files": roots, "folders": folders}
+    (found,) = db.execute(_FOUND, under).fetchall()
+    games, duplicated, broken, unreadable, errors, warnings, first_errors = found
+    ((hints, hint_rows),) = db.execute(_HINTS_FOUND, under).fetchall()
     return IndexReport(
         *changes,
         *(games, duplicated, broken, unreadable, errors, warnings),
-        first_errors=first_errors,
+        first_errors=_problems("error", first_errors),
         files_read=len(survey.to_read),
         lost_folders=tuple(map(as_text, survey.lost_folders())),
         rebuilt=rebuilt,
+        hints=hints,
+        first_hints=_problems("hint", hint_rows),
+    )
+
+
+def first_hints(archive: Path) -> tuple[Problem, ...]:
+    """Return the first hints of a whole archive. One from the first release has none."""
+    with reading(archive) as db:
+        if ("hints",) not in db.execute("SHOW TABLES").fetchall():
+            return ()
+        ((_, rows),) = db.execute(_HINTS).fetchall()
+    return _problems("hint", rows)
+
+
+def _problems(severity: Severity, rows: Sequence[Any] | None) -> tuple[Problem, ...]:
+    return tuple(
+        Problem(severity, code, message, seq or 0, line, path)
+        for path, line, seq, code, message in rows or ()
     )

@@ -5,9 +5,11 @@ from typing import Annotated
 import typer
 
 from engine.game import Game
+from engine.problems import Problem
+from engine.replay import replay
 from engine.words import count
 from kula_log.cli.options import Force, WhichGame
-from kula_log.cli.terminal import complain
+from kula_log.cli.terminal import complain, show_hints
 from kula_log.formats.files import FORMATS, format_of, read, read_games, write
 from kula_log.formats.game_builder import COMMENT
 from kula_log.support.atomic_write import require_not_input, require_room
@@ -27,14 +29,17 @@ def command(
     require_not_input(target, [source])
     require_room([target], force=force)
     commented: list[int] = []
+    hints: list[Problem] = []
 
     def watched(games: Iterable[Game]) -> Iterator[Game]:
         for each in games:
             if not commented and COMMENT in each.source.mentions:
                 commented.append(each.source.mentions[COMMENT])
+            hints.extend(replay(each).hints)
             yield each
 
     written = write(watched(read_games(source) if game is None else [read(source, game)]), target)
+    show_hints(hints)
     complain(f"Wrote {count(written, 'game')} to {target}.")
     if commented:
         complain(

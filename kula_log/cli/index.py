@@ -4,7 +4,7 @@ import typer
 
 from engine.words import count, join
 from kula_log.cli.options import DEFAULT_ARCHIVE, ArchiveFile, AsJson, Jobs, Paths, Scheduler
-from kula_log.cli.terminal import complain, progress, say, say_json
+from kula_log.cli.terminal import complain, progress, say, say_json, show_hints
 
 if TYPE_CHECKING:
     from kula_log.archive import IndexReport
@@ -57,6 +57,7 @@ def command(
 def _describe(report: "IndexReport", archive: str) -> None:
     if report.rebuilt:
         complain(f"{archive} was another release's, and has been rebuilt.")
+    show_hints(report.first_hints)
     for problem in report.first_errors:
         complain(str(problem))
     if report.errors or report.warnings:

@@ -5,7 +5,7 @@ import typer
 
 from engine.problems import KulaError
 from kula_log.cli.options import DEFAULT_ARCHIVE, Force, Jobs, WhichGame
-from kula_log.cli.terminal import complain, progress
+from kula_log.cli.terminal import complain, progress, show_hints
 from kula_log.support.atomic_write import replacing
 
 EXAMPLES = (
@@ -51,6 +51,7 @@ def command(
             jobs=jobs,
             progress=advance,
         )
+    show_hints(report.hints)
     if report.caution:
         complain(report.caution)
     with replacing(out) as scratch:

@@ -2,7 +2,7 @@ import os
 import sys
 from io import BytesIO
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -14,6 +14,9 @@ from kula_log.cli.sql_output import Format, Output, say_schema
 from kula_log.cli.terminal import complain
 from kula_log.support.atomic_write import require_not_input
 
+if TYPE_CHECKING:
+    from kula_log.archive import Archive
+
 EXAMPLES = (
     'kula sql "SELECT player, avg(score) FROM players GROUP BY player"',
     'kula sql "FROM gifts" friday.kula',
@@ -22,7 +25,6 @@ EXAMPLES = (
     "kula sql --export tables",
     "kula sql",
 )
-_ERRORS = "SELECT count(*) FROM problems WHERE severity = 'error'"
 
 
 def _table_names(ctx: typer.Context) -> list[str]:
@@ -87,8 +89,8 @@ def command(
 
             named = filter(None, [file, *map(Path, words or ())])
             require_not_input(out, [source.path, *named, *files_with_games(source.path)])
-        if logs and source.path not in logs and (errors := source.sql(_ERRORS).item()):
-            complain(f"These logs have {count(errors, 'error')}, listed in the table problems.")
+        if logs and source.path not in logs:
+            _mention_doubts(source)
         if export:
             written = source.export(export, force=force)
             complain(f"Wrote {count(len(written), 'table')} to {export}.")
@@ -98,6 +100,13 @@ def command(
             converse(source, output)
         else:
             output.answer(source, query)
+
+
+def _mention_doubts(games: "Archive") -> None:
+    if errors := games.sql("SELECT count(*) FROM problems WHERE severity = 'error'").item():
+        complain(f"These logs have {count(errors, 'error')}, listed in the table problems.")
+    if hints := games.sql("SELECT count(*) FROM hints").item():
+        complain(f"These logs have {count(hints, 'hint')}, listed in the table hints.")
 
 
 def _query_and_logs(

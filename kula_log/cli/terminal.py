@@ -3,14 +3,17 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 import msgspec
 
+from engine.problems import Problem
 from kula_log.support.escaping import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+_MOST_HINTS: Final = 20
 
 
 def say(text: str = "", style: str | None = None) -> None:
@@ -37,6 +40,14 @@ def _wrapped(line: str, width: int) -> list[str]:
 def complain(text: str) -> None:
     """Print anything that is not the result."""
     print(printable(text, lines=True), file=sys.stderr)
+
+
+def show_hints(hints: Sequence[Problem]) -> None:
+    """Print the first hints beside a result."""
+    for hint in hints[:_MOST_HINTS]:
+        complain(str(hint))
+    if len(hints) > _MOST_HINTS:
+        complain('There are more hints. "kula check" lists them all.')
 
 
 def say_json(value: object) -> None:

@@ -16,7 +16,7 @@ from kula_log.analysis.whatif import WhatIf, whatif
 from kula_log.analysis.whatif_tally import Tally
 from kula_log.cli.options import AsJson, RuleSet, Settings, WhichGame, rule_assignments
 from kula_log.cli.standings_output import say_heading
-from kula_log.cli.terminal import complain, say, say_json, say_table
+from kula_log.cli.terminal import complain, say, say_json, say_table, show_hints
 from kula_log.formats.files import FileError, games_under, read
 from kula_log.formats.rule_files import load_rules
 from kula_log.questions.group_names import simulation_facts
@@ -43,8 +43,9 @@ def command(
         raise UsageError('A what-if takes one value for a setting. "kula sweep" compares several.')
     whole = with_settings(load_rules(rules) if rules else Rules(), changes)  # refuses bad ones now
     errors: list[Problem] = []
+    hints: list[Problem] = []
     games = _games(path, errors) if game is None else iter([read(path, game)])
-    whatifs = _noting_errors((whatif(each, whole if rules else changes) for each in games), errors)
+    whatifs = _noting((whatif(each, whole if rules else changes) for each in games), errors, hints)
 
     first = list(islice(whatifs, 2))
     alone = len(first) == 1 and not path.is_dir()
@@ -55,6 +56,7 @@ def command(
         _tell_one(first[0])
     elif first:
         _tell_many(chain(first, whatifs))
+    show_hints(hints)
     for error in errors:
         complain(str(error))
     raise typer.Exit(1 if errors else 0)
@@ -68,9 +70,12 @@ def _games(path: Path, errors: list[Problem]) -> Iterator[Game]:
             yield found
 
 
-def _noting_errors(whatifs: Iterator[WhatIf], errors: list[Problem]) -> Iterator[WhatIf]:
+def _noting(
+    whatifs: Iterator[WhatIf], errors: list[Problem], hints: list[Problem]
+) -> Iterator[WhatIf]:
     for what in whatifs:
-        errors += (problem for problem in what.recorded.problems if problem.severity == "error")
+        errors += what.recorded.errors
+        hints += what.recorded.hints
         yield what
 
 
@@ -106,9 +111,10 @@ def _tell_many(whatifs: Iterator[WhatIf]) -> None:
         games, assumed = games + 1, assumed or _assumes_brackets(what)
         if games <= MOST_LISTED:
             source, both = what.recorded.game.source, (what.recorded, what.rescored)
+            name = Path(source.path or "").name
             rows.append(
                 (
-                    Path(source.path or "").name + f":{source.line}" * (source.line != 1),
+                    name if source.line == 1 else f"{name}:{source.line}",
                     what.recorded.header.origin,
                     told.shift(*map(told.end_turn, both)),
                     told.shift(*(join(result.winners) or None for result in both)),

@@ -1,5 +1,6 @@
 """A file as people save it, to blocks of whole UTF-8 lines."""
 
+import re
 from collections.abc import Iterator
 from io import BufferedIOBase
 from itertools import chain
@@ -14,12 +15,14 @@ MAX_LINES: Final = 1_000_000  # of one game, blank ones too
 TOO_MANY_LINES: Final = f"This game is past the limit of {MAX_LINES:,} lines. Remove blank ones."
 
 _READ: Final = MAX_LINE // 2
+_JSON_ARRAY: Final = re.compile(rf"{BOM}?\s*\[\s*[\[{{]")
 
 
 class Blocks(Iterator[bytes]):
     """A stream's text as UTF-8, in blocks whose every line ends in a line feed.
 
-    From a `live` stream, each line is passed on as soon as it has come.
+    From a `live` stream, each line is passed on as soon as it has come. A JSON array may be all on
+    one line, so its blocks may also end after a comma.
     """
 
     def __init__(self, stream: BufferedIOBase, *, live: bool = False) -> None:
@@ -97,11 +100,14 @@ def _decoded(reads: Iterator[bytes]) -> Iterator[str]:
 
 
 def _whole_lines(pieces: Iterator[str]) -> Iterator[str]:
-    rest = ""
-    for piece in pieces:
+    rest, first = "", next(pieces, "")
+    is_array = _JSON_ARRAY.match(first)
+    for piece in chain([first], pieces):
         text = rest + piece
         # A final CR waits, since its LF may begin the next read.
         cut = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
+        if is_array and len(text) - cut > _READ:
+            cut = max(cut, text.rfind(",") + 1)
         text, rest = text[:cut], text[cut:]
         if text:
             yield text

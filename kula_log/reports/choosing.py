@@ -33,6 +33,7 @@ class Report(Struct, frozen=True):
     html: str
     errors: tuple[Problem, ...] = ()  # of a broken log
     caution: str | None = None
+    hints: tuple[Problem, ...] = ()
 
 
 def require_replaceable(out: Path, inputs: Iterable[Path], *, force: bool) -> None:
@@ -104,11 +105,13 @@ def _from_archive(games: "Archive", path: Path, game_id: str) -> Game:
 
 
 def _balance(games: "Archive", path: Path) -> Report:
+    from kula_log.archive.index_report import first_hints
     from kula_log.reports.balance import balance_report
 
     if games.sql("FROM games LIMIT 1").is_empty():
         raise KulaError(f"{path} has no games to report on.")
-    return Report("balance report", balance_report(games, title=path.resolve().name))
+    html = balance_report(games, title=path.resolve().name)
+    return Report("balance report", html, hints=first_hints(games.path))
 
 
 def _postmortem(game: Game, others: "Archive | None", usual: Path | None, notes: bool) -> Report:
@@ -123,5 +126,5 @@ def _postmortem(game: Game, others: "Archive | None", usual: Path | None, notes:
             like = like_games(result, Archive(usual))
         except KulaError as error:
             caution = f"{error} The report goes without a comparison."
-    errors = tuple(result.errors)
-    return Report("post-mortem", game_report(result, like, notes=notes), errors, caution)
+    html = game_report(result, like, notes=notes)
+    return Report("post-mortem", html, tuple(result.errors), caution, tuple(result.hints))

@@ -1,4 +1,5 @@
 import gzip
+import json
 import random
 import sys
 from itertools import islice
@@ -95,3 +96,15 @@ def test_what_is_written_can_be_read_and_what_is_refused_loses_nothing(tmp_path,
         assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
     else:
         assert kula_log.read(path) == TOO_LARGE[part]
+
+
+def test_a_json_array_may_be_all_on_one_line():
+    text = "é, \u00a0}, " * 500
+    objects = [json.loads(bombs.JSONL), *[{"type": "note", "text": text}] * 30] * 20
+    line = json.dumps(objects, ensure_ascii=False)
+    assert len(line) > 2 * bombs.MB
+    games = kula_log.parse(line, "a.json")
+    assert [game.events for game in games] == [[kula_log.Note(text)] * 30] * 20
+
+    (fault,) = kula_log.parse(line[:-1] + ",oops]", "a.json")[-1].source.unreadable
+    assert (fault.line, f"column {len(line) + 1}." in fault.message) == (1, True)

@@ -63,6 +63,7 @@ class _Values:
         self.line = 1  # of the value last yielded, or of the fault
         self._blocks = blocks
         self._text, self._offset = "", 0
+        self._cut_columns = 0  # of the window's first line, which have left the window
         self._game_size = 0
 
     def begin_game(self) -> None:
@@ -93,9 +94,9 @@ class _Values:
     def _value(self) -> tuple[Any, int]:
         while True:
             try:
-                return value_at(self._text, self._offset)
+                return value_at(self._text, self._offset, self._cut_columns)
             except NotJsonError as error:
-                # The window ends at a line's end, so a value that it cuts fails just there.
+                # The window ends after a line or a comma, so a value that it cuts fails there.
                 cut = error.offset == len(self._text)
                 if cut and len(self._text) - self._offset > 4 * MAX_LINE:
                     limit = f"This object is past the limit of {4 * MAX_LINE >> 20} MB."
@@ -106,7 +107,9 @@ class _Values:
 
     def _read_more(self) -> bool:
         if block := next(self._blocks, None):
-            self._text, self._offset = self._text[self._offset :] + plain_spaces(block.decode()), 0
+            line_start = self._text.rfind("\n", 0, self._offset) + 1
+            self._cut_columns = self._offset - line_start + (0 if line_start else self._cut_columns)
+            self._text, self._offset = plain_spaces(self._text[self._offset :] + block.decode()), 0
         return block is not None
 
     def _advance(self, offset: int) -> None:

@@ -30,14 +30,18 @@ def parse_json(text: str) -> Any:
     return value
 
 
-def value_at(text: str, offset: int) -> tuple[Any, int]:
-    """Return the value that begins at this offset, and where it ends."""
+def value_at(text: str, offset: int, cut_columns: int = 0) -> tuple[Any, int]:
+    """Return the value that begins at this offset, and where it ends.
+
+    `cut_columns` is how much of its first line the text lacks.
+    """
     try:
         value, end = _decoder.raw_decode(text, offset)
     except json.JSONDecodeError as error:
         cause = f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}"
+        column = error.colno + (cut_columns if error.lineno == 1 else 0)
         raise NotJsonError(
-            f"This is not JSON: {cause} at column {error.colno}. Write an object in straight"
+            f"This is not JSON: {cause} at column {column}. Write an object in straight"
             ' double quotes, as in {"type":"rot"}.',
             len(text) if error.msg.startswith("Unterminated") else error.pos,
         ) from None
