@@ -1,1 +1,1 @@
-"""The game itself: no files, no clock, and no library but msgspec."""
+"""The game itself: no files, no clock, and no library but msgspec and simpleeval."""

@@ -3,6 +3,7 @@
 from engine.events import Discard, Enhance, Gift, KulaEvent, Reciprocate
 from engine.journal import Handover, Item, LedgerRow
 from engine.legality import Plan, find_item, plan_enhancement, plan_gift, plan_return
+from engine.own_scoring import book_dues, for_discard, for_handover
 from engine.payouts import payout
 from engine.problems import GAP_EXPLAINS, Breach, illegal
 from engine.scoring import terms_of
@@ -13,10 +14,9 @@ from engine.stated import book_changes, require_players
 def give(state: State, event: Gift) -> None:
     plan = plan_gift(state, event)
     exchange = plan.exchange
+    gift = _hand_over(state, event, plan, state.players[event.to])
     if plan.breaches:
-        _let_stand(state, event, plan)
         exchange.close(event.to)  # of two gifts to one player, only the later can be answered
-    gift = _hand_over(state, plan, state.players[event.to], event.source == "bought")
     exchange.gifts += 1
     exchange.last_gift = gift
     exchange.unanswered += (gift,)
@@ -27,9 +27,7 @@ def give(state: State, event: Gift) -> None:
 def reciprocate(state: State, event: Reciprocate) -> None:
     plan = plan_return(state, event)
     exchange = plan.exchange
-    if plan.breaches:
-        _let_stand(state, event, plan)
-    _hand_over(state, plan, state.players[exchange.mover], event.source == "bought")
+    _hand_over(state, event, plan, state.players[exchange.mover])
     if plan.answers is exchange.last_gift:
         exchange.unanswered = exchange.unanswered[:-1]
     else:
@@ -57,8 +55,10 @@ def discard(state: State, event: Discard) -> None:
     breaches: list[Breach] = []
     item, held = find_item(state, owner, event, breaches)
     require_players(state, event.changes)
+    dues = for_discard(state, owner, item)
     _allow(state, event, breaches)
     book_changes(state, event.changes, "discard")
+    book_dues(state, dues)
     if held:
         owner.hand.remove(item)
     else:
@@ -67,15 +67,21 @@ def discard(state: State, event: Discard) -> None:
     state.trace("discarded", owner, item)
 
 
-def _hand_over(state: State, plan: Plan, recipient: Player, bought: bool) -> Handover:
+def _hand_over(state: State, event: Gift | Reciprocate, plan: Plan, recipient: Player) -> Handover:
     """Pass the plan's item to `recipient`, and book the points."""
-    _take(state, plan, "buy")
     seq, turn, ledger = state.seq, state.turn, state.journal.ledger
     giver, item, gift = plan.player, plan.item, plan.answers
     by, to, island = giver.name, recipient.name, plan.exchange.island
-    enhanced = state.enhanced is not None
+    bought, enhanced = event.source == "bought", state.enhanced is not None
     answers = gift.item if gift else None
     terms = terms_of(state.rules, item, recipient, island, bought, enhanced, answers)
+    dues = None
+    if state.rules.clauses:
+        dues = for_handover(state, giver, recipient, terms, island, plan.exchange.gifts)
+    if plan.breaches:
+        _let_stand(state, event, plan)
+
+    _take(state, plan, "buy")
     given, received = payout(state.rules, terms)
     giver.prestige += given.prestige
     giver.vp += given.vp
@@ -85,6 +91,8 @@ def _hand_over(state: State, plan: Plan, recipient: Player, bought: bool) -> Han
         ledger.append(LedgerRow(seq, turn, by, track, amount, reason, None, to))
     for track, amount, reason in received.awards:
         ledger.append(LedgerRow(seq, turn, to, track, amount, reason, None, by))
+    if dues:
+        book_dues(state, dues, (by, to))
 
     recipient.hand.add(item)
     state.enhanced = None

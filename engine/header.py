@@ -88,6 +88,7 @@ class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
     def __post_init__(self) -> None:
         # A file's number only says who can read it. `Game.format` works out the one to write.
         structs.force_setattr(self, "format", 1)
+        structs.force_setattr(self, "rules", self.rules.logged())
         keys = [fold(name) for name in self.players]
         for name, key in zip(self.players, keys, strict=True):
             if not key:

@@ -23,13 +23,13 @@ def payout(rules: Rules, terms: Terms) -> tuple[Share, Share]:
     """Return the shares of the player who hands the item over, and of the one who gets it."""
     if terms.answers is None:
         giver, recipient = scoring.for_giving, scoring.for_receiving
-        return _share(giver(rules, terms)), _share(recipient(rules, terms))
+        return _share(rules, giver(rules, terms)), _share(rules, recipient(rules, terms))
     returner, mover = scoring.for_returning, scoring.for_being_answered
-    return _share(returner(rules, terms)), _share(mover(rules, terms))
+    return _share(rules, returner(rules, terms)), _share(rules, mover(rules, terms))
 
 
-def _share(awards: Iterable[Award]) -> Share:
-    paying = tuple(award for award in awards if award[1])
+def _share(rules: Rules, awards: Iterable[Award]) -> Share:
+    paying = tuple(award for award in awards if award[1] and award[2] not in rules.off)
     prestige = sum(amount for track, amount, _ in paying if track == "prestige")
     vp = sum(amount for track, amount, _ in paying if track == "vp")
     return Share(prestige, vp, paying)

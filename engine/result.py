@@ -18,7 +18,8 @@ class Placing(Struct, frozen=True, gc=False):
 
 
 def multiplier(rules: Rules, prestige: int) -> int:
-    return 1 + bisect_right(rules.multiplier_steps, prestige)
+    bracket = bisect_right(rules.multiplier_steps, prestige)
+    return rules.multipliers[bracket] if rules.multipliers else bracket + 1
 
 
 def placings(rules: Rules, totals: Sequence[tuple[int, int]]) -> list[Placing]:

@@ -3,16 +3,17 @@
 A released preset never changes, and a new setting defaults to the behaviour before it.
 """
 
-import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, field, structs
+from msgspec import Meta, Struct, field, json, structs
 
-from engine.limits import MAX_STEPS, Count, Positive
-from engine.settings import SettingError, about, show_value, values_of, with_settings
-from engine.words import fold, quote, suggest
+from engine.clauses import Clause, Clauses, checked_clauses
+from engine.limits import MAX_CLAUSES, MAX_NAME, MAX_STEPS, Count, Name, Positive
+from engine.reasons import NOTE_CLAUSES, REASONS, Points as Points
+from engine.settings import SettingError, about, show_value, values_of
+from engine.words import count, quote, suggest
 
 Preset = Literal["advanced", "beginner"]
 
@@ -21,22 +22,7 @@ _BY_PRESET = {
     "beginner": {"small_price": 5, "kahuna_limit": 0},
 }
 _FROM_PRESET = -1
-
-
-class Points(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """What each clause pays. Its description is also its name in narration and charts."""
-
-    gift: Annotated[Count, about("giving a gift", "note")] = 1
-    gift_large: Annotated[Count, about("giving a large item", "note")] = 1
-    gift_bought: Annotated[Count, about("giving a newly bought item", "note")] = 1
-    gift_kahuna: Annotated[Count, about("giving to a kahuna", "note")] = 1
-    return_: Annotated[Count, about("returning a gift", "note")] = field(default=1, name="return")
-    return_higher: Annotated[Count, about("returning a more valuable item", "note")] = 1
-    return_bought: Annotated[Count, about("returning a newly bought item", "note")] = 1
-    return_kahuna: Annotated[Count, about("returning to a kahuna", "note")] = 1
-    answered: Annotated[Count, about("having a gift answered", "note")] = 1
-    answered_large: Annotated[Count, about("being answered with a large item", "note")] = 1
-    held: Annotated[Count, about("kula already held", "note")] = 1
+SINCE_FORMAT_2 = ("multipliers", "off", "name", "clauses")  # written only when they are used
 
 
 class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, cache_hash=True):
@@ -62,7 +48,8 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, cache
     ] = 4
     deliveries_per_turn: Annotated[Count, about("Deliveries by a player in a turn", "diary")] = 2
     prestige_end: Annotated[
-        Positive, about("Where the Prestige Track ends", "note, which floats 37, 39 and 42")
+        Positive | Literal["none"],
+        about("Where the Prestige Track ends, or none", "note, which floats 37, 39 and 42"),
     ] = 37
     returns: Annotated[bool, about("A gift may be answered", "note")] = True
     enhance_returns: Annotated[bool, about("A return may be enhanced first", "ruling")] = True
@@ -84,12 +71,54 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, cache
         about("Prestige at which the VP multiplier rises", "assumed; the diary gives no bounds"),
     ] = (10, 20, 30, 40, 50, 60)
     points: Points = Points()
+    multipliers: Annotated[
+        tuple[Count, ...],
+        Meta(max_length=MAX_STEPS + 1),
+        about("What each bracket multiplies VP by; none for 1, 2, 3 and so on", "assumed"),
+    ] = ()
+    off: Annotated[
+        tuple[Name, ...],
+        Meta(max_length=MAX_CLAUSES),
+        about("Clauses of the note that no longer pay", "note, in which all do"),
+    ] = ()
+    name: Annotated[
+        str, Meta(max_length=MAX_NAME), about("What this rule set is called", "yours to choose")
+    ] = ""
+    clauses: dict[str, Clause] = Clauses()
 
     def __post_init__(self) -> None:
         for name, value in _BY_PRESET[self.base].items():
             if getattr(self, name) == _FROM_PRESET:
                 structs.force_setattr(self, name, value)
         structs.force_setattr(self, "multiplier_steps", tuple(sorted(self.multiplier_steps)))
+        structs.force_setattr(self, "multipliers", _checked_multipliers(self))
+        structs.force_setattr(self, "off", _checked_off(self.off))
+        structs.force_setattr(self, "name", " ".join(self.name.split()))
+        if type(self.clauses) is not Clauses:
+            structs.force_setattr(self, "clauses", checked_clauses(self.clauses))
+
+    @property
+    def track_end(self) -> int | None:
+        """Where the Prestige Track ends, if it does."""
+        return None if self.prestige_end == "none" else self.prestige_end
+
+    def ends_at(self, prestige: int) -> bool:
+        """Whether this much prestige reaches the track's end."""
+        return self.prestige_end != "none" and prestige >= self.prestige_end
+
+    @property
+    def needs_format_2(self) -> bool:
+        return bool(self.track_end is None or any(getattr(self, key) for key in SINCE_FORMAT_2))
+
+    def describe(self, reason: str) -> str:
+        """Return a ledger's reason in plain words, which can follow "for"."""
+        if clause := self.clauses.get(reason):
+            return clause.about or reason
+        return REASONS.get(reason, reason)
+
+    def logged(self) -> "Rules":
+        """Return what a log carries of these rules."""
+        return self
 
     def value(self, kind: str, size: str) -> int:
         """Return the value of a kula item."""
@@ -103,8 +132,13 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, cache
 
     @property
     def label(self) -> str:
-        """Name the rule set from its nearest preset, so that equal settings get equal labels."""
+        """Spell the rule set out from its nearest preset. Only equal rule sets get equal labels."""
         return _label(self)
+
+    @property
+    def title(self) -> str:
+        """Its name, or else its label."""
+        return self.name or self.label
 
     @property
     def assumes_brackets(self) -> bool:
@@ -112,33 +146,68 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, cache
         return self.multiplier_steps == PRESETS[self.base].multiplier_steps
 
 
+class RulesWithModel(Rules, frozen=True, kw_only=True, eq=False):
+    """The rules of a file that also has settings for self-play. No log carries those."""
+
+    model: tuple[tuple[str, object], ...] = ()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rules) and self.logged() == other.logged()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.logged())
+
+    def logged(self) -> Rules:
+        return Rules(**{key: getattr(self, key) for key in Rules.__struct_fields__})
+
+
+def _checked_multipliers(rules: Rules) -> tuple[int, ...]:
+    given, brackets = tuple(rules.multipliers), len(rules.multiplier_steps) + 1
+    if given and len(given) != brackets:
+        raise SettingError(
+            f"multipliers needs {count(brackets, 'number')}, one more than multiplier_steps has,"
+            f" and has {len(given)}.",
+            "multipliers",
+        )
+    return () if given == tuple(range(1, brackets + 1)) else given
+
+
+def _checked_off(reasons: tuple[str, ...]) -> tuple[str, ...]:
+    for reason in reasons:
+        if reason not in NOTE_CLAUSES:
+            advice = suggest(reason, NOTE_CLAUSES)
+            raise SettingError(f"off cannot have {quote(reason)}. {advice}", "off")
+    return tuple(sorted(set(reasons)))
+
+
 PRESETS = {"advanced": Rules(), "beginner": Rules(base="beginner")}
 
 
-def make_rules(settings: Mapping[str, object]) -> Rules:
-    """Build a rule set from a `base` preset and overrides, or raise `SettingError`."""
-    overrides = {name: value for name, value in settings.items() if name.lower() != "base"}
-    given = (str(value) for name, value in settings.items() if name.lower() == "base")
-    name = next(given, "advanced")
-    if (base := preset_named(name)) is None:
-        raise SettingError(f"There is no preset {quote(name)}. {suggest(name, PRESETS)}")
-    return with_settings(PRESETS[base], overrides)
-
-
-def preset_named(name: str) -> str | None:
-    """Return the preset that a name stands for, as "the Beginner's Game" does for "beginner"."""
-    found = re.fullmatch(r"(the )?(\w+?)('?s'?)?( game| rules)?", fold(name))
-    return found[2] if found and found[2] in PRESETS else None
-
-
-def spell_rules(rules: Rules, base: str) -> list[str]:
-    """Return the preset's name, then each setting that differs from it, as a log writes them."""
-    preset = values_of(PRESETS[base])
+def spell_settings(rules: Rules, base: str) -> list[str]:
+    """Return the preset's name, then each setting that differs from it, but not the rules' name."""
+    preset = values_of(PRESETS[base]) | {"name": rules.name}
     changed = ((name, value) for name, value in values_of(rules).items() if value != preset[name])
     return [base, *(f"{name} {show_value(value)}" for name, value in changed)]
 
 
 @lru_cache(maxsize=256)
 def _label(rules: Rules) -> str:
-    shortest = min((spell_rules(rules, base) for base in PRESETS), key=len)
-    return ", ".join(shortest)
+    parts = min((spell_settings(rules, base) for base in PRESETS), key=len)
+    if rules.clauses:
+        parts.append(f"clauses {' '.join(sorted(rules.clauses))} #{_fingerprint(rules.clauses)}")
+    return f"{rules.name}: {', '.join(parts)}" if rules.name else ", ".join(parts)
+
+
+def _fingerprint(clauses: Mapping[str, Clause]) -> str:
+    """Hash what clauses pay. Game ids depend on this, so it can never change."""
+    from hashlib import blake2b
+
+    paying = {
+        name: {key: str(value).replace(" ", "") for key, value in clause.fields().items()}
+        | {"about": ""}
+        for name, clause in clauses.items()
+    }
+    return blake2b(json.encode(paying, order="sorted"), digest_size=4).hexdigest()

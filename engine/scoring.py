@@ -1,4 +1,4 @@
-"""The only place where kula points come from. It reads clause by clause against the rules."""
+"""The clauses of the designer's note. This reads line by line against it."""
 
 from collections.abc import Iterator
 from typing import Literal

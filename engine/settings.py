@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from datetime import date
 from functools import cache
 from typing import Any, TypeVar
 
@@ -16,8 +17,12 @@ S = TypeVar("S", bound=Struct)
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-class SettingError(UsageError):
-    """An unknown setting, or a value that it cannot take."""
+class SettingError(UsageError, ValueError):
+    """An unknown setting, or a value that it cannot take. `setting` is its dotted name."""
+
+    def __init__(self, message: str, setting: str | None = None) -> None:
+        super().__init__(message)
+        self.setting = setting
 
 
 def about(description: str, source: str) -> Meta:
@@ -49,7 +54,8 @@ class Setting(Struct, frozen=True):
             return msgspec.convert(_from_text(value, kind), self.annotation)
         except ValueError:  # includes msgspec's ValidationError
             raise SettingError(
-                f"{self.name} cannot be {quote(show_value(value))}. It takes {_allowed(kind)}."
+                f"{self.name} cannot be {quote(show_value(value))}. It takes {_allowed(kind)}.",
+                self.name,
             ) from None
 
 
@@ -83,26 +89,38 @@ def values_of(owner: Struct) -> dict[str, Any]:
 def find_setting(name: str, *owners: type[Struct]) -> Setting:
     """Look a setting up in any of these structs, or fail with the nearest name."""
     known = {key: setting for owner in owners for key, setting in settings_of(owner).items()}
-    key = name.strip().lower().replace("-", "_")
+    key = key_of(name)
     if key not in known:
-        raise SettingError(f"There is no setting {quote(name)}. {suggest(key, known)}")
+        raise SettingError(f"There is no setting {quote(name)}. {suggest(key, known)}", name)
     return known[key]
+
+
+def key_of(name: str) -> str:
+    return name.strip().lower().replace("-", "_")
 
 
 def with_settings(owner: S, changes: Mapping[str, object]) -> S:
     """Return a copy with these settings changed. Names may be dotted or nested."""
+    fields: dict[str, object] = {}  # replaced at once, since some must agree with others
     for name, value in flatten(changes).items():
         setting = find_setting(name, type(owner))
-        owner = _replace(owner, setting.attributes, setting.parse(value))
-    return owner
+        first, *inner = setting.attributes
+        value = setting.parse(value)
+        if inner:
+            nested: Any = fields.get(first, getattr(owner, first))
+            value = msgspec.structs.replace(nested, **{inner[0]: value})
+        fields[first] = value
+    return msgspec.structs.replace(owner, **fields)
 
 
 def flatten(changes: Mapping[str, object]) -> dict[str, object]:
     """Turn {"points": {"held": 2}} into {"points.held": 2}."""
     flat: dict[str, object] = {}
     for name, value in changes.items():
-        if isinstance(value, Mapping):
-            flat.update({f"{name}.{inner}": item for inner, item in value.items()})
+        if isinstance(value, Mapping) and value:
+            flat.update({f"{name}.{inner}": item for inner, item in flatten(value).items()})
+        elif isinstance(value, Mapping) and key_of(name) in ("points", "clauses", "model"):
+            continue  # an empty table changes nothing
         else:
             flat[name] = value
     return flat
@@ -110,6 +128,8 @@ def flatten(changes: Mapping[str, object]) -> dict[str, object]:
 
 def show_value(value: object) -> str:
     """Write a value as `Setting.parse` reads it."""
+    if value is None:
+        return "none"
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, tuple | list):
@@ -117,14 +137,16 @@ def show_value(value: object) -> str:
     return str(value)
 
 
-def _replace(owner: S, attributes: tuple[str, ...], value: object) -> S:
-    first, *rest = attributes
-    if rest:
-        value = _replace(getattr(owner, first), tuple(rest), value)
-    return msgspec.structs.replace(owner, **{first: value})
+def _number_in(kind: inspect.UnionType) -> inspect.Type:
+    return next(each for each in kind.types if isinstance(each, inspect.IntType))
 
 
 def _from_text(value: object, kind: inspect.Type) -> object:
+    if isinstance(kind, inspect.UnionType):  # a number, or the word none
+        is_none = value is None or str(value).strip().lower() == "none"
+        return "none" if is_none else _from_text(value, _number_in(kind))
+    if isinstance(kind, inspect.StrType) and type(value) in (str, int, date):
+        return str(value)
     if isinstance(kind, inspect.IntType) and isinstance(value, float) and value.is_integer():
         return int(value)
     if not isinstance(value, str):
@@ -150,6 +172,10 @@ def _allowed(kind: inspect.Type) -> str:
         case inspect.IntType() | inspect.FloatType():
             number = "a whole number" if isinstance(kind, inspect.IntType) else "a number"
             return f"{number} from {kind.ge:,} to {kind.le:,}"
+        case inspect.UnionType():
+            return f"{_allowed(_number_in(kind))}, or none"
+        case inspect.StrType():
+            return f"text of at most {kind.max_length} characters"
         case inspect.VarTupleType():
             each = _allowed(kind.item_type)
             return f"a list of at most {kind.max_length}, separated by spaces, each {each}"

@@ -30,6 +30,7 @@ class Player:
     shells: int = 0
     hand: Hand = field(default_factory=Hand)
     kahuna: tuple[str, ...] = ()
+    routes: int = 0
     explores: int = 0  # in this turn
     deliveries: int = 0  # in this turn
     passing_pieces: tuple[int, int] = (0, 0)  # the proas and explorers that go at the next rot

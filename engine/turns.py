@@ -5,6 +5,7 @@ from operator import attrgetter
 from engine.events import Change, End, Rot
 from engine.hand import Hand
 from engine.journal import Item
+from engine.own_scoring import book_dues, for_rot
 from engine.state import Player, State
 from engine.stated import book_changes, require_players
 
@@ -45,14 +46,16 @@ def cut_opening_short(state: State, changes: tuple[Change, ...]) -> None:
 
 
 def rot(state: State, event: Rot) -> None:
+    dues = for_rot(state)
     if not state.turn:
         cut_opening_short(state, event.changes)
     book_changes(state, event.changes, "rot")
+    book_dues(state, dues)
     state.turns_played = state.turn
     clear_up(state)
 
     leader = max(state.players.values(), key=_PRESTIGE)
-    if leader.prestige >= state.rules.prestige_end:
+    if state.rules.ends_at(leader.prestige):
         if not event.stood:
             state.finished_by = "prestige"
             return

@@ -2,6 +2,7 @@
 
 from engine.events import Build, Deliver, Explore, Market, Route
 from engine.legality import rule_off
+from engine.own_scoring import book_dues, for_delivery
 from engine.problems import IllegalEventError
 from engine.state import Exchange, Player, State
 from engine.stated import book_changes
@@ -45,10 +46,16 @@ def deliver(state: State, event: Deliver) -> None:
     unclaimed = legs and _unclaimed_leg(state, path)
     if state.islands and (unclaimed or not legs):  # a route's ends were checked at its claim
         state.require_islands(path)
+    dues = None
+    if state.rules.clauses:
+        stated_vp = sum(change.vp for change in event.changes if change.player == player.name)
+        dues = for_delivery(state, player, path, stated_vp)
     if not state.turn:
         cut_opening_short(state, event.changes)
     if event.changes:
         book_changes(state, event.changes, "deliver")
+    if dues:
+        book_dues(state, dues)
     state.turns_played = state.turn
 
     player.deliveries += 1
@@ -136,6 +143,7 @@ def claim_route(state: State, name: str, one: str, other: str) -> tuple[str, ...
     owners = routes[one].get(other, ())
     if name not in owners:
         routes[one][other] = routes[other][one] = (*owners, name)
+        state.players[name].routes += 1
     return owners
 
 

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from engine.clauses import Clause as Clause
     from engine.events import (
         Adjust as Adjust,
         Build as Build,
@@ -78,6 +79,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "engine.events": "Adjust Build Change Check Deliver Discard End Enhance Event Explore Gap Gift "
     "Has Market Note Pass Reciprocate Resources Rot",
+    "engine.clauses": "Clause",
     "engine.game": "Game",
     "engine.header": "Board Header Holdings Kula Position",
     "engine.problems": "IllegalEventError KulaError Problem",

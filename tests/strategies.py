@@ -5,6 +5,8 @@ from contextlib import suppress
 from hypothesis import strategies as st
 
 import kula_log as k
+from engine.clauses import FACTS
+from engine.reasons import NOTE_CLAUSES
 from engine.referee import apply
 from engine.settings import values_of, with_settings
 from engine.start import begin
@@ -13,11 +15,36 @@ NAMES = ("Ana", "Ben", "Mary Ann", "Zoë", "Jean-Luc", "Di")
 ISLANDS = ("Fiji", "Tonga", "Bora Bora", "Hawai'i")
 
 
+def sums(facts):
+    """Expressions that can neither divide by zero nor outgrow the limit on numbers."""
+    term = st.sampled_from([*facts, "1", "2", "-3"])
+    shapes = ["{} + {}", "min({}, {})", "{} >= {}", "{} % 3 - {} // 2", "{} and not {}"]
+    shapes += ["{} if {} else 0", "({} * -{}) % 5"]
+    made = st.builds(str.format, st.sampled_from(shapes), term, term)
+    return st.integers(-2, 3) | made.map("max(-9, min({}, 9))".format)
+
+
+@st.composite
+def own_clauses(draw, about=None):
+    clauses = {}
+    for name in draw(st.lists(st.sampled_from(["pair", "toll", "Big gift", "é-2"]), max_size=3)):
+        on = draw(st.sampled_from(list(FACTS)))
+        to = draw(st.sampled_from(["giver", "recipient"])) if on in ("gift", "return") else None
+        keys = draw(st.sets(st.sampled_from(["when", "prestige", "vp", "fish", "shells"])))
+        amounts = {key: draw(sums(FACTS[on])) for key in sorted(keys)}
+        clauses[name] = k.Clause(on=on, to=to, about=draw(about or st.just("")), **amounts)
+    return clauses
+
+
 @st.composite
 def odd_rules(draw):
     changes = {}
     for name, usual in values_of(k.Rules()).items():
-        if isinstance(usual, bool):
+        if name in ("multipliers", "name"):
+            continue
+        if name == "off":
+            values = st.lists(st.sampled_from(list(NOTE_CLAUSES)), max_size=2)
+        elif isinstance(usual, bool):
             values = st.sampled_from([usual, usual, not usual])
         elif isinstance(usual, tuple):
             values = st.lists(st.integers(0, 40), max_size=5)

@@ -85,7 +85,7 @@ def pace(result: Replay) -> Pace:
     by_track = finished and result.ended_by_track
     return Pace(
         top_prestige=top,
-        overshoot=top - result.rules.prestige_end if by_track else None,
+        overshoot=top - (result.rules.track_end or 0) if by_track else None,
         last_turn_share=late / total if finished and total > 0 else None,
         gifts=len(handovers) - returns,
         returns=returns,

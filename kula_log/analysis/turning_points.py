@@ -115,7 +115,9 @@ def _leap(result: Replay, moments: Sequence[Moment]) -> Iterator[TurningPoint]:
 
 def _track_end(result: Replay, moments: Sequence[Moment]) -> Iterator[TurningPoint]:
     for before, after in pairwise(moments):
-        if max(before.prestige) < result.rules.prestige_end <= max(after.prestige):
+        if result.rules.ends_at(max(after.prestige)) and not result.rules.ends_at(
+            max(before.prestige)
+        ):
             name = result.names[after.prestige.index(max(after.prestige))]
             yield TurningPoint("track_end", name, before, after)
             return

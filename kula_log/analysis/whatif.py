@@ -29,8 +29,8 @@ from engine.prices import price_of
 from engine.problems import IllegalEventError, Problem
 from engine.referee import apply
 from engine.replay import Replay, replay
+from engine.rule_changes import change_rules, rule_values
 from engine.rules import Rules
-from engine.settings import values_of, with_settings
 from engine.start import begin
 
 
@@ -56,8 +56,9 @@ class WhatIf(Struct, frozen=True):
     @property
     def changed(self) -> dict[str, tuple[object, object]]:
         """Each setting that differs, with its recorded and its new value."""
-        before, after = values_of(self.recorded.rules), values_of(self.rescored.rules)
-        return {name: (old, after[name]) for name, old in before.items() if old != after[name]}
+        before, after = rule_values(self.recorded.rules), rule_values(self.rescored.rules)
+        pairs = {name: (before.get(name), after.get(name)) for name in before | after}
+        return {name: (old, new) for name, (old, new) in pairs.items() if old != new}
 
     @property
     def breaches(self) -> list[Problem]:
@@ -96,8 +97,8 @@ class WhatIf(Struct, frozen=True):
 
 def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
     """Rescore a game with some settings changed, or under a whole other rule set."""
-    rules = settings if isinstance(settings, Rules) else with_settings(game.header.rules, settings)
-    recorded = replay(game)
+    rules = settings if isinstance(settings, Rules) else change_rules(game.header.rules, settings)
+    recorded, rules = replay(game), rules.logged()
     lacking = _lacking(recorded, rules)
     rewrite = _Rewriter(recorded, rules)
     kept = {

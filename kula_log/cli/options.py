@@ -62,21 +62,6 @@ Settings = Annotated[
 ]
 
 
-def rule_assignments(settings: list[str] | None) -> dict[str, str]:
-    """Return `assignments` for a command about recorded games, which has no use for self-play's."""
-    from engine.selfplay.model import Model
-
-    values = assignments(settings)
-    for name in values:
-        key = name.lower().replace("-", "_")
-        if key not in settings_of(Rules) and (key in settings_of(Model) or key == "bots"):
-            raise SettingError(
-                f"{quote(name)} is a setting of self-play, and has no effect on a recorded game."
-                ' To see what it changes, let bots play with it: "kula sweep".'
-            )
-    return values
-
-
 def assignments(settings: list[str] | None) -> dict[str, str]:
     """Split each `--set` into its name and its text."""
     values: dict[str, str] = {}

@@ -11,8 +11,8 @@ from msgspec import structs
 from engine.header import Header
 from engine.problems import KulaError, UsageError
 from engine.replay import Replay
-from engine.settings import with_settings
-from kula_log.cli.options import RuleSet, Settings, rule_assignments
+from engine.rule_changes import change_rules
+from kula_log.cli.options import RuleSet, Settings, assignments
 from kula_log.cli.standings_output import say_standings
 from kula_log.cli.terminal import complain, say
 from kula_log.formats.rule_files import load_rules
@@ -50,9 +50,7 @@ def command(
     from kula_log.recording.resuming import require_recordable
 
     def as_asked(header: Header) -> Header:
-        chosen = with_settings(
-            load_rules(rules) if rules else header.rules, rule_assignments(settings)
-        )
+        chosen = change_rules(load_rules(rules) if rules else header.rules, assignments(settings))
         header = structs.replace(header, rules=chosen, title=title or header.title)
         try:
             return header if players is None else with_line(header, f"players {players}")

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 from msgspec import Struct
 
-from engine.rules import PRESETS, Rules, spell_rules
+from engine.rules import PRESETS, Rules, spell_settings
 from engine.settings import show_value
 from kula_log.cli.options import AsJson, rule_sets
 from kula_log.cli.terminal import say, say_json, say_table
@@ -46,4 +46,4 @@ def command(
     say()
     say(SOURCES, "dim")
     if isinstance(rules := columns.get("value"), Rules):
-        say(f"In a log, write: rules {', '.join(spell_rules(rules, rules.base))}")
+        say(f"In a log, write: rules {', '.join(spell_settings(rules, rules.base))}")

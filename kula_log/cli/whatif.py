@@ -7,14 +7,14 @@ import typer
 
 from engine.game import Game
 from engine.problems import Problem, UsageError
+from engine.rule_changes import change_rules
 from engine.rules import Rules
-from engine.settings import with_settings
 from engine.words import count, join
 from kula_log.analysis.groups import Group
 from kula_log.analysis.stats import ENOUGH_GAMES, rounded_ends, share
 from kula_log.analysis.whatif import WhatIf, whatif
 from kula_log.analysis.whatif_tally import Tally
-from kula_log.cli.options import AsJson, RuleSet, Settings, WhichGame, rule_assignments
+from kula_log.cli.options import AsJson, RuleSet, Settings, WhichGame, assignments
 from kula_log.cli.standings_output import say_heading
 from kula_log.cli.terminal import complain, say, say_json, say_table, show_hints
 from kula_log.formats.files import FileError, games_under, read
@@ -38,10 +38,10 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Rescore recorded games under other rules."""
-    changes = rule_assignments(settings)
+    changes = assignments(settings)
     if any("," in value for value in changes.values()):
         raise UsageError('A what-if takes one value for a setting. "kula sweep" compares several.')
-    whole = with_settings(load_rules(rules) if rules else Rules(), changes)  # refuses bad ones now
+    whole = change_rules(load_rules(rules) if rules else Rules(), changes)  # refuses bad ones now
     errors: list[Problem] = []
     hints: list[Problem] = []
     games = _games(path, errors) if game is None else iter([read(path, game)])

@@ -1,66 +1,134 @@
-"""A user's own rule set: a small TOML file."""
+"""Reading a designer's own rule set from a TOML file, which may extend another."""
 
 import re
 import tomllib
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 from engine.problems import KulaError, UsageError
-from engine.rules import PRESETS, Rules, make_rules
-from engine.settings import SettingError
+from engine.rule_changes import change_rules, is_model_setting, make_rules, preset_named, with_model
+from engine.rules import PRESETS, Rules
+from engine.settings import SettingError, key_of
 from engine.words import quote, suggest
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import each_once
 from kula_log.formats.files import StrPath
 from kula_log.formats.json.loose import MAX_DEPTH
-from kula_log.formats.notation.header import read_rules
+from kula_log.formats.notation.rules import read_rules
 from kula_log.formats.notation.tokens import Words
 from kula_log.formats.text import whole_text
 
-MAX_RULE_SET: Final = 16 << 10
+MAX_RULE_FILE: Final = 256 << 10
+MAX_EXTENDS: Final = 100  # files in a chain
 
-_AS_TYPED = str.maketrans("\u00a0“”‘’", " \"\"''")  # before a phone or a word processor had it
+_STRAIGHT = str.maketrans("“”‘’", "\"\"''")  # as before a phone or a word processor had it
 _TOO_DEEP = f"This is nested past the limit of {MAX_DEPTH} levels"
+_TABLE = re.compile(r"\s*\[([^\]]*)\]")
+
+
+class RuleFileError(KulaError):
+    """A fault in a rule file. `cause` is the message without its place."""
+
+    def __init__(self, path: StrPath, line: int | None, cause: str) -> None:
+        super().__init__(path, line, cause)
+        self.line, self.cause = line, cause
+
+    def __str__(self) -> str:
+        place = f"{self.args[0]}:{self.line}" if self.line else self.args[0]
+        return f"{place}: error unreadable: {self.cause}"
 
 
 def load_rules(name: StrPath) -> Rules:
     """Return a preset, the rule set in a TOML file, or one spelt as in a log's `rules` line."""
-    if preset := PRESETS.get(str(name).strip().lower()):
-        return preset
+    if str(name).strip().lower() in PRESETS:
+        return make_rules({"base": name})
     try:
-        with Path(name).open("rb") as stream:
-            text = whole_text(stream, MAX_RULE_SET).translate(_AS_TYPED)
-        settings = _settings(text)
-    except OSError:
+        return _load(Path(name), ())
+    except (OSError, ValueError):  # which no path, or a NUL in one, raises
         return _as_in_a_log(str(name))
+
+
+def parse_rules(text: str, path: Path, chain: tuple[Path, ...] = ()) -> Rules:
+    """Return the rules in a file's text. `chain` has the files that extend this one."""
+    try:
+        settings = _settings(text)
+        extended = _take(settings, "extends")
+        model = {
+            key_of(key).removeprefix("model."): settings.pop(key)
+            for key in list(settings)
+            if key_of(key).startswith("model.")
+        }
+        if stray := next(filter(is_model_setting, settings), None):
+            raise SettingError(f"{quote(stray)} is self-play's. Put it under [model].", stray)
+        if extended is None:
+            return with_model(make_rules(settings), model)
+        if _take(settings, "base") is not None:
+            raise SettingError('"base" and "extends" both say where to start. Keep one.', "base")
+        return with_model(change_rules(_extended(str(extended), path, chain), settings), model)
+    except SettingError as error:
+        raise RuleFileError(path, _line_of(error.setting or "", text), str(error)) from None
     except (ValueError, UnreadableError) as error:
         place = re.search(r"\(at line (\d+),", str(error))
         advice = 'Write lines such as base = "advanced" and prestige_end = 39.'
-        where = f"{name}:{place[1]}" if place else name
-        cause = str(error).removesuffix(".")
-        raise KulaError(f"{where}: error unreadable: {cause}. {advice}") from None
-    for key, value in settings.items():
-        try:
-            make_rules({key: value})
-        except SettingError as error:
-            raise KulaError(f"{name}:{_line_of(key, text)}: error unreadable: {error}") from None
-    return make_rules(settings)
+        cause = f"{str(error).removesuffix('.')}. {advice}"
+        raise RuleFileError(path, place and int(place[1]), cause) from None
 
 
-def _settings(text: str) -> dict[str, object]:
-    # tomllib takes time and memory by the square of a dotted key's length.
-    if any(line.partition("#")[0].count(".") > MAX_DEPTH for line in text.split("\n")):
-        raise UnreadableError(_TOO_DEEP)
+def _load(path: Path, chain: tuple[Path, ...]) -> Rules:
     try:
-        return each_once(tomllib.loads(text).items())
+        with path.open("rb") as stream:
+            text = whole_text(stream, MAX_RULE_FILE)
+    except UnreadableError as error:
+        raise RuleFileError(path, None, str(error)) from None
+    return parse_rules(text, path, chain)
+
+
+def _extended(name: str, path: Path, chain: tuple[Path, ...]) -> Rules:
+    if preset_named(name):
+        return make_rules({"base": name})
+    parent, chain = path.parent / name, (*chain, path)
+    if not parent.is_file():
+        raise SettingError(f"There is no rule file {quote(parent)} to extend.", "extends")
+    if any(each.exists() and parent.samefile(each) for each in chain):
+        loop = " extends ".join(each.name for each in (*chain, parent))
+        raise SettingError(f'These files go round in a loop: {loop}. Give one a "base".', "extends")
+    if len(chain) == MAX_EXTENDS:
+        raise SettingError(f"This is past the limit of {MAX_EXTENDS} files in a chain.", "extends")
+    try:
+        return _load(parent, chain)
+    except OSError as error:
+        raise SettingError(f"{parent} cannot be read: {error.strerror}.", "extends") from None
+
+
+def _settings(text: str) -> dict[str, Any]:
+    lines = text.replace("\u00a0", " ").split("\n")
+    # tomllib takes time and memory by the square of a dotted key's length.
+    unquoted = (re.sub(r'"[^"]*"|#.*', "", line) for line in lines)
+    if any(line.count(".") > MAX_DEPTH for line in unquoted):
+        raise UnreadableError(_TOO_DEEP)
+    typed = (line if '"' in line else line.translate(_STRAIGHT) for line in lines)
+    try:
+        return each_once(tomllib.loads("\n".join(typed)).items())
     except RecursionError:
         raise UnreadableError(_TOO_DEEP) from None
 
 
-def _line_of(key: str, text: str) -> int:
-    word = key.rpartition(".")[2]
-    keys = (line.partition("=")[0].strip().rpartition(".")[2] for line in text.split("\n"))
-    return next((number for number, found in enumerate(keys, 1) if found == word), 1)
+def _take(settings: dict[str, Any], key: str) -> object:
+    return next((settings.pop(name) for name in list(settings) if key_of(name) == key), None)
+
+
+def _line_of(setting: str, text: str) -> int | None:
+    """Return the line that sets this dotted name, or else the one that opens its table."""
+    wanted, table, best = key_of(setting), "", None
+    for number, line in enumerate(text.split("\n"), 1):
+        opens = _TABLE.match(line)
+        key = key_of(re.sub(r"""["']""", "", opens[1] if opens else line.partition("=")[0]))
+        table, name = (f"{key}.", key) if opens else (table, table + key)
+        if key and wanted in (name, name.removeprefix("model.")):
+            return number
+        if key and wanted.startswith(f"{name}."):
+            best = number
+    return best
 
 
 def _as_in_a_log(text: str) -> Rules:

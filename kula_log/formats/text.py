@@ -96,7 +96,9 @@ def _decoded(reads: Iterator[bytes]) -> Iterator[str]:
         yield from (decode(raw, False) for raw in chain([head], reads))
         yield decode(b"", True)
     except UnicodeError:
-        raise UnreadableError("The UTF-16 text is damaged here. Save it as UTF-8.") from None
+        raise UnreadableError(
+            "This is not a text file, or its UTF-16 is damaged here. Save it as UTF-8."
+        ) from None
 
 
 def _whole_lines(pieces: Iterator[str]) -> Iterator[str]:

@@ -38,6 +38,7 @@ HEADER_WORDS: Final = _meanings(
     origin="",
     tag="",
     rules="",
+    clause="",
     start="",
     track="",
     score="",

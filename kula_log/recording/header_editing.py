@@ -19,7 +19,17 @@ from kula_log.formats.notation.tokens import Known, Words
 from kula_log.formats.notation.writer import Writer
 
 NOBODY: Final = ("First player", "Second player")  # they hold the seats while a header is built
-_SAID_ONCE: Final = ("players", "title", "date", "id", "origin", "rules", "start", "resume")
+_SAID_ONCE: Final = (
+    "players",
+    "title",
+    "date",
+    "id",
+    "origin",
+    "rules",
+    "start",
+    "resume",
+    "format",
+)
 _SWITCHES: Final = ("track", "score")
 
 

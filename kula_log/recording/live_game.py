@@ -66,7 +66,7 @@ class LiveGame:
             turn,
             event,
             tell(event, journal, state.seq),
-            pegs(journal.ledger[rows:]),
+            pegs(state.rules, journal.ledger[rows:]),
             tuple(structs.replace(w, line=line, path=path) for w in journal.warnings[warnings:]),
             tuple(explained(self.game, state.last_gap, hint) for hint in journal.hints[hints:]),
         )

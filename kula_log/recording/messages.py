@@ -62,7 +62,7 @@ def totals(table: LiveGame, beats: Sequence[Beat]) -> str:
 
 def pegs_back(table: LiveGame, undone: Event) -> str:
     """Say how the pegs go back, now that this event is out of the log."""
-    moves = pegs(preview(table.state, undone).journal.ledger)
+    moves = pegs(table.state.rules, preview(table.state, undone).journal.ledger)
     back = ", ".join(f"{peg.player} {amount_of(-peg.amount, peg.track)}" for peg in moves)
     return f"Move back: {back}" if back else ""
 

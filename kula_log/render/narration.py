@@ -12,6 +12,7 @@ from engine.journal import Handover, Item, ItemStep, Journal, LedgerRow, of_even
 from engine.problems import Problem
 from engine.reasons import REASONS
 from engine.replay import Replay
+from engine.rules import Rules
 from engine.words import count, join
 from kula_log.render.wording import TRACK_NAMES, amount_of, clause
 
@@ -61,7 +62,7 @@ def narrate(result: Replay) -> list[Beat]:
             turn,
             event,
             tell(event, journal, seq),
-            pegs(result.rows_of(seq)),
+            pegs(result.rules, result.rows_of(seq)),
             tuple(warnings[seq]),
             tuple(hints[seq]),
         )
@@ -69,12 +70,12 @@ def narrate(result: Replay) -> list[Beat]:
     ]
 
 
-def pegs(rows: Iterable[LedgerRow]) -> tuple[Peg, ...]:
+def pegs(rules: Rules, rows: Iterable[LedgerRow]) -> tuple[Peg, ...]:
     """Gather ledger rows into one move for each player and track."""
     moves: dict[str, dict[Track, dict[str, int]]] = {}
     for row in rows:
         clauses = moves.setdefault(row.player, {}).setdefault(row.track, {})
-        words = clause(row.reason, row.why)
+        words = clause(rules, row.reason, row.why)
         clauses[words] = clauses.get(words, 0) + row.amount
     return tuple(
         Peg(player, track, sum(tracks[track].values()), tuple((n, w) for w, n in by_clause))
@@ -109,7 +110,9 @@ def ending(result: Replay) -> str:
     when = f" in turn {result.turns}" if result.turns else ""
     if result.ended_by_track:
         line = result.rules.prestige_end
-        there = join(player.name for player in result.players if player.prestige >= line)
+        there = join(
+            player.name for player in result.players if result.rules.ends_at(player.prestige)
+        )
         there = there or "the log's totals"  # which were restated afterwards
         return f"The game ended{when}, when {there} reached the Prestige Track's end at {line}."
     cause = result.stated_end

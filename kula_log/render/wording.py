@@ -2,8 +2,8 @@
 
 from engine.events import Track
 from engine.header import Header
-from engine.reasons import REASONS
 from engine.replay import Standing
+from engine.rules import Rules
 
 TRACK_NAMES: dict[Track, str] = {
     "prestige": "prestige",
@@ -17,9 +17,9 @@ ASSUMED_BRACKETS = (
 )
 
 
-def clause(reason: str, why: str | None = None) -> str:
+def clause(rules: Rules, reason: str, why: str | None = None) -> str:
     """Name the source of a ledger row: the log's own label if it has one."""
-    return why or REASONS.get(reason, reason)
+    return why or rules.describe(reason)
 
 
 def amount_of(amount: int, track: Track) -> str:

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from engine.events import TRACKS
 from engine.replay import Replay
+from engine.rules import Rules
 from engine.settings import show_value
 from engine.words import count, join
 from kula_log.analysis.whatif import WhatIf
@@ -82,7 +83,11 @@ def moved_rows(what: WhatIf) -> list[tuple[str, str, str, int, int, int]]:
     """Return a row for each clause that moved, under `MOVED_HEADINGS`, points first."""
     return [
         (
-            *(moved.player, TRACK_NAMES[moved.track], clause(moved.reason, moved.why)),
+            *(
+                moved.player,
+                TRACK_NAMES[moved.track],
+                clause(_rules_with(what, moved.reason), moved.reason, moved.why),
+            ),
             *(moved.recorded, moved.rescored, moved.rescored - moved.recorded),
         )
         for moved in sorted(what.moved, key=lambda moved: TRACKS.index(moved.track))
@@ -143,8 +148,16 @@ def end_turn(result: Replay) -> int | None:
     return result.turns if result.status == "finished" else None
 
 
+def _rules_with(what: WhatIf, reason: str) -> Rules:
+    return what.rescored.rules if reason in what.rescored.rules.clauses else what.recorded.rules
+
+
 def _ending(what: WhatIf) -> str:
     before, after = end_turn(what.recorded), end_turn(what.rescored)
+    if after is None and what.rescored.rules.track_end is None:
+        return (
+            f"The track has no end, and the log runs out in turn {what.rescored.turns}: no winner."
+        )
     if after is None:
         top = max((player.prestige for player in what.rescored.players), default=0)
         return (

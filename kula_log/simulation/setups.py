@@ -6,12 +6,13 @@ from typing import Final
 from msgspec import structs
 
 from engine.limits import MAX_NAME
-from engine.rules import Rules, make_rules
+from engine.rule_changes import change_rules, is_clause_setting, make_rules, model_of
+from engine.rules import Rules
 from engine.selfplay.bots import BOTS
 from engine.selfplay.bots.bot import Bot
 from engine.selfplay.model import Model
 from engine.selfplay.play import PLAYER_COUNTS, Setup
-from engine.settings import SettingError, flatten, settings_of, with_settings
+from engine.settings import SettingError, flatten, key_of, settings_of, with_settings
 from engine.words import count, quote, suggest
 
 # A built-in bot's name, or a class or an instance of one's own.
@@ -33,11 +34,13 @@ def make_setup(
     given = by_setting_name(settings or {})
     seats = _player_count(given.pop("players", players))
     named = given.pop("bots", None)
-    of_model = {name: given.pop(name) for name in settings_of(Model) if name in given}
+    of_model = model_of(rules) | {
+        name: given.pop(name) for name in settings_of(Model) if name in given
+    }
     if rules is not None and "base" in given:
         raise SettingError("The rule set is given, and so is a base for it. Keep one.")
     return Setup(
-        make_rules(given) if rules is None else with_settings(rules, given),
+        make_rules(given) if rules is None else change_rules(rules.logged(), given),
         with_settings(Model(), of_model),
         _seat(make_bots(bots if named is None else named), seats),
     )
@@ -48,8 +51,8 @@ def by_setting_name(given: Mapping[str, object]) -> dict[str, object]:
     known = [*settings_of(Rules), *settings_of(Model), *TABLE_SETTINGS]
     named = {}
     for name, value in flatten(given).items():
-        key = str(name).strip().lower().replace("-", "_")
-        if key not in known:
+        key = str(name).strip() if is_clause_setting(name) else key_of(name).removeprefix("model.")
+        if key not in known and not is_clause_setting(name):
             raise SettingError(f"There is no setting {quote(name)}. {suggest(key, known)}")
         if key in named:
             raise SettingError(f"{quote(key)} is set twice. Keep one.")

@@ -7,10 +7,10 @@ from typing import Final
 
 from msgspec import Struct
 
+from engine.rule_changes import is_clause_setting, rule_values
 from engine.rules import Rules
-from engine.selfplay.model import Model
 from engine.selfplay.play import Setup
-from engine.settings import SettingError, find_setting, show_value
+from engine.settings import SettingError, key_of, show_value, values_of
 from engine.words import quote
 from kula_log.simulation.setups import Bots, by_setting_name, make_setup
 
@@ -76,8 +76,10 @@ def _value_in(setup: Setup, name: str) -> object:
         return setup.rules.base
     if name == "bots":
         return lineup(setup)
-    owner = setup.model if name in Model.__struct_fields__ else setup.rules
-    return find_setting(name, type(owner)).value_in(owner)
+    values = values_of(setup.model) | rule_values(setup.rules)
+    if name.count(".") == 1 and is_clause_setting(name):  # a whole clause, which can be dropped
+        return "none"
+    return {key_of(key): value for key, value in values.items()}.get(key_of(name), 0)
 
 
 def lineup(setup: Setup) -> tuple[str, ...]:

@@ -7,8 +7,9 @@ from msgspec.structs import astuple, replace
 from engine.events import Build, Deliver, Market
 from engine.header import Simulation
 from engine.replay import Replay
+from engine.rule_changes import rule_values
 from engine.rules import Rules
-from engine.settings import show_value, values_of
+from engine.settings import show_value
 from kula_log.analysis.groups import Group
 from kula_log.analysis.measures import pace, race
 from kula_log.tables.declaration import PLAYER, Column, Rows, table
@@ -23,7 +24,7 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
     Column("status", "VARCHAR", "finished, unfinished or broken."),
     Column("origin", "VARCHAR", "table, simulated or invented. Do not pool them."),
     Column("ruleset", "VARCHAR", "The nearest preset, then each setting that differs from it."),
-    Column("prestige_end", "INTEGER", "Where its rules end the Prestige Track."),
+    Column("prestige_end", "INTEGER", "Where its rules end the Prestige Track; null for no end."),
     Column("player_count", "INTEGER", "The number of players."),
     Column("turns", "INTEGER", "The turn of the last explore, deliver, build or rot."),
     Column("events", "INTEGER", "The number of events applied."),
@@ -42,6 +43,7 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
     Column("line", "INTEGER", "The line of that file on which the game begins."),
     Column("gaps", "INTEGER", "The number of gaps, and of events with an unknown amount."),
     Column("hints", "INTEGER", "The number of hints."),
+    Column("rules_name", "VARCHAR", "The rule set's name, if it has one."),
 )
 def games(result: Replay) -> Rows:
     header, source = result.header, result.game.source
@@ -53,7 +55,7 @@ def games(result: Replay) -> Rows:
         group.status,
         group.origin,
         group.ruleset,
-        header.rules.prestige_end,
+        header.rules.track_end,
         group.player_count,
         result.turns,
         len(result.events),
@@ -70,6 +72,7 @@ def games(result: Replay) -> Rows:
         source.line,
         len(result.gaps),
         len(result.hints),
+        header.rules.name or None,
     )
 
 
@@ -213,7 +216,7 @@ def _model_key(played: Simulation) -> _ModelKey:
 
 @lru_cache(maxsize=64)
 def _settings(rules: Rules, model: _ModelKey) -> Rows:
-    rows = [_setting("rules", name, value) for name, value in values_of(rules).items()]
+    rows = [_setting("rules", name, value) for name, value in rule_values(rules).items()]
     return rows + [_setting("model", name, value) for name, value, _ in model]
 
 

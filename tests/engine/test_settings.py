@@ -1,6 +1,6 @@
 import pytest
 
-from engine.rules import make_rules
+from engine.rule_changes import make_rules
 from engine.settings import SettingError, values_of, with_settings
 from kula_log import Rules
 

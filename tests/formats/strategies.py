@@ -10,6 +10,7 @@ from engine.header import Board, Header, Holdings, Kula, Position, Simulation
 from engine.rules import Points, Rules
 from engine.words import fold
 from kula_log.formats.spelling import Spelling
+from tests.strategies import own_clauses
 
 AWKWARD = (
     *("Ana", "Ben", "Fiji", "Tonga", "Mary Ann", "Mary", "Zoë", "Hawai'i", "'Uvea", "Jean-Luc"),
@@ -97,6 +98,10 @@ def headers(players, island, colours):
         returns=st.booleans(),
         multiplier_steps=tuples(counts),
         points=st.builds(Points, return_=counts),
+        prestige_end=st.sampled_from([37, "none"]),
+        off=st.sampled_from([(), ("held", "gift_value")]),
+        name=st.just("") | names,
+        clauses=own_clauses(about=texts.filter(lambda text: len(text) < 200)),
     )
     optional = {
         "id": names,

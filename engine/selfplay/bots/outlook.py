@@ -38,7 +38,7 @@ def outlook(world: World, me: Player) -> Outlook:
     rules, turn = state.rules, max(state.turn, 1)
     totals = [player.prestige for player in state.players.values()]
     pace = max(_PRESTIGE_A_TURN, 1.4 * max(totals) / turn)
-    left = min((rules.prestige_end - max(totals)) / pace - 0.5, max(_LONGEST_PLAN - turn, 2))
+    left = min(((rules.track_end or 999) - max(totals)) / pace - 0.5, max(_LONGEST_PLAN - turn, 2))
     left = max(min(left, model.turn_cap - turn), 0.0)
 
     # Score is VP times a multiplier, so a point of prestige is worth its share of the next step.

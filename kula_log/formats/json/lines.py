@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from engine.canonical import event_lines, header_fields
+from engine.canonical import event_lines, header_fields, rule_fields
 from engine.events import EVENT_TYPES, Event
 from engine.game import Game
 from engine.header import Header
@@ -44,7 +44,12 @@ def dump(game: Game) -> bytes:
 
 
 def dump_header(header: Header, version: int = 1) -> bytes:
-    return _encoder.encode(spelt_out(header) | {"format": version}) + b"\n"
+    return (
+        _encoder.encode(
+            spelt_out(header) | {"format": max(version, 1 + header.rules.needs_format_2)}
+        )
+        + b"\n"
+    )
 
 
 def dump_event(event: Event) -> bytes:
@@ -54,7 +59,7 @@ def dump_event(event: Event) -> bytes:
 def spelt_out(header: Header) -> dict[str, Any]:
     """Return the header with its format and every setting written out, defaults too."""
     always = {"type": "game", "format": header.format}
-    return always | header_fields(header) | {"rules": msgspec.to_builtins(header.rules)}
+    return always | header_fields(header) | {"rules": rule_fields(header.rules)}
 
 
 def json_schema() -> dict[str, Any]:

@@ -5,29 +5,37 @@ from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
 import msgspec
+from msgspec import structs
 
+from engine.clauses import Clause, Clauses
 from engine.events import Has, Resources
 from engine.header import Header, Origin, Simulation
 from engine.limits import MAX_PLAYERS, MIN_PLAYERS
-from engine.rules import PRESETS, Rules, make_rules, preset_named
 from engine.settings import SettingError
 from engine.words import fold, quote
 from kula_log.formats.dates import parse_date
 from kula_log.formats.errors import UnreadableError
-from kula_log.formats.fields import build, each_once, require_known_format
+from kula_log.formats.fields import build, require_known_format
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.cast import COMMA, Cast, require_short
 from kula_log.formats.notation.events import VERB_WORDS, resumed_turn
 from kula_log.formats.notation.phrases import RESOURCES
+from kula_log.formats.notation.rules import CLAUSE_EXAMPLE, RULES_EXAMPLE, read_clause, read_rules
 from kula_log.formats.notation.tokens import END, Known, Words
 from kula_log.formats.spelling import Names, islands_of
 from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, MINUS_SIGNS, VERBS
 
 _HAS = frozenset(word for word, action in VERBS.items() if action == "has")
-_MAY_REPEAT = ("tag", "has", "board", "islands", "colours")
+_MAY_REPEAT = ("tag", "has", "clause", "board", "islands", "colours")
 _SCORE_NOTHING = ("title", "date", "tag")  # so a fault in one is only a hint
-FREE_TEXT = ("title", "id", "tag", "simulation")  # lines that are taken as they were typed
+FREE_TEXT = (
+    "title",
+    "id",
+    "tag",
+    "simulation",
+    "clause",
+)  # lines that are taken as they were typed
 _STOP_WITHIN_A_LINE = re.compile(r"(?<!\S)\w{1,20}\.(?= ?[>:,]| to )")
 _JOINS = frozenset({"and", "&", "/", "+"})
 
@@ -70,6 +78,7 @@ class HeaderReader:
         self.cast.abbreviations = set(map(fold, _STOP_WITHIN_A_LINE.findall(text)))
         self._builder, self._text = builder, text
         self._fields: dict[str, Any] = {}
+        self._clauses: dict[str, Clause] = {}
         self._holders = Names()  # the players, and any stranger in the position
         self._line = builder.line
 
@@ -98,8 +107,10 @@ class HeaderReader:
                     return
         if sound:
             try:
-                self._builder.header = _header(self._fields)
-            except UnreadableError as error:
+                header = _header(self._fields)
+                rules = structs.replace(header.rules, clauses=self._clauses or Clauses())
+                self._builder.header = structs.replace(header, rules=rules)
+            except (UnreadableError, SettingError) as error:
                 self._builder.refuse(self._builder.line, str(error))
 
     def _players(self, words: Words) -> dict[str, Any]:
@@ -122,6 +133,13 @@ class HeaderReader:
             raise UnreadableError(f"There is already a tag {quote(name)}. Keep one.")
         words.skip(":")
         tags[name] = words.free_text()
+        return {}
+
+    def _clause(self, words: Words) -> dict[str, Any]:
+        name, clause = read_clause(words)
+        if name in self._clauses:
+            raise UnreadableError(f"There is already a clause {quote(name)}. Keep one.")
+        self._clauses[name] = clause
         return {}
 
     def _resume(self, words: Words) -> dict[str, Any]:
@@ -198,24 +216,6 @@ def _names(words: Words, cast: Cast, is_one_name: Callable[[str], bool] | None) 
     return names
 
 
-def read_rules(words: Words) -> Rules:
-    """Take a preset and the settings that differ from it."""
-    settings: list[tuple[str, str]] = []
-    while words.peek() != END:
-        part = words.phrase(words.find(COMMA), "a setting", limit=2000, as_typed=False)
-        name, _, value = " ".join(part.replace("=", " ").replace(":", " ").split()).partition(" ")
-        if preset_named(part) or (not value and not settings):
-            name, value = "base", part
-        elif name.lower() in PRESETS or name.isdecimal():
-            raise UnreadableError(
-                "Put commas between settings, and spaces between a list's numbers, as in"
-                f' "{_EXAMPLES["rules"]}".'
-            )
-        settings.append((name.lower(), value))
-        words.skip(",")
-    return make_rules(each_once(settings))
-
-
 def _switch(word: str, field: str, words: Words) -> dict[str, Any]:
     words.expect({word: word, word.removesuffix("s"): word}, f'the word "{word}"')
     return {field: True}
@@ -247,6 +247,7 @@ _READERS: dict[str, Callable[[HeaderReader, Words], dict[str, Any]]] = {
     "islands": lambda self, words: self._listing("islands", self.cast.islands, words),
     "colours": lambda self, words: self._listing("colours", self.cast.colours, words),
     "tag": HeaderReader._tag,
+    "clause": HeaderReader._clause,
     "resume": HeaderReader._resume,
     "has": HeaderReader._has,
     "board": HeaderReader._board,
@@ -266,7 +267,8 @@ _EXAMPLES = dict.fromkeys(_READERS, "players Ana, Ben, Cy") | {
     "has": "Ana has stale small fish",
     "board": "board island Fiji at 120 340",
     "origin": "origin simulated",
-    "rules": "rules advanced, prestige_end 39, multiplier_steps 15 30",
+    "rules": RULES_EXAMPLE,
+    "clause": CLAUSE_EXAMPLE,
     "start": "start 5 fish 5 shells",
     "track": "track markets",
     "score": "score sheet",

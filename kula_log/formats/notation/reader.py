@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from engine.limits import MAX_NAME, MAX_PLAYERS
-from engine.rules import preset_named
+from engine.rule_changes import preset_named
 from engine.words import nearest, quote
 from kula_log.formats.chunks import Chunk, chunks, lines_with
 from kula_log.formats.errors import UnreadableError

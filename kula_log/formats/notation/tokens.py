@@ -209,19 +209,20 @@ class Known:
         self.names[name] = None
         # What begins with a quote is always read as a name in quotes.
         if (keys := keys_of(name)) and keys[0][0] != '"':
-            at_line_end = (*keys[:-1], keys[-1].rstrip(_FULL_STOPS) or keys[-1])
-            for spelt in keys, at_line_end:
-                self._by_keys.setdefault(spelt, name)
-                lengths = {len(spelt), *self._lengths.get(spelt[0], ())}
-                self._lengths[spelt[0]] = sorted(lengths, reverse=True)
+            self._by_keys.setdefault(keys, name)
+            first = keys[0].rstrip(_FULL_STOPS)  # as it is if it ends a line
+            self._lengths[first] = sorted({len(keys), *self._lengths.get(first, ())}, reverse=True)
 
     def take(self, words: Words, followed_by: frozenset[str] | None = None) -> str | None:
         """Take the longest known name that stands here, before one of these words if given."""
-        start, first = words.index, words.peek()
-        for length in self._lengths.get(first, ()):
+        start = words.index
+        for length in self._lengths.get(words.peek().rstrip(_FULL_STOPS), ()):
             if start + length > words.stop:
                 continue
-            name = self._by_keys.get(tuple(words.keys[start : start + length]))
+            keys = tuple(words.keys[start : start + length])
+            name = self._by_keys.get(keys)
+            if start + length == words.stop:  # a full stop there may be the name's own
+                name = self._by_keys.get((*keys[:-1], fold(words.tokens[words.stop - 1])), name)
             if name and (followed_by is None or words.peek(length) in followed_by):
                 words.index += length
                 return name

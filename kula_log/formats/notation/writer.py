@@ -10,13 +10,13 @@ from engine import events as e
 from engine.events import TRACKS, Change, Event, KulaEvent, Resources
 from engine.game import Game
 from engine.header import COLOURS, Header, Holdings
-from engine.rules import spell_rules
 from engine.words import fold
 from kula_log.formats import vocabulary as words
 from kula_log.formats.notation.events import END_OF_TURN, VERB_WORDS
 from kula_log.formats.notation.phrases import LIKE_A_CHANGE
 from kula_log.formats.notation.punctuation import SEPARATOR, plain_marks
 from kula_log.formats.notation.quoting import is_plain
+from kula_log.formats.notation.rules import rule_lines
 from kula_log.formats.notation.tokens import ESCAPED, escaped, keys_of, quoted, without_odd_spaces
 from kula_log.formats.turn_counter import AFTERWORDS, TurnCounter
 
@@ -85,9 +85,9 @@ class Writer:
             yield f"id {self._label(header.id) if self._plain_text else quoted(header.id)}"
         if not players_first:
             yield players
-        yield f"rules {', '.join(spell_rules(header.rules, header.rules.base))}"
-        if self._version > 1:
-            yield f"format {self._version}"
+        if self._version > 1 or header.rules.needs_format_2:
+            yield "format 2"
+        yield from rule_lines(header.rules)
         if header.start is not None:
             yield f"start {header.start.fish} fish {header.start.shells} shells"
         if header.track_markets:

@@ -182,7 +182,7 @@ class Scores:
                 yield line, Note(f"The score sheet has no totals for turn {turn}.")
             yield from notes.pop(turn, ())
             most = max(now.get((key, "prestige"), 0) for key in self._names)
-            reached = most >= header.rules.prestige_end
+            reached = header.rules.ends_at(most)
             goes_on = turn < played[-1] or not self.finished or bool(self._faults)
             yield line, Rot(stood=reached and goes_on)
         for remaining in notes.values():

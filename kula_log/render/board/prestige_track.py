@@ -30,8 +30,9 @@ class PrestigeTrack:
             if row.track == "prestige":
                 moves[row.player].append(row.amount)
         reached = [0, *(total for each in moves.values() for total in accumulate(each))]
-        self._shows_end = is_in_view(self._rules.prestige_end, max(reached))
-        furthest = max(*reached, self._rules.prestige_end if self._shows_end else 10)
+        end = self._rules.track_end
+        self._shows_end = end is not None and is_in_view(end, max(reached))
+        furthest = max(*reached, end if end and self._shows_end else 10)
         self._low = min(reached)
         self._high = furthest + max(1, (furthest - self._low) // 12)
         self._floor = _HEAD + _LANE * len(moves) + 3
@@ -68,7 +69,7 @@ class PrestigeTrack:
                 yield f'<text x="{self._at(start)}" dx="5" y="13" opacity=".75">{times}</text>'
 
     def _numbers(self) -> Iterator[str]:
-        span, end = self._high - self._low, self._rules.prestige_end
+        span, end = self._high - self._low, self._rules.track_end or self._high
         strides = (digit * 10**power for power in count() for digit in (1, 2, 5))
         stride = next(stride for stride in strides if span / stride <= 12)
         for value in range(-(-self._low // stride) * stride, self._high + 1, stride):
@@ -79,7 +80,9 @@ class PrestigeTrack:
                 )
 
     def _end(self) -> str:
-        end, words = self._rules.prestige_end, f'y="{self._floor + 14}" font-weight="700"'
+        end, words = self._rules.track_end, f'y="{self._floor + 14}" font-weight="700"'
+        if end is None:
+            return f'<text x="100%" {words} text-anchor="end">No end →</text>'
         if not self._shows_end:
             return f'<text x="100%" {words} text-anchor="end">End {end:,} →</text>'
         x = self._at(end)

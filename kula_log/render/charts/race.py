@@ -46,8 +46,8 @@ def race_chart(
     colours, title = palette(dark), BASIS_NAMES[basis]
     points = _points(result, basis)
     values = [0, *(point["value"] for point in points)]
-    end = result.rules.prestige_end
-    shows_end = basis == "prestige" and is_in_view(end, max(values))
+    end = result.rules.track_end or 0
+    shows_end = basis == "prestige" and end > 0 and is_in_view(end, max(values))
     low, high = min(values), max(*values, end if shows_end else 1)
     high += (high - low) / 20
     # A score is VP times a rising multiplier, so on an even scale only the last turns would show.

@@ -36,7 +36,9 @@ def clause_lines(result: Replay, track: Track) -> list[Line]:
     for others, sign in (("other gains", 1), ("other losses", -1)):
         side = [source for source in found if source.total * sign > 0]
         named = side if len(side) <= _MOST_LINES else side[: _MOST_LINES - 1]
-        lines += [(clause(source.reason, source.why), source.amounts) for source in named]
+        lines += [
+            (clause(result.rules, source.reason, source.why), source.amounts) for source in named
+        ]
         rest: Counter[str] = Counter()
         for source in side[len(named) :]:
             rest.update(source.amounts)

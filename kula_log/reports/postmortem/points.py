@@ -147,7 +147,12 @@ def _sources_table(
     result: Replay, tracks: Sequence[Track], name: str, title: str
 ) -> Iterator[Block]:
     rows = [
-        (TRACK_NAMES[track], clause(source.reason, source.why), player, source.amounts[player])
+        (
+            TRACK_NAMES[track],
+            clause(result.rules, source.reason, source.why),
+            player,
+            source.amounts[player],
+        )
         for track in tracks
         for source in sources(result, track)
         for player in result.names

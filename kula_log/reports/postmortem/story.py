@@ -75,7 +75,7 @@ def _where_from(result: Replay, winner: Standing) -> Iterator[str]:
         return
     kula = next(trade.vp_received for trade in trades(result) if trade.player == winner.name)
     stated = [
-        (source.amounts[winner.name], clause(source.reason, source.why))
+        (source.amounts[winner.name], clause(result.rules, source.reason, source.why))
         for source in sources(result, "vp")
         if not source.in_exchange and source.reason != "start"
     ]
@@ -134,8 +134,8 @@ def _so_far(result: Replay) -> Iterator[str]:
     win = "win" if len(ahead) == 1 else "share the win"
     made = _made(result, _best_first(result)[0])
     yield f"If the game ended here, {join(ahead)} would {win}, with {made}."
-    top, end = max(player.prestige for player in result.players), result.rules.prestige_end
-    if top < end:
+    top, end = max(player.prestige for player in result.players), result.rules.track_end
+    if end and top < end:
         yield f"The most prestige is {top:,}, which is {end - top:,} short of the track's end."
     if changes := race(result).lead_changes:
         yield f"The lead has changed hands {_times(changes)}."
