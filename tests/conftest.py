@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from textwrap import dedent
@@ -42,7 +43,9 @@ def play():
 
     def play(text):
         text = dedent(text)
-        (game,) = kula_log.parse(text if "players " in text else TABLE + text, "test.kula")
+        (game,) = kula_log.parse(
+            text if re.search(r"(?m)^ *players ", text) else TABLE + text, "test.kula"
+        )
         return kula_log.replay(game)
 
     return play

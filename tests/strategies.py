@@ -32,7 +32,9 @@ def own_clauses(draw, about=None):
         to = draw(st.sampled_from(["giver", "recipient"])) if on in ("gift", "return") else None
         keys = draw(st.sets(st.sampled_from(["when", "prestige", "vp", "fish", "shells"])))
         amounts = {key: draw(sums(FACTS[on])) for key in sorted(keys)}
-        clauses[name] = k.Clause(on=on, to=to, about=draw(about or st.just("")), **amounts)
+        clauses[name] = k.Clause(
+            on=on, to=to, about="" if about is None else draw(about), **amounts
+        )
     return clauses
 
 
@@ -59,7 +61,7 @@ def played_games(draw, rules=None):
     """A game with no error, but with table mistakes that stood and other warnings."""
     random = draw(st.randoms(use_true_random=True))
     players = NAMES[: draw(st.integers(2, 6))]
-    rules = draw(rules or odd_rules())
+    rules = draw(odd_rules() if rules is None else rules)
     held = k.Holdings(prestige=3, vp=-2, fish=4, kula=(k.Kula("fish", "small", stale=True),))
     header = k.Header(
         players=players,

@@ -52,10 +52,9 @@ def test_bad_setting_is_refused_with_the_mend(name, value, told):
 
 def test_label_tells_apart_any_two_rule_sets():
     labels = {"advanced"}
+    others = {"name": "May", "off": ["held"], "multipliers": [2] * 7, "multiplier_steps": []}
     for name, value in values_of(Rules()).items():
-        other = (
-            not value if isinstance(value, bool) else () if isinstance(value, tuple) else value + 1
-        )
+        other = others[name] if name in others else not value if type(value) is bool else value + 1
         labels.add(with_settings(Rules(), {name: other}).label)
     assert len(labels) == len(values_of(Rules())) + 1
     assert {"advanced, prestige_end 38", "advanced, multiplier_steps none"} < labels

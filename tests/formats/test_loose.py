@@ -173,7 +173,7 @@ def test_a_rule_set_from_a_word_processor(tmp_path):
         ("prestige_end = 39\nPrestige_End = 42", "set twice"),
         ("a" + ".a" * 5000 + " = 1", "nested"),
         ("a = " + "[" * 5000, "nested"),
-        ("#" * 20_000, "limit of 16 kB"),
+        ("#" * 300_000, "limit of 256 kB"),
     ],
     ids=range(6),
 )
