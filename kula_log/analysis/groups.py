@@ -51,3 +51,24 @@ GROUP_COLUMNS: Final = ", ".join(Group.__struct_fields__)
 IN_GROUP: Final = " AND ".join(
     f"coalesce({name}::VARCHAR, '') = ${name}::VARCHAR" for name in Group.__struct_fields__
 )
+
+
+def rule_set_names(names: Mapping[str, str | None]) -> dict[str, str]:
+    """Return what to call each rule set, given their names by their labels.
+
+    One without a name goes by its label. Those that share a name add what tells them apart.
+    """
+    called = {}
+    for label, name in names.items():
+        if not name:
+            called[label] = label
+            continue
+        namesakes = [set(_settings(other, name)) for other in names if names[other] == name]
+        shared = set.intersection(*namesakes)
+        own = ", ".join(each for each in _settings(label, name) if each not in shared)
+        called[label] = f"{name} ({own})" if own else name
+    return called
+
+
+def _settings(label: str, name: str) -> list[str]:
+    return label.removeprefix(f"{name}: ").split(", ")

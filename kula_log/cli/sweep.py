@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.problems import UsageError
-from kula_log.cli.options import AsJson, Force, Jobs, RuleSet, Scheduler, assignments, setting_names
+from kula_log.cli.options import (
+    AsJson,
+    Force,
+    Jobs,
+    Scheduler,
+    assignments,
+    rule_sets,
+    setting_names,
+)
 from kula_log.cli.selfplay_options import BotNames, Players, Seed
 from kula_log.cli.terminal import complain, progress, say, say_json, say_table
 from kula_log.support.atomic_write import replacing, require_room
@@ -17,6 +25,7 @@ if TYPE_CHECKING:
 EXAMPLES = (
     "kula sweep --set prestige_end=33,37,39,42",
     "kula sweep --set prestige_end=37,42 --set returns=true,false --csv ends.csv --chart ends.svg",
+    'kula sweep --rules advanced --rules "advanced, returns false, prestige_end 27"',
     'kula sweep --set "multiplier_steps=10 20 30,15 30" --games 100 --out brackets',
     "kula sweep --set players=3,4,5 --set base=advanced,beginner",
 )
@@ -30,7 +39,7 @@ def _varying() -> list[str]:
 
 def command(
     settings: Annotated[
-        list[str],
+        list[str] | None,
         typer.Option(
             "--set",
             metavar="KEY=V1,V2,...",
@@ -38,11 +47,19 @@ def command(
             " Several make a grid.",
             autocompletion=_varying,
         ),
-    ],
+    ] = None,
     games: Annotated[int, typer.Option("--games", metavar="N", help="For each variant.")] = 200,
     players: Players = 4,
     seed: Seed = 1,
-    rules: RuleSet = None,
+    rules: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--rules",
+            metavar="NAME|FILE",
+            help="A preset, a TOML file, or as in a log. Repeat it to compare rule sets.",
+            autocompletion=rule_sets,
+        ),
+    ] = None,
     bots: BotNames = "default",
     as_json: AsJson = False,
     csv: Annotated[
@@ -59,10 +76,11 @@ def command(
     force: Force = False,
 ) -> None:
     """Compare rule variants by self-play on the same deals, and say what is more than noise."""
-    from kula_log.formats.rule_files import load_rules
     from kula_log.reports.sweep import to_csv
     from kula_log.simulation.sweep import sweep
 
+    if not settings and not rules:
+        raise UsageError("Say what to compare: --set prestige_end=37,39, or --rules for each set.")
     if chart and chart.suffix.lower() != ".svg":
         raise UsageError(f"{chart}: the chart is SVG. End its name in .svg.")
     targets = [path.resolve() for path in (csv, chart, out) if path]
@@ -75,7 +93,7 @@ def command(
             games=games,
             players=players,
             seed=seed,
-            rules=load_rules(rules) if rules else None,
+            rules=rules,
             bots=bots,
             out=out,
             force=force,

@@ -65,6 +65,10 @@ def heading(result: Sweep) -> str:
     # What all the variants' rule sets have in common, so that a file given as --rules shows.
     rules, *others = (variant.ruleset.split(", ") for variant in result.variants)
     common = [part for part in rules if all(part in other for other in others)]
+    if "rules" in result.varied:
+        common = []
+    elif first.rules_name and "name" not in result.varied:
+        common = [first.rules_name]
     parts = dict.fromkeys([*common, *label(shared).split(", ")])
     games = count(result.games, "simulated game")
     return f"{count(len(result.variants), 'variant')} of {games}: {', '.join(parts)}."

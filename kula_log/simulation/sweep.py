@@ -8,7 +8,6 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from engine.game import Game
-from engine.rules import Rules
 from kula_log.analysis.stats import ENOUGH_GAMES, Estimate, beyond_noise, mean, paired_p, share_p
 from kula_log.formats.files import StrPath, parse, write
 from kula_log.formats.json.lines import dump
@@ -23,7 +22,7 @@ from kula_log.simulation.sweep_measures import (
     outcome,
     with_return_rate,
 )
-from kula_log.simulation.variants import Grid, Values, label, lineup, make_grid
+from kula_log.simulation.variants import Grid, RuleSets, Values, label, lineup, make_grid
 from kula_log.support.atomic_write import require_room
 from kula_log.support.workers import Progress
 
@@ -39,6 +38,7 @@ class Variant(Struct, frozen=True):
     games: int
     unfinished: int
     measures: dict[str, Estimate]
+    rules_name: str = ""
 
 
 class Difference(Struct, frozen=True):
@@ -77,12 +77,12 @@ class Sweep(Struct, frozen=True):
 
 
 def sweep(
-    values: Mapping[str, object],
+    values: Mapping[str, object] | None = None,
     *,
     games: int = 200,
     players: int = 4,
     seed: int = 1,
-    rules: Rules | None = None,
+    rules: RuleSets | None = None,
     bots: Bots | None = None,
     out: StrPath | None = None,
     force: bool = False,
@@ -92,11 +92,12 @@ def sweep(
 ) -> Sweep:
     """Play `games` games of every combination of `values`, such as {"prestige_end": [37, 39]}.
 
-    Besides rule and model settings, `values` may have "players", "base" and "bots". The bots move
-    on one seat each game. With `out`, the games are kept there, in a folder for each variant.
+    Besides rule and model settings, `values` may have "players", "base" and "bots". Several
+    `rules` are compared too, each with its own model. The bots move on one seat each game. With
+    `out`, the games are kept there, in a folder for each variant.
     """
     require_run(games, seed)
-    grid, numbers = make_grid(values, players, bots, rules), range(1, games + 1)
+    grid, numbers = make_grid(values or {}, players, bots, rules), range(1, games + 1)
     folders = [] if out is None else _folders(Path(out), grid)
     require_room((game_path(f, seed, n) for f in folders for n in numbers), force=force)
 
@@ -131,6 +132,7 @@ def compare(grid: Grid, outcomes: Sequence[Sequence[Outcome]], seed: int) -> Swe
             len(each),
             unfinished=int(sum(game["unfinished"] for game in each)),
             measures={measure: estimate(measure, each) for measure in MEASURES},
+            rules_name=setup.rules.name,
         )
         for (settings, setup), each in zip(grid.variants, outcomes, strict=True)
     ]

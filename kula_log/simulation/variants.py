@@ -1,22 +1,28 @@
 """The variants of a sweep: every combination of the values given."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from math import prod
 from typing import Final
 
 from msgspec import Struct
 
-from engine.rule_changes import is_clause_setting, rule_values
+from engine.rule_changes import is_clause_setting, model_of
 from engine.rules import Rules
+from engine.selfplay.model import Model
 from engine.selfplay.play import Setup
-from engine.settings import SettingError, key_of, show_value, values_of
-from engine.words import quote
+from engine.settings import SettingError, key_of, show_value, values_of, with_settings
+from engine.words import fold, quote
+from kula_log.analysis.groups import rule_set_names
+from kula_log.formats.files import StrPath
+from kula_log.formats.rule_files import load_rules
 from kula_log.simulation.setups import Bots, by_setting_name, make_setup
 
 MAX_VARIANTS: Final = 500
 
 Values = dict[str, object]
+# One rule set or several, each as itself or as `load_rules` takes it.
+RuleSets = Rules | StrPath | Sequence[Rules | StrPath]
 
 
 class Grid(Struct, frozen=True):
@@ -28,22 +34,30 @@ class Grid(Struct, frozen=True):
 
 
 def make_grid(
-    values: Mapping[str, object], players: int, bots: Bots | None, rules: Rules | None
+    values: Mapping[str, object], players: int, bots: Bots | None, rules: RuleSets | None
 ) -> Grid:
+    """Several rule sets are one more setting to vary, "rules", whose values are their names."""
+    rule_sets = _by_name(rules)
     given = {name: _listed(name, each) for name, each in by_setting_name(values).items()}
-    if (size := prod(map(len, given.values()))) > MAX_VARIANTS:
+    if (size := len(rule_sets) * prod(map(len, given.values()))) > MAX_VARIANTS:
         raise SettingError(f"That is {size:,} variants, and a sweep takes {MAX_VARIANTS} at most.")
-    variants = []
-    for combination in product(*given.values()):
-        settings = dict(zip(given, combination, strict=True))
-        setup = make_setup(players, settings, bots, rules)
-        variants.append(({name: _value_in(setup, name) for name in given}, setup))
+    variants: list[tuple[Values, Setup]] = []
+    for (title, start), combination in product(rule_sets.items(), product(*given.values())):
+        try:
+            setup = make_setup(players, dict(zip(given, combination, strict=True)), bots, start)
+        except SettingError as error:
+            if len(rule_sets) == 1:
+                raise
+            raise SettingError(f"Under the rule set {quote(title)}: {error}") from None
+        chosen = {name: _value_in(setup, name, start) for name in given}
+        variants.append(({"rules": title, **chosen}, setup))
 
     taken = {name: list(dict.fromkeys(each[name] for each, _ in variants)) for name in given}
     for name, listed in given.items():
         if len(taken[name]) < len(listed):
             raise SettingError(f"{name} is given the same value twice. Keep one.")
-    varied = {name: each for name, each in taken.items() if len(each) > 1}
+    everything: dict[str, list[object]] = {"rules": list(rule_sets), **taken}
+    varied = {name: each for name, each in everything.items() if len(each) > 1}
     return Grid(
         varied,
         {name: each[0] for name, each in taken.items() if name not in varied},
@@ -56,9 +70,35 @@ def label(settings: Mapping[str, object]) -> str:
     return ", ".join(f"{name} {show_value(value)}" for name, value in settings.items())
 
 
+def _by_name(rules: RuleSets | None) -> Mapping[str, Rules | None]:
+    """Name the rule sets. Two that differ only in their settings for self-play are two."""
+    given = rules if isinstance(rules, Sequence) and not isinstance(rules, str) else [rules]
+    usual, spelt = values_of(Model()), {}
+    for each in filter(None, given):
+        loaded = each if isinstance(each, Rules) else load_rules(each)
+        model = values_of(with_settings(Model(), model_of(loaded)))
+        changed = label({name: value for name, value in model.items() if value != usual[name]})
+        if (text := f"{loaded.label}, {changed}" if changed else loaded.label) in spelt:
+            raise SettingError(f"The rule set {quote(loaded.title)} is given twice. Keep one.")
+        spelt[text] = loaded
+    names = rule_set_names({text: each.name for text, each in spelt.items()})
+    return {names[text]: each for text, each in spelt.items()} if spelt else {"": None}
+
+
+def _split(values: str) -> list[str]:
+    """Split at commas, but not at those of an expression such as "min(gifts, 2)"."""
+    parts: list[str] = []
+    for piece in values.split(","):
+        if parts and parts[-1].count("(") > parts[-1].count(")"):
+            parts[-1] += f",{piece}"
+        else:
+            parts.append(piece)
+    return parts
+
+
 def _listed(name: str, values: object) -> list[object]:
     if isinstance(values, str):
-        listed: list[object] = [part.strip() for part in values.split(",")]
+        listed: list[object] = [part.strip() for part in _split(values)]
         if "" in listed:
             raise SettingError(f"{name} has an empty value in {quote(values)}. Fill or drop it.")
         return listed
@@ -68,7 +108,7 @@ def _listed(name: str, values: object) -> list[object]:
     return listed
 
 
-def _value_in(setup: Setup, name: str) -> object:
+def _value_in(setup: Setup, name: str, start: Rules | None) -> object:
     """Return a value as the game has it, however it was spelt."""
     if name == "players":
         return len(setup.bots)
@@ -76,10 +116,13 @@ def _value_in(setup: Setup, name: str) -> object:
         return setup.rules.base
     if name == "bots":
         return lineup(setup)
-    values = values_of(setup.model) | rule_values(setup.rules)
-    if name.count(".") == 1 and is_clause_setting(name):  # a whole clause, which can be dropped
-        return "none"
-    return {key_of(key): value for key, value in values.items()}.get(key_of(name), 0)
+    if name == "off" and start:  # which drops a designer's own clause from the rules
+        return (*setup.rules.off, *(own for own in start.clauses if own not in setup.rules.clauses))
+    if is_clause_setting(name):
+        typed, _, key = name.partition(".")[2].partition(".")
+        clauses = {fold(own): clause for own, clause in setup.rules.clauses.items()}
+        return getattr(clauses.get(fold(typed)), key_of(key), "none")
+    return (values_of(setup.model) | values_of(setup.rules))[name]
 
 
 def lineup(setup: Setup) -> tuple[str, ...]:

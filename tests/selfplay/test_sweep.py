@@ -87,6 +87,56 @@ def test_players_presets_and_bots_can_be_varied():
     assert [variant.measures["seat_5_wins"].n for variant in result.variants] == [0] * 4 + [1] * 4
 
 
+PAIR = """name = "Autumn"
+prestige_end = 20
+[clauses.pair]
+on = "gift"
+to = "giver"
+prestige = 1
+"""
+
+
+def test_rule_sets_are_compared_on_the_same_deals_each_with_its_own_model(kula, tmp_path):
+    (tmp_path / "a.toml").write_text(PAIR)
+    (tmp_path / "b.toml").write_text('extends = "a.toml"\n[model]\nturn_cap = 1\n')
+    rules = ("--rules", "advanced, prestige_end 9", "--rules", "a.toml", "--rules", "b.toml")
+    options = ("--games", 2, "--bots", "random", "--jobs", 1, "--json")
+    result = json.loads(kula("sweep", *rules, *options).stdout)
+    names = ["advanced, prestige_end 9", "Autumn", "Autumn (turn_cap 1)"]
+    assert result["varied"] == {"rules": names}
+    assert [variant["unfinished"] for variant in result["variants"]] == [0, 0, 2]
+    alone = sweep(rules=tmp_path / "a.toml", games=2, **QUICK)
+    assert result["variants"][1]["measures"]["gifts"]["value"] == (
+        alone.variants[0].measures["gifts"].value
+    )
+    assert heading(alone).startswith("1 variant of 2 simulated games: Autumn, players 4")
+
+    with pytest.raises(k.KulaError, match='"Autumn" is given twice'):
+        sweep(rules=[tmp_path / "a.toml"] * 2)
+    with pytest.raises(k.KulaError, match=r'Under the rule set "advanced".*"pair"'):
+        sweep({"clauses.pair.vp": [1, 2]}, rules=[tmp_path / "a.toml", "advanced"])
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "values"),
+    [
+        (
+            "clauses.pair.prestige",
+            "0,2,min(gifts, max(1, held))",
+            [0, 2, "min(gifts, max(1, held))"],
+        ),
+        ("clauses.Pair.when", "1,0", [1, 0]),
+        ("off", "none,pair,held", [(), ("pair",), ("held",)]),
+        ("prestige_end", "27,none", [27, "none"]),
+    ],
+)
+def test_clauses_and_the_end_can_be_varied(tmp_path, name, typed, values):
+    (tmp_path / "a.toml").write_text(PAIR)
+    grid = make_grid({name: typed}, 4, None, tmp_path / "a.toml")
+    assert grid.varied == {name: values}
+    assert len({setup.rules for _, setup in grid.variants}) == len(values)
+
+
 @pytest.mark.parametrize(
     ("values", "words"),
     [
