@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
-from engine.events import Event, Gap
+from engine.events import Event, Gap, Rot
 from engine.game import Game
 from engine.journal import Handover, Item, LedgerRow, of_events
 from engine.problems import IllegalEventError, Problem
@@ -90,9 +90,12 @@ class Replay:
         """The turns that a gap broke into or skipped."""
         missed: set[int] = set()
         for seq in self.gaps:
-            if isinstance(self.events[seq - 1], Gap):
+            if isinstance(gap := self.events[seq - 1], Gap):
                 before, after = self.turn_of(seq - 1), self.turn_of(seq)
-                missed.update([before, *range(before, after)])
+                if seq > 1 and isinstance(self.events[seq - 2], Rot):  # that turn was whole
+                    before += 1
+                resumes_later = gap.turn is not None and after > before
+                missed.update(range(before, after if resumes_later else after + 1))
         return missed
 
     @property

@@ -57,8 +57,11 @@ def odd_rules(draw):
 
 
 @st.composite
-def played_games(draw, rules=None):
-    """A game with no error, but with table mistakes that stood and other warnings."""
+def played_games(draw, rules=None, holes=False):
+    """A game with no error, but with table mistakes that stood and other warnings.
+
+    With `holes` it also has gaps, unknown amounts, restated totals, passes and discards.
+    """
     random = draw(st.randoms(use_true_random=True))
     players = NAMES[: draw(st.integers(2, 6))]
     rules = draw(odd_rules() if rules is None else rules)
@@ -72,11 +75,33 @@ def played_games(draw, rules=None):
     )
     state, events = begin(header), []
     for _ in range(draw(st.integers(0, 300))):
-        event = _any_event(random, state)
-        with suppress(k.IllegalEventError):
-            apply(state, event)
-            events.append(event)
+        is_hole = holes and random.random() < (0.002 if state.finished_by else 0.03)
+        for event in _any_hole(random, state) if is_hole else [_any_event(random, state)]:
+            with suppress(k.IllegalEventError):
+                apply(state, event)
+                events.append(event)
     return k.Game(header, events)
+
+
+def _any_hole(random, state):
+    """Return something that was missed, and most often the totals after it."""
+    pick, anyone = random.choice, random.choice(list(state.players))
+    unknown = k.Change(anyone, unknown=(pick(["prestige", "vp", "fish"]),))
+    missed = pick(
+        [
+            k.Gap(),
+            k.Gap(max(state.turn, 1) + pick([0, 1, 3])),
+            k.Adjust((unknown,)),
+            k.Pass(anyone),
+            k.Discard(anyone, "fish", "small"),
+        ]
+    )
+    pegs = [
+        k.Has(name, player.prestige + pick([0, 0, 3]), player.vp + pick([0, -1, 4, 30]))
+        for name, player in state.players.items()
+        if random.random() < 0.95
+    ]
+    return [missed, *pick([(), (), (_any_event(random, state),)]), *pegs]
 
 
 def _any_event(random, state):

@@ -37,16 +37,16 @@ def show(block: blocks.Block, game: Game) -> None:
             widgets.notice(block.text, block.tone)
         case blocks.Findings():
             for question, answer in block.answers.items():
-                left, right = st.columns([1, 6])
+                left, right = st.columns([1, 5])
                 left.markdown(f"**{question}**")
                 right.markdown(widgets.plain(answer))
         case blocks.Highlights():
             st.markdown(f"**{block.title}**")
             for number, event in enumerate(block.events, 1):
-                left, right = st.columns([1, 6], vertical_alignment="center")
-                with left:
-                    page_state.moment_link(f"{number} · {event.place}", game.id, event.seq)
-                right.markdown(f"**{widgets.plain(event.title)}** {widgets.plain(event.text)}")
+                title, text = widgets.plain(event.title), widgets.plain(event.text)
+                with st.container(gap=None):  # the link has a whole line, so it is never cut short
+                    st.markdown(f"**{number} · {title}** {text}")
+                    page_state.moment_link(event.place, game.id, event.seq)
         case blocks.Figure():
             show_figure(block, game)
         case blocks.Pair():
@@ -117,7 +117,7 @@ def main() -> None:
         for block in first.blocks:
             show(block, result.game)
         if not result.players:
-            widgets.empty("Mend the log and save it, or open another.", "open", "Open a log")
+            widgets.empty("Fix the log and save it, or open another.", "open", "Open a log")
         show_contents(later, result, like)
         for section in later:
             st.header(section.title, anchor=section.anchor, divider="gray")

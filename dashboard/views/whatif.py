@@ -10,7 +10,7 @@ from dashboard.rule_form import rule_form
 from dashboard.sweep_panel import sweep_panel
 from engine.rules import Rules
 from engine.settings import SettingError
-from kula_log.analysis.measures import Basis
+from kula_log.analysis.score_history import Basis
 from kula_log.analysis.whatif import WhatIf, whatif
 from kula_log.render.charts.race import BASIS_NAMES, race_chart
 from kula_log.render.narration import outcome

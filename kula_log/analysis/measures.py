@@ -1,30 +1,23 @@
 """The measures of one game. Sweeps, the archive and the post-mortem all take them from here.
 
-They are sampled at turn ends, so that a gift and its return are not two lead changes.
+They are sampled at turn ends, so that a gift and its return are not two lead changes. A measure
+is None if it would rest on play that the log missed, or take a restated total for a move.
 """
 
-from collections.abc import Callable, Sequence
-from operator import attrgetter, ne
-from typing import Literal, get_args
+from itertools import pairwise
 
 from msgspec import Struct
 
-from engine.journal import of_events
+from engine.events import Gap, Has, has_unknowns
+from engine.journal import Handover, of_events
 from engine.replay import Replay
-from kula_log.analysis.standings import TurnStanding, standings_by_turn
-
-# What "ahead" means. The score is the projected one: the result if the game ended there.
-Basis = Literal["score", "prestige", "vp"]
-Sample = Sequence[TurnStanding]
-_VALUE: dict[Basis, Callable[[TurnStanding], int]] = {
-    basis: attrgetter(basis) for basis in get_args(Basis)
-}
+from kula_log.analysis.score_history import Basis, Moment, by_event, by_turn, is_move
 
 
 class Race(Struct, frozen=True):
     """How the lead went. What needs a winner is None until the game is finished."""
 
-    lead_changes: int
+    lead_changes: int | None
     comeback: int | None = None  # the winner's largest deficit
     lock_in_turn: int | None = None  # from which the winner is never behind
     lock_in: float | None = None  # that turn over the number of turns
@@ -36,88 +29,122 @@ class Race(Struct, frozen=True):
 class Pace(Struct, frozen=True):
     """How prestige and kula came."""
 
-    top_prestige: int
+    top_prestige: int | None
     overshoot: int | None  # past the track's end, if that is what finished the game
     last_turn_share: float | None
-    gifts: int
-    returns: int
+    gifts: int | None
+    returns: int | None
     first_gift_turn: int | None
 
 
 def race(result: Replay, basis: Basis = "score") -> Race:
-    samples = turn_ends(result)
-    ahead = [leaders(sample, basis) for sample in samples]
+    ends, unclear = turn_ends(result), unclear_turns(result, basis)
+    ahead = {end.turn: end.leaders(basis) for end in ends}
     # A tie keeps the last leader, and the first leader is no change.
-    sole = [names[0] for names in ahead if len(names) == 1]
-    lead_changes = sum(map(ne, sole, sole[1:]))
-    winners = set(result.winners)
-    if not winners or not samples:
+    sole = [seats[0] for seats in ahead.values() if len(seats) == 1]
+    lead_changes = None if unclear else sum(one != other for one, other in pairwise(sole))
+    winners = winning_seats(result)
+    if not winners or not ends:
         return Race(lead_changes)
 
-    lock_in_turn, comeback = None, 0
-    for sample, names in zip(samples, ahead, strict=True):
-        if winners.isdisjoint(names):
-            lock_in_turn, comeback = None, max(comeback, _deficit(sample, basis, winners))
-        elif lock_in_turn is None:
-            lock_in_turn = sample[0].turn
-    halfway = max(result.turns // 2, 1) - samples[0][0].turn
-    leader = ahead[halfway][0] if halfway >= 0 and len(ahead[halfway]) == 1 else None
+    behind = [end for end in ends if winners.isdisjoint(ahead[end.turn])]
+    comeback = max((deficit(end, winners, basis) for end in behind), default=0)
+    lock_in_turn = behind[-1].turn + 1 if behind else ends[0].turn
+    is_clear = all(turn < lock_in_turn for turn in unclear)
+    is_clear = is_clear and (not behind or behind[-1].is_known(basis))
+    locks_in = is_clear and lock_in_turn <= ends[-1].turn
+    halfway = max(result.turns // 2, 1)
+    leaders = [] if halfway in unclear else ahead.get(halfway, [])
     return Race(
         lead_changes,
-        comeback=comeback,
-        lock_in_turn=lock_in_turn,
-        lock_in=lock_in_turn / samples[-1][0].turn if lock_in_turn else None,
-        margin=_margin(samples[-1], basis),
-        halfway_leader=leader,
-        runaway=None if leader is None else (leader in winners) / len(winners),
+        comeback=None if unclear else comeback,
+        lock_in_turn=lock_in_turn if locks_in else None,
+        lock_in=lock_in_turn / ends[-1].turn if locks_in else None,
+        margin=_margin(ends[-1], basis),
+        halfway_leader=result.names[leaders[0]] if len(leaders) == 1 else None,
+        runaway=(leaders[0] in winners) / len(winners) if len(leaders) == 1 else None,
     )
 
 
 def pace(result: Replay) -> Pace:
-    handovers, finished = result.gifts, result.status == "finished"
-    returns = len([gift for gift in handovers if gift.answers])
     top = max((player.prestige for player in result.players), default=0)
-    total = sum(player.prestige for player in result.players)
-    last_turn = of_events(
-        result.ledger, result.end_of_turn(result.turns - 1) + 1, len(result.events)
-    )
-    late = sum(row.amount for row in last_turn if row.track == "prestige" and row.reason != "has")
-    by_track = finished and result.ended_by_track
+    is_known = not result.gaps or by_event(result)[-1].is_known("prestige")
+    by_track = result.status == "finished" and result.ended_by_track
+    returns = len([gift for gift in result.gifts if gift.answers])
+    has_every_gift = not result.header.score_sheet and not result.missed_turns
+    first = first_gift(result)
     return Pace(
-        top_prestige=top,
-        overshoot=top - (result.rules.track_end or 0) if by_track else None,
-        last_turn_share=late / total if finished and total > 0 else None,
-        gifts=len(handovers) - returns,
-        returns=returns,
-        first_gift_turn=handovers[0].turn if handovers else None,
+        top_prestige=top if is_known else None,
+        overshoot=top - (result.rules.track_end or 0) if by_track and is_known else None,
+        last_turn_share=_last_turn_share(result) if is_known else None,
+        gifts=len(result.gifts) - returns if has_every_gift else None,
+        returns=returns if has_every_gift else None,
+        first_gift_turn=first.turn if first else None,
     )
 
 
-def turn_ends(result: Replay) -> list[Sample]:
-    """Return the standings after each turn of play, without the opening."""
-    return [sample for sample in standings_by_turn(result) if sample[0].turn > 0]
+def turn_ends(result: Replay) -> list[Moment]:
+    """Return the end of each turn of play, without the opening."""
+    return [end for end in by_turn(result) if end.turn > 0]
 
 
-def leaders(sample: Sample, basis: Basis = "score") -> list[str]:
-    if basis == "score":
-        return [standing.player for standing in sample if standing.rank == 1]
-    value = _VALUE[basis]
-    best = max(map(value, sample))
-    return [standing.player for standing in sample if value(standing) == best]
+def unclear_turns(result: Replay, basis: Basis = "score") -> set[int]:
+    """Return the turns in which the log cannot follow the lead.
+
+    They were missed, or end on totals that are not known, or a correction changed their leader.
+    """
+    turns = result.missed_turns | {end.turn for end in by_turn(result) if not end.is_known(basis)}
+    if Has in map(type, result.events):
+        for before, after in pairwise(by_event(result)):
+            if not is_move(result, after) and before.leaders(basis) != after.leaders(basis):
+                turns.add(after.turn)
+    return turns - {0}
 
 
-def _contenders(sample: Sample, basis: Basis) -> list[int]:
+def winning_seats(result: Replay) -> set[int]:
+    """Return the winners' seats, or none if their totals were not restated after a gap."""
+    if result.unsure:
+        return set()
+    return {seat for seat, player in enumerate(result.players) if player.won}
+
+
+def first_gift(result: Replay) -> Handover | None:
+    """Return the log's first gift, unless an earlier one may have been missed in a gap."""
+    if not result.gifts:
+        return None
+    first = result.gifts[0]
+    earlier = (result.events[seq - 1] for seq in result.gaps if seq < first.seq)
+    return None if any(isinstance(event, Gap) for event in earlier) else first
+
+
+def deficit(moment: Moment, seats: set[int], basis: Basis = "score") -> int:
+    """Return how far the best of these seats is behind the best of those who could win."""
+    values = moment.values(basis)
+    return max(0, max(_contenders(moment, basis)) - max(values[seat] for seat in seats))
+
+
+def _last_turn_share(result: Replay) -> float | None:
+    total = sum(player.prestige for player in result.players)
+    if result.status != "finished" or total <= 0:
+        return None
+    before = result.end_of_turn(result.turns - 1)
+    if any(turn >= result.turns for turn in result.missed_turns):
+        return None
+    if any(has_unknowns(result.events[seq - 1]) for seq in result.gaps if seq > before):
+        return None
+    if result.header.score_sheet and not all(end.is_known() for end in by_turn(result)[-2:]):
+        return None
+    rows = of_events(result.ledger, before + 1, len(result.events))
+    return sum(r.amount for r in rows if r.track == "prestige" and r.reason != "has") / total
+
+
+def _contenders(moment: Moment, basis: Basis) -> list[int]:
     """Return the values of those who could win."""
     if basis == "score":
-        return [standing.score for standing in sample if not standing.eliminated]
-    return list(map(_VALUE[basis], sample))
+        return [place.score for place in moment.places if not place.eliminated]
+    return list(moment.values(basis))
 
 
-def _deficit(sample: Sample, basis: Basis, winners: set[str]) -> int:
-    own = max([_VALUE[basis](standing) for standing in sample if standing.player in winners])
-    return max(_contenders(sample, basis)) - own
-
-
-def _margin(sample: Sample, basis: Basis) -> float | None:
-    first, *others = sorted(_contenders(sample, basis), reverse=True)
+def _margin(moment: Moment, basis: Basis) -> float | None:
+    first, *others = sorted(_contenders(moment, basis), reverse=True)
     return (first - others[0]) / first if others and first > 0 else None

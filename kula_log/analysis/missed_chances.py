@@ -43,6 +43,7 @@ def chances(result: Replay) -> list[Chance] | None:
     A delivery is one chance, however many players went without, because the same fish might have
     paid for any of them. It is judged after its last gift or return. A return is judged after its
     gift, until the mover's next. An exchange that is open when the log stops has missed nothing.
+    Nothing is judged from the first gap on, since hands and purses are then unknown.
     """
     if not result.tracks_resources:
         return None
@@ -53,6 +54,8 @@ def chances(result: Replay) -> list[Chance] | None:
     missed: list[Chance] = []
     pending: dict[int, Chance] = {}  # by the seq of the delivery, or of the unanswered gift
     for event, state in result.steps():
+        if state.last_gap is not None:
+            break
         exchange = state.exchange
         if exchange is None or state.enhanced is not None:  # nothing else may be given then
             continue

@@ -1,53 +1,164 @@
-"""Everyone's prestige, VP and projected score after each event that moves them."""
+"""Everyone's running totals, added up from the ledger: after each event, and after each turn."""
 
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import groupby
-from operator import attrgetter
+from typing import Final, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from engine.events import TRACKS, Check, Gap, Has, Note, Rot, Track
+from engine.referee import apply
 from engine.replay import Replay
-from engine.result import placings
-from kula_log.analysis.measures import Basis
+from engine.result import Placing, placings
+from engine.start import begin
+from kula_log.formats.vocabulary import NO_TOTALS
+
+# What "ahead" means. The score is the projected one: the result if the game ended there.
+Basis = Literal["score", "prestige", "vp"]
+Unsure = frozenset[tuple[int, Track]]  # the seat and track of each total that may be wrong
+POINTS: Final[tuple[Track, ...]] = ("prestige", "vp")
 
 
 class Moment(Struct, frozen=True):
-    """The totals after event `seq`, in seat order. Scores and ranks are as if it were the last."""
+    """The totals after event `seq`, in seat order. Places are as if the game ended there."""
 
     seq: int
     turn: int
     prestige: tuple[int, ...]
     vp: tuple[int, ...]
-    score: tuple[int, ...]
-    multiplier: tuple[int, ...]
-    rank: tuple[int, ...]
+    fish: tuple[int, ...]
+    shells: tuple[int, ...]
+    places: list[Placing]
+    unsure: Unsure
+
+    @property
+    def score(self) -> tuple[int, ...]:
+        return tuple([place.score for place in self.places])
 
     def values(self, basis: Basis) -> tuple[int, ...]:
-        return {"prestige": self.prestige, "vp": self.vp, "score": self.score}[basis]
+        if basis == "score":
+            return self.score
+        return self.prestige if basis == "prestige" else self.vp
+
+    def is_known(self, basis: Basis | Track = "score", seat: int | None = None) -> bool:
+        """Whether the log vouches for this figure: one seat's, or else everyone's."""
+        if not self.unsure:
+            return True
+        tracks = POINTS if basis == "score" else (basis,)
+        return not any(track in tracks and seat in (None, own) for own, track in self.unsure)
+
+    def leaders(self, basis: Basis = "score") -> list[int]:
+        """Return the seats that are ahead. On the score, that is those who would win."""
+        if basis == "score":
+            return [seat for seat, place in enumerate(self.places) if place.rank == 1]
+        values = self.values(basis)
+        best = max(values)
+        return [seat for seat, value in enumerate(values) if value == best]
+
+
+def last_turn(result: Replay) -> int:
+    """Return the last turn that has totals. What follows a finished game's last rot is in it."""
+    last = max(result.turn_of(0), result.turns, *result.missed_turns)
+    if result.status != "finished" and result.ledger:
+        return max(last, result.ledger[-1].turn)
+    return last
+
+
+def is_move(result: Replay, moment: Moment) -> bool:
+    """Whether play led to this moment, where a gap or a restated total did not."""
+    return moment.seq > 0 and not isinstance(result.events[moment.seq - 1], Gap | Has | Check)
+
+
+def at_start(result: Replay) -> Moment:
+    return next(_moments(result, [(0, result.turn_of(0))]))
 
 
 @lru_cache(maxsize=4)  # each chart of a game asks, and again at each step of a replay
-def course(result: Replay) -> tuple[Moment, ...]:
-    """Return the start, then a moment for each event that books prestige or VP."""
-    prestige = dict.fromkeys(result.names, 0)
-    vp = prestige.copy()
+def by_event(result: Replay) -> tuple[Moment, ...]:
+    """Return the start, then a moment for each event that moves points or makes them (un)known.
 
-    def moment(seq: int) -> Moment:
-        projected = placings(result.rules, [(prestige[name], vp[name]) for name in vp])
-        return Moment(
-            seq,
-            result.turn_of(seq),
-            tuple(prestige.values()),
-            tuple(vp.values()),
-            score=tuple(placing.score for placing in projected),
-            multiplier=tuple(placing.multiplier for placing in projected),
-            rank=tuple(placing.rank for placing in projected),
-        )
+    Totals that are restated together are one moment, and so are a score sheet's for one turn.
+    """
+    seqs = {row.seq for row in result.ledger if row.track in POINTS}
+    seqs.update(_unsure_from(result), [0])
+    last = last_turn(result)
+    stops = [(seq, min(result.turn_of(seq), last)) for seq in sorted(seqs)]
+    moments: list[Moment] = []
+    for moment in _moments(result, stops):
+        if moments and _go_together(result, moments[-1], moment):
+            moments.pop()
+        moments.append(moment)
+    return tuple(moments)
 
-    moments = {0: moment(0)}
-    points = (row for row in result.ledger if row.track in ("prestige", "vp"))
-    for seq, rows in groupby(points, attrgetter("seq")):
-        for row in rows:
-            (vp if row.track == "vp" else prestige)[row.player] += row.amount
-        moments[seq] = moment(seq)
-    return tuple(moments.values())
+
+@lru_cache(maxsize=1)  # the tables and the measures of one game ask in turn
+def by_turn(result: Replay) -> tuple[Moment, ...]:
+    """Return the moment at which each turn ended, from the log's first turn to its last."""
+    if not result.names:
+        return ()
+    last = last_turn(result)
+    stops = [(result.end_of_turn(turn), turn) for turn in range(result.turn_of(0), last + 1)]
+    if result.status == "finished":
+        stops[-1] = len(result.events), last
+    return tuple(
+        structs.replace(end, unsure=_everything(result)) if _was_missed(result, end) else end
+        for end in _moments(result, stops)
+    )
+
+
+def _moments(result: Replay, stops: Iterable[tuple[int, int]]) -> Iterator[Moment]:
+    """Add up the ledger as far as each (seq, turn), in order."""
+    totals = {track: dict.fromkeys(result.names, 0) for track in TRACKS}
+    rows = iter(result.ledger)
+    row = next(rows, None)
+    changes = list(reversed(_unsure_from(result).items()))
+    unsure: Unsure = frozenset()
+    for seq, turn in stops:
+        while row is not None and row.seq <= seq:
+            totals[row.track][row.player] += row.amount
+            row = next(rows, None)
+        while changes and changes[-1][0] <= seq:
+            _, unsure = changes.pop()
+        prestige, vp, fish, shells = [tuple(track.values()) for track in totals.values()]
+        places = placings(result.rules, list(zip(prestige, vp, strict=True)))
+        yield Moment(seq, turn, prestige, vp, fish, shells, places, unsure)
+
+
+@lru_cache(maxsize=1)
+def _unsure_from(result: Replay) -> dict[int, Unsure]:
+    """Return the totals that the engine doubts, by the seq of each event that changes them."""
+    changes: dict[int, Unsure] = {}
+    if result.gaps:
+        state = begin(result.header)
+        latest: Unsure = frozenset()
+        for seq, event in enumerate(result.events, 1):
+            apply(state, event)
+            players = enumerate(state.players.values())
+            now = frozenset((seat, track) for seat, each in players for track in each.unsure)
+            if now != latest:
+                changes[seq] = latest = now
+    return changes
+
+
+def _go_together(result: Replay, earlier: Moment, later: Moment) -> bool:
+    if earlier.seq == 0 or earlier.turn != later.turn:
+        return False
+    if result.header.score_sheet and not result.gaps:
+        return True
+    return all(isinstance(result.events[each.seq - 1], Has | Check) for each in (earlier, later))
+
+
+def _was_missed(result: Replay, end: Moment) -> bool:
+    """Whether the log passes over this turn's end."""
+    if end.turn in result.missed_turns:
+        is_own = end.seq > 0 and result.turn_of(end.seq) == end.turn
+        has_rot = is_own and isinstance(result.events[end.seq - 1], Rot)
+        return not has_rot and end.seq < len(result.events) and type(result.events[end.seq]) is Gap
+    if result.header.score_sheet:
+        events = result.events[result.end_of_turn(end.turn - 1) : end.seq]
+        return Note(NO_TOTALS.format(turn=end.turn)) in events
+    return False
+
+
+def _everything(result: Replay) -> Unsure:
+    return frozenset((seat, track) for seat in range(len(result.names)) for track in TRACKS)

@@ -1,20 +1,21 @@
-"""The few events on which a game turned."""
+"""The few events on which a game turned. Each is a move, between totals that the log knows."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from operator import attrgetter
 from typing import Final, Literal
 
 from msgspec import Struct
 
 from engine.replay import Replay
-from kula_log.analysis.measures import leaders, race, turn_ends
-from kula_log.analysis.score_history import Moment, course
+from kula_log.analysis.measures import first_gift, turn_ends, winning_seats
+from kula_log.analysis.score_history import Moment, by_event, is_move
 
 Kind = Literal["first_gift", "lead", "decided", "regained", "leap", "track_end"]
 
 MOST_LEADS: Final = 4  # the latest are kept: early leads are a point or two
+_SEQ: Final = attrgetter("seq")
 
 
 class TurningPoint(Struct, frozen=True):
@@ -24,7 +25,6 @@ class TurningPoint(Struct, frozen=True):
     player: str
     before: Moment
     after: Moment
-    passed: str | None = None  # who had led until then
 
     @property
     def seq(self) -> int:
@@ -33,7 +33,7 @@ class TurningPoint(Struct, frozen=True):
 
 def turning_points(result: Replay) -> list[TurningPoint]:
     """Return the turning points in the order of events. One event may be several."""
-    moments = course(result)
+    moments = by_event(result)
     leads = _leads(result, moments)
     points = [
         *_first_gift(result, moments),
@@ -42,71 +42,100 @@ def turning_points(result: Replay) -> list[TurningPoint]:
         *_leap(result, moments),
         *_track_end(result, moments),
     ]
-    return sorted(points, key=attrgetter("seq"))
+    return sorted(points, key=_SEQ)
 
 
 def _first_gift(result: Replay, moments: Sequence[Moment]) -> Iterator[TurningPoint]:
-    gifts = result.gifts
-    if gifts and not result.partial:
+    gift = first_gift(result)
+    if gift and not result.header.partial:
         for before, after in pairwise(moments):
-            if after.seq == gifts[0].seq:
-                yield TurningPoint("first_gift", gifts[0].giver, before, after)
+            if after.seq == gift.seq:
+                yield TurningPoint("first_gift", gift.giver, before, after)
 
 
 def _leads(result: Replay, moments: Sequence[Moment]) -> list[TurningPoint]:
-    """Find the event behind each lead change that `measures.race` counts, and behind lock-in."""
-    seats = result.names
-    settled = race(result).lock_in_turn if len(result.winners) == 1 else None
-    points = []
-    last: str | None = None
-    for sample in turn_ends(result):
-        turn, ahead = sample[0].turn, leaders(sample)
-        decided = turn == settled
-        player = result.winners[0] if decided else ahead[0]
-        passed = last if last != player else None
-        if decided or (passed and len(ahead) == 1):
-            index = _ahead_since(moments, seats.index(player), turn, alone=len(ahead) == 1)
-            if index:
-                kind: Kind = "decided" if decided else "lead"
-                before, after = moments[index - 1 : index + 1]
-                points.append(TurningPoint(kind, player, before, after, passed))
-        last = ahead[0] if len(ahead) == 1 else last
-    return points[-MOST_LEADS:]
+    """Find the move behind each new leader at a turn's end, and behind the winner's last lead."""
+    ends, settled = turn_ends(result), _settled(result)
+    # A leader whom restated totals reveal is the one to pass, but took the lead at no event.
+    restated = [moment for moment in moments[1:] if not is_move(result, moment)]
+    points: dict[int, TurningPoint] = {}
+    leader = None
+    for moment in sorted([*ends, *restated], key=_SEQ):
+        if not moment.is_known():
+            continue
+        ahead = moment.leaders()
+        alone = len(ahead) == 1
+        point = None
+        if moment is settled:
+            (winner,) = winning_seats(result)
+            point = _came_ahead(result, "decided", winner, moment.seq, alone=alone)
+        elif alone and leader not in (None, ahead[0]):
+            point = _came_ahead(result, "lead", ahead[0], moment.seq, alone=True)
+        if point:
+            points[point.seq] = point
+        if alone:
+            leader = ahead[0]
+    return sorted(points.values(), key=_SEQ)[-MOST_LEADS:]
+
+
+def _settled(result: Replay) -> Moment | None:
+    """Return the first of the turn ends from which a sole winner is known never to be behind."""
+    winners = winning_seats(result)
+    if len(winners) != 1:
+        return None
+
+    def is_ahead(end: Moment) -> bool:
+        is_seen = end.is_known() and end.turn not in result.missed_turns
+        return is_seen and winners.issubset(end.leaders())
+
+    held = list(takewhile(is_ahead, reversed(turn_ends(result))))
+    return held[-1] if held else None
 
 
 def _regained(
     result: Replay, moments: Sequence[Moment], leads: Sequence[TurningPoint]
 ) -> Iterator[TurningPoint]:
     """Catch a winner who trailed within the last turn, which the turns' ends do not show."""
-    if len(result.winners) != 1 or result.header.score_sheet:
+    winners = winning_seats(result)
+    if len(winners) != 1 or result.header.score_sheet:
         return
-    seats, (winner,) = result.names, result.winners
-    index = _ahead_since(moments, seats.index(winner), moments[-1].turn, alone=False)
-    if index and all(lead.seq < moments[index].seq for lead in leads):
-        before, after = moments[index - 1 : index + 1]
-        if after.turn >= result.turns:
-            yield TurningPoint("regained", winner, before, after, seats[before.rank.index(1)])
+    (winner,) = winners
+    point = _came_ahead(result, "regained", winner, len(result.events), alone=False)
+    if point and point.after.turn >= result.turns and all(p.seq < point.seq for p in leads):
+        earlier = (moment for moment in moments if moment.seq < point.seq and moment.is_known())
+        if any(moment.leaders() == [winner] for moment in earlier):
+            yield point
 
 
-def _ahead_since(moments: Sequence[Moment], seat: int, turn: int, *, alone: bool) -> int:
-    """Return the index of the moment from which the seat is ahead up to this turn's end."""
+def _came_ahead(
+    result: Replay, kind: Kind, seat: int, until: int, *, alone: bool
+) -> TurningPoint | None:
+    """Return the move from which a seat is ahead until this event, if the log has that move."""
 
     def is_ahead(moment: Moment) -> bool:
-        return moment.rank[seat] == 1 and (not alone or moment.rank.count(1) == 1)
+        return moment.leaders() == [seat] if alone else seat in moment.leaders()
 
-    index = bisect_right(moments, turn, key=attrgetter("turn")) - 1
-    while index > 0 and is_ahead(moments[index - 1]):
+    moments = by_event(result)
+    index = bisect_right(moments, until, key=_SEQ) - 1
+    while index > 0 and moments[index - 1].is_known() and is_ahead(moments[index - 1]):
         index -= 1
-    return index
+    if index == 0 or not _is_known_move(result, moments[index - 1], moments[index]):
+        return None
+    return TurningPoint(kind, result.names[seat], moments[index - 1], moments[index])
+
+
+def _is_known_move(result: Replay, before: Moment, after: Moment) -> bool:
+    return is_move(result, after) and before.is_known() and after.is_known()
 
 
 def _leap(result: Replay, moments: Sequence[Moment]) -> Iterator[TurningPoint]:
     if result.header.score_sheet:  # its lines are whole turns, not moves
         return
     leaps = (
-        (after.score[seat] - before.score[seat], name, before, after)
+        (now.score - then.score, name, before, after)
         for before, after in pairwise(moments)
-        for seat, name in enumerate(result.names)
+        if _is_known_move(result, before, after)
+        for name, then, now in zip(result.names, before.places, after.places, strict=True)
     )
     best = max(leaps, key=lambda leap: leap[0], default=None)
     if best and best[0] > 0:
@@ -114,10 +143,11 @@ def _leap(result: Replay, moments: Sequence[Moment]) -> Iterator[TurningPoint]:
 
 
 def _track_end(result: Replay, moments: Sequence[Moment]) -> Iterator[TurningPoint]:
+    ends_at = result.rules.ends_at
     for before, after in pairwise(moments):
-        if result.rules.ends_at(max(after.prestige)) and not result.rules.ends_at(
-            max(before.prestige)
-        ):
-            name = result.names[after.prestige.index(max(after.prestige))]
-            yield TurningPoint("track_end", name, before, after)
+        if ends_at(max(after.prestige)) and not ends_at(max(before.prestige)):
+            seat = after.leaders("prestige")[0]
+            is_known = before.is_known("prestige", seat) and after.is_known("prestige", seat)
+            if is_known and is_move(result, after):
+                yield TurningPoint("track_end", result.names[seat], before, after)
             return

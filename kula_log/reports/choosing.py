@@ -23,7 +23,7 @@ from kula_log.support.escaping import printable
 if TYPE_CHECKING:  # one game alone needs no database, which is slow to import
     from kula_log.archive import Archive
 
-_NO_ARCHIVE: Final = "No archive was given to compare with. Name one with --archive."
+_NO_ARCHIVE: Final = "Not compared: this report was made from the one game alone."
 
 
 class Report(Struct, frozen=True):
@@ -126,5 +126,7 @@ def _postmortem(game: Game, others: "Archive | None", usual: Path | None, notes:
             like = like_games(result, Archive(usual))
         except KulaError as error:
             caution = f"{error} The report goes without a comparison."
+    elif is_comparable(result):
+        caution = "To compare this game with others, name their folder or archive with --archive."
     html = game_report(result, like, notes=notes)
     return Report("post-mortem", html, tuple(result.errors), caution, tuple(result.hints))

@@ -2,11 +2,11 @@
 
 from itertools import chain, count, repeat
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
-from engine.events import EVENT_TYPES, Build, Deliver, End, Event, Market, Note
+from engine.events import EVENT_TYPES, TRACKS, Build, Deliver, End, Event, Market, Note
 from engine.replay import Replay
-from kula_log.analysis.standings import standings_by_turn
+from kula_log.analysis.score_history import by_turn, last_turn
 from kula_log.tables.declaration import PLAYER, SEQ, TURN, Column, Rows, table
 
 _TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
@@ -30,7 +30,7 @@ def events(result: Replay) -> Rows:
     lines = chain(result.game.source.lines, repeat(None))
     rows: list[tuple[object, ...]] = []
     add = rows.append
-    for seq, turn, event, line in zip(count(1), result.event_turns, result.events, lines):
+    for seq, turn, event, line in zip(count(1), _event_turns(result), result.events, lines):
         if type(event) is Market:
             at, colour, amount = event.at, event.colour, event.change
             add((seq, turn, "market", None, line, event.time, False, at, colour, amount, None))
@@ -57,11 +57,15 @@ def events(result: Replay) -> Rows:
     Column("counterparty", "VARCHAR", "The other player, on the prestige and VP of an exchange."),
 )
 def ledger(result: Replay) -> Rows:
-    return map(astuple, result.ledger)
+    rows, last = result.ledger, last_turn(result)
+    if rows and rows[-1].turn > last:
+        rows = [replace(row, turn=min(row.turn, last)) for row in rows]
+    return map(astuple, rows)
 
 
 @table(
-    "A row for each player at the end of each turn.",
+    "A row for each player at the end of each turn."
+    " What a gap leaves unknown is null, until the log restates it.",
     TURN,
     PLAYER,
     Column("prestige", "BIGINT", "Prestige so far."),
@@ -73,7 +77,26 @@ def ledger(result: Replay) -> Rows:
     Column("eliminated", "BOOLEAN", "Whether they would be eliminated if the game ended here."),
 )
 def standings(result: Replay) -> Rows:
-    return map(astuple, chain.from_iterable(standings_by_turn(result)))
+    unknown = [None] * len(result.names)
+    for end in by_turn(result):
+        resources = (end.fish, end.shells) if result.tracks_resources else (unknown, unknown)
+        seats = zip(result.names, end.places, end.prestige, end.vp, *resources, strict=True)
+        for seat, (name, place, *totals) in enumerate(seats):
+            if end.unsure:
+                tracks = zip(TRACKS, totals, strict=True)
+                totals = [total if end.is_known(track, seat) else None for track, total in tracks]
+            score = place.score if end.is_known("score", seat) else None
+            rank = (place.rank, place.eliminated) if end.is_known() else (None, None)
+            yield end.turn, name, *totals, score, *rank
+
+
+def _event_turns(result: Replay) -> list[int]:
+    """Return each event's turn. What is booked after a game's last rot is in its last turn."""
+    turns, booked = result.event_turns, result.ledger[-1].seq if result.ledger else 0
+    last = last_turn(result)
+    if not booked or turns[booked - 1] <= last:
+        return turns
+    return [min(turn, last) for turn in turns[:booked]] + turns[booked:]
 
 
 def _detail(event: Event) -> str | None:

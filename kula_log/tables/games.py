@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 
 from engine.events import Build, Deliver, Market
 from engine.header import Simulation
@@ -153,20 +153,18 @@ _RACE = (
 
 @table(
     "A row for each game, with the race measured on the projected score."
-    " What needs a winner is null unless the game is finished.",
+    " What needs a winner is null unless the game is finished,"
+    " and so is what would rest on a gap or a corrected total.",
     *_RACE,
     Column("top_prestige", "BIGINT", "The most prestige that anyone has."),
     Column("overshoot", "BIGINT", "How far that is past the track's end, if it finished the game."),
     Column("last_turn_share", "DOUBLE", "Prestige gained in the last turn, over all prestige."),
-    Column("gifts", "INTEGER", "The number of gifts, without returns; null in a score sheet."),
-    Column("returns", "INTEGER", "The number of returns; null in a score sheet."),
+    Column("gifts", "INTEGER", "The number of gifts, without returns; null if moves are missing."),
+    Column("returns", "INTEGER", "The number of returns; null if moves are missing."),
     Column("first_gift_turn", "INTEGER", "The turn of the first gift."),
 )
 def measures(result: Replay) -> Rows:
-    paced = pace(result)
-    if result.header.score_sheet:
-        paced = replace(paced, gifts=None, returns=None)
-    yield *astuple(race(result)), *astuple(paced)
+    yield *astuple(race(result)), *astuple(pace(result))
 
 
 @table(

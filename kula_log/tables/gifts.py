@@ -1,13 +1,11 @@
 """The tables of kula: each gift, and each item."""
 
-from collections import Counter
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from engine.journal import PAYMENTS
 from engine.replay import Replay
-from engine.result import Placing, placings
-from kula_log.analysis.standings import TurnStanding, standings_by_turn
+from kula_log.analysis.item_journeys import journeys
+from kula_log.analysis.score_history import at_start, by_turn
 from kula_log.tables.declaration import SEQ, TURN, Column, Rows, derived, part, table
 from kula_log.tables.events import ledger
 
@@ -15,7 +13,6 @@ if TYPE_CHECKING:
     from polars import LazyFrame
 
 ITEM = Column("item", "INTEGER", "The item's number in its game, kept from purchase to discard.")
-_LAST_STEPS = ("rotted", "discarded")
 KIND = Column("kind", "VARCHAR", "fish or shell.")
 
 
@@ -44,9 +41,10 @@ def handovers(result: Replay) -> Rows:
     answered_by = {gift.answers: gift.seq for gift in journal.gifts}
     enhanced_at = {step.item.number: step.seq for step in journal.steps if step.step == "enhanced"}
     seats = {name: seat for seat, name in enumerate(result.names)}
-    first, places = result.turn_of(0), _places_as_turns_began(result)
+    first, turn_starts = result.turn_of(0), [at_start(result), *by_turn(result)]
     for gift in journal.gifts:
-        item, place = gift.item, places[gift.turn - first][seats[gift.recipient]]
+        item, began = gift.item, turn_starts[gift.turn - first]
+        place = began.places[seats[gift.recipient]]
         yield (
             gift.seq,
             gift.turn,
@@ -64,8 +62,7 @@ def handovers(result: Replay) -> Rows:
             gift.to_kahuna,
             gift.answers,
             answered_by.get(gift.seq),
-            place.rank,
-            place.eliminated,
+            *((place.rank, place.eliminated) if began.is_known() else (None, None)),
         )
 
 
@@ -91,8 +88,10 @@ def handovers(result: Replay) -> Rows:
     Column("giver_prestige", "BIGINT", "The prestige that the giver gained."),
     Column("recipient_prestige", "BIGINT", "The prestige that the recipient of a return gained."),
     Column("recipient_vp", "BIGINT", "The VP that the recipient gained."),
-    Column("recipient_rank", "INTEGER", "The recipient's projected place as the turn began."),
-    Column("recipient_out", "BOOLEAN", "Whether they faced elimination as the turn began."),
+    Column(
+        "recipient_rank", "INTEGER", "The recipient's projected place as the turn began, if known."
+    ),
+    Column("recipient_out", "BOOLEAN", "Whether they faced elimination then, if known."),
     sources=(handovers, ledger),
 )
 def gifts(handovers: "LazyFrame", ledger: "LazyFrame") -> "LazyFrame":
@@ -140,42 +139,18 @@ def gifts(handovers: "LazyFrame", ledger: "LazyFrame") -> "LazyFrame":
     Column("enhanced", "BOOLEAN", "Whether it was enhanced."),
     Column("last_holder", "VARCHAR", "Who had it last."),
     Column(
-        "discarded_seq", "INTEGER", "The rot or discard that ended it; null if it is still held."
+        "discarded_seq", "INTEGER", "The rot or discard that ended it; null if it is held or lost."
     ),
     Column("discarded_turn", "INTEGER", "The turn of that event."),
+    Column("lost", "BOOLEAN", "Whether it was held at a gap, and never seen again."),
 )
 def kula(result: Replay) -> Rows:
-    journal = result.journal
-    arrivals = [step for step in journal.steps if step.step in ("start", "supplied")]
-    arrivals += [gift.purchase() for gift in journal.gifts if gift.bought]
-    arrivals.sort(key=lambda step: step.item.number)
-    times_given = [0] * (len(arrivals) + 1)  # by the items' numbers, which run from 1
-    holders = {step.item.number: step.holder for step in arrivals}
-    for gift in journal.gifts:
-        times_given[gift.item.number] += 1
-        holders[gift.item.number] = gift.recipient
-    enhanced = {step.item.number for step in journal.steps if step.step == "enhanced"}
-    rots = {step.item.number: step for step in journal.steps if step.step in _LAST_STEPS}
-    for first in arrivals:
-        item, number = first.item, first.item.number
-        rot = rots.get(number)
+    for journey in journeys(result):
+        first, last = journey.first, journey.last
         yield (
-            number,
-            item.kind,
-            "large" if number in enhanced else item.size,
-            first.step,
-            first.holder,
-            first.seq,
-            first.turn,
-            times_given[number],
-            number in enhanced,
-            holders[number],
-            rot and rot.seq,
-            rot and rot.turn,
+            *(first.item.number, first.item.kind, last.item.size),
+            *(first.step, first.holder, first.seq, first.turn),
+            *(journey.handovers, journey.enhanced, last.holder),
+            *((last.seq, last.turn) if journey.ended else (None, None)),
+            journey.lost,
         )
-
-
-def _places_as_turns_began(result: Replay) -> list[Sequence[TurnStanding | Placing]]:
-    start = Counter({(row.player, row.track): row.amount for row in result.rows_of(0)})
-    totals = [(start[name, "prestige"], start[name, "vp"]) for name in result.names]
-    return [placings(result.rules, totals), *standings_by_turn(result)]

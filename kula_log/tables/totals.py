@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from engine.events import Gap
 from engine.journal import PAYMENTS
 from engine.replay import Replay
-from kula_log.analysis.standings import standings_by_turn
+from kula_log.analysis.measures import winning_seats
+from kula_log.analysis.score_history import by_turn
 from kula_log.tables.declaration import TURN, Column, Rows, derived, part
 from kula_log.tables.events import events, ledger
 from kula_log.tables.routes import deliveries
@@ -54,13 +55,13 @@ def flows(ledger: "LazyFrame") -> "LazyFrame":
 )
 def turns(result: Replay) -> Rows:
     allowed = result.rules.deliveries_per_turn * len(result.players)
-    # Totals that nobody restated after a gap name no winner.
-    winners = [seat for seat, each in enumerate(result.players) if each.won and not result.unsure]
+    winners = winning_seats(result)
     gaps = [seq for seq in result.gaps if not isinstance(result.events[seq - 1], Gap)]
     with_unknown_amounts = {result.turn_of(seq) for seq in gaps}
-    for sample in standings_by_turn(result):
-        turn, top = sample[0].turn, max([standing.prestige for standing in sample])
-        rank = min([sample[seat].rank for seat in winners]) if winners else None
+    for end in by_turn(result):
+        turn, top = end.turn, max(end.prestige) if end.is_known("prestige") else None
+        rank = min([end.places[seat].rank for seat in winners], default=None)
+        rank = rank if end.is_known() else None
         if turn in result.missed_turns:
             yield turn, allowed if turn else 0, None, None, False, False
         else:

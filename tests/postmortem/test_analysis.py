@@ -6,7 +6,7 @@ import kula_log
 from kula_log.analysis.flows import between, sources, trades
 from kula_log.analysis.item_journeys import journeys
 from kula_log.analysis.measures import race
-from kula_log.analysis.score_history import course
+from kula_log.analysis.score_history import by_event
 from kula_log.analysis.turning_points import MOST_LEADS, turning_points
 from tests.strategies import played_games
 
@@ -24,11 +24,17 @@ NO_OPENING = """
 
 
 def points(result):
-    return [(p.seq, p.kind, p.player, p.passed) for p in turning_points(result)]
+    return [(p.seq, p.kind, p.player, passed(result, p)) for p in turning_points(result)]
 
 
-def test_the_course_has_a_moment_for_each_event_that_scores(play):
-    moments = course(play(EXCHANGE))
+def passed(result, point):
+    """Return who led alone just before a point that is about the lead."""
+    first, *level = point.before.leaders()
+    return None if level or point.kind in ("leap", "track_end") else result.names[first]
+
+
+def test_the_history_has_a_moment_for_each_event_that_scores(play):
+    moments = by_event(play(EXCHANGE))
     assert [moment.seq for moment in moments] == [0, 1, 2, 3, 5]
     # Ana: gift, large, bought; answered; gift, large. Ben: return, bought.
     assert moments[-1].prestige == (3 + 1 + 2, 2, 0, 0)
@@ -38,7 +44,7 @@ def test_the_course_has_a_moment_for_each_event_that_scores(play):
 
 def test_the_projected_score_leaps_with_the_multiplier(play):
     result = play("adjust Ana +7 vp +9 prestige\nadjust Ana +1 prestige")
-    assert [moment.score[0] for moment in course(result)] == [0, 7, 14]
+    assert [moment.score[0] for moment in by_event(result)] == [0, 7, 14]
 
 
 def test_who_fed_whom(play):
@@ -124,7 +130,7 @@ def test_the_first_to_reach_the_tracks_end_is_a_turning_point(play):
 @given(played_games())
 def test_the_analysis_agrees_with_the_engine_and_the_measures(game):
     result = kula_log.replay(game)
-    last = course(result)[-1]
+    last = by_event(result)[-1]
     for seat, player in enumerate(result.players):
         assert (last.prestige[seat], last.vp[seat]) == (player.prestige, player.vp)
         assert sum(s.amounts[player.name] for s in sources(result, "vp")) == player.vp
@@ -134,4 +140,4 @@ def test_the_analysis_agrees_with_the_engine_and_the_measures(game):
     assert sum(not journey.rotted for journey in journeys(result)) == held
     changes = [p for p in turning_points(result) if p.kind == "lead"]
     assert len(changes) <= min(race(result).lead_changes, MOST_LEADS)
-    assert all(p.after.rank[game.header.players.index(p.player)] == 1 for p in changes)
+    assert all(p.after.leaders() == [result.names.index(p.player)] for p in changes)

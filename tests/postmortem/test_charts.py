@@ -6,7 +6,7 @@ import pytest
 from kula_log.render.charts.race import race_chart
 from kula_log.render.charts.sankey import Node, sankey_chart
 from kula_log.render.charts.sources import clause_lines, sources_chart
-from kula_log.render.charts.style import label, to_svg
+from kula_log.render.charts.style import label, name_labels, to_svg
 from kula_log.render.colours import SEAT_COLOURS
 
 GIFTS = """
@@ -71,6 +71,16 @@ def test_a_long_log_with_many_labels_is_thinned_but_keeps_its_totals(play):
     lines = clause_lines(result, "vp")
     assert len(lines) < 20
     assert sum(amounts["Ana"] for _, amounts in lines) == 4000
+
+
+def test_players_with_long_names_are_told_apart():
+    names = [
+        "Christopher A",
+        "Christopher B",
+        "Christopher Ann Smithson",
+        "Christopher Bo Smithson",
+    ]
+    assert list(name_labels(names).values()) == [*names[:2], "Christo…it (3)", "Christo…it (4)"]
 
 
 def test_labels_are_cut_to_fit_and_spell_out_control_codes():

@@ -56,6 +56,7 @@ def opened(browser, tmp_path):
     [
         (FIVE_PLAYERS, "Simulated game"),
         (SAMPLES / "table-mistakes.kula", "Invented game"),
+        (SAMPLES / "missed-turns.kula", "play was missed in turns 2 to 3"),
         (ODD_NAMES, "Failed check at line 28"),
         (THREE_LINES, "Nobody has any prestige or VP."),
         (LOGS / "no-players.kula", "The players are missing."),
@@ -104,6 +105,12 @@ def test_notes_stay_out_unless_asked_for(kula, tmp_path):
     assert "sulked" not in (tmp_path / "a.html").read_text("utf-8")
     assert kula("report", "a.kula", "-o", "a.html", "--notes").returncode == 0  # over our own
     assert "Ben sulked" in (tmp_path / "a.html").read_text("utf-8")
+
+
+def test_advice_on_options_goes_to_the_sender_and_not_to_the_reader(kula, tmp_path):
+    (tmp_path / "a.kula").write_text("players Ana, Ben\nend\n")
+    assert "--archive" in kula("report", "a.kula", "-o", "a.html").stderr
+    assert "--archive" not in (tmp_path / "a.html").read_text("utf-8")
 
 
 def test_a_name_that_xml_cannot_hold_is_drawn_all_the_same(kula, tmp_path):

@@ -37,7 +37,7 @@ def notices(result):
         ),
         (
             "Ana +20 vp +2 prestige, Ben +1 prestige, Cy +21 vp",
-            "and was eliminated. That changed the result: Cy had scored 21.",
+            "and was eliminated. That cost Cy the win, with a score of 21 against 20.",
         ),
         ("Ana -2 vp, Ben -5 vp, Cy -6 vp", "Ben came second, 3 behind, with the same multiplier"),
     ],
@@ -50,14 +50,15 @@ def test_when_it_was_decided(play):
     lines = "adjust Ben +9 vp\nrot\nadjust Ana +2 vp\nrot\nadjust Ana +8 vp\nrot\nrot\nend"
     assert story.answers(play(HEADER + lines))["When it was decided"] == (
         "In turn 3 of 4: Ana never ended a turn behind again. At a turn's end, Ana was at most 9"
-        " behind in projected score. The lead changed hands once."
+        " behind the leader in projected score. From one turn to the next, the lead changed hands"
+        " once."
     )
 
 
 @pytest.mark.parametrize(
     ("bonus", "said"),
     [
-        (9, "After the last turn: Ben was still behind at the end of turn 2."),
+        (9, "In the last turn: Ben was still behind at the end of turn 1 of 2."),
         (1, "Ana was never behind at the end of a turn, from turn 1 to turn 2."),
     ],
 )
@@ -73,7 +74,10 @@ def test_an_unfinished_game_names_no_winner_but_says_who_fed_whom(play):
     answers = story.answers(result)
     assert list(answers) == ["So far", "Who fed whom"]
     assert answers["So far"].startswith("If the game ended here, Ben would win, with 5 VP")
-    assert answers["Who fed whom"] == "The largest flow was 5 VP from Ana to Ben, who gave 1 back."
+    assert answers["Who fed whom"] == (
+        "Only the gifts that were recorded can be counted."  # the log begins in turn 3
+        " The largest flow was 5 VP from Ana to Ben, who gave 1 back."
+    )
 
 
 def test_a_failed_check_comes_before_the_story(play):
@@ -88,7 +92,7 @@ def test_a_check_of_untracked_fish_vouches_for_nothing(play):
     assert notices(play("check Ana 3 fish"))[0][0] == "info"
 
 
-@given(played_games())
+@given(played_games(holes=True))
 def test_any_game_is_told_with_whole_tables_and_links_to_its_own_events(game):
     result = kula_log.replay(game)
     blocks = [block for section in sections(result, "", notes=True) for block in section.blocks]

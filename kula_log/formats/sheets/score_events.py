@@ -20,6 +20,7 @@ from kula_log.formats.sheets.header_facts import Fact, read_header
 from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.sheets.score_entries import Entry, Sifter
 from kula_log.formats.sheets.score_words import FINAL
+from kula_log.formats.vocabulary import NO_TOTALS
 
 MAX_ROWS = 20_000
 TOO_LONG = f"This game is past the limit of {MAX_ROWS:,} rows or turns in a score sheet."
@@ -179,7 +180,7 @@ class Scores:
             now.update({place: total.amount for place, total in totals.items()})
             line = max((total.line for total in totals.values()), default=line)
             if not totals:
-                yield line, Note(f"The score sheet has no totals for turn {turn}.")
+                yield line, Note(NO_TOTALS.format(turn=turn))
             yield from notes.pop(turn, ())
             most = max(now.get((key, "prestige"), 0) for key in self._names)
             reached = header.rules.ends_at(most)

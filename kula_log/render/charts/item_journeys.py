@@ -1,6 +1,6 @@
 """Who held each kula item, in the turn when it was fresh and in the turn when it was stale."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Final
 
 from engine.journal import ItemStep
@@ -23,11 +23,12 @@ _ROW_HEIGHT: Final = 18
 
 def journeys_chart(journeys: Sequence[Journey], players: Sequence[str], *, dark: bool) -> Spec:
     """Draw a row of holders for each item. A click selects the `seq` of a step, as `moment`."""
+    labels = _box_labels(players)
     hands = [
         {"row": keyed(index, _name(journey)), "seat": players.index(step.holder), **hand}
         | {"rotted": journey.rotted and hand["end"] == 2}
         for index, journey in enumerate(journeys)
-        for step, hand in _hands(journey)
+        for step, hand in _hands(journey, labels)
     ]
     bare = {"domain": False, "ticks": False, "grid": False, "labelPadding": 5}
     stages = {"values": [0.5, 1.5], "labelExpr": "datum.value < 1 ? 'Fresh' : 'Stale'"}
@@ -73,17 +74,27 @@ def journeys_chart(journeys: Sequence[Journey], players: Sequence[str], *, dark:
     )
 
 
+def _box_labels(players: Sequence[str]) -> dict[str, str]:
+    """Return labels for boxes that show only a few letters. Names that begin alike skip ahead."""
+    labels = {}
+    for name in players:
+        others = tuple(other for other in players if other != name)
+        shared = sum(any(o.startswith(name[: n + 1]) for o in others) for n in range(len(name)))
+        labels[name] = printable(f"{name[0]}…{name[shared:]}" if 3 < shared < len(name) else name)
+    return labels
+
+
 def _name(journey: Journey) -> str:
     item = journey.first.item
     return f"{journey.first.turn} · {item.size} {item.kind}"
 
 
-def _hands(journey: Journey) -> Iterator[tuple[ItemStep, Row]]:
+def _hands(journey: Journey, labels: Mapping[str, str]) -> Iterator[tuple[ItemStep, Row]]:
     """Share each half of the row evenly among those who held the item then."""
     for half, stale in enumerate((False, True)):
         held: list[tuple[ItemStep, str]] = []
         for step in journey.steps:
-            if step.item.stale != stale or step.step == "rotted":
+            if step.item.stale != stale or step.step in ("rotted", "discarded"):
                 continue
             if step.step == "enhanced":
                 held[-1] = step, ENHANCED
@@ -93,4 +104,4 @@ def _hands(journey: Journey) -> Iterator[tuple[ItemStep, Row]]:
             name = printable(step.holder)
             place = {"start": half + index / len(held), "end": half + (index + 1) / len(held)}
             tips = {"holder": name, "item": str(step.item), "turn": step.turn, "seq": step.seq}
-            yield step, {"text": mark + name, **place, **tips}
+            yield step, {"text": mark + labels[step.holder], **place, **tips}

@@ -13,6 +13,7 @@ from kula_log.render.charts.style import (
     field,
     keyed,
     label,
+    name_labels,
     tooltip,
 )
 from kula_log.render.wording import TRACK_NAMES
@@ -22,7 +23,6 @@ from kula_log.support.escaping import printable
 Line = tuple[str, Mapping[str, int]]
 
 _ROW_HEIGHT: Final = 29
-_NAME_LETTERS: Final = 10
 _LETTER_WIDTH: Final = 8
 _LEAST_WIDTH: Final = 180  # of all columns together, on a phone
 
@@ -39,10 +39,11 @@ def matrix_chart(
     """Draw the lines and their total. A loss is drawn hollow."""
     largest = max(abs(amount) for _, amounts in lines for amount in amounts.values())
     totals = {name: sum(amounts.get(name, 0) for _, amounts in lines) for name in players}
+    labels = name_labels(players)
     cells = [
         {
             "row": keyed(index, label(words, 24, lines=2)),
-            "column": keyed(seat, label(name, _NAME_LETTERS)),
+            "column": keyed(seat, labels[name]),
             "words": printable(words),
             "player": printable(name),
             "seat": seat,
@@ -55,7 +56,7 @@ def matrix_chart(
         for seat, name in enumerate(players)
     ]
     bare = {"labelExpr": KEYED_LABEL, "domain": False, "ticks": False, "labelPadding": 8}
-    across, overhang = _headings(players)
+    across, overhang = _headings(list(labels.values()))
     # Vega hangs a label of two lines from its first.
     down = bare | {"labelOffset": {"expr": "indexof(datum.value, '\\n') < 0 ? 0 : -6"}}
     encoding = {
@@ -103,16 +104,16 @@ def matrix_chart(
     )
 
 
-def _headings(players: Sequence[str]) -> tuple[Spec, float]:
+def _headings(labels: Sequence[str]) -> tuple[Spec, float]:
     """Return the axis of names, and how far it may hang over the right edge.
 
     Names that do not fit their columns lean, since cutting them could make two alike. Vega sets
     the margins before it knows the columns' width, so the room for that is kept in advance.
     """
-    length = max(len(label(name, _NAME_LETTERS)) for name in players) * _LETTER_WIDTH
+    length = max(map(len, labels)) * _LETTER_WIDTH
     axis: Spec = {"orient": "top", "labelAlign": "left", "labelBaseline": "bottom"}
     axis |= {"labelFontWeight": "bold", "labelAngle": 0}
-    if length * len(players) <= _LEAST_WIDTH:
+    if length * len(labels) <= _LEAST_WIDTH:
         return axis | {"labelOffset": {"expr": "-bandwidth('x') / 2"}}, 0
     cramped = f"bandwidth('x') < {length}"
     return axis | {

@@ -1,13 +1,13 @@
 """The race in prestige, VP or projected score, event by event."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from math import ceil, sqrt
 from typing import Final
 
 from engine.replay import Replay
-from kula_log.analysis.measures import Basis
-from kula_log.analysis.score_history import course
+from kula_log.analysis.score_history import Basis, Moment, by_event, is_move, last_turn
 from kula_log.render.board.prestige_track import is_in_view
 from kula_log.render.charts.style import (
     Row,
@@ -15,7 +15,7 @@ from kula_log.render.charts.style import (
     by_seat,
     chart,
     field,
-    label,
+    name_labels,
     palette,
     tooltip,
 )
@@ -40,6 +40,7 @@ def race_chart(
 ) -> Spec:
     """Draw a line for each player. A click selects the `seq` of the nearest point, as `moment`.
 
+    A line stops where the log does not know the total, and breaks where the total is restated.
     `cursor` marks an event, and changes only a dataset, so a browser need not draw the chart anew.
     `flags` are events to number from 1 along the top.
     """
@@ -59,15 +60,17 @@ def race_chart(
     tips = tooltip(player="Player", value=title, change="Change", turn="Turn", seq="Event")
 
     layers = [
+        *_holes(result, basis, x, dark),
         turn_lines,
         *(_end_line(end, y, colours.muted) if shows_end else ()),
         *(_flags(result, flags, x, dark) if flags else ()),
         {
             "data": {"name": "race"},
             "mark": {"type": "line", "interpolate": "step-after", "strokeWidth": 2, "aria": False},
-            "encoding": {"x": x, "y": y, "color": by_seat(), "order": field("at")},
+            "encoding": {"x": x, "y": y, "color": by_seat(), "order": field("at")}
+            | {"detail": field("stretch", "nominal")},
         },
-        *_name_tags(points, lambda value: _height_of(value, low, high, squeezed), marks),
+        *_name_tags(result, basis, lambda value: _height_of(value, low, high, squeezed), marks),
         {
             "data": {"name": "race"},
             "transform": [{"filter": "datum.moved"}],
@@ -87,45 +90,91 @@ def race_chart(
 def _place(result: Replay, seq: int) -> float:
     """Return where an event lies on an axis of turns. A turn's events are spread around it."""
     turn = result.turn_of(seq)
-    if turn > _last_turn(result):  # a note or a check after the last rot
-        return _last_turn(result) + 0.5
+    if turn > last_turn(result):  # a note or a check after the last rot
+        return last_turn(result) + 0.5
     if seq and result.header.score_sheet:  # the order of its lines within a turn means nothing
         return turn
     before, last = result.end_of_turn(turn - 1), result.end_of_turn(turn)
     return round(turn - 0.5 + (seq - before) / max(last - before, 1), 4)
 
 
-def _last_turn(result: Replay) -> int:
-    return max(result.turns, course(result)[-1].turn)
-
-
 @lru_cache(maxsize=12)
 def _points(result: Replay, basis: Basis) -> list[Row]:
-    """Return each player's first value, every change to it, and their last."""
-    start, *moments = course(result)
-    stride = ceil(len(moments) / _MOST_MOMENTS) or 1
-    moments = moments[::-stride][::-1]
+    """Return the first value of each stretch of a line, every change to it, and its last."""
+    stride = ceil(len(by_event(result)) / _MOST_MOMENTS)
     rows = []
     for seat, name in enumerate(result.names):
-        value = start.values(basis)[seat]
-        marks = [(0, value, 0)]
-        for moment in moments:
-            if change := moment.values(basis)[seat] - value:
-                value += change
-                marks.append((moment.seq, value, change))
-        places = [*(_place(result, seq) for seq, _, _ in marks), _last_turn(result) + 0.5]
-        marks.append((len(result.events), value, 0))
-        rows += [
-            {"seat": seat, "player": printable(name), "seq": seq, "turn": result.turn_of(seq)}
-            | {"at": at, "value": value, "change": f"{change:+,}", "moved": change != 0}
-            for at, (seq, value, change) in zip(places, marks, strict=True)
-        ]
+        for moments, until in _stretches(result, basis, seat):
+            first, *later = moments
+            value = first.values(basis)[seat]
+            marks = [(first.seq, value, 0)]
+            for moment in later[::-stride][::-1]:
+                if change := moment.values(basis)[seat] - value:
+                    value += change
+                    marks.append((moment.seq, value, change))
+            places = [*(_place(result, seq) for seq, _, _ in marks), _edge(result, until)]
+            marks.append((len(result.events) if until is None else until, value, 0))
+            line = {"seat": seat, "player": printable(name), "stretch": first.seq}
+            own = [
+                line
+                | {"seq": seq, "turn": min(result.turn_of(seq), last_turn(result)), "at": at}
+                | {"value": value, "change": f"{change:+,}", "moved": change != 0}
+                for at, (seq, value, change) in zip(places, marks, strict=True)
+            ]
+            if first.seq:
+                own[0] |= {"change": "not recorded", "moved": True}
+            rows += own
     return rows
 
 
+def _stretches(
+    result: Replay, basis: Basis, seat: int
+) -> Iterator[tuple[list[Moment], int | None]]:
+    """Yield each unbroken run of a seat's known totals, with its last event if it stops early."""
+    run: list[Moment] = []
+    for moment in by_event(result):
+        is_known = moment.is_known(basis, seat)
+        if run:
+            differs = moment.values(basis)[seat] != run[-1].values(basis)[seat]
+            if not is_known or (differs and not is_move(result, moment)):
+                yield run, moment.seq - 1
+                run = []
+        if is_known:
+            run.append(moment)
+    if run:
+        yield run, None
+
+
+def _edge(result: Replay, seq: int | None) -> float:
+    """Return where an event lies, or the chart's right edge for None."""
+    return last_turn(result) + 0.5 if seq is None else _place(result, seq)
+
+
+def _holes(result: Replay, basis: Basis, x: Spec, dark: bool) -> list[Spec]:
+    """Shade each part of the game in which somebody's total is not known."""
+    spans = []
+    for before, after in pairwise(by_event(result)):
+        if before.is_known(basis) and not after.is_known(basis):
+            spans.append({"at": _place(result, after.seq - 1), "until": _edge(result, None)})
+        elif after.is_known(basis) and not before.is_known(basis):
+            spans[-1]["until"] = _place(result, after.seq)
+    if not spans:
+        return []
+    colours, data = palette(dark), {"values": spans}
+    band = {"type": "rect", "color": colours.muted, "opacity": 0.14, "aria": False}
+    # The words run down the band, and are left out of one that is too narrow for them.
+    words = {"type": "text", "text": "not recorded", "color": colours.muted, "angle": 90}
+    room = "scale('x', datum.until) - scale('x', datum.at) > 16"
+    words |= {"align": "left", "y": 24, "dy": -8, "opacity": {"expr": f"{room} ? 1 : 0"}}
+    return [
+        {"data": data, "mark": band, "encoding": {"x": x, "x2": {"field": "until"}}},
+        {"data": data, "mark": words, "encoding": {"x": x}},
+    ]
+
+
 def _turn_axis(result: Replay, colour: str) -> tuple[Spec, Spec]:
-    """Return the x encoding, and the layer of lines that part the turns."""
-    first, last = result.turn_of(0), _last_turn(result)
+    """Return the x encoding, and the layer of lines that separate the turns."""
+    first, last = result.turn_of(0), last_turn(result)
     turns = range(first, last + 1, ceil((last + 1 - first) / _MOST_TICKS))
     axis = {"values": list(turns), "format": "d", "grid": False, "ticks": False, "labelPadding": 6}
     x = field(
@@ -174,7 +223,7 @@ def _end_line(end: int, y: Spec, colour: str) -> list[Spec]:
 
 def _flags(result: Replay, flags: Sequence[int], x: Spec, dark: bool) -> list[Spec]:
     """Number the flagged events. One that is close behind another stands a step higher."""
-    span = _last_turn(result) + 1 - result.turn_of(0)
+    span = last_turn(result) + 1 - result.turn_of(0)
     rows: list[Row] = []
     for number, seq in enumerate(flags, 1):
         at = _place(result, seq)
@@ -193,14 +242,16 @@ def _flags(result: Replay, flags: Sequence[int], x: Spec, dark: bool) -> list[Sp
     ]
 
 
-def _name_tags(points: list[Row], height_of: Callable[[int], float], marks: Spec) -> list[Spec]:
+def _name_tags(
+    result: Replay, basis: Basis, height_of: Callable[[int], float], marks: Spec
+) -> list[Spec]:
     """Name each line at its end, with the names moved apart where they would overlap."""
-    ends = {point["seat"]: point for point in points}.values()
-    tags: list[Row] = [
-        {"seat": end["seat"], "up": height_of(end["value"])}
-        | {"text": f"{label(end['player'], 10)} {end['value']:,}"}
-        for end in sorted(ends, key=lambda end: (end["value"], -end["seat"]))
-    ]
+    ends = {point["seat"]: point["value"] for point in _points(result, basis)}
+    labels, last = list(name_labels(result.names).values()), by_event(result)[-1]
+    tags: list[Row] = []
+    for seat, value in sorted(ends.items(), key=lambda end: (end[1], -end[0])):
+        total = f"{value:,}" if last.is_known(basis, seat) else "?"
+        tags.append({"seat": seat, "up": height_of(value), "text": f"{labels[seat]} {total}"})
     gap, floor, ceiling = _LINE_HEIGHT / HEIGHT, 0.0, 1.0
     for tag in tags:
         tag["up"] = max(tag["up"], floor)

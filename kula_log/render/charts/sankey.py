@@ -7,7 +7,17 @@ from typing import Final
 from msgspec import Struct
 
 from engine.events import Track
-from kula_log.render.charts.style import Row, Spec, by_seat, chart, field, label, palette, tooltip
+from kula_log.render.charts.style import (
+    Row,
+    Spec,
+    by_seat,
+    chart,
+    field,
+    label,
+    name_labels,
+    palette,
+    tooltip,
+)
 from kula_log.render.wording import TRACK_NAMES
 from kula_log.support.escaping import printable
 
@@ -35,7 +45,9 @@ def sankey_chart(
     """Draw flows, all above zero. A ribbon has the colour of the first player whom it touches."""
     scale = _FLOW_HEIGHT / sum(flows.values())
     sides = [_side(flows, side) for side in (0, 1)]
-    columns = [_stack(totals, scale) for totals in sides]
+    players = {node.seat: node.name for side in sides for node in side if node.seat is not None}
+    labels = name_labels([players.get(seat, "") for seat in range(max(players, default=0) + 1)])
+    columns = [_stack(totals, scale, labels) for totals in sides]
     height = max(column[-1]["bottom"] for column in columns)
     for column in columns:
         shift = _HEADING_HEIGHT + (height - column[-1]["bottom"]) / 2
@@ -72,11 +84,11 @@ def _side(flows: Mapping[tuple[Node, Node], int], side: int) -> dict[Node, int]:
     return dict(sorted(totals.items(), key=lambda entry: entry[0].seat or 0))
 
 
-def _stack(totals: Mapping[Node, int], scale: float) -> list[Row]:
+def _stack(totals: Mapping[Node, int], scale: float, labels: Mapping[str, str]) -> list[Row]:
     """Give each node room for its bar or its label, whichever is taller."""
     rows, top = [], 0.0
     for node, amount in totals.items():
-        name = label(node.name, 24, lines=2) if node.seat is None else label(node.name, 10)
+        name = label(node.name, 24, lines=2) if node.seat is None else labels[node.name]
         lines = name.count("\n") + 1
         room = max(amount * scale, lines * _LINE_HEIGHT)
         middle = top + room / 2

@@ -31,6 +31,7 @@ DARK: Final = Palette(ink="#eef1f5", muted="#a6afbc", faint="#2f3642", paper="#0
 FONT: Final = '"Source Sans", Helvetica, Arial, sans-serif'
 FONT_SIZE: Final = 12
 PADDING: Final = {"left": 4, "top": 4, "right": 4, "bottom": 4}  # Streamlit fails on a bare number
+NAME_LETTERS: Final = 14
 WIDE, NARROW = 800, 360  # pixels: a laptop's page, and a phone's or half of a laptop's
 
 _KEY_DIGITS: Final = 6
@@ -95,6 +96,20 @@ def label(text: str, width: int = 14, lines: int = 1) -> str:
     if len(wrapped) > lines or len(last) > width:
         last = f"{last[: width - 1]}…"
     return "\n".join([*first, last])
+
+
+def name_labels(names: Sequence[str]) -> dict[str, str]:
+    """Return a label for each player. A long name loses its middle, and no two look alike."""
+    labels = [printable(name) for name in names]
+    half = NAME_LETTERS // 2
+    labels = [
+        text if len(text) <= NAME_LETTERS else f"{text[:half]}…{text[1 - half :]}"
+        for text in labels
+    ]
+    return {
+        name: text if labels.count(text) == 1 else f"{text[:-4]} ({seat})"
+        for seat, (name, text) in enumerate(zip(names, labels, strict=True), 1)
+    }
 
 
 def keyed(index: int, text: str) -> str:

@@ -3,12 +3,21 @@
 from collections.abc import Sequence
 
 from kula_log.analysis.flows import Trade
-from kula_log.render.charts.style import KEYED_LABEL, Spec, by_seat, chart, field, keyed, label
+from kula_log.render.charts.style import (
+    KEYED_LABEL,
+    Spec,
+    by_seat,
+    chart,
+    field,
+    keyed,
+    name_labels,
+)
 
 
 def trades_chart(trades: Sequence[Trade], *, dark: bool) -> Spec:
+    labels = name_labels([trade.player for trade in trades])
     bars = [
-        {"player": keyed(seat, label(trade.player, 10)), "seat": seat, "bar": bar, "points": points}
+        {"player": keyed(seat, labels[trade.player]), "seat": seat, "bar": bar, "points": points}
         | {"text": f"{points:,} {words}"}
         for seat, trade in enumerate(trades)
         for bar, (points, words) in enumerate(

@@ -33,11 +33,15 @@ def items(result: Replay, dark: bool) -> Iterator[Block]:
         return
     passed_on = sum(journey.handovers > 1 for journey in every)
     told = (
-        f"{count(len(every), 'item')} came into play: {passed_on:,} passed on,"
+        f"The log has {count(len(every), 'item')}: {passed_on:,} passed on,"
         f" {sum(journey.enhanced for journey in every):,} enhanced and"
         f" {sum(journey.rotted for journey in every):,} left to rot. A row begins with the item's"
         f" buyer or first holder. {ENHANCED} marks who enhanced it, and {ROTTED} its rot."
     )
+    if discarded := sum(journey.ended and not journey.rotted for journey in every):
+        told += f" {count(discarded, 'item was', 'items were')} discarded."
+    if lost := sum(journey.lost for journey in every):
+        told += f" A gap hides what became of {count(lost, 'item')}."
     drawn = every
     if len(every) > _MOST_DRAWN:
         most_travelled = sorted(every, key=lambda journey: -journey.handovers)[:_MOST_DRAWN]
@@ -80,7 +84,12 @@ def chances_missed(result: Replay) -> Iterator[Block]:
     if missed is None:
         yield Remark(
             'The log has no "start" line, so it cannot say which gifts and returns anyone could'
-            " afford." + ("" if rotted else " No item was left to rot.")
+            " afford." + ("" if rotted else " No item is known to have rotted.")
+        )
+    elif result.gaps:
+        yield Remark(
+            f"{_what_counts(result)} {_before_gap(result)} An item that was"
+            " held at a gap and never seen again is not counted as left to rot."
         )
     elif not missed and not rotted:
         yield Remark("No legal, affordable gift or return was passed over, and no item rotted.")
@@ -138,7 +147,18 @@ def _way(journey: Journey) -> str:
                 told.append("turns stale")
             case "rotted":
                 told.append(f"rots in turn {step.turn}")
-    return ", ".join(told if journey.rotted else [*told, "still held"])
+            case "discarded":
+                told.append(f"discarded in turn {step.turn}")
+    if not journey.ended:
+        told.append("not recorded from the gap on" if journey.lost else "still held")
+    return ", ".join(told)
+
+
+def _before_gap(result: Replay) -> str:
+    return (
+        f"Hands and purses are unknown from the gap at event {result.gaps[0]} on, so only the"
+        " chances before it are counted."
+    )
 
 
 def _what_counts(result: Replay) -> str:
@@ -162,9 +182,9 @@ def _by_player(result: Replay, missed: Sequence[Chance] | None, rotted: Counter[
             if missed is not None:
                 columns[f"{kind} missed"] = [passed[name, is_return] for name in names]
     columns["Items left to rot"] = [rotted[name] for name in names]
-    return Table(
-        "chances-by-player", "By player", list(columns), list(zip(*columns.values(), strict=True))
-    )
+    rows = list(zip(*columns.values(), strict=True))
+    title = "By player, as far as the log shows" if result.gaps else "By player"
+    return Table("chances-by-player", title, list(columns), rows)
 
 
 def _largest(missed: Sequence[Chance]) -> list[Chance]:

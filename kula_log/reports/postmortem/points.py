@@ -6,7 +6,9 @@ from typing import Final
 
 from engine.events import Track
 from engine.replay import Replay
+from engine.words import join
 from kula_log.analysis.flows import between, sources, trades
+from kula_log.analysis.score_history import POINTS, by_event
 from kula_log.render.charts.matrix import matrix_chart
 from kula_log.render.charts.sankey import Node, sankey_chart
 from kula_log.render.charts.sources import clause_lines, sources_chart
@@ -14,7 +16,6 @@ from kula_log.render.charts.trades import trades_chart
 from kula_log.render.wording import TRACK_NAMES, clause
 from kula_log.reports.postmortem.blocks import Block, Figure, Pair, Remark, Table
 
-_POINTS: Final[tuple[Track, ...]] = ("prestige", "vp")
 _RESOURCES: Final[tuple[Track, ...]] = ("fish", "shells")
 _TITLES: Final = {"prestige": "Prestige", "vp": "VP", "fish": "Fish", "shells": "Shells"}
 
@@ -23,7 +24,9 @@ def by_clause(result: Replay, dark: bool) -> Iterator[Block]:
     if result.header.score_sheet:  # every point would be "an adjustment"
         return
     players = _nodes(result)
-    for track in _POINTS:
+    if result.unsure:
+        yield Remark(f"The totals of {join(result.unsure)} lack whatever the log missed.")
+    for track in POINTS:
         lines, figures = clause_lines(result, track), []
         gains: Counter[tuple[Node, Node]] = Counter()
         for words, amounts in lines:
@@ -35,12 +38,14 @@ def by_clause(result: Replay, dark: bool) -> Iterator[Block]:
             spec = sources_chart(result, track, dark=dark)
             figures.append(Figure(f"{_TITLES[track]}, clause by clause", "", spec))
             yield Pair(figures)
-    yield from _sources_table(result, _POINTS, "points", "Points by source")
+    yield from _sources_table(result, POINTS, "points", "Points by source")
 
 
 def between_players(result: Replay, dark: bool) -> Iterator[Block]:
     if not result.gifts:
         return
+    if result.missed_turns:
+        yield Remark("Gifts that were made during a gap are missing here.")
     yield from _exchanges(
         result,
         "vp",
@@ -97,6 +102,8 @@ def between_players(result: Replay, dark: bool) -> Iterator[Block]:
 
 
 def resources(result: Replay, dark: bool) -> Iterator[Block]:
+    if result.header.score_sheet:  # it has balances, but not where they came from
+        return
     figures = [
         Figure(f"Where {track} came from and went", "", sources_chart(result, track, dark=dark))
         for track in _RESOURCES
@@ -105,7 +112,10 @@ def resources(result: Replay, dark: bool) -> Iterator[Block]:
     if not figures:
         return
     if result.tracks_resources:
-        yield Remark("Hollow bars are what was spent or lost. The total is what was left.")
+        end = by_event(result)[-1]
+        is_known = end.is_known("fish") and end.is_known("shells")
+        total = "is what was left" if is_known else "lacks whatever the log missed"
+        yield Remark(f"Hollow bars are what was spent or lost. The total {total}.")
     else:
         yield Remark(
             'The log has no "start" line, so balances are unknown. These are only the amounts that'

@@ -6,8 +6,9 @@ from operator import attrgetter
 from typing import assert_never
 
 from engine.replay import Replay
-from kula_log.analysis.score_history import course
-from kula_log.analysis.standings import standings_by_turn
+from engine.result import Placing
+from engine.words import join
+from kula_log.analysis.score_history import by_event, by_turn
 from kula_log.analysis.turning_points import TurningPoint, turning_points
 from kula_log.render.charts.race import race_chart
 from kula_log.render.narration import tell
@@ -15,12 +16,14 @@ from kula_log.reports.postmortem.blocks import Block, Figure, Highlight, Highlig
 
 
 def blocks(result: Replay, dark: bool) -> Iterator[Block]:
-    if len(course(result)) < 2:
+    if len(by_event(result)) < 2 or (result.header.score_sheet and result.gaps):
         return
     events = highlights(result)
     caption = "VP times the multiplier for prestige, as if the game ended at each event."
     if result.rules.eliminate_lowest_prestige:
         caption += " Whoever has the least prestige is not in the lead, however high their line."
+    if result.gaps:
+        caption += " A line stops where the log does not know that player's totals."
     flags = [event.seq for event in events]
     yield Figure(
         "Projected score", caption, race_chart(result, "score", dark=dark, flags=flags), "score"
@@ -33,15 +36,23 @@ def blocks(result: Replay, dark: bool) -> Iterator[Block]:
             Figure("VP", "", race_chart(result, "vp", dark=dark), "vp"),
         ]
     )
+    ends = by_turn(result)
     yield Table(
         "turns",
         "Standings after each turn",
         ("Turn", "Player", "Prestige", "VP", "Projected score", "Place"),
         [
-            (each.turn, each.player, each.prestige, each.vp, each.score, each.rank)
-            for sample in standings_by_turn(result)
-            for each in sample
+            (
+                *(end.turn, name),
+                end.prestige[seat] if end.is_known("prestige", seat) else None,
+                end.vp[seat] if end.is_known("vp", seat) else None,
+                end.places[seat].score if end.is_known("score", seat) else None,
+                end.places[seat].rank if end.is_known() else None,
+            )
+            for end in ends
+            for seat, name in enumerate(result.names)
         ],
+        caption="" if all(end.is_known() for end in ends) else "An empty cell is not known.",
         folded=True,
     )
 
@@ -53,11 +64,11 @@ def highlights(result: Replay) -> list[Highlight]:
         points = list(group)
         is_move = not result.header.score_sheet
         what = tell(result.events[seq - 1], result.journal, seq) if is_move else ""
-        scores = dict.fromkeys(_scores(result, p) for p in points if p.kind != "first_gift")
+        scores = dict.fromkeys(said for point in points for said in _effects(result, point))
         told.append(
             Highlight(
                 seq,
-                result.turn_of(seq),
+                points[0].after.turn,
                 " ".join(_title(result, point) for point in points),
                 " ".join(filter(None, [what, *scores])),
             )
@@ -66,40 +77,64 @@ def highlights(result: Replay) -> list[Highlight]:
 
 
 def _title(result: Replay, point: TurningPoint) -> str:
-    passed = f" from {point.passed}" if point.passed else ""
     match point.kind:
         case "first_gift":
             return "The first gift."
         case "lead":
-            return f"{point.player} takes the lead{passed}."
-        case "decided" if point.after.rank.count(1) > 1:
-            return f"{point.player} draws level, and never ends a turn behind again."
+            return f"{_takes_lead(result, point)}."
         case "decided":
-            return f"{point.player} takes the lead{passed}, and never ends a turn behind again."
+            return f"{_takes_lead(result, point)}, and never ends a turn behind again."
         case "regained":
-            return f"{point.player} takes the lead back{passed} in the last turn."
+            return f"{_takes_lead(result, point, 'takes the lead back')} in the last turn."
         case "leap":
-            return f"{point.player} makes the largest leap."
+            return f"{point.player} makes the largest {'recorded ' if result.partial else ''}leap."
         case "track_end":
             return f"{point.player} reaches the track's end at {result.rules.prestige_end}."
         case _:
             assert_never(point.kind)
 
 
-def _scores(result: Replay, point: TurningPoint) -> str:
-    """Say what the event did to the player's projected score, or else how it put them ahead."""
-    names, before, after = result.names, point.before, point.after
+def _takes_lead(result: Replay, point: TurningPoint, takes: str = "takes the lead") -> str:
+    """Say how the player came ahead, naming whoever led just before this event."""
+    before, after = (
+        [result.names[seat] for seat in moment.leaders()] for moment in (point.before, point.after)
+    )
+    if level := [name for name in after if name != point.player]:
+        return f"{point.player} draws level with {join(level)}"
+    if point.player not in before:
+        return f"{point.player} {takes} from {join(before)}"
+    if len(before) == len(result.names):
+        return f"{point.player} {takes}"
+    return f"{point.player} pulls ahead of {join(n for n in before if n != point.player)}"
+
+
+def _effects(result: Replay, point: TurningPoint) -> Iterator[str]:
+    """Say what the event did to the player's projected score, and what else put them ahead."""
+    names, before, after = result.names, point.before.places, point.after.places
     seat = names.index(point.player)
-    if before.score[seat] == after.score[seat]:
-        moved = before.prestige != after.prestige and point.kind != "track_end"
-        rival = max(range(len(names)), key=lambda other: (other != seat, after.score[other]))
-        if moved and after.score[rival] > after.score[seat]:
-            return f"{names[rival]} has the higher score, but now has the least prestige."
-        if moved and before.prestige[seat] == min(before.prestige) < max(before.prestige):
-            return f"{point.player} no longer has the least prestige."
-        return ""
-    change = f"from {before.score[seat]:,} to {after.score[seat]:,}"
-    told = f"{point.player}'s projected score goes {change}"
-    if before.multiplier[seat] != after.multiplier[seat]:
-        told += f", as the multiplier becomes {after.multiplier[seat]}"
-    return f"{told}."
+    if point.kind == "first_gift" or not point.after.is_known("score", seat):
+        return
+    yield from _score_change(point.player, before[seat], after[seat])
+    if point.kind in ("leap", "track_end"):
+        return
+    if before[seat].eliminated and not after[seat].eliminated:
+        yield f"{point.player} no longer faces elimination."
+    for rival, name in enumerate(names):
+        then, now = before[rival], after[rival]
+        if rival == seat or now.rank == 1:
+            continue
+        if then.rank == 1 and now.score < then.score:
+            yield from _score_change(name, then, now)
+        if now.eliminated and now.score > after[seat].score:
+            since = "still" if then.eliminated else "now"
+            yield f"{name} has a higher score, but {since} has the least prestige."
+        elif then.rank == 1 and now.score == after[seat].score:
+            yield f"{name} has the same score, but less prestige."
+
+
+def _score_change(name: str, before: Placing, after: Placing) -> Iterator[str]:
+    if before.score != after.score:
+        told = f"{name}'s projected score goes from {before.score:,} to {after.score:,}"
+        if before.multiplier != after.multiplier:
+            told += f", as the multiplier becomes {after.multiplier}"
+        yield f"{told}."

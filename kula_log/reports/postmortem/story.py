@@ -1,27 +1,38 @@
 """A few sentences drawn from the data: who won and why, when it was decided, and who fed whom."""
 
+from collections import Counter
 from collections.abc import Iterator
-
-from msgspec.structs import replace
+from itertools import takewhile
+from typing import Final
 
 from engine.replay import Replay, Standing
-from engine.result import multiplier, placings
-from engine.words import count, join
-from kula_log.analysis.flows import between, sources, trades
-from kula_log.analysis.measures import leaders, race, turn_ends
-from kula_log.analysis.standings import standings_by_turn
-from kula_log.analysis.turning_points import turning_points
+from engine.result import multiplier
+from engine.words import join
+from kula_log.analysis.flows import between, sources
+from kula_log.analysis.measures import winning_seats
+from kula_log.analysis.score_history import by_event, is_move
 from kula_log.render.wording import clause
+from kula_log.reports.postmortem.timing import lead_changes, when_decided
+
+_MOST_SOURCES: Final = 3  # named in a sentence, of gains and of losses
 
 
 def answers(result: Replay) -> dict[str, str]:
     """Answer each question that the log can."""
-    if result.status == "finished":
-        told = {"Why": _why(result), "When it was decided": _when(result)}
+    if result.unsure:
+        question = "Why" if result.status == "finished" else "So far"
+        told = {question: _cannot_say(result)}
+    elif result.status == "finished":
+        told = {"Why": _why(result), "When it was decided": when_decided(result)}
     else:
         told = {"So far": _so_far(result)}
     told["Who fed whom"] = _who_fed_whom(result)
     return {question: text for question, said in told.items() if (text := " ".join(said))}
+
+
+def _cannot_say(result: Replay) -> Iterator[str]:
+    what = "who won, or why" if result.status == "finished" else "who leads"
+    yield f"The log cannot say {what}, without the true totals of {join(result.unsure)}."
 
 
 def _why(result: Replay) -> Iterator[str]:
@@ -70,59 +81,74 @@ def _against(result: Replay, winner: Standing, second: Standing) -> str:
 
 
 def _where_from(result: Replay, winner: Standing) -> Iterator[str]:
-    """Part the winner's VP into kula and the largest other source."""
+    """Account for all of the winner's VP: the amounts in the sentence add up to them."""
     if result.header.score_sheet:
         return
-    kula = next(trade.vp_received for trade in trades(result) if trade.player == winner.name)
-    stated = [
-        (source.amounts[winner.name], clause(result.rules, source.reason, source.why))
-        for source in sources(result, "vp")
-        if not source.in_exchange and source.reason != "start"
-    ]
-    parts = sorted([(kula, "kula received"), max(stated, default=(0, ""))], reverse=True)
-    if gains := [f"{amount:,} VP from {words}" for amount, words in parts if amount > 0]:
-        yield f"{winner.name} gained {join(gains)}."
+    gains: Counter[str] = Counter()
+    losses: Counter[str] = Counter()
+    unrecorded = 0
+    for source in sources(result, "vp"):
+        amount = source.amounts[winner.name]
+        words = (
+            "kula received"
+            if source.in_exchange
+            else clause(result.rules, source.reason, source.why)
+        )
+        if source.reason == "has":
+            unrecorded += amount
+        elif amount > 0:
+            gains[words] += amount
+        elif amount < 0:
+            losses[words] -= amount
+    told = []
+    if gains:
+        told.append(f"gained {_itemised(gains, 'from', 'other sources')}")
+    if losses:
+        told.append(f"gave up {_itemised(losses, 'for', 'other things')}")
+    if told:
+        yield f"{winner.name} {', and '.join(told)}."
+    if unrecorded:
+        change = "gain" if unrecorded > 0 else "loss"
+        yield f"The log does not record how a {change} of {abs(unrecorded):,} VP came about."
+
+
+def _itemised(amounts: Counter[str], preposition: str, others: str) -> str:
+    parts = amounts.most_common()
+    if len(parts) > _MOST_SOURCES + 1:
+        parts[_MOST_SOURCES:] = [(others, sum(amount for _, amount in parts[_MOST_SOURCES:]))]
+    return join(f"{amount:,} VP {preposition} {words}" for words, amount in parts)
 
 
 def _elimination(result: Replay) -> Iterator[str]:
     out = [player.name for player in result.players if player.eliminated]
     if not out:
         return
-    lenient = replace(result.rules, eliminate_lowest_prestige=False)
-    places = placings(lenient, [(player.prestige, player.vp) for player in result.players])
-    told = f"{join(out)} had the least prestige and {'was' if len(out) == 1 else 'were'} eliminated"
-    for player, place in zip(result.players, places, strict=True):
-        if player.eliminated and place.rank == 1:
-            yield f"{told}. That changed the result: {player.name} had scored {place.score:,}."
-            return
-    yield f"{told}."
+    were = "was" if len(out) == 1 else "were"
+    yield f"{join(out)} had the least prestige and {were} eliminated."
+    if denied := _top_scorers_who_are_out(result):
+        names = join(result.names[seat] for seat in denied)
+        score, winning = result.placings[denied[0]].score, _best_first(result)[0].score
+        yield f"That cost {names} the win, with a score of {score:,} against {winning:,}."
+        if len(denied) == 1:
+            yield from _out_since(result, denied[0])
 
 
-def _when(result: Replay) -> Iterator[str]:
-    samples, lead = turn_ends(result), race(result)
-    if len(samples) < 2 or lead.lock_in_turn is None:
-        return
-    first, last = samples[0][0].turn, result.turns
-    who = result.winners[0]
-    if lead.lock_in_turn > last:  # by points that were booked between the last rot and the end
-        were = "was" if len(result.winners) == 1 else "were"
-        behind = f"{join(result.winners)} {were} still behind at the end of turn {last}"
-        yield f"After the last turn: {behind}."
-    elif len(result.winners) > 1:
-        yield f"From turn {lead.lock_in_turn} of {last}, nobody else ended a turn ahead."
-    elif lead.lock_in_turn == first:
-        yield f"{who} was never behind at the end of a turn, from turn {first} to turn {last}."
-    elif lead.lock_in_turn == last:
-        yield f"In the last turn: {who} was still behind at the end of turn {last - 1} of {last}."
-    else:
-        yield f"In turn {lead.lock_in_turn} of {last}: {who} never ended a turn behind again."
-    for point in turning_points(result):
-        if point.kind == "regained":
-            yield f"But {point.passed} was ahead during the last turn, until event {point.seq}."
-    if lead.comeback and len(result.winners) == 1:
-        yield f"At a turn's end, {who} was at most {lead.comeback:,} behind in projected score."
-    if lead.lead_changes:
-        yield f"The lead changed hands {_times(lead.lead_changes)}."
+def _top_scorers_who_are_out(result: Replay) -> list[int]:
+    """Return the seats that would win, if nobody were eliminated."""
+    scores = [place.score for place in result.placings]
+    top = [seat for seat, score in enumerate(scores) if score == max(scores)]
+    return top if all(result.placings[seat].eliminated for seat in top) else []
+
+
+def _out_since(result: Replay, seat: int) -> Iterator[str]:
+    """Name the move from which an eliminated player had the least prestige, if the log has it."""
+    moments = by_event(result)
+    out = takewhile(lambda m: m.is_known() and m.places[seat].eliminated, reversed(moments))
+    index = len(moments) - len(list(out))
+    since = moments[index]
+    if is_move(result, since) and moments[index - 1].is_known():
+        where = "" if result.header.score_sheet else f"event {since.seq} in "
+        yield f"{result.names[seat]} had faced elimination since {where}turn {since.turn}."
 
 
 def _so_far(result: Replay) -> Iterator[str]:
@@ -130,33 +156,38 @@ def _so_far(result: Replay) -> Iterator[str]:
         if result.players:
             yield "Nobody has any prestige or VP."
         return
-    ahead = leaders(standings_by_turn(result)[-1])
+    ahead = [result.names[seat] for seat in by_event(result)[-1].leaders()]
     win = "win" if len(ahead) == 1 else "share the win"
     made = _made(result, _best_first(result)[0])
     yield f"If the game ended here, {join(ahead)} would {win}, with {made}."
+    if denied := _top_scorers_who_are_out(result):
+        names, score = join(result.names[seat] for seat in denied), result.placings[denied[0]].score
+        yield f"{names} would score more, {score:,}, but be eliminated for the least prestige."
     top, end = max(player.prestige for player in result.players), result.rules.track_end
     if end and top < end:
         yield f"The most prestige is {top:,}, which is {end - top:,} short of the track's end."
-    if changes := race(result).lead_changes:
-        yield f"The lead has changed hands {_times(changes)}."
+    yield from lead_changes(result)
 
 
 def _who_fed_whom(result: Replay) -> Iterator[str]:
     if result.header.score_sheet or not result.turns:
         return
+    has_every_gift = not result.missed_turns and not result.header.partial
     if not result.gifts:
-        yield "Nobody: the log has no gifts."
+        yield f"{'Nobody' if has_every_gift else 'Unknown'}: the log has no gifts."
         return
+    if not has_every_gift:
+        yield "Only the gifts that were recorded can be counted."
     fed = between(result, "vp")
     if not fed:
-        yield "Nobody: the gifts were worth no VP."
+        yield "The gifts were worth no VP."
         return
     most = max(fed.values())
     (giver, recipient), *as_large = (pair for pair, vp in fed.items() if vp == most)
     largest = "No flow was larger than" if as_large else "The largest flow was"
     back = fed[recipient, giver]
     yield f"{largest} {most:,} VP from {giver} to {recipient}, who gave {back or 'none'} back."
-    if len(result.winners) == 1 and recipient not in result.winners:
+    if len(winning_seats(result)) == 1 and recipient not in result.winners:
         feeders = {name: vp for (name, to), vp in fed.items() if to in result.winners}
         if feeders:
             best = max(feeders.values())
@@ -164,8 +195,4 @@ def _who_fed_whom(result: Replay) -> Iterator[str]:
             each = " each" if len(names) > 1 else ""
             yield f"{join(names)} fed the winner most, with {best:,} VP{each}."
         else:
-            yield "Nobody fed the winner."
-
-
-def _times(number: int) -> str:
-    return {1: "once", 2: "twice"}.get(number, count(number, "time"))
+            yield "No gift in the log fed the winner."

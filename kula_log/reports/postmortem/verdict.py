@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Final
 
-from engine.events import Check, Note
+from engine.events import Check, Gap, Note
 from engine.replay import Replay
-from engine.words import count
+from engine.words import count, join
+from kula_log.analysis.score_history import by_event
 from kula_log.render.narration import outcome
 from kula_log.render.wording import ASSUMED_BRACKETS, fate
 from kula_log.reports.postmortem.blocks import EVENT, Block, Cell, Headline, Notice, Remark, Table
@@ -25,10 +26,13 @@ def verdict(result: Replay) -> Iterator[Block]:
         )
     if result.players:
         yield _trust(result, len(errors), len(failed))
-    if len(result.problems) > min(len(errors), _MOST_NOTICES):
+    for hint in result.hints[:_MOST_NOTICES]:
+        yield Notice("info", f"Hint at {hint.place}: {hint.message}")
+    every = [*result.problems, *result.hints]
+    if len(every) > len(errors[:_MOST_NOTICES]) + len(result.hints[:_MOST_NOTICES]):
         yield Table(
             "problems",
-            "Every problem",
+            "Every problem and hint" if result.hints else "Every problem",
             ("Line", EVENT, "Problem", "Message"),
             [
                 (
@@ -37,7 +41,7 @@ def verdict(result: Replay) -> Iterator[Block]:
                     f"{p.severity} {p.code}",
                     p.message,
                 )
-                for p in result.problems
+                for p in every
             ],
             folded=True,
         )
@@ -59,16 +63,17 @@ def standings(result: Replay) -> Iterator[Block]:
             "VP": player.vp,
             "Multiplier": placing.multiplier,
             "Score" if finished else "Projected score": placing.score,
-            "Result": fate(player),
+            "Result": None if result.unsure else fate(player),
         }
         for seat, (player, placing) in sorted(
             enumerate(zip(result.players, places, strict=True)), key=lambda seat: seat[1][1].rank
         )
     ]
     headings = [name for name in rows[0] if any(row[name] is not None for row in rows)]
+    title = "Final standings" if finished else "Standings where the log stops"
     yield Table(
         "standings",
-        "Final standings" if finished else "Standings where the log stops",
+        "Standings by the points that were recorded" if result.unsure else title,
         headings,
         [[row[name] for name in headings] for row in rows],
     )
@@ -88,35 +93,75 @@ def notes(result: Replay) -> Iterator[Block]:
 
 def _trust(result: Replay, errors: int, failed: int) -> Notice:
     """Say what vouches for the log, and what it lacks."""
-    header, checks = result.header, _checks(result)
+    header = result.header
+    # A check that a gap may explain is a hint: it neither fails nor vouches for anything.
+    checks = _checks(result) - sum(hint.code == "check-failed" for hint in result.hints)
     warnings = len(result.problems) - errors - failed
+    pegs = list(_gaps_and_corrections(result))
     said = []
     if errors:
         which = f"first of {errors:,} errors" if errors > 1 else "error"
         said.append(f"What follows covers only the events before the {which}.")
-    elif not result.problems and result.events:
+    elif not result.problems and result.events and not result.gaps:
         said.append(f"The log's {count(len(result.events), 'event')} replayed with no problem.")
     elif not result.events:
         said.append("The log has no events yet.")
+    said += pegs
     if failed:
         which = "The only check" if checks == 1 else f"{failed:,} of the {checks:,} checks"
         said.append(f"{which} failed: a line may be missing, or the table may have mispegged.")
     elif checks:
         agree = "check of the table's pegs agrees", "checks of the table's pegs agree"
         said.append(f"{count(checks, *agree)} with the log.")
-    elif header.origin == "table" and result.events and not header.score_sheet:
+    elif header.origin == "table" and result.events and not header.score_sheet and not pegs:
         said.append('It has no "check" lines, so nothing confirms that the table had these totals.')
     if warnings:
         other = "other " if failed else ""
         said.append(f"The log has {count(warnings, f'{other}warning')}.")
+    if result.hints:
+        said.append(f"It has {count(len(result.hints), 'hint')}, which may bear on the result.")
     if header.score_sheet:
-        said.append("It is a score sheet: it has the totals, but not the moves behind them.")
+        totals = "only the final totals" if result.gaps else "the totals"
+        said.append(f"It is a score sheet: it has {totals}, and not the moves behind them.")
     elif header.position:
         said.append(f"It begins from a position in turn {header.position.turn}.")
-    if result.problems:
+    if result.problems or result.unsure:
         return Notice("warning", " ".join(said))
-    vouched = checks or header.origin == "simulated"
+    vouched = (checks or header.origin == "simulated") and not pegs and not result.hints
     return Notice("success" if vouched else "info", " ".join(said))
+
+
+def _gaps_and_corrections(result: Replay) -> Iterator[str]:
+    """Say what the log missed, and whether the table's own totals make up for it."""
+    if result.header.score_sheet:
+        return
+    gaps = sum(isinstance(result.events[seq - 1], Gap) for seq in result.gaps)
+    if gaps:
+        yield f"The log has {count(gaps, 'gap')}: play was missed in {_turns(result.missed_turns)}."
+    if unknown := len(result.gaps) - gaps:
+        yield f"An amount is unknown on {count(unknown, 'line')}."
+    if result.unsure:
+        yield (
+            f"The totals of {join(result.unsure)} were not restated afterwards, so the standings"
+            ' may be wrong. A "has" line with the prestige and VP on the pegs would settle them.'
+        )
+    elif not all(moment.is_known() for moment in by_event(result)):
+        yield "The standings rest on the table's totals, which the log gives afterwards."
+    if result.gaps:
+        yield "The story, the charts and the counts leave out what was not recorded."
+    if any(row.reason == "has" for row in result.ledger):
+        yield 'What restated totals add or take away is shown as "not recorded".'
+
+
+def _turns(turns: set[int]) -> str:
+    """Return "the opening and turns 3 to 5"."""
+    starts = sorted(turn for turn in turns if turn and (turn == 1 or turn - 1 not in turns))
+    ends = sorted(turn for turn in turns if turn and turn + 1 not in turns)
+    spans = [
+        f"turn {start}" if start == end else f"turns {start} to {end}"
+        for start, end in zip(starts, ends, strict=True)
+    ]
+    return join(["the opening", *spans] if 0 in turns else spans)
 
 
 def _checks(result: Replay) -> int:
