@@ -51,10 +51,15 @@ def sources(result: Replay, track: Track) -> list[Source]:
 
 
 def between(result: Replay, track: Track) -> Counter[tuple[str, str]]:
-    """Return the points booked in exchanges, by (the other player, the one who gained them)."""
+    """Return the points booked in exchanges, by (the other player, the one who gained them).
+
+    VP count only for an item's recipient: what a rule set's own clause pays a giver was no gift.
+    """
+    recipients = {gift.seq: gift.recipient for gift in result.gifts}
     gained: Counter[tuple[str, str]] = Counter()
     for row in result.ledger:
-        if row.track == track and row.counterparty is not None:
+        is_earned = track != "vp" or recipients.get(row.seq) == row.player
+        if row.track == track and row.counterparty is not None and is_earned:
             gained[row.counterparty, row.player] += row.amount
     return gained
 

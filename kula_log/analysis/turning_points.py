@@ -119,23 +119,21 @@ def _came_ahead(
     index = bisect_right(moments, until, key=_SEQ) - 1
     while index > 0 and moments[index - 1].is_known() and is_ahead(moments[index - 1]):
         index -= 1
-    if index == 0 or not _is_known_move(result, moments[index - 1], moments[index]):
-        return None
-    return TurningPoint(kind, result.names[seat], moments[index - 1], moments[index])
-
-
-def _is_known_move(result: Replay, before: Moment, after: Moment) -> bool:
-    return is_move(result, after) and before.is_known() and after.is_known()
+    before, after = moments[max(index - 1, 0)], moments[index]
+    if is_move(result, after) and before.is_known() and after.is_known():
+        return TurningPoint(kind, result.names[seat], before, after)
+    return None
 
 
 def _leap(result: Replay, moments: Sequence[Moment]) -> Iterator[TurningPoint]:
     if result.header.score_sheet:  # its lines are whole turns, not moves
         return
     leaps = (
-        (now.score - then.score, name, before, after)
+        (after.places[seat].score - before.places[seat].score, name, before, after)
         for before, after in pairwise(moments)
-        if _is_known_move(result, before, after)
-        for name, then, now in zip(result.names, before.places, after.places, strict=True)
+        if is_move(result, after)
+        for seat, name in enumerate(result.names)
+        if before.is_known("score", seat) and after.is_known("score", seat)
     )
     best = max(leaps, key=lambda leap: leap[0], default=None)
     if best and best[0] > 0:

@@ -44,6 +44,16 @@ def test_the_story_is_told_and_links_into_the_replay(samples_dashboard, visit):
     expect(page).to_have_url(re.compile(r"/\?game=\w+&file=[^&]+&event=15$"))
 
 
+def test_a_log_with_a_hole_reads_on_a_tablet(samples_dashboard, visit):
+    page = visit(
+        samples_dashboard, address(samples_folder() / "missed-turns.kula"), size=(768, 1024)
+    )
+    expect(page.get_by_text("play was missed in turns 2 to 3")).to_be_visible()
+    link = page.get_by_role("link", name="Turn 5, event 29")
+    is_cut = "a => [...a.querySelectorAll('*')].some(e => e.scrollWidth > e.clientWidth + 1)"
+    assert not link.evaluate(is_cut)
+
+
 def test_odd_names_stay_text_and_thin_logs_say_what_there_is(dashboard, visit):
     running = dashboard(LOGS)
     page = visit(running, address(LOGS / "odd-names.jsonl"))

@@ -59,8 +59,11 @@ def check_turning_points(result):
         before, after = Table(result, event.seq - 1), Table(result, event.seq)
         text = f"{event.title} {event.text}"
         assert not isinstance(result.events[event.seq - 1], Gap | Has)
-        if re.search("lead|level|ahead|leap", event.title):
+        if re.search("lead|level|ahead", event.title):
             assert before.unsure == after.unsure == []
+        for (who,) in claims(result, "NAME makes the largest", text):
+            assert after.score(who) > before.score(who)
+            assert who not in before.unsure + after.unsure
         for who, passed in claims(result, "NAME takes the lead(?: back)? from NAMES", text):
             assert (join(before.leaders), after.leaders) == (passed, [who])
         for who, others in claims(result, "NAME draws level with NAMES", text):

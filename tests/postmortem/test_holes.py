@@ -47,6 +47,11 @@ def test_a_lead_that_is_taken_after_the_gap_is_told(play):
     assert race(result).lock_in_turn == 5
 
 
+def test_one_players_unknown_amount_does_not_hide_anothers_leap(play):
+    result = play(HEADER + "adjust Ana +2 vp\nadjust Ana +? vp\nadjust Ben +9 vp, Ana +20 vp")
+    assert [(p.seq, p.kind, p.player) for p in turning_points(result)] == [(3, "leap", "Ben")]
+
+
 def test_missed_turns_have_no_standings(play):
     assert column(play(RESTATED), "standings", "vp") == [5, 0, None, None, None, None, 11, 40]
 

@@ -80,6 +80,17 @@ def test_an_unfinished_game_names_no_winner_but_says_who_fed_whom(play):
     )
 
 
+def test_a_rule_sets_own_clauses_are_not_taken_for_gifts(play):
+    result = play(
+        f"{HEADER}clause tax: on gift, to recipient, vp -5\nclause tip: on gift, to giver, vp 9\n"
+        "Ben explores Fiji > Tonga\nAna delivers to Tonga\nAna gives Ben bought small fish\nend"
+    )
+    answers = story.answers(result)
+    assert "Ana gained 9 VP from tip." in answers["Why"]
+    assert answers["Who fed whom"] == "Nobody gained VP from the gifts."
+    assert "exchange" in [section.anchor for section in sections(result, "")]
+
+
 def test_a_failed_check_comes_before_the_story(play):
     failed, trust = notices(play("adjust Ana +2 vp\ncheck Ana 3 vp\ncheck Ben 0 vp"))
     assert failed[0] == "warning"

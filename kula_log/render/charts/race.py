@@ -165,7 +165,7 @@ def _holes(result: Replay, basis: Basis, x: Spec, dark: bool) -> list[Spec]:
     # The words run down the band, and are left out of one that is too narrow for them.
     words = {"type": "text", "text": "not recorded", "color": colours.muted, "angle": 90}
     room = "scale('x', datum.until) - scale('x', datum.at) > 16"
-    words |= {"align": "left", "y": 24, "dy": -8, "opacity": {"expr": f"{room} ? 1 : 0"}}
+    words |= {"y": HEIGHT / 2, "dy": -8, "opacity": {"expr": f"{room} ? 1 : 0"}}
     return [
         {"data": data, "mark": band, "encoding": {"x": x, "x2": {"field": "until"}}},
         {"data": data, "mark": words, "encoding": {"x": x}},

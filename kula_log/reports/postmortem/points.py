@@ -135,9 +135,10 @@ def _exchanges(
 ) -> Iterator[Block]:
     """Yield a Sankey and a matrix of the points that players gained through each other."""
     gained, nodes = between(result, track), _nodes(result)
-    if not gained:
+    # A rule set's own clause can take points away, and a ribbon cannot show that.
+    flows = {(nodes[other], nodes[name]): n for (other, name), n in gained.items() if n > 0}
+    if not flows:
         return
-    flows = {(nodes[other], nodes[name]): amount for (other, name), amount in gained.items()}
     lines = [
         (other, {name: gained[other, name] for name in nodes if gained[other, name]})
         for other in nodes

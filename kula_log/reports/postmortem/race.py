@@ -87,7 +87,7 @@ def _title(result: Replay, point: TurningPoint) -> str:
         case "regained":
             return f"{_takes_lead(result, point, 'takes the lead back')} in the last turn."
         case "leap":
-            return f"{point.player} makes the largest {'recorded ' if result.partial else ''}leap."
+            return f"{point.player} makes the largest {'known ' if result.partial else ''}leap."
         case "track_end":
             return f"{point.player} reaches the track's end at {result.rules.prestige_end}."
         case _:

@@ -89,11 +89,8 @@ def _where_from(result: Replay, winner: Standing) -> Iterator[str]:
     unrecorded = 0
     for source in sources(result, "vp"):
         amount = source.amounts[winner.name]
-        words = (
-            "kula received"
-            if source.in_exchange
-            else clause(result.rules, source.reason, source.why)
-        )
+        is_kula = source.in_exchange and source.reason not in result.rules.clauses
+        words = "kula received" if is_kula else clause(result.rules, source.reason, source.why)
         if source.reason == "has":
             unrecorded += amount
         elif amount > 0:
@@ -172,23 +169,23 @@ def _so_far(result: Replay) -> Iterator[str]:
 def _who_fed_whom(result: Replay) -> Iterator[str]:
     if result.header.score_sheet or not result.turns:
         return
-    has_every_gift = not result.missed_turns and not result.header.partial
+    has_every_gift = not result.missed_turns and result.turn_of(0) <= 1
     if not result.gifts:
         yield f"{'Nobody' if has_every_gift else 'Unknown'}: the log has no gifts."
         return
     if not has_every_gift:
         yield "Only the gifts that were recorded can be counted."
     fed = between(result, "vp")
-    if not fed:
-        yield "The gifts were worth no VP."
+    if max(fed.values(), default=0) <= 0:
+        yield "Nobody gained VP from the gifts."
         return
     most = max(fed.values())
     (giver, recipient), *as_large = (pair for pair, vp in fed.items() if vp == most)
     largest = "No flow was larger than" if as_large else "The largest flow was"
-    back = fed[recipient, giver]
+    back = max(fed[recipient, giver], 0)
     yield f"{largest} {most:,} VP from {giver} to {recipient}, who gave {back or 'none'} back."
     if len(winning_seats(result)) == 1 and recipient not in result.winners:
-        feeders = {name: vp for (name, to), vp in fed.items() if to in result.winners}
+        feeders = {name: vp for (name, to), vp in fed.items() if to in result.winners and vp > 0}
         if feeders:
             best = max(feeders.values())
             names = [name for name, vp in feeders.items() if vp == best]

@@ -119,7 +119,9 @@ def _trust(result: Replay, errors: int, failed: int) -> Notice:
         other = "other " if failed else ""
         said.append(f"The log has {count(warnings, f'{other}warning')}.")
     if result.hints:
-        said.append(f"It has {count(len(result.hints), 'hint')}, which may bear on the result.")
+        said.append(
+            f"The log has {count(len(result.hints), 'hint')}, which may bear on the result."
+        )
     if header.score_sheet:
         totals = "only the final totals" if result.gaps else "the totals"
         said.append(f"It is a score sheet: it has {totals}, and not the moves behind them.")
