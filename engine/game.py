@@ -76,7 +76,7 @@ class Game(Struct, frozen=True, eq=False):
     @property
     def format(self) -> int:
         """The oldest format of log that can hold this game."""
-        return 2 if self.header.rules.needs_format_2 or any(map(needs_format_2, self.events)) else 1
+        return 2 if self.header.needs_format_2 or any(map(needs_format_2, self.events)) else 1
 
     @property
     def title(self) -> str:

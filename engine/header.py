@@ -65,6 +65,13 @@ class Simulation(Value, frozen=True):
     model: Annotated[dict[Name, bool | Seed | float | Text | tuple[Seed, ...]], Short]
 
 
+class Parent(Value, frozen=True):
+    """The game that a branch leaves. The two share the events before `seq`."""
+
+    id: Name
+    seq: Positive
+
+
 class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
     """The players in seat order, the rules, and whatever else the log says of the game."""
 
@@ -84,6 +91,7 @@ class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
     position: Position | None = None
     simulation: Simulation | None = None
     board: Board | None = None
+    parent: Parent | None = None
 
     def __post_init__(self) -> None:
         # A file's number only says who can read it. `Game.format` works out the one to write.
@@ -95,6 +103,10 @@ class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
                 raise ValueError("A player's name is blank: give each player a name")
             if keys.count(key) > 1:
                 raise ValueError(f"Two players are called {quote(name)}: tell them apart")
+
+    @property
+    def needs_format_2(self) -> bool:
+        return self.rules.needs_format_2 or self.parent is not None
 
     @property
     def partial(self) -> bool:

@@ -54,6 +54,7 @@ if TYPE_CHECKING:
         Purchase as Purchase,
     )
     from engine.selfplay.world import World as World
+    from kula_log.analysis.review.result import Review as Review
     from kula_log.analysis.whatif import WhatIf as WhatIf, whatif as whatif
     from kula_log.archive import (
         Archive as Archive,
@@ -71,6 +72,8 @@ if TYPE_CHECKING:
     from kula_log.formats.rule_files import load_rules as load_rules
     from kula_log.questions.answers import Answer as Answer, ask as ask
     from kula_log.recording.recorder import LogChangedError as LogChangedError, Recorder as Recorder
+    from kula_log.simulation.branching import branch as branch
+    from kula_log.simulation.reviewing import review as review
     from kula_log.simulation.simulate import simulate as simulate
     from kula_log.simulation.sweep import sweep as sweep
     from kula_log.simulation.tournament import tournament as tournament
@@ -92,6 +95,9 @@ _HOMES = {
     "engine.selfplay.bots.default": "DefaultBot",
     "engine.selfplay.world": "World",
     "engine.selfplay.choices": "CashIn Claim Delivery Purchase",
+    "kula_log.analysis.review.result": "Review",
+    "kula_log.simulation.branching": "branch",
+    "kula_log.simulation.reviewing": "review",
     "kula_log.simulation.simulate": "simulate",
     "kula_log.simulation.sweep": "sweep",
     "kula_log.simulation.tournament": "tournament",

@@ -32,6 +32,7 @@ from engine.replay import Replay, replay
 from engine.rule_changes import change_rules, rule_values
 from engine.rules import Rules
 from engine.start import begin
+from engine.state import State
 
 
 class Moved(Struct, frozen=True):
@@ -100,7 +101,7 @@ def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
     rules = settings if isinstance(settings, Rules) else change_rules(game.header.rules, settings)
     recorded, rules = replay(game), rules.logged()
     lacking = _lacking(recorded, rules)
-    rewrite = _Rewriter(recorded, rules)
+    rewrite = Rewriter(recorded, rules, stood=True)
     kept = {
         seq: rewritten
         for seq, event in enumerate(recorded.events, 1)
@@ -132,13 +133,18 @@ def same_differences(recorded: Replay, header: Header, kept: Mapping[int, Event]
         state = begin(header)
         for index, (seq, event) in enumerate(kept.items()):
             if isinstance(event, Has):
-                player = state.players[event.player]
-                booked = {row.track: row.amount for row in recorded.rows_of(seq)}
-                stated = (track for track in TRACKS if getattr(event, track) is not None)
-                totals = {str(t): getattr(player, t) + booked.get(t, 0) for t in stated}
-                events[index] = structs.replace(event, **totals)
+                events[index] = same_difference(recorded, seq, event, state)
             apply(state, events[index])
     return events
+
+
+def same_difference(recorded: Replay, seq: int, event: Has, state: State) -> Has:
+    """Restate a `has` so that, in this state, it books what it booked as recorded."""
+    player = state.players[event.player]
+    booked = {row.track: row.amount for row in recorded.rows_of(seq)}
+    stated = (track for track in TRACKS if getattr(event, track) is not None)
+    totals = {str(track): getattr(player, track) + booked.get(track, 0) for track in stated}
+    return structs.replace(event, **totals)
 
 
 def _lacking(recorded: Replay, rules: Rules) -> set[int]:
@@ -164,11 +170,14 @@ def _stand_in(dropped: Event) -> Event | None:
     return Adjust(changes, time=dropped.time) if changes else None
 
 
-class _Rewriter:
-    """Restates a recorded event so that it means the same choice under the new rules."""
+class Rewriter:
+    """Restates a recorded event so that it means the same choice under the new rules.
 
-    def __init__(self, recorded: Replay, rules: Rules) -> None:
-        self._recorded, self._rules = recorded, rules
+    With `stood`, every kula event is allowed whatever it breaches.
+    """
+
+    def __init__(self, recorded: Replay, rules: Rules, *, stood: bool) -> None:
+        self._recorded, self._rules, self._stood = recorded, rules, stood
         self._stale = {step.seq: step.item.stale for step in recorded.journal.journeys()}
 
     def __call__(self, seq: int, event: Event) -> Event:
@@ -180,11 +189,11 @@ class _Rewriter:
                     event,
                     source="bought" if event.source == "bought" else held,
                     paid=event.paid if price_of(old, event) == price_of(new, event) else None,
-                    stood=True,
+                    stood=self._stood or event.stood,
                 )
             case Discard():
                 held = "stale" if self._stale[seq] else "fresh"
-                return structs.replace(event, source=held, stood=True)
+                return structs.replace(event, source=held, stood=self._stood or event.stood)
             case Has() if not new.kahuna_limit:
                 return structs.replace(event, kahuna=())
             case Rot() if old.prestige_end != new.prestige_end:

@@ -50,6 +50,7 @@ HEADER_WORDS: Final = _meanings(
     resume="",
     board="",
     simulation="",
+    parent="",
     format="",
 )
 MINUS_SIGNS: Final = "-−–—‐‑‒"

@@ -45,9 +45,7 @@ def dump(game: Game) -> bytes:
 
 def dump_header(header: Header, version: int = 1) -> bytes:
     return (
-        _encoder.encode(
-            spelt_out(header) | {"format": max(version, 1 + header.rules.needs_format_2)}
-        )
+        _encoder.encode(spelt_out(header) | {"format": max(version, 1 + header.needs_format_2)})
         + b"\n"
     )
 

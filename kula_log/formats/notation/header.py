@@ -236,6 +236,12 @@ def _format(words: Words) -> dict[str, Any]:
     return {}
 
 
+def _parent(words: Words) -> dict[str, Any]:
+    game = words.phrase(words.find(frozenset({"at"})), "the parent's id")
+    words.expect({"at": "at"}, 'the word "at"')
+    return {"parent": {"id": game, "seq": words.number("an event's number", least=1)}}
+
+
 def _origin(words: Words) -> dict[str, Any]:
     origins = {word: word for word in get_args(Origin)}
     return {"origin": words.expect(origins, "an origin")}
@@ -260,6 +266,7 @@ _READERS: dict[str, Callable[[HeaderReader, Words], dict[str, Any]]] = {
     "track": lambda _, words: _switch("markets", "track_markets", words),
     "score": lambda _, words: _switch("sheet", "score_sheet", words),
     "simulation": lambda _, words: _simulation(words),
+    "parent": lambda _, words: _parent(words),
     "format": lambda _, words: _format(words),
 }
 _EXAMPLES = dict.fromkeys(_READERS, "players Ana, Ben, Cy") | {
@@ -272,5 +279,6 @@ _EXAMPLES = dict.fromkeys(_READERS, "players Ana, Ben, Cy") | {
     "start": "start 5 fish 5 shells",
     "track": "track markets",
     "score": "score sheet",
+    "parent": 'parent "friday-3" at 212',
     "format": "format 1",
 }

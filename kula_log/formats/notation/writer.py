@@ -85,7 +85,7 @@ class Writer:
             yield f"id {self._label(header.id) if self._plain_text else quoted(header.id)}"
         if not players_first:
             yield players
-        if self._version > 1 or header.rules.needs_format_2:
+        if self._version > 1 or header.needs_format_2:
             yield "format 2"
         yield from rule_lines(header.rules)
         if header.start is not None:
@@ -96,6 +96,8 @@ class Writer:
             yield "score sheet"
         if header.origin != "table":
             yield f"origin {header.origin}"
+        if header.parent:
+            yield f"parent {quoted(header.parent.id)} at {header.parent.seq}"
         for name, value in header.tags.items():
             word = quoted(name) if " " in name else _bare_or_quoted(name)
             yield f"tag {word} {self._text(value)}".strip()

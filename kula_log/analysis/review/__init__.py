@@ -1,0 +1,1 @@
+"""Judging a game: hindsight, win chances and decisions. It returns data, and no words."""

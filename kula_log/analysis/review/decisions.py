@@ -1,0 +1,145 @@
+"""Each gift, return and chance of one that was passed up, against its legal alternatives."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final, Literal
+
+import numpy as np
+from msgspec import Struct
+
+from engine.events import Event, Gift, Reciprocate
+from engine.moves import Move, legal_gifts, legal_returns
+from engine.problems import IllegalEventError
+from engine.referee import apply_all, preview
+from engine.replay import Replay
+from engine.state import State
+from kula_log.analysis.review.choices import Choice, affordable, choices
+from kula_log.analysis.review.model import Array, win_chances
+from kula_log.analysis.review.positions import Position, position
+from kula_log.formats.notation.writer import Writer
+
+Basis = Literal["standings", "played out"]
+Chances = dict[str, float]  # by name, in seat order
+
+# Smaller losses by the standings are often not there when the position is played out.
+NOISE: Final = 0.1
+# A recipient is e times as likely to choose an answer that leaves them this much better off.
+_CARE: Final = 0.02
+
+
+class Option(Struct, frozen=True):
+    """One way to decide, and everyone's chances after it. A pass has no events."""
+
+    events: tuple[Event, ...]
+    lines: tuple[str, ...]  # the events in the notation
+    chances: Chances
+
+
+class Decision(Struct, frozen=True):
+    """What `player` did at event `seq`, or passed up just before it, and what else was open."""
+
+    seq: int
+    turn: int
+    player: str
+    kind: Literal["gift", "return", "delivery"]
+    made: Option
+    alternatives: tuple[Option, ...]  # the best for the player first
+    loss: float  # the win chance that the best of them would have added, and never below 0
+    noise: float  # how large a loss could be the estimate's own error
+    basis: Basis = "standings"
+
+    @property
+    def passed(self) -> bool:
+        return not self.made.events
+
+    @property
+    def best(self) -> Option:
+        return self.alternatives[0] if self.loss > 0 else self.made
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.loss > self.noise
+
+
+def decisions(result: Replay, since: int = 1) -> tuple[Decision, ...]:
+    """Weigh every choice from event `since` on by the standings."""
+    return weigh(result, [choice for choice in choices(result) if choice.seq >= since])
+
+
+def weigh(result: Replay, open_choices: Sequence[Choice]) -> tuple[Decision, ...]:
+    """Weigh these choices of one game. The model is asked once, for all their outcomes."""
+    outcomes = [[_outcomes(each, move) for move in each.moves] for each in open_choices]
+    flat = [reached for choice in outcomes for option in choice for reached in option]
+    if not flat:
+        return ()
+    chances, done, found = win_chances(result.rules, flat), 0, []
+    writer = Writer(result.header)
+    for choice, reached in zip(open_choices, outcomes, strict=True):
+        options = []
+        for move, answers in zip(choice.moves, reached, strict=True):
+            expected = _after_answer(result, move, chances[done : done + len(answers)])
+            done += len(answers)
+            lines = tuple(map(writer.line, move))
+            options.append(Option(move, lines, dict(zip(result.names, expected, strict=True))))
+        made, *others = options
+        others.sort(key=lambda option: -option.chances[choice.player])
+        loss = max(others[0].chances[choice.player] - made.chances[choice.player], 0.0)
+        turn, kind = choice.state.turn, choice.kind
+        found.append(
+            Decision(choice.seq, turn, choice.player, kind, made, tuple(others), loss, NOISE)
+        )
+    return tuple(found)
+
+
+def _outcomes(choice: Choice, move: Move | tuple[()]) -> list[Position]:
+    """Return where the exchange ends after this move: unanswered, and then after each answer."""
+    try:
+        moved = preview(choice.state, *move)
+    except IllegalEventError:  # one of the rule set's own clauses cannot be worked out
+        moved = choice.state.copy()
+    states = [moved]
+    if move and isinstance(move[-1], Gift):
+        states += (preview(moved, *answer) for answer in _answers(moved, move[-1].to))
+    for state in states:
+        _finish_exchange(state, choice.later)
+    return [position(state, closed=True) for state in states]
+
+
+def _answers(state: State, name: str) -> Iterator[Move]:
+    """Yield the returns worth telling apart. A stale item is given before its fresh like."""
+    open_to_them = affordable(state, legal_returns(state, name), state.rules.small_price)
+    unlike = {
+        (len(move), move[-1].size, move[-1].source == "bought"): move
+        for move in sorted(open_to_them, key=lambda move: move[0].source == "stale")
+    }
+    return iter(unlike.values())
+
+
+def _finish_exchange(state: State, later: Sequence[Move]) -> None:
+    """Make the exchange's later gifts and returns, so that no gift is blamed for coming first.
+
+    A gift whose item is no longer there gives way to the plainest one that is open.
+    """
+    for move in later:
+        if not _try(state, move) and isinstance(move[-1], Gift):
+            gifts = affordable(state, legal_gifts(state, move[-1].to), 0)
+            _try(state, next(iter(gifts), ()))
+
+
+def _try(state: State, move: Move | tuple[()]) -> bool:
+    try:
+        if len(move) > 1:  # or a refused gift would leave its enhancement standing
+            preview(state, *move)
+        apply_all(state, move)
+    except IllegalEventError:
+        return False
+    return True
+
+
+def _after_answer(result: Replay, move: Move | tuple[()], chances: Array) -> list[float]:
+    """Average over the answers. The better one is for the recipient, the likelier it is."""
+    if len(chances) > 1 and move and not isinstance(move[-1], Reciprocate):
+        theirs = chances[:, result.names.index(move[-1].to)]
+        likelihood = np.exp((theirs - theirs.max()) / _CARE)
+        chances = likelihood[None] @ chances / likelihood.sum()
+    expected: list[float] = chances[0].tolist()
+    return expected

@@ -1,0 +1,207 @@
+"""Win chances from the standings.
+
+The model forecasts what each player will still gain in prestige and in VP, once for a game that
+ends in this turn and once for one that goes on. It turns each forecast into a score and its spread,
+compares the players in pairs, and mixes the two outcomes by the chance that this turn is the last.
+No forecast depends on anyone's VP, so more VP never lowers a player's chance.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Final, TypeAlias
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from engine.payouts import payout
+from engine.result import multiplier
+from engine.rules import Rules
+from engine.scoring import Terms
+from kula_log.analysis.review.positions import FIELDS, Position
+
+Array: TypeAlias = NDArray[np.float64]  # by position and then by seat, unless it says otherwise
+
+WEIGHTS_FILE: Final = "weights.json"
+_USUAL_TRACK: Final = 37  # stands in for a track that has no end
+
+
+class Forecast(Struct, frozen=True):
+    """The weight of each of `Table.features` in what a player gains, and how far off that is."""
+
+    prestige: list[float]
+    vp: list[float]
+    prestige_spread: float
+    vp_spread: float
+    score_spread: float
+
+
+class Weights(Struct, frozen=True):
+    """The fitted numbers, and the least and most of each trait in the games they were fitted to."""
+
+    usual_purse: float  # in small prices
+    turns_left: list[float]
+    end_shift: list[float]
+    end_spread: float
+    last_turn: Forecast
+    longer: Forecast
+    fitted_to: dict[str, tuple[float, float]] = {}
+
+
+@cache
+def shipped_weights() -> Weights:
+    return msgspec.json.decode((files(__package__) / WEIGHTS_FILE).read_bytes(), type=Weights)
+
+
+def win_chances(rules: Rules, positions: Sequence[Position]) -> Array:
+    """Return each seat's chance in each of these positions of one game."""
+    weights = shipped_weights()
+    chances = Table(rules, positions, weights.usual_purse).chances(weights)
+    for index, position in enumerate(positions):
+        if position.shares:
+            chances[index] = position.shares
+    return chances
+
+
+class Table:
+    """Positions that share their rules and their number of players, as arrays."""
+
+    def __init__(self, rules: Rules, positions: Sequence[Position], usual_purse: float) -> None:
+        numbers = np.array([position.numbers for position in positions], dtype=float)
+        columns = numbers.reshape(len(positions), -1, len(FIELDS)).transpose(2, 0, 1)
+        self.prestige, self.vp, purse, fresh, stale, routes, proas, kahuna = columns[:8]
+        deliveries, gifts, answers = columns[8:]
+        self.rules, self.unit = rules, _prestige_of_an_exchange(rules)
+        self.turn = np.array([[max(position.turn, 1)] for position in positions], dtype=float)
+        top = self.prestige.max(axis=1, keepdims=True)
+        self.end = rules.track_end or np.maximum(top + 2 * self.unit, _USUAL_TRACK)
+        self.to_go = np.maximum(self.end - top, 0) / self.unit
+
+        bought = np.nan_to_num(purse / max(rules.small_price, 1), nan=usual_purse)
+        # Against the table's average, so that what a log leaves out makes nobody look poor.
+        routes, proas, kahuna = (_against_average(each) for each in (routes, proas, kahuna))
+        visits = (deliveries.sum(axis=1, keepdims=True) - deliveries) / (deliveries.shape[1] - 1)
+        to_give, to_answer = 2 * deliveries + gifts, (visits * routes + answers) * rules.returns
+        # What a rival's open exchange may still bring to this player.
+        to_get = (gifts.sum(axis=1, keepdims=True) - gifts) / (gifts.shape[1] - 1)
+        means = bought + fresh + stale + deliveries
+        self.this_turn = [
+            *(deliveries, deliveries * proas, deliveries * kahuna, gifts, to_get, answers),
+            *(visits, visits * routes, visits * kahuna),
+            *(_limited(means, to_give), _limited(means, to_answer)),
+            *(_limited(fresh + stale, to_give + to_answer), _limited(bought, to_give + to_answer)),
+        ]
+        self._kept = [_limited(bought, np.float64(12)), fresh]
+        self._assets = [np.ones_like(routes), routes, proas, kahuna, self._kept[0]]
+
+    def length_features(self) -> Array:
+        """Return what foretells the number of turns after this one."""
+        to_go, turn = self.to_go, self.turn
+        return np.stack([to_go**0, to_go, np.sqrt(to_go), to_go / turn, 1 / turn], axis=-1)
+
+    def end_features(self) -> Array:
+        """Return what corrects the forecast of this turn, which was fitted to last turns alone."""
+        return np.stack([self.turn**0, 1 / self.turn, self.to_go], axis=-1)
+
+    def features(self, turns_left: Array | None) -> Array:
+        """Return what foretells each player's gains, if the game ends now or so much later."""
+        if turns_left is None:
+            return np.stack(self.this_turn, axis=-1)
+        later = [asset * turns for asset in self._assets for turns in (1, np.sqrt(turns_left))]
+        return np.stack([*self.this_turn, *self._kept, *later], axis=-1)
+
+    def turns_left(self, weights: Sequence[float]) -> Array:
+        return np.maximum(self.length_features() @ weights, 1.0)
+
+    def gains(self, forecast: Forecast, turns_left: Array | None) -> tuple[Array, Array]:
+        """Return the prestige and the VP that each player is expected to add."""
+        features = self.features(turns_left)
+        return features @ forecast.prestige * self.unit, features @ forecast.vp
+
+    def chances(self, weights: Weights) -> Array:
+        now = self.gains(weights.last_turn, None)
+        later = self.gains(weights.longer, self.turns_left(weights.turns_left))
+        ends = self.ends_now(now[0], weights.end_shift, weights.end_spread)
+        if_it_ends = self.outcome(weights.last_turn, *now)
+        return ends * if_it_ends + (1 - ends) * self.outcome(weights.longer, *later)
+
+    def ends_now(self, gain: Array, shift: Sequence[float], spread: float) -> Array:
+        """Return the chance that someone reaches the track's end in this turn."""
+        gain = gain * np.exp(np.clip(self.end_features() @ shift, -5, 5))
+        reaches = self._reaches(self.end, gain, spread * np.sqrt(gain * self.unit) + 1e-3)
+        ends: Array = 1 - (1 - reaches).prod(axis=1, keepdims=True)
+        return ends
+
+    def outcome(self, forecast: Forecast, prestige_gain: Array, vp_gain: Array) -> Array:
+        """Return each seat's chance, given what all are expected to gain."""
+        spread = forecast.prestige_spread * np.sqrt(prestige_gain * self.unit) + 1e-3
+        times, times_variance = self._multiplier(prestige_gain, spread)
+        vp = self.vp + vp_gain
+        score = times * vp
+        loose = times_variance + (forecast.score_spread * times) ** 2 * _limited(vp_gain, 40.0)
+        variance = loose * np.maximum(vp, 0) ** 2 + (forecast.vp_spread * times) ** 2 * vp_gain
+        out = self._eliminated(self.prestige + prestige_gain, spread)[:, None, :]
+        beats = out + (1 - out) * _ahead(score, variance + 1e-2)
+        odds = (1 - out[:, 0]) * _against_all(beats) + 1e-12
+        chances: Array = odds / odds.sum(axis=1, keepdims=True)
+        return chances
+
+    def _reaches(self, level: Array | int, gain: Array, spread: Array) -> Array:
+        short = level - self.prestige
+        return np.where(short <= 0, 1.0, _logistic((gain - short + 0.5) / spread))
+
+    def _multiplier(self, gain: Array, spread: Array) -> tuple[Array, Array]:
+        """Return the mean and the variance of each player's multiplier at the end."""
+        steps = sorted(set(self.rules.multiplier_steps))
+        below = multiplier(self.rules, min(steps, default=0) - 1)
+        mean, square = np.full_like(gain, below), np.full_like(gain, below**2)
+        for step in steps:
+            above, reached = multiplier(self.rules, step), self._reaches(step, gain, spread)
+            mean += reached * (above - below)
+            square += reached * (above**2 - below**2)
+            below = above
+        return mean, np.maximum(square - mean**2, 0)
+
+    def _eliminated(self, prestige: Array, spread: Array) -> Array:
+        if not self.rules.eliminate_lowest_prestige:
+            return np.zeros_like(prestige)
+        lowest = _against_all(_ahead(-prestige, spread**2))
+        out: Array = lowest / lowest.sum(axis=1, keepdims=True)
+        return out
+
+
+def _prestige_of_an_exchange(rules: Rules) -> float:
+    """Return what a plain gift and its return pay, so that forecasts scale with the points."""
+    gift = Terms("fish", "small", False, True, False, False, 0, None)
+    answer = Terms("shell", "small", False, True, False, False, 0, ("fish", "small"))
+    paid = sum(share.prestige for terms in (gift, answer) for share in payout(rules, terms))
+    return max(paid, 1) / 2
+
+
+def _against_average(values: Array) -> Array:
+    ratio: Array = (values + 1) / (values.mean(axis=1, keepdims=True) + 1)
+    return ratio
+
+
+def _limited(means: Array, room: Array | np.float64 | float) -> Array:
+    """Return a smooth minimum: about `means` while that is small, and never more than `room`."""
+    return means * room / (means + room + 1e-9)
+
+
+def _ahead(mean: Array, variance: Array) -> Array:
+    """Return, for each pair of seats, the chance that the first ends above the second."""
+    lead = mean[:, :, None] - mean[:, None, :]
+    return _logistic(lead / np.sqrt(variance[:, :, None] + variance[:, None, :]))
+
+
+def _against_all(pairs: Array) -> Array:
+    product: Array = np.where(np.eye(pairs.shape[1], dtype=bool), 1.0, pairs).prod(axis=2)
+    return product
+
+
+def _logistic(value: Array) -> Array:
+    """Close to the normal distribution's, with longer tails."""
+    chance: Array = 1 / (1 + np.exp(-1.7 * np.clip(value, -30, 30)))
+    return chance

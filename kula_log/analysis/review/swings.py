@@ -1,0 +1,52 @@
+"""Where win chances moved most."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from msgspec import Struct
+
+from engine.events import Adjust, Build, Deliver, End, Explore, Gap, Has, Rot
+from engine.replay import Replay
+from kula_log.analysis.review.choices import is_known
+from kula_log.analysis.review.decisions import NOISE
+from kula_log.analysis.review.result import Review
+
+_ENDS_A_DELIVERY: Final = Deliver | Explore | Build | Adjust | Rot | End | Gap | Has
+
+
+class Swing(Struct, frozen=True):
+    """The events from `first` to `last` added most to this player's chance: `gain`."""
+
+    first: int
+    last: int
+    turn: int
+    player: str
+    gain: float
+
+
+def swings(review: Review) -> list[Swing]:
+    """Return the deliveries, or a score sheet's turns, that moved the chances, largest first."""
+    found = []
+    for first, last in _spans(review.result):
+        before, after = review.chances[first - 1], review.chances[last]
+        gain, name = max((after[name] - before[name], name) for name in after)
+        if gain > NOISE / 2:
+            found.append(Swing(first, last, review.result.turn_of(first), name, gain))
+    return sorted(found, key=lambda swing: -swing.gain)
+
+
+def _spans(result: Replay) -> Iterator[tuple[int, int]]:
+    """Yield the first and last seq of each, unless a gap or a restated total is part of it."""
+    sheet, first = result.header.score_sheet, None
+    for seq, (event, state) in enumerate(result.steps(), 1):
+        if not is_known(result, state) or seq in result.gaps or (sheet and isinstance(event, Has)):
+            first = None
+        elif sheet:
+            if first and isinstance(event, Rot):
+                yield first, seq
+            if isinstance(event, Rot) or seq == 1:
+                first = seq + isinstance(event, Rot)
+        elif isinstance(event, _ENDS_A_DELIVERY):
+            if first:
+                yield first, seq - 1
+            first = seq if isinstance(event, Deliver) else None

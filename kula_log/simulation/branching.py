@@ -1,0 +1,119 @@
+"""Branches: logs that share a game's first events, and then go another way."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import structs
+
+from engine.events import Check, Discard, Enhance, Event, KulaEvent, Note
+from engine.game import Game
+from engine.header import Parent
+from engine.limits import MAX_TEXT
+from engine.problems import IllegalEventError, KulaError, UsageError
+from engine.referee import apply, preview
+from engine.replay import Replay, replay
+from engine.state import State
+from engine.words import quote
+from kula_log.analysis.review.hindsight import Continuation
+from kula_log.analysis.whatif import whatif
+from kula_log.formats.errors import UnreadableError
+from kula_log.formats.notation.cast import Cast
+from kula_log.formats.notation.events import parse_event
+from kula_log.formats.notation.writer import Writer
+from kula_log.formats.spelling import Spelling, islands_of
+
+
+def branch(
+    result: Replay,
+    at: int,
+    instead: str | Sequence[str | Event] = (),
+    *,
+    keep: bool = False,
+    insert: bool = False,
+    play: bool = False,
+    settings: Mapping[str, object] | None = None,
+    seed: int = 1,
+) -> Game:
+    """Return the events before `at`, then those `instead`, as events or lines of the notation.
+
+    `keep` goes on with the events after `at`, as hindsight does, and with `insert` event `at`
+    itself is kept too. `play` lets bots finish the game. An illegal line raises `KulaError`.
+    """
+    keep = keep or insert
+    if keep and play:
+        raise UsageError("Keep the rest of the log, or let bots play: not both.")
+    if not 1 <= at <= len(result.events) + 1:
+        broken = ", since the log is broken there" if result.errors else ""
+        last = len(result.events) + 1
+        raise UsageError(f"A branch of this game can begin at event 1 to {last}{broken}, not {at}.")
+    shared = _shared_events(result, at, settings or {})
+    rest = Continuation(result, shared.rules)
+    header = structs.replace(
+        shared.header,
+        id=None,
+        title=f"{result.game.title[: MAX_TEXT - 40]}, branched at event {at}",
+        origin="invented",
+        simulation=None,
+        parent=Parent(result.game.id, at),
+    )
+    new = _read(shared, [instead] if isinstance(instead, str) else instead)
+    events = shared.events.copy()
+    replaces_move = (new or keep) and not insert and rest.start_of(at) < at
+    if replaces_move and shared.state.enhanced and not (new and _is_legal(shared.state, new)):
+        # An enhancement goes with its gift, unless the new lines give the enhanced item.
+        del events[max(n for n, event in enumerate(events) if isinstance(event, Enhance))]
+
+    state = replay(Game(header, events)).state
+    for event in new:
+        try:
+            apply(state, event)
+        except IllegalEventError as error:
+            raise KulaError(f"Not written: {Writer(header).line(event)}\nerror {error}") from None
+    events += new
+    if keep:
+        events += rest.follow(state, at, without=0 if insert else at)[1].values()
+    if play:
+        raise KulaError("Bots cannot finish a branch yet.")
+    return Game(header, events)
+
+
+def _shared_events(result: Replay, at: int, settings: Mapping[str, object]) -> Replay:
+    """Return the game before event `at`. Under other rules it is rescored, as in a what-if."""
+    before = result.at(at - 1)
+    if not settings:
+        return before
+    rescored = whatif(before.game, settings).rescored
+    events: list[Event] = []
+    for event, state in rescored.steps():
+        if isinstance(event, KulaEvent | Discard):
+            plain = structs.replace(event, stood=False)
+            events.append(plain if _is_legal(state, [plain]) else event)
+        elif isinstance(event, Check):  # a note keeps the events' numbers
+            events.append(Note(f"A check of {event.player}'s totals, under the recorded rules."))
+        else:
+            events.append(event)
+    return replay(Game(rescored.header, events))
+
+
+def _read(shared: Replay, lines: Sequence[str | Event]) -> list[Event]:
+    """Read lines as if they stood next in the log, with the names that it has used."""
+    header, spelling = shared.header, Spelling(shared.header)
+    used = (island for event in spelling.events(shared.events) for island in islands_of(event))
+    cast = Cast(header.players, dict.fromkeys((*header.islands, *used)), header.colours)
+    cast.mover = shared.state.exchange.mover if shared.state.exchange else None
+    events = []
+    for line in lines:
+        try:
+            events.append(
+                spelling.event(parse_event(line, cast) if isinstance(line, str) else line)
+            )
+        except UnreadableError as error:
+            raise KulaError(f"Not written: {quote(line)}\nerror unreadable: {error}") from None
+    return events
+
+
+def _is_legal(state: State, events: Sequence[Event]) -> bool:
+    try:
+        preview(state, *events)
+    except IllegalEventError:
+        return False
+    return True
