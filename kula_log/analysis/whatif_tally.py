@@ -19,6 +19,8 @@ class Tally:
 
     def add(self, what: WhatIf) -> None:
         recorded, rescored = what.recorded, what.rescored
+        if recorded.header.parent:  # a branch would count its parent's events twice
+            return
         counts = self.counts[Group.of(recorded)]
         counts["games"] += 1
         if rescored.status != "finished":

@@ -55,11 +55,12 @@ def census(archive: "Archive", filters: Filters) -> Census:
     rows = archive.sql(
         f"""
         SELECT {GROUP_COLUMNS}, count(*) AS games, {" AND ".join(filters.soundness())} AS counts,
+            parent_id IS NOT NULL AS is_branch,
             bool_or(game_id IN (
                 SELECT game_id FROM settings WHERE setting = 'multiplier_steps' AND value = $assumed
             )) AS assumes_brackets
         FROM games {where(filters.conditions())}
-        GROUP BY {GROUP_COLUMNS}
+        GROUP BY ALL
         """,
         {"assumed": show_value(Rules().multiplier_steps)},
     ).to_dicts()
@@ -68,6 +69,8 @@ def census(archive: "Archive", filters: Filters) -> Census:
     for row in rows:
         if row["counts"]:
             groups[Group.of_row(row)] += row["games"]
+        elif row["is_branch"]:
+            left_out["branched"] = left_out.get("branched", 0) + row["games"]
         elif row["status"] in ("finished", *filters.include):
             left_out["partial"] += row["games"]
         else:

@@ -60,7 +60,8 @@ class Filters(Struct, frozen=True, kw_only=True):
     def soundness(self) -> list[str]:
         """Return what else a game must meet to count in an answer."""
         status = "status <> 'broken'" if "unfinished" in self.include else "status = 'finished'"
-        return [status] if "partial" in self.include else [status, "NOT partial"]
+        whole = [] if "partial" in self.include else ["NOT partial"]
+        return [status, *whole, "parent_id IS NULL"]
 
 
 def make_filters(

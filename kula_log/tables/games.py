@@ -44,6 +44,8 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
     Column("gaps", "INTEGER", "The number of gaps, and of events with an unknown amount."),
     Column("hints", "INTEGER", "The number of hints."),
     Column("rules_name", "VARCHAR", "The rule set's name, if it has one."),
+    Column("parent_id", "VARCHAR", "The game that this is a branch of. Questions leave those out."),
+    Column("parent_seq", "INTEGER", "The first event that a branch and its parent do not share."),
 )
 def games(result: Replay) -> Rows:
     header, source = result.header, result.game.source
@@ -73,6 +75,8 @@ def games(result: Replay) -> Rows:
         len(result.gaps),
         len(result.hints),
         header.rules.name or None,
+        header.parent and header.parent.id,
+        header.parent and header.parent.seq,
     )
 
 

@@ -48,6 +48,7 @@ def answers(result: Replay, like: LikeGames | str) -> dict[str, str]:
         return {}
     if not is_comparable(result):
         text = "Not compared: only whole, finished games are set against each other."
+        text = "Not compared, since this is a branch." if result.header.parent else text
     else:
         text = like if isinstance(like, str) else " ".join(_compared(result, like))
     return {"Against like games": text}

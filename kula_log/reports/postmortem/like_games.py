@@ -41,7 +41,7 @@ class LikeGames(Struct, frozen=True):
 
 def is_comparable(result: Replay) -> bool:
     """Whether the game's measures mean what they do in a whole, finished game."""
-    return result.status == "finished" and not result.partial
+    return result.status == "finished" and not result.partial and not result.header.parent
 
 
 def like_games(result: Replay, archive: "Archive") -> LikeGames:
@@ -59,7 +59,7 @@ def like_games(result: Replay, archive: "Archive") -> LikeGames:
     path = source.path and os.path.realpath(source.path).encode(errors="replace").decode()
     count, *found = archive.sql(
         f"SELECT count(*){figures} FROM games JOIN measures USING (game_id)"
-        f" WHERE {IN_GROUP} AND game_id <> $game_id"
+        f" WHERE {IN_GROUP} AND game_id <> $game_id AND parent_id IS NULL"
         " AND NOT coalesce(path = $path AND line = $line, false)",
         asdict(Group.of(result))
         | {"game_id": result.game.id, "path": path, "line": source.line, **own},
