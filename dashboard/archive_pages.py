@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import page_state, widgets
 from engine.words import count
+from kula_log.analysis.groups import rule_set_names
 from kula_log.questions.filters import Filters
 from kula_log.questions.game_search import Choices, choices, count_under, left_out
 from kula_log.support.escaping import printable
@@ -40,8 +41,9 @@ def opened() -> tuple["Archive", Choices]:
 
 def filter_boxes(offered: Choices, places: Sequence[DeltaGenerator]) -> Filters:
     """Put a box for each filter in one of four places."""
+    called = rule_set_names(offered.rulesets)
     return Filters(
-        rulesets=pick(places[0], "Rule set (any of)", offered.rulesets),
+        rulesets=pick(places[0], "Rule set (any of)", offered.rulesets, lambda r: called.get(r, r)),
         player_counts=pick(places[1], "Player count (any of)", offered.player_counts),
         origins=pick(places[2], "Origin (any of)", offered.origins),
         tags=pick(

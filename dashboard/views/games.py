@@ -10,6 +10,7 @@ from dashboard import archive_pages, downloads, page_state, widgets
 from engine.problems import KulaError
 from engine.replay import Status
 from engine.words import count
+from kula_log.analysis.groups import rule_set_names
 from kula_log.questions.game_search import Search, count_games, count_undated, days_of, find_games
 
 PAGE = 200
@@ -85,8 +86,9 @@ span = f"Games {offset + 1:,} to {offset + found.height:,} of {total:,}"
 listed = span if pages > 1 else count(total, "game")
 st.caption(f"{listed}, latest first. Click one to replay it.{left_out}")
 downloads.name_after(*search.terms())
+called = rule_set_names([*offered.rulesets, *found["ruleset"]])
 widgets.table(
-    found,
+    found.with_columns(found["ruleset"].replace(called)),
     "games",
     pick=True,
     csv=lambda: downloads.as_csv(find_games(archive, search)),

@@ -1,5 +1,6 @@
 """The designer's questions, as charts with intervals."""
 
+import polars as pl
 import streamlit as st
 from msgspec.structs import replace
 
@@ -8,12 +9,12 @@ from dashboard.page_state import dark, request_sql
 from dashboard.pages import page
 from engine.words import count
 from kula_log.questions.answers import answer
-from kula_log.questions.filters import INCLUDABLE
+from kula_log.questions.filters import BY_RULES, INCLUDABLE
 from kula_log.questions.group_names import group_names
 from kula_log.questions.question_files import questions
 from kula_log.render.wording import ASSUMED_BRACKETS
 from kula_log.reports.answers.chart import GROUP_COLOURS, answer_chart, chart_note, key_chart
-from kula_log.reports.answers.words import cautions, left_out
+from kula_log.reports.answers.words import cautions, left_out, nothing_compared, pooled
 from kula_log.support.escaping import printable
 
 ACROSS = 3
@@ -23,7 +24,8 @@ by_name = {question.name: question for question in questions()}
 st.header("Questions", anchor=False)
 if "question" not in st.session_state and st.query_params.get("question") in by_name:
     st.session_state.question = st.query_params["question"]
-name = st.selectbox(
+asking, comparing = st.columns([10, 3], vertical_alignment="bottom")
+name = asking.selectbox(
     "Question",
     by_name,
     format_func=lambda name: f"{by_name[name].number or '+'}. {by_name[name].title}",
@@ -32,9 +34,19 @@ name = st.selectbox(
     persist_state="session",
 )
 st.query_params["question"] = name
+tags = {f"tag:{tag.lower()}": f"Tag: {tag}" for tag, _ in offered.tags}
+ways = {"": "Nothing", BY_RULES: "Rule set", **tags}
+by = comparing.selectbox(
+    "Compare by",
+    ways,
+    format_func=lambda way: printable(ways[way]),
+    key="compare-by",
+    persist_state="session",
+)
 question, places = by_name[name], st.columns([3, 2, 2, 3, 3])
 filters = replace(
     archive_pages.filter_boxes(offered, places),
+    by=by,
     include=tuple(
         places[4].multiselect(
             "Also count",
@@ -66,6 +78,10 @@ if len(census.groups) > 1:
 
 for opening in shown.openings():
     widgets.text(opening)
+for comparison in shown.comparisons:
+    widgets.notice(comparison.sentence)
+for remark in filter(None, (nothing_compared(whole), pooled(census, '"Compare by"'))):
+    widgets.notice(remark, "warning")
 counted = count(sum(census.groups.values()), "game")
 if len(census.groups) > 1:
     counted += f", in {len(census.groups):,} groups that are never pooled"
@@ -98,6 +114,23 @@ if whole.sections:
     frame = frame.select(*ahead, *(column for column in frame.columns if column not in ahead))
     with st.expander("The figures"):
         widgets.table(frame, name)
+differences = [
+    (comparison.title, each.name, *each.cells(), each.verdict)
+    for comparison in whole.comparisons
+    for each in comparison.differences
+]
+if differences:
+    headings = [
+        "groups",
+        "figure",
+        "before",
+        "after",
+        "difference",
+        "95% interval",
+        "more than luck",
+    ]
+    with st.expander("The differences", expanded=True):
+        widgets.table(pl.DataFrame(differences, headings, orient="row"), f"{name}-differences")
 with st.expander("The query"):
     if st.button("Open it in the SQL console", icon=":material/database:"):
         request_sql(whole.sql)

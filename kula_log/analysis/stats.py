@@ -4,7 +4,7 @@ SciPy is imported where it is used, and only `scipy.special`, since `scipy.stats
 """
 
 from collections.abc import Sequence
-from math import ceil, floor, inf, sqrt
+from math import ceil, comb, floor, hypot, inf, sqrt
 from statistics import NormalDist, fmean, stdev
 from typing import Final
 
@@ -113,6 +113,47 @@ def paired_p(differences: Sequence[float]) -> float:
     return max(by_student, _by_coin_flips(changed))
 
 
+def share_difference(before: Estimate, after: Estimate) -> tuple[Estimate, float]:
+    """Return how far a `share` moved between two samples, and the two-sided chance of that.
+
+    The interval is Newcombe's, from the two of Wilson. The test is chi-squared, as Yates amends it.
+    """
+    old, new, n = before.value or 0, after.value or 0, before.n + after.n
+    change, scale = new - old, 1 / before.n + 1 / after.n
+    low = change - hypot(new - (after.low or 0), (before.high or 0) - old)
+    high = change + hypot((after.high or 0) - new, old - (before.low or 0))
+    rate, beyond = (old * before.n + new * after.n) / n, abs(change) - scale / 2
+    z = beyond / sqrt(rate * (1 - rate) * scale) if beyond > 0 else 0
+    chance = max(2 * NormalDist().cdf(-z), _by_shuffling(before.n, after.n))
+    return Estimate(change, low, high, n), chance
+
+
+def mean_difference(
+    before: Estimate, after: Estimate, deviations: tuple[float | None, float | None]
+) -> tuple[Estimate, float]:
+    """Return how far a mean moved between two samples, and the two-sided chance of that.
+
+    This is Welch's method. A few games often agree by luck, which would make it too sure, so the
+    error is never taken to be less than that of both samples' spread pooled.
+    """
+    old, new, n = before.value or 0, after.value or 0, before.n + after.n
+    change, size, (first, second) = new - old, max(abs(old), abs(new)), deviations
+    least = _by_shuffling(before.n, after.n)
+    if first is None or second is None:
+        return Estimate(change, None, None, n), 1.0
+    if not _varies(size, max(first, second)):
+        return Estimate(change, None, None, n), least if _varies(size, abs(change)) else 1.0
+    from scipy.special import stdtr, stdtrit
+
+    one, other = first**2 / before.n, second**2 / after.n
+    freedom = (one + other) ** 2 / (one**2 / (before.n - 1) + other**2 / (after.n - 1))
+    pooled = (first**2 * (before.n - 1) + second**2 * (after.n - 1)) / (n - 2)
+    error = sqrt(max(one + other, pooled * (1 / before.n + 1 / after.n)))
+    half = float(stdtrit(freedom, 1 - RISK / 2)) * error
+    chance = max(2 * float(stdtr(freedom, -abs(change) / error)), least)
+    return Estimate(change, change - half, change + half, n), chance
+
+
 def beyond_noise(chances: Sequence[float]) -> list[bool]:
     """Say which results stand, by Holm's method, so that `RISK` covers all of them at once."""
     stands = [False] * len(chances)
@@ -140,3 +181,9 @@ def _varies(average: float, deviation: float) -> bool:
 def _by_coin_flips(n: int) -> float:
     """Return the chance that `n` results all fall on one side. No test may claim a smaller one."""
     return 0.5 ** min(n - 1, 1000)
+
+
+def _by_shuffling(one: int, other: int) -> float:
+    """Return the chance that two samples of these sizes do not overlap: the least for any test."""
+    one, other = min(one, 100), min(other, 100)
+    return 2 / comb(one + other, one)

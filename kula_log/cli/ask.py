@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Final
 import typer
 
 from engine.problems import UsageError
-from kula_log.cli.options import ArchiveFile, AsJson, rule_sets
+from kula_log.cli.options import ArchiveFile, AsJson, GroupBy, rule_sets
 from kula_log.cli.source import opened
 from kula_log.cli.terminal import complain, say, say_json
 
@@ -18,6 +18,7 @@ EXAMPLES = (
     "kula ask",
     "kula ask seats --players 4 --origin table",
     'kula ask 5 playtests --rules "advanced, prestige_end 39" --tag group=club',
+    "kula ask length --by rules",
     "kula ask runaway --show-sql",
 )
 _WIDEST: Final = 100
@@ -67,8 +68,9 @@ def command(
         list[str] | None,
         typer.Option(
             "--rules",
-            metavar="RULES|FILE",
-            help='Only this rule set, such as "advanced, prestige_end 39". Repeat to allow more.',
+            metavar="NAME|RULES|FILE",
+            help='Only this rule set: its name, its file, or as in "advanced, prestige_end 39".'
+            " Repeat to allow more.",
             autocompletion=rule_sets,
         ),
     ] = None,
@@ -96,6 +98,7 @@ def command(
             autocompletion=_includable,
         ),
     ] = None,
+    by: GroupBy = None,
     show_sql: Annotated[
         bool, typer.Option("--show-sql", help="Print the query, and do not run it.")
     ] = False,
@@ -110,7 +113,7 @@ def command(
     if as_json and form is Format.csv:
         raise UsageError("Give --json or --format csv, not both.")
     form = Format.json if as_json else form
-    filters = make_filters(rules or (), players or (), origin or (), tag or (), include or ())
+    filters = make_filters(rules or (), players or (), origin or (), tag or (), include or (), by)
     if name is None:
         if show_sql:
             raise UsageError("--show-sql needs a question, as in: kula ask seats --show-sql")
@@ -153,13 +156,14 @@ def _list(form: Format) -> None:
 def _show(answer: "Answer", form: Format) -> None:
     from kula_log.archive.exports import csv_text
     from kula_log.reports.answers.terminal import answer_lines
-    from kula_log.reports.answers.words import answer_summary, left_out
+    from kula_log.reports.answers.words import answer_summary, left_out, pooled
 
     if form is Format.json:
         say_json(answer_summary(answer))
     elif form is Format.csv:
         print(*csv_text([answer.frame()]), end="")
-        if remark := left_out(answer.census):
+        compared = (each.sentence for each in answer.comparisons)
+        for remark in filter(None, (left_out(answer.census), pooled(answer.census), *compared)):
             complain(remark)
     else:
         _say(answer_lines(answer, _width()))

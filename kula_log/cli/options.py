@@ -51,6 +51,14 @@ RuleSet = Annotated[
         autocompletion=rule_sets,
     ),
 ]
+GroupBy = Annotated[
+    str | None,
+    typer.Option(
+        "--by",
+        metavar="rules|TAG",
+        help="Compare each rule set, or each value of a tag, with the next by date.",
+    ),
+]
 Settings = Annotated[
     list[str] | None,
     typer.Option(

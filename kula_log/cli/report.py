@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from engine.problems import KulaError
-from kula_log.cli.options import DEFAULT_ARCHIVE, Force, Jobs, WhichGame
+from kula_log.cli.options import DEFAULT_ARCHIVE, Force, GroupBy, Jobs, WhichGame
 from kula_log.cli.terminal import complain, progress, show_hints
 from kula_log.support.atomic_write import replacing
 
@@ -12,6 +12,7 @@ EXAMPLES = (
     "kula report friday.kula -o friday.html",
     "kula report friday.kula -o friday.html --archive kula.duckdb --notes",
     "kula report playtests/ -o balance.html",
+    "kula report playtests/ -o season.html --by revision --notes",
 )
 
 
@@ -34,6 +35,7 @@ def command(
         ),
     ] = None,
     notes: Annotated[bool, typer.Option("--notes", help="Include the scribe's notes.")] = False,
+    by: GroupBy = None,
     force: Force = False,
     jobs: Jobs = None,
 ) -> None:
@@ -48,6 +50,7 @@ def command(
             archive=archive,
             usual_archive=DEFAULT_ARCHIVE,
             notes=notes,
+            by=by,
             jobs=jobs,
             progress=advance,
         )

@@ -8,9 +8,10 @@ from msgspec import Struct, structs
 
 from engine.problems import KulaError
 from engine.words import quote
-from kula_log.analysis.groups import Group
+from kula_log.analysis.groups import Group, name_and_settings
 from kula_log.analysis.stats import ANY, FRACTION, NOT_NEGATIVE, Estimate, mean_of_moments, share
 from kula_log.questions.census import Census, census
+from kula_log.questions.comparisons import Comparison, comparisons
 from kula_log.questions.filters import Filters, make_filters
 from kula_log.questions.group_names import group_names
 from kula_log.questions.query import question_sql
@@ -33,6 +34,7 @@ class Answer(Struct, frozen=True):
     sections: list[Section]
     sql: str
     sentences: dict[Group, str]  # each group's answer in words, with how far to trust it
+    comparisons: list[Comparison] = []  # of each group with the next, if `by` was given
 
     @property
     def sentence(self) -> str:
@@ -62,17 +64,17 @@ class Answer(Struct, frozen=True):
                 for line in section.lines
                 if (kept := {g: each for g, each in line.estimates.items() if g in groups})
             ]
-            sections += [Section(section.part, lines)] if lines else []
+            sections += [structs.replace(section, lines=lines)] if lines else []
         said = {group: text for group, text in self.sentences.items() if group in groups}
-        return Answer(
-            self.question, self.filters, self.census.only(groups), sections, self.sql, said
-        )
+        compared = [c for c in self.comparisons if c.before in groups and c.after in groups]
+        counted = self.census.only(groups)
+        return Answer(self.question, self.filters, counted, sections, self.sql, said, compared)
 
     def rows(self) -> list[dict[str, Any]]:
         """Return a row for each figure of each group, with its 95% interval and its games."""
         return [
             {
-                **structs.asdict(group),
+                **group.columns(),
                 "part": section.part.title,
                 "label": line.label,
                 "turn": line.turn,
@@ -82,6 +84,7 @@ class Answer(Struct, frozen=True):
                 "high": estimate.high,
                 "games": estimate.n,
                 "even_chance": section.even_chance(group),
+                **name_and_tag(group),
             }
             for section in self.sections
             for line in section.lines
@@ -94,7 +97,9 @@ class Answer(Struct, frozen=True):
         import polars as pl
 
         schema = {
-            **{field.name: field.type for field in structs.fields(Group)},
+            **{
+                field.name: field.type for field in structs.fields(Group) if "tag" not in field.name
+            },
             "part": str,
             "label": str,
             "turn": int,
@@ -104,6 +109,8 @@ class Answer(Struct, frozen=True):
             "high": float,
             "games": int,
             "even_chance": float,
+            "rules_name": str,
+            "tag_value": str,
         }
         return pl.DataFrame(self.rows(), schema=schema)
 
@@ -117,12 +124,14 @@ def ask(
     origin: str | Iterable[str] = (),
     tags: str | Iterable[str] | Mapping[str, str | None] = (),
     include: str | Iterable[str] = (),
+    by: str | None = None,
 ) -> Answer:
     """Answer a question, given by name, number or file, for each group of like games.
 
     Broken games never count. "unfinished" and "partial" ones count if they are in `include`.
+    `by` compares each rule set with the next if it is "rules", or else each value of that tag.
     """
-    filters = make_filters(rules, players, origin, tags, include)
+    filters = make_filters(rules, players, origin, tags, include, by)
     return answer(archive, find_question(question), filters)
 
 
@@ -142,7 +151,14 @@ def answer(
     sections = sections_of(question, rows)
     # Verdicts allow for every group, so that they do not change with the groups that are shown.
     said = sentences(question, sections, counted)
-    return Answer(question, filters, counted, sections, sql, said).only(counted.groups)
+    compared = comparisons(question, sections, counted) if filters.by else []
+    return Answer(question, filters, counted, sections, sql, said, compared).only(counted.groups)
+
+
+def name_and_tag(group: Group) -> dict[str, str | None]:
+    """Return what a group has besides its `columns`."""
+    name, _ = name_and_settings(group.ruleset)
+    return {"rules_name": name or None, "tag_value": group.tag_value or None}
 
 
 def sections_of(question: Question, rows: Iterable[Mapping[str, Any]]) -> list[Section]:
@@ -152,16 +168,17 @@ def sections_of(question: Question, rows: Iterable[Mapping[str, Any]]) -> list[S
     sections = []
     for part in question.parts:
         lines: dict[str, Line] = {}
+        absent_is_zero = False
         for row in rows:
             if row["part"] == part.title:
                 label = row["label"] if row["turn"] is None else f"Turn {row['turn']}"
                 line = lines.setdefault(label, Line(label or part.title, row["turn"], {}))
-                group = Group.of_row(row)
+                group, absent_is_zero = Group.of_row(row), row["is_among"]
                 line.estimates[group] = _estimate(part, row)
                 if not _is_yes_or_no(part, row):
                     line.deviations[group] = row["deviation"]
         if lines:
-            sections.append(Section(part, list(lines.values())))
+            sections.append(Section(part, list(lines.values()), absent_is_zero))
     return sections
 
 

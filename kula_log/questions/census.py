@@ -1,18 +1,25 @@
 """Sorting an archive's games into groups of like ones, and counting those left out."""
 
+import datetime
+import re
 from collections import Counter
 from collections.abc import Container
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct, structs
 
+from engine.problems import KulaError, UsageError
 from engine.rules import Rules
 from engine.settings import show_value
-from kula_log.analysis.groups import GROUP_COLUMNS, Group
-from kula_log.questions.filters import ORIGINS, Filters, where
+from engine.words import quote, suggest
+from kula_log.analysis.groups import GROUP_COLUMNS, Group, name_and_settings
+from kula_log.formats.rule_files import load_rules
+from kula_log.questions.filters import BY_RULES, ORIGINS, Filters, where
 
 if TYPE_CHECKING:
     from kula_log.archive import Archive
+
+_REVISION: Final = re.compile("rev|ver|rule|draft|variant", re.IGNORECASE)
 
 
 class Census(Struct, frozen=True):
@@ -21,6 +28,8 @@ class Census(Struct, frozen=True):
     groups: dict[Group, int]
     left_out: dict[str, int]
     with_assumed_brackets: frozenset[Group] = frozenset()
+    dates: dict[Group, tuple[datetime.date, datetime.date]] = {}  # the first and last, if any
+    pooled_tags: tuple[str, ...] = ()  # in which one group's games differ; a revision's first
 
     @property
     def assumes_brackets(self) -> bool:
@@ -40,6 +49,17 @@ class Census(Struct, frozen=True):
 
         return sorted(self.groups, key=rank)
 
+    def by_date(self) -> list[Group]:
+        """Return the groups by their first games. Those with no date come last, by name."""
+        never = datetime.date.max, datetime.date.max
+
+        def order(group: Group) -> tuple[object, ...]:
+            name = f"{group.tag_value} {group.ruleset}".lower()
+            padded = re.sub("[0-9]+", lambda number: number[0].zfill(20), name)  # v9, then v10
+            return self.dates.get(group, never), padded
+
+        return sorted(self.groups, key=order)
+
     def foremost(self, most: int) -> "Census":
         """Keep at most so many groups, by their ranking.
 
@@ -52,18 +72,28 @@ class Census(Struct, frozen=True):
 
 def census(archive: "Archive", filters: Filters) -> Census:
     """Count the games. Groups come in reading order: table games first, then by rule set."""
+    columns, sound = filters.group_columns(), " AND ".join(filters.soundness())
     rows = archive.sql(
         f"""
-        SELECT {GROUP_COLUMNS}, count(*) AS games, {" AND ".join(filters.soundness())} AS counts,
-            parent_id IS NOT NULL AS is_branch,
-            bool_or(game_id IN (
-                SELECT game_id FROM settings WHERE setting = 'multiplier_steps' AND value = $assumed
-            )) AS assumes_brackets
-        FROM games {where(filters.conditions())}
-        GROUP BY ALL
-        """,
-        {"assumed": show_value(Rules().multiplier_steps)},
+        WITH found AS MATERIALIZED (
+            SELECT game_id, date, {columns}, {sound} AS counts, parent_id IS NOT NULL AS is_branch
+            FROM {filters.games()} {where(filters.conditions())}
+        ),
+        counted AS (
+            SELECT {columns}, counts, is_branch, count(*) AS games, min(game_id) AS game_id,
+                min(date) AS first, max(date) AS last
+            FROM found GROUP BY ALL
+        ),
+        pooled AS (
+            SELECT min(tags.tag) AS name FROM found JOIN tags USING (game_id) WHERE counts
+            GROUP BY {GROUP_COLUMNS}, lower(tags.tag)
+            HAVING min(lower(value)) < max(lower(value))
+        )
+        SELECT counted.*, value AS steps, (SELECT list(DISTINCT name) FROM pooled) AS pooled
+        FROM counted LEFT JOIN (FROM settings WHERE setting = 'multiplier_steps') USING (game_id)
+        """
     ).to_dicts()
+    _require_known(archive, filters, [Group.of_row(row) for row in rows])
     groups: Counter[Group] = Counter()
     left_out = dict.fromkeys(("broken", "unfinished", "partial"), 0)
     for row in rows:
@@ -75,13 +105,37 @@ def census(archive: "Archive", filters: Filters) -> Census:
             left_out["partial"] += row["games"]
         else:
             left_out[row["status"]] += row["games"]
+    assumed = show_value(Rules().multiplier_steps)
+    pooled = sorted(rows[0]["pooled"] or ()) if rows and not filters.by_tag else []
     return Census(
         {group: groups[group] for group in sorted(groups, key=_reading_order)},
         left_out,
-        frozenset(Group.of_row(row) for row in rows if row["assumes_brackets"]),
+        frozenset(Group.of_row(row) for row in rows if row["steps"] == assumed),
+        {Group.of_row(row): (row["first"], row["last"]) for row in rows if row["first"]},
+        tuple(sorted(pooled, key=lambda tag: not _REVISION.match(tag))),
     )
+
+
+def _require_known(archive: "Archive", filters: Filters, found: list[Group]) -> None:
+    """Refuse a rule set's name or a tag that no game has, since it is likely to be misspelt."""
+    if filters.rules_names:
+        labels = archive.sql("SELECT DISTINCT ruleset FROM games ORDER BY 1")["ruleset"]
+        names = {name.lower(): name for name, _ in map(name_and_settings, labels) if name}
+        for name in (each for each in filters.rules_names if each.lower() not in names):
+            try:
+                load_rules(name)  # which says what is wrong with it as a preset, file or label
+            except KulaError as error:
+                nearest = (
+                    f" Nor is it the name of these games' rules. {suggest(name, names.values())}"
+                )
+                raise UsageError(f"{error}{nearest if names else ''}") from None
+    if (tag := filters.by_tag) and not any(group.tag_value for group in found):
+        tags = archive.sql("SELECT DISTINCT lower(tag) FROM tags ORDER BY 1").to_series()
+        if tag.lower() not in tags.to_list():
+            advice = suggest(tag, [BY_RULES, *tags])
+            raise UsageError(f"No game has a tag {quote(tag)} to group by. {advice}")
 
 
 def _reading_order(group: Group) -> tuple[object, ...]:
     kind = ORIGINS.index(group.origin), group.partial, group.status
-    return *kind, group.ruleset, group.model, group.player_count, group.bots
+    return *kind, group.ruleset, group.model, group.player_count, group.bots, group.tag_value

@@ -6,8 +6,10 @@ from typing import Final, TypeVar, get_args
 from msgspec import Struct
 
 from engine.header import Origin
-from engine.problems import UsageError
+from engine.problems import KulaError, UsageError
+from engine.rules import PRESETS
 from engine.words import quote, suggest
+from kula_log.analysis.groups import GROUP_COLUMNS
 from kula_log.archive.sql_literals import expression
 from kula_log.formats.rule_files import load_rules
 
@@ -15,13 +17,25 @@ T = TypeVar("T", str, int)
 
 ORIGINS: Final[tuple[str, ...]] = get_args(Origin)
 INCLUDABLE: Final = ("unfinished", "partial")
+BY_RULES: Final = "rules"
+_FOR_RULES: Final = (BY_RULES, "ruleset", "rule set", "rule-set", "name", "rules_name")
+
+# A value has one spelling for all its games, and a tag with no text has the value "yes".
+_TAGGED: Final = """(
+        SELECT games.*, {tag} AS tag, coalesce(spelt, '') AS tag_value
+        FROM games LEFT JOIN (
+            SELECT game_id, coalesce(nullif(min(value), ''), 'yes') AS typed,
+                min(typed) OVER (PARTITION BY lower(typed)) AS spelt
+            FROM tags WHERE lower(tag) = lower({tag}) GROUP BY game_id
+        ) USING (game_id)
+    )"""
 
 
 class Filters(Struct, frozen=True, kw_only=True):
     """A game must have one of each field's values, and every tag. An empty field allows any.
 
     A tag whose value is None may have any value. `include` admits games that are left out of
-    answers by default.
+    answers by default. `by` asks to compare rule sets, or the values of a tag.
     """
 
     rulesets: tuple[str, ...] = ()
@@ -29,6 +43,8 @@ class Filters(Struct, frozen=True, kw_only=True):
     origins: tuple[str, ...] = ()
     tags: tuple[tuple[str, str | None], ...] = ()
     include: tuple[str, ...] = ()
+    rules_names: tuple[str, ...] = ()  # allowed beside the `rulesets`, which are labels
+    by: str = ""
 
     def __post_init__(self) -> None:
         for origin in self.origins:
@@ -38,18 +54,28 @@ class Filters(Struct, frozen=True, kw_only=True):
             if kind not in INCLUDABLE:
                 raise UsageError(f"Cannot include {quote(kind)}. {suggest(kind, INCLUDABLE)}")
 
+    @property
+    def by_tag(self) -> str:
+        """The tag that splits the games, if one does."""
+        return "" if self.by.lower() in _FOR_RULES else self.by.removeprefix("tag:")
+
+    def games(self) -> str:
+        """Return the table of games, with all the `group_columns`."""
+        return _TAGGED.format(tag=expression(self.by_tag)) if self.by_tag else "games"
+
+    def group_columns(self) -> str:
+        return f"{GROUP_COLUMNS}, tag, tag_value" if self.by_tag else GROUP_COLUMNS
+
     def conditions(self) -> list[str]:
         """Return what a game must meet, whatever its status."""
-        choices = {
-            "ruleset": self.rulesets,
-            "player_count": self.player_counts,
-            "origin": self.origins,
-        }
-        found = [
-            f"{column} IN ({', '.join(map(expression, values))})"
-            for column, values in choices.items()
-            if values
+        rule_sets = [f"ruleset = {expression(label)}" for label in self.rulesets] + [
+            f"lower(regexp_extract(ruleset, '^(.*): ', 1)) = lower({expression(name)})"
+            for name in self.rules_names
         ]
+        found = [f"({' OR '.join(rule_sets)})"] if rule_sets else []
+        for column, values in (("player_count", self.player_counts), ("origin", self.origins)):
+            if values:
+                found.append(f"{column} IN ({', '.join(map(expression, values))})")
         for tag, value in self.tags:
             match = f"lower(tag) = lower({expression(tag)})"
             if value is not None:
@@ -70,6 +96,7 @@ def make_filters(
     origin: str | Iterable[str] = (),
     tags: str | Iterable[str] | Mapping[str, str | None] = (),
     include: str | Iterable[str] = (),
+    by: str | None = None,
 ) -> Filters:
     """Take one value or several for each filter. A tag is "name" or "name=value"."""
     if not isinstance(tags, Mapping):
@@ -77,8 +104,19 @@ def make_filters(
         pairs = [(name.strip(), value.strip() if has else None) for name, has, value in parted]
     else:
         pairs = [(name, None if value is None else str(value)) for name, value in tags.items()]
+    labels, names = [], []
+    for text in _several(rules):
+        try:
+            labels.append(load_rules(text).label)
+        except KulaError:
+            name = " ".join(str(text).split())
+            if not name or name.lower().endswith(".toml") or name.partition(",")[0] in PRESETS:
+                raise
+            names.append(name)  # the census refuses one that no game has
     return Filters(
-        rulesets=tuple(load_rules(text).label for text in _several(rules)),
+        rulesets=tuple(labels),
+        rules_names=tuple(names),
+        by=(by or "").strip(),
         player_counts=_several(players),
         origins=tuple(each.lower() for each in _several(origin)),
         tags=tuple(pairs),

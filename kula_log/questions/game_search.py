@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Final
 from msgspec import Struct, structs
 
 from engine.problems import Problem, UsageError
+from kula_log.analysis.groups import rule_set_names
 from kula_log.archive.sql_literals import expression
 from kula_log.questions.filters import Filters, where
 
@@ -57,7 +58,7 @@ class Search(Struct, frozen=True, kw_only=True):
         return [
             self.words,
             *self.players,
-            *filters.rulesets,
+            *rule_set_names(filters.rulesets).values(),
             *(f"{players} players" for players in filters.player_counts),
             *filters.origins,
             *(value or tag for tag, value in filters.tags),

@@ -9,7 +9,7 @@ from msgspec import Struct
 from engine.selfplay.model import Model
 from engine.settings import show_value, values_of
 from engine.words import count
-from kula_log.analysis.groups import Group
+from kula_log.analysis.groups import Group, name_and_settings, rule_set_names
 
 _DEFAULTS: Final = {f"{name} {show_value(value)}" for name, value in values_of(Model()).items()}
 
@@ -20,10 +20,14 @@ class GroupName(Struct, frozen=True):
     difference: str  # only what tells it from the other groups
     short: str
     full: str
+    side: str  # the value of the tag that splits the games, or else the rule set
+    rest: tuple[str, ...]  # what else tells it from the other groups
 
 
 def group_names(groups: Iterable[Group]) -> dict[Group, GroupName]:
-    setups = {group: _setup(group) for group in groups}
+    groups = list(groups)
+    called = rule_set_names(group.ruleset for group in groups)
+    setups = {group: _setup(group, called[group.ruleset]) for group in groups}
     # Bots and model tell simulated games only from each other.
     simulations = {group: simulation_facts(group) for group in setups if group.bots or group.model}
     same_setup, same_simulation = _shared(setups.values()), _shared(simulations.values())
@@ -35,19 +39,31 @@ def group_names(groups: Iterable[Group]) -> dict[Group, GroupName]:
         # Models that list different settings can read alike once the defaults are left out.
         uses[full := ", ".join([*setup, *simulation])] += 1
         again = [f"model {uses[full]}"] if uses[full] > 1 else []
+        side = _tagged(group) or called[group.ruleset]
+        in_side = [side] if group.tag else [side, *name_and_settings(group.ruleset)[1]]
         names[group] = GroupName(
-            difference=", ".join([*telling, *again]) or group.ruleset,
+            difference=", ".join([*telling, *again]) or called[group.ruleset],
             short=", ".join(dict.fromkeys([setup[0], *telling, *again])),
             full=", ".join([full, *again]),
+            side=side,
+            rest=tuple(fact for fact in telling if fact not in in_side),
         )
     return names
 
 
-def _setup(group: Group) -> list[str]:
+def _setup(group: Group, called: str) -> list[str]:
     unusual = [] if group.status == "finished" else [group.status]
     if group.partial:
         unusual.append("partial")
-    return [group.origin, *unusual, *group.ruleset.split(", "), count(group.player_count, "player")]
+    name, settings = name_and_settings(group.ruleset)
+    rules, tagged = [called] if name else settings, [_tagged(group)] if group.tag else []
+    return [group.origin, *unusual, *tagged, *rules, count(group.player_count, "player")]
+
+
+def _tagged(group: Group) -> str:
+    if not group.tag:
+        return ""
+    return f"{group.tag} {group.tag_value}" if group.tag_value else f"no {group.tag}"
 
 
 def simulation_facts(group: Group) -> list[str]:

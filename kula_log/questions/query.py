@@ -3,17 +3,16 @@
 from textwrap import fill, indent
 from typing import Final
 
-from engine.reasons import REASONS
-from kula_log.analysis.groups import GROUP_COLUMNS
 from kula_log.archive.sql_literals import expression
 from kula_log.questions.filters import Filters, where
+from kula_log.questions.helper_tables import helper_tables
 from kula_log.questions.question_files import Part, Question
 
 _QUERY: Final = """\
 {heading}
 WITH matching AS NOT MATERIALIZED (
     SELECT * REPLACE (coalesce(bots, '') AS bots, coalesce(model, '') AS model)
-    FROM games
+    FROM {games}
     {where}
 ),
 -- A cohort is a group of like games. No figure mixes two cohorts.
@@ -24,22 +23,11 @@ cohorts AS MATERIALIZED (
     FROM matching
     GROUP BY {group}
 ),
--- What each partial log knows. A score sheet has totals for its turns, but no moves.
-partial_logs AS (
-    SELECT game_id, count(ledger_rows) = count(*) AS gapless, count(winner_rank) > 0 AS has_winner,
-        count(deliveries) = 0 AND min(turn) <= 1 AND count(winner_rank) = count(*) AS has_race
-    FROM turn_totals
-    WHERE game_id IN (SELECT game_id FROM matching WHERE partial)
-    GROUP BY game_id
-),
 chosen AS MATERIALIZED (
     SELECT cohort, cohort_games, row_number() OVER () AS game,
         matching.* EXCLUDE (title, origin, ruleset, bots, model, winners, path),
-        coalesce(gapless, NOT partial) AS gapless,
-        status = 'finished' AND coalesce(has_winner, NOT partial) AS has_winner,
-        status = 'finished' AND coalesce(has_race, NOT partial) AS has_race
-    FROM matching JOIN cohorts USING ({group})
-    LEFT JOIN partial_logs USING (game_id)
+        {known}
+    FROM matching JOIN cohorts USING ({group}){partial_logs}
 ),{helpers}
 -- Games are the independent observations, so each gives at most one row to each figure.
 observations AS (
@@ -53,6 +41,7 @@ observations AS (
 sums AS (
     SELECT cohort, part, place, label, turn,
         coalesce(max(among), count(*)) AS n, count(out_of) > 0 AS is_ratio, min(amount) AS smallest,
+        count(among) > 0 AS is_among,
         sum(amount) AS x, coalesce(sum(out_of), n) AS w, sum(amount * amount) AS xx,
         coalesce(sum(amount * out_of), x) AS xw, coalesce(sum(out_of * out_of), n) AS ww
     FROM observations
@@ -67,27 +56,28 @@ SELECT {group}, cohort_games,
     place, label, turn, n AS games, x / w AS value,
     CASE WHEN n > 1 THEN sqrt(greatest(xx - 2 * value * xw + value * value * ww, 0) / (n - 1))
         * n / abs(w) END AS deviation,
-    is_ratio, smallest
+    is_ratio, smallest, is_among
 FROM sums JOIN cohorts USING (cohort)
 WHERE w <> 0
 ORDER BY cohort, sums.part, turn, place, value DESC, label"""
 
-_RULES_OFF: Final = """
--- The rules that a cohort has turned off or set to 0.
-rules_off AS (
-    SELECT cohort, setting FROM cohorts JOIN settings ON game_id = example
-    WHERE scope = 'rules' AND number = 0
-),"""
-
-_WHOLE_TURNS: Final = """
--- The turns whose moves were all recorded, without the one in which an unfinished log stops.
-whole_turns AS NOT MATERIALIZED (
-    SELECT * FROM chosen JOIN turn_totals USING (game_id)
-    WHERE deliveries IS NOT NULL AND (status = 'finished' OR turn < turns OR game_id IN (
-        SELECT game_id FROM chosen JOIN events USING (game_id)
-        WHERE status <> 'finished' AND type = 'rot' AND turn = turns
-    ))
-),"""
+_ALL_KNOWN: Final = (
+    "true AS gapless, status = 'finished' AS has_winner, status = 'finished' AS has_race"
+)
+# Planning this takes longer than answering for a season, so it is there only when it is needed.
+_PARTLY_KNOWN: Final = """coalesce(gapless, NOT partial) AS gapless,
+        status = 'finished' AND coalesce(has_winner, NOT partial) AS has_winner,
+        status = 'finished' AND coalesce(has_race, NOT partial) AS has_race"""
+_PARTIAL_LOGS: Final = """
+    -- What each partial log knows. A score sheet has totals for its turns, but no moves.
+    LEFT JOIN (
+        SELECT game_id, count(ledger_rows) = count(*) AS gapless,
+            count(winner_rank) > 0 AS has_winner,
+            count(deliveries) = 0 AND min(turn) <= 1 AND count(winner_rank) = count(*) AS has_race
+        FROM turn_totals
+        WHERE game_id IN (SELECT game_id FROM matching WHERE partial)
+        GROUP BY game_id
+    ) USING (game_id)"""
 
 
 def question_sql(question: Question, filters: Filters) -> str:
@@ -96,12 +86,15 @@ def question_sql(question: Question, filters: Filters) -> str:
         _part_sql(number, part) for number, part in enumerate(question.parts, 1)
     )
     body = f"{question.shared_sql}\n{parts}".lstrip()
-    helpers = {"rules_off": _RULES_OFF, "whole_turns": _WHOLE_TURNS, "clauses": _clauses()}
+    partial = "partial" in filters.include
     return _QUERY.format(
         heading="\n--\n".join(_comment(text) for text in (question.title, question.note) if text),
         where=where([*filters.soundness(), *filters.conditions()], "    "),
-        group=GROUP_COLUMNS,
-        helpers="".join(sql for name, sql in helpers.items() if name in body),
+        games=filters.games(),
+        group=filters.group_columns(),
+        known=_PARTLY_KNOWN if partial else _ALL_KNOWN,
+        partial_logs=_PARTIAL_LOGS if partial else "",
+        helpers=helper_tables(body),
         parts=indent(body, "    "),
         titles=",\n".join(f"        {expression(part.title)}" for part in question.parts),
     )
@@ -112,11 +105,6 @@ def _part_sql(number: int, part: Part) -> str:
     # Named, so that a part without them is an error and not an empty answer.
     columns = f"{number} AS part, cohort, amount, * EXCLUDE (cohort, amount)"
     return f"{heading}\nSELECT {columns} FROM (\n{indent(part.sql, '    ')}\n)"
-
-
-def _clauses() -> str:
-    rows = (f"    ({expression(reason)}, {expression(words)})" for reason, words in REASONS.items())
-    return "\nclauses (reason, words) AS (VALUES\n" + ",\n".join(rows) + "\n),"
 
 
 def _comment(text: str) -> str:

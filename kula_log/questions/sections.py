@@ -19,6 +19,7 @@ class Line(Struct, frozen=True):
 class Section(Struct, frozen=True):
     part: Part
     lines: list[Line]
+    absent_is_zero: bool = False  # whether a group that lacks a line had none of that thing
 
     @property
     def by_turn(self) -> bool:
@@ -50,6 +51,15 @@ class Figures:
         if self._sign and 100 - least / 2 <= value * 100 < 100 - 1e-9:  # nor usual as always
             return f">{100 - least:.{self._places}f}%"
         return f"{self._digits(value * self._scale)}{self._sign}"
+
+    def change(self, value: float) -> str:
+        """Return a difference with its sign. One between percentages is in points."""
+        digits = f"{value * self._scale:+z,.{self._places}f}"
+        return digits if float(digits.replace(",", "")) else digits[1:]
+
+    def change_interval(self, estimate: Estimate) -> str:
+        ends = rounded_ends(estimate, self._places, self._scale) or ()
+        return " to ".join(self.change(end / self._scale) for end in ends)
 
     def interval(self, estimate: Estimate) -> str:
         """Return "21% to 30%", or nothing if the figure has no interval."""

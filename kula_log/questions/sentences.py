@@ -15,7 +15,7 @@ from kula_log.questions.verdicts import named, verdicts
 _MANY_GAMES: Final = 30  # below this, an answer calls itself a rough guide
 _MOST_TIED: Final = 3  # labels to name
 _EXTREMES: Final = {"largest": max, "smallest": min}
-_BY_ORIGIN: Final = {
+BY_ORIGIN: Final = {
     "simulated": "Bots played these games, and people may play otherwise.",
     "invented": "Nobody played these games, so they are no evidence.",
 }
@@ -60,7 +60,7 @@ class _Writer:
             return f"Cannot tell from only {self._sample(most)}, but so far {said}."
         verdict = "" if claims is None else "; ".join(claims) or question.no_verdict
         opening = f"{verdict}: in" if verdict else "In"
-        trust = ["Brackets hold 95% intervals.", _BY_ORIGIN.get(self._group.origin)]
+        trust = ["Brackets hold 95% intervals.", BY_ORIGIN.get(self._group.origin)]
         if most < _MANY_GAMES:
             trust.insert(0, "So few games are only a rough guide.")
         return " ".join([f"{capital(opening)} {self._sample(most)}, {said}.", *filter(None, trust)])

@@ -56,6 +56,7 @@ def report_on(
     archive: Path | None = None,
     usual_archive: Path | None = None,
     notes: bool = False,
+    by: str | None = None,
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
@@ -76,13 +77,14 @@ def report_on(
 
         others = None
         chosen = None if path.is_dir() or is_archive(path) else _from_log(path, game)
+        if by and (chosen or game):
+            raise UsageError("--by is for a report on many games. Give a folder, and no --game.")
         if chosen is None:
-            if game is None and (archive or notes):
-                option = "--archive" if archive else "--notes"
-                raise UsageError(f"{option} is for a report on one game. Choose one with --game.")
+            if game is None and archive:
+                raise UsageError("--archive is for a report on one game. Choose one with --game.")
             others = opened(path)
             if game is None:
-                return _balance(others, path)
+                return _balance(others, path, by, notes)
             chosen = _from_archive(others, path, game)
         return _postmortem(chosen, opened(archive) if archive else others, usual_archive, notes)
 
@@ -104,13 +106,13 @@ def _from_archive(games: "Archive", path: Path, game_id: str) -> Game:
     return games.game(game_id)
 
 
-def _balance(games: "Archive", path: Path) -> Report:
+def _balance(games: "Archive", path: Path, by: str | None, notes: bool) -> Report:
     from kula_log.archive.index_report import first_hints
     from kula_log.reports.balance import balance_report
 
     if games.sql("FROM games LIMIT 1").is_empty():
         raise KulaError(f"{path} has no games to report on.")
-    html = balance_report(games, title=path.resolve().name)
+    html = balance_report(games, title=path.resolve().name, by=by, notes=notes)
     return Report("balance report", html, hints=first_hints(games.path))
 
 

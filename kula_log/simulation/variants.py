@@ -81,7 +81,7 @@ def _by_name(rules: RuleSets | None) -> Mapping[str, Rules | None]:
         if (text := f"{loaded.label}, {changed}" if changed else loaded.label) in spelt:
             raise SettingError(f"The rule set {quote(loaded.title)} is given twice. Keep one.")
         spelt[text] = loaded
-    names = rule_set_names({text: each.name for text, each in spelt.items()})
+    names = rule_set_names(spelt)
     return {names[text]: each for text, each in spelt.items()} if spelt else {"": None}
 
 

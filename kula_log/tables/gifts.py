@@ -85,9 +85,9 @@ def handovers(result: Replay) -> Rows:
     Column("answers", "INTEGER", "The seq of the gift that a return answers."),
     Column("answered_by", "INTEGER", "The seq of the return that answered a gift."),
     Column("cost", "BIGINT", "Fish and shells paid to buy or enhance the item for this gift."),
-    Column("giver_prestige", "BIGINT", "The prestige that the giver gained."),
-    Column("recipient_prestige", "BIGINT", "The prestige that the recipient of a return gained."),
-    Column("recipient_vp", "BIGINT", "The VP that the recipient gained."),
+    Column("giver_prestige", "BIGINT", "The prestige that the giver gained, less any lost."),
+    Column("recipient_prestige", "BIGINT", "The same for the recipient."),
+    Column("recipient_vp", "BIGINT", "The VP that the recipient gained, less any lost."),
     Column(
         "recipient_rank", "INTEGER", "The recipient's projected place as the turn began, if known."
     ),

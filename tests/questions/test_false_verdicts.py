@@ -5,10 +5,13 @@ In each case the truth lies exactly on the verdict's mark, where a false claim i
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from kula_log.analysis.groups import Group
 from kula_log.analysis.stats import beyond_noise, paired_p
 from kula_log.questions.answers import sections_of
+from kula_log.questions.census import Census
+from kula_log.questions.comparisons import comparisons
 from kula_log.questions.question_files import find_question, questions
 from kula_log.questions.verdicts import verdicts
 from kula_log.simulation.sweep import compare
@@ -28,7 +31,7 @@ def row(part, label, amounts, out_of=None):
     spread = (amounts - value * weights).std(ddof=1) / weights.mean() if games > 1 else None
     return {name: getattr(GROUP, name) for name in GROUP.__struct_fields__} | {
         "part": part, "label": label, "turn": None, "place": None, "games": games, "value": value,
-        "deviation": spread, "is_ratio": out_of is not None, "smallest": 0,
+        "deviation": spread, "is_ratio": out_of is not None, "smallest": 0, "is_among": False,
     }  # fmt: skip
 
 
@@ -93,6 +96,30 @@ def test_a_real_advantage_is_found():
     random, chances = np.random.default_rng(1), [0.36, 0.16, 0.16, 0.16, 0.16]
     found = [claims("seats", seats(random, 200, chances)) for _ in range(100)]
     assert sum("Seat 1 wins more than its share" in each for each in found) >= 90
+
+
+@pytest.mark.parametrize("earlier", [None, 40])
+def test_like_revisions_are_seldom_told_apart(earlier):
+    """A length, a round trip, a rare thing and five seats, against as many games or against 40."""
+    parts = [find_question(name).parts for name in ("length", "prestige-cost", "seats")]
+    question = replace(find_question("length"), parts=sum(parts, ()))
+
+    def finds(random, games):
+        sizes = {GROUP: earlier or games, replace(GROUP, ruleset="beginner"): games}
+        rows = [
+            each | {"ruleset": group.ruleset}
+            for group, n in sizes.items()
+            for each in (
+                *length(random, n),
+                *prestige_cost(random, n),
+                *seats(random, n),
+                row("What happens in a game", "Rare", 1.0 * random.poisson(0.2, n)),
+            )
+        ]
+        (found,) = comparisons(question, sections_of(question, rows), Census(sizes, {}))
+        return any(each.beyond_noise for each in found.differences)
+
+    require_seldom(f"revisions against {earlier}", finds, trials=300)
 
 
 def test_a_sweep_of_like_variants_seldom_finds_anything():

@@ -3,6 +3,7 @@
 -- The result is settled from the first turn after which the winner is never behind on projected
 -- score. A log can be rescored for a shorter track, but cannot say what a longer one would do.
 --
+-- headline: Turns played once settled
 -- answer: the result was settled in turn {Settled in turn} and the game ended in turn {Ended in
 --   turn}, on average
 -- else: it takes finished games, recorded from the first turn without gaps, to see when the result
@@ -21,7 +22,8 @@ WITH shorter_tracks AS (
 crossings AS MATERIALIZED (
     SELECT cohort, track_end, min(turn) AS reached, arg_min(winner_rank, turn) AS winner_rank
     FROM shorter_tracks JOIN turn_totals USING (game_id)
-    WHERE track_end BETWEEN 1 AND prestige_end - 1 AND top_prestige >= track_end AND turn > 0
+    WHERE track_end > 0 AND (track_end < prestige_end OR prestige_end IS NULL)
+      AND top_prestige >= track_end AND turn > 0
     GROUP BY game, cohort, track_end
 ),
 measured AS MATERIALIZED (

@@ -13,54 +13,59 @@ WITH counted AS MATERIALIZED (
     FROM chosen
     WHERE NOT partial
 ),
-sources AS NOT MATERIALIZED (
-    SELECT cohort, cohort_games, tracked_alike, tracks_resources, track, gained, lost,
+sources AS MATERIALIZED (
+    SELECT game_id, cohort, cohort_games, tracked_alike, tracks_resources, track,
+        nullif(gained, 0) AS gained, nullif(lost, 0) AS lost,
         coalesce(why || ' (' || words || ')', words) AS label
-    FROM flows JOIN counted USING (game_id) JOIN clauses USING (reason)
+    FROM flows JOIN counted USING (game_id) JOIN reasons USING (cohort, reason)
     WHERE reason <> 'has'
+    -- A row of zero for each of the designer's own clauses, so that one which never pays is listed.
+    UNION ALL
+    SELECT DISTINCT NULL, cohort, cohort_games, tracked_alike, tracks_resources, amounts.track,
+        if(amounts.takes, NULL, 0), if(amounts.takes, 0, NULL), words
+    FROM counted JOIN (SELECT cohort, words, unnest(amounts) AS amounts FROM reasons) USING (cohort)
 ),
 untracked AS MATERIALIZED (
-    SELECT cohort, tracked_alike, coalesce(why || ' (' || words || ')', words) AS label,
-        sum(gained) AS gained, sum(lost) AS lost
-    FROM flows JOIN counted USING (game_id) JOIN clauses USING (reason)
-    WHERE NOT tracks_resources AND track IN ('fish', 'shells') AND reason <> 'has'
-    GROUP BY game_id, cohort, tracked_alike, words, why
+    SELECT cohort, tracked_alike, label, sum(gained) AS gained, sum(lost) AS lost
+    FROM sources
+    WHERE NOT tracks_resources AND track IN ('fish', 'shells')
+    GROUP BY game_id, cohort, tracked_alike, label
 )
 
 -- part (prestige a game): Prestige comes from
 SELECT cohort, label, gained AS amount, cohort_games AS among
-FROM sources WHERE track = 'prestige' AND gained > 0;
+FROM sources WHERE track = 'prestige';
 
 -- part (prestige a game): Prestige is lost to
 SELECT cohort, label, lost AS amount, cohort_games AS among
-FROM sources WHERE track = 'prestige' AND lost > 0;
+FROM sources WHERE track = 'prestige';
 
 -- part (VP a game): VP come from
 SELECT cohort, label, gained AS amount, cohort_games AS among
-FROM sources WHERE track = 'vp' AND gained > 0;
+FROM sources WHERE track = 'vp';
 
 -- part (VP a game): VP go to
 SELECT cohort, label, lost AS amount, cohort_games AS among
-FROM sources WHERE track = 'vp' AND lost > 0;
+FROM sources WHERE track = 'vp';
 
 -- part (fish a game): Fish come from
 SELECT cohort, label, gained AS amount, tracked_alike AS among
-FROM sources WHERE track = 'fish' AND gained > 0 AND tracks_resources;
+FROM sources WHERE track = 'fish' AND tracks_resources;
 
 -- part (fish a game): Fish go to
 SELECT cohort, label, lost AS amount, tracked_alike AS among
-FROM sources WHERE track = 'fish' AND lost > 0 AND tracks_resources;
+FROM sources WHERE track = 'fish' AND tracks_resources;
 
 -- part (shells a game): Shells come from
 SELECT cohort, label, gained AS amount, tracked_alike AS among
-FROM sources WHERE track = 'shells' AND gained > 0 AND tracks_resources;
+FROM sources WHERE track = 'shells' AND tracks_resources;
 
 -- part (shells a game): Shells go to
 SELECT cohort, label, lost AS amount, tracked_alike AS among
-FROM sources WHERE track = 'shells' AND lost > 0 AND tracks_resources;
+FROM sources WHERE track = 'shells' AND tracks_resources;
 
 -- part (fish and shells a game): Untracked fish and shells come from
-SELECT cohort, label, gained AS amount, tracked_alike AS among FROM untracked WHERE gained > 0;
+SELECT cohort, label, gained AS amount, tracked_alike AS among FROM untracked;
 
 -- part (fish and shells a game): Untracked fish and shells go to
-SELECT cohort, label, lost AS amount, tracked_alike AS among FROM untracked WHERE lost > 0;
+SELECT cohort, label, lost AS amount, tracked_alike AS among FROM untracked;

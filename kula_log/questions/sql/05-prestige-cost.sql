@@ -3,6 +3,7 @@
 -- Prestige costs the giver fish and shells, and hands VP to a rival. Logs show only the loops
 -- that players tried.
 --
+-- headline: Gift, bought small; Gift, bought large; Round trip
 -- answer: a point of prestige cost {What the giver pays: Gift, bought small|fish and shells} when
 --   a small gift was bought
 -- answer: buying a large gift cost {What the giver pays: Gift, bought large|fish and shells} a
@@ -30,8 +31,17 @@ by_kind AS MATERIALIZED (
     WHERE gapless
     GROUP BY ALL
 ),
-kula_made AS (
-    SELECT game, cohort, sum(cost) AS cost, sum(vp) AS vp FROM by_kind GROUP BY game, cohort
+-- A kind of gift that earns no prestige, or loses some, has no price for a point.
+earning AS MATERIALIZED (
+    SELECT * FROM by_kind JOIN kinds USING (place)
+    QUALIFY sum(prestige) OVER (PARTITION BY cohort, place) > 0
+),
+paid_by_kula AS (
+    SELECT game, sum(gained - lost) FILTER (track = 'vp') AS vp,
+        sum(gained - lost) FILTER (track IN ('fish', 'shells')) AS resources
+    FROM flows JOIN chosen USING (game_id) JOIN reasons USING (cohort, reason)
+    WHERE occasion IN ('gift', 'return', 'discard')
+    GROUP BY game
 ),
 -- Cashing in is whatever takes VP and gives fish or shells under one label.
 cashed AS (
@@ -47,24 +57,25 @@ cashed AS (
     GROUP BY game
 ),
 loops AS MATERIALIZED (
-    SELECT cohort, cost, kula_made.vp AS vp_made, cashed.vp AS vp_cashed, resources
-    FROM kula_made LEFT JOIN cashed USING (game)
+    SELECT cohort, cost, coalesce(paid_by_kula.vp, 0) AS vp_made, cashed.vp AS vp_cashed,
+        cashed.resources, coalesce(paid_by_kula.resources, 0) AS paid_back
+    FROM (SELECT game, cohort, sum(cost) AS cost FROM by_kind GROUP BY game, cohort)
+    LEFT JOIN paid_by_kula USING (game) LEFT JOIN cashed USING (game)
 )
 
 -- part (fish and shells for each prestige): What the giver pays
-SELECT cohort, place, label, cost AS amount, prestige AS out_of
-FROM by_kind JOIN kinds USING (place)
-WHERE place % 5 < 3;
+SELECT cohort, place, label, cost AS amount, prestige AS out_of FROM earning WHERE place % 5 < 3;
 
 -- part (VP for each prestige): What the recipient gains
-SELECT cohort, place, label, vp AS amount, prestige AS out_of FROM by_kind JOIN kinds USING (place);
+SELECT cohort, place, label, vp AS amount, prestige AS out_of FROM earning;
 
 -- part (out for each one in): The loop from resources to kula to VP and back
--- For the table as a whole, counting every time that an item is passed on. The loop makes a
--- profit if the round trip is above 1. Cashing in is an adjust line that takes VP and gives
--- fish or shells.
+-- For the table as a whole, counting every time that an item is passed on or discarded. The loop
+-- makes a profit if the round trip is above 1. Cashing in is an adjust line that takes VP and
+-- gives fish or shells.
 SELECT cohort, 1 AS place, 'VP for a resource spent on kula' AS label,
     vp_made AS amount, cost AS out_of
 FROM loops
 UNION ALL SELECT cohort, 2, 'Resources for a VP cashed in', resources, vp_cashed FROM loops
-UNION ALL SELECT cohort, 3, 'Round trip', vp_made * resources / vp_cashed, cost FROM loops;
+UNION ALL SELECT cohort, 3, 'Round trip', paid_back + vp_made * resources / vp_cashed, cost
+FROM loops;

@@ -2,6 +2,7 @@
 --
 -- A leg is one route of a delivery's path. A delivery with only its destination noted has none.
 --
+-- headline: A rival's
 -- answer: {A rival's} of the legs of deliveries ran over a route known to be a rival's
 -- else: it takes logs without gaps that give the paths of deliveries
 -- answer: {Not explored in the log} ran over routes whose owner the log does not give

@@ -1,13 +1,14 @@
 -- Are kahuna too strong? How does the Beginner's Game differ?
 --
--- Only what kahuna add to gifts and returns is counted, since a log need not say what they add to
--- production. A player who is already ahead can afford them, so a high win rate is no proof.
--- Beginner's games, if there are any, have their own group.
+-- Only the scoring clauses that ask about kahuna are counted, since a log need not say what they
+-- add to production. A player who is already ahead can afford them, so a high win rate is no
+-- proof. Beginner's games, if there are any, have their own group.
 --
--- answer: kahuna bonuses on gifts and returns made up {What kahuna add: Prestige} of all prestige
+-- headline: Prestige; VP
+-- answer: clauses about kahuna paid {What kahuna add: Prestige} of all prestige
 -- else: it takes rules that have kahuna, and logs without gaps in which prestige is gained, to see
 --   what they add
--- answer: their bonuses made up {What kahuna add: VP} of all VP
+-- answer: they paid {What kahuna add: VP} of all VP
 -- answer: only a sweep can show whether that is too much
 -- sweep: To play the same deals with fewer kahuna
 --   kula sweep --set kahuna_limit=0,1,2 --games 200
@@ -18,9 +19,9 @@ WITH earned AS MATERIALIZED (
     SELECT cohort,
         sum(if(track = 'prestige', gained, 0)) AS prestige,
         sum(if(track = 'vp', gained, 0)) AS vp,
-        sum(if(reason IN ('gift_kahuna', 'return_kahuna'), gained, 0)) AS kahuna_prestige,
-        sum(if(reason IN ('gift_value_kahuna', 'return_value_kahuna'), gained, 0)) AS kahuna_vp
-    FROM flows JOIN chosen USING (game_id)
+        sum(if(track = 'prestige' AND asks_kahuna, gained, 0)) AS kahuna_prestige,
+        sum(if(track = 'vp' AND asks_kahuna, gained, 0)) AS kahuna_vp
+    FROM flows JOIN chosen USING (game_id) JOIN reasons USING (cohort, reason)
     WHERE track IN ('prestige', 'vp') AND reason NOT IN ('start', 'has') AND gapless
       AND cohort NOT IN (SELECT cohort FROM rules_off WHERE setting = 'kahuna_limit')
     GROUP BY game, cohort

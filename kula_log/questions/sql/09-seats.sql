@@ -4,6 +4,7 @@
 -- go by the sentence above, which allows for testing every seat. It takes for granted that
 -- stronger players do not keep to one seat.
 --
+-- headline: Seat 1; Seat 2; Seat 3; Seat 4; Seat 5; Seat 6
 -- answer: no seat won more often than {largest: Wins by seat}, where an even chance is {even
 --   chance}
 -- else: it takes finished games whose final totals are known

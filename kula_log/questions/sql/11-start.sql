@@ -3,6 +3,7 @@
 -- A game in which something never happened is not in the figure for its first turn. Income is
 -- counted only in logs that track fish and shells.
 --
+-- headline: First gift
 -- answer: on average the first delivery came in turn {First delivery}
 -- else: it takes logs of every move, with a delivery in them, to see how a game starts
 -- answer: the first gift came in turn {First gift}

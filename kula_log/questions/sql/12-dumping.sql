@@ -3,6 +3,7 @@
 -- A log cannot show that a player has no chance. The nearest sign is that they would have been
 -- eliminated had the game ended as that turn began.
 --
+-- headline: Stale when given; To a player facing elimination
 -- answer: {Stale when given} of gifts and returns were stale
 -- else: it takes logs without gaps that record gifts
 -- answer: {To a player facing elimination} went to a player facing elimination
@@ -15,9 +16,12 @@ WITH given AS MATERIALIZED (
     GROUP BY game, cohort
 ),
 items AS MATERIALIZED (
-    SELECT cohort, count(*) AS items, count(discarded_seq) AS rotted,
-        count_if(discarded_seq IS NOT NULL AND times_given <= 1) AS rotted_at_once
+    SELECT cohort, count(*) AS items, count(discards.seq) AS discarded,
+        count(discarded_seq) - discarded AS rotted,
+        count_if(discarded_seq IS NOT NULL AND discards.seq IS NULL AND times_given <= 1)
+            AS rotted_at_once
     FROM kula JOIN chosen USING (game_id)
+    LEFT JOIN discards ON discards.game_id = kula.game_id AND discards.seq = discarded_seq
     WHERE gapless
     GROUP BY game, cohort
 )
@@ -32,4 +36,6 @@ UNION ALL SELECT cohort, 3, 'One or the other', dumped, handovers FROM given;
 -- part (share of items): Left to rot
 -- The rest were still held when the log ended.
 SELECT cohort, 1 AS place, 'Rotted away' AS label, rotted AS amount, items AS out_of FROM items
-UNION ALL SELECT cohort, 2, 'Rotted without being passed on', rotted_at_once, items FROM items;
+UNION ALL SELECT cohort, 2, 'Rotted without being passed on', rotted_at_once, items FROM items
+UNION ALL SELECT cohort, 3, 'Discarded by a player', discarded, items FROM items
+QUALIFY sum(discarded) OVER (PARTITION BY cohort) > 0;

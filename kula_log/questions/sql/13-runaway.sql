@@ -2,6 +2,7 @@
 --
 -- The race is sampled at turn ends, on the projected score: the result if the game ended there.
 --
+-- headline: Leader on projected score; Prestige gained in the last turn
 -- answer: the halfway leader won {Leader on projected score} of the time, where an even chance is
 --   {even chance}
 -- else: it takes finished games, recorded from the first turn without gaps and with a sole leader

@@ -1,16 +1,20 @@
 -- How many separate transactions does a turn take?
 --
--- An action is an explore, a delivery, a gift, a return, an enhancement, a build or an
--- adjustment. All players are added together, and the opening is left out.
+-- An action is an explore, a delivery, a gift, a return, an enhancement, a discard, a build or
+-- an adjustment. All players are added together, and the opening is left out.
 --
 -- answer: a turn took {Bookkeeping: Actions|actions} on average
 -- else: it takes a turn whose moves were all recorded
 -- answer: it made {Changes to points and resources|changes to points and resources}
 
-WITH played AS NOT MATERIALIZED (
-    SELECT *,
-        explores + deliveries + gifts + returns + enhancements + builds + adjustments AS actions
+WITH played AS MATERIALIZED (
+    SELECT game, cohort, partial, turn, ledger_rows, explores, deliveries, gifts, returns,
+        enhancements, builds, adjustments, discarded,
+        explores + deliveries + gifts + returns + enhancements + builds + adjustments
+            + coalesce(discarded, 0) AS actions
     FROM whole_turns
+    LEFT JOIN (SELECT game_id, turn, count(*) AS discarded FROM discards GROUP BY ALL)
+        USING (game_id, turn)
     WHERE turn > 0
 ),
 totals AS MATERIALIZED (
@@ -19,7 +23,8 @@ totals AS MATERIALIZED (
         sum(ledger_rows) AS changes, count(ledger_rows) AS turns_with_changes,
         sum(explores) AS explores, sum(deliveries) AS deliveries,
         sum(gifts) AS gifts, sum(returns) AS returns, sum(enhancements) AS enhancements,
-        sum(builds) AS builds, sum(adjustments) AS adjustments
+        sum(builds) AS builds, sum(adjustments) AS adjustments,
+        coalesce(sum(discarded), 0) AS discarded
     FROM played
     GROUP BY game, cohort
 )
@@ -38,7 +43,9 @@ UNION ALL SELECT cohort, 4, 'Returns', returns, turns FROM totals
 WHERE cohort NOT IN (SELECT cohort FROM rules_off WHERE setting = 'returns')
 UNION ALL SELECT cohort, 5, 'Enhancements', enhancements, turns FROM totals
 UNION ALL SELECT cohort, 6, 'Builds', builds, turns FROM totals
-UNION ALL SELECT cohort, 7, 'Adjustments', adjustments, turns FROM totals;
+UNION ALL SELECT cohort, 7, 'Adjustments', adjustments, turns FROM totals
+UNION ALL SELECT cohort, 8, 'Discards', discarded, turns FROM totals
+QUALIFY sum(discarded) OVER (PARTITION BY cohort) > 0;
 
 -- part (actions): Actions, by turn
 SELECT cohort, turn, actions AS amount FROM played;

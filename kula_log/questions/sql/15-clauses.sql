@@ -1,7 +1,8 @@
 -- Which scoring clauses hardly ever fire? Does elimination change the winner?
 --
--- A clause that the rules turn off, or that pays nothing, is not listed.
+-- A clause of the note that the rules turn off, or that pays nothing, is not listed.
 --
+-- headline: being answered with a large item; An eliminated player had the best score
 -- answer: no clause fired less often than that for {smallest: How often each clause fires|times a
 --   game}
 -- else: it takes logs of every move to count the clauses that fired
@@ -10,24 +11,22 @@
 -- sweep: To see how play changes when nobody fears elimination
 --   kula sweep --set eliminate_lowest_prestige=true,false --games 200
 
-WITH scoring AS (
-    SELECT * FROM clauses WHERE regexp_matches(reason, '^(gift|return|answered|held)')
-),
-fired AS MATERIALIZED (
+WITH fired AS MATERIALIZED (
     SELECT cohort, cohort_games, words, times
-    FROM flows JOIN scoring USING (reason) JOIN chosen USING (game_id)
-    WHERE NOT partial
+    FROM flows JOIN chosen USING (game_id) JOIN reasons USING (cohort, reason)
+    WHERE can_fire AND len(amounts) < 2 AND NOT partial
+    -- A clause with several amounts still fires once for an event and a player.
+    UNION ALL
+    SELECT cohort, cohort_games, words, count(DISTINCT (seq, player))
+    FROM ledger JOIN (
+        SELECT game_id, cohort, cohort_games, reason, words FROM chosen JOIN reasons USING (cohort)
+        WHERE len(amounts) > 1 AND NOT partial
+    ) USING (game_id, reason)
+    GROUP BY game_id, cohort, cohort_games, words
     -- A row of zero for each clause that could fire, so that one which never does is still listed.
     UNION ALL
-    SELECT cohort, cohort_games, words, 0 FROM cohorts, scoring
-    WHERE NOT partial AND NOT EXISTS (
-        FROM rules_off
-        WHERE rules_off.cohort = cohorts.cohort AND (
-            setting = 'points.' || reason
-            OR setting = 'returns' AND regexp_matches(reason, '^(return|answered)')
-            OR setting = 'kahuna_limit' AND reason LIKE '%kahuna'
-        )
-    )
+    SELECT cohort, cohort_games, words, 0 FROM cohorts JOIN reasons USING (cohort)
+    WHERE can_fire AND NOT partial
 ),
 results AS (
     SELECT cohort, coalesce(max(score) FILTER (eliminated) > max(score) FILTER (won), false) AS cost

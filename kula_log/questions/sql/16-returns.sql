@@ -17,10 +17,15 @@ earned AS MATERIALIZED (
     SELECT cohort,
         sum(if(track = 'prestige', gained, 0)) AS prestige,
         sum(if(track = 'vp', gained, 0)) AS vp,
-        sum(if(track = 'prestige' AND reason LIKE 'return%', gained, 0)) AS to_returner,
-        sum(if(reason LIKE 'answered%', gained, 0)) AS to_mover,
-        sum(if(reason LIKE 'return_value%', gained, 0)) AS return_vp
-    FROM flows JOIN allowed USING (game_id)
+        sum(if(occasion = 'return' AND paid_to = 'giver' AND track = 'prestige', gained, 0))
+            AS to_returner,
+        sum(if(occasion = 'return' AND paid_to = 'recipient' AND track = 'prestige', gained, 0))
+            AS to_mover,
+        sum(if(occasion = 'return' AND paid_to = 'recipient' AND track = 'vp', gained, 0))
+            AS return_vp,
+        sum(if(occasion = 'return' AND paid_to = 'giver' AND track = 'vp', gained, 0))
+            AS returner_vp
+    FROM flows JOIN allowed USING (game_id) JOIN reasons USING (cohort, reason)
     WHERE track IN ('prestige', 'vp') AND reason NOT IN ('start', 'has')
     GROUP BY game, cohort
 ),
@@ -41,7 +46,9 @@ SELECT cohort, 1 AS place, 'Prestige, to the returner' AS label,
     to_returner AS amount, prestige AS out_of
 FROM earned
 UNION ALL SELECT cohort, 2, 'Prestige, to the mover', to_mover, prestige FROM earned
-UNION ALL SELECT cohort, 3, 'VP, to the mover', return_vp, vp FROM earned;
+UNION ALL SELECT cohort, 3, 'VP, to the mover', return_vp, vp FROM earned
+UNION ALL SELECT cohort, 4, 'VP, to the returner', returner_vp, vp FROM earned
+QUALIFY sum(returner_vp) OVER (PARTITION BY cohort) > 0;
 
 -- part (win rate): Whether returning wins
 -- Only games in which one player made more returns than any other.

@@ -11,11 +11,18 @@ from engine.words import count
 from kula_log.analysis.groups import Group
 from kula_log.questions.answers import Answer
 from kula_log.questions.census import Census
+from kula_log.questions.comparisons import Comparison
 from kula_log.questions.group_names import group_names
 from kula_log.questions.question_files import Question
 from kula_log.questions.sections import Figures, Section, capital
 from kula_log.render.wording import ASSUMED_BRACKETS
-from kula_log.reports.answers.words import cautions, filter_words, left_out
+from kula_log.reports.answers.words import (
+    cautions,
+    filter_words,
+    left_out,
+    nothing_compared,
+    pooled,
+)
 from kula_log.support.escaping import printable
 
 Styled = tuple[str, str | None]  # a line, and its Rich style
@@ -29,7 +36,8 @@ def answer_lines(answer: Answer, width: int) -> Iterator[Styled]:
     question, census = answer.question, answer.census
     number = f"{question.number}. " if question.number else ""
     yield from paragraph(f"{number}{question.title}", width, "bold")
-    for opening in answer.openings():
+    compared = [each.sentence for each in answer.comparisons]
+    for opening in filter(None, [*answer.openings(), *compared, nothing_compared(answer)]):
         yield "", None
         yield from paragraph(opening, width)
     if question.note:
@@ -43,6 +51,8 @@ def answer_lines(answer: Answer, width: int) -> Iterator[Styled]:
     for section in answer.sections:
         yield "", None
         yield from _section(section, census, headings, width)
+    for comparison in answer.comparisons:
+        yield from _comparison(comparison, width)
     yield "", None
     yield from _footnotes(answer, width)
     for sweep in question.sweeps:
@@ -83,6 +93,18 @@ def _legend(census: Census, headings: dict[Group, str], width: int) -> Iterator[
         start = "" if len(names) == 1 else f"  {headings[group]}  " if lettered else "  "
         yield from paragraph(f"{count(games, 'game')}: {names[group].full}", width, None, start)
     yield from paragraph(left_out(census) or "", width, "yellow")
+    yield from paragraph(pooled(census) or "", width, "yellow")
+
+
+def _comparison(comparison: Comparison, width: int) -> Iterator[Styled]:
+    if not comparison.differences:
+        return
+    yield "", None
+    yield from paragraph(comparison.title, width, "bold")
+    rows = [("before", "after", "difference", "95% interval", "more than luck")]
+    rows += [(*each.cells(), each.verdict) for each in comparison.differences]
+    labels = ["", *(each.name for each in comparison.differences)]
+    yield from _table(labels, [_right(*column) for column in zip(*rows, strict=True)], width)
 
 
 def _section(

@@ -1,12 +1,12 @@
 """Answers in words and figures, for the terminal, the dashboard and the report alike."""
 
+import shlex
 from collections.abc import Iterable
 from typing import Final
 
-from msgspec.structs import asdict
-
-from engine.words import count, join
-from kula_log.questions.answers import Answer
+from engine.words import count, join, quote
+from kula_log.analysis.groups import Group, rule_set_names
+from kula_log.questions.answers import Answer, name_and_tag
 from kula_log.questions.census import Census
 from kula_log.questions.filters import Filters
 from kula_log.questions.sections import Section
@@ -19,12 +19,14 @@ INVENTED: Final = "Invented games were played by nobody, and are no evidence abo
 NO_INTERVAL: Final = (
     "A figure has no interval if it comes from one game, or if all its games agree."
 )
+_MOST_TAGS: Final = 3
 
 
 def filter_words(filters: Filters) -> str:
     """Return "4 players; tag group club", or nothing if any game will do."""
+    rule_sets = [*rule_set_names(filters.rulesets).values(), *filters.rules_names]
     wanted = (
-        join((f"rules {label}" for label in filters.rulesets), "or"),
+        join((f"rules {name}" for name in rule_sets), "or"),
         join((count(players, "player") for players in filters.player_counts), "or"),
         join((f"origin {origin}" for origin in filters.origins), "or"),
         *(f"tag {tag} {value or ''}".strip() for tag, value in filters.tags),
@@ -61,13 +63,49 @@ def answer_summary(answer: Answer) -> dict[str, object]:
         "answer": answer.sentence,
         "note": question.note,
         "groups": [
-            asdict(group) | {"games": games, "answer": answer.sentences[group]}
+            _described(group) | {"games": games, "answer": answer.sentences[group]}
             for group, games in census.groups.items()
         ],
         "left_out": census.left_out,
         "figures": answer.rows(),
         "sweeps": question.sweeps,
+        "by": answer.filters.by or None,
+        "pooled_tags": census.pooled_tags,
+        "comparisons": [
+            {
+                "before": _described(each.before),
+                "after": _described(each.after),
+                "answer": each.sentence,
+                "differences": [difference.row() for difference in each.differences],
+            }
+            for each in answer.comparisons
+        ],
     }
+
+
+def _described(group: Group) -> dict[str, object]:
+    return group.columns() | name_and_tag(group)
+
+
+def pooled(census: Census, remedy: str = "--by {}") -> str | None:
+    """Warn that games with different values of a tag, such as a revision, are in one group."""
+    if not (tags := census.pooled_tags[:_MOST_TAGS]):
+        return None
+    return (
+        f"Games tagged with a different {join(map(quote, tags), 'or')} are pooled here."
+        f" To keep them apart and compare them, use {remedy.format(shlex.quote(tags[0]))}."
+    )
+
+
+def nothing_compared(answer: Answer) -> str | None:
+    """Say why `by` gave no comparison."""
+    if answer.comparisons or not answer.filters.by or not answer.census.groups:
+        return None
+    tag = answer.filters.by_tag
+    return (
+        f"There is nothing to compare: no two groups differ in {quote(tag) if tag else 'rule set'}"
+        " and have the same origin, player count and bots."
+    )
 
 
 def cautions(census: Census, sections: Iterable[Section]) -> list[str]:

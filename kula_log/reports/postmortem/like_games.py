@@ -61,7 +61,7 @@ def like_games(result: Replay, archive: "Archive") -> LikeGames:
         f"SELECT count(*){figures} FROM games JOIN measures USING (game_id)"
         f" WHERE {IN_GROUP} AND game_id <> $game_id AND parent_id IS NULL"
         " AND NOT coalesce(path = $path AND line = $line, false)",
-        asdict(Group.of(result))
+        Group.of(result).columns()
         | {"game_id": result.game.id, "path": path, "line": source.line, **own},
     ).row(0)
 
