@@ -127,7 +127,7 @@ if differences:
         "after",
         "difference",
         "95% interval",
-        "more than luck",
+        "can tell from luck",
     ]
     with st.expander("The differences", expanded=True):
         widgets.table(pl.DataFrame(differences, headings, orient="row"), f"{name}-differences")

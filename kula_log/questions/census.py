@@ -71,7 +71,7 @@ class Census(Struct, frozen=True):
 
 
 def census(archive: "Archive", filters: Filters) -> Census:
-    """Count the games. Groups come in reading order: table games first, then by rule set."""
+    """Count the games. Table games come first, then groups by rule set, or by date to compare."""
     columns, sound = filters.group_columns(), " AND ".join(filters.soundness())
     rows = archive.sql(
         f"""
@@ -107,13 +107,17 @@ def census(archive: "Archive", filters: Filters) -> Census:
             left_out[row["status"]] += row["games"]
     assumed = show_value(Rules().multiplier_steps)
     pooled = sorted(rows[0]["pooled"] or ()) if rows and not filters.by_tag else []
-    return Census(
+    counted = Census(
         {group: groups[group] for group in sorted(groups, key=_reading_order)},
         left_out,
         frozenset(Group.of_row(row) for row in rows if row["steps"] == assumed),
         {Group.of_row(row): (row["first"], row["last"]) for row in rows if row["first"]},
         tuple(sorted(pooled, key=lambda tag: not _REVISION.match(tag))),
     )
+    if not filters.by:
+        return counted
+    dated = sorted(counted.by_date(), key=lambda group: ORIGINS.index(group.origin))
+    return structs.replace(counted, groups={group: groups[group] for group in dated})
 
 
 def _require_known(archive: "Archive", filters: Filters, found: list[Group]) -> None:

@@ -45,18 +45,17 @@ class Difference(Struct, frozen=True):
 
     @property
     def verdict(self) -> str:
-        """Answer "is it more than luck?"."""
+        """Answer "can these games tell it from luck?"."""
         if self.p is None:
-            return "too few games"
-        return "yes" if self.beyond_noise else "cannot tell"
+            return "too few"
+        return "yes" if self.beyond_noise else "no"
 
     def cells(self) -> tuple[str, str, str, str]:
         """Return as text its two values, the difference and that one's interval."""
         figures = Figures(self.section)
-        unit = " points" if self.section.part.is_share else ""
         old, new = figures.number(self.before.value), figures.number(self.after.value)
         change = figures.change(self.change.value or 0)
-        return old, new, f"{change}{unit}", figures.change_interval(self.change)
+        return old, new, change, figures.change_interval(self.change)
 
     def row(self) -> dict[str, Any]:
         return {
@@ -182,6 +181,7 @@ def _sentence(question: Question, differences: list[Difference], tests: int, ori
 def _stated(difference: Difference) -> str:
     old, new, change, interval = difference.cells()
     part = difference.section.part
-    unit = "" if part.is_share else f" {part.unit}"
+    unit, points = ("", " points") if part.is_share else (f" {part.unit}", "")
     within = f" (95% interval {interval})" if interval else ""
-    return f'"{difference.name}" went from {old} to {new}{unit}, a difference of {change}{within}'
+    moved = f"went from {old} to {new}{unit}"
+    return f'"{difference.name}" {moved}, a difference of {change}{points}{within}'

@@ -20,10 +20,12 @@ INCLUDABLE: Final = ("unfinished", "partial")
 BY_RULES: Final = "rules"
 _FOR_RULES: Final = (BY_RULES, "ruleset", "rule set", "rule-set", "name", "rules_name")
 
+# An archive of the first release can be asked as it is, though it knows of no branches.
+_GAMES: Final = "(FROM games UNION ALL BY NAME SELECT NULL::VARCHAR AS parent_id WHERE false)"
 # A value has one spelling for all its games, and a tag with no text has the value "yes".
 _TAGGED: Final = """(
         SELECT games.*, {tag} AS tag, coalesce(spelt, '') AS tag_value
-        FROM games LEFT JOIN (
+        FROM {games} AS games LEFT JOIN (
             SELECT game_id, coalesce(nullif(min(value), ''), 'yes') AS typed,
                 min(typed) OVER (PARTITION BY lower(typed)) AS spelt
             FROM tags WHERE lower(tag) = lower({tag}) GROUP BY game_id
@@ -61,7 +63,7 @@ class Filters(Struct, frozen=True, kw_only=True):
 
     def games(self) -> str:
         """Return the table of games, with all the `group_columns`."""
-        return _TAGGED.format(tag=expression(self.by_tag)) if self.by_tag else "games"
+        return _TAGGED.format(games=_GAMES, tag=expression(self.by_tag)) if self.by_tag else _GAMES
 
     def group_columns(self) -> str:
         return f"{GROUP_COLUMNS}, tag, tag_value" if self.by_tag else GROUP_COLUMNS

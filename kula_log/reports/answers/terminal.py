@@ -1,7 +1,7 @@
 """An answer laid out for a terminal of a given width."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from textwrap import wrap
 from typing import Final
 
@@ -101,10 +101,12 @@ def _comparison(comparison: Comparison, width: int) -> Iterator[Styled]:
         return
     yield "", None
     yield from paragraph(comparison.title, width, "bold")
-    rows = [("before", "after", "difference", "95% interval", "more than luck")]
-    rows += [(*each.cells(), each.verdict) for each in comparison.differences]
-    labels = ["", *(each.name for each in comparison.differences)]
-    yield from _table(labels, [_right(*column) for column in zip(*rows, strict=True)], width)
+    rows = [("", "before", "after", "difference", "95% interval", "can tell")]
+    for title, part in groupby(comparison.differences, lambda each: each.section.part.title):
+        rows.append((f"{title}:", "", "", "", "", ""))
+        rows += [(capital(each.label), *each.cells(), each.verdict) for each in part]
+    labels, *columns = zip(*rows, strict=True)
+    yield from _table(list(labels), [_right(*column) for column in columns], width)
 
 
 def _section(
