@@ -1,60 +1,139 @@
-"""A form with every rule setting, which starts from a game's own."""
+"""A form for a whole rule set, which starts from a game's own or from a file."""
 
+from io import BytesIO
+from pathlib import Path
 from typing import Final
 
 import streamlit as st
+from msgspec import structs
 
 from dashboard import widgets
+from dashboard.clause_form import clause_forms
 from engine.limits import MAX_NUMBER
+from engine.problems import KulaError
+from engine.reasons import NOTE_CLAUSES
+from engine.rule_changes import change_rules
 from engine.rules import PRESETS, Rules
-from engine.settings import Setting, settings_of, show_value, values_of
+from engine.settings import Setting, SettingError, settings_of, show_value, values_of
+from kula_log.formats.rule_files import load_rules, parse_rules
+from kula_log.support.samples import samples_folder
 
-IN_VIEW: Final = ("prestige_end", "multiplier_steps", "eliminate_lowest_prestige", "returns")
-RECORDED: Final = "as recorded"
+IN_VIEW: Final = ("prestige_end", "returns")
+RESULT: Final = ("multiplier_steps", "multipliers", "eliminate_lowest_prestige")
+RECORDED, LOADED = "as recorded", "of the loaded file"
 
 
-def rule_form(recorded: Rules) -> dict[str, object]:
-    """Show the form, and return every setting's value, not yet checked."""
+def rule_form(recorded: Rules) -> Rules | None:
+    """Show the form. Return its rules, or None while it marks a mistake."""
     edition = st.session_state.setdefault("rules_edition", 0)
-    base = st.selectbox(
-        "Start from the rules", [RECORDED, *PRESETS], key=f"base-{edition}", persist_state="session"
-    )
-    rules = PRESETS.get(base, recorded)
+    start = _starting_rules(recorded, edition)
+    prefix = f"rule-{edition}-{hash(start)}"  # other rules to start from make other widgets
     groups: dict[str | None, list[Setting]] = {None: []}
     for setting in settings_of(Rules).values():
         groups.setdefault(_group(setting.name), []).append(setting)
 
-    values = values_of(rules)
+    values, beneath = values_of(start), {}
     for title, settings in groups.items():
         with st.expander(title) if title else st.container():
             for setting in settings:
-                key = f"rule-{edition}-{rules.label}-{setting.name}"
-                values[setting.name] = _field(setting, values[setting.name], key)
-    st.button(
-        "Reset",
-        icon=":material/undo:",
-        on_click=lambda: st.session_state.update(rules_edition=edition + 1),
+                name = setting.name
+                values[name] = _field(setting, values[name], f"{prefix}-{name}")
+                beneath[name] = st.empty()
+    clauses = clause_forms(start.clauses, prefix)
+    st.button("Reset", icon=":material/undo:", on_click=_start_again)
+
+    try:
+        rules = change_rules(start, values)
+    except SettingError as error:
+        with beneath.get(error.setting or "", st.empty()):
+            widgets.notice(error, "error")
+        return None
+    return None if clauses is None else structs.replace(rules, clauses=clauses)
+
+
+def _starting_rules(recorded: Rules, edition: int) -> Rules:
+    state = st.session_state
+    choices: dict[str, Rules] = {LOADED: state.loaded_rules} if "loaded_rules" in state else {}
+    choices |= {RECORDED: recorded, **PRESETS, **_revisions()}
+    chosen = st.selectbox(
+        "Start from the rules", list(choices), key=f"base-{edition}", persist_state="session"
     )
-    return values
+    with st.expander("Load a rule file"):
+        key = f"rule-file-{edition}"
+        st.file_uploader("A .toml file", key=key, on_change=_load, args=[key], max_upload_size=1)
+    if fault := state.get("rule_file_fault"):
+        widgets.notice(fault, "error")
+    return choices[chosen]
+
+
+@st.cache_resource
+def _revisions() -> dict[str, Rules]:
+    files = sorted(samples_folder().glob("revisions/*.toml"))
+    return {f"sample: {rules.title}": rules for rules in map(load_rules, files)}
+
+
+def _load(key: str) -> None:
+    state = st.session_state
+    state.rule_file_fault = None
+    if upload := state[key]:
+        try:
+            rules = parse_rules(BytesIO(upload.getvalue()), Path(upload.name))
+        except KulaError as error:
+            state.rule_file_fault = str(error)
+        else:
+            _start_again()
+            state.loaded_rules = rules
+
+
+def _start_again() -> None:
+    st.session_state.rules_edition += 1
+    for key in ("loaded_rules", "rule_file_fault"):
+        st.session_state.pop(key, None)
 
 
 def _group(name: str) -> str | None:
     if name in IN_VIEW:
         return None
-    if name.startswith("points."):
-        return "Points for each clause"
+    if name in RESULT:
+        return "Multipliers and the result"
+    if name.startswith("points.") or name == "off":
+        return "The note's clauses"
     return "Kula values and prices" if name.endswith(("_value", "_price")) else "Other rules"
 
 
 def _field(setting: Setting, value: object, key: str) -> object:
-    assumed = " (assumed)" if setting.source.startswith("assumed") else ""
-    label = f"{setting.description[0].upper()}{setting.description[1:]}{assumed}"
+    label = setting.meaning + (" (assumed)" if setting.source.startswith("assumed") else "")
     tip = f"`{setting.name}`. Source: {widgets.plain(setting.source)}."
+    if setting.name == "prestige_end":
+        return _track_end(value, key, tip)
+    if setting.name == "off":
+        return st.multiselect(
+            label, NOTE_CLAUSES, value, NOTE_CLAUSES.__getitem__, key, tip, persist_state="session"
+        )
     if isinstance(value, bool):
         return st.toggle(label, value, key, tip, persist_state="session")
     if isinstance(value, int):
         return st.number_input(
             label, 0, MAX_NUMBER, value, key=key, help=tip, persist_state="session"
         )
-    typed = st.text_input(label, show_value(value), key=key, help=tip, persist_state="session")
-    return typed.replace(",", " ")
+    typed = st.text_input(
+        label, show_value(value), key=key, help=tip, live=True, persist_state="session"
+    )
+    return typed if isinstance(value, str) else typed.replace(",", " ")
+
+
+def _track_end(value: object, key: str, tip: str) -> object:
+    endless = st.toggle(
+        "The track has no end", value == "none", f"{key}-none", persist_state="session"
+    )
+    end = st.number_input(
+        "Where the Prestige Track ends",
+        1,
+        MAX_NUMBER,
+        value if isinstance(value, int) else Rules().track_end,
+        key=key,
+        help=tip,
+        disabled=endless,
+        persist_state="session",
+    )
+    return "none" if endless else end

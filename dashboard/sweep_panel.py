@@ -1,7 +1,6 @@
 """A small sweep by self-play, with progress. Larger ones are for `kula sweep`."""
 
 from itertools import cycle
-from typing import Final
 
 import polars as pl
 import streamlit as st
@@ -9,6 +8,7 @@ import streamlit as st
 from dashboard import downloads, page_state, widgets
 from dashboard.background import Job, StoppedError
 from engine.problems import KulaError
+from engine.rule_changes import model_of, rule_values
 from engine.rules import Rules
 from engine.selfplay.model import Model
 from engine.selfplay.play import PLAYER_COUNTS
@@ -20,24 +20,27 @@ from kula_log.reports.sweep_glossary import GLOSSARY
 from kula_log.simulation.sweep import Sweep, sweep
 
 MOST_VALUES, MOST_GAMES = 8, 500
-SETTINGS: Final = settings_of(Rules) | settings_of(Model)
+NOT_SWEPT = ("name", "about", "on")
 
 
 def sweep_panel(rules: Rules, players: int) -> None:
     """Ask for a setting and its values, play them on top of `rules`, and show the last result."""
     form, results = st.columns([1, 3], gap="large")
     with form:
+        settings = settings_of(Rules) | settings_of(Model)
+        present = rule_values(rules) | values_of(Model()) | model_of(rules)
+        names = [name for name in present if name.rpartition(".")[2] not in NOT_SWEPT]
         name = st.selectbox(
             "Setting to vary",
-            list(SETTINGS),
-            list(SETTINGS).index("prestige_end"),
+            names,
+            names.index("prestige_end"),
             key="sweep-setting",
             persist_state="session",
         )
-        setting = SETTINGS[name]
-        widgets.text(f"{setting.description}. Source: {setting.source}.", caption=True)
+        if setting := settings.get(name):
+            widgets.text(f"{setting.meaning}. Source: {setting.source}.", caption=True)
         # Not in a form, which would lose what was typed on a change of tab.
-        suggested = _around(setting, (values_of(rules) | values_of(Model()))[name])
+        suggested = _around(setting, present[name])
         values = st.text_input(
             "Values, with commas between",
             suggested,
@@ -118,7 +121,7 @@ def _show(result: Sweep) -> None:
         st.markdown("\n".join(f"- **{term}**: {meaning}" for term, meaning in GLOSSARY.items()))
 
 
-def _around(setting: Setting, value: object) -> str:
+def _around(setting: Setting | None, value: object) -> str:
     """Suggest values on either side of the present one."""
     if isinstance(value, bool):
         return "true, false"
@@ -127,7 +130,7 @@ def _around(setting: Setting, value: object) -> str:
     allowed = []
     for near in (value - max(1, value // 8), value, value + max(1, value // 8)):
         try:
-            allowed.append(show_value(setting.parse(near)))
+            allowed.append(show_value(setting.parse(near) if setting else near))
         except KulaError:
             continue
     return ", ".join(allowed)

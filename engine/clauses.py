@@ -56,6 +56,7 @@ _DELIVERY_FACTS: Final = {
     "routes_there": "the player's routes at the destination",
     "kahuna_there": "the player's kahuna at the destination",
     "kahuna_passed": "their kahuna on the path after its first island, or on its only one",
+    "hosts": "how many others have a kahuna at the destination and own the last route",
     "stated_vp": "the VP that the line states for the mover",
 }
 # What a clause may ask on each occasion, with what each name means.

@@ -135,6 +135,12 @@ def _routes_there(scene: _Scene) -> int:
     return sum(scene.player.name in owners for owners in routes.values())
 
 
+def _hosts(scene: _Scene) -> int:
+    owners = scene.state.owners(*scene.path[-2:]) if len(scene.path) > 1 else ()
+    others = (scene.state.players[name] for name in owners if name != scene.player.name)
+    return sum(scene.path[-1] in other.kahuna for other in others)
+
+
 def _answered_value(scene: _Scene) -> int:
     return scene.state.rules.value(*scene.item.answers) if scene.item.answers else 0
 
@@ -173,5 +179,6 @@ _FACTS: Final[dict[str, Callable[[_Scene], int]]] = {
     "routes_there": _routes_there,
     "kahuna_there": lambda s: s.player.kahuna.count(s.path[-1]),
     "kahuna_passed": lambda s: sum(at in (s.path[1:] or s.path) for at in s.player.kahuna),
+    "hosts": _hosts,
     "stated_vp": lambda s: s.number,
 }

@@ -39,6 +39,12 @@ class Setting(Struct, frozen=True):
     annotation: Any
     attributes: tuple[str, ...]
 
+    @property
+    def meaning(self) -> str:
+        """The description on its own. Those of the note's clauses are worded to follow "for"."""
+        is_clause = self.name.startswith("points.")
+        return f"Points for {self.description}" if is_clause else self.description
+
     def value_in(self, owner: Struct) -> Any:
         value: Any = owner
         for attribute in self.attributes:

@@ -29,7 +29,7 @@ def test_examples_run(page, kula, tmp_path):
     """A page's blocks run in order, in a folder that holds the samples."""
     shutil.copytree(ROOT / "sample_logs", tmp_path / "sample_logs")
     program = ""
-    for language, text in blocks(page, "sh", "python", "kula", "jsonl"):
+    for language, text in blocks(page, "sh", "python", "kula", "jsonl", "toml"):
         if language == "sh":
             for line in text.replace("\\\n", " ").splitlines():
                 if line.startswith("kula ") and not line.startswith("kula dashboard"):
@@ -37,6 +37,10 @@ def test_examples_run(page, kula, tmp_path):
                     assert done.returncode == 0, f"{line}\n{done.stdout}\n{done.stderr}"
         elif language == "python":
             program += text
+        elif language == "toml":
+            name = re.match(r"# (\S+\.toml)\n", text)
+            (path := tmp_path / (name[1] if name else "rules.toml")).write_text(text, "utf-8")
+            kula_log.load_rules(path)
         else:
             for game in kula_log.parse(text, f"example.{language}"):
                 result = kula_log.replay(game)

@@ -8,10 +8,11 @@ import streamlit as st
 from dashboard import downloads, page_state, widgets
 from dashboard.rule_form import rule_form
 from dashboard.sweep_panel import sweep_panel
+from engine.rule_changes import model_of
 from engine.rules import Rules
-from engine.settings import SettingError
 from kula_log.analysis.score_history import Basis
 from kula_log.analysis.whatif import WhatIf, whatif
+from kula_log.formats.rule_file_writer import rule_file_text
 from kula_log.render.charts.race import BASIS_NAMES, race_chart
 from kula_log.render.narration import outcome
 from kula_log.render.wording import ASSUMED_BRACKETS
@@ -41,7 +42,7 @@ def verdict(what: WhatIf) -> None:
         )
         return
     st.subheader(widgets.plain(" ".join(words.verdict(what))), anchor=False)
-    widgets.text(f"Changed: {words.changed_settings(what)}. {words.CAVEAT}", caption=True)
+    widgets.text("\n".join([*words.changes(what), words.CAVEAT]), caption=True)
     if breach := words.first_breach(what):
         widgets.notice(breach, "warning")
         page_state.moment_link("See that move", what.recorded.game.id, what.breaches[0].seq)
@@ -50,7 +51,8 @@ def verdict(what: WhatIf) -> None:
 def side_by_side(what: WhatIf) -> None:
     sides = {"As recorded": what.recorded, "What-if": what.rescored}
     totals = frame(words.TOTALS_HEADINGS, words.totals_rows(what))
-    downloads.name_also(" ".join(f"{name} {new}" for name, (_, new) in what.changed.items()))
+    changed = " ".join(f"{name} {new}" for name, (_, new) in what.changed.items())
+    downloads.name_also(what.rescored.rules.name if "name" in what.changed else changed)
     widgets.table(
         totals,
         "what-if",
@@ -92,21 +94,43 @@ def details(what: WhatIf) -> None:
             page_state.open_moment(what.recorded.game.id, row["Event"])
 
 
+def save_button(rules: Rules) -> None:
+    st.download_button(
+        "Save these rules as a file",
+        rule_file_text(rules),
+        downloads.file_name(rules.name or "rules", "toml"),
+        "application/toml",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def rules_to_sweep(recorded: Rules) -> Rules:
+    edited: Rules = st.session_state.get("edited_rules", {}).get(recorded, recorded)
+    label = "Play with the changes made under “Rescore this game”"
+    if edited != recorded and st.toggle(label, key="sweep-edited", persist_state="session"):
+        return edited
+    return recorded
+
+
 def rescore() -> None:
     result = page_state.current()
     if not result.events:
         why = f"{outcome(result)} There are no events to rescore."
         widgets.empty(why, "replay", "See the log in the replay")
-    form, results = st.columns([1, 3], gap="large")
+    form, results = st.columns([1, 2.4], gap="medium")
     with form, st.container(key="rule-form"):
-        settings = rule_form(result.rules)
+        rules = rule_form(result.rules)
     with results:
-        try:
-            what = whatif(result.game, settings)
-        except SettingError as error:
-            widgets.notice(error, "error")
+        if rules is None:
+            widgets.notice("Fix the mistake marked on the left, and the game is rescored.")
             return
+        st.session_state.edited_rules = {result.rules: rules}  # for the sweep
+        what = whatif(result.game, rules)
         verdict(what)
+        if model_of(rules):
+            widgets.text(words.MODEL_PASSED_OVER, caption=True)
+        save_button(rules)
         widgets.problems(result.hints, "Check these lines of the log before you trust the result.")
         side_by_side(what)
         details(what)
@@ -120,7 +144,7 @@ def main() -> None:
         found = page_state.found()
         with sweeping:
             if found and found.result.names:
-                sweep_panel(found.result.rules, len(found.result.names))
+                sweep_panel(rules_to_sweep(found.result.rules), len(found.result.names))
             else:
                 sweep_panel(Rules(), USUAL_PLAYERS)
     else:

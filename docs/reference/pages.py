@@ -7,6 +7,7 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 import kula_log
+from engine.clauses import FACTS
 from engine.rules import PRESETS
 from engine.selfplay.model import Model
 from engine.settings import show_value
@@ -45,6 +46,17 @@ def _settings() -> Iterator[str]:
         headings, rows = settings_table(columns)
         yield f"## {title}"
         yield _table(headings, ([f"`{name}`", *map(show_value, rest)] for name, *rest in rows))
+    yield "## Facts that a clause may ask"
+    yield (
+        "Each fact is as it stood just before the event. A yes is 1 and a no is 0."
+        " [Your own rules](../revisions.md) shows how to use them."
+    )
+    meanings = {fact: meaning for facts in FACTS.values() for fact, meaning in facts.items()}
+    known = (
+        (f"`{fact}`", ", ".join(on for on in FACTS if fact in FACTS[on]), meaning)
+        for fact, meaning in meanings.items()
+    )
+    yield _table(("fact", "known on", "meaning"), known)
 
 
 def _tables() -> Iterator[str]:

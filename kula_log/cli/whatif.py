@@ -7,8 +7,9 @@ import typer
 
 from engine.game import Game
 from engine.problems import Problem, UsageError
-from engine.rule_changes import change_rules
+from engine.rule_changes import change_rules, is_clause_setting, model_of
 from engine.rules import Rules
+from engine.settings import SettingError, key_of
 from engine.words import count, join
 from kula_log.analysis.groups import Group
 from kula_log.analysis.stats import ENOUGH_GAMES, rounded_ends, share
@@ -25,7 +26,7 @@ from kula_log.reports import whatif as told
 
 EXAMPLES = (
     "kula whatif friday.kula --set prestige_end=33 --set returns=false",
-    "kula whatif logs --rules dearer.toml",
+    "kula whatif logs --rules dearer.toml --set clauses.pair.prestige=2",
 )
 MOST_LISTED = 30
 
@@ -39,13 +40,14 @@ def command(
 ) -> None:
     """Rescore recorded games under other rules."""
     changes = assignments(settings)
-    if any("," in value for value in changes.values()):
-        raise UsageError('A what-if takes one value for a setting. "kula sweep" compares several.')
-    whole = change_rules(load_rules(rules) if rules else Rules(), changes)  # refuses bad ones now
+    _check(changes)
+    whole = change_rules(load_rules(rules), changes) if rules else None
+    if model_of(whole):
+        complain(told.MODEL_PASSED_OVER)
     errors: list[Problem] = []
     hints: list[Problem] = []
     games = _games(path, errors) if game is None else iter([read(path, game)])
-    whatifs = _noting((whatif(each, whole if rules else changes) for each in games), errors, hints)
+    whatifs = _noting((_rescored(each, whole or changes) for each in games), errors, hints)
 
     first = list(islice(whatifs, 2))
     alone = len(first) == 1 and not path.is_dir()
@@ -62,6 +64,29 @@ def command(
     raise typer.Exit(1 if errors else 0)
 
 
+def _check(changes: dict[str, str]) -> None:
+    """Refuse now what is wrong for any game. The rest depends on each game's own rules."""
+    for name, value in changes.items():
+        if is_clause_setting(name) or key_of(name) in ("off", "name"):
+            continue
+        if "," in value:
+            raise UsageError(
+                "A what-if takes one value for a setting, with spaces between a list's numbers."
+                ' "kula sweep" compares several.'
+            )
+        if key_of(name) != "multipliers":
+            change_rules(Rules(), {name: value})
+
+
+def _rescored(game: Game, rules: Rules | dict[str, str]) -> WhatIf:
+    try:
+        return whatif(game, rules)
+    except SettingError as error:
+        raise UsageError(
+            f"For the game at {game.source.path}:{game.source.line}: {error}"
+        ) from None
+
+
 def _games(path: Path, errors: list[Problem]) -> Iterator[Game]:
     for found in games_under(path):
         if isinstance(found, FileError):
@@ -74,20 +99,21 @@ def _noting(
     whatifs: Iterator[WhatIf], errors: list[Problem], hints: list[Problem]
 ) -> Iterator[WhatIf]:
     for what in whatifs:
-        errors += what.recorded.errors
+        errors += [*what.recorded.errors, *told.failed_clauses(what)]
         hints += what.recorded.hints
         yield what
 
 
 def _tell_one(what: WhatIf) -> None:
     say_heading(what.recorded)
-    say(f"What if: {told.changed_settings(what)}")
+    for line in told.changes(what):
+        say(line)
     say()
     for sentence in told.verdict(what):
         say(sentence, "bold")
     if not what.changed:
         say('Change a setting with --set, as in "--set prestige_end=33". "kula rules" lists them.')
-    elif what.recorded.winners and not what.rescored.winners:
+    elif what.recorded.winners and not (what.rescored.winners or what.rescored.errors):
         say('To see how such a game would go on, let bots play it with "kula sweep".')
     if breach := told.first_breach(what):
         say(breach, "bold yellow")

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from io import BufferedIOBase
 from pathlib import Path
 from typing import Any, Final
 
@@ -48,8 +49,15 @@ def load_rules(name: StrPath) -> Rules:
         return _as_in_a_log(str(name))
 
 
-def parse_rules(text: str, path: Path, chain: tuple[Path, ...] = ()) -> Rules:
-    """Return the rules in a file's text. `chain` has the files that extend this one."""
+def parse_rules(stream: BufferedIOBase, path: Path, chain: tuple[Path, ...] | None = None) -> Rules:
+    """Return the rules in a file. `chain` has the files that extend this one.
+
+    Without a chain the file is an upload, and may not reach for other files.
+    """
+    try:
+        text = whole_text(stream, MAX_RULE_FILE)
+    except UnreadableError as error:
+        raise RuleFileError(path, None, str(error)) from None
     try:
         settings = _settings(text)
         extended = _take(settings, "extends")
@@ -75,17 +83,16 @@ def parse_rules(text: str, path: Path, chain: tuple[Path, ...] = ()) -> Rules:
 
 
 def _load(path: Path, chain: tuple[Path, ...]) -> Rules:
-    try:
-        with path.open("rb") as stream:
-            text = whole_text(stream, MAX_RULE_FILE)
-    except UnreadableError as error:
-        raise RuleFileError(path, None, str(error)) from None
-    return parse_rules(text, path, chain)
+    with path.open("rb") as stream:
+        return parse_rules(stream, path, chain)
 
 
-def _extended(name: str, path: Path, chain: tuple[Path, ...]) -> Rules:
+def _extended(name: str, path: Path, chain: tuple[Path, ...] | None) -> Rules:
     if preset_named(name):
         return make_rules({"base": name})
+    if chain is None:
+        advice = f'"kula rules {path.name} --toml" writes one that holds everything.'
+        raise SettingError(f"An uploaded file cannot extend another. {advice}", "extends")
     parent, chain = path.parent / name, (*chain, path)
     if not parent.is_file():
         raise SettingError(f"There is no rule file {quote(parent)} to extend.", "extends")
@@ -103,7 +110,7 @@ def _extended(name: str, path: Path, chain: tuple[Path, ...]) -> Rules:
 def _settings(text: str) -> dict[str, Any]:
     lines = text.replace("\u00a0", " ").split("\n")
     # tomllib takes time and memory by the square of a dotted key's length.
-    unquoted = (re.sub(r'"[^"]*"|#.*', "", line) for line in lines)
+    unquoted = (re.sub(r'"(?:\\.|[^"\\])*+"?|#.*', "", line) for line in lines)
     if any(line.count(".") > MAX_DEPTH for line in unquoted):
         raise UnreadableError(_TOO_DEEP)
     typed = (line if '"' in line else line.translate(_STRAIGHT) for line in lines)

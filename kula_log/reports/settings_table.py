@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from engine.settings import Setting, settings_of
+from engine.settings import settings_of
 
 SOURCES = (
     "Sources: the designer's note; his diary; a ruling, which is our reading of them; or assumed,"
@@ -16,12 +16,7 @@ def settings_table(columns: Mapping[str, Struct]) -> tuple[list[str], list[list[
     """Return headings, and a row for each setting with its value in each of these structs."""
     owners = list(columns.values())
     rows: list[list[object]] = [
-        [name, *map(setting.value_in, owners), _meaning(setting), setting.source]
+        [name, *map(setting.value_in, owners), setting.meaning, setting.source]
         for name, setting in settings_of(type(owners[0])).items()
     ]
     return ["setting", *columns, "meaning", "source"], rows
-
-
-def _meaning(setting: Setting) -> str:
-    # A clause's description is worded to follow "for", as narration needs it.
-    return "Points for " * setting.name.startswith("points.") + setting.description

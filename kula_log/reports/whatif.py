@@ -6,26 +6,40 @@ from typing import Any
 from msgspec import structs
 
 from engine.events import TRACKS
+from engine.problems import Problem
 from engine.replay import Replay
+from engine.rule_changes import is_clause_setting
 from engine.rules import Rules
 from engine.settings import show_value
 from engine.words import count, join
 from kula_log.analysis.whatif import WhatIf
 from kula_log.render.wording import TRACK_NAMES, clause, fate
 from kula_log.reports.game_json import problem_fields, summary
+from kula_log.reports.rule_words import clause_changes
 
 CAVEAT = (
     "This rescores the same choices. Under these rules the players would have chosen otherwise."
+)
+MODEL_PASSED_OVER = (
+    "The rule file's [model] is passed over: only self-play reads it, and a recorded game keeps"
+    " the amounts that its log states."
 )
 TOTALS_HEADINGS = ("Player", "Prestige", "VP", "Score", "Result")
 MOVED_HEADINGS = ("Player", "Track", "Clause", "Recorded", "What-if", "Change")
 
 
-def changed_settings(what: WhatIf) -> str:
-    """Return "prestige_end 37 → 39", for each changed setting."""
-    changes = what.changed.items()
-    said = (f"{name} {show_value(old)} → {show_value(new)}" for name, (old, new) in changes)
-    return ", ".join(said) or "nothing changed"
+def changes(what: WhatIf) -> list[str]:
+    """Return "What if: prestige_end 37 → 39.", and then a line for each clause that changed."""
+    before, after = what.recorded.rules, what.rescored.rules
+    settings = [
+        f"{name} {show_value(old)} → {show_value(new)}"
+        for name, (old, new) in what.changed.items()
+        if name not in ("name", "off") and not is_clause_setting(name)
+    ]
+    clauses = list(clause_changes(before, after))
+    named = f' ("{after.name}")' if after.name not in ("", before.name) else ""
+    said = ", ".join(settings) or ("other clauses" if clauses else "nothing changed")
+    return [f"What if{named}: {said}.", *clauses]
 
 
 def first_breach(what: WhatIf) -> str | None:
@@ -34,14 +48,11 @@ def first_breach(what: WhatIf) -> str | None:
         return None
     first = breaches[0]
     later = len({breach.seq for breach in breaches}) - 1
+    others = f", and so {'is' if later == 1 else 'are'} {count(later, 'later one')}"
     return (
         f"The recorded moves stop being legal in turn {what.recorded.turn_of(first.seq)}, at"
         f" {first.place} ({first.code}): {first.cause} It is scored as written"
-        + (
-            f", and so {'is' if later == 1 else 'are'} {count(later, 'later one')}."
-            if later
-            else "."
-        )
+        f"{others if later else ''}."
     )
 
 
@@ -53,7 +64,8 @@ def verdict(what: WhatIf) -> list[str]:
             said.append(f"The winner changes from {join(recorded.winners)} to {join(winners)}.")
         else:
             wins = "wins" if len(winners) == 1 else "share the win"
-            said.append(f"{join(winners)} {'still ' * bool(recorded.winners)}{wins}.")
+            still = "still " if recorded.winners else ""
+            said.append(f"{join(winners)} {still}{wins}.")
     if what.dropped:
         dropped = count(what.dropped, "event is", "events are")
         said.append(f"{dropped} left out, since these rules lack them.")
@@ -144,6 +156,11 @@ def whatif_summary(what: WhatIf) -> dict[str, Any]:
     }
 
 
+def failed_clauses(what: WhatIf) -> list[Problem]:
+    """Return the error, if any, at which a clause of the new rules stopped the rescoring."""
+    return [error for error in what.rescored.errors if error.code == "clause-failed"]
+
+
 def end_turn(result: Replay) -> int | None:
     return result.turns if result.status == "finished" else None
 
@@ -154,6 +171,8 @@ def _rules_with(what: WhatIf, reason: str) -> Rules:
 
 def _ending(what: WhatIf) -> str:
     before, after = end_turn(what.recorded), end_turn(what.rescored)
+    if failed := failed_clauses(what):
+        return f"These rules cannot score the game from {failed[0].place} on. {failed[0].message}"
     if after is None and what.rescored.rules.track_end is None:
         return (
             f"The track has no end, and the log runs out in turn {what.rescored.turns}: no winner."

@@ -73,6 +73,7 @@ def test_what_if_rescores_and_a_sweep_ends_with_the_server(dashboard, visit, tmp
     # Ana's gift is worth 3 prestige, and Ben, who has none, is then eliminated.
     change("Where the Prestige Track ends", "3")
     expect(page.get_by_role("heading", name=re.compile("ends in turn 2.*Ana wins"))).to_be_visible()
+    page.get_by_text("Multipliers and the result").click()
     change("Prestige at which the VP multiplier rises (assumed)", "ten")
     expect(page.get_by_text('multiplier_steps cannot be "ten"')).to_be_visible()
     page.get_by_role("button", name="Reset").click()

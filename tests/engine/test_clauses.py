@@ -61,7 +61,7 @@ def test_the_facts_of_a_gift_and_a_return(play, fact, at_gift, at_return):
         *(("routes_there", 1, 1, 0), ("kahuna_there", 0, 1, 0), ("kahuna_passed", 0, 1, 0)),
         *(("stated_vp", 4, 4, 4), ("prestige", 5, 2, 0), ("vp", 7, 9, 0), ("routes", 1, 1, 1)),
         *(("fresh_items", 0, 2, 0), ("stale_items", 0, 1, 0), ("kahuna", 1, 1, 0)),
-        *(("proas", 3, 2, 2), ("explorers", 2, 4, 2)),
+        *(("proas", 3, 2, 2), ("explorers", 2, 4, 2), ("hosts", 1, 0, 1)),
     ],
 )
 def test_the_facts_of_a_delivery_for_each_player(play, fact, ana, ben, di):

@@ -1,0 +1,79 @@
+"""Clauses in words, and what differs between two rule sets."""
+
+from collections.abc import Iterator
+
+from engine.clauses import Clause
+from engine.events import TRACKS, Track
+from engine.reasons import NOTE_CLAUSES
+from engine.rule_changes import model_of, rule_values
+from engine.rules import Rules
+from engine.selfplay.model import Model
+from engine.settings import settings_of, show_value, values_of, with_settings
+from engine.words import join, quote
+from kula_log.render.wording import TRACK_NAMES, amount_of
+
+_OCCASIONS = {"deliver": "delivery", "rot": "turn's end"}
+
+
+def clause_in_words(clause: Clause) -> str:
+    """Return a sentence such as: At each gift, the giver gets +1 prestige."""
+    if clause.to:
+        who = f"the {clause.to}"
+    else:
+        who = "whoever discards" if clause.on == "discard" else "each player"
+    amounts = [_amount(paid, track) for track in TRACKS if (paid := getattr(clause, track))]
+    condition = "" if clause.when == 1 else f' if "{clause.when}"'
+    occasion = _OCCASIONS.get(clause.on, clause.on)
+    return f"At each {occasion}, {who} gets {join(amounts) or 'nothing'}{condition}."
+
+
+def clause_title(name: str, clause: Clause) -> str:
+    return f"{quote(name)} ({clause.about})" if clause.about else quote(name)
+
+
+def clause_changes(before: Rules, after: Rules) -> Iterator[str]:
+    """Yield a sentence or two for each clause, the note's or one's own, that is not as it was."""
+    for name, words in NOTE_CLAUSES.items():
+        if (name in before.off) != (name in after.off):
+            state = "no longer pays" if name in after.off else "pays again"
+            yield f"The note's clause {quote(name)} ({words}) {state}."
+    for name in before.clauses | after.clauses:
+        old, new = before.clauses.get(name), after.clauses.get(name)
+        if new is None:
+            yield f"The clause {clause_title(name, before.clauses[name])} is gone."
+        elif old is None:
+            yield f"The clause {clause_title(name, new)} is new. {clause_in_words(new)}"
+        elif (now := clause_in_words(new)) != (was := clause_in_words(old)):
+            yield f"The clause {clause_title(name, new)} has changed. Now: {now} Before: {was}"
+        elif old != new:
+            yield f"The clause {clause_title(name, new)} is only described in other words."
+
+
+def differing_values(before: Rules, after: Rules) -> dict[str, tuple[object, object]]:
+    """Return both values of each setting, key of a clause and setting of self-play that differs."""
+    old, new = (
+        rule_values(rules) | values_of(with_settings(Model(), model_of(rules)))
+        for rules in (before, after)
+    )
+    pairs = {name: (old.get(name), new.get(name)) for name in old | new}
+    return {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def differences(before: Rules, after: Rules) -> list[str]:
+    """Say how `after` plays differently from `before`. Their names are left out."""
+    differing = differing_values(before, after)
+
+    def changes(owner: type[Rules | Model]) -> Iterator[str]:
+        for name, setting in settings_of(owner).items():
+            if name in differing and name not in ("name", "off"):
+                old, new = map(show_value, differing[name])
+                yield f"{setting.meaning}: {name} is {new}, not {old}."
+
+    in_self_play = (f"In self-play only. {change}" for change in changes(Model))
+    return [*changes(Rules), *clause_changes(before, after), *in_self_play]
+
+
+def _amount(amount: int | str, track: Track) -> str:
+    if isinstance(amount, int):
+        return amount_of(amount, track)
+    return f'{TRACK_NAMES[track]} equal to "{amount}"'
