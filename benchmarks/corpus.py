@@ -8,9 +8,7 @@ from typing import Final
 
 from msgspec import structs
 
-from engine.events import Adjust, Change, Deliver, KulaEvent, Market
 from engine.game import Game
-from engine.header import Header
 from kula_log.archive import Archive
 from kula_log.formats.json import lines as json_lines
 from kula_log.simulation.simulate import simulate
@@ -44,27 +42,6 @@ def corpus(games: int) -> Path:
                     season.write(text)
         builder.rename(folder)
     return folder
-
-
-def points_only(game: Game) -> Game:
-    """Return a plain log of a game: no markets, fish or shells, and only where deliveries end.
-
-    That is the least that scores a game, and what a log holds unless its header asks for more.
-    """
-    events = []
-    for event in game.events:
-        if isinstance(event, Deliver):
-            event = structs.replace(event, path=event.path[-1:], colour=None)
-        if isinstance(event, KulaEvent):
-            event = structs.replace(event, paid=None)
-        if changes := getattr(event, "changes", ()):
-            points = tuple(
-                Change(c.player, c.prestige, c.vp) for c in changes if c.prestige or c.vp
-            )
-            event = structs.replace(event, changes=points)
-        if not (isinstance(event, Market) or event == Adjust(())):
-            events.append(event)
-    return Game(Header(players=game.header.players, origin="simulated"), events)
 
 
 def archive_file(games: int) -> Path:

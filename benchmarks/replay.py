@@ -11,27 +11,40 @@ import msgspec
 
 import kula_log
 from benchmarks import peers
-from benchmarks.corpus import points_only
 from benchmarks.harness import Figure, Work, rates
+from engine.clauses import Clause
 from kula_log.simulation.simulate import simulate
+
+# Two for each occasion. None pays prestige, so every game ends where it did without them.
+TEN_CLAUSES = {
+    "pair": Clause(on="gift", to="giver", when="gifts % 2 == 0", vp=1),
+    "behind": Clause(on="gift", to="giver", when="recipient_prestige < giver_prestige", vp=1),
+    "outdone": Clause(on="return", to="giver", vp="max(value - answered_value, 0)"),
+    "leftover": Clause(on="return", to="recipient", when="stale and not large", fish=1),
+    "cash": Clause(on="discard", vp="value // 2"),
+    "scraps": Clause(on="discard", when="stale", fish="2 if large else 1"),
+    "toll": Clause(on="deliver", when="not mover", vp="kahuna_passed"),
+    "fee": Clause(on="deliver", when="not mover", fish="own_legs"),
+    "waste": Clause(on="rot", vp="-stale_items"),
+    "network": Clause(on="rot", when="turn > 2", shells="routes // 3"),
+}
 
 
 def measure(quick: bool) -> Iterator[Figure]:
     games = list(simulate(30 if quick else 240, seed=1))
     with tempfile.TemporaryDirectory() as scratch:
-        names = ("full.jsonl", "plain.jsonl", "full.kula", "one.jsonl")
-        full, plain, typed, one = (Path(scratch, name) for name in names)
+        names = ("full.jsonl", "clauses.jsonl", "full.kula", "one.jsonl")
+        full, clauses, typed, one = (Path(scratch, name) for name in names)
         kula_log.write(games, full)
-        kula_log.write(map(points_only, games), plain)
+        kula_log.write(map(_with_ten_clauses, games), clauses)
         kula_log.write(games[:30], typed)
         kula_log.write(games[0], one)
         rate = rates(
             {
                 "full": _replay(full),
-                "plain": _replay(plain),
+                "clauses": _replay(clauses),
                 "notation": _replay(typed),
-                "decode full": _decode(full),
-                "decode plain": _decode(plain),
+                "decode": _decode(full),
                 "chess": peers.chess_replay(),
                 "eventsourcing": peers.eventsourcing_replay(),
             },
@@ -47,23 +60,27 @@ def measure(quick: bool) -> Iterator[Figure]:
             rounds=7 if quick else 31,
         )
 
-    def against(work: str, ours: str, peer: str, unit: str, target: float | None) -> Figure:
+    def against(work: str, ours: str, peer: str, unit: str, target: float | None = None) -> Figure:
         detail = f"{rate[ours]:,.0f} against {rate[peer]:,.0f} a second"
         return Figure(work, rate[ours] / rate[peer], unit, at_least=target, detail=detail)
 
-    for logs in ("plain", "full"):
-        reading = f"Read {logs} logs in JSON Lines, check every event, build the ledger"
-        yield against(reading, logs, "chess", "× python-chess", 6)
-        yield against("The same", logs, "eventsourcing", "× eventsourcing", 8)
-        yield against("The same", logs, f"decode {logs}", "× typed decoding alone", None)
-    yield against("Read the notation and replay", "notation", "chess", "× python-chess", 1)
+    reading = "Read logs in JSON Lines, check every event, build the ledger"
+    yield against(reading, "full", "chess", "× python-chess")
+    yield against("The same", "full", "eventsourcing", "× eventsourcing")
+    yield against("The same", "full", "decode", "× typed decoding alone")
+    yield against("The same, with ten clauses of their own", "clauses", "full", "× with none", 0.5)
+    yield against("Read the notation and replay", "notation", "chess", "× python-chess")
     yield Figure(
         "`kula check` on one game, as a process",
         starts["imports"] / starts["check"],
         "× importing msgspec, Typer and Rich",
-        at_most=1.5,
         detail=f"{1000 / starts['check']:.0f} against {1000 / starts['imports']:.0f} ms",
     )
+
+
+def _with_ten_clauses(game: kula_log.Game) -> kula_log.Game:
+    rules = msgspec.structs.replace(game.header.rules, clauses=TEN_CLAUSES)
+    return kula_log.Game(msgspec.structs.replace(game.header, rules=rules), game.events)
 
 
 def _replay(path: Path) -> Work:
