@@ -74,6 +74,8 @@ def _revisions() -> dict[str, Rules]:
 
 def _load(key: str) -> None:
     state = st.session_state
+    if key != f"rule-file-{state.rules_edition}":  # the browser may report a used upload again
+        return
     state.rule_file_fault = None
     if upload := state[key]:
         try:

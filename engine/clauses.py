@@ -68,6 +68,14 @@ FACTS: Final[dict[Occasion, dict[str, str]]] = {
     "rot": _PLAYER_FACTS | _GAME_FACTS,
 }
 _SUMS: Final = ("when", *TRACKS)
+_SYNONYMS: Final = {
+    "give": "gift",
+    "reciprocate": "return",
+    "delivery": "deliver",
+    "receiver": "recipient",
+}
+# What a word processor makes of arithmetic.
+_PLAIN_SIGNS: Final = str.maketrans({"–": "-", "−": "-", "×": "*", "≤": "<=", "≥": ">=", "≠": "!="})
 _NAME: Final = re.compile(r"\w(?:[\w -]{0,58}\w)?")
 
 
@@ -143,8 +151,8 @@ def _clause(name: str, given: Any) -> Clause:
 
 
 def _choice(name: str, key: str, value: object, choices: tuple[Any, ...]) -> Any:
-    word = fold(str(value or ""))
-    word = {"reciprocate": "return", "delivery": "deliver"}.get(word, word)
+    word = fold(str(value or "")).removesuffix("s")
+    word = _SYNONYMS.get(word, word)
     if word not in choices:
         cause = f"it cannot be {quote(value)}." if word else "it is missing."
         raise _wrong(name, f"{cause} {suggest(word, choices)}", key)
@@ -156,6 +164,7 @@ def _sum(value: object, facts: Mapping[str, str]) -> int | str:
     if len(str(value)) > 10 * MAX_EXPRESSION:
         raise ExpressionError(f"{quote(value)} is past the limit of {MAX_EXPRESSION} characters.")
     text = " ".join(str(int(value) if isinstance(value, bool) else value).split())
+    text = text.translate(_PLAIN_SIGNS).lower()
     if number := re.fullmatch(r"([+-]?[0-9]{1,30})(\.0)?", text):
         if abs(int(number[1])) > MAX_NUMBER:
             raise ExpressionError(f"{text} is past the limit of {MAX_NUMBER:,}.")

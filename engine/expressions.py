@@ -58,6 +58,8 @@ def expression(source: int | str) -> Expression:
 def _parse(text: str) -> ast.expr:
     if len(text) > MAX_EXPRESSION:
         raise ExpressionError(f"{quote(text)} is past the limit of {MAX_EXPRESSION} characters.")
+    if re.search(r"\d\.\d", text):
+        raise ExpressionError(f'{quote(text)} may not have a fraction. For a half, write "x // 2".')
     if stray := _STRAY.search(text):
         raise ExpressionError(f"{quote(text)} may not have {quote(stray[0])} in it. {_GRAMMAR}")
     try:

@@ -126,8 +126,18 @@ def _failure(name: str, fault: str, facts: dict[str, int]) -> Exception:
     return illegal("clause-failed", cause, 'Guard it with "when", or bound it with min or max.')
 
 
-def _owns(scene: _Scene, leg: tuple[str, ...]) -> bool:
-    return len(leg) == 2 and scene.player.name in scene.state.owners(*leg)
+def _own_legs(scene: _Scene, path: tuple[str, ...]) -> int:
+    name, owners, legs = scene.player.name, scene.state.owners, 0
+    for one, other in pairwise(path):
+        legs += name in owners(one, other)
+    return legs
+
+
+def _kahuna_passed(scene: _Scene) -> int:
+    reached, passed = scene.path[1:] or scene.path, 0
+    for island in scene.player.kahuna:
+        passed += island in reached
+    return passed
 
 
 def _routes_there(scene: _Scene) -> int:
@@ -174,11 +184,11 @@ _FACTS: Final[dict[str, Callable[[_Scene], int]]] = {
     "recipient_vp": lambda s: s.other.vp,
     "mover": lambda s: s.player is s.other,
     "legs": lambda s: len(s.path) - 1,
-    "own_legs": lambda s: sum(_owns(s, leg) for leg in pairwise(s.path)),
-    "last_leg": lambda s: _owns(s, s.path[-2:]),
+    "own_legs": lambda s: _own_legs(s, s.path),
+    "last_leg": lambda s: _own_legs(s, s.path[-2:]),
     "routes_there": _routes_there,
     "kahuna_there": lambda s: s.player.kahuna.count(s.path[-1]),
-    "kahuna_passed": lambda s: sum(at in (s.path[1:] or s.path) for at in s.player.kahuna),
+    "kahuna_passed": _kahuna_passed,
     "hosts": _hosts,
     "stated_vp": lambda s: s.number,
 }

@@ -45,8 +45,16 @@ def change_rules(rules: Rules, changes: Mapping[str, object]) -> Rules:
             )
         elif key_of(name) == "off":
             settings[name] = _switch_off(clauses, value)
+        elif "." in name and key_of(name).rpartition(".")[2] in Clause.__struct_fields__:
+            advice = "A clause is [clauses.NAME] in a file, and clauses.NAME.KEY for --set."
+            raise SettingError(f"There is no setting {quote(name)}. {advice}", name)
         else:
             settings[name] = value
+    for name, fields in clauses.items():
+        if "on" not in fields and len(fields) == 1:  # one key alone means to change a clause
+            known = f" {suggest(name, rules.clauses)}".rstrip()
+            cause = f'These rules have no clause {quote(name)}.{known} A new one needs an "on".'
+            raise SettingError(cause, f"clauses.{name}")
     return with_settings(structs.replace(rules, clauses=checked_clauses(clauses)), settings)
 
 
@@ -84,7 +92,8 @@ def _change_clause(clauses: dict[str, Any], setting: str, value: object) -> None
     typed, _, key = path.partition(".")
     name = next((known for known in clauses if fold(known) == fold(typed)), typed)
     if key:
-        clauses.setdefault(name, {})[key_of(key)] = value
+        is_cleared = key_of(key) in ("to", "when") and value == "none"
+        clauses.setdefault(name, {})[key_of(key)] = None if is_cleared else value
     elif isinstance(value, Clause):
         clauses[name] = value.fields()
     elif name and value == {}:

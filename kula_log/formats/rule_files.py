@@ -1,5 +1,6 @@
 """Reading a designer's own rule set from a TOML file, which may extend another."""
 
+import os
 import re
 import tomllib
 from io import BufferedIOBase
@@ -9,7 +10,7 @@ from typing import Any, Final
 from engine.problems import KulaError, UsageError
 from engine.rule_changes import change_rules, is_model_setting, make_rules, preset_named, with_model
 from engine.rules import PRESETS, Rules
-from engine.settings import SettingError, key_of
+from engine.settings import SettingError, key_of, settings_of
 from engine.words import quote, suggest
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import each_once
@@ -24,6 +25,17 @@ MAX_EXTENDS: Final = 100  # files in a chain
 
 _STRAIGHT = str.maketrans("“”‘’", "\"\"''")  # as before a phone or a word processor had it
 _TOO_DEEP = f"This is nested past the limit of {MAX_DEPTH} levels"
+_EXAMPLE = 'Write lines such as base = "advanced" and prestige_end = 39.'
+_SLASHES = 'Write "/" between the folders of a path.'
+# What to do, by words in the TOML parser's message.
+_ADVICE = {
+    "Invalid value": 'Put words and expressions in straight quotes, as in when = "gifts > 1".'
+    " Write true and false in small letters, and a minus as a hyphen.",
+    "Cannot overwrite": "This is set twice. Keep one.",
+    "table declaration": 'Put a name that has spaces in quotes, as in [clauses."big gift"].',
+    "Unescaped": _SLASHES,
+    "hex value": _SLASHES,
+}
 _TABLE = re.compile(r"\s*\[([^\]]*)\]")
 
 
@@ -58,16 +70,17 @@ def parse_rules(stream: BufferedIOBase, path: Path, chain: tuple[Path, ...] | No
         text = whole_text(stream, MAX_RULE_FILE)
     except UnreadableError as error:
         raise RuleFileError(path, None, str(error)) from None
+    if text.startswith(("{\\rtf", "PK\x03\x04")):
+        raise RuleFileError(path, None, "This is a word processor's file. Save it as plain text.")
     try:
         settings = _settings(text)
+        _refuse_misplaced(settings)
         extended = _take(settings, "extends")
         model = {
             key_of(key).removeprefix("model."): settings.pop(key)
             for key in list(settings)
             if key_of(key).startswith("model.")
         }
-        if stray := next(filter(is_model_setting, settings), None):
-            raise SettingError(f"{quote(stray)} is self-play's. Put it under [model].", stray)
         if extended is None:
             return with_model(make_rules(settings), model)
         if _take(settings, "base") is not None:
@@ -77,7 +90,7 @@ def parse_rules(stream: BufferedIOBase, path: Path, chain: tuple[Path, ...] | No
         raise RuleFileError(path, _line_of(error.setting or "", text), str(error)) from None
     except (ValueError, UnreadableError) as error:
         place = re.search(r"\(at line (\d+),", str(error))
-        advice = 'Write lines such as base = "advanced" and prestige_end = 39.'
+        advice = next((said for sign, said in _ADVICE.items() if sign in str(error)), _EXAMPLE)
         cause = f"{str(error).removesuffix('.')}. {advice}"
         raise RuleFileError(path, place and int(place[1]), cause) from None
 
@@ -94,7 +107,7 @@ def _extended(name: str, path: Path, chain: tuple[Path, ...] | None) -> Rules:
         advice = f'"kula rules {path.name} --toml" writes one that holds everything.'
         raise SettingError(f"An uploaded file cannot extend another. {advice}", "extends")
     parent, chain = path.parent / name, (*chain, path)
-    if not parent.is_file():
+    if not os.path.isfile(parent):  # noqa: PTH113 - Path.is_file raises for too long a name
         raise SettingError(f"There is no rule file {quote(parent)} to extend.", "extends")
     if any(each.exists() and parent.samefile(each) for each in chain):
         loop = " extends ".join(each.name for each in (*chain, parent))
@@ -118,6 +131,17 @@ def _settings(text: str) -> dict[str, Any]:
         return each_once(tomllib.loads("\n".join(typed)).items())
     except RecursionError:
         raise UnreadableError(_TOO_DEEP) from None
+
+
+def _refuse_misplaced(settings: dict[str, Any]) -> None:
+    """In TOML every line below a [table] belongs to it, which is easy to overlook."""
+    for name in settings:
+        table, _, key = key_of(name).rpartition(".")
+        if not table and is_model_setting(key):
+            raise SettingError(f"{quote(name)} is self-play's. Put it under [model].", name)
+        if table and key != "name" and key in (*settings_of(Rules), "base", "extends"):
+            cause = f"{quote(key)} is not part of [{table}]. Move it above the first [table]."
+            raise SettingError(cause, name)
 
 
 def _take(settings: dict[str, Any], key: str) -> object:

@@ -61,6 +61,13 @@ def test_a_clause_can_be_typed_in_the_notation(tmp_path):
         ("gifts %", "gfts %", r'may.toml:7: .*clause "pair".*Did you mean "gifts"'),
         ('to = "giver"\n', "", r'may.toml:3: .*"to" of the clause "pair".*missing'),
         ("prestige = 1", "prestge = 1", r'may.toml:8: .*Did you mean "prestige"'),
+        ('"gifts % 2 == 0"', "gifts % 2 == 0", r"may.toml:7: .*in straight quotes"),
+        ("prestige = 1", "prestige = 0.5", r"may.toml:8: .*fraction"),
+        ("least_bid = 3", "prestige_end = 9", r"may.toml:10: .*above the first \[table\]"),
+        ("clauses.pair", "clause.pair", r"may.toml:4: .*\[clauses.NAME\]"),
+        ("[model]", "[clauses.piar]\nvp = 1\n[model]", r'may.toml:9: .*no clause "piar"'),
+        ("returns = false", 'extends = "..\\may.toml"', r'may.toml:2: .*Write "/"'),
+        ('name = "May"', "{\\rtf1", r"may.toml: .*plain text"),
         ("least_bid", "least_bd", r'may.toml:10: .*Did you mean "least_bid"'),
         ("returns = false", "least_bid = 2", r"may.toml:2: .*under \[model\]"),
         ("returns = false", 'off = ["hold"]', r'may.toml:2: .*Did you mean "held"'),
@@ -72,6 +79,13 @@ def test_a_clause_can_be_typed_in_the_notation(tmp_path):
 def test_a_fault_names_the_file_the_line_and_the_nearest_word(tmp_path, old, new, said):
     with pytest.raises(k.KulaError, match=said):
         load(tmp_path, may=MAY.replace(old, new), june='extends = "may.toml"')
+
+
+def test_a_clause_is_read_as_a_word_processor_typed_it(tmp_path):
+    typed = "[clauses.x]\r\non = “Gifts”\r\nto = “receiver”\r\nvp = “Value – 1 AND large”\r\n"
+    (path := tmp_path / "word.toml").write_bytes(typed.encode("cp1252"))
+    meant = k.Clause(on="gift", to="recipient", vp="value - 1 and large")
+    assert k.load_rules(path).clauses == {"x": meant}
 
 
 def test_a_wrong_clause_in_a_log_breaks_it_at_its_header():
