@@ -4,6 +4,7 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Container
+from functools import lru_cache
 from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct, structs
@@ -15,6 +16,7 @@ from engine.words import quote, suggest
 from kula_log.analysis.groups import GROUP_COLUMNS, Group, name_and_settings
 from kula_log.formats.rule_files import load_rules
 from kula_log.questions.filters import BY_RULES, ORIGINS, Filters, where
+from kula_log.support.file_stamp import FileStamp, file_stamp
 
 if TYPE_CHECKING:
     from kula_log.archive import Archive
@@ -38,7 +40,7 @@ class Census(Struct, frozen=True):
 
     def only(self, groups: Container[Group]) -> "Census":
         kept = {group: games for group, games in self.groups.items() if group in groups}
-        return structs.replace(self, groups=kept)
+        return structs.replace(self, groups=kept, left_out=dict(self.left_out))
 
     def ranked(self) -> list[Group]:
         """Return the groups with table games first, then whole games, then the largest."""
@@ -72,6 +74,12 @@ class Census(Struct, frozen=True):
 
 def census(archive: "Archive", filters: Filters) -> Census:
     """Count the games. Table games come first, then groups by rule set, or by date to compare."""
+    return _census(archive, file_stamp(archive.path), filters)
+
+
+# Opening the archive costs as much as a question, and one is usually followed by the next.
+@lru_cache(maxsize=8)
+def _census(archive: "Archive", _: FileStamp | None, filters: Filters) -> Census:
     columns, sound = filters.group_columns(), " AND ".join(filters.soundness())
     rows = archive.sql(
         f"""
@@ -107,17 +115,18 @@ def census(archive: "Archive", filters: Filters) -> Census:
             left_out[row["status"]] += row["games"]
     assumed = show_value(Rules().multiplier_steps)
     pooled = sorted(rows[0]["pooled"] or ()) if rows and not filters.by_tag else []
+    dated = (row for row in rows if row["counts"] and row["first"])
     counted = Census(
         {group: groups[group] for group in sorted(groups, key=_reading_order)},
         left_out,
         frozenset(Group.of_row(row) for row in rows if row["steps"] == assumed),
-        {Group.of_row(row): (row["first"], row["last"]) for row in rows if row["first"]},
+        {Group.of_row(row): (row["first"], row["last"]) for row in dated},
         tuple(sorted(pooled, key=lambda tag: not _REVISION.match(tag))),
     )
     if not filters.by:
         return counted
-    dated = sorted(counted.by_date(), key=lambda group: ORIGINS.index(group.origin))
-    return structs.replace(counted, groups={group: groups[group] for group in dated})
+    ordered = sorted(counted.by_date(), key=lambda group: ORIGINS.index(group.origin))
+    return structs.replace(counted, groups={group: groups[group] for group in ordered})
 
 
 def _require_known(archive: "Archive", filters: Filters, found: list[Group]) -> None:

@@ -3,11 +3,12 @@
 import json
 import re
 
+import duckdb
 import pytest
 
 from engine.problems import UsageError
 from kula_log.analysis.stats import Estimate, mean, mean_difference, share, share_difference
-from kula_log.archive import temporary_archive
+from kula_log.archive import Archive, temporary_archive
 from kula_log.questions.answers import ask
 from kula_log.reports.answers.terminal import answer_lines
 from kula_log.reports.answers.words import answer_summary
@@ -149,6 +150,27 @@ def test_the_report_follows_the_revisions_and_gathers_the_notes(season, monkeypa
     assert "From Spring to May: these 10 and 10 games can tell" in page
     assert page.count("&lt;b&gt;Autumn&lt;/b&gt; dragged") == 3
     assert "dragged" not in balance_report(season)
+
+
+def test_an_archive_from_before_branches_is_asked_as_it_is():
+    with temporary_archive(games(played("May", 0, 2, 1))) as archive:
+        with duckdb.connect(archive.path) as db:
+            db.execute("ALTER TABLE games DROP parent_id; ALTER TABLE games DROP rules_name")
+        assert figures(archive, "length")["Length"]["Any number of colours"] == 2
+
+
+def test_an_answer_follows_the_archive(tmp_path):
+    archive = Archive(tmp_path / "kula.duckdb")
+    for number in range(2):
+        (log := tmp_path / f"{number}.kula").write_text(played("May", number, 1, 1))
+        archive.index(log, jobs=1)
+        assert list(ask(archive, "length").census.groups.values()) == [number + 1]
+
+
+def test_the_headlines_are_those_of_the_file(autumn):
+    answer = ask(autumn, "kahuna")
+    (group,) = answer.census.groups
+    assert [line.label for _, line in answer.headlines(group)] == ["Prestige", "VP"]
 
 
 def test_a_difference_of_shares_has_newcombes_interval():

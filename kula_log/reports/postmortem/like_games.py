@@ -46,6 +46,8 @@ def is_comparable(result: Replay) -> bool:
 
 def like_games(result: Replay, archive: "Archive") -> LikeGames:
     """Compare a comparable game. It is not among its own like, nor is an older draft of it."""
+    from kula_log.questions.filters import Filters  # which imports the database
+
     facts = {"turns": result.turns, **asdict(race(result)), **asdict(pace(result))}
     if not result.rules.returns:
         facts["returns"] = None
@@ -58,7 +60,7 @@ def like_games(result: Replay, archive: "Archive") -> LikeGames:
     source = result.game.source
     path = source.path and os.path.realpath(source.path).encode(errors="replace").decode()
     count, *found = archive.sql(
-        f"SELECT count(*){figures} FROM games JOIN measures USING (game_id)"
+        f"SELECT count(*){figures} FROM {Filters().games()} JOIN measures USING (game_id)"
         f" WHERE {IN_GROUP} AND game_id <> $game_id AND parent_id IS NULL"
         " AND NOT coalesce(path = $path AND line = $line, false)",
         Group.of(result).columns()
