@@ -236,6 +236,21 @@ EVENT_TYPES: dict[str, type[Event]] = {
 }
 
 
+def islands_of(event: Event) -> tuple[str, ...]:
+    match event:
+        case Explore():
+            return event.route
+        case Deliver():
+            return event.path
+        case Build():
+            return tuple(island for island in (event.leaving, event.at) if island)
+        case Market():
+            return (event.at,)
+        case Has():
+            return (*(island for route in event.routes for island in route), *event.kahuna)
+    return ()
+
+
 def has_unknowns(event: Event) -> bool:
     """Whether the event states a change whose amount nobody noted."""
     return any(change.unknown for change in getattr(event, "changes", ()))

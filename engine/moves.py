@@ -1,9 +1,24 @@
 """The gifts and returns that are open to a player. Legality itself is in `legality`."""
 
 from collections.abc import Iterator
+from typing import cast
 
-from engine.events import KINDS, SIZES, Enhance, Gift, Kind, KulaEvent, Reciprocate, Size, Source
+from msgspec import structs
+
+from engine.events import (
+    KINDS,
+    SIZES,
+    Discard,
+    Enhance,
+    Gift,
+    Kind,
+    KulaEvent,
+    Reciprocate,
+    Size,
+    Source,
+)
 from engine.legality import bars_to_gift, gives_enhanced, plan_enhancement, plan_gift, plan_return
+from engine.prices import can_afford
 from engine.problems import IllegalEventError
 from engine.state import State
 
@@ -30,11 +45,24 @@ def legal_gifts(state: State, to: str) -> list[Move]:
     return list(_moves(state, state.exchange.mover, to))
 
 
+def all_legal_gifts(state: State) -> list[Move]:
+    """Return `legal_gifts` for every recipient. What may be given is the same for each."""
+    first, *others = recipients(state) or [""]
+    moves = legal_gifts(state, first)
+    again = ((*move[:-1], structs.replace(move[-1], to=to)) for to in others for move in moves)
+    return [*moves, *cast(Iterator[Move], again)]
+
+
 def legal_returns(state: State, name: str) -> list[Move]:
     """Return every way in which this player can now answer a gift, with no breach."""
     if state.exchange is None or state.exchange.gift_to_answer(name) is None:
         return []
     return list(_moves(state, name, None))
+
+
+def legal_discards(state: State, name: str) -> list[Discard]:
+    items = state.players[name].hand.one_of_each()
+    return [Discard(name, it.kind, it.size, "stale" if it.stale else "fresh") for it in items]
 
 
 def _moves(state: State, name: str, to: str | None) -> Iterator[Move]:
@@ -48,18 +76,20 @@ def _moves(state: State, name: str, to: str | None) -> Iterator[Move]:
             yield (event,)
         return
 
-    for item in state.players[name].hand.one_of_each():
+    player = state.players[name]
+    may_enhance = can_afford(state, player, state.rules.enhance_price)
+    for item in player.hand.one_of_each():
         kind, size, stale = item.kind, item.size, item.stale
         event = handover(kind, size, "stale" if stale else "fresh")
         if _is_legal(state, event):
             yield (event,)
             enhancement = Enhance(name, kind, "stale" if stale else "fresh")
-            if size == "small" and _is_legal(state, enhancement):
+            if size == "small" and may_enhance and _is_legal(state, enhancement):
                 yield enhancement, handover(kind, "large", "held")
-    for kind in KINDS:
-        for size in SIZES:
-            if _is_legal(state, event := handover(kind, size, "bought")):
-                yield (event,)
+    # Asked first, since the full check words a message for each item that is too dear.
+    sizes = [size for size in SIZES if can_afford(state, player, state.rules.price(size))]
+    bought = (handover(kind, size, "bought") for kind in KINDS for size in sizes)
+    yield from ((event,) for event in bought if _is_legal(state, event))
 
 
 def _is_legal(state: State, event: KulaEvent) -> bool:

@@ -51,8 +51,8 @@ def for_delivery(state: State, mover: Player, path: tuple[str, ...], stated_vp: 
     return _dues("deliver", scenes, state)
 
 
-def for_rot(state: State) -> list[Due]:
-    return _dues("rot", (_Scene(state, each) for each in state.players.values()), state)
+def for_rot(state: State, players: Iterable[Player]) -> list[Due]:
+    return _dues("rot", (_Scene(state, each) for each in players), state)
 
 
 def book_dues(state: State, dues: list[Due], between: tuple[str, str] | None = None) -> None:

@@ -12,6 +12,10 @@ def price_of(rules: Rules, event: KulaEvent) -> int:
     return rules.price(event.size) if event.source == "bought" else 0
 
 
+def can_afford(state: State, buyer: Player, price: int) -> bool:
+    return not state.tracks_resources or price <= max(buyer.fish, 0) + max(buyer.shells, 0)
+
+
 def payment(
     state: State,
     buyer: Player,

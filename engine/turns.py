@@ -46,7 +46,7 @@ def cut_opening_short(state: State, changes: tuple[Change, ...]) -> None:
 
 
 def rot(state: State, event: Rot) -> None:
-    dues = for_rot(state)
+    dues = for_rot(state, state.players.values())
     if not state.turn:
         cut_opening_short(state, event.changes)
     book_changes(state, event.changes, "rot")

@@ -4,11 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine.events import KINDS, SIZES, Enhance, Gift, Piece, Reciprocate, Route
+from engine.events import KINDS, SIZES, Discard, Enhance, Gift, Piece, Reciprocate, Route
 from engine.moves import Move
 from engine.problems import KulaError
 
-Stage = Literal["explore", "build", "deliver", "give", "answer"]
+Stage = Literal["explore", "build", "deliver", "give", "answer", "discard"]
 
 
 class ChoiceError(KulaError):
@@ -28,6 +28,7 @@ class Purchase(Struct, frozen=True, gc=False):
     piece: Piece
     at: str | None = None
     leaving: str | None = None
+    this_turn: bool = False  # a proa for one turn, paid for in prestige
 
 
 class CashIn(Struct, frozen=True, gc=False):
@@ -46,7 +47,7 @@ class Delivery(Struct, frozen=True, gc=False):
 
 
 # None passes.
-Choice = Claim | Purchase | CashIn | Delivery | Move | None
+Choice = Claim | Purchase | CashIn | Delivery | Move | Discard | None
 
 
 def is_own_move(choice: Choice, name: str, stage: Stage) -> bool:

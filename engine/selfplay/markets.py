@@ -1,19 +1,15 @@
 """The deal of the markets, and the hidden stacks beside the islands."""
 
 from collections import Counter
+from collections.abc import Sequence
 from random import Random
-from typing import Final
 
 from msgspec import Struct
 
 from engine.events import Market, Route
-from engine.header import COLOURS
-from engine.selfplay.islands import ISLANDS, NEIGHBOURS
+from engine.selfplay.maps import Map
 from engine.selfplay.model import Model
 from engine.state import State
-
-# Dealt in this order, so that the markets left over go to the islands with most routes.
-_BUSIEST_FIRST: Final = sorted(ISLANDS, key=lambda island: -len(NEIGHBOURS[island]))
 
 
 class Stacks(Struct):
@@ -30,14 +26,13 @@ class Stacks(Struct):
         self.hidden[island] = stack[number:]
         return [Market(colour, island) for colour in stack[:number]]
 
-    def discard_finished(self, state: State, route: Route) -> None:
+    def discard_finished(self, state: State, chart: Map, route: Route) -> None:
         """Discard the stack at either end of a route if all of that island's routes are claimed."""
         for island in route:
-            stack = self.hidden[island]
-            if stack and all(state.owners(island, other) for other in NEIGHBOURS[island]):
-                self.hidden[island] = ()
-                for colour in stack:
+            if len(state.routes.get(island, ())) >= len(chart.neighbours[island]):
+                for colour in self.hidden[island]:
                     self.in_game[colour] -= 1
+                self.hidden[island] = ()
 
     def shuffle(self, random: Random) -> None:
         """Deal the hidden markets again, keeping the size of each stack."""
@@ -46,18 +41,21 @@ class Stacks(Struct):
         for island, stack in self.hidden.items():
             self.hidden[island] = tuple(pile.pop() for _ in stack)
 
-    @property
-    def colour_ran_out(self) -> bool:
-        """Whether some colour has no two markets left to bring together."""
-        return min(self.in_game.values(), default=0) < 2
+    def colour_ran_out(self, model: Model) -> bool:
+        """Whether a colour is gone altogether, or several can make no more stacks."""
+        spent = [left for left in self.in_game.values() if left < model.stack_size]
+        return not self.in_game or 0 in spent or 0 < model.spent_colours <= len(spent)
 
 
-def deal(model: Model, players: int, random: Random) -> Stacks:
-    colours = model.colours_with_three if players == 3 else model.colours
-    pile = [COLOURS[index % colours] for index in range(model.markets)]
+def colour_count(model: Model, players: int) -> int:
+    return model.colours_with_three if players <= 3 else model.colours
+
+
+def deal(model: Model, chart: Map, colours: Sequence[str], random: Random) -> Stacks:
+    pile = [colours[index % len(colours)] for index in range(model.markets)]
     in_game = dict(Counter(pile))
     random.shuffle(pile)
-    hidden = {
-        island: tuple(pile[index :: len(ISLANDS)]) for index, island in enumerate(_BUSIEST_FIRST)
-    }
+    # The markets left over go to the islands with most routes.
+    islands = sorted(chart.neighbours, key=lambda island: -len(chart.neighbours[island]))
+    hidden = {island: tuple(pile[index :: len(islands)]) for index, island in enumerate(islands)}
     return Stacks(hidden, in_game)

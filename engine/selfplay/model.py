@@ -6,7 +6,7 @@ is calibration, and no evidence of what his own numbers were.
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from engine.limits import Count
 from engine.settings import about
@@ -20,6 +20,9 @@ Colours = Annotated[int, Meta(ge=1, le=10)]
 class Model(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The part of the game that replay never needs, since a table's log states its outcome."""
 
+    map: Annotated[
+        str, Meta(max_length=4_000), about("The map: polynesia, a map file, or a log", "assumed")
+    ] = "polynesia"
     markets: Annotated[int, Meta(ge=0, le=1_000), about("Markets in the game", "diary")] = 95
     colours: Annotated[Colours, about("Market colours with 4 or 5 players", "diary")] = 6
     colours_with_three: Annotated[Colours, about("Market colours with 3 players", "diary")] = 5
@@ -28,10 +31,15 @@ class Model(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ] = 0
     start_markets: Annotated[Few, about("Markets on each island at the start", "assumed")] = 1
     claim_markets: Annotated[Few, about("Markets that a claim brings out at each end", "diary")] = 1
-    least_bid: Annotated[Price, about("Least payment for a route after the opening", "assumed")] = 9
+    least_bid: Annotated[Price, about("Least payment for a route after the opening", "assumed")] = (
+        10
+    )
     must_match: Annotated[
         bool, about("A delivery must end at a market of its colour", "assumed")
     ] = False
+    match_first: Annotated[
+        bool, about("A player who can reach a market of its colour may not end short", "assumed")
+    ] = True
     delivery_vp: Annotated[
         Few, about("VP for each market of the colour at the destination", "diary, an early draft")
     ] = 1
@@ -43,7 +51,9 @@ class Model(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         bool, about("The mover also collects on a rival's route", "assumed")
     ] = False
     kahuna_yield: Annotated[
-        int, Meta(ge=1, le=10), about("A kahuna multiplies its owner's yield by this", "diary")
+        float,
+        Meta(ge=1, le=10),
+        about("A kahuna multiplies its owner's yield by this, rounded down", "diary"),
     ] = 2
     stack_size: Annotated[
         int, Meta(ge=2, le=1_000), about("Markets in a stack that leaves the board", "diary")
@@ -58,14 +68,37 @@ class Model(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     max_explorers: Annotated[Few, about("Most explorers that may be bought up to", "assumed")] = 4
     proa_price: Annotated[Price, about("Price of a proa", "assumed")] = 22
     explorer_price: Annotated[Price, about("Price of an explorer", "assumed")] = 8
-    kahuna_price: Annotated[Price, about("Price of a kahuna", "assumed")] = 35
+    kahuna_price: Annotated[Price, about("Price of a kahuna", "assumed")] = 25
     kahuna_move_price: Annotated[Price, about("Fee for moving a kahuna", "assumed")] = 4
-    start_fish: Annotated[Count, about("Fish at the start", "assumed")] = 6
-    start_shells: Annotated[Count, about("Shells at the start", "assumed")] = 6
+    free_proas: Annotated[
+        bool, about("One free proa a turn, up to the turn's number", "diary, a later revision")
+    ] = False
+    extra_piece_prestige: Annotated[
+        Few,
+        about("Prestige that buys a proa or an explore for one turn; 0 for never", "diary, later"),
+    ] = 0
+    start_fish: Annotated[Count, about("Fish at the start", "assumed")] = 8
+    start_shells: Annotated[Count, about("Shells at the start", "assumed")] = 8
     spoil_percent: Annotated[
         Few, about("Share of fish that spoils at each rot, rounded down", "assumed")
-    ] = 60
-    cash_in_rate: Annotated[Few, about("Fish for each VP cashed in; 0 for never", "assumed")] = 1
+    ] = 80
+    cash_in_rate: Annotated[
+        float,
+        Meta(ge=0, le=100),
+        about("Fish for each VP cashed in, rounded down; 0 for never", "assumed"),
+    ] = 1
+    spent_colours: Annotated[
+        Few,
+        about(
+            "Colours with too few left for a stack that also end the game; 0 for none", "assumed"
+        ),
+    ] = 3
     turn_cap: Annotated[
         int, Meta(ge=1, le=1_000), about("Turns after which a game is left unfinished", "assumed")
     ] = 50
+
+    def __post_init__(self) -> None:
+        # So that a rate of 2 is one setting, and has one label, however it was written.
+        for name in "kahuna_yield", "cash_in_rate":
+            if float(rate := getattr(self, name)).is_integer():
+                structs.force_setattr(self, name, int(rate))

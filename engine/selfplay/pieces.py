@@ -1,16 +1,21 @@
 """Buying pieces, and paying for whatever is not kula."""
 
-from engine.events import Change
+from msgspec.structs import replace
+
+from engine.events import Build, Change, Piece
 from engine.selfplay.choices import ChoiceError, Purchase
 from engine.selfplay.model import Model
 from engine.state import Player, State
 
 
 def purse(player: Player) -> int:
-    return player.fish + player.shells
+    """Return what a player can spend. A clause may have left a debt, which counts as nothing."""
+    return max(player.fish, 0) + max(player.shells, 0)
 
 
 def price_of(model: Model, purchase: Purchase) -> int:
+    if purchase.this_turn:
+        return 0
     if purchase.piece == "kahuna":
         return model.kahuna_move_price if purchase.leaving else model.kahuna_price
     return model.proa_price if purchase.piece == "proa" else model.explorer_price
@@ -20,8 +25,18 @@ def paying(player: Player, price: int, why: str) -> tuple[Change, ...]:
     """Return the change that pays a price. Fish go first, since they spoil."""
     if price > purse(player):
         raise ChoiceError(f"it costs {price}, and {player.name} has {purse(player)}")
-    fish = min(price, player.fish)
+    fish = min(price, max(player.fish, 0))
     return (Change(player.name, 0, 0, -fish, fish - price, why),) if price else ()
+
+
+def may_hire(model: Model, player: Player) -> bool:
+    """Whether the player can spend prestige on a piece for this turn."""
+    return 0 < model.extra_piece_prestige <= player.prestige
+
+
+def hire(model: Model, player: Player, piece: Piece) -> Build:
+    payment = Change(player.name, prestige=-model.extra_piece_prestige, why=f"extra {piece}")
+    return Build(player.name, piece, changes=(payment,), this_turn=True)
 
 
 def kinds_of_purchase(state: State, model: Model, player: Player) -> list[Purchase]:
@@ -31,6 +46,8 @@ def kinds_of_purchase(state: State, model: Model, player: Player) -> list[Purcha
         kinds.append(Purchase("kahuna"))
     if player.proas < model.max_proas:
         kinds.append(Purchase("proa"))
+        if may_hire(model, player):
+            kinds.append(Purchase("proa", this_turn=True))
     if player.explorers < model.max_explorers:
         kinds.append(Purchase("explorer"))
     return [kind for kind in kinds if price_of(model, kind) <= purse(player)]
@@ -48,16 +65,14 @@ def kahuna_sites(state: State, player: Player) -> list[str]:
 def legal_purchases(state: State, model: Model, player: Player) -> list[Purchase]:
     sites = kahuna_sites(state, player)
     return [
-        Purchase(kind.piece, site, kind.leaving)
+        replace(kind, at=site)
         for kind in kinds_of_purchase(state, model, player)
         for site in (sites if kind.piece == "kahuna" else (None,))
     ]
 
 
 def require_legal(state: State, model: Model, player: Player, purchase: Purchase) -> None:
-    if Purchase(purchase.piece, None, purchase.leaving) not in kinds_of_purchase(
-        state, model, player
-    ):
+    if replace(purchase, at=None) not in kinds_of_purchase(state, model, player):
         raise ChoiceError(f"{player.name} cannot afford it, or has no room for it")
     if purchase.piece != "kahuna":
         if purchase.at is not None:

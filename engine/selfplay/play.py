@@ -1,21 +1,24 @@
 """Playing one game."""
 
+from collections.abc import Sequence
 from copy import deepcopy
+from itertools import chain, repeat
 from random import Random
 from typing import Final
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from engine.events import Resources
 from engine.game import Game
 from engine.header import Header, Simulation
-from engine.problems import KulaError
+from engine.problems import IllegalEventError, KulaError
 from engine.rules import Rules
 from engine.selfplay.bots.bot import Bot
 from engine.selfplay.choices import ChoiceError
-from engine.selfplay.islands import BOARD, ISLANDS, ROUTES
+from engine.selfplay.maps import Map
 from engine.selfplay.model import Model
-from engine.selfplay.world import World
+from engine.selfplay.polynesia import POLYNESIA
+from engine.selfplay.world import World, new_layout
 from engine.settings import SettingError, values_of
 
 NAMES: Final = ("Aroha", "Hemi", "Lani", "Moana", "Rangi")
@@ -28,19 +31,20 @@ class Setup(Struct, frozen=True):
     rules: Rules
     model: Model
     bots: tuple[Bot, ...]
+    map: Map = POLYNESIA
 
     def __post_init__(self) -> None:
         passes, players = self.rules.opening_passes, len(self.bots)
-        if passes * players > len(ROUTES):
+        if passes * players > (routes := len(self.map.routes)):
             raise SettingError(
-                f"opening_passes cannot be {passes}. The map has {len(ROUTES)} routes, which is"
-                f" enough for {len(ROUTES) // players} passes by {players} players."
+                f"opening_passes cannot be {passes}. The map {self.map.name} has {routes} routes,"
+                f" which is enough for {routes // players} passes by {players} players."
             )
 
 
 def new_world(setup: Setup, seed: int, number: int) -> World:
     """Lay out game `number` of a seed. Its deal is the same under any rules and bots."""
-    model = setup.model
+    model = structs.replace(setup.model, map=setup.map.name)  # a log never holds a path
     header = Header(
         players=NAMES[: len(setup.bots)],
         title=f"Simulated game {number} of seed {seed}",
@@ -48,18 +52,27 @@ def new_world(setup: Setup, seed: int, number: int) -> World:
         rules=setup.rules,
         start=Resources(model.start_fish, model.start_shells),
         track_markets=True,
-        islands=tuple(ISLANDS),
+        islands=tuple(setup.map.neighbours),
         simulation=Simulation(seed, number, tuple(b.name for b in setup.bots), values_of(model)),
-        board=BOARD,
+        board=setup.map.board,
     )
     dealer = _random(0, model.deal, "fixed deal") if model.deal else _random(seed, number, "deal")
-    return World(header, model, dealer)
+    return World(header, model, dealer, new_layout(header, model, dealer, setup.map))
 
 
 def play_game(setup: Setup, seed: int, number: int) -> Game:
     world = new_world(setup, seed, number)
+    play_out(world, setup.bots, seed, number)
+    return Game(world.state.header, world.events)
+
+
+def play_out(world: World, seated: Sequence[Bot], seed: int, number: int) -> None:
+    """Let bots play a world to its end. The last of them takes any seats that are left."""
     # Fresh copies, so that nothing a bot remembers can tie a game to the one played before it.
-    bots = {name: deepcopy(bot) for name, bot in zip(NAMES, setup.bots, strict=False)}
+    bots = {
+        name: deepcopy(bot)
+        for name, bot in zip(world.state.players, chain(seated, repeat(seated[-1])), strict=False)
+    }
     for name, bot in bots.items():
         bot.random = _random(seed, number, name)
     while not world.over:
@@ -68,11 +81,12 @@ def play_game(setup: Setup, seed: int, number: int) -> Game:
         try:
             world.play(choice)
         except KulaError as error:
+            if isinstance(error, IllegalEventError) and error.code == "clause-failed":
+                raise SettingError(f"In game {number} of seed {seed}: {error.message}") from None
             raise ChoiceError(
                 f'In game {number} of seed {seed}, turn {world.state.turn}, the bot "{bot.name}"'
                 f" chose {choice!r}, but {str(error).rstrip('.')}. Choose from world.options()."
             ) from None
-    return Game(world.state.header, world.events)
 
 
 def _random(seed: int, number: int, purpose: str) -> Random:

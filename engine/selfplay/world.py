@@ -3,16 +3,17 @@
 Every choice becomes events that the referee applies, so the world never scores kula itself.
 """
 
-from collections import deque
 from copy import copy
+from math import ceil
 from random import Random
-from typing import Final, Literal
+from typing import Final, NamedTuple
 
 from engine.events import (
     Adjust,
     Build,
     Change,
     Deliver,
+    Discard,
     End,
     Event,
     Explore,
@@ -22,11 +23,18 @@ from engine.events import (
     Rot,
     Route,
 )
-from engine.header import Header
+from engine.header import COLOURS, Header
 from engine.limits import MAX_NUMBER
-from engine.moves import Move, legal_gifts, legal_returns, recipients
+from engine.moves import (
+    Move,
+    all_legal_gifts,
+    legal_discards,
+    legal_returns,
+    recipients,
+)
 from engine.referee import apply_all, preview
 from engine.selfplay import pieces
+from engine.selfplay.agenda import Agenda
 from engine.selfplay.choices import (
     CashIn,
     Choice,
@@ -37,12 +45,13 @@ from engine.selfplay.choices import (
     Stage,
     is_own_move,
 )
-from engine.selfplay.islands import ISLANDS, ROUTES, YIELDS
-from engine.selfplay.markets import deal
+from engine.selfplay.maps import Map
+from engine.selfplay.markets import Stacks, colour_count, deal
 from engine.selfplay.model import Model
-from engine.selfplay.sea import Sea
+from engine.selfplay.polynesia import POLYNESIA
+from engine.selfplay.sea import Sea, whole
 from engine.start import begin
-from engine.state import Player
+from engine.state import Player, State
 from engine.turns import next_to_open
 
 COLOUR_RAN_OUT: Final = "colour ran out"
@@ -51,33 +60,64 @@ NO_DELIVERIES: Final = "no deliveries"
 EVENT_CAP: Final = 20_000
 
 
+class Layout(NamedTuple):
+    """All that a world starts from. `due` are the events that must come before any decision."""
+
+    state: State
+    map: Map
+    stacks: Stacks
+    agenda: Agenda
+    due: list[Event]
+
+
+def new_layout(header: Header, model: Model, random: Random, chart: Map = POLYNESIA) -> Layout:
+    stacks = deal(model, chart, COLOURS[: colour_count(model, len(header.players))], random)
+    out = (stacks.bring_out(island, model.start_markets) for island in chart.neighbours)
+    due: list[Event] = [market for markets in out for market in markets]
+    return Layout(begin(header), chart, stacks, Agenda(header.players), due)
+
+
+def keeps_game_going(model: Model, state: State, island: str, colour: str | None) -> bool:
+    """Whether a delivery counts. One that ends short only because none could match does not."""
+    return not model.match_first or not colour or state.waiting(island, colour) > 0
+
+
+def ending(model: Model, stacks: Stacks, idle: bool) -> End | None:
+    """Return the end, if the game ends by itself after this turn."""
+    if stacks.colour_ran_out(model):
+        return End(COLOUR_RAN_OUT)
+    return End(NO_DELIVERIES) if idle else None
+
+
 class World:
     """Read `state`, `model`, `stage` and `player`, and change nothing except through `play`."""
 
-    def __init__(self, header: Header, model: Model, random: Random) -> None:
+    def __init__(
+        self, header: Header, model: Model, random: Random, layout: Layout | None = None
+    ) -> None:
+        layout = layout or new_layout(header, model, random)
+        self.state, self.map, self._stacks, self.agenda, due = layout
         self.model = model
-        self.state = begin(header)
-        self.sea = Sea.unexplored(model)
         self.events: list[Event] = []
-        self.order = list(self.state.players)  # of play, in this turn
-        self.over = False
+        self._event_cap = self.state.seq + EVENT_CAP
+        self._apply(*due)
+        self.sea = Sea.of(self.state, model, self.map, list(self._stacks.in_game))
+        self.over = self.state.finished_by is not None
         self.stage: Stage = "explore"
         self.player: Player = self.state.players[self.order[0]]  # who decides now
-        self._stacks = deal(model, len(header.players), random)
-        self._bids: dict[str, int] = {}
-        self._rounds = 0  # of deliveries, in this turn
-        self._agenda: deque[tuple[Stage | Literal["bids", "round"], str]] = deque()
-        for island in ISLANDS:
-            self._change_markets(self._stacks.bring_out(island, model.start_markets))
         self._advance()
+
+    @property
+    def order(self) -> list[str]:
+        """The order of play in this turn."""
+        return self.agenda.order
 
     def imagine(self, random: Random) -> "World":
         """Return a copy to try choices on. Its hidden markets are shuffled, so it gives no peek."""
         other = copy(self)
-        other.state, other.sea = self.state.copy(), self.sea.copy()
+        other.state, other.sea, other.events = self.state.copy(), self.sea.copy(), []
         other.player = other.state.players[self.player.name]
-        other.events, other.order, other._bids = [], self.order.copy(), self._bids.copy()
-        other._agenda, other._stacks = self._agenda.copy(), self._stacks.copy()
+        other.agenda, other._stacks = self.agenda.copy(), self._stacks.copy()
         other._stacks.shuffle(random)
         return other
 
@@ -90,14 +130,16 @@ class World:
                 ]
                 return [*claims, None] if self.state.turn else claims
             case "build":
-                cash = [CashIn(1)] if self.player.vp > 0 and self.model.cash_in_rate else []
-                return [*pieces.legal_purchases(self.state, self.model, self.player), *cash, None]
+                purchases = pieces.legal_purchases(self.state, self.model, self.player)
+                return [*purchases, *filter(None, [self.cash_in_for(1)]), None]
             case "deliver":
                 return [*self.deliveries()]
             case "give":
                 return [*self.gifts(), None]
             case "answer":
                 return [*legal_returns(self.state, self.player.name), None]
+            case "discard":
+                return [*legal_discards(self.state, self.player.name), None]
 
     @property
     def least_bid(self) -> int:
@@ -105,22 +147,33 @@ class World:
 
     def free_routes(self) -> list[Route]:
         claimed = self.state.routes
-        return [route for route in ROUTES if route[1] not in claimed.get(route[0], ())]
+        return [route for route in self.map.routes if route[1] not in claimed.get(route[0], ())]
 
     def stack_beside(self, island: str) -> int:
         """Return how many markets are still to come out on an island."""
         return len(self._stacks.hidden[island])
 
+    def markets_left(self) -> int:
+        """Return how many markets are on the board or still to come out."""
+        return sum(self._stacks.in_game.values())
+
+    def cash_in_for(self, fish: int) -> CashIn | None:
+        """Return the least cash-in that brings this many fish, if the player has the VP."""
+        rate = self.model.cash_in_rate
+        vp = ceil(min(fish / rate, 2 * MAX_NUMBER) - 1e-9) if rate else 0
+        return CashIn(vp) if 0 < vp <= self._most_cashable() else None
+
     def deliveries(self) -> list[Delivery]:
         sea, mover = self.sea, self.player
-        return [found for island in sea.legs for found in sea.deliveries_from(island, mover)]
+        match = sea.must_match(mover)
+        return [found for at in sea.legs for found in sea.deliveries_from(at, mover, match)]
 
     def recipients(self) -> list[str]:
         """Return who could still be given a gift in the open delivery."""
         return recipients(self.state)
 
     def gifts(self) -> list[Move]:
-        return [move for name in self.recipients() for move in legal_gifts(self.state, name)]
+        return all_legal_gifts(self.state)
 
     def play(self, choice: Choice) -> None:
         """Carry out the player's choice and go on to the next decision, or raise `KulaError`."""
@@ -144,118 +197,145 @@ class World:
                 preview(self.state, *choice)
             self._apply(*choice)
             if isinstance(gift := choice[-1], Gift):
-                self._agenda.appendleft(("give", name))
-                self._agenda.appendleft(("answer", gift.to))
+                self.agenda.next_up("give", name)
+                self.agenda.next_up("answer", gift.to)
+        elif stage == "discard" and isinstance(choice, Discard) and choice in self.options():
+            self._apply(choice)
+            self.agenda.next_up("discard", name)
         else:
             raise ChoiceError(f'it is not {name}\'s to choose at the "{stage}" stage')
         self._advance()
 
     def _claim(self, claim: Claim) -> None:
         state, name, route = self.state, self.player.name, claim.route
-        if route not in YIELDS or state.owners(*route):
+        if route not in self.map.yields or state.owners(*route):
             raise ChoiceError("the map has no such free route")
         if type(claim.bid) is not int or not self.least_bid <= claim.bid <= MAX_NUMBER:
             raise ChoiceError(f"a bid is a whole number, and at least {self.least_bid}")
         payment = pieces.paying(self.player, claim.bid, "bid")
         if state.turn:
-            self._bids[name] = self._bids.get(name, 0) + claim.bid
-            self._agenda.appendleft(("explore", name))
+            self.agenda.bids[name] = self.agenda.bids.get(name, 0) + claim.bid
+            self.agenda.next_up("explore", name)
+            if self.player.explores >= self.player.explorers:
+                self._apply(pieces.hire(self.model, self.player, "explorer"))
         self._apply(Explore(name, route, payment))
         self.sea.note_route(state, route)
         for island in route:
             self._change_markets(self._stacks.bring_out(island, self.model.claim_markets))
-        self._stacks.discard_finished(state, route)
+        self._stacks.discard_finished(state, self.map, route)
 
     def _purchase(self, purchase: Purchase) -> None:
         player, why = self.player, "kahuna move" if purchase.leaving else purchase.piece
         pieces.require_legal(self.state, self.model, player, purchase)
         payment = pieces.paying(player, pieces.price_of(self.model, purchase), why)
-        self._apply(Build(player.name, purchase.piece, purchase.at, purchase.leaving, payment))
+        if purchase.this_turn:
+            self._apply(pieces.hire(self.model, player, purchase.piece))
+        else:
+            self._apply(Build(player.name, purchase.piece, purchase.at, purchase.leaving, payment))
         for island in filter(None, (purchase.at, purchase.leaving)):
             self.sea.note_yield(self.state, island)
-        self._agenda.appendleft(("build", player.name))
+        self.agenda.next_up("build", player.name)
 
     def _cash_in(self, vp: int) -> None:
-        name, rate = self.player.name, self.model.cash_in_rate
-        most = min(self.player.vp, MAX_NUMBER // rate) if rate else 0
+        name, most = self.player.name, self._most_cashable()
         if type(vp) is not int or not 0 < vp <= most:
             raise ChoiceError(f"{name} can cash in at most {most} VP")
-        self._apply(Adjust((Change(name, vp=-vp, fish=vp * rate, why="cash-in"),)))
-        self._agenda.appendleft(("build", name))
+        self._apply(
+            Adjust((Change(name, vp=-vp, fish=whole(vp * self.model.cash_in_rate), why="cash-in"),))
+        )
+        self.agenda.next_up("build", name)
+
+    def _most_cashable(self) -> int:
+        rate = self.model.cash_in_rate
+        return min(self.player.vp, int(MAX_NUMBER / max(rate, 1))) if rate else 0
 
     def _deliver(self, delivery: Delivery) -> None:
         state, name, path, colour = self.state, self.player.name, delivery.path, delivery.colour
         self.sea.require_legal(state, self.player, delivery)
+        if keeps_game_going(self.model, state, path[-1], colour):
+            self.agenda.idle = False
         self._apply(Deliver(name, tuple(path), colour, self.sea.pay(state, name, delivery)))
         self.sea.note_markets(state, path[0], colour)
         self.sea.note_markets(state, path[-1], colour)
         if (stack := state.waiting(path[-1], colour)) >= self.model.stack_size:
             self._change_markets([Market(colour, path[-1], -stack)])
             self._stacks.in_game[colour] -= stack
-        self._agenda.appendleft(("give", name))
+        self.agenda.next_up("give", name)
 
     def _advance(self) -> None:
         """Do whatever needs no decision."""
-        state = self.state
+        state, agenda = self.state, self.agenda
         while not self.over:
-            if state.seq >= EVENT_CAP:
+            if state.seq >= self._event_cap:
                 self._stop(f"Left unfinished after {EVENT_CAP:,} events.")
-            elif not self._agenda:
-                opener = next_to_open(state)
-                self._agenda += [("explore", opener)] if opener else self._new_turn()
-            else:
-                step, name = self._agenda.popleft()
-                if step == "bids":  # a tie keeps the order that it had
-                    self.order.sort(key=lambda name: -self._bids.get(name, 0))
-                    self._agenda += [*(("build", name) for name in self.order), ("round", "")]
+            elif agenda.steps:
+                step, name = agenda.steps.popleft()
+                if step == "bids":
+                    agenda.settle_bids()
+                    self._give_free_proas()
+                    agenda.each("build", then="round")
                 elif step == "round":
                     self._next_round()
+                elif step == "rot":
+                    self._end_turn()
                 elif self._has_a_say(step, state.players[name]):
                     self.stage, self.player = step, state.players[name]
                     return
+            elif opener := next_to_open(state):
+                agenda.next_up("explore", opener)
+            else:
+                agenda.begin_turn()
 
-    def _new_turn(self) -> list[tuple[Stage | Literal["bids"], str]]:
-        self._bids, self._rounds = {}, 0
-        return [*(("explore", name) for name in self.order), ("bids", "")]
+    def _give_free_proas(self) -> None:
+        most = min(self.state.turn, self.model.max_proas) if self.model.free_proas else 0
+        for name in self.order:
+            if self.state.players[name].proas < most and name not in self.agenda.had_free_proa:
+                self._apply(Build(name, "proa"))
 
     def _next_round(self) -> None:
-        delivered = [player.deliveries for player in self.state.players.values()]
+        agenda, delivered = self.agenda, sum(p.deliveries for p in self.state.players.values())
         # A round in which nobody could deliver changed nothing, so neither would the next.
-        if self._rounds < self.state.rules.deliveries_per_turn and self._rounds <= sum(delivered):
-            self._rounds += 1
-            self._agenda += [*(("deliver", name) for name in self.order), ("round", "")]
+        if agenda.rounds < self.state.rules.deliveries_per_turn and agenda.rounds <= delivered:
+            agenda.rounds += 1
+            agenda.each("deliver", then="round")
         else:
-            self._end_turn(any(delivered))
+            agenda.each("discard", then="rot")
 
     def _has_a_say(self, stage: Stage, player: Player) -> bool:
+        rules = self.state.rules
         match stage:
             case "explore":
-                has_means = player.explores < player.explorers or self.state.turn == 0
-                routes_left = bool(self.free_routes())
-                return has_means and routes_left and pieces.purse(player) >= self.least_bid
+                has_explorer = player.explores < player.explorers or self.state.turn == 0
+                has_means = has_explorer or pieces.may_hire(self.model, player)
+                return has_means and pieces.purse(player) >= self.least_bid and self._any_free()
             case "build":
                 return True
             case "deliver":
-                return self.sea.can_deliver(player)
+                is_due = player.deliveries < rules.deliveries_per_turn
+                return is_due and self.sea.can_deliver(player)
             case "give":
                 return bool(self.recipients())
             case "answer":
-                return self.state.rules.returns
+                return rules.returns
+            case "discard":  # with no clause for it, a discard can do nothing but harm
+                pays = any(clause.on == "discard" for clause in rules.clauses.values())
+                return pays and player.hand.size > 0
 
-    def _end_turn(self, anyone_delivered: bool) -> None:
+    def _any_free(self) -> bool:
+        return sum(map(len, self.state.routes.values())) < len(self.map.yields)
+
+    def _end_turn(self) -> None:
         state, share = self.state, self.model.spoil_percent
         spoilt = [
             Change(player.name, fish=-lost, why="spoilage")
             for player in state.players.values()
-            if (lost := min(player.fish * share // 100, MAX_NUMBER))
+            if (lost := min(player.fish * share // 100, MAX_NUMBER)) > 0
         ]
         self._apply(Rot(tuple(spoilt)))
         self.order.reverse()
         if not state.finished_by:
-            if self._stacks.colour_ran_out:
-                self._apply(End(COLOUR_RAN_OUT))
-            elif not anyone_delivered:
-                self._apply(End(NO_DELIVERIES))
+            if end := ending(self.model, self._stacks, self.agenda.idle):
+                self._apply(end)
             elif state.turns_played >= self.model.turn_cap:
                 self._stop(f"Left unfinished at the turn cap of {self.model.turn_cap}.")
         self.over = self.over or state.finished_by is not None

@@ -6,10 +6,11 @@ from functools import lru_cache
 from itertools import combinations, islice
 from typing import Final
 
+from engine.events import islands_of
 from engine.game import Game
 from engine.header import COLOURS
 from engine.words import count, fold, quote
-from kula_log.formats.spelling import islands_of, letters_of
+from kula_log.formats.spelling import letters_of
 from kula_log.formats.vocabulary import TRACKS, VERBS
 
 MAX_COMPARED: Final = 200  # islands; a real map has about 30

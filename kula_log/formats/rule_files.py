@@ -10,6 +10,7 @@ from typing import Any, Final
 from engine.problems import KulaError, UsageError
 from engine.rule_changes import change_rules, is_model_setting, make_rules, preset_named, with_model
 from engine.rules import PRESETS, Rules
+from engine.selfplay.model import Model
 from engine.settings import SettingError, key_of, settings_of
 from engine.words import quote, suggest
 from kula_log.formats.errors import UnreadableError
@@ -73,7 +74,7 @@ def parse_rules(stream: BufferedIOBase, path: Path, chain: tuple[Path, ...] | No
     if text.startswith(("{\\rtf", "PK\x03\x04")):
         raise RuleFileError(path, None, "This is a word processor's file. Save it as plain text.")
     try:
-        settings = _settings(text)
+        settings = each_once(parse_toml(text).items())
         _refuse_misplaced(settings)
         extended = _take(settings, "extends")
         model = {
@@ -81,6 +82,10 @@ def parse_rules(stream: BufferedIOBase, path: Path, chain: tuple[Path, ...] | No
             for key in list(settings)
             if key_of(key).startswith("model.")
         }
+        if "map" in model and key_of(str(model["map"])) != Model().map:
+            if chain is None:
+                raise SettingError("An uploaded file cannot name a map file.", "map")
+            model["map"] = str(path.parent / str(model["map"]))
         if extended is None:
             return with_model(make_rules(settings), model)
         if _take(settings, "base") is not None:
@@ -120,7 +125,7 @@ def _extended(name: str, path: Path, chain: tuple[Path, ...] | None) -> Rules:
         raise SettingError(f"{parent} cannot be read: {error.strerror}.", "extends") from None
 
 
-def _settings(text: str) -> dict[str, Any]:
+def parse_toml(text: str) -> dict[str, Any]:
     lines = text.replace("\u00a0", " ").split("\n")
     # tomllib takes time and memory by the square of a dotted key's length.
     unquoted = (re.sub(r'"(?:\\.|[^"\\])*+"?|#.*', "", line) for line in lines)
@@ -128,7 +133,7 @@ def _settings(text: str) -> dict[str, Any]:
         raise UnreadableError(_TOO_DEEP)
     typed = (line if '"' in line else line.translate(_STRAIGHT) for line in lines)
     try:
-        return each_once(tomllib.loads("\n".join(typed)).items())
+        return tomllib.loads("\n".join(typed))
     except RecursionError:
         raise UnreadableError(_TOO_DEEP) from None
 

@@ -7,7 +7,16 @@ from typing import Any
 
 from msgspec import structs
 
-from engine.events import Build, Change, Deliver, Event, Explore, Gift, Has, Market, Reciprocate
+from engine.events import (
+    Change,
+    Deliver,
+    Event,
+    Explore,
+    Gift,
+    Market,
+    Reciprocate,
+    islands_of,
+)
 from engine.header import COLOURS, Board, Header, Holdings, Position
 from engine.words import fold
 
@@ -148,21 +157,6 @@ class Spelling:
             if held != Holdings() or self.players[name] not in seated
         }
         return Position(position.turn, players)
-
-
-def islands_of(event: Event) -> tuple[str, ...]:
-    match event:
-        case Explore():
-            return event.route
-        case Deliver():
-            return event.path
-        case Build():
-            return tuple(island for island in (event.leaving, event.at) if island)
-        case Market():
-            return (event.at,)
-        case Has():
-            return (*(island for route in event.routes for island in route), *event.kahuna)
-    return ()
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ from typing import cast
 import msgspec
 from msgspec import structs
 
-from engine.events import Deliver, Event, Gap, Market
+from engine.events import Deliver, Event, Gap, Market, islands_of
 from engine.game import Game
 from engine.limits import MAX_EVENTS
 from engine.problems import KulaError
@@ -14,7 +14,7 @@ from engine.replay import explained, replay
 from kula_log.formats.fields import from_fields
 from kula_log.formats.game_builder import TOO_MANY_EVENTS
 from kula_log.formats.notation.writer import Writer
-from kula_log.formats.spelling import Spelling, islands_of
+from kula_log.formats.spelling import Spelling
 from kula_log.render.narration import Beat, pegs, tell
 
 

@@ -5,13 +5,12 @@ from typing import Final
 
 from msgspec import structs
 
-from engine.events import Adjust, Event, KulaEvent, Rot
+from engine.events import Adjust, Event, KulaEvent, Rot, islands_of
 from engine.problems import IllegalEventError
 from engine.referee import preview
 from engine.state import State
 from engine.turns import next_to_open
 from engine.words import fold, join, nearest
-from kula_log.formats.spelling import islands_of
 from kula_log.recording.live_game import LiveGame
 from kula_log.render.narration import Beat, pegs
 from kula_log.render.wording import amount_of, turn_name

@@ -6,14 +6,13 @@ from typing import Final
 
 from msgspec import Struct
 
-from engine.events import Deliver, Event
+from engine.events import Deliver, Event, islands_of
 from engine.words import fold, join, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.cast import Cast
 from kula_log.formats.notation.events import VERB_WORDS, Events, parse_event, read_action, timed
 from kula_log.formats.notation.punctuation import plain_marks, split_time
 from kula_log.formats.notation.tokens import Known, Words
-from kula_log.formats.spelling import islands_of
 from kula_log.formats.vocabulary import KEYWORDS, VERBS
 from kula_log.recording import next_moves, prefixes
 from kula_log.recording.live_game import LiveGame

@@ -14,6 +14,7 @@ from engine.selfplay.model import Model
 from engine.selfplay.play import PLAYER_COUNTS, Setup
 from engine.settings import SettingError, flatten, key_of, settings_of, with_settings
 from engine.words import count, quote, suggest
+from kula_log.formats.map_files import load_map
 
 # A built-in bot's name, or a class or an instance of one's own.
 AnyBot = str | Bot | type[Bot]
@@ -39,10 +40,12 @@ def make_setup(
     }
     if rules is not None and "base" in given:
         raise SettingError("The rule set is given, and so is a base for it. Keep one.")
+    model = with_settings(Model(), of_model)
     return Setup(
         make_rules(given) if rules is None else change_rules(rules.logged(), given),
-        with_settings(Model(), of_model),
+        model,
         _seat(make_bots(bots if named is None else named), seats),
+        load_map(model.map),
     )
 
 

@@ -6,7 +6,6 @@ from typing import Final
 
 from engine.game import Game
 from engine.replay import replay
-from engine.selfplay.islands import ROUTES
 from engine.selfplay.world import COLOUR_RAN_OUT, NO_DELIVERIES
 from kula_log.analysis.measures import pace, race
 from kula_log.analysis.stats import FRACTION, NOT_NEGATIVE, Estimate, mean, share
@@ -52,7 +51,9 @@ def outcome(game: Game) -> Outcome:
         "gifts": flow.gifts,
         "returns": flow.returns if result.rules.returns else None,
         "first_gift_turn": flow.first_gift_turn,
-        "routes_claimed": len(result.state.claimed()) / len(ROUTES),
+        "routes_claimed": len(result.state.claimed()) / len(game.header.board.routes)
+        if game.header.board
+        else None,
     }
     for seat, player in zip(SEATS, result.players, strict=False):
         measured[seat] = player.won / len(result.winners)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import kula_log as k
+from engine.events import islands_of
 from kula_log.formats.notation.writer import Writer
-from kula_log.formats.spelling import islands_of
 
 LOGS = Path(__file__).with_name("real_logs")
 EXPECTED = json.loads((LOGS / "expected.json").read_text())

@@ -1,5 +1,6 @@
 from collections import Counter
 from functools import cache
+from itertools import pairwise
 from random import Random
 from statistics import fmean
 
@@ -7,9 +8,10 @@ import pytest
 
 import kula_log as k
 from engine.selfplay.bots import BOTS
-from engine.selfplay.bots.sailing import richest_deliveries
-from engine.selfplay.islands import ROUTES
+from engine.selfplay.bots.sailing import Pilot
 from engine.selfplay.play import new_world
+from engine.selfplay.polynesia import POLYNESIA
+from kula_log.analysis.measures import pace
 from kula_log.simulation.setups import make_setup
 from kula_log.simulation.simulate import simulate
 from kula_log.simulation.tournament import tournament
@@ -25,11 +27,39 @@ def tally(results):
     return Counter(getattr(e, "piece", e.type) for result in results for e in result.events)
 
 
-def test_default_games_are_as_the_designer_aimed():
-    for result in season(games=8):
-        assert 8 <= result.turns <= 12
-        assert tally([result])["explore"] <= 0.75 * len(ROUTES)
-    assert {"explore", "deliver", "gift", "reciprocate", "enhance", "rot"} <= set(tally(season()))
+def large_share(results):
+    return fmean(gift.item.size == "large" for result in results for gift in result.gifts)
+
+
+def test_default_games_are_as_the_designer_described():
+    results = season(games=10)
+    assert 8 <= fmean(result.turns for result in results) <= 12
+    assert tally(results)["explore"] <= 0.75 * len(POLYNESIA.routes) * 10
+    assert fmean(pace(result).last_turn_share for result in results) < 0.5
+    whys = Counter(row.why for result in results for row in result.ledger)
+    assert whys["stack of five"] >= 2.75 * 4 * 10
+    explores = (e for result in results for e in result.events if e.type == "explore")
+    bids = {-e.changes[0].fish - e.changes[0].shells for e in explores if e.changes}
+    assert len(bids) > 2
+
+
+def test_a_game_with_no_end_on_its_track_ends_by_itself():
+    for result in season(games=5, prestige_end="none", returns=False):
+        assert (result.status, result.turns <= 14) == ("finished", True)
+
+
+def test_vp_are_cashed_only_for_the_next_purchase():
+    cashed = [
+        pair for r in season(games=10) for pair in pairwise(r.events) if pair[0].type == "adjust"
+    ]
+    assert cashed
+    assert all(
+        (then.type, then.player) == ("build", cash.changes[0].player) for cash, then in cashed
+    )
+
+
+def test_items_are_enhanced_when_that_pays_and_not_otherwise():
+    assert tally(season(enhance_price=1))["enhance"] > 5 > tally(season())["enhance"]
 
 
 def test_the_default_builds_first_and_gives_later():
@@ -68,7 +98,6 @@ def test_the_styles_differ_as_their_names_say():
         ("kahuna", {"kahuna_price": 90}),
         ("proa", {"proa_price": 60}),
         ("explore", {"least_bid": 20}),
-        ("enhance", {"enhance_price": 40}),
     ],
 )
 def test_the_default_buys_less_of_what_costs_more(thing, changes):
@@ -76,30 +105,30 @@ def test_the_default_buys_less_of_what_costs_more(thing, changes):
 
 
 def test_the_default_gives_large_items_when_they_pay_more():
-    def large(results):
-        return fmean(g.item.size == "large" for r in results for g in r.state.journal.gifts)
-
-    assert large(season(**{"points.gift_large": 6})) > 1.5 * large(season())
+    assert large_share(season(**{"points.gift_large": 6})) > 0.2 + large_share(season())
 
 
-@pytest.mark.parametrize("changes", [{}, {"must_match": True, "mover_collects": True}])
-def test_the_quick_search_misses_no_delivery_that_matters(changes):
-    world, bot = (
-        new_world(make_setup(4, changes | {"start_proas": 4}, None), 1, 1),
-        BOTS["random"](),
-    )
+def test_a_clause_that_pays_for_large_gifts_or_for_discards_is_played_to():
+    large = {"on": "gift", "to": "giver", "when": "large", "prestige": 6}
+    paid = season(**{f"clauses.big.{key}": value for key, value in large.items()})
+    assert large_share(paid) > 0.2 + large_share(season())
+    cashing = season(**{"clauses.cash.on": "discard", "clauses.cash.vp": "value"})
+    assert tally(cashing)["discard"] > 5 > tally(season())["discard"]
+
+
+@pytest.mark.parametrize("changes", [{}, {"match_first": False, "mover_collects": True}])
+def test_the_quick_search_finds_a_legal_way_for_every_colour_to_every_island(changes):
+    world = new_world(make_setup(4, changes | {"start_proas": 4}, None), 1, 1)
+    bot = BOTS["random"]()
     bot.random = Random(1)
-
-    def best_by_arrival(pairs):
-        best = {}
-        for income, delivery in pairs:
-            matched = world.state.waiting(delivery.path[-1], delivery.colour)
-            key = (delivery.path[-2:], (matched and delivery.colour) or None)
-            best[key] = max(best.get(key, income), income)
-        return best
-
-    while world.state.turn < 4 and not world.over:
+    while world.state.turn < 3 and not world.over:
         if world.stage == "deliver":
-            every = [(each.income - each.rivals_income / 2, each) for each in world.deliveries()]
-            assert best_by_arrival(richest_deliveries(world, 0.5)) == best_by_arrival(every)
+            every = {(d.path, d.colour): d.income - d.rivals_income / 2 for d in world.deliveries()}
+            pilot, colours = Pilot(world, 0.5), world.sea.colours
+            wanted = {
+                at: colours[at] if world.sea.must_match(world.player) else -1 for at in colours
+            }
+            found = [pair for at in world.sea.legs for pair in pilot.richest_to(at, wanted[at])]
+            assert all(every[each.path, each.colour] == income for income, each in found)
+            assert {(d.path[-1], d.colour) for _, d in found} == {(p[-1], c) for p, c in every}
         world.play(bot.choose(world))

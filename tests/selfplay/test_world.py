@@ -11,13 +11,15 @@ from hypothesis import given, strategies as st
 import kula_log as k
 from engine.selfplay.bots import BOTS
 from engine.selfplay.choices import CashIn, Claim, Delivery, Purchase
-from engine.selfplay.islands import NEIGHBOURS, ROUTES, YIELDS
 from engine.selfplay.model import Model
 from engine.selfplay.play import new_world, play_game
+from engine.selfplay.polynesia import POLYNESIA
 from engine.settings import settings_of, values_of
 from kula_log.formats.json import lines as json_lines
 from kula_log.simulation.setups import make_setup
 from tests.strategies import odd_rules
+
+NEIGHBOURS, ROUTES, YIELDS = POLYNESIA.neighbours, POLYNESIA.routes, POLYNESIA.yields
 
 
 def played(bots="random", players=4, number=1, **changes):
@@ -127,6 +129,37 @@ def test_fish_spoil_and_shells_keep():
         assert paid(event, "spoilage") == halves
 
 
+def test_a_player_who_can_reach_a_match_may_not_end_short():
+    for changes, ends_short in ({}, False), ({"match_first": False}, True):
+        first = steps([played(turn_cap=1, **changes)], k.Deliver)
+        assert any(not before.waiting(e.path[-1], e.colour) for e, before in first) == ends_short
+
+
+def test_fractional_yields_and_rates_are_rounded_down():
+    result = played(kahuna_yield=1.5, cash_in_rate=2.5, kahuna_price=1, turn_cap=6)
+    halves = 0
+    for event, _ in steps([result], k.Deliver):
+        if len(event.path) == 2 and (more := paid(event, "kahuna production")):
+            assert more == {key: n // 2 for key, n in paid(event, "production").items() if n > 1}
+            halves += 1
+    cashed = [event.changes[0] for event, _ in steps([result], k.Adjust)]
+    assert halves
+    assert {(change.vp, change.fish) for change in cashed} == {(-1, 2)}
+
+
+def test_a_free_proa_comes_each_turn_up_to_the_turns_number():
+    result = played(free_proas=True, proa_price=9999, turn_cap=5, prestige_end="none")
+    for event, before in steps([result], k.Deliver):
+        assert before.players[event.player].proas == max(before.turn, 2)
+
+
+def test_prestige_buys_a_piece_for_one_turn():
+    result = played(extra_piece_prestige=2, start_shells=900, start_explorers=0, turn_cap=9)
+    hired = [event for event, _ in steps([result], k.Build) if event.this_turn]
+    assert ({event.piece for event in hired}, result.problems) == ({"proa", "explorer"}, [])
+    assert {event.changes[0].prestige for event in hired} == {-2}
+
+
 def test_a_stack_is_discarded_when_its_island_has_no_free_route():
     world = new_world(make_setup(4, {"markets": 300}, None), 1, 1)
     world.play(Claim(("Aotearoa", "Tongatapu"), 0))
@@ -199,7 +232,12 @@ def test_an_illegal_choice_is_refused_and_changes_nothing(stage, choice):
 
 
 def test_an_enhancement_is_not_left_standing_when_its_gift_is_refused():
-    world, bot = new_world(make_setup(4, {"start_shells": 500}, None), 1, 1), BOTS["default"]()
+    world, bot = (
+        new_world(
+            make_setup(4, {"start_shells": 500, "small_price": 1, "enhance_price": 30}, None), 1, 1
+        ),
+        BOTS["default"](),
+    )
     bot.random = Random(1)
     while not (world.stage == "give" and (pairs := [m for m in world.gifts() if len(m) == 2])):
         world.play(bot.choose(world))
@@ -212,9 +250,13 @@ def test_an_enhancement_is_not_left_standing_when_its_gift_is_refused():
 @st.composite
 def odd_settings(draw):
     changes = values_of(draw(odd_rules())) | {"turn_cap": draw(st.integers(1, 6))}
-    for name in draw(st.sets(st.sampled_from(sorted(set(settings_of(Model)) - {"turn_cap"})))):
+    for name in draw(
+        st.sets(st.sampled_from(sorted(set(settings_of(Model)) - {"turn_cap", "map"})))
+    ):
         setting, usual = settings_of(Model)[name], getattr(Model(), name)
-        values = [not usual] if isinstance(usual, bool) else [0, 1, 2, 9, 100, 10_000, 10**6]
+        values = (
+            [not usual] if isinstance(usual, bool) else [0, 0.3, 1, 1.5, 2, 9, 100, 10_000, 10**6]
+        )
         changes[name] = draw(st.sampled_from([v for v in values if _takes(setting, v)]))
     if changes.get("max_proas", 7) > 5:  # the longest paths are legal too, but slow to search
         changes["max_proas"] = 5

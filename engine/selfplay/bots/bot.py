@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import islice
 from random import Random
 from typing import TypeVar
 
-from engine.moves import legal_gifts, legal_returns
+from engine.moves import legal_gifts
 from engine.selfplay import pieces
-from engine.selfplay.choices import CashIn, Choice, Claim, Delivery, Purchase
+from engine.selfplay.choices import Choice, Claim, Delivery, Purchase
 from engine.selfplay.world import World
 
 T = TypeVar("T")
@@ -45,14 +46,14 @@ class RandomBot(Bot):
             case "give":
                 recipient = self._pick(world.recipients())
                 return self._pick([*legal_gifts(world.state, recipient), None])
-            case "answer":
-                return self._pick([*legal_returns(world.state, world.player.name), None])
+            case "answer" | "discard":
+                return self._pick(world.options())
 
     def _build(self, world: World) -> Choice:
         if self.random.random() < 0.5:
             return None
         state, me = world.state, world.player
-        cash = CashIn(1) if me.vp > 0 and world.model.cash_in_rate else None
+        cash = world.cash_in_for(1)
         kinds: list[Choice] = [*pieces.kinds_of_purchase(state, world.model, me), cash]
         kind = self._pick(kinds)
         if isinstance(kind, Purchase) and kind.piece == "kahuna":
@@ -61,10 +62,12 @@ class RandomBot(Bot):
         return kind
 
     def _deliver(self, world: World) -> Delivery:
-        islands = list(world.sea.legs)
+        islands, must_match = list(world.sea.legs), world.sea.must_match(world.player)
         while True:  # the world asks only a player who can deliver
             island = islands.pop(int(self.random.random() * len(islands)))
-            if deliveries := world.sea.deliveries_from(island, world.player):
+            if deliveries := list(
+                islice(world.sea.deliveries_from(island, world.player, must_match), 500)
+            ):
                 return self._pick(deliveries)
 
     def _pick(self, options: Sequence[T]) -> T:

@@ -1,29 +1,33 @@
 """The default bot, and the styles that differ from it in what they value."""
 
-from typing import ClassVar
+from typing import ClassVar, Final
 
+from engine.events import Discard
+from engine.journal import Item
 from engine.limits import MAX_NUMBER
-from engine.moves import Move, legal_returns
+from engine.moves import Move, legal_discards, legal_returns
 from engine.selfplay import pieces
 from engine.selfplay.bots.bot import Bot
-from engine.selfplay.bots.building import best_payback, piece_returns, route_returns
+from engine.selfplay.bots.building import best_payback, piece_returns, proa_a_turn, route_returns
+from engine.selfplay.bots.delivering import first_pick, weighed_deliveries
 from engine.selfplay.bots.giving import Scales, paid_in_fish
 from engine.selfplay.bots.outlook import outlook
-from engine.selfplay.bots.sailing import richest_deliveries
 from engine.selfplay.choices import CashIn, Choice, Claim, Delivery, Purchase
 from engine.selfplay.world import World
+from engine.state import Player
+
+_GROWS: Final = {"proa": "proas", "explorer": "explorers"}
 
 
 class DefaultBot(Bot):
     """Builds income while that pays back, then turns to kula. It looks no further than its move."""
 
     name = "default"
-    thrift: ClassVar[float] = 0.6  # how dearly it holds resources that could buy kula
-    patience: ClassVar[float] = 1.0  # how much it trusts routes and pieces to pay back
-    envy: ClassVar[float] = 0.4  # how much a rival's gain counts against its own
+    thrift: ClassVar[float] = 1.0  # how dearly it holds resources that could buy kula
+    patience: ClassVar[float] = 1.6  # how much it trusts routes and pieces to pay back
+    envy: ClassVar[float] = 0.33  # how much a rival's gain counts against its own
     display: ClassVar[float] = 0.0  # its pleasure in giving a large item, in points of prestige
-    whim: ClassVar[float] = 1.0  # the chance added to each option's worth, in VP
-    slips: ClassVar[float] = 0.25  # how often it makes a gift that pays but may not be the best
+    whim: ClassVar[float] = 0.5  # the chance added to each option's worth, in VP
 
     def choose(self, world: World) -> Choice:
         match world.stage:
@@ -37,35 +41,47 @@ class DefaultBot(Bot):
                 return self.give(world)
             case "answer":
                 return self.answer(world)
+            case "discard":
+                return self.discard(world)
 
     def explore(self, world: World) -> Claim | None:
-        me, bid = world.player, world.least_bid
-        returns = route_returns(world, me, outlook(world, me))
+        me, least, scales = world.player, world.least_bid, self.scales(world)
+        view, each = scales.view, max(scales.view.resource, 0.1)
+        returns = route_returns(world, me, view)
         route = max(returns, key=lambda route: returns[route] + self.whim * self.random.random())
-        if returns[route] * self.patience < bid and world.sea.can_deliver(me):
-            return None
-        # With plenty to spare, one more may win the first pick of the deliveries.
-        plenty = world.state.turn and not me.explores and pieces.purse(me) > 4 * (bid + 1)
-        return Claim(route, bid + 1 if plenty else bid)
+        if not world.state.turn:
+            return Claim(route, least)
+        by_clause = scales.at_rot(lambda twin: setattr(twin, "routes", twin.routes + 1))
+        profit = (returns[route] + by_clause * (view.turns_left + 1) / each) * self.patience - least
+        if me.explores >= me.explorers:
+            profit -= world.model.extra_piece_prestige * view.prestige / each
+        if bid := self._bid_to_go_first(world, least):
+            lead = first_pick(world, scales) / max(scales.resource, 0.1)
+            if bid - least < min(lead, lead + profit):
+                return Claim(route, bid)
+        return Claim(route, least) if profit > 0 else None
 
     def build(self, world: World) -> Purchase | CashIn | None:
-        me, model = world.player, world.model
-        view, best, best_profit = outlook(world, me), None, 0.0
+        me, model, scales = world.player, world.model, self.scales(world)
+        view, each = scales.view, max(scales.view.resource, 0.1)
+        best: Purchase | CashIn | None = None
+        best_profit = 0.0
         for purchase, returns in piece_returns(world, me, view).items():
-            price, gain = pieces.price_of(model, purchase), returns * self.patience
-            choice: Purchase | CashIn = purchase
+            returns += self._by_clause(scales, purchase) * (view.turns_left + 1) / each
+            price = pieces.price_of(model, purchase)
+            choice: Purchase | CashIn | None = purchase
+            profit = returns * self.patience - price
             if (short := price - pieces.purse(me)) > 0:
-                vp = -(-short // model.cash_in_rate) if model.cash_in_rate else me.vp + 1
-                if vp > me.vp or 4 * vp > min(price, (gain - price) * view.resource * 2):
-                    continue
-                choice = CashIn(vp)
-            if gain - price > best_profit:
-                best, best_profit = choice, gain - price
-        if best is None and model.cash_in_rate * view.resource * self.thrift > 1:
-            # Kula is worth more than the VP that would pay for it: cash in for this turn's.
-            wanted = min(2 * world.state.rules.small_price - pieces.purse(me), MAX_NUMBER)
-            if (vp := min(wanted // model.cash_in_rate, me.vp)) > 0:
-                return CashIn(vp)
+                # VP are cashed only for this purchase, and only if it clearly pays for them.
+                choice = cash = world.cash_in_for(short + max(-me.fish, 0))
+                profit -= max(2 * cash.vp / each, short) if cash else 0
+            if choice and profit > best_profit:
+                best, best_profit = choice, profit
+        if best is None and me.proas < model.max_proas and pieces.may_hire(model, me):
+            stranded = not world.sea.can_deliver(me) and not me.passing_pieces[0]
+            gain = proa_a_turn(world, me, view) * each + (2 * view.leg if stranded else 0)
+            if gain > model.extra_piece_prestige * view.prestige:
+                return Purchase("proa", this_turn=True)
         return best
 
     def deliver(self, world: World) -> Delivery:
@@ -79,24 +95,22 @@ class DefaultBot(Bot):
         moves = legal_returns(world.state, world.player.name)
         return self.pick_move(world, moves) if moves else None
 
+    def discard(self, world: World) -> Discard | None:
+        """Discard what pays more now than it would after the rot."""
+        scales = self.scales(world)
+        for event in legal_discards(world.state, world.player.name):
+            item = Item(0, event.kind, event.size, event.source == "stale")
+            kept = scales.at_rot(lambda twin, item=item: twin.hand.add(item))  # type: ignore[misc]
+            if not item.stale and scales.view.turns_left >= 0.5:
+                kept += scales.of_item(Item(0, item.kind, item.size, stale=True))
+            if scales.of_discard(item) > kept:
+                return event
+        return None
+
     def weigh_deliveries(self, world: World) -> list[tuple[float, Delivery]]:
         """Return the deliveries that could be the best, with their worth."""
-        state, me, scales = world.state, world.player, self.scales(world)
-        price, purse = max(state.rules.small_price, 1), pieces.purse(me)
-        visits: dict[str, list[float]] = {}
-        weighed = []
-        for income, delivery in richest_deliveries(world, self.envy):
-            worth, island = income * scales.resource, delivery.path[-1]
-            for _, prestige, vp in world.sea.points(state, me.name, delivery):
-                worth += prestige * scales.view.prestige + vp
-            if state.waiting(island, delivery.colour):
-                if island not in visits:
-                    rivals = (state.players[n] for n in state.shores[island] if n != me.name)
-                    visits[island] = sorted(scales.of_visit(island, rival) for rival in rivals)
-                if gifts := me.hand.size + int(purse + max(income, 0)) // price:
-                    worth += sum(visits[island][-gifts:])
-            weighed.append((worth + self.whim * self.random.random(), delivery))
-        return weighed
+        weighed = weighed_deliveries(world, self.scales(world))
+        return [(worth + self.whim * self.random.random(), each) for worth, each in weighed]
 
     def weigh_moves(self, world: World, moves: list[Move]) -> list[tuple[float, Move]]:
         """Return these gifts or returns with their worth, where passing is worth 0."""
@@ -107,7 +121,7 @@ class DefaultBot(Bot):
                 scales.of_move(move)
                 + (display if move[-1].size == "large" else 0)
                 + self.whim * (self.random.random() - 0.5),
-                paid_in_fish(world.state, world.player, move),
+                move,
             )
             for move in moves
         ]
@@ -120,19 +134,33 @@ class DefaultBot(Bot):
 
     def pick_move(self, world: World, moves: list[Move]) -> Move | None:
         """Choose one of these gifts or returns, or pass."""
-        paying = [pair for pair in self.weigh_moves(world, moves) if pair[0] > 0]
-        if paying and self.random.random() < self.slips:
-            # Enhancing is never the best buy at the note's prices, so only a slip tries it.
-            enhancing = [pair for pair in paying if len(pair[1]) == 2]
-            return self.random.choice(enhancing or paying)[1]
-        return max(paying, key=lambda pair: pair[0], default=(0, None))[1]
+        worth, best = max(self.weigh_moves(world, moves), key=lambda pair: pair[0])
+        return paid_in_fish(world.state, world.player, best) if worth > 0 else None
+
+    def _bid_to_go_first(self, world: World, least: int) -> int | None:
+        """Return the bid that would put the player first, if they need one and can pay it."""
+        me, bids = world.player, world.agenda.bids
+        place, own = world.order.index(me.name), bids.get(me.name, 0)
+        # A tie goes to whoever is earlier in the order.
+        to_beat = max((bids.get(name, 0) + 1 for name in world.order[:place]), default=0)
+        bid = max(to_beat - own, least)
+        return bid if to_beat > own and bid <= min(pieces.purse(me), MAX_NUMBER) else None
+
+    def _by_clause(self, scales: Scales, purchase: Purchase) -> float:
+        def grow(twin: Player) -> None:
+            if field := _GROWS.get(purchase.piece):
+                setattr(twin, field, getattr(twin, field) + 1)
+            elif purchase.at and not purchase.leaving:
+                twin.kahuna += (purchase.at,)
+
+        return scales.at_rot(grow)
 
 
 class GenerousBot(DefaultBot):
     """Gives early and often, likes large items, and grudges its rivals nothing."""
 
     name = "generous"
-    thrift, patience, envy, display = 0.4, 0.6, 0.0, 1.0
+    thrift, patience, envy, display = 0.6, 0.9, 0.0, 1.0
 
 
 class TakerBot(DefaultBot):
@@ -148,4 +176,4 @@ class MerchantBot(DefaultBot):
     """Goes on building for longer, and parts with resources only for a bargain."""
 
     name = "merchant"
-    thrift, patience = 0.9, 1.5
+    thrift, patience = 1.4, 2.0

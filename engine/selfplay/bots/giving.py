@@ -1,26 +1,32 @@
-"""Weighing gifts and returns."""
+"""Weighing gifts, returns and discards, and whatever a designer's own clauses pay."""
 
-from typing import Final
+from collections.abc import Callable
+from typing import Final, ParamSpec
 
 from msgspec import Struct, structs
 
 from engine.events import Gift, Resources
 from engine.journal import Item
 from engine.moves import Move
-from engine.payouts import Share, payout
+from engine.own_scoring import Due, for_discard, for_handover, for_rot
+from engine.payouts import payout
 from engine.prices import price_of
+from engine.problems import IllegalEventError
 from engine.scoring import Terms, terms_of
-from engine.selfplay.bots.outlook import Outlook, other_kind
+from engine.selfplay.bots.outlook import Outlook
 from engine.selfplay.pieces import purse
 from engine.state import Player, State
+
+P = ParamSpec("P")
 
 _CHANCE_OF_ANSWER: Final = 0.7  # from a player who has the means
 # What an item in hand may still earn, as a share of a point of prestige.
 _FRESH, _STALE = 0.6, 0.15
+_NEW: Final = {kind: Item(0, kind, "small") for kind in ("fish", "shell")}
 
 
 class Scales(Struct, gc=False):
-    """One player's values for one decision."""
+    """One player's values for one decision, in VP."""
 
     state: State
     me: Player
@@ -30,54 +36,94 @@ class Scales(Struct, gc=False):
 
     def of_move(self, move: Move) -> float:
         """Return the worth of a gift or a return in the open exchange."""
-        state, first, event = self.state, move[0], move[-1]
+        state, me, first, event = self.state, self.me, move[0], move[-1]
         exchange, bought = state.exchange, event.source == "bought"
         assert exchange is not None
         rival = state.players[event.to if isinstance(event, Gift) else exchange.mover]
-        gift = None if isinstance(event, Gift) else exchange.gift_to_answer(self.me.name)
-        stale = first.source == "stale"
-        item, answers = Item(0, event.kind, event.size, stale), gift.item if gift else None
+        gift = None if isinstance(event, Gift) else exchange.gift_to_answer(me.name)
+        item = Item(0, event.kind, event.size, first.source == "stale")
+        answers = gift.item if gift else None
         terms = terms_of(state.rules, item, rival, exchange.island, bought, len(move) == 2, answers)
-        cost = price_of(state.rules, first) * self.resource
+        kept = self.of_item(item)
+        cost = price_of(state.rules, first) * self.resource + self.envy * kept
         if not bought:
-            cost += self.of_item(stale)
-        cost += self.envy * self.of_item(stale)
+            cost += kept
         if gift is None:
-            return self._of_gift(terms, rival, exchange.island) - cost
-        return self._net(*payout(state.rules, terms)) - cost
+            return self._of_gift(terms, item, rival, exchange.island, exchange.gifts) - cost
+        return self._of_handover(me, rival, terms, exchange.island, exchange.gifts) - cost
 
-    def of_visit(self, island: str, rival: Player) -> float:
+    def of_visit(self, island: str, rival: Player, gifts: int = 0) -> float:
         """Return roughly what the chance to give to a rival on an island is worth."""
-        rules, item = self.state.rules, next(iter(self.me.hand), None)
-        gift = terms_of(rules, item or Item(0, "fish", "small"), rival, island, bought=not item)
-        cost = self.of_item(item.stale) if item else rules.small_price * self.resource
-        return max(self._of_gift(gift, rival, island) - cost, 0.0)
+        rules, hand = self.state.rules, self.me.hand
+        item = hand.one_of_each()[0] if hand.size else _NEW["fish"]
+        gift = terms_of(rules, item, rival, island, bought=not hand.size)
+        cost = self.of_item(item) if hand.size else rules.small_price * self.resource
+        return max(self._of_gift(gift, item, rival, island, gifts) - cost, 0.0)
 
-    def _of_gift(self, gift: Terms, rival: Player, island: str) -> float:
-        rules, kind = self.state.rules, other_kind(gift.kind)
-        worth = self._net(*payout(rules, gift))
-        if not rules.returns:
-            return worth
-        item = next((item for item in rival.kula if item.kind == kind), None)
-        if item or purse(rival) >= rules.small_price:
-            offered, given = item or Item(0, kind, "small"), Item(0, gift.kind, gift.size)
-            answer = terms_of(rules, offered, self.me, island, not item, answers=given)
-            theirs, own = payout(rules, answer)
-            worth += _CHANCE_OF_ANSWER * (self._net(own, theirs) + self.of_item(stale=bool(item)))
+    def of_item(self, item: Item) -> float:
+        """Return what holding an item is worth: giving it later, or else discarding it."""
+        lasts = not item.stale and self.view.turns_left >= 0.5
+        worth = self.view.prestige * (_FRESH if lasts else _STALE)
+        if self.state.rules.clauses:
+            worth += self.at_rot(lambda twin: twin.hand.add(item))
+            worth = max(worth, self.of_discard(item))
         return worth
 
-    def _net(self, own: Share, theirs: Share) -> float:
-        worth = self.view.prestige
-        return own.prestige * worth + own.vp - self.envy * (theirs.prestige * worth + theirs.vp)
+    def of_discard(self, item: Item) -> float:
+        return self.of_dues(for_discard, self.state, self.me, item)
 
-    def of_item(self, stale: bool) -> float:
-        return self.view.prestige * (_STALE if stale or self.view.turns_left < 0.5 else _FRESH)
+    def of_dues(self, dues: Callable[P, list[Due]], *args: P.args, **kwargs: P.kwargs) -> float:
+        """Return the worth of what the designer's own clauses would pay everyone."""
+        prices = {"prestige": self.view.prestige, "vp": 1.0}
+        try:
+            return sum(
+                amount
+                * prices.get(track, self.resource)
+                * (1 if player.name == self.me.name else -self.envy)
+                for player, track, amount, _ in dues(*args, **kwargs)
+            )
+        except IllegalEventError:  # which the referee will report if it comes to that
+            return 0.0
+
+    def at_rot(self, change: Callable[[Player], object]) -> float:
+        """Return what a change to oneself would add to the pay of the next rot."""
+        if all(clause.on != "rot" for clause in self.state.rules.clauses.values()):
+            return 0.0
+        change(twin := self.me.copy())
+        return self.of_dues(for_rot, self.state, [twin]) - self.of_dues(
+            for_rot, self.state, [self.me]
+        )
+
+    def _of_gift(self, gift: Terms, given: Item, rival: Player, island: str, gifts: int) -> float:
+        rules, kind = self.state.rules, "shell" if gift.kind == "fish" else "fish"
+        worth = self._of_handover(self.me, rival, gift, island, gifts)
+        if not rules.returns:
+            return worth
+        held = next((item for item in rival.hand.one_of_each() if item.kind == kind), None)
+        if held or purse(rival) >= rules.small_price:
+            item = held or _NEW[kind]
+            answer = terms_of(rules, item, self.me, island, not held, answers=given)
+            returned = self._of_handover(rival, self.me, answer, island, gifts + 1)
+            worth += _CHANCE_OF_ANSWER * (returned + self.of_item(item))
+        return worth
+
+    def _of_handover(
+        self, giver: Player, recipient: Player, terms: Terms, island: str, gifts: int
+    ) -> float:
+        state, point = self.state, self.view.prestige
+        own, theirs = payout(state.rules, terms)
+        if giver is not self.me:
+            own, theirs = theirs, own
+        worth = own.prestige * point + own.vp - self.envy * (theirs.prestige * point + theirs.vp)
+        if state.rules.clauses:
+            worth += self.of_dues(for_handover, state, giver, recipient, terms, island, gifts)
+        return worth
 
 
 def paid_in_fish(state: State, me: Player, move: Move) -> Move:
     """Pay with fish before shells, since fish spoil. Left alone, a shell kula costs shells."""
     price = price_of(state.rules, move[0])
-    if move[0].kind == "fish" or not (fish := min(price, me.fish)):
+    if move[0].kind == "fish" or (fish := min(price, me.fish)) <= 0:
         return move
     paid = Resources(fish, price - fish)
     if len(move) == 2:

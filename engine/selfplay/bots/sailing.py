@@ -1,54 +1,53 @@
-"""Finding the deliveries that are worth weighing, which is most of a bot's time."""
+"""Finding the richest way to an island. `world.deliveries()` may list thousands of ways."""
 
 from engine.selfplay.choices import Delivery
-from engine.selfplay.sea import COLOURS_IN
 from engine.selfplay.world import World
 
 Path = tuple[str, ...]
 
 
-def richest_deliveries(world: World, envy: float) -> list[tuple[float, Delivery]]:
-    """Return deliveries with their income, less `envy` times the income that rivals get.
+class Pilot:
+    """Prices each route for the player who is to deliver, less `envy` times what rivals get."""
 
-    Those that arrive by the same route and join the same stack, or none, differ only in income.
-    So this keeps the richest of them, where `world.deliveries()` would list thousands.
-    """
-    sea, me, model = world.sea, world.player, world.model
-    reach, colours = sea.reach(me), sea.colours
+    def __init__(self, world: World, envy: float) -> None:
+        sea, name, collects = world.sea, world.player.name, world.model.mover_collects
+        self._sea, self._reach = sea, sea.reach(world.player)
+        # The routes into each island: where from, what they bring, and the colours over there.
+        self._arrivals: dict[str, list[tuple[str, float, int]]] = {at: [] for at in sea.legs}
+        for island, leaving in sea.legs.items():
+            colours = sea.colours[island]
+            for ahead, owner, amount in leaving:
+                share = sum(sea.harvests[ahead]) if collects else 0
+                gain = amount if owner == name else share - envy * amount
+                self._arrivals[ahead].append((island, gain, colours))
 
-    def gain(ahead: str, owner: str, amount: int) -> float:
-        if owner == me.name:
-            return amount
-        return model.mover_collects * sum(sea.harvests[ahead]) - envy * amount
+    def best_arrival(self, island: str) -> float:
+        return max([gain for _, gain, _ in self._arrivals[island]])
 
-    # Each leg carries its own record of the best arrivals, by the colour's bit or 0 for no match.
-    legs: dict[str, list[tuple[str, float, int, dict[int, tuple[float, Path, int]]]]] = {
-        island: [(leg[0], gain(*leg), colours[leg[0]], {}) for leg in leaving]
-        for island, leaving in sea.legs.items()
-    }
-    may_end_anywhere = not model.must_match
-    voyages: list[tuple[Path, int, float]] = [
-        ((island,), colours[island], 0.0) for island in legs if colours[island] and reach
-    ]
-    for path, aboard, so_far in voyages:
-        may_sail_on = len(path) < reach
-        for ahead, more, waiting, best in legs[path[-1]]:
-            if ahead in path:
-                continue
-            income, stopping = so_far + more, aboard & waiting
-            if sailing_on := aboard ^ stopping:
-                if may_end_anywhere and (0 not in best or income > best[0][0]):
-                    best[0] = (income, path, sailing_on)
-                if may_sail_on:
-                    voyages.append(((*path, ahead), sailing_on, income))
-            while stopping:
-                bit = stopping & -stopping
-                stopping ^= bit
-                if bit not in best or income > best[bit][0]:
-                    best[bit] = (income, path, bit)
-    return [
-        (income, Delivery((*path, ahead), COLOURS_IN[bits][0]))
-        for leaving in legs.values()
-        for ahead, _, _, best in leaving
-        for income, path, bits in best.values()
-    ]
+    def richest_to(self, island: str, wanted: int) -> list[tuple[float, Delivery]]:
+        """Return the richest delivery found of each of these colours, with its income.
+
+        It searches backwards, and gives up a path that is longer and poorer than another.
+        """
+        best: dict[int, tuple[float, Path]] = {}
+        passed: dict[tuple[str, int], float] = {}
+        voyages: list[tuple[Path, int, float]] = [((island,), wanted, 0.0)] if self._reach else []
+        for path, sought, so_far in voyages:
+            may_go_back = len(path) < self._reach
+            for origin, more, colours in self._arrivals[path[0]]:
+                if origin in path:
+                    continue
+                income, found = so_far + more, sought & colours
+                if found and (found not in best or income > best[found][0]):
+                    best[found] = income, (origin, *path)
+                # A market stops at its colour, so none that is found here can come from beyond.
+                if may_go_back and (rest := sought ^ found):
+                    earlier = passed.get((origin, rest))
+                    if earlier is None or income > earlier:
+                        passed[origin, rest] = income
+                        voyages.append(((origin, *path), rest, income))
+        return [
+            (income, Delivery(path, colour))
+            for found, (income, path) in best.items()
+            for colour in self._sea.named(found)
+        ]

@@ -7,7 +7,7 @@ from typing import ClassVar, Final, TypeVar
 from engine.moves import Move
 from engine.result import placings
 from engine.selfplay.bots.default import DefaultBot
-from engine.selfplay.bots.giving import Scales
+from engine.selfplay.bots.giving import Scales, paid_in_fish
 from engine.selfplay.choices import Choice, Delivery
 from engine.selfplay.pieces import purse
 from engine.selfplay.world import World
@@ -20,14 +20,14 @@ _WITHIN_REACH: Final = 20  # a rival this many VP behind the strongest counts ab
 class _Steady(DefaultBot):
     """Stands in for every player in a search: the default bot at its most predictable."""
 
-    whim, slips = 0.0, 0.0
+    whim = 0.0
 
 
 class SearcherBot(DefaultBot):
     """Plays its best few deliveries, gifts and returns out against its rivals' likely replies."""
 
     name = "searcher"
-    whim, slips = 0.1, 0.0
+    whim = 0.1
     breadth: ClassVar[int] = 5  # options played out
     depth: ClassVar[int] = 1  # further deliveries played out, or all that are left in the last turn
 
@@ -35,7 +35,9 @@ class SearcherBot(DefaultBot):
         return self._search(world, self._shortlist(self.weigh_deliveries(world)), self.depth)
 
     def pick_move(self, world: World, moves: list[Move]) -> Move | None:
-        return self._search(world, [*self._shortlist(self.weigh_moves(world, moves)), None], 0)
+        best = self._shortlist(self.weigh_moves(world, moves))
+        paid = [paid_in_fish(world.state, world.player, move) for move in best]
+        return self._search(world, [*paid, None], 0)
 
     def _shortlist(self, weighed: list[tuple[float, C]]) -> list[C]:
         weighed.sort(key=lambda pair: -pair[0])
@@ -67,14 +69,14 @@ def _judge(trial: World, scales: Scales) -> float:
     players = list(state.players.values())
     if state.finished_by:
         result = placings(state.rules, [(player.prestige, player.vp) for player in players])
-        times = max(placing.multiplier for placing in result)  # back to the scale of VP
+        times = max(1, *(placing.multiplier for placing in result))  # back to the scale of VP
         worths = [0 if placing.eliminated else placing.score / times for placing in result]
     else:
         worths = [
             player.vp
             + player.prestige * view.prestige
             + purse(player) * scales.resource
-            + sum(scales.of_item(item.stale) for item in player.kula)
+            + sum(scales.of_item(item) for item in player.kula)
             for player in players
         ]
     own = worths.pop(list(state.players).index(scales.me.name))

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import structs
 
 from engine.clauses import Clause, Clauses
-from engine.events import Has, Resources
+from engine.events import Has, Resources, islands_of
 from engine.header import Header, Origin, Simulation
 from engine.limits import MAX_PLAYERS, MIN_PLAYERS
 from engine.settings import SettingError
@@ -23,7 +23,7 @@ from kula_log.formats.notation.events import VERB_WORDS, resumed_turn
 from kula_log.formats.notation.phrases import RESOURCES
 from kula_log.formats.notation.rules import CLAUSE_EXAMPLE, RULES_EXAMPLE, read_clause, read_rules
 from kula_log.formats.notation.tokens import END, Known, Words
-from kula_log.formats.spelling import Names, islands_of
+from kula_log.formats.spelling import Names
 from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, MINUS_SIGNS, VERBS
 
 _HAS = frozenset(word for word, action in VERBS.items() if action == "has")

@@ -1,14 +1,14 @@
-"""The map. The islands are real; the choice of them, their places and the routes are assumed.
+"""The usual map. The islands are real; the choice of them, their places and the routes are assumed.
 
 It is a diagram, not a chart: islands lie in roughly their true directions, and no routes cross.
 """
 
 from typing import Final, Literal
 
-from engine.events import Route
 from engine.header import Board
+from engine.selfplay.maps import Map
 
-ISLANDS: Final = {
+_ISLANDS: Final = {
     "Kaua'i": (350, 50),
     "Hawai'i": (570, 60),
     "Kiritimati": (450, 155),
@@ -105,10 +105,4 @@ _ROUTES: Final[tuple[tuple[str, str, Literal["fish", "shells"]], ...]] = (
     ("Rangitahua", "Rekohu", "shells"),
 )
 
-BOARD: Final = Board(ISLANDS, _ROUTES)
-ROUTES: Final[tuple[Route, ...]] = tuple((one, other) for one, other, _ in _ROUTES)
-# What each route yields, under both directions.
-YIELDS: Final = {leg: kind for one, other, kind in _ROUTES for leg in ((one, other), (other, one))}
-NEIGHBOURS: Final = {
-    island: tuple(other for one, other in YIELDS if one == island) for island in ISLANDS
-}
+POLYNESIA: Final = Map(Board(_ISLANDS, _ROUTES), "polynesia")
