@@ -31,9 +31,7 @@ class Model(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ] = 0
     start_markets: Annotated[Few, about("Markets on each island at the start", "assumed")] = 1
     claim_markets: Annotated[Few, about("Markets that a claim brings out at each end", "diary")] = 1
-    least_bid: Annotated[Price, about("Least payment for a route after the opening", "assumed")] = (
-        10
-    )
+    least_bid: Annotated[Price, about("Least bid for a route after the opening", "assumed")] = 12
     must_match: Annotated[
         bool, about("A delivery must end at a market of its colour", "assumed")
     ] = False
@@ -77,11 +75,11 @@ class Model(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         Few,
         about("Prestige that buys a proa or an explore for one turn; 0 for never", "diary, later"),
     ] = 0
-    start_fish: Annotated[Count, about("Fish at the start", "assumed")] = 8
-    start_shells: Annotated[Count, about("Shells at the start", "assumed")] = 8
+    start_fish: Annotated[Count, about("Fish at the start", "assumed")] = 5
+    start_shells: Annotated[Count, about("Shells at the start", "assumed")] = 7
     spoil_percent: Annotated[
         Few, about("Share of fish that spoils at each rot, rounded down", "assumed")
-    ] = 80
+    ] = 50
     cash_in_rate: Annotated[
         float,
         Meta(ge=0, le=100),

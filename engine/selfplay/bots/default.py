@@ -23,8 +23,8 @@ class DefaultBot(Bot):
     """Builds income while that pays back, then turns to kula. It looks no further than its move."""
 
     name = "default"
-    thrift: ClassVar[float] = 1.0  # how dearly it holds resources that could buy kula
-    patience: ClassVar[float] = 1.6  # how much it trusts routes and pieces to pay back
+    thrift: ClassVar[float] = 1.3  # how dearly it holds resources that could buy kula
+    patience: ClassVar[float] = 2.0  # how much it trusts routes and pieces to pay back
     envy: ClassVar[float] = 0.33  # how much a rival's gain counts against its own
     display: ClassVar[float] = 0.0  # its pleasure in giving a large item, in points of prestige
     whim: ClassVar[float] = 0.5  # the chance added to each option's worth, in VP
@@ -129,8 +129,14 @@ class DefaultBot(Bot):
     def scales(self, world: World) -> Scales:
         me = world.player
         view = outlook(world, me)
-        saving = min(best_payback(world, me, view) * self.patience, 2.5)
-        return Scales(world.state, me, view, view.resource * max(self.thrift, saving), self.envy)
+        saving = min(best_payback(world, me, view) * self.patience, 3.5)
+        resource = view.resource * max(self.thrift, saving)
+        rules, is_exchange = world.state.rules, world.stage in ("give", "answer")
+        if is_exchange and me.deliveries >= rules.deliveries_per_turn and rules.small_price:
+            # After one's last delivery, fish that are not spent now are about to spoil.
+            in_fish = min(max(me.fish, 0) / rules.small_price, 1)
+            resource *= 1 - in_fish * world.model.spoil_percent / 100
+        return Scales(world.state, me, view, resource, self.envy)
 
     def pick_move(self, world: World, moves: list[Move]) -> Move | None:
         """Choose one of these gifts or returns, or pass."""
@@ -160,7 +166,7 @@ class GenerousBot(DefaultBot):
     """Gives early and often, likes large items, and grudges its rivals nothing."""
 
     name = "generous"
-    thrift, patience, envy, display = 0.6, 0.9, 0.0, 1.0
+    thrift, patience, envy, display = 0.7, 1.1, 0.0, 1.0
 
 
 class TakerBot(DefaultBot):
@@ -176,4 +182,4 @@ class MerchantBot(DefaultBot):
     """Goes on building for longer, and parts with resources only for a bargain."""
 
     name = "merchant"
-    thrift, patience = 1.4, 2.0
+    thrift, patience = 1.8, 2.6
