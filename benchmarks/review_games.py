@@ -35,6 +35,14 @@ FITTED: Final[tuple[Kind, ...]] = (
     },
     {"points.gift": 2, "points.return": 2, "points.gift_large": 2, "prestige_end": 50},
 )
+LEFT_OUT: Final[dict[str, tuple[Kind, ...]]] = {
+    "bots left out": ({"bots": "taker"}, {"bots": "random, taker, default"}),
+    "rule sets left out": (
+        {"prestige_end": 42, "small_price": 6, "players": 5},
+        {"multiplier_steps": [8, 20, 28, 36], "kahuna_limit": 1, "large_shell_value": 13},
+        {"prestige_end": 20, "points.gift_bought": 0, "players": 3},
+    ),
+}
 
 
 def games_of(

@@ -73,6 +73,7 @@ if TYPE_CHECKING:
     from kula_log.questions.answers import Answer as Answer, ask as ask
     from kula_log.recording.recorder import LogChangedError as LogChangedError, Recorder as Recorder
     from kula_log.simulation.branching import branch as branch
+    from kula_log.simulation.playing_on import PlayedOn as PlayedOn, play_on as play_on
     from kula_log.simulation.reviewing import review as review
     from kula_log.simulation.simulate import simulate as simulate
     from kula_log.simulation.sweep import sweep as sweep
@@ -97,6 +98,7 @@ _HOMES = {
     "engine.selfplay.choices": "CashIn Claim Delivery Purchase",
     "kula_log.analysis.review.result": "Review",
     "kula_log.simulation.branching": "branch",
+    "kula_log.simulation.playing_on": "PlayedOn play_on",
     "kula_log.simulation.reviewing": "review",
     "kula_log.simulation.simulate": "simulate",
     "kula_log.simulation.sweep": "sweep",

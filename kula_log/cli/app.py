@@ -15,6 +15,8 @@ COMMANDS: Final = {
     "replay": "Tell a game event by event.",
     "check": "List every problem in some logs.",
     "report": "Write a post-mortem or a balance report.",
+    "review": "Say which moves decided a game, and what was better.",
+    "branch": "Write a log that leaves a game at some event.",
     "record": "Record a game as it is played.",
     "convert": "Write a log in another format.",
     "index": "Bring the archive up to date.",

@@ -1,4 +1,5 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
@@ -9,23 +10,28 @@ from engine.game import Game
 from engine.problems import Problem, UsageError
 from engine.rule_changes import change_rules, is_clause_setting, model_of
 from engine.rules import Rules
+from engine.selfplay.resuming import CannotResumeError
 from engine.settings import SettingError, key_of
 from engine.words import count, join
 from kula_log.analysis.groups import Group
 from kula_log.analysis.stats import ENOUGH_GAMES, rounded_ends, share
 from kula_log.analysis.whatif import WhatIf, whatif
 from kula_log.analysis.whatif_tally import Tally
-from kula_log.cli.options import AsJson, RuleSet, Settings, WhichGame, assignments
+from kula_log.cli.options import AsJson, Jobs, RuleSet, Settings, WhichGame, assignments
 from kula_log.cli.standings_output import say_heading
-from kula_log.cli.terminal import complain, say, say_json, say_table, show_hints
+from kula_log.cli.terminal import complain, progress, say, say_json, say_table, show_hints
 from kula_log.formats.files import FileError, games_under, read
 from kula_log.formats.rule_files import load_rules
 from kula_log.questions.group_names import simulation_facts
 from kula_log.render.wording import ASSUMED_BRACKETS
 from kula_log.reports import whatif as told
+from kula_log.reports.played_on import played_on_sentences
+from kula_log.reports.review import BOTS_CAVEAT
+from kula_log.simulation.playing_on import PlayedOn, play_on
 
 EXAMPLES = (
     "kula whatif friday.kula --set prestige_end=33 --set returns=false",
+    "kula whatif friday.kula --set prestige_end=42 --play-on 200",
     "kula whatif logs --rules dearer.toml --set clauses.pair.prestige=2",
 )
 MOST_LISTED = 30
@@ -36,28 +42,40 @@ def command(
     settings: Settings = None,
     rules: RuleSet = None,
     game: WhichGame = None,
+    play_on: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, help="If the log runs out first, let bots finish it N times."
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The same seed plays on in the same way.")] = 1,
+    jobs: Jobs = None,
     as_json: AsJson = False,
 ) -> None:
     """Rescore recorded games under other rules."""
     changes = assignments(settings)
     _check(changes)
     whole = change_rules(load_rules(rules), changes) if rules else None
-    if model_of(whole):
+    if model_of(whole) and not play_on:
         complain(told.MODEL_PASSED_OVER)
     errors: list[Problem] = []
     hints: list[Problem] = []
     games = _games(path, errors) if game is None else iter([read(path, game)])
     whatifs = _noting((_rescored(each, whole or changes) for each in games), errors, hints)
+    played = partial(_played_on, play_on, model_of(whole), seed, jobs)
 
     first = list(islice(whatifs, 2))
     alone = len(first) == 1 and not path.is_dir()
     if as_json:
-        listed = list(map(told.whatif_summary, chain(first, whatifs)))
+        listed = [
+            told.whatif_summary(what) | (_played_json(played(what)) if play_on else {})
+            for what in chain(first, whatifs)
+        ]
         say_json(listed[0] if alone else listed)
     elif alone:
-        _tell_one(first[0])
+        _tell_one(first[0], played(first[0]))
     elif first:
-        _tell_many(chain(first, whatifs))
+        _tell_many(_telling_played(chain(first, whatifs), played))
     show_hints(hints)
     for error in errors:
         complain(str(error))
@@ -104,17 +122,62 @@ def _noting(
         yield what
 
 
-def _tell_one(what: WhatIf) -> None:
+def _played_on(
+    games: int | None, model: dict[str, object], seed: int, jobs: int | None, what: WhatIf
+) -> PlayedOn | str | None:
+    """Return what came of playing on, or why it cannot be done, or None if it is not called for."""
+    if not games or what.rescored.status != "unfinished":
+        return None
+    try:
+        with progress("Playing on") as advance:
+            return play_on(
+                what.rescored, games, model=model, seed=seed, jobs=jobs, progress=advance
+            )
+    except CannotResumeError as error:
+        return f"Bots cannot play on. {error}"
+
+
+def _played_json(played: PlayedOn | str | None) -> dict[str, object]:
+    if isinstance(played, str):
+        return {"played_on": None, "not_played": played}
+    return {"played_on": played}
+
+
+def _say_played(played: PlayedOn | str) -> None:
+    for line in [played] if isinstance(played, str) else played_on_sentences(played):
+        say(line)
+
+
+def _telling_played(
+    whatifs: Iterator[WhatIf], play: Callable[[WhatIf], PlayedOn | str | None]
+) -> Iterator[WhatIf]:
+    any_played = False
+    for what in whatifs:
+        if played := play(what):
+            say_heading(what.recorded)
+            _say_played(played)
+            say()
+            any_played = True
+        yield what
+    if any_played:
+        say(BOTS_CAVEAT, "dim")
+        say()
+
+
+def _tell_one(what: WhatIf, played: PlayedOn | str | None) -> None:
     say_heading(what.recorded)
     for line in told.changes(what):
         say(line)
     say()
     for sentence in told.verdict(what):
         say(sentence, "bold")
-    if not what.changed:
+    if played:
+        _say_played(played)
+        say(BOTS_CAVEAT, "dim")
+    elif not what.changed:
         say('Change a setting with --set, as in "--set prestige_end=33". "kula rules" lists them.')
     elif what.recorded.winners and not (what.rescored.winners or what.rescored.errors):
-        say('To see how such a game would go on, let bots play it with "kula sweep".')
+        say('To see who might have won, let bots finish it with "--play-on 200".')
     if breach := told.first_breach(what):
         say(breach, "bold yellow")
     say()

@@ -4,13 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import structs
 
-from engine.events import Check, Discard, Enhance, Event, KulaEvent, Note
+from engine.events import Check, Discard, Enhance, Event, KulaEvent, Note, islands_of
 from engine.game import Game
 from engine.header import Parent
 from engine.limits import MAX_TEXT
 from engine.problems import IllegalEventError, KulaError, UsageError
 from engine.referee import apply, preview
 from engine.replay import Replay, replay
+from engine.rule_changes import is_model_setting
+from engine.selfplay.resuming import Start, model_of_log
+from engine.settings import with_settings
 from engine.state import State
 from engine.words import quote
 from kula_log.analysis.review.hindsight import Continuation
@@ -19,7 +22,9 @@ from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.cast import Cast
 from kula_log.formats.notation.events import parse_event
 from kula_log.formats.notation.writer import Writer
-from kula_log.formats.spelling import Spelling, islands_of
+from kula_log.formats.spelling import Spelling
+from kula_log.simulation.playing_on import finish
+from kula_log.simulation.setups import require_run
 
 
 def branch(
@@ -45,7 +50,10 @@ def branch(
         broken = ", since the log is broken there" if result.errors else ""
         last = len(result.events) + 1
         raise UsageError(f"A branch of this game can begin at event 1 to {last}{broken}, not {at}.")
-    shared = _shared_events(result, at, settings or {})
+    require_run(1, seed)
+    of_rules = dict(settings or {})
+    of_model = {key: of_rules.pop(key) for key in list(of_rules) if play and is_model_setting(key)}
+    shared = _shared_events(result, at, of_rules)
     rest = Continuation(result, shared.rules)
     header = structs.replace(
         shared.header,
@@ -72,7 +80,9 @@ def branch(
     if keep:
         events += rest.follow(state, at, without=0 if insert else at)[1].values()
     if play:
-        raise KulaError("Bots cannot finish a branch yet.")
+        model = with_settings(model_of_log(result), of_model)
+        events += finish(Start.of(replay(Game(header, events)), model), seed, 0).events
+        header = structs.replace(header, origin="simulated")
     return Game(header, events)
 
 

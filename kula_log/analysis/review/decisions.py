@@ -18,6 +18,7 @@ from kula_log.analysis.review.positions import Position, position
 from kula_log.formats.notation.writer import Writer
 
 Basis = Literal["standings", "played out"]
+Kind = Literal["gift", "return", "delivery"]
 Chances = dict[str, float]  # by name, in seat order
 
 # Smaller losses by the standings are often not there when the position is played out.
@@ -40,12 +41,13 @@ class Decision(Struct, frozen=True):
     seq: int
     turn: int
     player: str
-    kind: Literal["gift", "return", "delivery"]
+    kind: Kind
     made: Option
     alternatives: tuple[Option, ...]  # the best for the player first
     loss: float  # the win chance that the best of them would have added, and never below 0
     noise: float  # how large a loss could be the estimate's own error
     basis: Basis = "standings"
+    games: int = 0  # that were played out for each option
 
     @property
     def passed(self) -> bool:
@@ -62,32 +64,37 @@ class Decision(Struct, frozen=True):
 
 def decisions(result: Replay, since: int = 1) -> tuple[Decision, ...]:
     """Weigh every choice from event `since` on by the standings."""
-    return weigh(result, [choice for choice in choices(result) if choice.seq >= since])
+    return weigh([choice for choice in choices(result) if choice.seq >= since])
 
 
-def weigh(result: Replay, open_choices: Sequence[Choice]) -> tuple[Decision, ...]:
+def weigh(open_choices: Sequence[Choice]) -> tuple[Decision, ...]:
     """Weigh these choices of one game. The model is asked once, for all their outcomes."""
     outcomes = [[_outcomes(each, move) for move in each.moves] for each in open_choices]
     flat = [reached for choice in outcomes for option in choice for reached in option]
     if not flat:
         return ()
-    chances, done, found = win_chances(result.rules, flat), 0, []
-    writer = Writer(result.header)
+    header = open_choices[0].state.header
+    chances, done, found = win_chances(header.rules, flat), 0, []
+    names, writer = header.players, Writer(header)
     for choice, reached in zip(open_choices, outcomes, strict=True):
         options = []
         for move, answers in zip(choice.moves, reached, strict=True):
-            expected = _after_answer(result, move, chances[done : done + len(answers)])
+            expected = _after_answer(names, move, chances[done : done + len(answers)])
             done += len(answers)
             lines = tuple(map(writer.line, move))
-            options.append(Option(move, lines, dict(zip(result.names, expected, strict=True))))
-        made, *others = options
-        others.sort(key=lambda option: -option.chances[choice.player])
-        loss = max(others[0].chances[choice.player] - made.chances[choice.player], 0.0)
-        turn, kind = choice.state.turn, choice.kind
-        found.append(
-            Decision(choice.seq, turn, choice.player, kind, made, tuple(others), loss, NOISE)
-        )
+            options.append(Option(move, lines, dict(zip(names, expected, strict=True))))
+        found.append(ranked(choice.seq, choice.state.turn, choice.player, choice.kind, options))
     return tuple(found)
+
+
+def ranked(
+    seq: int, turn: int, player: str, kind: Kind, options: Sequence[Option], most: int | None = None
+) -> Decision:
+    """Set the first option, which is the one chosen, against the `most` best of the others."""
+    made, *others = options
+    others.sort(key=lambda option: -option.chances[player])
+    loss = max(others[0].chances[player] - made.chances[player], 0.0)
+    return Decision(seq, turn, player, kind, made, tuple(others[:most]), loss, NOISE)
 
 
 def _outcomes(choice: Choice, move: Move | tuple[()]) -> list[Position]:
@@ -135,10 +142,10 @@ def _try(state: State, move: Move | tuple[()]) -> bool:
     return True
 
 
-def _after_answer(result: Replay, move: Move | tuple[()], chances: Array) -> list[float]:
+def _after_answer(names: Sequence[str], move: Move | tuple[()], chances: Array) -> list[float]:
     """Average over the answers. The better one is for the recipient, the likelier it is."""
     if len(chances) > 1 and move and not isinstance(move[-1], Reciprocate):
-        theirs = chances[:, result.names.index(move[-1].to)]
+        theirs = chances[:, names.index(move[-1].to)]
         likelihood = np.exp((theirs - theirs.max()) / _CARE)
         chances = likelihood[None] @ chances / likelihood.sum()
     expected: list[float] = chances[0].tolist()

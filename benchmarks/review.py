@@ -1,0 +1,141 @@
+"""The review: how well its chances foretell games that it was not fitted to, and its speed.
+
+The weights are fitted to seed 1. Every game here is of another seed.
+"""
+
+import argparse
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+from statistics import median
+from typing import Final
+
+import numpy as np
+
+from benchmarks import review_decisions
+from benchmarks.harness import Figure, show
+from benchmarks.review_games import FITTED, LEFT_OUT, games_of
+from engine.replay import Replay, replay
+from kula_log.analysis.review.accuracy import PHASES, Forecasts, judged_at, skill
+from kula_log.analysis.review.positions import win_shares
+from kula_log.analysis.review.result import chances, review_standings
+from kula_log.analysis.stats import mean
+from kula_log.formats.files import read_games
+from kula_log.simulation.playing_on import play_on
+from kula_log.simulation.reviewing import review
+
+SEED: Final = 2
+PARTS: Final = ("standings", "played-out", "bots", "blunders", "best-move", "speed", "deep")
+
+
+def measure(
+    quick: bool,
+    parts: Sequence[str] = PARTS,
+    cache: Path | None = None,
+    others: Sequence[Path] = (),
+) -> Iterator[Figure]:
+    scale = 1 if quick else 10
+    usual = games_of({}, 20 * scale, SEED, cache)
+    if "standings" in parts:
+        yield from _foretold("default bots and rules", usual)
+        fitted = [game for kind in FITTED[1:] for game in games_of(kind, scale, SEED, cache)]
+        yield from _foretold("the other fitted kinds of table", fitted)
+        for name, kinds in LEFT_OUT.items():
+            games = [game for kind in kinds for game in games_of(kind, 4 * scale, SEED, cache)]
+            yield from _foretold(name, games)
+        for path in others:
+            finished = [r for r in map(replay, read_games(path)) if r.status == "finished"]
+            yield from _foretold(path.name, finished)
+    if "played-out" in parts:
+        yield _played_out(usual)
+    if "bots" in parts:
+        yield from review_decisions.loss_by_bot(3 * scale, SEED, cache)
+    if "blunders" in parts:
+        yield from review_decisions.planted(usual[: 10 * scale], SEED)
+    if "best-move" in parts:
+        yield review_decisions.best_move(24 * scale, SEED)
+    if "speed" in parts:
+        yield _speed(usual[:10])
+    if "deep" in parts and not quick:
+        start = time.perf_counter()
+        review(usual[0], deep=True, jobs=2)
+        yield Figure("A deep review", time.perf_counter() - start, "s", detail="two workers")
+
+
+def _foretold(name: str, games: Sequence[Replay]) -> Iterator[Figure]:
+    forecasts = [(game, chances(game)) for game in games]
+    for phase in PHASES:
+        found, leader = skill(forecasts, phase), _leader_skill(games, phase)
+        yield Figure(
+            f"Skill, {name}: {phase}",
+            found.value or 0,
+            "",
+            at_least=round(max(leader, 0.45) if phase == "last turn" else leader, 3),
+            detail=f"{found.low or 0:.2f} to {found.high or 0:.2f}, {found.n} games;"
+            f" the projected leader has {leader:.2f}",
+        )
+    yield Figure(f"Calibration error, {name}", _calibration_error(forecasts), "", at_most=0.03)
+
+
+def _leader_skill(games: Sequence[Replay], phase: str) -> float:
+    """Back whoever leads by projected score, shrunk towards even by the best amount for these."""
+    leaders = [(game, [win_shares(s.placings()) for _, s in game.steps()]) for game in games]
+
+    def shrunk(game: Replay, shares: list[tuple[float, ...]], trust: float) -> Forecasts:
+        even = (1 - trust) / len(game.names)
+        return {
+            seq: {name: even + trust * s for name, s in zip(game.names, shares[seq], strict=True)}
+            for seq in judged_at(game, phase)
+        }
+
+    trusts = (0.0, 0.5, 1.0)  # skill is a parabola in the trust, so three points fix it
+    skills = [skill(((g, shrunk(g, s, t)) for g, s in leaders), phase).value or 0 for t in trusts]
+    return float(np.polyval(np.polyfit(trusts, skills, 2), np.linspace(0, 1, 101)).max())
+
+
+def _calibration_error(forecasts: Sequence[tuple[Replay, Forecasts]]) -> float:
+    """Return how far the chances in each tenth are from how often they came true, on average."""
+    said, won = np.array(
+        [
+            pair
+            for game, each in forecasts
+            for seq in judged_at(game)
+            for pair in zip(each[seq].values(), win_shares(game.placings), strict=True)
+        ]
+    ).T
+    tenths = np.minimum(said * 10, 9).astype(int)
+    return float(np.abs(np.bincount(tenths, said - won)).sum() / len(said))
+
+
+def _played_out(games: Sequence[Replay]) -> Figure:
+    """Play out one position of each last turn, as often as a deep review does."""
+    random, skills = Random(SEED), []
+    for game in games:
+        if seqs := judged_at(game, "last turn"):
+            played = play_on(game.at(random.choice(seqs)), 100, seed=SEED + 1, jobs=1)
+            said = {name: chance.value or 0 for name, chance in played.chances.items()}
+            skills.append(skill([(game, dict.fromkeys(seqs, said))], "last turn").value or 0)
+    found = mean(skills)
+    detail = f"{found.low or 0:.2f} to {found.high or 0:.2f}, {found.n} games"
+    return Figure("Skill, played out: last turn", found.value or 0, "", at_least=0.6, detail=detail)
+
+
+def _speed(games: Sequence[Replay]) -> Figure:
+    seconds = []
+    for game in games:
+        start = time.process_time()
+        review_standings.__wrapped__(game)
+        seconds.append(time.process_time() - start)
+    detail = f"median of {len(games)} games, the slowest {max(seconds):.2f} s"
+    return Figure("A review from the standings", median(seconds), "s", at_most=1, detail=detail)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.review", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(PARTS)}")
+    parser.add_argument("--quick", action="store_true", help="a tenth of the games")
+    parser.add_argument("--cache", type=Path, help="a folder that keeps the games between runs")
+    parser.add_argument("--also", type=Path, action="append", default=[], help="a log of games")
+    options = parser.parse_args()
+    show(measure(options.quick, options.parts or PARTS, options.cache, options.also))

@@ -1,0 +1,126 @@
+"""Whether the review's losses mean anything: by bot, on planted blunders, and as advice."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from typing import Final, Literal
+
+from benchmarks.harness import Figure
+from benchmarks.review_games import games_of
+from engine.moves import Move, legal_returns
+from engine.replay import Replay, replay
+from engine.selfplay.bots.default import DefaultBot
+from engine.selfplay.world import World
+from kula_log.analysis.review.choices import Choice, choices
+from kula_log.analysis.review.decisions import Decision, Option, decisions, weigh
+from kula_log.analysis.review.hindsight import Continuation
+from kula_log.analysis.review.positions import win_shares
+from kula_log.analysis.stats import mean, share
+from kula_log.simulation.branching import branch
+from kula_log.simulation.playing_on import Trial, run_trial
+from kula_log.simulation.simulate import simulate
+
+RIVALS: Final = ("default", "generous", "taker", "random")
+BLUNDER: Final = 0.2  # the win chance that a planted move loses when it is played out
+
+
+def loss_by_bot(games: int, seed: int, cache: Path | None) -> Iterator[Figure]:
+    """Seat the bots together, in each rotation, and set each one's losses beside its wins."""
+    losses, wins = defaultdict(list), defaultdict(list)
+    for turn in range(len(RIVALS)):
+        seated = RIVALS[turn:] + RIVALS[:turn]
+        for game in games_of({"bots": seated}, games // 2, seed + 10 + turn, cache):
+            weighed = decisions(game)
+            for bot, name, won in zip(seated, game.names, win_shares(game.placings), strict=True):
+                wins[bot].append(won)
+                if own := [100 * each.loss for each in weighed if each.player == name]:
+                    losses[bot].append(fmean(own))
+    for bot in RIVALS:
+        loss = mean(losses[bot])
+        detail = f"{loss.low or 0:.2f} to {loss.high or 0:.2f}; wins {fmean(wins[bot]):.0%}"
+        yield Figure(
+            f"Loss for each decision, {bot}",
+            loss.value or 0,
+            "points",
+            detail=f"{detail} of {len(wins[bot])} games",
+        )
+
+
+def planted(games: Sequence[Replay], seed: int) -> Iterator[Figure]:
+    """Plant a contender's best and worst move, as bots find by playing each out, and review both.
+
+    The moves tried are the one made and two drawn at random, so the review does not pick them.
+    """
+    random, found, blamed = Random(seed), [], []
+    for game in games:
+        late = decisions(game, game.end_of_turn(game.turns - 2) + 1)
+        if not (
+            live := [d for d in late if not d.passed and 0.15 < d.made.chances[d.player] < 0.85]
+        ):
+            continue
+        decision = random.choice(live)
+        moves = [option for option in decision.alternatives if option.events]
+        options = [decision.made, *random.sample(moves, min(2, len(moves)))]
+        screened = [_chance(game, decision, option, range(24)) for option in options]
+        best, worst = (options[screened.index(pick(screened))] for pick in (max, min))
+        blamed.append(_is_blamed(game, decision, best))
+        if max(screened) - min(screened) >= BLUNDER:
+            good, bad = (_chance(game, decision, each, range(24, 84)) for each in (best, worst))
+            if good - bad >= BLUNDER:
+                found.append(_is_blamed(game, decision, worst))
+    for work, hits in (("Planted blunders found", found), ("Sound moves blamed", blamed)):
+        detail = f"{sum(hits)} of {len(hits)}"
+        yield Figure(work, 100 * sum(hits) / max(len(hits), 1), "%", detail=detail)
+
+
+def _chance(game: Replay, decision: Decision, option: Option, numbers: range) -> float:
+    trial = Trial(Continuation(game).start_of(decision.seq) - 1, numbers, option.events)
+    seat = game.names.index(decision.player)
+    return fmean(ending.shares[seat] for ending in run_trial(game.game, 0, trial))
+
+
+def _is_blamed(game: Replay, decision: Decision, option: Option) -> bool:
+    start = Continuation(game).start_of(decision.seq)
+    result = replay(branch(game, start, option.events, play=True))
+    seq = start + len(option.events) - 1
+    return weigh([c for c in choices(result) if c.seq == seq and c.moves[0]])[0].is_mistake
+
+
+class AdvisedBot(DefaultBot):
+    """Takes the best gift or return by the review, and otherwise plays as the default does."""
+
+    name = "advised"
+
+    def give(self, world: World) -> Move | None:
+        return self._advised(world, "gift", super().give(world), world.gifts())
+
+    def answer(self, world: World) -> Move | None:
+        moves = legal_returns(world.state, world.player.name)
+        return self._advised(world, "return", super().answer(world), moves)
+
+    def _advised(
+        self, world: World, kind: Literal["gift", "return"], own: Move | None, moves: list[Move]
+    ) -> Move | None:
+        if not moves:
+            return None
+        options: list[Move | tuple[()]] = [own or (), *moves, ()]
+        (decision,) = weigh([Choice(0, world.player.name, kind, world.state, options, ())])
+        return next(move for move in options if move == decision.best.events) or None
+
+
+def best_move(games: int, seed: int) -> Figure:
+    wins: list[float] = []
+    for seat in range(4):
+        bots = [AdvisedBot if each == seat else DefaultBot for each in range(4)]
+        results = map(replay, simulate(games // 4, seed=seed + 20 + seat, bots=bots))
+        wins += (win_shares(result.placings)[seat] for result in results)
+    won = share(sum(wins), len(wins))
+    return Figure(
+        "Wins of a bot that takes the best move, against default bots: the interval's low end",
+        100 * (won.low or 0),
+        "%",
+        at_least=25,
+        detail=f"{won.value:.1%} of {won.n} games, at most {won.high:.1%}",
+    )

@@ -1,0 +1,127 @@
+"""Letting bots finish a game many times, for win chances with intervals."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import partial
+from random import Random
+from typing import Final, Literal
+
+from msgspec import Struct, structs
+
+from engine.events import Event
+from engine.game import Game
+from engine.replay import Replay, replay
+from engine.selfplay.bots.default import DefaultBot
+from engine.selfplay.model import Model
+from engine.selfplay.play import play_out
+from engine.selfplay.resuming import Start, model_of_log
+from engine.selfplay.world import World
+from engine.settings import with_settings
+from kula_log.analysis.review.positions import win_shares
+from kula_log.analysis.stats import NOT_NEGATIVE, Estimate, mean, share
+from kula_log.simulation.setups import require_run
+from kula_log.support.workers import Progress, run_tasks
+
+_BATCH: Final = 50  # games in a task
+
+
+class Trial(Struct, frozen=True):
+    """A log's first events and then some others, to be finished once for each of `numbers`.
+
+    Equal numbers get the same chance draws, so two trials differ only by what they try.
+    """
+
+    shared: int
+    numbers: range
+    then: tuple[Event, ...] = ()
+    passes: Literal["gift", "return"] | None = None  # in the open exchange
+    model: Model | None = None  # or else the log's own
+
+
+class Ending(Struct, frozen=True):
+    """How a game came out. If it stopped at the turn cap, its leader counts as the winner."""
+
+    shares: tuple[float, ...]
+    turns: int
+    finished: bool
+
+
+class PlayedOn(Struct, frozen=True):
+    """What came of `games` continuations of one game, and what had to be `assumed` for them."""
+
+    games: int
+    chances: dict[str, Estimate]
+    last_turn: Estimate
+    unfinished: int  # games that stopped at the turn cap, and count for whoever led then
+    assumed: tuple[str, ...]
+
+
+def play_on(
+    result: Replay,
+    games: int = 200,
+    *,
+    model: Mapping[str, object] | None = None,
+    seed: int = 1,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> PlayedOn:
+    """Let bots finish a game from its last event. Raises `KulaError` if too little is known.
+
+    `model` changes settings of the reconstruction, as in `simulate`.
+    """
+    require_run(games, seed)
+    start = Start.of(result, with_settings(model_of_log(result), model or {}))
+    numbers, shared = range(games), len(result.events)
+    trials = [Trial(shared, numbers[n : n + _BATCH], model=start.model) for n in numbers[::_BATCH]]
+    endings: list[Ending] = []
+    for batch in run_trials(result, trials, seed, jobs, scheduler):
+        endings += batch
+        if progress:
+            progress(len(endings), games)
+    return PlayedOn(
+        games,
+        chances_of(result, endings),
+        mean([ending.turns for ending in endings], NOT_NEGATIVE),
+        sum(not ending.finished for ending in endings),
+        tuple(start.assumed),
+    )
+
+
+def chances_of(result: Replay, endings: Sequence[Ending]) -> dict[str, Estimate]:
+    return {
+        name: share(sum(ending.shares[seat] for ending in endings), len(endings))
+        for seat, name in enumerate(result.names)
+    }
+
+
+def run_trials(
+    result: Replay, trials: Sequence[Trial], seed: int, jobs: int | None, scheduler: str | None
+) -> Iterator[list[Ending]]:
+    """Yield the endings of each trial in order."""
+    work = partial(run_trial, Game(result.header, result.events), seed)
+    with closing(run_tasks(work, trials, jobs=jobs, scheduler=scheduler)) as results:
+        yield from results
+
+
+def run_trial(game: Game, seed: int, trial: Trial) -> list[Ending]:
+    events = [*game.events[: trial.shared], *trial.then]
+    start = Start.of(replay(structs.replace(game, events=events)), trial.model)
+    states = (finish(start, seed, number, trial.passes).state for number in trial.numbers)
+    return [
+        Ending(win_shares(state.placings()), state.turns_played, state.finished_by is not None)
+        for state in states
+    ]
+
+
+def finish(
+    start: Start, seed: int, number: int, passes: Literal["gift", "return"] | None = None
+) -> World:
+    """Play one game to its end with the default bots."""
+    world = start.world(Random(f"{seed}/{number}/world"))
+    if passes and not world.over and world.stage == "answer":
+        world.play(None)
+    if passes == "gift" and not world.over and world.stage == "give":
+        world.play(None)
+    play_out(world, [DefaultBot()], seed, number)
+    return world

@@ -1,0 +1,47 @@
+import pytest
+
+import kula_log
+from kula_log import KulaError, play_on, replay, review
+from kula_log.reports import review as words
+from kula_log.simulation import deep_review
+
+
+@pytest.fixture(scope="module")
+def simulated():
+    (game,) = kula_log.simulate(1, players=3, settings={"prestige_end": 12}, jobs=1)
+    return replay(game)
+
+
+@pytest.fixture
+def few_games(monkeypatch):
+    monkeypatch.setattr(deep_review, "CHANCE_GAMES", range(3))
+    monkeypatch.setattr(deep_review, "SCREENING_GAMES", range(3, 5))
+    monkeypatch.setattr(deep_review, "CONFIRMING_GAMES", range(5, 9))
+    monkeypatch.setattr(deep_review, "TURNS_FOR_A_STAGE", 20)
+
+
+def test_playing_on_gives_chances_that_add_up_and_repeat(simulated):
+    cut = simulated.at(simulated.end_of_turn(simulated.turns - 1))
+    played = play_on(cut, 12, jobs=1)
+    assert sum(chance.value for chance in played.chances.values()) == pytest.approx(1)
+    assert all(c.low <= c.value <= c.high and c.n == 12 for c in played.chances.values())
+    assert played.last_turn.value >= simulated.turns
+    assert played == play_on(cut, 12, jobs=1)
+
+
+def test_a_score_sheet_cannot_be_played_out():
+    (game,) = kula_log.parse("turn,Ana vp,Ben vp\n1,5,5\n2,30,9\n", "sheet.csv")
+    with pytest.raises(KulaError, match="score sheet"):
+        play_on(replay(game))
+    assert "Nothing was played out" in words.missing(review(replay(game), deep=True))[-1]
+
+
+@pytest.mark.usefixtures("few_games")
+def test_a_deep_review_repeats_and_its_deliveries_can_be_branched(simulated):
+    deep = review(simulated, deep=True, jobs=1)
+    assert deep == review(simulated, deep=True, jobs=1)
+    assert deep.played_out
+    assert any(each.basis == "played out" for each in deep.decisions)
+    delivery = [each for each in deep.decisions if each.kind == "delivery"][-1]
+    other = kula_log.branch(simulated, delivery.seq, delivery.alternatives[0].lines, keep=True)
+    assert not replay(other).errors
