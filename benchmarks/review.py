@@ -36,13 +36,13 @@ def measure(
     others: Sequence[Path] = (),
 ) -> Iterator[Figure]:
     scale = 1 if quick else 10
-    usual = games_of({}, 20 * scale, SEED, cache)
+    usual = games_of({}, 15 * scale, SEED, cache)
     if "standings" in parts:
         yield from _foretold("default bots and rules", usual)
         fitted = [game for kind in FITTED[1:] for game in games_of(kind, scale, SEED, cache)]
         yield from _foretold("the other fitted kinds of table", fitted)
         for name, kinds in LEFT_OUT.items():
-            games = [game for kind in kinds for game in games_of(kind, 4 * scale, SEED, cache)]
+            games = [game for kind in kinds for game in games_of(kind, 3 * scale, SEED, cache)]
             yield from _foretold(name, games)
         for path in others:
             finished = [r for r in map(replay, read_games(path)) if r.status == "finished"]

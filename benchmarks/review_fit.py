@@ -83,8 +83,11 @@ def _forecast(
     gains = [s.table.gains(forecast, left) for s, left, _ in cases]
 
     def with_spreads(numbers: Sequence[float]) -> Forecast:
-        spreads = zip(("prestige_spread", "vp_spread", "score_spread"), numbers, strict=True)
-        return structs.replace(forecast, **{name: abs(value) for name, value in spreads})
+        prestige, vp, score = map(abs, numbers)
+        # The search does best when all three are of one size.
+        return structs.replace(
+            forecast, prestige_spread=prestige, vp_spread=vp, score_spread=score / 20
+        )
 
     def loss(numbers: Sequence[float]) -> float:
         trial = with_spreads(numbers)
@@ -93,7 +96,7 @@ def _forecast(
             for (s, _, chosen), gain in zip(cases, gains, strict=True)
         )
 
-    return with_spreads(_minimum(loss, [0.7, 1.5, 0.02]))
+    return with_spreads(_minimum(loss, [1, 1, 1]))
 
 
 def _stacked(arrays: Iterable[Array]) -> Array:
@@ -107,7 +110,7 @@ def _stacked(arrays: Iterable[Array]) -> Array:
 
 
 def _minimum(loss: Callable[[Sequence[float]], float], start: list[float]) -> list[float]:
-    found: list[float] = minimize(loss, start, method="L-BFGS-B", tol=1e-5).x.tolist()
+    found: list[float] = minimize(loss, start, method="L-BFGS-B", tol=1e-6).x.tolist()
     return found
 
 
@@ -133,7 +136,7 @@ def _rounded(value: object) -> object:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.review_fit", description=__doc__)
-    parser.add_argument("--games", type=int, default=60, help="for each kind of table")
+    parser.add_argument("--games", type=int, default=40, help="for each kind of table")
     parser.add_argument("--cache", type=Path, help="a folder that keeps the games between runs")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
