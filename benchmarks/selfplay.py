@@ -1,13 +1,27 @@
-"""Self-play: the random bot against catanatron's, and the time that a sweep takes."""
+"""Self-play: the bots against catanatron's and the first release's, and the time of a sweep."""
 
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
 
 from benchmarks.harness import Figure, rates
 from benchmarks.peers import catan_self_play
 from engine.events import Market
 from kula_log.simulation.simulate import simulate
 from kula_log.simulation.sweep import sweep
+
+ROOT = Path(__file__).parent.parent
+FIRST_RELEASE = "6577385"
+_PLAY = """
+import time, kula_log
+start = time.process_time()
+events = sum(len(game.events) for game in kula_log.simulate({games}, jobs=1))
+print(events / (time.process_time() - start))
+"""
 
 
 def measure(quick: bool) -> Iterator[Figure]:
@@ -28,6 +42,19 @@ def measure(quick: bool) -> Iterator[Figure]:
         detail=f"{rate['ours']:,.0f} and {rate['catanatron']:,.0f} actions/s, one core",
     )
 
+    with TemporaryDirectory() as release:
+        packed = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", release], input=packed, check=True)
+        runs = [[_default_bots(tree, games) for tree in (ROOT, release)] for _ in range(3)]
+    now, released = map(median, zip(*runs, strict=True))
+    yield Figure(
+        "The default bots, against those of release 0.1",
+        now / released,
+        "times",
+        at_least=2,
+        detail=f"{now:,.0f} and {released:,.0f} events/s, one core",
+    )
+
     each = 20 if quick else 200
     start = time.perf_counter()
     sweep({"prestige_end": [33, 37, 39, 42]}, games=each, jobs=2)
@@ -39,3 +66,9 @@ def measure(quick: bool) -> Iterator[Figure]:
         at_most=None if quick else 60,
         detail=f"{4 * each / seconds:.0f} games/s, default bots, two workers",
     )
+
+
+def _default_bots(tree: Path | str, games: int) -> float:
+    """Return the events a second that the code in this folder plays."""
+    script = _PLAY.format(games=games)
+    return float(subprocess.check_output([sys.executable, "-c", script], cwd=tree))

@@ -13,7 +13,7 @@ def price_of(rules: Rules, event: KulaEvent) -> int:
 
 
 def can_afford(state: State, buyer: Player, price: int) -> bool:
-    return not state.tracks_resources or price <= max(buyer.fish, 0) + max(buyer.shells, 0)
+    return not state.tracks_resources or price <= buyer.purse
 
 
 def payment(

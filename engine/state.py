@@ -38,6 +38,11 @@ class Player:
     unsure: frozenset[Track] = frozenset()  # totals that a gap may have left wrong
 
     @property
+    def purse(self) -> int:
+        """The fish and shells that they can spend. A debt counts as nothing."""
+        return (self.fish if self.fish > 0 else 0) + (self.shells if self.shells > 0 else 0)
+
+    @property
     def kula(self) -> tuple[Item, ...]:
         """The items in hand, longest held first."""
         return tuple(self.hand) if self.hand.size else ()

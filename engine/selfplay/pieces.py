@@ -8,11 +8,6 @@ from engine.selfplay.model import Model
 from engine.state import Player, State
 
 
-def purse(player: Player) -> int:
-    """Return what a player can spend. A clause may have left a debt, which counts as nothing."""
-    return max(player.fish, 0) + max(player.shells, 0)
-
-
 def price_of(model: Model, purchase: Purchase) -> int:
     if purchase.this_turn:
         return 0
@@ -23,8 +18,8 @@ def price_of(model: Model, purchase: Purchase) -> int:
 
 def paying(player: Player, price: int, why: str) -> tuple[Change, ...]:
     """Return the change that pays a price. Fish go first, since they spoil."""
-    if price > purse(player):
-        raise ChoiceError(f"it costs {price}, and {player.name} has {purse(player)}")
+    if price > player.purse:
+        raise ChoiceError(f"it costs {price}, and {player.name} has {player.purse}")
     fish = min(price, max(player.fish, 0))
     return (Change(player.name, 0, 0, -fish, fish - price, why),) if price else ()
 
@@ -50,7 +45,7 @@ def kinds_of_purchase(state: State, model: Model, player: Player) -> list[Purcha
             kinds.append(Purchase("proa", this_turn=True))
     if player.explorers < model.max_explorers:
         kinds.append(Purchase("explorer"))
-    return [kind for kind in kinds if price_of(model, kind) <= purse(player)]
+    return [kind for kind in kinds if price_of(model, kind) <= player.purse]
 
 
 def kahuna_sites(state: State, player: Player) -> list[str]:

@@ -94,9 +94,9 @@ class Sea(Struct):
         """Yield each island and colour to which the player could bring a market of that colour."""
         within = self._within(self.reach(mover))
         for colour, islands in self.holders.items():
-            others = sum(islands.values())
+            holders = sum(islands.values())
             for island, bit in islands.items():
-                if within.get(island, 0) & (others - bit):
+                if island in within and within[island] & holders != bit:
                     yield island, colour
 
     def _can_match(self, mover: Player) -> bool:

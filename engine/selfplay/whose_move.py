@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from random import Random
 
-from engine.events import Adjust, Build, Deliver, Event, Explore, Gap
+from engine.events import Adjust, Build, Deliver, Discard, Event, Explore, Gap
 from engine.replay import Replay
 from engine.selfplay.agenda import Agenda
 from engine.selfplay.model import Model
@@ -92,6 +92,9 @@ def _rest_of_turn(agenda: Agenda, events: Sequence[Event], state: State) -> None
     order, movers, builders = agenda.order, _movers(events), _builders(events)
     builds = (event for event in events if isinstance(event, Build) and event.piece == "proa")
     agenda.had_free_proa = frozenset(build.player for build in builds if not build.changes)
+    if state.header.simulation and events and isinstance(last := events[-1], Discard):
+        agenda.each("discard", then="rot", first=order.index(last.player))  # bots do so last of all
+        return
     if movers:
         rounds_done, place = divmod(_turns_taken(order, movers) - 1, len(order))
         agenda.rounds = rounds_done + 1

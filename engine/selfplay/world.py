@@ -307,7 +307,7 @@ class World:
             case "explore":
                 has_explorer = player.explores < player.explorers or self.state.turn == 0
                 has_means = has_explorer or pieces.may_hire(self.model, player)
-                return has_means and pieces.purse(player) >= self.least_bid and self._any_free()
+                return has_means and player.purse >= self.least_bid and self._any_free()
             case "build":
                 return True
             case "deliver":

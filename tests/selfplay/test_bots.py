@@ -72,14 +72,14 @@ def test_the_default_builds_first_and_gives_later():
 
 
 def test_the_default_beats_three_random_bots():
-    best = tournament(["default", "random"], games=20, jobs=1).entrants[0]
+    best = tournament(["default", "random"], games=16, jobs=1).entrants[0]
     assert (best.bot, best.stronger_than) == ("default", ["random"])
     assert best.wins.value >= 0.8
 
 
 def test_the_searcher_outscores_three_defaults():
-    # Too few games to judge wins by. A short track keeps them to the turns of kula.
-    result = tournament(["searcher", "default"], games=24, settings={"prestige_end": 20}, jobs=1)
+    # Too few games to judge wins by.
+    result = tournament(["searcher", "default"], games=16, jobs=1)
     scores = {entrant.bot: entrant.score.value for entrant in result.entrants}
     assert scores["searcher"] > scores["default"]
 

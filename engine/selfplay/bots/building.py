@@ -35,19 +35,20 @@ def route_returns(world: World, me: Player, view: Outlook) -> dict[Route, float]
     colours = dict.fromkeys(waters.values(), 0)
     for island, water in waters.items():
         colours[water] |= sea.colours[island]
-    returns = {}
+    returns, here = {}, sea.colours
     for route in world.free_routes():
         one, other = route
         joined = (one in own) + (other in own)
         # Colours that the route would bring within reach of each other, and markets it brings out.
-        pairs = sea.colours[one] & nearby[other] | nearby[one] & sea.colours[other]
-        cargo = 0.6 * pairs.bit_count() + 0.3 * (fresh[one] + fresh[other])
-        returns[route] = (trips * (0.7 + 0.25 * joined) + cargo) * (yields[one] + yields[other])
+        pairs = (here[one] & nearby[other] | nearby[one] & here[other]).bit_count()
+        cargo = 0.6 * pairs + 0.3 * (fresh[one] + fresh[other])
+        worth = (trips * (0.7 + 0.25 * joined) + cargo) * (yields[one] + yields[other])
         if need:
             apart = waters[one] != waters[other]
             linked = (colours[waters[one]] & colours[waters[other]]).bit_count() if apart else 0
-            opened = fresh[one] + fresh[other] + linked + pairs.bit_count() / 2
-            returns[route] += need * min(opened, 4)
+            opened = fresh[one] + fresh[other] + linked + pairs / 2
+            worth += need * (opened if opened < 4 else 4)
+        returns[route] = worth
     return returns
 
 
@@ -60,10 +61,13 @@ def piece_returns(world: World, me: Player, view: Outlook) -> dict[Purchase, flo
         waits = min(turns, max(me.proas - state.turn, 0) + 1) if model.free_proas else turns
         need = _MORE_REACH * _shortage(world, me) * min(waits, 2)
         returns[Purchase("proa")] = proa_a_turn(world, me, view) * waits + need
-    if me.explorers < model.max_explorers and me.explores >= me.explorers and turns > 2:
+    all_out = me.explorers <= me.explores and me.explorers < model.max_explorers
+    if all_out and turns > 2 and 2 * me.purse >= model.explorer_price:
         best = max(route_returns(world, me, view).values(), default=0)
         returns[Purchase("explorer")] = (best - model.least_bid) * min(view.turns_left, 2)
-    if state.rules.kahuna_limit and (sites := pieces.kahuna_sites(state, me)):
+    # VP are worth cashing for only part of a kahuna's price.
+    in_reach = 3 * me.purse >= (model.kahuna_move_price if me.kahuna else model.kahuna_price)
+    if state.rules.kahuna_limit and in_reach and (sites := pieces.kahuna_sites(state, me)):
         a_turn = {site: _kahuna_a_turn(world, me, site) for site in (*sites, *me.kahuna)}
         site = max(sites, key=a_turn.__getitem__)
         if len(me.kahuna) < state.rules.kahuna_limit:
@@ -77,7 +81,7 @@ def piece_returns(world: World, me: Player, view: Outlook) -> dict[Purchase, flo
 
 def best_payback(world: World, me: Player, view: Outlook) -> float:
     """Return how many times over a resource saved for next turn's building should come back."""
-    model, rules, purse, paybacks = world.model, world.state.rules, pieces.purse(me), [0.0]
+    model, rules, purse, paybacks = world.model, world.state.rules, me.purse, [0.0]
     if me.proas < model.max_proas and purse < 3 * model.proa_price and not model.free_proas:
         paybacks.append(proa_a_turn(world, me, view) / model.proa_price)
     if len(me.kahuna) < rules.kahuna_limit and purse < 3 * model.kahuna_price:
@@ -115,7 +119,7 @@ def _waters(world: World) -> dict[str, str]:
 
 def _kahuna_a_turn(world: World, me: Player, island: str) -> float:
     sea, rules = world.sea, world.state.rules
-    own = sum(owner == me.name for _, owner, _ in sea.legs.get(island, ()))
+    own = [owner for _, owner, _ in sea.legs.get(island, ())].count(me.name)
     arrivals = rounds_a_turn(rules) * (0.2 + 0.2 * min(own, 3))
     extra_yield = sum(sea.harvests[island]) * (world.model.kahuna_yield - 1)
     # Gifts there bring their full value, and rivals have a reason to come and give them.

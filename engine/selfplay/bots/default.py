@@ -28,6 +28,7 @@ class DefaultBot(Bot):
     envy: ClassVar[float] = 0.33  # how much a rival's gain counts against its own
     display: ClassVar[float] = 0.0  # its pleasure in giving a large item, in points of prestige
     whim: ClassVar[float] = 0.5  # the chance added to each option's worth, in VP
+    _cashed_for: Purchase | None = None
 
     def choose(self, world: World) -> Choice:
         match world.stage:
@@ -48,7 +49,8 @@ class DefaultBot(Bot):
         me, least, scales = world.player, world.least_bid, self.scales(world)
         view, each = scales.view, max(scales.view.resource, 0.1)
         returns = route_returns(world, me, view)
-        route = max(returns, key=lambda route: returns[route] + self.whim * self.random.random())
+        best_few = sorted(returns, key=returns.__getitem__)[-5:]
+        route = max(best_few, key=lambda route: returns[route] + self.whim * self.random.random())
         if not world.state.turn:
             return Claim(route, least)
         by_clause = scales.at_rot(lambda twin: setattr(twin, "routes", twin.routes + 1))
@@ -62,6 +64,10 @@ class DefaultBot(Bot):
         return Claim(route, least) if profit > 0 else None
 
     def build(self, world: World) -> Purchase | CashIn | None:
+        if (cashed_for := self._cashed_for) is not None:
+            self._cashed_for = None
+            if cashed_for in world.options():
+                return cashed_for
         me, model, scales = world.player, world.model, self.scales(world)
         view, each = scales.view, max(scales.view.resource, 0.1)
         best: Purchase | CashIn | None = None
@@ -71,12 +77,13 @@ class DefaultBot(Bot):
             price = pieces.price_of(model, purchase)
             choice: Purchase | CashIn | None = purchase
             profit = returns * self.patience - price
-            if (short := price - pieces.purse(me)) > 0:
+            if (short := price - me.purse) > 0:
                 # VP are cashed only for this purchase, and only if it clearly pays for them.
                 choice = cash = world.cash_in_for(short + max(-me.fish, 0))
                 profit -= max(2 * cash.vp / each, short) if cash else 0
             if choice and profit > best_profit:
                 best, best_profit = choice, profit
+                self._cashed_for = None if choice is purchase else purchase
         if best is None and me.proas < model.max_proas and pieces.may_hire(model, me):
             stranded = not world.sea.can_deliver(me) and not me.passing_pieces[0]
             gain = proa_a_turn(world, me, view) * each + (2 * view.leg if stranded else 0)
@@ -150,7 +157,7 @@ class DefaultBot(Bot):
         # A tie goes to whoever is earlier in the order.
         to_beat = max((bids.get(name, 0) + 1 for name in world.order[:place]), default=0)
         bid = max(to_beat - own, least)
-        return bid if to_beat > own and bid <= min(pieces.purse(me), MAX_NUMBER) else None
+        return bid if to_beat > own and bid <= min(me.purse, MAX_NUMBER) else None
 
     def _by_clause(self, scales: Scales, purchase: Purchase) -> float:
         def grow(twin: Player) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Final
 
 from engine.own_scoring import for_delivery
-from engine.selfplay import pieces
 from engine.selfplay.bots.giving import Scales
 from engine.selfplay.bots.sailing import Pilot
 from engine.selfplay.choices import Delivery
 from engine.selfplay.world import World
+from engine.state import Player
 
-_SHORTLIST: Final = 4  # destinations that are weighed in full, of those that look best
+_SHORTLIST: Final = 3  # destinations that are weighed in full, of those that look best
 
 
 def weighed_deliveries(world: World, scales: Scales) -> Iterator[tuple[float, Delivery]]:
@@ -48,21 +48,26 @@ class _Visits:
 
     def __init__(self, world: World, scales: Scales) -> None:
         self._state, self._me, self._scales = world.state, world.player, scales
-        self._purse, self._price = pieces.purse(self._me), max(world.state.rules.small_price, 1)
+        self._purse, self._price = self._me.purse, max(world.state.rules.small_price, 1)
+        self._at: dict[str, list[float]] = {}
         self._worths: dict[tuple[str, bool, bool, int], float] = {}
 
     def worth(self, island: str, income: float) -> float:
         state, me = self._state, self._me
-        gifts = me.hand.size + int(self._purse + max(income, 0)) // self._price
-        worths: list[float] = []
-        for name in state.shores[island] if gifts else ():
-            if name != me.name:
-                rival, earlier = state.players[name], len(worths) if state.rules.clauses else 0
-                key = name, island in rival.kahuna, island in me.kahuna, earlier
-                if key not in self._worths:
-                    self._worths[key] = self._scales.of_visit(island, rival, earlier)
-                worths.append(self._worths[key])
-        return sum(worths if len(worths) <= gifts else sorted(worths)[-gifts:])
+        gifts = me.hand.size + int(self._purse + (income if income > 0 else 0)) // self._price
+        if not gifts:
+            return 0.0
+        if island not in self._at:
+            rivals = [state.players[name] for name in state.shores[island] if name != me.name]
+            self._at[island] = sorted([self._of(island, *each) for each in enumerate(rivals)])
+        return sum(self._at[island][-gifts:])
+
+    def _of(self, island: str, earlier: int, rival: Player) -> float:
+        earlier = earlier if self._state.rules.clauses else 0  # the note's clauses never ask
+        key = rival.name, island in rival.kahuna, island in self._me.kahuna, earlier
+        if key not in self._worths:
+            self._worths[key] = self._scales.of_visit(island, rival, earlier)
+        return self._worths[key]
 
 
 def _glances(
@@ -75,13 +80,13 @@ def _glances(
         size = markets[colour][island]
         matches[island] = size if size > largest else largest, colours | sea.bits[colour]
     for island, (largest, colours) in matches.items():
-        income = pilot.best_arrival(island)
+        income = pilot.best_arrival[island]
         worth = income * scales.resource + _of_joining(world, scales, largest)
         yield worth + visits.worth(island, income), island, colours
     if not sea.must_match(world.player):
         short = _of_joining(world, scales, 0)
         for island in sea.legs:
-            yield pilot.best_arrival(island) * scales.resource + short, island, ~sea.colours[island]
+            yield pilot.best_arrival[island] * scales.resource + short, island, ~sea.colours[island]
 
 
 def _of_joining(world: World, scales: Scales, pile: int) -> float:

@@ -14,7 +14,6 @@ from engine.prices import price_of
 from engine.problems import IllegalEventError
 from engine.scoring import Terms, terms_of
 from engine.selfplay.bots.outlook import Outlook
-from engine.selfplay.pieces import purse
 from engine.state import Player, State
 
 P = ParamSpec("P")
@@ -99,8 +98,9 @@ class Scales(Struct, gc=False):
         worth = self._of_handover(self.me, rival, gift, island, gifts)
         if not rules.returns:
             return worth
-        held = next((item for item in rival.hand.one_of_each() if item.kind == kind), None)
-        if held or purse(rival) >= rules.small_price:
+        items = rival.hand.one_of_each() if rival.hand.size else ()
+        held = next((item for item in items if item.kind == kind), None)
+        if held or rival.purse >= rules.small_price:
             item = held or _NEW[kind]
             answer = terms_of(rules, item, self.me, island, not held, answers=given)
             returned = self._of_handover(rival, self.me, answer, island, gifts + 1)

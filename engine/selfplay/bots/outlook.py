@@ -18,7 +18,6 @@ from engine.problems import IllegalEventError
 from engine.result import multiplier
 from engine.rules import Rules
 from engine.scoring import terms_of
-from engine.selfplay.pieces import purse
 from engine.selfplay.world import World
 from engine.start import empty_table
 from engine.state import Player
@@ -60,7 +59,7 @@ def outlook(world: World, me: Player) -> Outlook:
     # Resources are worth the kula that they buy, and less once there are more than can be spent.
     leg = float(model.production * _ROUTES_AT_AN_ISLAND)
     chances = _GIFTS_A_DELIVERY * rounds * (left + 0.2)
-    means = 1 + purse(me) + left * rounds * leg * 2
+    means = 1 + me.purse + left * rounds * leg * 2
     resource = max(
         _NET * prestige * earned * min(1 / price, price * (chances / means) ** 2)
         for price, earned in bargains
@@ -69,7 +68,7 @@ def outlook(world: World, me: Player) -> Outlook:
 
 
 def rounds_a_turn(rules: Rules) -> int:
-    return min(rules.deliveries_per_turn, 10)
+    return rules.deliveries_per_turn if rules.deliveries_per_turn < 10 else 10
 
 
 def _turns_left(world: World, full_pace: float) -> float:

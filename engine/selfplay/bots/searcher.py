@@ -9,7 +9,6 @@ from engine.result import placings
 from engine.selfplay.bots.default import DefaultBot
 from engine.selfplay.bots.giving import Scales, paid_in_fish
 from engine.selfplay.choices import Choice, Delivery
-from engine.selfplay.pieces import purse
 from engine.selfplay.world import World
 
 C = TypeVar("C", bound=Choice)
@@ -75,7 +74,7 @@ def _judge(trial: World, scales: Scales) -> float:
         worths = [
             player.vp
             + player.prestige * view.prestige
-            + purse(player) * scales.resource
+            + player.purse * scales.resource
             + sum(scales.of_item(item) for item in player.kula)
             for player in players
         ]
