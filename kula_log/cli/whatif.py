@@ -196,7 +196,8 @@ def _tell_one(what: WhatIf, played: PlayedOn | str | None) -> None:
 def _tell_many(whatifs: Iterator[WhatIf]) -> None:
     tally, rows, games, assumed = Tally(), [], 0, False
     for what in whatifs:
-        tally.add(what)
+        if not told.failed_clauses(what):  # its error is shown, and it says nothing of the end
+            tally.add(what)
         games, assumed = games + 1, assumed or _assumes_brackets(what)
         if games <= MOST_LISTED:
             source, both = what.recorded.game.source, (what.recorded, what.rescored)
