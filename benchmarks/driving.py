@@ -19,9 +19,11 @@ PATIENCE: Final = 120_000  # milliseconds: a loaded machine is slow, not wrong
 class Dashboard:
     """`kula dashboard` on a free port of loopback, for the length of a `with` block."""
 
+    COMMAND = "dashboard"
+
     def __init__(self, *arguments: object, cwd: Path, env: Mapping[str, str] | None = None) -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed on exit
-        command = [sys.executable, "-m", "kula_log", "dashboard", "--no-browser", "--port", "0"]
+        command = [sys.executable, "-m", "kula_log", self.COMMAND, "--no-browser", "--port", "0"]
         self.process = subprocess.Popen(
             [*command, *map(str, arguments)],
             stdout=subprocess.PIPE,

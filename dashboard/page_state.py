@@ -60,7 +60,10 @@ def current() -> Replay:
         if _library.game_list().games:
             widgets.empty("Choose a game above.")
         place = f"Save a log in {folder()}, and it will appear here." if folder() else ""
-        widgets.empty(f"There is no game to show yet. {place}", "open", "Upload or paste a log")
+        widgets.notice(f"There is no game to show yet. {place}")
+        st.page_link(page("record"), label="Record a game", icon=":material/arrow_forward:")
+        st.page_link(page("open"), label="Upload or paste a log", icon=":material/arrow_forward:")
+        st.stop()
     return shown.result
 
 

@@ -1,12 +1,10 @@
 """Keeping the dashboard and the rest of the web apart."""
 
-from typing import Final
-
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-LOOPBACK: Final = ("127.0.0.1", "localhost")
+from kula_log.recording.screen.guard import LOOPBACK, is_own_request
 
 
 def same_origin_only(app: ASGIApp) -> ASGIApp:
@@ -19,9 +17,7 @@ def same_origin_only(app: ASGIApp) -> ASGIApp:
         if scope["type"] == "lifespan":
             return await app(scope, receive, send)
         headers = Headers(scope=scope)
-        host = headers.get("host", "")
-        own = f"http://{host}"
-        if host.partition(":")[0] not in LOOPBACK or headers.get("origin", own) != own:
+        if not is_own_request(headers, LOOPBACK):
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": 1008})
             refusal = PlainTextResponse("Open the dashboard at the address it printed.", 403)
@@ -29,9 +25,10 @@ def same_origin_only(app: ASGIApp) -> ASGIApp:
 
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message)["Content-Security-Policy"] = (
-                    f"default-src 'self' ws://{host} data: blob: 'unsafe-inline' 'unsafe-eval';"
-                    " frame-ancestors 'self'"
+                MutableHeaders(scope=message).setdefault(
+                    "Content-Security-Policy",
+                    f"default-src 'self' ws://{headers['host']} data: blob: 'unsafe-inline'"
+                    " 'unsafe-eval'; frame-ancestors 'self'",
                 )
             await send(message)
 

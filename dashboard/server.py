@@ -1,12 +1,9 @@
 """Running the dashboard: one process, on loopback, that talks to nobody else."""
 
-import errno
 import os
 import signal
 import socket
 import sys
-import threading
-import webbrowser
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
@@ -17,8 +14,8 @@ from typing import Final
 from dashboard.library import Library
 from engine.problems import KulaError
 from kula_log.cli.terminal import complain, say
+from kula_log.support.serving import HOST, listen, open_in_browser
 
-HOST: Final = "127.0.0.1"
 USUAL_PORTS: Final = range(8501, 8601)
 STREAMLIT: Final = {
     "browser.gatherUsageStats": False,
@@ -49,7 +46,8 @@ def serve(path: Path | None, archive: Path | None, port: int | None, *, open_bro
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     with TemporaryDirectory(prefix="kula-", ignore_cleanup_errors=True) as scratch:
         library = Library(path, archive, Path(scratch))
-        with _listen(port) as listener, suppress(KeyboardInterrupt):
+        (listener,) = listen([HOST], port, USUAL_PORTS)
+        with listener, suppress(KeyboardInterrupt):
             url = f"http://{HOST}:{listener.getsockname()[1]}"
             _run(library, listener, lambda: _announce(url, open_browser))
     # A page may be deep in a query or a sweep, and Python would wait for its thread. Worker
@@ -58,24 +56,12 @@ def serve(path: Path | None, archive: Path | None, port: int | None, *, open_bro
     os._exit(0)
 
 
-def _listen(port: int | None) -> socket.socket:
-    for candidate in USUAL_PORTS if port is None else [port]:
-        try:
-            return socket.create_server((HOST, candidate))
-        except OSError as error:
-            if port is not None:
-                cause = "is in use" if error.errno == errno.EADDRINUSE else "is not allowed"
-                advice = "Choose another, or leave --port out to take a free one."
-                raise KulaError(f"Port {port} {cause}. {advice}") from None
-    return socket.create_server((HOST, 0))
-
-
 def _run(library: Library, listener: socket.socket, on_start: Callable[[], None]) -> None:
     _configure_streamlit(listener.getsockname()[1])
     import streamlit as st
     import uvicorn
 
-    from dashboard import page_frame, page_state
+    from dashboard import page_frame, page_state, recording
     from dashboard.same_origin import same_origin_only
 
     @asynccontextmanager
@@ -84,7 +70,7 @@ def _run(library: Library, listener: socket.socket, on_start: Callable[[], None]
         yield
 
     page_state.use(library)
-    app = same_origin_only(st.App(page_frame.main, lifespan=lifespan))
+    app = same_origin_only(st.App(page_frame.main, lifespan=lifespan, routes=[recording.routes()]))
     config = uvicorn.Config(
         app, log_level="error", ws_max_size=200 * 2**20, timeout_graceful_shutdown=2
     )
@@ -117,7 +103,5 @@ def _announce(url: str, open_browser: bool) -> None:
     say(f"The dashboard is at {url}")
     sys.stdout.flush()
     complain("Press Ctrl-C to stop it.")
-    # Without a screen, Linux would start a text browser in this terminal.
-    screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ)
-    if open_browser and screen:
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    if open_browser:
+        open_in_browser(url)

@@ -16,6 +16,7 @@ from kula_log.archive import temporary_archive
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "sample_logs/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
+SERVERS = ("kula dashboard", "kula table")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -32,7 +33,7 @@ def test_examples_run(page, kula, tmp_path):
     for language, text in blocks(page, "sh", "python", "kula", "jsonl", "toml"):
         if language == "sh":
             for line in text.replace("\\\n", " ").splitlines():
-                if line.startswith("kula ") and not line.startswith("kula dashboard"):
+                if line.startswith("kula ") and not line.startswith(SERVERS):
                     done = kula(*shlex.split(line, comments=True)[1:])
                     assert done.returncode == 0, f"{line}\n{done.stdout}\n{done.stderr}"
         elif language == "python":

@@ -18,6 +18,7 @@ COMMANDS: Final = {
     "review": "Say which moves decided a game, and what was better.",
     "branch": "Write a log that leaves a game at some event.",
     "record": "Record a game as it is played.",
+    "table": "Record a game by tapping its map.",
     "convert": "Write a log in another format.",
     "index": "Bring the archive up to date.",
     "sql": "Query games in read-only SQL.",

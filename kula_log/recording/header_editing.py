@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from typing import Final, cast
 
 import msgspec
+from msgspec import structs
 
 from engine.header import Header
 from engine.problems import KulaError
 from engine.replay import replay
+from engine.rule_changes import change_rules
 from engine.start import begin
 from engine.words import quote
 from kula_log.formats.fields import from_fields
 from kula_log.formats.files import parse
 from kula_log.formats.json.lines import spelt_out
 from kula_log.formats.notation.header import line_kind
-from kula_log.formats.notation.punctuation import split_time
+from kula_log.formats.notation.punctuation import plain_marks, split_time, without_list_mark
+from kula_log.formats.notation.rules import read_settings
 from kula_log.formats.notation.tokens import Known, Words
 from kula_log.formats.notation.writer import Writer
 
@@ -43,16 +46,26 @@ def checked_header(header: Header) -> Header:
 
 def kind_of(line: str, players: Sequence[str] = ()) -> str | None:
     """Return a line's header word, or else "event", "turn" or None."""
-    return line_kind(Words(split_time(" ".join(line.split()))[1]), Known(players))
+    return line_kind(_words(line), Known(players))
+
+
+def heading_number(line: str) -> int:
+    """Return the number in a turn's heading."""
+    return _after_first_word(line).number("a turn's number")
 
 
 def with_line(header: Header, line: str) -> Header:
-    """Return the header with one more line, which replaces an earlier one of its kind."""
+    """Return the header with one more line, which replaces an earlier one of its kind.
+
+    A `rules` line that names no preset changes the rules that the header has.
+    """
     if line.strip()[:1] in ("", "#"):
         return header
     kind = kind_of(line, header.players)
     if kind in (None, "event", "turn"):
         raise KulaError(f'{quote(line)} is not a header line, such as "start 5 fish 5 shells".')
+    if kind == "rules" and "base" not in (settings := read_settings(_after_first_word(line))):
+        return structs.replace(header, rules=change_rules(header.rules, settings))
     lines = list(Writer(header).header_lines())
     if kind in (*_SAID_ONCE, *_SWITCHES):
         lines = [old for old in lines if kind_of(old, header.players) != kind]
@@ -66,3 +79,14 @@ def read_header(lines: Sequence[str]) -> Header:
     for problem in replay(game).problems:
         raise KulaError(problem.message)
     return game.header
+
+
+def _words(line: str) -> Words:
+    return Words(plain_marks(split_time(without_list_mark(" ".join(line.split())))[1]))
+
+
+def _after_first_word(line: str) -> Words:
+    words = _words(line)
+    words.index = 1
+    words.skip(":")
+    return words

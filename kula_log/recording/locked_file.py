@@ -1,7 +1,7 @@
-"""Changing the end of a log durably, one writer at a time.
+"""Changing a log durably, one writer at a time.
 
 The lock is the system's own, on the open file, and is held only for one change. So every name
-for the file shares it, and it cannot outlive a killed process or a closed browser. The file is
+for the file shares it, and it cannot outlive a killed process or a closed browser. A log's end is
 changed in place, which keeps its links and permissions, and lets an undo work on a full disk.
 """
 
@@ -24,6 +24,7 @@ PATIENCE: Final = 10.0  # seconds; another recorder needs the lock for one write
 _COMPARED: Final = 64 << 10  # bytes; all of a game as a table plays it
 # A lock on Windows keeps readers out of the bytes that it covers, so it covers one past any log.
 _LOCKED_BYTE: Final = (1 << 31) - 2
+_REPLACES_OPEN_FILES: Final = sys.platform != "win32"
 
 
 @contextmanager
@@ -40,7 +41,8 @@ def locked(path: Path, *, create: bool = False) -> Iterator[FileIO]:
             try:
                 yield stream
             finally:
-                _unlock(stream)
+                if not stream.closed:
+                    _unlock(stream)
     except OSError as error:
         cause = cause_of(error)
         raise KulaError(f"{path}: cannot be recorded into: {cause}. Nothing was changed.") from None
@@ -78,11 +80,19 @@ def replace_end(stream: FileIO, offset: int, old: bytes, new: bytes, newline: by
         raise
 
 
-def replace_whole(path: Path, data: bytes) -> None:
-    """Put a new file in a locked one's place, so that a kill leaves the old or the new."""
+def replace_whole(stream: FileIO, path: Path, data: bytes) -> None:
+    """Put a new file in a locked one's place, so that a kill leaves the old or the new.
+
+    The stream is of no more use afterwards.
+    """
     real = path.resolve()
     with replacing(real) as scratch:
-        scratch.write_bytes(data)
+        with FileIO(scratch, "w") as new:
+            _write(new, 0, data)
+            _sync(new.fileno())
+        if not _REPLACES_OPEN_FILES:  # then the lock has to go first, at the last moment
+            _unlock(stream)
+            stream.close()
     _sync_folder(real.parent)
 
 

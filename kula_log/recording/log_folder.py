@@ -1,21 +1,19 @@
-"""The folder that the Record page may write in, and the logs there that can be resumed."""
+"""The folder that the Record page may write in, and the logs there that can be recorded into."""
 
 import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
-from functools import lru_cache
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from typing import Final
 
 from engine.problems import KulaError
-from engine.replay import replay
+from engine.replay import Replay, replay
 from engine.words import count as counted, quote
 from kula_log.formats.files import find_logs, format_of, parse_piece, split_games
 from kula_log.recording.resuming import require_recordable
-from kula_log.support.file_stamp import FileStamp
 from kula_log.support.samples import samples_folder
 
 _LOOKED_AT: Final = 200  # of the most recently changed files
@@ -54,28 +52,23 @@ def free_name(folder: Path, day: date) -> str:
     return next(name for name in names if not (folder / name).exists())
 
 
-def unfinished(folder: Path, *, deep: bool) -> Iterator[tuple[str, str]]:
-    """Yield the name and a description of each log that is not finished, the latest first."""
+def latest_games(folder: Path, *, deep: bool) -> Iterator[tuple[Path, Replay]]:
+    """Yield each log that can be recorded into, with its last game, the latest first."""
     found = []
     for path in find_logs([folder]) if deep else folder.glob("[!.]*"):
         with suppress(KulaError, OSError):
-            name = path.relative_to(folder).as_posix()
-            require_recordable(log_in(folder, name))
-            if path.is_file() and (stamp := FileStamp.of(path.stat())).size <= _LARGEST:
-                found.append((stamp.modified, name, stamp))
-    for _, name, stamp in islice(sorted(found, reverse=True), _LOOKED_AT):
+            require_recordable(log_in(folder, path.relative_to(folder).as_posix()))
+            if path.is_file() and (status := path.stat()).st_size <= _LARGEST:
+                found.append((status.st_mtime_ns, path))
+    for _, path in sorted(found, reverse=True)[:_LOOKED_AT]:
         with suppress(KulaError):
-            if about := _describe(folder / name, stamp):
-                yield name, about
+            for piece in deque(split_games(path), maxlen=1):
+                if (result := replay(parse_piece(piece))).names:
+                    yield path, result
 
 
-@lru_cache(maxsize=2 * _LOOKED_AT)
-def _describe(path: Path, _stamp: FileStamp) -> str | None:
-    result = replay(parse_piece(deque(split_games(path), maxlen=1)[0]))
-    if result.status == "finished" or not result.header.players:
-        return None
+def about(result: Replay) -> str:
     # A torn line breaks a log until it is resumed, so a broken one is offered too.
-    state = (
-        "stops at an error" if result.status == "broken" else counted(len(result.events), "event")
-    )
-    return f"{result.game.title}, {state}"
+    states = {"broken": "stops at an error", "finished": "finished"}
+    state = states.get(result.status) or counted(len(result.events), "event")
+    return f"{result.game.title} · {state}"

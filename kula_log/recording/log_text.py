@@ -28,10 +28,10 @@ class LogText:
             text = data[: len(data) - len(data) % unit].decode(self._codec, self._errors)
         except UnicodeDecodeError:  # not text at all, which the reader will report
             text = ""
-        self._mark = self._as_read(BOM) if text.startswith(BOM) else b""
+        self.mark = self._as_read(BOM) if text.startswith(BOM) else b""
         whole = text[: max(text.rfind("\n"), text.rfind("\r")) + 1].removeprefix(BOM)
         self.lines: list[str] = _LINE.findall(whole)
-        self.tail = data[len(self._mark) + len(self._as_read(whole)) :]
+        self.tail = data[len(self.mark) + len(self._as_read(whole)) :]
         first = self.lines[0] if self.lines else "\n"
         self._newline = first[len(first.rstrip("\r\n")) :]
         self._is_windows_1252 = self._codec == "utf-8" and not is_unicode(whole)
@@ -58,7 +58,14 @@ class LogText:
 
     def offset(self, number: int) -> int:
         """Return where a line begins. Lines count from 1."""
-        return len(self._mark) + len(self._as_read("".join(self.lines[: number - 1])))
+        return len(self.mark) + len(self._as_read("".join(self.lines[: number - 1])))
+
+    def line(self, number: int) -> bytes:
+        return self._as_read(self.lines[number - 1])
+
+    def said(self, number: int) -> str:
+        """Return a line as the readers take it."""
+        return readable(self.lines[number - 1])
 
     def lines_from(self, number: int) -> bytes:
         return self._as_read("".join(self.lines[number - 1 :]))

@@ -1,11 +1,11 @@
-"""What the prompt and the page both tell the scribe."""
+"""What the prompt and the screen both tell the scribe."""
 
 from collections.abc import Iterator, Sequence
 from typing import Final
 
 from msgspec import structs
 
-from engine.events import Adjust, Event, KulaEvent, Rot, islands_of
+from engine.events import Adjust, Discard, Event, KulaEvent, Rot, islands_of
 from engine.problems import IllegalEventError
 from engine.referee import preview
 from engine.state import State
@@ -42,13 +42,24 @@ def cautions(table: LiveGame, events: Sequence[Event]) -> Iterator[str]:
         if isinstance(event, Adjust) and any(c.prestige or c.vp for c in event.changes):
             yield NOT_FOR_KULA
         for island in dict.fromkeys(islands_of(event)):
-            if island in table.islands:
-                continue
-            like = [known for known in table.islands if fold(known).startswith(fold(island))]
-            if close := nearest(island, table.islands, cutoff=0.75):
-                like.append(close)
-            doubt = f", not {join(dict.fromkeys(like), 'or')}" if like else ""
-            yield f"{island} is a new island{doubt}."
+            if island not in table.islands:
+                yield new_island(table, island)
+
+
+def look_alikes(table: LiveGame, island: str) -> list[str]:
+    """Return the known islands that a new name may be a slip for."""
+    if island in table.islands:
+        return []
+    like = [known for known in table.islands if fold(known).startswith(fold(island))]
+    if close := nearest(island, table.islands, cutoff=0.75):
+        like.append(close)
+    return list(dict.fromkeys(like))
+
+
+def new_island(table: LiveGame, island: str) -> str:
+    if like := look_alikes(table, island):
+        return f"{island} is a new island, not {join(like, 'or')}."
+    return f"{island} is a new island."
 
 
 def totals(table: LiveGame, beats: Sequence[Beat]) -> str:
@@ -86,6 +97,6 @@ def as_allowed(state: State, events: Sequence[Event]) -> tuple[Event, ...]:
 def stood(events: Sequence[Event]) -> tuple[Event, ...]:
     """Return the events as the table allowed them."""
     return tuple(
-        structs.replace(event, stood=True) if isinstance(event, KulaEvent) else event
+        structs.replace(event, stood=True) if isinstance(event, KulaEvent | Discard) else event
         for event in events
     )

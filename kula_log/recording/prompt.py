@@ -12,8 +12,6 @@ from engine.problems import IllegalEventError, KulaError
 from engine.replay import Replay
 from engine.words import count, fold, join
 from kula_log.formats.notation.events import Events
-from kula_log.formats.notation.punctuation import split_time
-from kula_log.formats.notation.tokens import Words
 from kula_log.formats.notation.writer import Writer
 from kula_log.recording import header_editing, messages
 from kula_log.recording.recorder import LogChangedError, Recorder
@@ -267,10 +265,8 @@ class Scribe:
 
 
 def _heading(recorder: Recorder, line: str) -> Iterator[Reply]:
-    turn, words = recorder.table.state.turn, Words(split_time(line)[1])
-    words.index = 1
-    words.skip(":")
-    if words.number("a turn's number") not in (turn, max(turn, 1)):
+    turn = recorder.table.state.turn
+    if header_editing.heading_number(line) not in (turn, max(turn, 1)):
         yield Say("warning", f'The log is in turn {turn}. A turn ends with "rot".')
 
 

@@ -27,6 +27,7 @@ from kula_log.recording.header_editing import checked_header
 from kula_log.recording.live_game import LiveGame
 from kula_log.recording.log_text import LogText, NeedsUnicodeError
 from kula_log.recording.messages import may_play_on
+from kula_log.recording.rewriting import rewritten
 from kula_log.render.narration import Beat
 from kula_log.support.escaping import printable
 from kula_log.support.file_stamp import FileStamp
@@ -69,7 +70,7 @@ class Recorder:
     `notices` gathers what was done about an unended last line, for the caller to show.
     """
 
-    table: LiveGame  # what the prompt and the page work from; programs should use `result`
+    table: LiveGame  # what the prompt and the screen work from; programs should use `result`
     _data: bytearray  # the file as last read or written
     _stamp: FileStamp | None  # of the file, when it was last known to be `_data`
     _text: LogText
@@ -174,6 +175,17 @@ class Recorder:
             lines = text.encode(*self._header_lines(header))
             self._replace(stream, text.offset(first), comments + lines)
 
+    @_in_unicode_if_need_be
+    def revise(self, game: Game) -> None:
+        """Make the log hold this game in the place of its last one. Comments stay."""
+        with self._changing() as stream:
+            text = LogText(bytes(self._data))
+            data, game = rewritten(self.path, text, self.table.game, game, is_json=self._is_json)
+            resuming.require_sound(game)
+            locked_file.replace_whole(stream, self._file, data)
+            self._note(data)
+            self.table = LiveGame(game)
+
     def refresh(self) -> bool:
         """Catch up with an editor or another recorder. Return whether the game has changed."""
         with locked_file.locked(self._file) as stream:
@@ -191,7 +203,7 @@ class Recorder:
 
     def _save_as_utf8(self) -> None:
         with locked_file.locked(self._file) as stream:
-            locked_file.replace_whole(self._file, LogText(stream.readall()).as_utf8())
+            locked_file.replace_whole(stream, self._file, LogText(stream.readall()).as_utf8())
         self.notices.append(f"{self.path} is now saved as UTF-8, which can hold any name.")
 
     def _catch_up(self, stream: FileIO) -> bool:
@@ -203,7 +215,7 @@ class Recorder:
         try:
             if (game := self._read(stream, confirmed=self.table.events)) is None:
                 raise self._no_game()
-        except BaseException:  # until it is mended, each call must find the file changed again
+        except BaseException:  # until it is fixed, each call must find the file changed again
             self._data, self._text, self._is_json, self._line_count = before
             raise
         changed = (game.header, list(game.events)) != (self.table.header, self.table.events)

@@ -38,7 +38,7 @@ def last_game(path: Path, data: bytes) -> Game:
 def require_sound(game: Game) -> None:
     errors = [str(problem) for problem in replay(game).problems if problem.severity == "error"]
     if errors:
-        advice = "Nothing can be recorded after an error. Mend the log in an editor, and try again."
+        advice = "Nothing can be recorded after an error. Fix the log in an editor, and try again."
         raise KulaError("\n".join([*errors[:10], advice]))
 
 

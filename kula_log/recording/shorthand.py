@@ -48,6 +48,9 @@ class Opening(Struct, frozen=True):
 def expand(line: str, game: LiveGame) -> Events:
     """Return the events of a line of notation or shorthand, or raise `UnreadableError`."""
     line = " ".join(line.split())
+    time, rest = split_time(line)
+    if time and not rest:
+        raise UnreadableError(f'This time has no event. Write as in "[{time}] rot".')
     cast = Cast(game.header.players, game.islands, game.header.colours)
     cast.mover = game.state.exchange.mover if game.state.exchange else None
     try:

@@ -200,5 +200,6 @@ def test_a_time_means_at_the_prompt_what_it_does_in_a_log(log):
     scribe = Scribe(log, k.Recorder(log), k.read(log).header, another=False, watching=True)
     assert scribe.take("[19:42] turn 3") == []
     assert "This time has no event" in scribe.take("[19:42]")[0].text
-    assert 'Remove "[19:42]"' in scribe.take("[19:42] title Friday")[0].text
     assert log.read_text() == POSITION
+    scribe.take("[19:42] title Friday")
+    assert k.read(log).header.title == "Friday"

@@ -20,6 +20,11 @@ _BARE = re.compile(r"\w[\w %<>=!+*/()-]*(?<! )", re.ASCII)
 
 def read_rules(words: Words) -> Rules:
     """Take a preset and the settings that differ from it."""
+    return make_rules(read_settings(words))
+
+
+def read_settings(words: Words) -> dict[str, object]:
+    """Take the settings of a `rules` line. A preset is the setting "base"."""
     settings: list[tuple[str, str]] = []
     while words.peek() != END:
         if words.skip("name"):
@@ -29,7 +34,7 @@ def read_rules(words: Words) -> Rules:
             name, value = _setting(words, is_first=not settings)
         settings.append((name, value))
         words.skip(",")
-    return make_rules(each_once(settings))
+    return each_once(settings)
 
 
 def read_clause(words: Words) -> tuple[str, Clause]:

@@ -12,7 +12,7 @@ from engine.events import Build, Deliver, Explore, Market
 from engine.replay import Replay
 from engine.state import State
 from engine.words import join
-from kula_log.render.board.map_layout import places
+from kula_log.render.board.map_layout import Point, places
 from kula_log.render.board.pieces import market_paints, market_tile, market_width, seat_mark
 from kula_log.render.colours import KULA_COLOURS, SEAT_COLOURS
 from kula_log.render.markup import safe
@@ -36,11 +36,11 @@ _TILES_IN_A_ROW: Final = 3
 class Map:
     """One game's map. Each method draws a layer, and `layers` gives them from the bottom up."""
 
-    def __init__(self, result: Replay) -> None:
+    def __init__(self, result: Replay, placed: dict[str, Point] | None = None) -> None:
         self._events = result.events
         self._board = result.header.board
         self._seats = {name: seat for seat, name in enumerate(result.names)}
-        self.places = places(result)
+        self.places = places(result) if placed is None else placed
         colours = (event.colour for event in self._events if isinstance(event, Deliver | Market))
         self._paints = market_paints(list(dict.fromkeys(filter(None, colours))))
         self._yields = {

@@ -1,0 +1,78 @@
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Final
+
+import typer
+
+from kula_log.cli.terminal import complain, console, say
+from kula_log.support.serving import HOST, listen, open_in_browser
+
+if TYPE_CHECKING:
+    from kula_log.recording.screen.guard import Keys
+
+EXAMPLES = ("kula table friday.kula", "kula table friday.kula --lan --keep-key")
+_USUAL_PORTS: Final = range(8701, 8801)
+
+
+def command(
+    log: Annotated[
+        Path, typer.Argument(metavar="LOG", help="A .kula or .jsonl log, which may be new.")
+    ],
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Let phones and tablets on this network join.")
+    ] = False,
+    keep_key: Annotated[
+        bool, typer.Option("--keep-key", help="Use the same address each time for this log.")
+    ] = False,
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, metavar="N", help="[default: the first free from 8701]"),
+    ] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+) -> None:
+    """Record a game by tapping its map, in a browser on this machine, a phone or a tablet."""
+    from kula_log.recording.recorder import NoGameError, Recorder
+    from kula_log.recording.screen import addresses
+    from kula_log.recording.screen.guard import Keys
+
+    with suppress(NoGameError):  # any other fault of the log is best shown here and now
+        for notice in Recorder(log).notices:
+            complain(notice)
+    network = addresses.network_addresses() if lan else []
+    keys = addresses.kept_keys(log) if keep_key else Keys.new()
+    listeners = listen([HOST, *network], port, _USUAL_PORTS)
+    port = listeners[0].getsockname()[1]
+
+    for line in addresses.announcement(HOST, network, port, keys):
+        say(line)
+    if network:
+        for row in addresses.qr_code(addresses.url(network[0], port, keys.record)):
+            console().print(row, style="#ffffff on #000000", soft_wrap=True)
+    sys.stdout.flush()
+    complain("Press Ctrl-C to stop it.")
+    if not no_browser:
+        open_in_browser(addresses.url(HOST, port, keys.record))
+    _serve(log, keys, network, listeners)
+
+
+def _serve(log: Path, keys: "Keys", network: list[str], listeners: list[socket.socket]) -> None:
+    import uvicorn
+
+    from kula_log.recording.screen.app import screen_app
+    from kula_log.recording.screen.guard import LOOPBACK
+    from kula_log.recording.screen.logs import OneLog
+
+    config = uvicorn.Config(
+        screen_app(OneLog(log), keys, [*LOOPBACK, *network]),
+        log_level="error",
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        timeout_graceful_shutdown=2,
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run(listeners)

@@ -1,0 +1,141 @@
+"""Changing a game's past, and saying what that would do to the rest of it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from msgspec import Struct, structs
+
+from engine.events import End, Event, Rot
+from engine.game import Game
+from engine.header import Header
+from engine.problems import IllegalEventError, KulaError
+from engine.referee import apply
+from engine.replay import Replay, replay
+from engine.start import begin
+from kula_log.formats.notation.writer import Writer
+from kula_log.formats.spelling import Spelling
+from kula_log.formats.turn_counter import AFTERWORDS
+from kula_log.recording.header_editing import checked_header
+from kula_log.recording.messages import stood
+from kula_log.render.narration import Beat, narrate, outcome
+from kula_log.render.wording import TRACK_NAMES, amount_of, turn_name
+
+# A gift without its delivery, or a return without its gift, has no reading and cannot stand.
+_ORPHANED: Final = ("no-delivery", "no-gift")
+
+Numbered = list[tuple[int, Event]]  # each with its `seq` before the change, or 0 if it is new
+
+
+class Correction(Struct, frozen=True):
+    """A sound game, and a sentence for each way in which it differs from the one before."""
+
+    game: Game
+    effects: list[str]
+
+
+def splice(before: Replay, at: int, removed: int, added: Sequence[Event]) -> Correction:
+    """Put `added` in the place of `removed` events, after the first `at`."""
+    events = list(enumerate(before.events, 1))
+    events[at : at + removed] = ((0, event) for event in added)
+    return _corrected(before, before.header, events)
+
+
+def with_header(before: Replay, header: Header) -> Correction:
+    return _corrected(before, header, list(enumerate(before.events, 1)))
+
+
+def reopened(before: Replay) -> Correction:
+    """Take out the game's `end`, and play on past a rot that finished it."""
+    events: list[Event] = [event for event in before.events if not isinstance(event, End)]
+    if before.ended_by_track:
+        last = _last_rot(events)
+        events[last] = _played_on(events[last])
+    return Correction(Game(before.header, events), [])
+
+
+def renamed(before: Replay, old: str, new: str) -> Correction:
+    header, spelling = before.header, Spelling(before.header)
+    spelling.players[old] = new
+    try:
+        header = structs.replace(header, players=spelling.players.all(header.players))
+    except ValueError as error:
+        raise KulaError(f"{error}.") from None
+    if position := header.position:
+        holdings = {spelling.players[name]: held for name, held in position.players.items()}
+        header = structs.replace(header, position=structs.replace(position, players=holdings))
+    header = checked_header(header)
+    return Correction(Game(header, [spelling.event(event) for event in before.events]), [])
+
+
+def moved_totals(before: Replay, after: Replay) -> Iterator[str]:
+    """Say for each player which totals differ."""
+    for was, now in zip(before.players, after.players, strict=True):
+        moves = [
+            f"{getattr(was, track)} → {getattr(now, track)} {name}"
+            for track, name in TRACK_NAMES.items()
+            if getattr(was, track) != getattr(now, track)
+        ]
+        if moves:
+            yield f"{now.name}: {', '.join(moves)}"
+
+
+def _corrected(before: Replay, header: Header, events: Numbered) -> Correction:
+    beats, writer = narrate(before), Writer(before.header)
+
+    def name(seq: int) -> str:
+        beat = beats[seq - 1]
+        return f'{turn_name(beat.turn)}, "{writer.line(structs.replace(beat.event, time=None))}"'
+
+    state, effects = begin(header), []
+    kept: Numbered = []
+    for seq, event in events:
+        by_track = state.finished_by == "prestige" and state.stated_end is None
+        if by_track and not isinstance(event, AFTERWORDS):
+            # The table did play on, so the rot that would now finish the game has to say so.
+            last = _last_rot([each for _, each in kept])
+            kept[last] = kept[last][0], _played_on(kept[last][1])
+            state = replay(Game(header, [each for _, each in kept])).state
+        try:
+            apply(state, event)
+        except IllegalEventError as error:
+            if not seq:
+                raise
+            if error.code in _ORPHANED:
+                lacking = error.code.removeprefix("no-")
+                effects.append(f"{name(seq)} will be removed, since it would have no {lacking}.")
+                continue
+            if not error.may_stand:
+                cause = f"{name(seq)} would no longer be possible. {error.cause}"
+                raise KulaError(f"{cause} Change that event first.") from None
+            (event,) = stood([event])
+            apply(state, event)
+            effects.append(f"{name(seq)} will be marked as a bent rule.")
+        kept.append((seq, event))
+
+    after = replay(Game(header, [event for _, event in kept]))
+    for (seq, _), now in zip(kept, narrate(after), strict=True):
+        if seq:
+            effects += (f"{name(seq)}: {news}" for news in _differences(beats[seq - 1], now))
+    if "finished" in (before.status, after.status) and outcome(before) != outcome(after):
+        effects.insert(0, outcome(after))
+    totals = list(moved_totals(before, after)) or ["No total changes."]
+    return Correction(after.game, [*totals, *effects])
+
+
+def _differences(was: Beat, now: Beat) -> Iterator[str]:
+    if _pays(was) != _pays(now):
+        yield f"it will pay {_pays(now)}, and not {_pays(was)}."
+    known = {problem.code for problem in was.problems}
+    yield from (problem.cause for problem in now.problems if problem.code not in known)
+
+
+def _pays(beat: Beat) -> str:
+    return ", ".join(f"{p.player} {amount_of(p.amount, p.track)}" for p in beat.pegs) or "nothing"
+
+
+def _last_rot(events: Sequence[Event]) -> int:
+    return max(index for index, event in enumerate(events) if isinstance(event, Rot))
+
+
+def _played_on(rot: Event) -> Event:
+    return structs.replace(rot, stood=True)

@@ -1,0 +1,1 @@
+"""The recording screen: a page in the browser, and the server behind it."""

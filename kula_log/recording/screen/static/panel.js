@@ -1,0 +1,102 @@
+// What stands beside the map: a form, the gifts on offer, the menu, the rules or the result.
+import { button, hint } from "./controls.js";
+import { h } from "./dom.js";
+import { blank, toDraft } from "./drafts.js";
+import { form, FORMS, openForm } from "./forms.js";
+
+const MORE = ["gap", "has", "check", "note", "discard", "market", "adjust", "pass", "line", "rename", "end"];
+
+/** Name what the panel shows: a sheet, "result", "offers" or "form". */
+export function showing(session) {
+  if (session.sheet && session.sheet !== "log") return session.sheet;
+  if (session.draft || !session.game) return "form";
+  if (session.game.verdict.length) return "result";
+  return session.game.offers.length ? "offers" : "form";
+}
+
+export function panel(session) {
+  const name = showing(session);
+  const content = { more, rules, result, offers, form }[name](session);
+  // A new key makes a new element, which is scrolled to its top.
+  const key = name === "form" ? session.form.kind : name + (name === "offers" ? session.view.base : "");
+  return h("section", { class: "panel", key }, content);
+}
+
+export function otherKula(session, fields) {
+  openForm(session, "kula", { player: session.game.mover, source: "bought", ...fields });
+}
+
+function offers(session) {
+  const disabled = session.justTapped || session.unsent > 0;
+  const offer = ({ item, token, pays, events }) =>
+    button(
+      [h("span", { html: token }), h("span", {}, h("b", {}, item), pays.map((line) => h("small", {}, line)))],
+      () => session.tap({ do: "add", events }, toDraft(events)),
+      { class: "offer", disabled },
+    );
+  const group = ({ title, player, doubtful, moves }) => {
+    const { colour } = session.game.players.find(({ name }) => name === player);
+    const heading = doubtful ? `${title}, if the gap explains it` : title;
+    return h(
+      "div",
+      { class: `offers${doubtful ? " doubtful" : ""}`, role: "group", "aria-label": heading, style: `--seat: ${colour}` },
+      h("h2", {}, heading),
+      moves.map(offer),
+    );
+  };
+  return h(
+    "div",
+    { class: `form${session.unsent && session.failure ? " waiting" : ""}` },
+    session.game.offers.map(group),
+    h(
+      "div",
+      { class: "side" },
+      button("Another payment", () => otherKula(session), { class: "quiet" }),
+      button("A bent rule", () => otherKula(session, { bent: true }), { class: "quiet" }),
+    ),
+    hint("For the next delivery, tap its player."),
+  );
+}
+
+function more(session) {
+  return h(
+    "div",
+    { class: "menu" },
+    MORE.map((kind) => button(FORMS[kind].name, () => openForm(session, kind))),
+    button("A bent rule", () => otherKula(session, { bent: true })),
+    button("Tidy the map", () => session.tap({ do: "tidy" })),
+  );
+}
+
+function rules(session) {
+  const { lines, settings } = session.game.rules;
+  const one = ({ about, value }) => h("p", { class: "setting" }, h("span", {}, about), h("b", {}, value));
+  return h(
+    "div",
+    { class: "form" },
+    h("h2", {}, "The rules in force"),
+    lines.map((line) => h("code", {}, line)),
+    !session.view.watching && button(FORMS.rules.name, () => openForm(session, "rules"), { class: "quiet" }),
+    h("div", {}, settings.map(one)),
+  );
+}
+
+function result(session) {
+  const { verdict, players } = session.game;
+  const href = `${session.base}postmortem?${new URLSearchParams({ log: session.log })}`;
+  const again = { game: { players: players.map(({ name }) => JSON.stringify(name)).join(", ").replace(/"(\p{L}+)"/gu, "$1") } };
+  return h(
+    "div",
+    { class: "form" },
+    h("h2", {}, verdict[0]),
+    verdict.slice(1).map(hint),
+    h("a", { class: "primary", href, rel: "noreferrer" }, "See the post-mortem"),
+    !session.view.watching &&
+      h(
+        "div",
+        { class: "side" },
+        button("Reopen the game", () => session.tap({ do: "reopen" }), { disabled: session.justTapped }),
+        button("Next game", () => session.replaceDraft(blank("begin", again))),
+      ),
+  );
+}
