@@ -48,7 +48,7 @@ def measure(
             finished = [r for r in map(replay, read_games(path)) if r.status == "finished"]
             yield from _foretold(path.name, finished)
     if "played-out" in parts:
-        yield _played_out(usual)
+        yield _played_out(usual[: 10 * scale])
     if "bots" in parts:
         yield from review_decisions.loss_by_bot(3 * scale, SEED, cache)
     if "blunders" in parts:

@@ -50,8 +50,8 @@ def fit(groups: Sequence[Sequence[Replay]]) -> Weights:
     usual_purse = _usual_purse(game for games in groups for game in games[:10])
     samples = [Sample(games, usual_purse) for games in groups]
     lengths = np.concatenate([s.table.length_features()[~s.last, 0] for s in samples])
-    turns_left = np.linalg.lstsq(lengths, np.concatenate([s.turns_left[~s.last] for s in samples]))
-    length = turns_left[0].tolist()
+    turns_left = np.concatenate([s.turns_left[~s.last] for s in samples])
+    length = nnls(lengths, turns_left - 1)[0].tolist()
     later = [s.table.turns_left(length) for s in samples]
     last_turn = _forecast(samples, [None] * len(samples), [s.last for s in samples])
     longer = _forecast(samples, later, [~s.last for s in samples])
@@ -79,15 +79,11 @@ def _forecast(
     # No weight may be negative, so that nobody is ever better off for having less.
     prestige = nnls(features, _stacked(s.prestige_gain[chosen] for s, _, chosen in cases))[0]
     vp = nnls(features, _stacked(s.vp_gain[chosen] for s, _, chosen in cases))[0]
-    forecast = Forecast(prestige.tolist(), vp.tolist(), 0, 0, 0)
+    forecast = Forecast(prestige.tolist(), vp.tolist(), 0, 0)
     gains = [s.table.gains(forecast, left) for s, left, _ in cases]
 
     def with_spreads(numbers: Sequence[float]) -> Forecast:
-        prestige, vp, score = map(abs, numbers)
-        # The search does best when all three are of one size.
-        return structs.replace(
-            forecast, prestige_spread=prestige, vp_spread=vp, score_spread=score / 20
-        )
+        return structs.replace(forecast, prestige_spread=abs(numbers[0]), vp_spread=abs(numbers[1]))
 
     def loss(numbers: Sequence[float]) -> float:
         trial = with_spreads(numbers)
@@ -96,7 +92,7 @@ def _forecast(
             for (s, _, chosen), gain in zip(cases, gains, strict=True)
         )
 
-    return with_spreads(_minimum(loss, [1, 1, 1]))
+    return with_spreads(_minimum(loss, [1, 1]))
 
 
 def _stacked(arrays: Iterable[Array]) -> Array:

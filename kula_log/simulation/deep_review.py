@@ -155,8 +155,8 @@ def _weighed(
     made, *others = ([ending.shares[seat] for ending in each] for each in endings)
     gains = [best - own for best, own in zip(max(others, key=sum), made, strict=True)]
     noise = max(_STANDARD_ERRORS * stdev(gains) / sqrt(len(gains)), _LEAST_NOISE)
-    weighed = ranked(decision.seq, decision.turn, decision.player, decision.kind, played)
-    return structs.replace(weighed, noise=noise, basis="played out", games=len(gains))
+    weighed = ranked(decision.seq, decision.turn, decision.player, decision.kind, played, noise)
+    return structs.replace(weighed, basis="played out", games=len(gains))
 
 
 def _averages(result: Replay, endings: Sequence[Ending]) -> dict[str, float]:

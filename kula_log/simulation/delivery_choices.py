@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from random import Random
 from typing import Final
 
+from msgspec import structs
+
 from engine.events import Deliver
 from engine.problems import KulaError
 from engine.replay import Replay
@@ -11,7 +13,7 @@ from engine.selfplay.choices import Delivery
 from engine.selfplay.resuming import Start
 from engine.selfplay.world import World
 from kula_log.analysis.review.choices import is_known
-from kula_log.analysis.review.decisions import Decision, Option, ranked
+from kula_log.analysis.review.decisions import Decision, Option, noise_of, ranked
 from kula_log.analysis.review.model import win_chances
 from kula_log.analysis.review.positions import position
 from kula_log.formats.notation.writer import Writer
@@ -42,7 +44,9 @@ def delivery_decisions(result: Replay, since: int) -> Iterator[Decision]:
             )
             for world, row in zip(worlds, chances.tolist(), strict=True)
         ]
-        yield ranked(seq, result.turn_of(seq), event.player, "delivery", options, _MOST_KEPT)
+        noise = noise_of(before.state)
+        weighed = ranked(seq, result.turn_of(seq), event.player, "delivery", options, noise)
+        yield structs.replace(weighed, alternatives=weighed.alternatives[:_MOST_KEPT])
 
 
 def _after_each(before: Replay, made: Deliver) -> list[World]:

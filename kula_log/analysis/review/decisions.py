@@ -13,7 +13,8 @@ from engine.referee import apply_all, preview
 from engine.replay import Replay
 from engine.state import State
 from kula_log.analysis.review.choices import Choice, affordable, choices
-from kula_log.analysis.review.model import Array, win_chances
+from kula_log.analysis.review.doubts import doubts
+from kula_log.analysis.review.model import Array, turns_to_come, win_chances
 from kula_log.analysis.review.positions import Position, position
 from kula_log.formats.notation.writer import Writer
 
@@ -21,8 +22,10 @@ Basis = Literal["standings", "played out"]
 Kind = Literal["gift", "return", "delivery"]
 Chances = dict[str, float]  # by name, in seat order
 
-# Smaller losses by the standings are often not there when the position is played out.
+# The least loss by the standings that is called a mistake, in the last two turns.
 NOISE: Final = 0.1
+# It grows with each turn before those, since the value of saving then rests on our own economy.
+_NOISE_FOR_A_TURN: Final = 0.1
 # A recipient is e times as likely to choose an answer that leaves them this much better off.
 _CARE: Final = 0.02
 
@@ -83,18 +86,26 @@ def weigh(open_choices: Sequence[Choice]) -> tuple[Decision, ...]:
             done += len(answers)
             lines = tuple(map(writer.line, move))
             options.append(Option(move, lines, dict(zip(names, expected, strict=True))))
-        found.append(ranked(choice.seq, choice.state.turn, choice.player, choice.kind, options))
+        turn, noise = choice.state.turn, noise_of(choice.state)
+        found.append(ranked(choice.seq, turn, choice.player, choice.kind, options, noise))
     return tuple(found)
 
 
+def noise_of(state: State) -> float:
+    """Return how large a loss by the standings could be the model's own error."""
+    (turns,) = turns_to_come(state.rules, [position(state)])
+    noise = NOISE + _NOISE_FOR_A_TURN * max(turns - 1, 0)
+    return 2 * noise if doubts(state.rules, len(state.players)) else noise
+
+
 def ranked(
-    seq: int, turn: int, player: str, kind: Kind, options: Sequence[Option], most: int | None = None
+    seq: int, turn: int, player: str, kind: Kind, options: Sequence[Option], noise: float
 ) -> Decision:
-    """Set the first option, which is the one chosen, against the `most` best of the others."""
+    """Set the first option, which is the one chosen, against the others."""
     made, *others = options
     others.sort(key=lambda option: -option.chances[player])
     loss = max(others[0].chances[player] - made.chances[player], 0.0)
-    return Decision(seq, turn, player, kind, made, tuple(others[:most]), loss, NOISE)
+    return Decision(seq, turn, player, kind, made, tuple(others), loss, noise)
 
 
 def _outcomes(choice: Choice, move: Move | tuple[()]) -> list[Position]:

@@ -1,8 +1,9 @@
 """Where a game is unlike all those that the model of win chances was fitted to."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
-from engine.replay import Replay
 from engine.result import multiplier
 from engine.rules import Rules
 from engine.settings import values_of
@@ -18,11 +19,12 @@ class Doubt(Struct, frozen=True):
     most: float
 
 
-def doubts(result: Replay) -> tuple[Doubt, ...]:
+@lru_cache(maxsize=64)
+def doubts(rules: Rules, players: int) -> tuple[Doubt, ...]:
     fitted = shipped_weights().fitted_to
     return tuple(
         Doubt(trait, value, *fitted[trait])
-        for trait, value in traits(result.rules, len(result.names)).items()
+        for trait, value in traits(rules, players).items()
         if trait in fitted and not fitted[trait][0] <= value <= fitted[trait][1]
     )
 

@@ -25,6 +25,8 @@ from kula_log.analysis.review.positions import FIELDS, Position
 Array: TypeAlias = NDArray[np.float64]  # by position and then by seat, unless it says otherwise
 
 WEIGHTS_FILE: Final = "weights.json"
+_MOST_SPENT: Final = 12  # small prices; a purse is worth less and less as it nears this
+_USUAL_TURNS: Final = 8
 _USUAL_TRACK: Final = 37  # stands in for a track that has no end
 
 
@@ -35,7 +37,6 @@ class Forecast(Struct, frozen=True):
     vp: list[float]
     prestige_spread: float
     vp_spread: float
-    score_spread: float
 
 
 class Weights(Struct, frozen=True):
@@ -63,6 +64,16 @@ def win_chances(rules: Rules, positions: Sequence[Position]) -> Array:
         if position.shares:
             chances[index] = position.shares
     return chances
+
+
+def turns_to_come(rules: Rules, positions: Sequence[Position]) -> list[float]:
+    """Return how many turns are expected after that of each position."""
+    weights = shipped_weights()
+    table = Table(rules, positions, weights.usual_purse)
+    gain, _ = table.gains(weights.last_turn, None)
+    goes_on = 1 - table.ends_now(gain, weights.end_shift, weights.end_spread)
+    turns: list[float] = (goes_on * table.turns_left(weights.turns_left))[:, 0].tolist()
+    return turns
 
 
 class Table:
@@ -93,13 +104,15 @@ class Table:
             *(_limited(means, to_give), _limited(means, to_answer)),
             *(_limited(fresh + stale, to_give + to_answer), _limited(bought, to_give + to_answer)),
         ]
-        self._kept = [_limited(bought, np.float64(12)), fresh]
+        self._kept = [_limited(bought, _MOST_SPENT), fresh]
         self._assets = [np.ones_like(routes), routes, proas, kahuna, self._kept[0]]
 
     def length_features(self) -> Array:
-        """Return what foretells the number of turns after this one."""
-        to_go, turn = self.to_go, self.turn
-        return np.stack([to_go**0, to_go, np.sqrt(to_go), to_go / turn, 1 / turn], axis=-1)
+        """Return what foretells how many turns there are after the next, if there is a next."""
+        to_go, turn, early = self.to_go, self.turn, np.maximum(_USUAL_TURNS - self.turn, 0)
+        return np.stack(
+            [to_go, to_go / np.sqrt(turn), to_go / turn, np.sqrt(to_go) * early], axis=-1
+        )
 
     def end_features(self) -> Array:
         """Return what corrects the forecast of this turn, which was fitted to last turns alone."""
@@ -113,7 +126,7 @@ class Table:
         return np.stack([*self.this_turn, *self._kept, *later], axis=-1)
 
     def turns_left(self, weights: Sequence[float]) -> Array:
-        return np.maximum(self.length_features() @ weights, 1.0)
+        return 1 + self.length_features() @ weights
 
     def gains(self, forecast: Forecast, turns_left: Array | None) -> tuple[Array, Array]:
         """Return the prestige and the VP that each player is expected to add."""
@@ -140,8 +153,8 @@ class Table:
         times, times_variance = self._multiplier(prestige_gain, spread)
         vp = self.vp + vp_gain
         score = times * vp
-        loose = times_variance + (forecast.score_spread * times) ** 2 * _limited(vp_gain, 40.0)
-        variance = loose * np.maximum(vp, 0) ** 2 + (forecast.vp_spread * times) ** 2 * vp_gain
+        variance = times_variance * np.maximum(vp, 0) ** 2
+        variance += (forecast.vp_spread * times) ** 2 * vp_gain
         out = self._eliminated(self.prestige + prestige_gain, spread)[:, None, :]
         beats = out + (1 - out) * _ahead(score, variance + 1e-2)
         odds = (1 - out[:, 0]) * _against_all(beats) + 1e-12
@@ -185,7 +198,7 @@ def _against_average(values: Array) -> Array:
     return ratio
 
 
-def _limited(means: Array, room: Array | np.float64 | float) -> Array:
+def _limited(means: Array, room: Array | float) -> Array:
     """Return a smooth minimum: about `means` while that is small, and never more than `room`."""
     return means * room / (means + room + 1e-9)
 

@@ -69,7 +69,7 @@ def review_standings(result: Replay) -> Review:
         hindsight(result, since) if result.status == "finished" else (),
         decisions(result, since),
         tuple(lack for lack, holds in lacks.items() if holds),
-        doubts(result),
+        doubts(result.rules, len(result.names)) if result.names else (),
     )
 
 
