@@ -81,8 +81,11 @@ def moments(review: Review) -> list[KeyMoment]:
             found.setdefault((decision.seq, decision.player), of_mistake(review, decision))
     chosen = list(found.values())
     room = max(FEWEST_MOMENTS - len(chosen), 1)
-    untold = (s for s in swings(review) if not any(s.first <= m.seq <= s.last for m in chosen))
-    return chosen + [_of_swing(review, swing) for swing in list(untold)[:room]]
+    untold = [s for s in swings(review) if not any(s.first <= m.seq <= s.last for m in chosen)]
+    # How the winner drew ahead matters more than a rival's passing hope.
+    winning = [swing for swing in untold if swing.player in review.result.winners][:1]
+    told = [_of_swing(review, swing) for swing in list(dict.fromkeys(winning + untold))[:room]]
+    return chosen + told
 
 
 def closeness(review: Review) -> str | None:
@@ -93,20 +96,17 @@ def closeness(review: Review) -> str | None:
         return None
     moves = count(len(told), "gift or return", "gifts and returns")
     if not decisive:
-        unended = sum(each.status == "unfinished" for each in told)
-        going_on = f" Without any one of {unended:,} of them, the game would have gone on."
-        return f"Of {moves}, none would have changed the winner by being left out." + (
-            going_on if unended > 1 else ""
-        )
+        said = f"Of {moves}, none would have made someone else the winner by being left out."
+        if needed := sum(each.status == "unfinished" for each in told):
+            said += f" The game needed {needed:,} of them to end when it did."
+        return said
     which = "leaving out one" if decisive == 1 else f"leaving out any one of {decisive:,}"
     said = f"Of {moves}, {which} would have changed the winner."
-    if decisive > 2:
-        said += " With so many, no single one decided the game."
     if kingmaking:
-        were = "was" if kingmaking == 1 else "were"
         these = "It" if decisive == 1 else f"Of these, {kingmaking:,}"
+        were = "was" if kingmaking == 1 else "were"
         said += f" {these} {were} kingmaking: made by a player who loses either way."
-    return said
+    return f"{said} So no single move decided the game." if decisive > 2 else said
 
 
 def player_parts(review: Review) -> list[PlayerPart]:
@@ -117,9 +117,9 @@ def player_parts(review: Review) -> list[PlayerPart]:
     for name in review.result.names:
         judged = sum(decision.player == name for decision in review.decisions)
         mistakes = sorted((d for d in review.mistakes if d.player == name), key=lambda d: -d.loss)
-        clear = f"{len(mistakes):,}" if mistakes else "none"
+        look = "look like mistakes" if len(mistakes) > 1 else "looks like a mistake"
         summary = (
-            f"Of {count(judged, 'decision')} judged, {clear} clearly cost win chance."
+            f"Of {count(judged, 'decision')} judged, {len(mistakes) or 'none'} {look}."
             if judged
             else "No decision could be judged."
         )
@@ -173,6 +173,9 @@ def option_label(decision: Decision, option: Option) -> str:
 def of_mistake(review: Review, decision: Decision) -> KeyMoment:
     """Tell a decision whose loss is beyond the noise."""
     headline, text = _what_was_done(review.result, decision), _better(review.result, decision)
+    move = next((each for each in _told_hindsight(review) if each.seq == decision.seq), None)
+    if move and not decision.passed and (move.decisive or not decision.best.events):
+        text += f" Hindsight adds: {without(review.result, move)}"
     seq, turn, name = decision.seq, decision.turn, decision.player
     return KeyMoment(seq, turn, name, "mistake", headline, text, decision.basis, decision)
 
@@ -199,7 +202,8 @@ def _ending(result: Replay, move: Hindsight) -> str:
     wins = f"{join(move.winners)} {'wins' if len(move.winners) == 1 else 'share the win'}"
     beaten = [p for p in move.players if p.name in result.winners and p.name not in move.winners]
     if not beaten:
-        return f"{wins} with {score:,}"
+        same = list(move.winners) == result.winners
+        return f"{wins} all the same" if same else f"{wins} with {score:,}"
     rival = max(beaten, key=lambda each: each.score)
     if rival.eliminated:
         return f"{rival.name} is eliminated with the least prestige, and {wins} with {score:,}"
@@ -242,6 +246,8 @@ def _of_hindsight(review: Review, move: Hindsight) -> KeyMoment:
     if decision and decision.is_mistake:
         how = "Played out" if decision.basis == "played out" else "By the standings"
         text += f" {how}, it was also a mistake. {_better(result, decision)}"
+    elif decision:
+        text += f" As the game stood then, no other move looked clearly better for {name}."
     headline = _told(result, move.seq)
     kind: Literal["kingmaking", "decisive"] = "kingmaking" if move.kingmaking else "decisive"
     return KeyMoment(move.seq, move.turn, name, kind, headline, text, "hindsight", decision)
@@ -273,7 +279,10 @@ def _better(result: Replay, decision: Decision) -> str:
     made, could = percent(decision.made.chances[name]), percent(best.chances[name])
     lines = join((f'"{line}"' for line in best.lines), "and then")
     instead = f"With {lines}" if lines else "Without it"
-    said = f"That left {name}'s chance at {made}. {instead}, it would have been {could}."
+    that = "That" if decision.passed else "Allowing for what was likely to follow, that"
+    said = f"{that} left {name}'s chance at {made}. {instead}, it would have been {could}."
+    if decision.games:
+        said += f" Each was played out {decision.games:,} times."
     if decision.passed and decision.kind == "gift" and not result.header.track_markets:
         opened, _ = _delivery_before(result, decision.seq)
         if not of_events(result.gifts, opened, decision.seq):
@@ -284,7 +293,7 @@ def _better(result: Replay, decision: Decision) -> str:
 def _of_swing(review: Review, swing: Swing) -> KeyMoment:
     result, name = review.result, swing.player
     before, after = (review.chances[seq][name] for seq in (swing.first - 1, swing.last))
-    headline = f"{name} gains most in turn {swing.turn}."
+    headline = f"The turn goes {name}'s way."
     over = "the turn"
     if not result.header.score_sheet:
         headline = _told(result, swing.first)

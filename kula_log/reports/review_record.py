@@ -44,7 +44,7 @@ def record_sentences(record: Record) -> Iterator[str]:
     if not any(phases["whole game"].n for phases in record.values()):
         yield "There is no finished game on which to try the chances."
         return
-    yield "How well the chances foretold these games, where 0 knows nothing and 1 knows the winner:"
+    yield "How well the chances foretold these games, of any rules (0 knows nothing, 1 the winner):"
     for origin, phases in record.items():
         if games := phases["whole game"].n:
             told = [f"{phase} {_figure(each)}" for phase, each in phases.items() if each.n]

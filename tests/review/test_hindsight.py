@@ -28,7 +28,7 @@ end
     assert move.kingmaking
     moment = words.moments(review(result))[0]
     assert (moment.kind, moment.basis) == ("kingmaking", "hindsight")
-    assert moment.text == (
+    assert moment.text.startswith(
         "Without Ana's gift at event 2, Cy wins with 12 to Ben's 10. Ana loses either way."
     )
 

@@ -25,14 +25,18 @@ class Swing(Struct, frozen=True):
 
 
 def swings(review: Review) -> list[Swing]:
-    """Return the deliveries, or a score sheet's turns, that moved the chances, largest first."""
+    """Return the deliveries, or a score sheet's turns, that moved the chances, largest first.
+
+    An early swing counts for less, since the chances know so little then.
+    """
     found = []
     for first, last in _spans(review.result):
         before, after = review.chances[first - 1], review.chances[last]
         gain, name = max((after[name] - before[name], name) for name in after)
         if gain > NOISE / 2:
             found.append(Swing(first, last, review.result.turn_of(first), name, gain))
-    return sorted(found, key=lambda swing: -swing.gain)
+    last_turn = review.result.turns
+    return sorted(found, key=lambda swing: -swing.gain / (2 + max(last_turn - swing.turn, 0)))
 
 
 def _spans(result: Replay) -> Iterator[tuple[int, int]]:
