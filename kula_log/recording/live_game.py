@@ -1,6 +1,7 @@
 """The game being recorded, kept up to date one event at a time."""
 
-from typing import cast
+from copy import copy, deepcopy
+from typing import Self, cast
 
 import msgspec
 from msgspec import structs
@@ -46,6 +47,16 @@ class LiveGame:
     def game(self) -> Game:
         source = structs.replace(self._source, lines=tuple(self.lines))
         return Game(self.header, list(self.events), source)
+
+    def copy(self) -> Self:
+        """Return a game to try events on, which is much quicker than replaying this one."""
+        twin = copy(self)
+        twin.state = self.state.copy()
+        twin.events, twin.lines = self.events.copy(), self.lines.copy()
+        twin.islands, twin.colours = self.islands.copy(), self.colours.copy()
+        headers = {id(header): header for header in (self.header, self._spelling.header)}
+        twin._spelling, twin._writer = deepcopy((self._spelling, self._writer), headers)
+        return twin
 
     def play(self, event: Event, line: int) -> Beat:
         """Check and apply an event that is to stand on this line, and tell what it did."""

@@ -48,8 +48,8 @@ class Beat(Struct, frozen=True):
     hints: tuple[Problem, ...] = ()
 
 
-def narrate(result: Replay) -> list[Beat]:
-    """Tell every applied event."""
+def narrate(result: Replay, *, after: int = 0) -> list[Beat]:
+    """Tell every applied event, or only those that follow event number `after`."""
     journal, warnings, hints = result.journal, defaultdict(list), defaultdict(list)
     for problem in result.problems:
         warnings[problem.seq].append(problem)
@@ -67,6 +67,7 @@ def narrate(result: Replay) -> list[Beat]:
             tuple(hints[seq]),
         )
         for seq, (turn, event) in enumerate(zip(result.event_turns, result.events, strict=True), 1)
+        if seq > after
     ]
 
 

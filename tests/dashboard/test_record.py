@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 import kula_log as k
 
 
-def test_a_game_is_begun_recorded_and_studied_within_the_folder(dashboard, visit, tmp_path):
+def test_a_game_is_begun_in_the_folder_and_outlasts_a_restart(dashboard, visit, tmp_path):
     (games := tmp_path / "games").mkdir()
     outside = tmp_path / "outside.kula"
     outside.write_text("players Ana, Ben\nrot")
@@ -28,9 +28,12 @@ def test_a_game_is_begun_recorded_and_studied_within_the_folder(dashboard, visit
     # Typed key by key, since Streamlit takes "r" and "c" for commands of its own.
     page.get_by_label("Players, in seat order").press_sequentially("Marc, Cora")
     press("Begin", "More", "End game")
+    expect(page.locator(".said")).to_have_text("end")
     assert page.url.endswith("/record?log=first.kula")
-    page.reload()
-    press("Save")
+    running.stop()
+    page.get_by_role("button", name="Save", exact=True).dispatch_event("click")
+    expect(page.get_by_text("1 not saved yet")).to_be_visible()
+    dashboard(games, "--port", running.url.rpartition(":")[2])
     page.get_by_role("link", name="See the post-mortem").click()
     game = k.read(games / "first.kula")
     assert game.header.players == ("Marc", "Cora")

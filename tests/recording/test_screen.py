@@ -1,14 +1,18 @@
 """The recording screen in Chromium, by touch, on a real `kula table`."""
 
 from contextlib import ExitStack
+from itertools import chain
 from urllib.parse import urlsplit
 
+import msgspec
 import pytest
 from playwright.sync_api import expect
 
 import kula_log as k
 from benchmarks.driving import PATIENCE
 from benchmarks.table import PHONE, TABLET, Table
+from kula_log.recording.screen.changes import Add
+from kula_log.recording.screen.plans import events_of
 
 expect.set_options(timeout=PATIENCE)
 
@@ -19,6 +23,28 @@ Ben has route Samoa > Tonga
 Cy has route Niue > Samoa
 """
 GIFT = "Ana delivers to Tonga\nAna gives Ben bought large shell\n"
+EVERY_KIND = """Ben has stale small shell
+Ana explores Fiji > Niue: -2 fish, Ben +1 vp for toll
+Ana delivers red Fiji > Tonga: +? vp, Ben +1 fish +2 shells for production
+Ana gives Ben bought small fish, paying 3 fish 4 shells
+Ben enhances stale shell
+Ben returns large shell
+Ana discards fresh large shell: +2 fish
+Ana builds proa this turn: -5 shells
+Ben builds kahuna at Tonga
+Ben moves kahuna Tonga > Fiji
+market blue at Fiji -2
+adjust Cy -2 vp +4 fish for cash-in
+check Ana 0 prestige -1 vp
+Ben passes
+rot: Ana -3 fish
+resume turn 6
+gap
+Cy has 21 prestige 4 proas
+Cy has stale small fish
+note Too # long
+end out of time
+"""
 
 
 class Device:
@@ -207,6 +233,21 @@ def test_correcting_an_early_event_and_the_slips_that_a_form_must_catch(log, ser
     tablet.type("New island", "")
     tablet.save("Samoa")
     assert lines(log) == ["check Ben 2 prestige", "Cy explores Fiji > Samoa"]
+
+
+def test_every_event_comes_out_of_its_form_as_it_went_in(log, serve, join):
+    log.write_text(POSITION + EVERY_KIND)
+    page = join(serve().url).page
+    changes = page.evaluate(
+        """async () => {
+            const { toChange, toDraft } = await import("./drafts.js");
+            const { game } = await (await fetch("state")).json();
+            return game.history.map((row) => toChange(toDraft(row.events, row.lines[0])));
+        }"""
+    )
+    table = k.Recorder(log).table
+    events = [events_of(table, msgspec.convert(change, Add)) for change in reversed(changes)]
+    assert list(chain(*events)) == table.events
 
 
 def test_two_devices_and_a_screen_on_the_wall(log, serve, join):

@@ -183,6 +183,9 @@ def test_a_finished_game_is_reopened_and_a_shorter_track_is_played_past(shared, 
     assert game(shared)["verdict"]
     save(shared, "reopen")
     assert (game(shared)["verdict"], game(shared)["situation"]) == ([], "Turn 5")
+    save(shared, "add", line="end")
+    save(shared, "begin", players="Cy, Di")
+    assert [each.header.rules.prestige_end for each in k.read_games(log)] == [3, 3]
 
 
 def test_offers_show_a_designers_clause_and_what_a_gap_explains(shared, log):

@@ -41,11 +41,11 @@ class Rules(_Change, frozen=True):
 
 
 class Begin(_Change, frozen=True):
-    """A new game. `rules` names a preset or a rule file beside the log, unless one is uploaded."""
+    """A new game. `rules` names one of the rule sets on offer, or else the uploaded file."""
 
     players: Text = ""
     title: Text = ""
-    rules: Text = "advanced"
+    rules: Text = ""  # without a name, the first that is on offer
     upload: bytes | None = None  # in Base64
     settings: Settings = {}
     more: Text = ""  # header lines

@@ -23,33 +23,37 @@ from kula_log.recording.screen.changes import Begin
 from kula_log.recording.screen.island_places import with_all_islands
 from kula_log.recording.screen.receipts import Receipts
 
+_AS_BEFORE: Final = "as in the last game"
 _MOST_RULE_FILES: Final = 50
 _LOGS_SEARCHED: Final = 20  # for a map
 
 
-def rule_sets(log: Path) -> list[str]:
-    """Name the presets, and the rule files beside the log."""
-    names = list(PRESETS)
+def rule_sets(log: Path, last: Rules | None) -> dict[str, Rules]:
+    """Return by name the rules of the log's `last` game, the presets and the files beside it."""
+    found = {_AS_BEFORE: last, **PRESETS} if last else dict(PRESETS)
     for path in sorted(log.parent.glob("[!.]*.toml"))[:_MOST_RULE_FILES]:
         with suppress(KulaError):
-            if path.is_file() and load_rules(path):
-                names.append(path.name)
-    return names
+            if path.is_file():
+                found[path.name] = load_rules(path)
+    return found
 
 
-def chosen_rules(log: Path, form: Begin) -> Rules:
+def chosen_rules(log: Path, last: Rules | None, form: Begin) -> Rules:
     """Return the rule set that the form starts from. A device can have no other file read."""
     if form.upload is not None:
         return parse_rules(BytesIO(form.upload), Path(form.rules))
-    if form.rules not in rule_sets(log):
+    offered = rule_sets(log, last)
+    if not form.rules:
+        return next(iter(offered.values()))
+    if form.rules not in offered:
         raise KulaError(f"There is no rule file {quote(form.rules)} beside the log.")
-    return load_rules(form.rules if form.rules in PRESETS else log.parent / form.rules)
+    return offered[form.rules]
 
 
-def header_of(log: Path, form: Begin) -> Header:
+def header_of(log: Path, last: Rules | None, form: Begin) -> Header:
     if not form.players.strip():
         raise KulaError("Name the players in seat order, with commas between them.")
-    rules = change_rules(chosen_rules(log, form), form.settings)
+    rules = change_rules(chosen_rules(log, last, form), form.settings)
     header = Header(players=NOBODY, title=form.title.strip(), date=date.today(), rules=rules)
     for line in (f"players {form.players}", *form.more.splitlines()):
         header = with_line(header, line)

@@ -111,6 +111,8 @@ def _played(
 
 
 def _up_to(table: LiveGame, at: int) -> LiveGame:
+    if at == len(table.events):
+        return table.copy()
     source = structs.replace(table.game.source, lines=table.lines[:at])
     return LiveGame(Game(table.header, table.events[:at], source))
 

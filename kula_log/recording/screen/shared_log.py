@@ -16,6 +16,7 @@ from engine.events import Enhance, Event, Gift, KulaEvent, Note, Reciprocate
 from engine.game import Game
 from engine.problems import IllegalEventError, KulaError
 from engine.replay import Replay, replay
+from engine.rules import Rules
 from engine.words import count
 from kula_log.recording import corrections
 from kula_log.recording.live_game import LiveGame
@@ -57,34 +58,20 @@ class SharedLog:
         self._places: dict[str, Point] = {}
         self._undone: deque[_Step] = deque(maxlen=_MOST_UNDONE)
         self._done: deque[_Step] = deque(maxlen=_MOST_UNDONE)
+        self._views: dict[bool, Json] = {}  # the latest, for recording and for watching
         self._run = secrets.token_hex(4)  # so that no version outlives a restart
 
     def view(self, known: str, rows: int, *, watching: bool = False) -> Json | None:
         """Return what the screen shows, or None if the device has that version already."""
         with self._lock:
             self._catch_up()
-            seen = len(self._receipts.saved)
-            version = f"{self._run}-{self._digest}-{seen}-{rows}"
+            version = f"{self._run}-{self._digest}-{len(self._receipts.saved)}-{rows}"
             if version == known:
                 return None
-            game = None
-            if self._recorder:
-                self._places = self._all_places(self._table)
-                game = game_view(self._table, self._places, rows, notes=not watching)
-            may_begin = not watching and (not game or game["verdict"])
-            return {
-                "version": version,
-                "base": self._digest,
-                "seen": seen,
-                "log": self.path.name,
-                "store": _short_hash(bytes(self.path.absolute())),
-                "watching": watching,
-                "game": game,
-                "ruleSets": new_game.rule_sets(self.path) if may_begin else [],
-                "mayUndo": bool(game and (self._table.events or self._open_step(self._done))),
-                "mayRedo": bool(self._open_step(self._undone)),
-                "notices": list(self._recorder.notices) if self._recorder else [],
-            }
+            # Every device asks for the same news at about the same time.
+            if not known or self._views.get(watching, {}).get("version") != version:
+                self._views[watching] = {"version": version} | self._view(rows, watching)
+            return self._views[watching]
 
     def result(self) -> Replay:
         with self._lock:
@@ -98,7 +85,8 @@ class SharedLog:
             try:
                 self._catch_up()
                 if isinstance(change, Begin):
-                    shown["rules"] = rules_view(new_game.chosen_rules(self.path, change))
+                    rules = new_game.chosen_rules(self.path, self._rules, change)
+                    shown["rules"] = rules_view(rules)
                 plan = self._plan(change)
             except KulaError as error:
                 return shown | {"refusal": _refusal(error)}
@@ -120,6 +108,10 @@ class SharedLog:
             raise KulaError(f"{self.path.name} holds no game yet.")
         return self._recorder.table
 
+    @property
+    def _rules(self) -> Rules | None:
+        return self._table.header.rules if self._recorder else None
+
     def _catch_up(self) -> None:
         if self._recorder:
             self._recorder.refresh()
@@ -128,6 +120,25 @@ class SharedLog:
                 self._recorder = Recorder(self.path)
         self._digest = self._table.game.digest if self._recorder else ""
         self._receipts.catch_up()
+
+    def _view(self, rows: int, watching: bool) -> Json:
+        game = None
+        if self._recorder:
+            self._places = self._all_places(self._table)
+            game = game_view(self._table, self._places, rows, notes=not watching)
+        may_begin = not watching and (not game or game["verdict"])
+        return {
+            "base": self._digest,
+            "seen": len(self._receipts.saved),
+            "log": self.path.name,
+            "store": _short_hash(bytes(self.path.absolute())),
+            "watching": watching,
+            "game": game,
+            "ruleSets": list(new_game.rule_sets(self.path, self._rules)) if may_begin else [],
+            "mayUndo": bool(game and (self._table.events or self._open_step(self._done))),
+            "mayRedo": bool(self._open_step(self._undone)),
+            "notices": list(self._recorder.notices) if self._recorder else [],
+        }
 
     def _save(self, entry: Entry) -> str:
         if self._is_saved(entry):
@@ -202,7 +213,7 @@ class SharedLog:
         if isinstance(change, Begin):
             if self._recorder and not self._table.state.finished_by:
                 raise KulaError("A game is under way in this log. End it first.")
-            header = new_game.header_of(self.path, change)
+            header = new_game.header_of(self.path, self._rules, change)
             about = [f"Rules: {header.rules.label}"]
             if header.board:
                 about.append(f"The map has {count(len(header.board.islands), 'island')}.")

@@ -45,7 +45,7 @@ def game_view(table: LiveGame, places: Mapping[str, Point], rows: int, *, notes:
         "players": _players(result),
         "map": {
             "box": view_box(places),
-            "drawing": "".join(piece for layer in layers.values() for piece in layer),
+            "layers": ["".join(layer) for layer in layers.values()],  # most outlast an event
             "islands": [{"name": name, "x": x, "y": y} for name, (x, y) in places.items()],
         },
         "colours": [{"name": name, "paint": paints[name]} for name in colours],
@@ -90,7 +90,7 @@ def _players(result: Replay) -> list[Json]:
 def _history(table: LiveGame, result: Replay, rows: int, notes: bool) -> list[Json]:
     """List events, latest first. An enhancement and its gift are one row, as they are one tap."""
     history: list[Json] = []
-    for beat in narrate(result)[-rows:]:
+    for beat in narrate(result, after=len(result.events) - rows):
         if isinstance(beat.event, Note) and not notes:
             continue
         row: Json = {

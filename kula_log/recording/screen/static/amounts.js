@@ -44,7 +44,12 @@ export function toAmounts(event) {
       const unknown = change.unknown?.includes(track);
       if (!change[track] && !unknown) continue;
       const typed = unknown ? "?" : String(Math.abs(change[track]));
-      const amount = { player: change.player, track, sign: change[track] < 0 ? -1 : 1, why: change.why ?? "" };
+      const amount = {
+        player: change.player,
+        track,
+        sign: change[track] < 0 ? -1 : 1,
+        why: change.why ?? "",
+      };
       const usual = slotFor(event, amount);
       const isFree = usual && !amounts.some((each) => each.slot === usual.slot);
       amounts.push({ ...(isFree ? usual : amount), typed });

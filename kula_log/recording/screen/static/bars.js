@@ -5,26 +5,39 @@ import { FORMS, openForm } from "./forms.js";
 import { told } from "./history.js";
 import { otherKula, showing } from "./panel.js";
 
-const flip = (session, sheet) => () => session.show({ sheet: session.sheet === sheet ? null : sheet });
+const flip = (session, sheet) => () =>
+  session.show({ sheet: session.sheet === sheet ? null : sheet });
 
 export function topBar(session, leave) {
   const { game, view } = session;
   const [tone, words] = status(session);
   const busy = session.justTapped || session.unsent > 0;
   const step = (name, label, glyph, possible) =>
-    button(glyph, () => session.tap({ do: name }), { "aria-label": label, title: label, disabled: busy || !possible });
+    button(glyph, () => session.tap({ do: name }), {
+      "aria-label": label,
+      title: label,
+      disabled: busy || !possible,
+    });
   const about = [game?.origin, view.log, game?.rules.title].filter(Boolean).join(" · ");
   return h(
     "header",
     { class: "top" },
     leave && button("‹", leave, { "aria-label": "Another game", title: "Another game" }),
-    button([h("b", {}, game?.situation ?? "No game yet"), h("small", {}, about)], flip(session, "rules"), {
-      class: "situation",
-      title: "The rules in force",
-      disabled: !game || session.form.kind === "begin",
-    }),
+    button(
+      [h("b", {}, game?.situation ?? "No game yet"), h("small", {}, about)],
+      flip(session, "rules"),
+      {
+        class: "situation",
+        title: "The rules in force",
+        disabled: !game || session.form.kind === "begin",
+      },
+    ),
     h("span", { class: `status ${tone}`, role: "status" }, words),
-    game && !view.watching && [step("undo", "Undo", "↶", view.mayUndo), step("redo", "Redo", "↷", view.mayRedo)],
+    game &&
+      !view.watching && [
+        step("undo", "Undo", "↶", view.mayUndo),
+        step("redo", "Redo", "↷", view.mayRedo),
+      ],
   );
 }
 
@@ -40,7 +53,8 @@ function status({ failure, unsent, outbox, draft, view }) {
 export function explain({ status, message }) {
   if (status === 409) return message;
   const kept = "What you enter is kept on this device";
-  if (status === 403) return `The server has a new address. ${kept}, and is saved when you open that.`;
+  if (status === 403)
+    return `The server has a new address. ${kept}, and is saved when you open that.`;
   return `There is no connection. ${kept}, and is saved when it is back.`;
 }
 
@@ -73,7 +87,11 @@ function aboutDraft(session) {
   if (!preview) return null;
   if (!preview.refusal) {
     const effects = preview.effects.map((effect) => h("small", { class: "effect" }, effect));
-    return told({ ...preview, lines: [preview.words], pegs: effects.length ? [] : preview.pegs }).concat(effects);
+    return told({
+      ...preview,
+      lines: [preview.words],
+      pegs: effects.length ? [] : preview.pegs,
+    }).concat(effects);
   }
   const { message, mayStand } = preview.refusal;
   return [
@@ -87,7 +105,10 @@ function lastSaved({ notice, game, unsent }) {
   const [last] = game.history;
   if (unsent || !last) return null;
   const noGift = last.events[0].type === "deliver" && !game.offers.length;
-  return [told(last), noGift && h("small", {}, "No gift is legal here. If one was made, tap Kula.")];
+  return [
+    told(last),
+    noGift && h("small", {}, "No gift is legal here. If one was made, tap Kula."),
+  ];
 }
 
 function refusal(session) {
@@ -101,22 +122,50 @@ function refusal(session) {
     outbox.dropFirst();
     session.replaceDraft({ ...draft, parked: session.draft });
   };
-  let again = button("Try again", then(() => outbox.retry({})));
-  if (why.mayInsist) again = button("Save anyway", then(() => outbox.retry({ insist: true })));
-  if (why.mayStand) again = button("Let it stand", then(() => outbox.retry({ change: { ...entry.change, bent: true } })));
-  const what = draft ? [FORMS[draft.kind].name, draft.player, draft.item].filter(Boolean).join(", ") : entry.change.do;
+  let again = button(
+    "Try again",
+    then(() => outbox.retry({})),
+  );
+  if (why.mayInsist)
+    again = button(
+      "Save anyway",
+      then(() => outbox.retry({ insist: true })),
+    );
+  if (why.mayStand)
+    again = button(
+      "Let it stand",
+      then(() => outbox.retry({ change: { ...entry.change, bent: true } })),
+    );
+  const what = draft
+    ? [FORMS[draft.kind].name, draft.player, draft.item].filter(Boolean).join(", ")
+    : entry.change.do;
   return h(
     "footer",
     { class: "save refused", role: "alert" },
-    h("div", { class: "said" }, h("b", {}, `Not saved: ${what}`), h("span", { class: "error" }, why.message)),
-    h("div", { class: "actions" }, button("Discard it", then(() => outbox.dropFirst())), draft && button("Change it", then(change)), again),
+    h(
+      "div",
+      { class: "said" },
+      h("b", {}, `Not saved: ${what}`),
+      h("span", { class: "error" }, why.message),
+    ),
+    h(
+      "div",
+      { class: "actions" },
+      button(
+        "Discard it",
+        then(() => outbox.dropFirst()),
+      ),
+      draft && button("Change it", then(change)),
+      again,
+    ),
   );
 }
 
 export function kindBar(session) {
   const shown = session.sheet ?? showing(session);
   const current = shown === "form" ? session.form.kind : shown;
-  const tab = (label, act, ...names) => button(label, act, { "aria-pressed": names.includes(current), class: names[0] });
+  const tab = (label, act, ...names) =>
+    button(label, act, { "aria-pressed": names.includes(current), class: names[0] });
   const toForm = (kind) => tab(FORMS[kind].name, () => openForm(session, kind), kind);
   const toKula = () => {
     if (session.draft?.edit || !session.game.offers.length) otherKula(session);

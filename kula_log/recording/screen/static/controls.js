@@ -3,10 +3,16 @@ import { slots, TRACKS } from "./amounts.js";
 import { h } from "./dom.js";
 import { withTypedIsland } from "./drafts.js";
 
-export const button = (label, onclick, props = {}) => h("button", { type: "button", onclick, ...props }, label);
+export const button = (label, onclick, props = {}) =>
+  h("button", { type: "button", onclick, ...props }, label);
 export const hint = (text) => h("p", { class: "hint" }, text);
 export const row = (label, ...controls) =>
-  h("div", { class: "row", role: "group", "aria-label": label }, h("span", { class: "label" }, label), controls);
+  h(
+    "div",
+    { class: "row", role: "group", "aria-label": label },
+    h("span", { class: "label" }, label),
+    controls,
+  );
 
 /** A handler for keys. It returns nothing, since false would swallow the key. */
 export const onEnter = (act) => (event) => {
@@ -17,31 +23,50 @@ export const onEnter = (act) => (event) => {
 export function choice(session, field, options) {
   const chosen = JSON.stringify(session.form[field]);
   const one = ([value, label]) =>
-    button(label, () => session.set({ [field]: value }), { "aria-pressed": JSON.stringify(value) === chosen });
+    button(label, () => session.set({ [field]: value }), {
+      "aria-pressed": JSON.stringify(value) === chosen,
+    });
   return h("div", { class: "choice" }, options.map(one));
 }
 
 export function toggle(session, field, label) {
   const on = Boolean(session.form[field]);
-  return button(label, () => session.set({ [field]: !on }), { class: "toggle", "aria-pressed": on });
+  return button(label, () => session.set({ [field]: !on }), {
+    class: "toggle",
+    "aria-pressed": on,
+  });
 }
 
 export function input(label, value, change, props = {}) {
   const { tag = "input", ...rest } = props;
   const oninput = (event) => change(event.target.value);
-  return h(tag, { key: label, "aria-label": label, value: value ?? "", autocomplete: "off", oninput, ...rest });
+  return h(tag, {
+    key: label,
+    "aria-label": label,
+    value: value ?? "",
+    autocomplete: "off",
+    oninput,
+    ...rest,
+  });
 }
 
-export const field = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
+export const field = (label, control) =>
+  h("label", { class: "field" }, h("span", {}, label), control);
 
 export function text(session, label, props) {
   const onkeydown = onEnter(() => session.save());
-  return field(label, input(label, session.form.text, (text) => session.set({ text }), { onkeydown, ...props }));
+  return field(
+    label,
+    input(label, session.form.text, (text) => session.set({ text }), { onkeydown, ...props }),
+  );
 }
 
 export function number(session, name, label, placeholder = "") {
   const change = (typed) => session.set({ numbers: { ...session.form.numbers, [name]: typed } });
-  return field(label, input(label, session.form.numbers[name], change, { inputmode: "numeric", placeholder }));
+  return field(
+    label,
+    input(label, session.form.numbers[name], change, { inputmode: "numeric", placeholder }),
+  );
 }
 
 export function select(label, value, options, change) {
@@ -56,7 +81,11 @@ export function colours(session) {
     const props = { "aria-pressed": chosen, style: `--fill: ${fill}; --on-fill: ${ink}` };
     return button(name, () => session.set({ colour: chosen ? undefined : name }), props);
   };
-  return h("div", { class: "colours", role: "group", "aria-label": "Colour" }, session.game.colours.map(one));
+  return h(
+    "div",
+    { class: "colours", role: "group", "aria-label": "Colour" },
+    session.game.colours.map(one),
+  );
 }
 
 /** The islands tapped so far, and a box for one that is not on the map. */
@@ -64,7 +93,10 @@ export function islands(session) {
   const { form } = session;
   const remove = (index) => session.set({ islands: form.islands.filter((_, at) => at !== index) });
   const chips = form.islands.map((name, index) =>
-    button(h("bdi", {}, name), () => remove(index), { class: "chip", "aria-label": `Remove ${name}` }),
+    button(h("bdi", {}, name), () => remove(index), {
+      class: "chip",
+      "aria-label": `Remove ${name}`,
+    }),
   );
   const box = input("New island", form.newIsland, (newIsland) => session.set({ newIsland }), {
     id: "new-island",
@@ -79,7 +111,9 @@ function inSlot(session, slot) {
   const { amounts } = session.form;
   const found = amounts.find((amount) => amount.slot === slot.slot);
   const change = (typed) => {
-    const changed = found ? amounts.map((a) => (a === found ? { ...a, typed } : a)) : [...amounts, { ...slot, typed }];
+    const changed = found
+      ? amounts.map((a) => (a === found ? { ...a, typed } : a))
+      : [...amounts, { ...slot, typed }];
     session.set({ amounts: changed });
   };
   return [found?.typed ?? "", change];
@@ -125,22 +159,39 @@ export function otherAmounts(session) {
   const { amounts, player } = session.form;
   const names = session.game.players.map(({ name }) => [name, name]);
   const one = (amount) => {
-    const change = (fields) => session.set({ amounts: amounts.map((a) => (a === amount ? { ...a, ...fields } : a)) });
+    const change = (fields) =>
+      session.set({ amounts: amounts.map((a) => (a === amount ? { ...a, ...fields } : a)) });
     const remove = () => session.set({ amounts: amounts.filter((each) => each !== amount) });
     return h(
       "div",
       { class: "other" },
       select("Player", amount.player, names, (player) => change({ player })),
-      select("Gains or pays", String(amount.sign), [["1", "gains"], ["-1", "pays"]], (s) => change({ sign: Number(s) })),
-      input("Amount", amount.typed, (typed) => change({ typed }), { inputmode: "numeric", placeholder: "0" }),
+      select(
+        "Gains or pays",
+        String(amount.sign),
+        [
+          ["1", "gains"],
+          ["-1", "pays"],
+        ],
+        (s) => change({ sign: Number(s) }),
+      ),
+      input("Amount", amount.typed, (typed) => change({ typed }), {
+        inputmode: "numeric",
+        placeholder: "0",
+      }),
       select("Track", amount.track, Object.entries(TRACKS), (track) => change({ track })),
-      input("For", amount.why, (why) => change({ why }), { class: "why", placeholder: "For what (optional)" }),
+      input("For", amount.why, (why) => change({ why }), {
+        class: "why",
+        placeholder: "For what (optional)",
+      }),
       button("Remove", remove),
     );
   };
   const fresh = { player: player ?? names[0][0], sign: 1, track: "vp", typed: "", why: "" };
   return [
     h("div", { class: "others" }, amounts.filter((amount) => !amount.slot).map(one)),
-    button("Add a gain or a payment", () => session.set({ amounts: [...amounts, fresh] }), { class: "quiet" }),
+    button("Add a gain or a payment", () => session.set({ amounts: [...amounts, fresh] }), {
+      class: "quiet",
+    }),
   ];
 }

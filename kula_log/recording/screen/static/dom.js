@@ -44,6 +44,7 @@ function set(node, name, value) {
   if (name === "key" || name === "value") return;
   if (name === "html") node.innerHTML = value ?? "";
   else if (name.startsWith("on")) node[name] = value;
-  else if (value == null || (value === false && !name.startsWith("aria-"))) node.removeAttribute(name);
+  else if (value == null || (value === false && !name.startsWith("aria-")))
+    node.removeAttribute(name);
   else node.setAttribute(name, value);
 }

@@ -40,7 +40,10 @@ export function toChange(typed) {
   const place = edit && { do: "edit", at: edit.row.at, expected: edit.row.events[0] };
   if (edit) place.removed = edit.mode === "insert" ? 0 : edit.row.events.length;
   if (edit?.mode === "remove") return place;
-  const what = kind === "line" ? { line: need(text.trim(), "Type the line.") } : { events: EVENTS[kind](draft) };
+  const what =
+    kind === "line"
+      ? { line: need(text.trim(), "Type the line.") }
+      : { events: EVENTS[kind](draft) };
   return { do: "add", ...what, bent: Boolean(draft.bent), places: draft.places, ...place };
 }
 
@@ -66,17 +69,26 @@ function item(draft) {
 /** The numbers that were typed. One that was left blank states nothing. */
 function numbers(draft, names, options) {
   const typed = names.filter((name) => draft.numbers[name]?.trim());
-  return Object.fromEntries(typed.map((name) => [name, wholeNumber(draft.numbers[name], name, options)]));
+  return Object.fromEntries(
+    typed.map((name) => [name, wholeNumber(draft.numbers[name], name, options)]),
+  );
 }
 
 const EVENTS = {
-  explore: (d) => [{ ...acting("explore", d), route: islands(d, 2, "Tap both ends of the route.") }],
+  explore: (d) => [
+    { ...acting("explore", d), route: islands(d, 2, "Tap both ends of the route.") },
+  ],
   deliver: (d) => [
-    { ...acting("deliver", d), path: islands(d, 1, "Tap the path, or only the destination."), colour: d.colour },
+    {
+      ...acting("deliver", d),
+      path: islands(d, 1, "Tap the path, or only the destination."),
+      colour: d.colour,
+    },
   ],
   build(d) {
     const event = { ...acting("build", d), piece: need(d.piece, "Choose the piece.") };
-    if (d.piece === "kahuna") return [{ ...event, at: islands(d, 1, "Tap the kahuna's island.").at(-1) }];
+    if (d.piece === "kahuna")
+      return [{ ...event, at: islands(d, 1, "Tap the kahuna's island.").at(-1) }];
     if (d.piece !== "move") return [{ ...event, this_turn: Boolean(d.thisTurn) }];
     const [leaving, at] = islands(d, 2, "Tap the island that it leaves, then where it goes.");
     return [{ ...event, piece: "kahuna", leaving, at }];
@@ -84,7 +96,11 @@ const EVENTS = {
   kula(d) {
     const who = { player: player(d) };
     const to = need(d.to, "Choose who gets it.");
-    const handed = { ...who, ...item(d), ...(to.gift ? { type: "gift", to: to.gift } : { type: "reciprocate" }) };
+    const handed = {
+      ...who,
+      ...item(d),
+      ...(to.gift ? { type: "gift", to: to.gift } : { type: "reciprocate" }),
+    };
     const typed = numbers(d, ["fish", "shells"]);
     const paid = Object.keys(typed).length ? typed : null;
     if (!d.enhanced) return [{ ...handed, paid }];
@@ -95,7 +111,10 @@ const EVENTS = {
   discard: (d) => [{ ...acting("discard", d), ...item(d) }],
   rot: (d) => [{ type: "rot", changes: changes(d), stood: Boolean(d.playsOn) }],
   market(d) {
-    const [colour, at] = [need(d.colour, "Choose the colour."), islands(d, 1, "Tap the island.").at(-1)];
+    const [colour, at] = [
+      need(d.colour, "Choose the colour."),
+      islands(d, 1, "Tap the island.").at(-1),
+    ];
     const { markets = 1 } = numbers(d, ["markets"]);
     return [{ type: "market", colour, at, change: d.leaves ? -markets : markets }];
   },
@@ -122,7 +141,8 @@ const EVENTS = {
 /** Return the draft that spells these events. One that no form can hold comes as its line. */
 export function toDraft(events, line) {
   const [first, event] = [events[0], events.at(-1)];
-  if (event.type === "enhance" || event.kula || event.routes || event.kahuna) return blank("line", { text: line });
+  if (event.type === "enhance" || event.kula || event.routes || event.kahuna)
+    return blank("line", { text: line });
   const asTyped = (values) => {
     const given = Object.entries(values).filter(([, value]) => typeof value === "number");
     return Object.fromEntries(given.map(([name, value]) => [name, String(value)]));
@@ -139,11 +159,22 @@ export function toDraft(events, line) {
   });
   if (event.type === "rot") return { ...draft, playsOn: event.stood };
   if (event.type === "market") {
-    return { ...draft, leaves: event.change < 0, numbers: asTyped({ markets: Math.abs(event.change ?? 1) }) };
+    return {
+      ...draft,
+      leaves: event.change < 0,
+      numbers: asTyped({ markets: Math.abs(event.change ?? 1) }),
+    };
   }
   if (!event.size) return draft;
   const held = { item: `${event.size} ${event.kind}`, source: first.source ?? "held" };
   const bent = events.some((each) => each.stood);
   if (event.type === "discard") return { ...draft, ...held, bent };
-  return { ...draft, ...held, bent, kind: "kula", to: { gift: event.to }, enhanced: events.length > 1 };
+  return {
+    ...draft,
+    ...held,
+    bent,
+    kind: "kula",
+    to: { gift: event.to },
+    enhanced: events.length > 1,
+  };
 }

@@ -11,7 +11,8 @@ const HELD = same(["fresh", "stale", "held"]);
 const PIECES = [...same(["proa", "explorer", "kahuna"]), ["move", "move a kahuna"]];
 const side = (...fields) => h("div", { class: "side" }, fields);
 const bent = (s) => c.toggle(s, "bent", "The table bent a rule");
-const totals = (s, names) => side(Object.entries(names).map(([name, label]) => c.number(s, name, label)));
+const totals = (s, names) =>
+  side(Object.entries(names).map(([name, label]) => c.number(s, name, label)));
 
 // `does` follows the player's name in the heading. A form without it has no player.
 export const FORMS = {
@@ -28,7 +29,13 @@ export const FORMS = {
   deliver: {
     name: "Deliver",
     does: "delivers",
-    controls: (s) => [c.colours(s), c.quickAmount(s, "VP", slots.vp()), c.production(s), c.islands(s), c.otherAmounts(s)],
+    controls: (s) => [
+      c.colours(s),
+      c.quickAmount(s, "VP", slots.vp()),
+      c.production(s),
+      c.islands(s),
+      c.otherAmounts(s),
+    ],
   },
   build: {
     name: "Build",
@@ -51,7 +58,10 @@ export const FORMS = {
         c.choice(s, "item", ITEMS),
         c.choice(s, "source", [["bought", "bought"], ...HELD]),
         side(c.toggle(s, "enhanced", "Enhanced first"), bent(s)),
-        side(c.number(s, "fish", "Fish paid", "as usual"), c.number(s, "shells", "Shells paid", "as usual")),
+        side(
+          c.number(s, "fish", "Fish paid", "as usual"),
+          c.number(s, "shells", "Shells paid", "as usual"),
+        ),
       ];
     },
   },
@@ -73,34 +83,59 @@ export const FORMS = {
   has: {
     name: "Restate pegs",
     does: "has",
-    controls: (s) => [c.hint("The log takes these totals on trust. A blank one stays as it is."), totals(s, COUNTS)],
+    controls: (s) => [
+      c.hint("The log takes these totals on trust. A blank one stays as it is."),
+      totals(s, COUNTS),
+    ],
   },
   check: {
     name: "Check pegs",
     does: "is pegged at",
-    controls: (s) => [c.hint("Type only what you have read off the table. The log compares it."), totals(s, TRACKS)],
+    controls: (s) => [
+      c.hint("Type only what you have read off the table. The log compares it."),
+      totals(s, TRACKS),
+    ],
   },
   note: { name: "Note", controls: (s) => c.text(s, "Your remark") },
   discard: {
     name: "Discard",
     does: "discards",
-    controls: (s) => [c.choice(s, "item", ITEMS), c.choice(s, "source", HELD), bent(s), c.otherAmounts(s)],
+    controls: (s) => [
+      c.choice(s, "item", ITEMS),
+      c.choice(s, "source", HELD),
+      bent(s),
+      c.otherAmounts(s),
+    ],
   },
   market: {
     name: "Market",
-    controls: (s) => [c.colours(s), c.islands(s), side(c.number(s, "markets", "How many", "1"), c.toggle(s, "leaves", "They leave"))],
+    controls: (s) => [
+      c.colours(s),
+      c.islands(s),
+      side(c.number(s, "markets", "How many", "1"), c.toggle(s, "leaves", "They leave")),
+    ],
   },
   adjust: {
     name: "Adjust",
-    controls: (s) => [c.hint("Not for kula points that were not pegged: the log has counted those."), c.otherAmounts(s)],
+    controls: (s) => [
+      c.hint("Not for kula points that were not pegged: the log has counted those."),
+      c.otherAmounts(s),
+    ],
   },
   pass: { name: "Pass", does: "passes", controls: () => [] },
   line: {
     name: "Type a line",
-    controls: (s) => [c.text(s, "A line of the log", { placeholder: "Ana has route Fiji > Tonga" }), bent(s)],
+    controls: (s) => [
+      c.text(s, "A line of the log", { placeholder: "Ana has route Fiji > Tonga" }),
+      bent(s),
+    ],
   },
   end: { name: "End game", controls: (s) => c.text(s, "Why the game ends (optional)") },
-  rename: { name: "Correct a name", does: "has another name", controls: (s) => c.text(s, "The right name") },
+  rename: {
+    name: "Correct a name",
+    does: "has another name",
+    controls: (s) => c.text(s, "The right name"),
+  },
   rules: { name: "Correct the rules", controls: (s) => settings(s, s.game.rules) },
   begin: { name: "A new game", controls: newGame },
 };
@@ -109,8 +144,12 @@ export const FORMS = {
 export function openForm(session, kind, fields = {}) {
   const { player, islands, places, edit, parked } = session.draft ?? {};
   if (session.draft?.kind === kind) return session.set({});
-  const draft = blank(kind, { player: player ?? (kind === "explore" ? session.game.opener : null), ...fields });
-  if (islands && mostIslands(draft)) Object.assign(draft, { islands: islands.slice(-mostIslands(draft)), places });
+  const draft = blank(kind, {
+    player: player ?? (kind === "explore" ? session.opener : null),
+    ...fields,
+  });
+  if (islands && mostIslands(draft))
+    Object.assign(draft, { islands: islands.slice(-mostIslands(draft)), places });
   if (edit && edit.mode !== "remove") Object.assign(draft, { edit, parked });
   session.replaceDraft(draft);
 }
@@ -127,12 +166,18 @@ export function form(session) {
   const { name, does, controls } = FORMS[kind];
   const heading = does ? [h("bdi", {}, player ?? "Who"), ` ${does}${player ? "" : "?"}`] : name;
   const body = [h("h2", {}, heading), controls(session)];
-  return h("div", { class: "form", key: kind }, edit && editing(session, edit), edit?.mode !== "remove" && body);
+  return h(
+    "div",
+    { class: "form", key: kind },
+    edit && editing(session, edit),
+    edit?.mode !== "remove" && body,
+  );
 }
 
 function editing(session, { row, mode }) {
   const modes = { change: "Change", remove: "Remove", insert: "Put one before" };
-  const one = ([value, label]) => c.button(label, () => openRow(session, row, value), { "aria-pressed": value === mode });
+  const one = ([value, label]) =>
+    c.button(label, () => openRow(session, row, value), { "aria-pressed": value === mode });
   return h(
     "div",
     { class: "editing" },

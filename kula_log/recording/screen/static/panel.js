@@ -4,7 +4,19 @@ import { h } from "./dom.js";
 import { blank, toDraft } from "./drafts.js";
 import { form, FORMS, openForm } from "./forms.js";
 
-const MORE = ["gap", "has", "check", "note", "discard", "market", "adjust", "pass", "line", "rename", "end"];
+const MORE = [
+  "gap",
+  "has",
+  "check",
+  "note",
+  "discard",
+  "market",
+  "adjust",
+  "pass",
+  "line",
+  "rename",
+  "end",
+];
 
 /** Name what the panel shows: a sheet, "result", "offers" or "form". */
 export function showing(session) {
@@ -18,7 +30,8 @@ export function panel(session) {
   const name = showing(session);
   const content = { more, rules, result, offers, form }[name](session);
   // A new key makes a new element, which is scrolled to its top.
-  const key = name === "form" ? session.form.kind : name + (name === "offers" ? session.view.base : "");
+  const key =
+    name === "form" ? session.form.kind : name + (name === "offers" ? session.view.base : "");
   return h("section", { class: "panel", key }, content);
 }
 
@@ -30,7 +43,15 @@ function offers(session) {
   const disabled = session.justTapped || session.unsent > 0;
   const offer = ({ item, token, pays, events }) =>
     button(
-      [h("span", { html: token }), h("span", {}, h("b", {}, item), pays.map((line) => h("small", {}, line)))],
+      [
+        h("span", { html: token }),
+        h(
+          "span",
+          {},
+          h("b", {}, item),
+          pays.map((line) => h("small", {}, line)),
+        ),
+      ],
       () => session.tap({ do: "add", events }, toDraft(events)),
       { class: "offer", disabled },
     );
@@ -39,7 +60,12 @@ function offers(session) {
     const heading = doubtful ? `${title}, if the gap explains it` : title;
     return h(
       "div",
-      { class: `offers${doubtful ? " doubtful" : ""}`, role: "group", "aria-label": heading, style: `--seat: ${colour}` },
+      {
+        class: `offers${doubtful ? " doubtful" : ""}`,
+        role: "group",
+        "aria-label": heading,
+        style: `--seat: ${colour}`,
+      },
       h("h2", {}, heading),
       moves.map(offer),
     );
@@ -70,13 +96,15 @@ function more(session) {
 
 function rules(session) {
   const { lines, settings } = session.game.rules;
-  const one = ({ about, value }) => h("p", { class: "setting" }, h("span", {}, about), h("b", {}, value));
+  const one = ({ about, value }) =>
+    h("p", { class: "setting" }, h("span", {}, about), h("b", {}, value));
   return h(
     "div",
     { class: "form" },
     h("h2", {}, "The rules in force"),
     lines.map((line) => h("code", {}, line)),
-    !session.view.watching && button(FORMS.rules.name, () => openForm(session, "rules"), { class: "quiet" }),
+    !session.view.watching &&
+      button(FORMS.rules.name, () => openForm(session, "rules"), { class: "quiet" }),
     h("div", {}, settings.map(one)),
   );
 }
@@ -84,7 +112,14 @@ function rules(session) {
 function result(session) {
   const { verdict, players } = session.game;
   const href = `${session.base}postmortem?${new URLSearchParams({ log: session.log })}`;
-  const again = { game: { players: players.map(({ name }) => JSON.stringify(name)).join(", ").replace(/"(\p{L}+)"/gu, "$1") } };
+  const again = {
+    game: {
+      players: players
+        .map(({ name }) => JSON.stringify(name))
+        .join(", ")
+        .replace(/"(\p{L}+)"/gu, "$1"),
+    },
+  };
   return h(
     "div",
     { class: "form" },
@@ -95,7 +130,9 @@ function result(session) {
       h(
         "div",
         { class: "side" },
-        button("Reopen the game", () => session.tap({ do: "reopen" }), { disabled: session.justTapped }),
+        button("Reopen the game", () => session.tap({ do: "reopen" }), {
+          disabled: session.justTapped,
+        }),
         button("Next game", () => session.replaceDraft(blank("begin", again))),
       ),
   );

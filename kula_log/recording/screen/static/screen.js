@@ -8,16 +8,25 @@ import { panel, showing } from "./panel.js";
 import { Session } from "./session.js";
 import { chooser } from "./setup.js";
 
-/** Show the screen in `parent`, served from the address `base`. Returns a function that ends it. */
-export function start(parent, base) {
+/**
+ * Show the screen in `parent`, served from the address `base`, and return a function that ends it.
+ * `onKeyChanged` is called when the server has been restarted with another key.
+ */
+export function start(parent, base, onKeyChanged = () => {}) {
   const root = Object.assign(document.createElement("div"), { className: "screen", hidden: true });
-  const styles = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${base}screen.css` });
+  const styles = Object.assign(document.createElement("link"), {
+    rel: "stylesheet",
+    href: `${base}screen.css`,
+  });
   styles.onload = () => (root.hidden = false);
   root.onkeydown = (event) => event.stopPropagation(); // the dashboard has keys of its own
   parent.append(styles, root);
 
   let session;
-  const draw = () => render(root, [layout(session, open)]);
+  function draw() {
+    render(root, [layout(session, open)]);
+    if (session.failure?.status === 403) onKeyChanged();
+  }
   function open(log) {
     const address = new URL(location);
     if (log) address.searchParams.set("log", log);
@@ -42,19 +51,28 @@ function layout(session, open) {
   const leave = session.log ? () => open("") : null;
   if (!view) {
     const back = leave && h("button", { onclick: leave }, "Another game");
-    return alone(failure && h("div", { class: "form" }, h("p", { class: "error" }, explain(failure)), back));
+    return alone(
+      failure && h("div", { class: "form" }, h("p", { class: "error" }, explain(failure)), back),
+    );
   }
   if (view.logs) return alone(chooser(view, open));
   const top = topBar(session, leave);
   if (view.watching) {
     if (!game) return alone(hint("The game has not begun."));
-    const aside = ["rules", "result"].includes(showing(session)) ? panel(session) : history(session);
+    const aside = ["rules", "result"].includes(showing(session))
+      ? panel(session)
+      : history(session);
     return page("watching", top, pegs(session), sea(session), aside);
   }
-  if (!game || session.form.kind === "begin") return page("plain", top, panel(session), saveBar(session));
+  if (!game || session.form.kind === "begin")
+    return page("plain", top, panel(session), saveBar(session));
   const entry = h("div", { class: "entry" }, panel(session), saveBar(session), kindBar(session));
   const parts = [pegs(session), sea(session), entry, history(session)];
   // On a phone, a long list takes the map's room.
   const isList = session.sheet === "rules" || (!session.sheet && session.form.kind === "rules");
-  return page(`recording${session.sheet === "log" ? " with-log" : ""}${isList ? " with-list" : ""}`, top, parts);
+  return page(
+    `recording${session.sheet === "log" ? " with-log" : ""}${isList ? " with-list" : ""}`,
+    top,
+    parts,
+  );
 }

@@ -42,7 +42,12 @@ export class Session {
   get form() {
     if (!this.game && this.draft?.kind !== "begin") return blank("begin");
     if (this.draft) return this.draft;
-    return this.game.opener ? blank("explore", { player: this.game.opener }) : blank("deliver");
+    return this.game.opener ? blank("explore", { player: this.opener }) : blank("deliver");
+  }
+
+  /** Who explores next in the opening. That is not known while an entry is on its way. */
+  get opener() {
+    return this.unsent ? null : this.game.opener;
   }
 
   /** What the draft still lacks, or "". */
@@ -107,8 +112,8 @@ export class Session {
     const { base, seen } = this.view;
     const begun = draft?.begun ?? seen;
     this.outbox.add({ id: newId(), device: this.#device, change, base, begun, seen }, draft);
+    this.flush(); // first, so that the server works while the screen is drawn
     this.show({ notice: "", sheet: null });
-    this.flush();
   }
 
   async flush() {

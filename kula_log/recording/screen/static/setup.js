@@ -7,12 +7,15 @@ export function chooser({ folder, freeName, logs }, open) {
     event.preventDefault();
     open(event.target.elements.file.value.trim() || freeName);
   };
-  const one = ({ name, about }) => button([h("b", {}, name), h("small", {}, about)], () => open(name), { class: "log" });
+  const one = ({ name, about }) =>
+    button([h("b", {}, name), h("small", {}, about)], () => open(name), { class: "log" });
   return h(
     "div",
     { class: "form" },
     h("h2", {}, "Record a game"),
-    hint(`Logs are saved in ${folder}. To record from a phone or a tablet, run: kula table LOG --lan`),
+    hint(
+      `Logs are saved in ${folder}. To record from a phone or a tablet, run: kula table LOG --lan`,
+    ),
     h(
       "form",
       { class: "side", onsubmit: begin },
@@ -27,10 +30,14 @@ export function chooser({ folder, freeName, logs }, open) {
 export function newGame(session) {
   const game = session.form.game ?? {};
   const set = (fields) => session.set({ game: { ...session.form.game, ...fields } });
-  const typed = (name, label, props) => field(label, input(label, game[name], (value) => set({ [name]: value }), props));
+  const typed = (name, label, props) =>
+    field(
+      label,
+      input(label, game[name], (value) => set({ [name]: value }), props),
+    );
   const uploaded = game.upload === undefined ? [] : [["", `${game.rules} (from this device)`]];
   const ruleSets = [...session.view.ruleSets.map((name) => [name, name]), ...uploaded];
-  const chosen = uploaded.length ? "" : (game.rules ?? "advanced");
+  const chosen = uploaded.length ? "" : (game.rules ?? session.view.ruleSets[0]);
   const upload = ({ target }) => {
     const [file] = target.files;
     const reader = new FileReader();
@@ -45,10 +52,23 @@ export function newGame(session) {
     h(
       "div",
       { class: "side" },
-      field("Rules", select("Rules", chosen, ruleSets, (rules) => rules && set({ rules, upload: undefined }))),
-      h("label", { class: "file" }, "Use a rule file…", h("input", { type: "file", onchange: upload })),
+      field(
+        "Rules",
+        select("Rules", chosen, ruleSets, (rules) => rules && set({ rules, upload: undefined })),
+      ),
+      h(
+        "label",
+        { class: "file" },
+        "Use a rule file…",
+        h("input", { type: "file", onchange: upload }),
+      ),
     ),
-    h("details", {}, h("summary", {}, "Change settings"), session.ruleForm && settings(session, session.ruleForm)),
+    h(
+      "details",
+      {},
+      h("summary", {}, "Change settings"),
+      session.ruleForm && settings(session, session.ruleForm),
+    ),
     button("Keep the map of this group's last game", () => set({ keep_map: !keepsMap }), {
       class: "toggle",
       "aria-pressed": keepsMap,
@@ -68,7 +88,10 @@ export function settings(session, rules) {
       const { [name]: _, ...others } = session.form.settings;
       session.set({ settings: typed.trim() ? { ...others, [name]: typed } : others });
     };
-    const box = input(name, session.form.settings[name], change, { placeholder: value, autocapitalize: "off" });
+    const box = input(name, session.form.settings[name], change, {
+      placeholder: value,
+      autocapitalize: "off",
+    });
     return h("label", { class: "setting" }, h("span", {}, about, h("small", {}, name)), box);
   };
   return h("div", {}, rules.settings.map(one));

@@ -9,7 +9,9 @@ export class Storage {
   /** Return every value whose name begins so. */
   read(start) {
     try {
-      const names = Object.keys(localStorage).filter((name) => name.startsWith(this.prefix + start));
+      const names = Object.keys(localStorage).filter((name) =>
+        name.startsWith(this.prefix + start),
+      );
       return names.map((name) => JSON.parse(localStorage.getItem(name)));
     } catch {
       return [];
