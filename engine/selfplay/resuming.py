@@ -9,11 +9,13 @@ from engine.moves import legal_gifts, legal_returns, recipients
 from engine.problems import KulaError
 from engine.referee import apply, apply_all
 from engine.replay import Replay
+from engine.selfplay.endings import ending, keeps_game_going
+from engine.selfplay.layout import Layout
 from engine.selfplay.model import Model
 from engine.selfplay.unknown_map import MapOfLog
 from engine.selfplay.unknown_markets import MarketsOfLog
 from engine.selfplay.whose_move import agenda_after
-from engine.selfplay.world import Layout, World, ending, keeps_game_going
+from engine.selfplay.world import World
 from engine.settings import SettingError, settings_of, with_settings
 from engine.state import State
 from engine.words import join

@@ -6,7 +6,7 @@ Every choice becomes events that the referee applies, so the world never scores 
 from copy import copy
 from math import ceil
 from random import Random
-from typing import Final, NamedTuple
+from typing import Final
 
 from engine.events import (
     Adjust,
@@ -14,7 +14,6 @@ from engine.events import (
     Change,
     Deliver,
     Discard,
-    End,
     Event,
     Explore,
     Gift,
@@ -23,7 +22,7 @@ from engine.events import (
     Rot,
     Route,
 )
-from engine.header import COLOURS, Header
+from engine.header import Header
 from engine.limits import MAX_NUMBER
 from engine.moves import (
     Move,
@@ -34,7 +33,6 @@ from engine.moves import (
 )
 from engine.referee import apply_all, preview
 from engine.selfplay import pieces
-from engine.selfplay.agenda import Agenda
 from engine.selfplay.choices import (
     CashIn,
     Choice,
@@ -45,48 +43,15 @@ from engine.selfplay.choices import (
     Stage,
     is_own_move,
 )
-from engine.selfplay.maps import Map
-from engine.selfplay.markets import Stacks, colour_count, deal
+from engine.selfplay.endings import ending, keeps_game_going
+from engine.selfplay.layout import Layout, new_layout
 from engine.selfplay.model import Model
-from engine.selfplay.polynesia import POLYNESIA
 from engine.selfplay.sea import Sea, whole
-from engine.start import begin
-from engine.state import Player, State
+from engine.state import Player
 from engine.turns import next_to_open
 
-COLOUR_RAN_OUT: Final = "colour ran out"
-NO_DELIVERIES: Final = "no deliveries"
 # Free pieces or endless deliveries could keep one turn going for ever.
 EVENT_CAP: Final = 20_000
-
-
-class Layout(NamedTuple):
-    """All that a world starts from. `due` are the events that must come before any decision."""
-
-    state: State
-    map: Map
-    stacks: Stacks
-    agenda: Agenda
-    due: list[Event]
-
-
-def new_layout(header: Header, model: Model, random: Random, chart: Map = POLYNESIA) -> Layout:
-    stacks = deal(model, chart, COLOURS[: colour_count(model, len(header.players))], random)
-    out = (stacks.bring_out(island, model.start_markets) for island in chart.neighbours)
-    due: list[Event] = [market for markets in out for market in markets]
-    return Layout(begin(header), chart, stacks, Agenda(header.players), due)
-
-
-def keeps_game_going(model: Model, state: State, island: str, colour: str | None) -> bool:
-    """Whether a delivery counts. One that ends short only because none could match does not."""
-    return not model.match_first or not colour or state.waiting(island, colour) > 0
-
-
-def ending(model: Model, stacks: Stacks, idle: bool) -> End | None:
-    """Return the end, if the game ends by itself after this turn."""
-    if stacks.colour_ran_out(model):
-        return End(COLOUR_RAN_OUT)
-    return End(NO_DELIVERIES) if idle else None
 
 
 class World:

@@ -33,7 +33,7 @@ class Answer(Struct, frozen=True):
     census: Census
     sections: list[Section]
     sql: str
-    sentences: dict[Group, str]  # each group's answer in words, with how far to trust it
+    sentences: dict[Group, str] = {}  # each group's answer in words, and how far to trust it
     comparisons: list[Comparison] = []  # of each group with the next, if `by` was given
 
     @property

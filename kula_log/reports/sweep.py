@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from engine.selfplay.world import COLOUR_RAN_OUT, NO_DELIVERIES
+from engine.selfplay.endings import COLOUR_RAN_OUT, NO_DELIVERIES
 from engine.settings import show_value
 from engine.words import count, join
 from kula_log.analysis.stats import ENOUGH_GAMES, RISK, Estimate, rounded_ends

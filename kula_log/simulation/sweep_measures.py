@@ -6,7 +6,7 @@ from typing import Final
 
 from engine.game import Game
 from engine.replay import replay
-from engine.selfplay.world import COLOUR_RAN_OUT, NO_DELIVERIES
+from engine.selfplay.endings import COLOUR_RAN_OUT, NO_DELIVERIES
 from kula_log.analysis.measures import pace, race
 from kula_log.analysis.stats import FRACTION, NOT_NEGATIVE, Estimate, mean, share
 

@@ -56,6 +56,15 @@ def test_text_without_a_name_shows_its_own_format(name):
         ("Zoë reciprocates an stale fish big", "Zoë returns stale large fish"),
         ("Zoë upgraded a shell kula", "Zoë enhances shell"),
         ("Ana built a Proa: –5 shell  # dear", "Ana builds proa: -5 shells"),
+        ("Ana delivers to Fiji (2 VP)", "Ana delivers to Fiji: +2 vp"),
+        ("Ana delivers to Fiji, 2vp", "Ana delivers to Fiji: +2 vp"),
+        ("Ana gives Zoë a small fish (bought)", "Ana gives Zoë bought small fish"),
+        ("Ana gives Zoë large shell, stale, stood", "Ana gives Zoë stale large shell, stood"),
+        ("Ana gives her stale small fish to Zoë", "Ana gives Zoë stale small fish"),
+        ("Zoë reciprocates with a small fish", "Zoë returns small fish"),
+        ("Zoë gives back a small fish", "Zoë returns small fish"),
+        ("Game over - out of time", "end out of time"),
+        ("Setup\nAna passes", "Ana passes"),
         ("market red at Bora Bora 2", "market red at Bora Bora +2"),
         ("Market Red at fiji −5", "market red at Fiji -5"),
     ],
@@ -65,7 +74,7 @@ def test_however_it_was_typed(loose, clean):
 
 
 def test_a_header_may_have_colons_and_no_commas():
-    loose = "PLAYERS: Ana Jean-Luc Cy\nRules: Beginner, Prestige_End 39\nDate: 13 March 2026"
+    loose = "**PLAYERS:** Ana Jean-Luc Cy\nRules: Beginner, Prestige_End 39\nDate: 13 March 2026"
     clean = "date 2026-03-13\nplayers Ana, Jean-Luc, Cy\nrules beginner, prestige_end 39"
     assert read(loose, "a.kula") == read(clean, "a.kula")
 
@@ -79,6 +88,9 @@ def test_a_header_may_have_colons_and_no_commas():
         ("Ana gives Zoë small fish: +2 vp", "never written"),
         ("Ana explores Fiji > Tonga Zoë explores Fiji > Niue", "a line of its own"),
         ("adjust Ana 2 vp", "a gain or a loss"),
+        ("Ana delivers to Tonga: 2 fish", "a gain or a loss"),
+        ("Zoë doesn’t return", "needs no line"),
+        ("Ana cashes 2 vp for 2 fish", "adjust Ana -2 vp"),
         ("market red at Tonga 5", "part of the island's name"),
         ("end of turn", '"rot"'),
         ("turn 3", "A rot is probably missing"),

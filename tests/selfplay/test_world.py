@@ -172,16 +172,8 @@ def test_a_stack_is_discarded_when_its_island_has_no_free_route():
     ("changes", "cause"),
     [
         ({"prestige_end": 5}, "prestige"),
-        (
-            {
-                "markets": 48,
-                "stack_size": 2,
-                "prestige_end": 999,
-                "spent_colours": 1,
-                "start_markets": 2,
-            },
-            "colour ran out",
-        ),
+        # Four markets of each colour cannot make a stack of five.
+        ({"markets": 24, "prestige_end": 999}, "colour ran out"),
         ({"start_proas": 0, "proa_price": 999}, "no deliveries"),
         ({"turn_cap": 2}, None),
         ({"deliveries_per_turn": 10**6, "stack_size": 999, "match_first": False}, None),

@@ -18,7 +18,8 @@ Role = Literal["recipient", "explore", "deliver", "gift", "reciprocate", "enhanc
 
 ARTICLES: Final = ("a", "an", "the")
 ITEM_PARTS: Final = {"source": SOURCES, "size": SIZES, "kind": KINDS}
-ITEM_WORDS: Final = frozenset({*KINDS, *SIZES, *SOURCES, *ARTICLES, "kula"})
+ITEM_FILLERS: Final = (*ARTICLES, "kula", "with", "his", "her", "their", "my")
+ITEM_WORDS: Final = frozenset({*KINDS, *SIZES, *SOURCES, *ITEM_FILLERS})
 COMMA: Final = frozenset({","})
 AFTER_ISLAND: Final = ARROWS | {",", ":", END}
 # No island has these in its name, so they show two events on one line, or a stray remark.

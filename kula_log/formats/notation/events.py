@@ -7,12 +7,12 @@ from typing import Any, Final
 from msgspec import structs
 
 from engine import events as e
-from engine.events import Event, Resources
+from engine.events import Event
 from engine.words import nearest, quote
 from kula_log.formats.errors import UnreadableError
-from kula_log.formats.notation import phrases
-from kula_log.formats.notation.cast import ARTICLES, COMMA, ITEM_WORDS, Cast
-from kula_log.formats.notation.phrases import RESOURCES as RESOURCES
+from kula_log.formats.notation import exchange, phrases
+from kula_log.formats.notation.cast import ARTICLES, Cast
+from kula_log.formats.notation.exchange import Events as Events
 from kula_log.formats.notation.punctuation import (
     plain_marks,
     read_time,
@@ -25,16 +25,17 @@ from kula_log.formats.vocabulary import (
     HEADER_WORDS,
     KEYWORDS,
     LOSSES,
+    MINUS_SIGNS,
     PIECES,
     TRACKS,
     VERBS,
 )
 
-Events = tuple[Event, ...]
-
 VERB_WORDS: Final = frozenset(VERBS)
 _USUAL_VERBS: Final = ("explores", "delivers", "gives", "returns", "enhances", "builds", "moves")
 _BUYS: Final = frozenset({"buys", "buy", "bought", "purchases", "purchased"})
+_CASHES: Final = frozenset({"cashes", "cashed", "sells", "sold", "converts", "trades", "traded"})
+_DOES_NOT: Final = frozenset({"doesn't", "didn't", "can't", "cannot", "declines", "refuses"})
 _FREE_TEXT: Final = ("note", "end")
 _NUMBERS = r"\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _WHOSE = r"the|my|his|her|their|this|.+['’]s"
@@ -85,7 +86,11 @@ def timed(events: Events, typed: str | None, cast: Cast) -> Events:
 def _opening(words: Words, cast: Cast) -> tuple[str, str | None]:
     """Take a line's first words, and return its action and its player."""
     if player := cast.players.take(words, VERB_WORDS):
-        return VERBS[words.take()], player
+        action = VERBS[words.take()]
+        return "reciprocate" if action == "gift" and _skip_back(words, cast) else action, player
+    if words.skip_phrase("game over"):
+        words.skip(*MINUS_SIGNS, ",")
+        return "end", None
     if words.peek() in KEYWORDS or words.peek() == "resume":
         return KEYWORDS.get(words.take(), "resume"), None
     if player := cast.players.take(words):
@@ -109,12 +114,27 @@ def _opening(words: Words, cast: Cast) -> tuple[str, str | None]:
     return VERBS[words.take()], stranger
 
 
+def _skip_back(words: Words, cast: Cast) -> bool:
+    """Step over the "back" of "gives back", unless it begins a player's name."""
+    start = words.index
+    is_name = cast.players.take(words)
+    words.index = start
+    return not is_name and bool(words.skip("back"))
+
+
 def _refuse_other_verb(words: Words, player: str) -> None:
     verb = words.peek()
     if verb in _BUYS:
         raise UnreadableError(
             "Kula is bought only to be handed over at once, so it takes one line. Write as in"
             f' "{player} gives NAME bought small fish", or "{player} returns bought small fish".'
+        )
+    if verb in _DOES_NOT:
+        raise UnreadableError('What did not happen needs no line. Delete it, or begin it with "#".')
+    if verb in _CASHES:
+        raise UnreadableError(
+            f'For VP that are cashed in, write as in "adjust {player} -2 vp +2 fish". For an item,'
+            f' write as in "{player} discards small fish".'
         )
     if verb in GAINS | LOSSES or words.at_number():
         raise UnreadableError(
@@ -144,73 +164,6 @@ def _deliver(words: Words, cast: Cast, player: str | None) -> Event:
     cast.mover = player
     path = cast.voyage(words)
     return e.Deliver(player, path, colour, phrases.changes(words, cast, player, usual=1))
-
-
-def _gift(words: Words, cast: Cast, player: str | None) -> Events:
-    player = player or cast.obvious("gift")
-    to = cast.recipient(words)
-    item = phrases.item_parts(words, cast)
-    if to is None and words.skip("to"):
-        to = cast.player(words) or cast.name(words, words.find(COMMA), "a name")
-    return _hand_over(words, item, player, to or cast.obvious("recipient"))
-
-
-def _reciprocate(words: Words, cast: Cast, player: str | None) -> Events:
-    player = player or cast.obvious("reciprocate")
-    to = None if words.peek() in ITEM_WORDS else cast.players.take(words, ITEM_WORDS)
-    item = phrases.item_parts(words, cast)
-    if words.skip("to"):
-        to = cast.anyone(words)
-    if to and cast.mover and to != cast.mover:
-        raise UnreadableError(
-            f"A return goes to whoever made the last delivery, and that is {cast.mover}, not {to}."
-            f' Add the missing "{to} delivers" line, or correct the name.'
-        )
-    return _hand_over(words, item, player, None)
-
-
-def _hand_over(words: Words, item: dict[str, Any], player: str, to: str | None) -> Events:
-    phrases.require_size(item)
-    terms, before = _terms(words), list[Event]()
-    if item["size"] == "enhanced":  # shorthand's one word for two events
-        before.append(_enhancement(player, item, terms))
-        item, terms = {"kind": item["kind"], "size": "large"}, {"stood": "stood" in terms}
-    fields = {"player": player, **item, **terms}
-    return (*before, e.Gift(to=to, **fields) if to else e.Reciprocate(**fields))
-
-
-def _enhance(words: Words, cast: Cast, player: str | None) -> Event:
-    item = phrases.item_parts(words, cast)
-    if item.get("size") == "large":
-        raise UnreadableError(f'Only a small item is enhanced. Write "enhances {item["kind"]}".')
-    return _enhancement(player or cast.obvious("enhance", item["kind"]), item, _terms(words))
-
-
-def _enhancement(player: str, item: dict[str, Any], terms: dict[str, Any]) -> Event:
-    kind, source = item["kind"], item.get("source", "held")
-    if source == "bought":
-        raise UnreadableError(f'Only a held item is enhanced. Give a "bought large {kind}".')
-    return e.Enhance(player, kind, source, **terms)
-
-
-def _terms(words: Words) -> dict[str, Any]:
-    """Take what may follow an item: how it was paid for, and `stood`."""
-    terms: dict[str, Any] = {}
-    while words.peek() != END:
-        words.skip(",", "and")
-        ahead = words.keys[words.index : words.stop]
-        if words.skip("stood"):
-            terms["stood"] = True
-        elif ":" in ahead or any(TRACKS.get(key) in ("vp", "prestige") for key in ahead):
-            raise UnreadableError(
-                "Kula points are computed, never written. Remove what follows the item; use"
-                ' ", paying 4 fish 3 shells" for the price, and "adjust" for anything else.'
-            )
-        elif "paid" not in terms and (words.skip("for", *LOSSES) or words.at_number()):
-            terms["paid"] = Resources(**phrases.amounts(words, RESOURCES, least=0))
-        else:
-            raise words.unexpected("something that follows an item", ("paying", "stood"))
-    return terms
 
 
 def _discard(words: Words, cast: Cast, player: str | None) -> Event:
@@ -361,9 +314,9 @@ def _end(words: Words, cast: Cast, _: str | None) -> Event:
 _GRAMMAR: Final[dict[str, tuple[Callable[[Words, Cast, str | None], Event | Events], str]]] = {
     "explore": (_explore, "Ana explores Fiji > Tonga"),
     "deliver": (_deliver, "Ana delivers red to Tonga: +2 vp"),
-    "gift": (_gift, "Ana gives Ben bought small fish"),
-    "reciprocate": (_reciprocate, "Ben returns small shell"),
-    "enhance": (_enhance, "Ana enhances fish"),
+    "gift": (exchange.gift, "Ana gives Ben bought small fish"),
+    "reciprocate": (exchange.reciprocate, "Ben returns small shell"),
+    "enhance": (exchange.enhance, "Ana enhances fish"),
     "discard": (_discard, "Ana discards stale small fish: +2 vp"),
     "build": (_build, "Ana builds proa: -5 fish"),
     "move": (_move, "Ana moves kahuna Fiji > Tonga"),

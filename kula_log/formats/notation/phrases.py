@@ -8,9 +8,15 @@ from engine.events import Change, Kind, Kula, Route, Size, Source
 from engine.limits import MAX_NUMBER, MAX_TEXT
 from engine.words import quote
 from kula_log.formats.errors import UnreadableError
-from kula_log.formats.notation.cast import ARTICLES, COMMA, Cast as Cast, require_short
+from kula_log.formats.notation.cast import (
+    ARTICLES,
+    COMMA,
+    ITEM_FILLERS,
+    Cast as Cast,
+    require_short,
+)
 from kula_log.formats.notation.tokens import END, Words
-from kula_log.formats.vocabulary import GAINS, LOSSES, MINUS_SIGNS, TRACKS
+from kula_log.formats.vocabulary import GAINS, LOSSES, MINUS_SIGNS, SOURCES, TRACKS
 
 RESOURCES: Final = {word: track for word, track in TRACKS.items() if track in ("fish", "shells")}
 # In a label, this shows a forgotten comma, and the points would be lost.
@@ -47,8 +53,8 @@ def route(
 def item_parts(words: Words, cast: Cast) -> dict[str, Any]:
     """Take an item's words, in any order. Return its `kind`, and any `size` and `source`."""
     found: dict[str, Any] = {}
-    while words.peek() not in _AFTER_ITEM and not words.at_number():
-        if words.skip(*ARTICLES, "kula"):
+    while (words.peek() not in _AFTER_ITEM or _skip_comma_in_item(words)) and not words.at_number():
+        if words.skip(*ITEM_FILLERS):
             continue
         for part, term in cast.item_word(words):
             if {found.get(part), term} == {"bought", "fresh"}:
@@ -58,6 +64,11 @@ def item_parts(words: Words, cast: Cast) -> dict[str, Any]:
     if "kind" not in found:
         raise UnreadableError('The item has no kind. Add "fish" or "shell".')
     return found
+
+
+def _skip_comma_in_item(words: Words) -> bool:
+    """Step over the comma of "large shell, bought". Before more words, it begins another item."""
+    return words.peek(1) in SOURCES and words.peek(2) in _AFTER_ITEM and bool(words.skip(","))
 
 
 def item(words: Words, cast: Cast = _IN_FULL, *, sized: bool = True) -> tuple[Kind, Size, Source]:
@@ -155,7 +166,7 @@ def _change(words: Words, cast: Cast, actor: str | None, usual: int) -> Change:
     sign = _sign(words, usual)
     if sign:
         words.index += 1
-    elif cast.terse and usual > 0:
+    elif usual > 0 and (cast.terse or _counts_points(words)):
         sign = 1
     moved = _each_unit(words, TRACKS, lambda: words.change(sign), ("and",))
     known = {track: amount for track, amount in moved.items() if amount is not None}
@@ -167,6 +178,13 @@ def _change(words: Words, cast: Cast, actor: str | None, usual: int) -> Change:
     why = _label(words, cast, name) if words.skip("for") else ""
     unknown: Any = tuple(track for track in moved if track not in known)
     return Change(name, why=why, unknown=unknown, **known)
+
+
+def _counts_points(words: Words) -> bool:
+    """Whether the rest of this change is one amount of points. Fish and shells go either way."""
+    unit = words.unit_of(0)
+    is_alone = not words.at_number(1 if unit else 2)
+    return is_alone and TRACKS.get(unit or words.peek(1)) in ("vp", "prestige")
 
 
 def _sign(words: Words, usual: int) -> int:

@@ -4,12 +4,13 @@ import re
 from typing import Final
 
 from engine.events import TIME_PATTERN
-from kula_log.formats.vocabulary import MINUS_SIGNS, TRACKS
+from kula_log.formats.vocabulary import HEADER_WORDS, MINUS_SIGNS, SOURCES, TRACKS
 
 SEPARATOR: Final = "---"  # keeps "has" and "resume" events apart from a header
 
 _LIST_MARK = re.compile(rf"(?:[•◦▪‣·●] ?|(?:[{MINUS_SIGNS}*+]|[0-9]{{1,4}}[.)]) (?=\S))")
 _EMPHASIS = re.compile(r"(\*\*|__)(.+)\1")
+_BOLD_HEADER_WORD = re.compile(rf"(\*\*|__)((?:{'|'.join(HEADER_WORDS)}):?)\1", re.IGNORECASE)
 _RULE = re.compile(rf"[{MINUS_SIGNS}_=*]{{3,}}|—+")
 _TIME = re.compile(TIME_PATTERN)
 _STAMP = re.compile(r"\[ ?([0-9][^\]]*?) ?\] ?")
@@ -17,11 +18,12 @@ _CLOCK = r"([0-9]{1,2})[:.]([0-5][0-9](?::[0-5][0-9])?)(?: ?([ap])\.?m\b\.?)?"
 _BARE_TIME = re.compile(rf"\(?({_CLOCK})\)?(?: ?[{MINUS_SIGNS}:,])?(?: |$)", re.IGNORECASE)
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _AMOUNT = rf"[0-9?]{{1,20}}[ ]?(?:{'|'.join(TRACKS)})\b"
+_ITEM_ASIDE = "|".join(["stood", *SOURCES])
 _MARKS = re.compile(
     rf"""(?P<kept>{_QUOTED}|\#.*)
     | [“„«](?P<name>[^“”«»"\\]{{1,200}})[”“»]
     | (?P<arrow>\ ?(?:<?[{MINUS_SIGNS}=]{{1,3}}>|[↔⟷⇄⟶➔➜➝➞➡⇒⇨]\ufe0f?)\ ?)
-    | \ ?[(\[](?P<aside>(?:[^()\[\]]{{0,200}}?{_AMOUNT}[^()\[\]]{{0,200}}|stood))[)\]]
+    | \ ?[(\[](?P<aside>(?:[^()\[\]]{{0,200}}?{_AMOUNT}[^()\[\]]{{0,200}}|{_ITEM_ASIDE}))[)\]]
     | (?P<wide>[：，;])""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -31,12 +33,13 @@ _MAY_HAVE_MARKS = re.compile(r"[^\w >:,+'.]")
 
 
 def without_list_mark(line: str) -> str:
-    """Drop a bullet, a number in a list, or the stars around a line in bold."""
+    """Drop a bullet, a number in a list, or the stars around a line or a header word."""
     if line[:1].isalpha():
         return line
     if mark := _LIST_MARK.match(line):
         line = line[mark.end() :]
-    return bold[2] if (bold := _EMPHASIS.fullmatch(line)) else line
+    bold = _BOLD_HEADER_WORD.match(line) or _EMPHASIS.fullmatch(line)
+    return bold[2] + line[bold.end() :] if bold else line
 
 
 def is_separator(line: str) -> bool:

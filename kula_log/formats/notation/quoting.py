@@ -16,6 +16,7 @@ _RESERVED = {
     *(*ARROWS, *COLOURS, "a", "an", "and", "at", "on", "from", "for", "kula", "turn", "yields"),
     *(words.GAINS | words.LOSSES),
     *("stood", "colour", "color", "the", "route", "again", "via"),
+    *("with", "his", "her", "their", "my"),
 }
 
 

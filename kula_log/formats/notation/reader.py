@@ -1,5 +1,6 @@
 """A `.kula` file to games."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 
@@ -25,6 +26,7 @@ MAX_HEADER_WORDS = 500_000
 LONG_HEADER = (
     f"The header is past the limit of {MAX_HEADER_LINES:,} lines or {MAX_HEADER_WORDS:,} words."
 )
+_OPENING = re.compile(r"(set-? ?up|opening):?", re.IGNORECASE)  # a heading with nothing to check
 _BODY = ("event", "turn")
 _EITHER = ("has", "resume")  # header lines before the first event, and events after it
 
@@ -146,7 +148,7 @@ def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
 def _lines(text: list[bytes], first: int, builder: GameBuilder) -> Iterator[Line]:
     for number, raw in enumerate(text, first):
         time, line = split_time(without_list_mark(" ".join(raw.decode().split())))
-        if line:
+        if line and not _OPENING.fullmatch(line):
             yield number, time, line
         if time and line[:1] in ("", "#"):
             message = f'This time has no event, and is left out. Write as in "[{time}] rot".'

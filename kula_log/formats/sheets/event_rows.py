@@ -8,8 +8,8 @@ from engine.words import fold, quote, suggest
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import TYPE_WORDS, build
 from kula_log.formats.notation import phrases
-from kula_log.formats.notation.events import RESOURCES, resumed_turn
-from kula_log.formats.notation.phrases import Cast
+from kula_log.formats.notation.events import resumed_turn
+from kula_log.formats.notation.phrases import RESOURCES, Cast
 from kula_log.formats.notation.tokens import ARROWS, Words
 from kula_log.formats.vocabulary import VERBS
 
