@@ -38,8 +38,9 @@ class Setup(Struct, frozen=True):
         passes, players = self.rules.opening_passes, len(self.bots)
         if passes * players > (routes := len(self.map.routes)):
             raise SettingError(
-                f"opening_passes cannot be {passes}. The map {self.map.name} has {routes} routes,"
-                f" which is enough for {routes // players} passes by {players} players."
+                f"The opening takes {passes * players} routes, and the map {self.map.name} has"
+                f" {routes}: enough for {routes // players} passes by {players} players. Add"
+                " routes, or lower opening_passes."
             )
 
 
