@@ -19,33 +19,33 @@ from kula_log.analysis.review.hindsight import Continuation
 from kula_log.analysis.review.positions import win_shares
 from kula_log.analysis.stats import mean, share
 from kula_log.simulation.branching import branch
-from kula_log.simulation.playing_on import Trial, run_trial
+from kula_log.simulation.playing_on import LooseBot, Trial, run_trial
 from kula_log.simulation.simulate import simulate
 
-RIVALS: Final = ("default", "generous", "taker", "random")
+RIVALS: Final = ("default", "taker", "generous", "random")  # in the tournament's order
 BLUNDER: Final = 0.2  # the win chance that a planted move loses when it is played out
 
 
 def loss_by_bot(games: int, seed: int, cache: Path | None) -> Iterator[Figure]:
-    """Seat the bots together, in each rotation, and set each one's losses beside its wins."""
-    losses, wins = defaultdict(list), defaultdict(list)
-    for turn in range(len(RIVALS)):
-        seated = RIVALS[turn:] + RIVALS[:turn]
-        for game in games_of({"bots": seated}, games // 2, seed + 10 + turn, cache):
-            weighed = decisions(game)
-            for bot, name, won in zip(seated, game.names, win_shares(game.placings), strict=True):
-                wins[bot].append(won)
-                if own := [100 * each.loss for each in weighed if each.player == name]:
-                    losses[bot].append(fmean(own))
-    for bot in RIVALS:
-        loss = mean(losses[bot])
-        detail = f"{loss.low or 0:.2f} to {loss.high or 0:.2f}; wins {fmean(wins[bot]):.0%}"
-        yield Figure(
-            f"Loss for each decision, {bot}",
-            loss.value or 0,
-            "points",
-            detail=f"{detail} of {len(wins[bot])} games",
-        )
+    """Seat the bots together in each rotation, and then each kind at a table of its own.
+
+    A bot that cannot win has no chance to lose, so only the second table measures the weakest.
+    """
+    tables = {"among the others": [RIVALS[turn:] + RIVALS[:turn] for turn in range(len(RIVALS))]}
+    tables["among its own kind"] = [(bot,) * len(RIVALS) for bot in RIVALS]
+    for company, seatings in tables.items():
+        losses = defaultdict(list)
+        for number, seated in enumerate(seatings):
+            for game in games_of({"bots": seated}, games // 2, seed + 10 + number, cache):
+                weighed, bots = decisions(game), dict(zip(game.names, seated, strict=True))
+                for bot in dict.fromkeys(seated):
+                    if own := [100 * each.loss for each in weighed if bots[each.player] == bot]:
+                        losses[bot].append(fmean(own))
+        for bot in RIVALS:
+            loss = mean(losses[bot])
+            detail = f"{loss.low or 0:.2f} to {loss.high or 0:.2f}, {loss.n} games"
+            work = f"Loss for each decision, {bot} {company}"
+            yield Figure(work, loss.value or 0, "points", detail=detail)
 
 
 def planted(games: Sequence[Replay], seed: int) -> Iterator[Figure]:
@@ -63,11 +63,11 @@ def planted(games: Sequence[Replay], seed: int) -> Iterator[Figure]:
         decision = random.choice(live)
         moves = [option for option in decision.alternatives if option.events]
         options = [decision.made, *random.sample(moves, min(2, len(moves)))]
-        screened = [_chance(game, decision, option, range(24)) for option in options]
+        screened = [_chance(game, decision, option, range(16)) for option in options]
         best, worst = (options[screened.index(pick(screened))] for pick in (max, min))
         blamed.append(_is_blamed(game, decision, best))
         if max(screened) - min(screened) >= BLUNDER:
-            good, bad = (_chance(game, decision, each, range(24, 84)) for each in (best, worst))
+            good, bad = (_chance(game, decision, each, range(16, 56)) for each in (best, worst))
             if good - bad >= BLUNDER:
                 found.append(_is_blamed(game, decision, worst))
     for work, hits in (("Planted blunders found", found), ("Sound moves blamed", blamed)):
@@ -76,7 +76,9 @@ def planted(games: Sequence[Replay], seed: int) -> Iterator[Figure]:
 
 
 def _chance(game: Replay, decision: Decision, option: Option, numbers: range) -> float:
-    trial = Trial(Continuation(game).start_of(decision.seq) - 1, numbers, option.events)
+    trial = Trial(
+        Continuation(game).start_of(decision.seq) - 1, numbers, option.events, bot=LooseBot
+    )
     seat = game.names.index(decision.player)
     return fmean(ending.shares[seat] for ending in run_trial(game.game, 0, trial))
 

@@ -81,7 +81,9 @@ def branch(
         events += rest.follow(state, at, without=0 if insert else at)[1].values()
     if play:
         model = with_settings(model_of_log(result), of_model)
-        events += finish(Start.of(replay(Game(header, events)), model), seed, 0).events
+        # Under the parent's header, which says whether its bids settle the order of play.
+        start = Start.of(replay(Game(shared.header, events)), model)
+        events += finish(start, seed, 0).events
         header = structs.replace(header, origin="simulated")
     return Game(header, events)
 

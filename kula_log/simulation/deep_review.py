@@ -17,17 +17,17 @@ from kula_log.analysis.review.decisions import Decision, Option, ranked
 from kula_log.analysis.review.hindsight import Continuation
 from kula_log.analysis.review.result import MOST_JUDGED, Review
 from kula_log.simulation.delivery_choices import delivery_decisions
-from kula_log.simulation.playing_on import Ending, Trial, chances_of, finish, run_trials
+from kula_log.simulation.playing_on import Ending, LooseBot, Trial, chances_of, finish, run_trials
 from kula_log.support.workers import Progress
 
 T = TypeVar("T")
 
 CHANCE_GAMES: Final = range(100)
 # The best of several looks better than it is, so it is tried again on draws that did not pick it.
-SCREENING_GAMES: Final = range(100, 124)
-CONFIRMING_GAMES: Final = range(200, 400)
+SCREENING_GAMES: Final = range(100, 116)
+CONFIRMING_GAMES: Final = range(200, 320)
 SCREENED: Final = 3  # alternatives, the best by the standings
-TURNS_FOR_A_STAGE: Final = 5_000  # that bots may play for the chances, to screen, and to confirm
+TURNS_FOR_A_STAGE: Final = 2_800  # that bots may play for the chances, to screen, and to confirm
 
 _WORTH_CONFIRMING: Final = 0.04
 _HOPELESS: Final = 0.01
@@ -110,7 +110,9 @@ class _Deepening:
             shared = (decision.seq if decision.passed else self._start_of(decision.seq)) - 1
             passes = None if decision.kind == "delivery" else decision.kind
             return [
-                Trial(shared, numbers, option.events, None if option.events else passes)
+                Trial(
+                    shared, numbers, option.events, None if option.events else passes, bot=LooseBot
+                )
                 for option in options(decision)
             ]
 

@@ -25,6 +25,16 @@ from kula_log.support.workers import Progress, run_tasks
 _BATCH: Final = 50  # games in a task
 
 
+class LooseBot(DefaultBot):
+    """Varies among moves of about equal worth.
+
+    The default bot all but always makes the same move, so a trifle that tips it to another can
+    seem to decide a game. That must not be blamed on the player whose move is being weighed.
+    """
+
+    whim = 4.0
+
+
 class Trial(Struct, frozen=True):
     """A log's first events and then some others, to be finished once for each of `numbers`.
 
@@ -36,6 +46,7 @@ class Trial(Struct, frozen=True):
     then: tuple[Event, ...] = ()
     passes: Literal["gift", "return"] | None = None  # in the open exchange
     model: Model | None = None  # or else the log's own
+    bot: type[DefaultBot] = DefaultBot
 
 
 class Ending(Struct, frozen=True):
@@ -107,7 +118,9 @@ def run_trials(
 def run_trial(game: Game, seed: int, trial: Trial) -> list[Ending]:
     events = [*game.events[: trial.shared], *trial.then]
     start = Start.of(replay(structs.replace(game, events=events)), trial.model)
-    states = (finish(start, seed, number, trial.passes).state for number in trial.numbers)
+    states = (
+        finish(start, seed, number, trial.passes, trial.bot).state for number in trial.numbers
+    )
     return [
         Ending(win_shares(state.placings()), state.turns_played, state.finished_by is not None)
         for state in states
@@ -115,13 +128,17 @@ def run_trial(game: Game, seed: int, trial: Trial) -> list[Ending]:
 
 
 def finish(
-    start: Start, seed: int, number: int, passes: Literal["gift", "return"] | None = None
+    start: Start,
+    seed: int,
+    number: int,
+    passes: Literal["gift", "return"] | None = None,
+    bot: type[DefaultBot] = DefaultBot,
 ) -> World:
-    """Play one game to its end with the default bots."""
+    """Play one game to its end, with this bot in every seat."""
     world = start.world(Random(f"{seed}/{number}/world"))
     if passes and not world.over and world.stage == "answer":
         world.play(None)
     if passes == "gift" and not world.over and world.stage == "give":
         world.play(None)
-    play_out(world, [DefaultBot()], seed, number)
+    play_out(world, [bot()], seed, number)
     return world
