@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -10,10 +10,10 @@ from engine.game import Game
 from engine.problems import Problem
 from engine.replay import Replay, replay
 from kula_log.analysis.review.result import Review
+from kula_log.cli.chosen_games import chosen_games
 from kula_log.cli.options import AsJson, Jobs, Scheduler, WhichGame
 from kula_log.cli.standings_output import say_heading
 from kula_log.cli.terminal import complain, progress, say, say_json, say_table, show_hints
-from kula_log.formats.files import FileError, games_under, read
 from kula_log.render.narration import outcome
 from kula_log.render.wording import ASSUMED_BRACKETS, turn_name
 from kula_log.reports import review as words
@@ -54,7 +54,7 @@ def command(
     """Say what decided a game: win chances, mistakes, and the moves that changed the winner."""
     record = _record(archive) if archive else None
     errors: list[Problem] = []
-    games = _games(path, errors) if game is None else iter([read(path, game)])
+    games = chosen_games(path, game, errors)
     first = list(islice(games, 2))
     alone = len(first) == 1 and not path.is_dir()
     reviews: Iterable[Review]
@@ -95,14 +95,6 @@ def _record(archive: Path) -> Record:
     from kula_log.archive import Archive  # DuckDB is slow to load
 
     return record_of_archive(Archive(archive))
-
-
-def _games(path: Path, errors: list[Problem]) -> Iterator[Game]:
-    for found in games_under(path):
-        if isinstance(found, FileError):
-            errors.append(found.problem)
-        else:
-            yield found
 
 
 def _review_whole(deep: bool, seed: int, game: Game) -> Review:

@@ -17,10 +17,10 @@ from kula_log.analysis.groups import Group
 from kula_log.analysis.stats import ENOUGH_GAMES, rounded_ends, share
 from kula_log.analysis.whatif import WhatIf, whatif
 from kula_log.analysis.whatif_tally import Tally
+from kula_log.cli.chosen_games import chosen_games
 from kula_log.cli.options import AsJson, Jobs, RuleSet, Settings, WhichGame, assignments
 from kula_log.cli.standings_output import say_heading
 from kula_log.cli.terminal import complain, progress, say, say_json, say_table, show_hints
-from kula_log.formats.files import FileError, games_under, read
 from kula_log.formats.rule_files import load_rules
 from kula_log.questions.group_names import simulation_facts
 from kula_log.render.wording import ASSUMED_BRACKETS
@@ -60,7 +60,7 @@ def command(
         complain(told.MODEL_PASSED_OVER)
     errors: list[Problem] = []
     hints: list[Problem] = []
-    games = _games(path, errors) if game is None else iter([read(path, game)])
+    games = chosen_games(path, game, errors)
     whatifs = _noting((_rescored(each, whole or changes) for each in games), errors, hints)
     played = partial(_played_on, play_on, model_of(whole), seed, jobs)
 
@@ -103,14 +103,6 @@ def _rescored(game: Game, rules: Rules | dict[str, str]) -> WhatIf:
         raise UsageError(
             f"For the game at {game.source.path}:{game.source.line}: {error}"
         ) from None
-
-
-def _games(path: Path, errors: list[Problem]) -> Iterator[Game]:
-    for found in games_under(path):
-        if isinstance(found, FileError):
-            errors.append(found.problem)
-        else:
-            yield found
 
 
 def _noting(
