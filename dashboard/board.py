@@ -6,23 +6,30 @@ from pathlib import Path
 
 import msgspec
 import streamlit as st
-from jinja2 import Template
 from streamlit.components.v2.types import ComponentRenderer
 
-from dashboard import page_state
+from dashboard import branches, page_state
 from engine.replay import Replay
-from kula_log.render.board.reel import REEL, reel
+from kula_log.render.board.reel import REEL, board_sources, reel
+from kula_log.reports.commentary import commentary
+from kula_log.simulation.reviewing import review
 
 
-def board(result: Replay) -> int:
-    """Show the board, and return the event at which it last rested."""
+def board(result: Replay, branched_at: int | None = None) -> int:
+    """Show the board of a game or of a branch, and return the event at which it last rested."""
     events, cue, resting = len(result.events), page_state.cue(), st.session_state.get("seq")
     seq = events if resting is None else min(resting, events)
-    drawing, drawn = _drawn(result, seq // REEL)
+    is_branch = branched_at is not None
+    drawing, drawn = _drawn(result, seq - seq % REEL, is_branch=is_branch)
     # The data leaves out `seq`. It is then the same after a step, and Streamlit does not resend it.
-    address = page_state.address(st.session_state.link)
+    address = page_state.address(st.session_state.link, branched_at)
     data = {"address": address, "cue": cue._asdict(), "drawing": drawing, "reel": drawn}
-    _component()(key="board", data=data, on_place_change=_note_place)
+    _component()(
+        key="board",
+        data=data | {"isBranch": is_branch},
+        on_place_change=_note_place,
+        on_option_change=lambda: _open_option(result),
+    )
     return seq
 
 
@@ -32,16 +39,25 @@ def _note_place() -> None:
         st.session_state.seq = max(0, int(place["seq"]))
 
 
+def _open_option(result: Replay) -> None:
+    chosen = st.session_state.board.get("option")
+    if chosen and chosen["cue"] == page_state.cue().number:
+        branches.show(branches.Branch(result, int(chosen["decision"]), int(chosen["alternative"])))
+
+
 @lru_cache(maxsize=8)
-def _drawn(result: Replay, number: int) -> tuple[str, str]:
-    encoded = msgspec.json.encode(reel(result, number))
+def _drawn(result: Replay, first: int, *, is_branch: bool) -> tuple[str, str]:
+    told = commentary(review(result), can_branch=True)
+    if is_branch:  # nobody is to be blamed for a game that was never played
+        told = msgspec.structs.replace(told, marks={}, choices={})
+    encoded = msgspec.json.encode(reel(result, told, first))
     return blake2b(encoded, digest_size=8).hexdigest(), encoded.decode()
 
 
 @cache
 def _component() -> ComponentRenderer:
+    html, css, js = board_sources()
     assets = Path(__file__).with_name("assets")
-    html, css, js = (
-        (assets / f"board.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
-    )
-    return st.components.v2.component("replay_board", html=Template(html).render(), css=css, js=js)
+    css += (assets / "board.css").read_text("utf-8")
+    js += (assets / "board.js").read_text("utf-8")
+    return st.components.v2.component("replay_board", html=html, css=css, js=js)

@@ -126,9 +126,17 @@ def _require_our_engine() -> None:
 _require_our_engine()
 
 
+def _board_in_notebook(result: "Replay") -> str | None:
+    from kula_log.reports.embedded_board import notebook_html
+
+    return notebook_html(result)
+
+
 def __getattr__(name: str) -> object:
     if name not in _HOME_OF:
         raise AttributeError(f"module 'kula_log' has no attribute {name!r}")
+    # The engine knows nothing of drawing, so a replay learns here to show itself in a notebook.
+    import_module("engine.replay").Replay._repr_html_ = _board_in_notebook
     globals()[name] = getattr(import_module(_HOME_OF[name]), name)
     return globals()[name]
 

@@ -1,21 +1,28 @@
 """The Post-mortem page: the story of the game on show."""
 
-from typing import Final, assert_never
+from typing import TYPE_CHECKING, Final, assert_never
 
 import polars as pl
 import streamlit as st
 
 from dashboard import downloads, page_state, widgets
+from dashboard.background import Job
 from engine.game import Game
 from engine.problems import KulaError
 from engine.replay import Replay
+from kula_log.reports.embedded_board import can_embed
 from kula_log.reports.postmortem import blocks
 from kula_log.reports.postmortem.like_games import LikeGames, is_comparable, like_games
 from kula_log.reports.postmortem.page import game_report
-from kula_log.reports.postmortem.sections import sections
+from kula_log.reports.postmortem.sections import RECORD_TITLE, sections
+from kula_log.reports.review_record import record_of_archive, record_sentences
+
+if TYPE_CHECKING:
+    from kula_log.archive import Archive
 
 PAGE_WIDTH: Final = 1400  # pixels; longer lines are hard to read
 ROWS_IN_VIEW: Final = 12
+UNREADABLE: Final = "The archive cannot be read:"
 NOT_READY: Final = "The archive is not ready yet. The comparison will appear here when it is."
 
 
@@ -24,7 +31,15 @@ def games_like(result: Replay) -> LikeGames | str:
         archive = page_state.archive_if_ready(seconds=1) if is_comparable(result) else None
         return NOT_READY if archive is None else like_games(result, archive)
     except KulaError as error:
-        return f"The archive cannot be read: {error}"
+        return f"{UNREADABLE} {error}"
+
+
+def record_in(archive: "Job[Archive]") -> list[str]:
+    """Say how well the chances foretold the archive's games. That takes some seconds."""
+    try:
+        return list(record_sentences(record_of_archive(archive.result())))
+    except KulaError as error:
+        return [f"{UNREADABLE} {error}"]
 
 
 def show(block: blocks.Block, game: Game) -> None:
@@ -40,13 +55,21 @@ def show(block: blocks.Block, game: Game) -> None:
                 left, right = st.columns([1, 5])
                 left.markdown(f"**{question}**")
                 right.markdown(widgets.plain(answer))
-        case blocks.Highlights():
-            st.markdown(f"**{block.title}**")
-            for number, event in enumerate(block.events, 1):
-                title, text = widgets.plain(event.title), widgets.plain(event.text)
-                with st.container(gap=None):  # the link has a whole line, so it is never cut short
-                    st.markdown(f"**{number} · {title}** {text}")
-                    page_state.moment_link(event.place, game.id, event.seq)
+        case blocks.Story():
+            with st.container(key="story"):
+                left, right = st.columns([5, 6], gap="medium")
+            with left:
+                show_figure(block.figure, game)
+            with right, st.container(gap="xsmall"):
+                for number, moment in enumerate(block.moments, 1):
+                    show_highlight(moment, game, f"{number} · ")
+        case blocks.PlayerNote():
+            left, right = st.columns([1, 5])
+            left.markdown(f"**{widgets.plain(block.name)}**")
+            with right:
+                widgets.text(block.text)
+                for mistake in block.mistakes:
+                    show_highlight(mistake, game)
         case blocks.Figure():
             show_figure(block, game)
         case blocks.Pair():
@@ -61,6 +84,14 @@ def show(block: blocks.Block, game: Game) -> None:
             show_table(block, game)
         case _:
             assert_never(block)
+
+
+def show_highlight(moment: blocks.Highlight, game: Game, number: str = "") -> None:
+    with st.container(gap=None):
+        st.markdown(f"**{number}{widgets.plain(moment.title)}** {widgets.plain(moment.text)}")
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            page_state.moment_link(moment.place, game.id, moment.seq)
+            st.caption(moment.basis, width="content")
 
 
 def show_figure(figure: blocks.Figure, game: Game) -> None:
@@ -93,20 +124,34 @@ def show_table(table: blocks.Table, game: Game) -> None:
         page_state.open_moment(game.id, seq)
 
 
-def show_contents(later: list[blocks.Section], result: Replay, like: LikeGames | str) -> None:
-    """Link to the sections below, and offer them all as a file."""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        links = (f"[{section.title}](#{section.anchor})" for section in later)
-        st.markdown(" · ".join(links), width="stretch")
-        with st.popover("Report", icon=":material/download:"):
-            notes = st.checkbox("With the scribe's notes")
-            st.download_button(
-                "Download as one HTML file",
-                lambda: game_report(result, like, notes=notes),
-                downloads.file_name("post-mortem", "html"),
-                "text/html",
-                on_click="ignore",
-            )
+def show_section(section: blocks.Section, game: Game) -> None:
+    if not section.folded:
+        st.header(section.title, anchor=section.anchor, divider="gray")
+        place = st.container()
+    elif not (place := st.expander(section.title, key=section.anchor, on_change="rerun")).open:
+        return  # its charts are not drawn until they are asked for
+    with place:
+        for block in section.blocks:
+            show(block, game)
+
+
+def offer_file(result: Replay, like: LikeGames | str) -> None:
+    with st.popover("Report", icon=":material/download:"):
+        board = can_embed(result) and st.checkbox("With the board, to step through the game", True)
+        notes = st.checkbox("With the scribe's notes")
+        archive = page_state.library().archive()
+
+        def file() -> str:
+            record = [] if isinstance(like, str) else record_in(archive)
+            return game_report(result, like, record=record, notes=notes, board=board)
+
+        st.download_button(
+            "Download as one HTML file",
+            file,
+            downloads.file_name("post-mortem", "html"),
+            "text/html",
+            on_click="ignore",
+        )
 
 
 def main() -> None:
@@ -114,19 +159,27 @@ def main() -> None:
     like = games_like(result)
     first, *later = sections(result, like, dark=page_state.dark(), notes=True)
     with st.container(width=PAGE_WIDTH):
-        for block in first.blocks:
+        headline, *opening = first.blocks
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show(headline, result.game)
+            offer_file(result, like)
+        for block in opening:
             show(block, result.game)
         if not result.players:
             widgets.empty("Fix the log and save it, or open another.", "open", "Open a log")
-        show_contents(later, result, like)
         for section in later:
-            st.header(section.title, anchor=section.anchor, divider="gray")
-            for block in section.blocks:
-                show(block, result.game)
+            show_section(section, result.game)
+        if (record := st.expander(RECORD_TITLE, key="record", on_change="rerun")).open:
+            with record, st.spinner("Trying the chances on each finished game…"):
+                widgets.text("\n".join(record_in(page_state.library().archive())))
     # Wait for a large archive only now, so that it does not hold up the rest of the page.
     if like == NOT_READY and is_comparable(result):
-        page_state.archive()
-        st.rerun()
+        try:
+            page_state.archive()
+        except KulaError as error:
+            widgets.notice(f"{UNREADABLE} {error}", "warning")
+        else:
+            st.rerun()
 
 
 main()

@@ -4,7 +4,7 @@ from typing import Literal
 
 import streamlit as st
 
-from dashboard import page_state, widgets
+from dashboard import branches, page_state, widgets
 from dashboard.board import board
 from engine.replay import Replay
 from kula_log.render.charts.race import race_chart
@@ -13,7 +13,7 @@ from kula_log.render.charts.sources import sources_chart
 TRACKS: tuple[Literal["prestige", "vp"], ...] = ("prestige", "vp")
 
 
-def charts(result: Replay, seq: int) -> None:
+def charts(result: Replay, seq: int, branch: branches.Branch | None) -> None:
     dark, so_far = page_state.dark(), result.at(seq)
     st.subheader("The race", anchor=False)
     st.caption("Click a chart to go to that moment.")
@@ -21,7 +21,7 @@ def charts(result: Replay, seq: int) -> None:
         with column:
             spec = race_chart(result, track, dark=dark, cursor=seq)
             if (clicked := widgets.chart(spec, f"race-{track}")) is not None:
-                page_state.choose(result.game.id, clicked)
+                branches.go_to(branch, clicked)
                 st.rerun()
     st.subheader("Points by source", anchor=False)
     st.caption("In the whole log." if seq == len(result.events) else f"Up to event {seq}.")
@@ -38,9 +38,13 @@ def main() -> None:
         widgets.problems(result.hints)
         advice = "There is no game to show before this. Fix the log and save it, or open another."
         widgets.empty(advice, "open", "Upload or paste a log")
-    seq = board(result)
+    branch = branches.chosen(result)
+    with st.container():  # always there, so that the board keeps its place and is not drawn anew
+        branched = branch and branches.banner(branch)
+    result = branched or result
+    seq = board(result, branch.decision.seq if branch else None)
     if result.events:
-        charts(result, seq)
+        charts(result, seq, branch)
     else:
         widgets.empty("This log has no events yet. Any that you save to it will appear here.")
 

@@ -6,6 +6,7 @@ import polars as pl
 import streamlit as st
 
 from dashboard import downloads, page_state, widgets
+from dashboard.play_on_panel import play_on_panel
 from dashboard.rule_form import rule_form
 from dashboard.sweep_panel import sweep_panel
 from engine.rule_changes import model_of
@@ -128,7 +129,8 @@ def rescore() -> None:
         st.session_state.edited_rules = {result.rules: rules}  # for the sweep
         what = whatif(result.game, rules)
         verdict(what)
-        if model_of(rules):
+        play_on_panel(result, rules, what.rescored)
+        if model_of(rules) and what.rescored.status != "unfinished":  # playing on uses them
             widgets.text(words.MODEL_PASSED_OVER, caption=True)
         save_button(rules)
         widgets.problems(result.hints, "Check these lines of the log before you trust the result.")

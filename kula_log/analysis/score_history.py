@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Final, Literal
 
 from msgspec import Struct, structs
@@ -104,6 +105,14 @@ def by_turn(result: Replay) -> tuple[Moment, ...]:
         structs.replace(end, unsure=_everything(result)) if _was_missed(result, end) else end
         for end in _moments(result, stops)
     )
+
+
+def unsure_events(result: Replay) -> set[int]:
+    """Return the seq of each event after which somebody's prestige or VP is not known."""
+    moments = by_event(result)
+    spans = pairwise([*(moment.seq for moment in moments), len(result.events) + 1])
+    unknown = (span for moment, span in zip(moments, spans, strict=True) if not moment.is_known())
+    return {seq for span in unknown for seq in range(*span)}
 
 
 def _moments(result: Replay, stops: Iterable[tuple[int, int]]) -> Iterator[Moment]:

@@ -11,7 +11,9 @@ from kula_log.support.atomic_write import replacing
 EXAMPLES = (
     "kula report friday.kula -o friday.html",
     "kula report friday.kula -o friday.html --archive kula.duckdb --notes",
+    "kula report friday.kula --replay -o friday.html",
     "kula report playtests/ -o balance.html",
+    "kula report friday.kula --replay -o friday.html",
     "kula report playtests/ -o season.html --by revision --notes",
 )
 
@@ -35,6 +37,9 @@ def command(
         ),
     ] = None,
     notes: Annotated[bool, typer.Option("--notes", help="Include the scribe's notes.")] = False,
+    replay: Annotated[
+        bool, typer.Option("--replay", help="Include the board, to step through the game.")
+    ] = False,
     by: GroupBy = None,
     force: Force = False,
     jobs: Jobs = None,
@@ -50,6 +55,7 @@ def command(
             archive=archive,
             usual_archive=DEFAULT_ARCHIVE,
             notes=notes,
+            board=replay,
             by=by,
             jobs=jobs,
             progress=advance,

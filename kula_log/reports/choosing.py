@@ -10,13 +10,15 @@ from msgspec import Struct
 
 from engine.game import Game
 from engine.problems import KulaError, Problem, UsageError
-from engine.replay import replay
+from engine.replay import Replay, replay
 from engine.words import quote
 from kula_log.formats.detection import is_archive
 from kula_log.formats.files import MISSING, read, read_games
+from kula_log.reports.embedded_board import MOST_EVENTS, can_embed
 from kula_log.reports.html_page import is_report
 from kula_log.reports.postmortem.like_games import LikeGames, is_comparable, like_games
 from kula_log.reports.postmortem.page import game_report
+from kula_log.reports.review_record import record_of_archive, record_sentences
 from kula_log.support.atomic_write import require_not_input
 from kula_log.support.escaping import printable
 
@@ -56,6 +58,7 @@ def report_on(
     archive: Path | None = None,
     usual_archive: Path | None = None,
     notes: bool = False,
+    board: bool = False,
     by: str | None = None,
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
@@ -80,13 +83,15 @@ def report_on(
         if by and (chosen or game):
             raise UsageError("--by is for a report on many games. Give a folder, and no --game.")
         if chosen is None:
-            if game is None and archive:
-                raise UsageError("--archive is for a report on one game. Choose one with --game.")
+            if game is None and (archive or board):
+                option = "--archive" if archive else "--replay"
+                raise UsageError(f"{option} is for a report on one game. Choose one with --game.")
             others = opened(path)
             if game is None:
                 return _balance(others, path, by, notes)
             chosen = _from_archive(others, path, game)
-        return _postmortem(chosen, opened(archive) if archive else others, usual_archive, notes)
+        others = opened(archive) if archive else others
+        return _postmortem(chosen, others, usual_archive, notes, board)
 
 
 def _from_log(path: Path, game: str | None) -> Game | None:
@@ -116,19 +121,33 @@ def _balance(games: "Archive", path: Path, by: str | None, notes: bool) -> Repor
     return Report("balance report", html, hints=first_hints(games.path))
 
 
-def _postmortem(game: Game, others: "Archive | None", usual: Path | None, notes: bool) -> Report:
+def _against(result: Replay, others: "Archive") -> tuple[LikeGames | str, list[str]]:
+    """Return the like games, and how well the win chances foretold the archive's games."""
+    like = like_games(result, others) if is_comparable(result) else ""
+    return like, list(record_sentences(record_of_archive(others)))
+
+
+def _postmortem(
+    game: Game, others: "Archive | None", usual: Path | None, notes: bool, board: bool
+) -> Report:
     result, caution = replay(game), None
+    if board and len(result.events) > MOST_EVENTS:
+        raise KulaError(
+            f"The game has {len(result.events):,} events, and a replay to send holds at most"
+            f" {MOST_EVENTS:,}. Leave out --replay, or step through it in the dashboard."
+        )
     like: LikeGames | str = _NO_ARCHIVE
-    if is_comparable(result) and others is not None:
-        like = like_games(result, others)
-    elif is_comparable(result) and usual and usual.is_file():
+    record: list[str] = []
+    if others is not None:
+        like, record = _against(result, others)
+    elif usual and usual.is_file():
         from kula_log.archive import Archive
 
         try:
-            like = like_games(result, Archive(usual))
+            like, record = _against(result, Archive(usual))
         except KulaError as error:
             caution = f"{error} The report goes without a comparison."
     elif is_comparable(result):
         caution = "To compare this game with others, name their folder or archive with --archive."
-    html = game_report(result, like, notes=notes)
+    html = game_report(result, like, record=record, notes=notes, board=board and can_embed(result))
     return Report("post-mortem", html, tuple(result.errors), caution, tuple(result.hints))

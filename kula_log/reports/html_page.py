@@ -1,4 +1,4 @@
-"""Filling the templates of reports: single HTML files with no script and nothing to fetch."""
+"""Filling the templates of reports: single HTML files with nothing to fetch."""
 
 from functools import cache
 from pathlib import Path
@@ -29,9 +29,9 @@ def is_report(path: Path) -> bool:
     return head.startswith(b"<!doctype html>") and _SIGNATURE.encode() in head
 
 
-def _drawn(spec: Spec, half: bool = False) -> Markup:
+def _drawn(spec: Spec, half: bool = False, wide: int = WIDE) -> Markup:
     """Draw a chart for each width that it may get, since scaling one down would shrink its text."""
-    sizes = {"only": NARROW} if half else {"wide": WIDE, "narrow": NARROW}
+    sizes = {"only": NARROW} if half else {"wide": wide, "narrow": NARROW}
     drawings = (
         Markup('<div class="{}" role="img" aria-label="{}">{}</div>').format(
             size, safe(spec.get("description", "Chart")), Markup(to_svg(spec, width))

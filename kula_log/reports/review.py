@@ -90,7 +90,7 @@ def moments(review: Review) -> list[KeyMoment]:
 
 def closeness(review: Review) -> str | None:
     """Say once how many moves were decisive, since in a close game many are."""
-    told = _told_hindsight(review)
+    told = told_hindsight(review)
     decisive, kingmaking = sum(h.decisive for h in told), sum(h.kingmaking for h in told)
     if not told:
         return None
@@ -173,7 +173,7 @@ def option_label(decision: Decision, option: Option) -> str:
 def of_mistake(review: Review, decision: Decision) -> KeyMoment:
     """Tell a decision whose loss is beyond the noise."""
     headline, text = _what_was_done(review.result, decision), _better(review.result, decision)
-    move = next((each for each in _told_hindsight(review) if each.seq == decision.seq), None)
+    move = next((each for each in told_hindsight(review) if each.seq == decision.seq), None)
     if move and not decision.passed and (move.decisive or not decision.best.events):
         text += f" Hindsight adds: {without(review.result, move)}"
     seq, turn, name = decision.seq, decision.turn, decision.player
@@ -212,7 +212,7 @@ def _ending(result: Replay, move: Hindsight) -> str:
     return f"{wins} with {score:,} to {rival.name}'s {rival.score:,}"
 
 
-def _told_hindsight(review: Review) -> list[Hindsight]:
+def told_hindsight(review: Review) -> list[Hindsight]:
     result = review.result
     sound = (each for each in review.hindsight if each.turn not in result.missed_turns)
     return [] if result.unsure else list(sound)
@@ -221,7 +221,7 @@ def _told_hindsight(review: Review) -> list[Hindsight]:
 def _most_decisive(review: Review) -> list[Hindsight]:
     """Return the latest kingmaking move, the latest decisive one, and the largest."""
     result = review.result
-    decisive = [each for each in _told_hindsight(review) if each.decisive]
+    decisive = [each for each in told_hindsight(review) if each.decisive]
 
     def lead_lost(move: Hindsight) -> tuple[int, int]:
         scores = {each.name: 0 if each.eliminated else each.score for each in move.players}

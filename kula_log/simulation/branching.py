@@ -1,6 +1,7 @@
 """Branches: logs that share a game's first events, and then go another way."""
 
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from msgspec import structs
 
@@ -35,13 +36,15 @@ def branch(
     keep: bool = False,
     insert: bool = False,
     play: bool = False,
+    passes: Literal["gift", "return"] | None = None,
     settings: Mapping[str, object] | None = None,
     seed: int = 1,
 ) -> Game:
     """Return the events before `at`, then those `instead`, as events or lines of the notation.
 
     `keep` goes on with the events after `at`, as hindsight does, and with `insert` event `at`
-    itself is kept too. `play` lets bots finish the game. An illegal line raises `KulaError`.
+    itself is kept too. `play` lets bots finish the game, after the mover or the recipient
+    `passes` in the open exchange, if that is given. An illegal line raises `KulaError`.
     """
     keep = keep or insert
     if keep and play:
@@ -83,7 +86,7 @@ def branch(
         model = with_settings(model_of_log(result), of_model)
         # Under the parent's header, which says whether its bids settle the order of play.
         start = Start.of(replay(Game(shared.header, events)), model)
-        events += finish(start, seed, 0).events
+        events += finish(start, seed, 0, passes).events
         header = structs.replace(header, origin="simulated")
     return Game(header, events)
 

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 
 import kula_log
+from kula_log.render.board.commentary import Commentary
 from kula_log.render.board.map import Map
 from kula_log.render.board.map_layout import SPACING, places
 from kula_log.render.board.prestige_track import PrestigeTrack
@@ -97,7 +98,7 @@ def test_the_track_has_the_rules_brackets_and_end(play):
 @given(played_games())
 def test_every_event_has_one_card_for_each_player_with_their_totals(game):
     result = kula_log.replay(game)
-    pieces = reel(result).pieces
+    pieces = reel(result, Commentary()).pieces
     for seq in range(len(result.events) + 1):
         for seat, player in enumerate(result.at(seq).players):
             (card,) = [card for first, last, card in pieces[f"seat-{seat}"] if first <= seq <= last]
@@ -114,7 +115,7 @@ def test_a_gap_and_its_hints_stand_at_their_events(play):
         Ana delivers Fiji > Tonga
         Ana gives Ben small fish
     """)
-    drawn = reel(result)
+    drawn = reel(result, Commentary())
     assert 'class="line gap" data-seq="2"' in drawn.parts["log"]
     assert drawn.turns[-1][1] == "Turn 6"
     assert 4 in drawn.stops["hint"]  # Ana is not known to hold a fish, nor Ben to have a route

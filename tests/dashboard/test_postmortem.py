@@ -8,8 +8,10 @@ from playwright.sync_api import expect
 import kula_log
 from benchmarks.driving import settle
 from kula_log.support.samples import samples_folder
+from tests.postmortem.blunder import BLUNDER, GIFT
 
 LOGS = Path(__file__).parents[1] / "postmortem" / "logs"
+ANSWER = re.compile(r"from 200 games .* Ana \d+% \(\d+% to \d+%\)")
 
 
 def address(log):
@@ -22,36 +24,51 @@ def download(page, button):
     return started.value.path().read_text("utf-8-sig")
 
 
-def test_the_story_is_told_and_links_into_the_replay(samples_dashboard, visit):
-    path = address(samples_folder() / "first-steps.kula")
-    page = visit(samples_dashboard, path)
-    expect(page.get_by_text("there is nothing to compare with")).to_be_visible()
+def test_from_a_mistake_to_its_branch_and_back_and_playing_on(dashboard, visit, tmp_path):
+    (tmp_path / "a.kula").write_text(BLUNDER)
+    page = visit(dashboard("a.kula"), "postmortem", size=(768, 1024))
+    expect(page.get_by_text("bots playing a reconstruction")).to_have_count(1)
+    page.get_by_role("link", name=f"event {GIFT}").first.click()
+    line, verdict = page.locator(".line[aria-current]"), page.locator(".verdict")
+    expect(line.locator("em.mistake")).to_be_visible()
+    expect(verdict).to_contain_text("Ben wins")
     settle(page)
-    charts = page.get_by_test_id("stVegaLiteChart")
-    expect(charts.locator("svg.marks")).to_have_count(15)
+
+    line.get_by_role("button", name="Ana makes no gift").click()
+    expect(page.get_by_text(f"A branch at event {GIFT}")).to_be_visible()
+    expect(verdict).to_contain_text("Ana wins")
+    saved = download(page, page.get_by_role("button", name="Save this branch"))
+    (branch,) = kula_log.parse(saved)
+    assert (branch.header.parent.seq, kula_log.replay(branch).winners) == (GIFT, ["Ana"])
+
+    page.get_by_text("Bots play on").click()  # and they must not make the gift after all
+    expect(page.get_by_text(re.compile("not a forecast. Ana wins"))).to_be_visible()
+    page.get_by_role("button", name="Back to the game").click()
+    expect(verdict).to_contain_text("Ben wins")
+    expect(line).to_have_attribute("data-seq", str(GIFT))
+    expect(page).to_have_url(re.compile(rf"event={GIFT}$"))
+
+    page.get_by_role("link", name="What-if").click()
+    page.get_by_label("Where the Prestige Track ends", exact=True).fill("39")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Let bots finish this game").click()
+    expect(page.get_by_text(ANSWER)).to_be_visible()
+
+
+def test_details_are_drawn_when_opened_and_link_into_the_replay(samples_dashboard, visit):
+    page = visit(samples_dashboard, address(samples_folder() / "first-steps.kula"), theme="dark")
+    expect(page.get_by_text("there is nothing to compare with")).to_be_visible()
     standings = download(page, page.get_by_role("button", name="Download CSV").first)
     assert standings.splitlines()[0] == "Player,Prestige,VP,Multiplier,Score,Result"
-
-    # The first gift follows the opening's 12 explores, a build and a delivery.
-    page.get_by_role("link", name="Turn 1, event 15").click()
+    charts = page.get_by_test_id("stVegaLiteChart")
+    expect(charts.locator("svg.marks")).to_have_count(1)
+    page.get_by_text("The race", exact=True).click()
+    expect(charts.locator("svg.marks")).to_have_count(4)
+    settle(page)
+    # The first point on the chart of prestige is Ana's first gift, which follows the opening's 12
+    # explores, a build and a delivery.
+    charts.nth(2).locator(".mark-symbol.role-mark").last.locator("path").first.click(force=True)
     expect(page).to_have_url(re.compile(r"/\?game=\w+&file=[^&]+&event=15$"))
-
-    page = visit(samples_dashboard, path, theme="dark")
-    expect(page.get_by_text("there is nothing to compare with")).to_be_visible()
-    # The first point on the chart of prestige is Ana's, for that same gift.
-    points = page.get_by_test_id("stVegaLiteChart").nth(1).locator(".mark-symbol.role-mark").last
-    points.locator("path").first.click(force=True)
-    expect(page).to_have_url(re.compile(r"/\?game=\w+&file=[^&]+&event=15$"))
-
-
-def test_a_log_with_a_hole_reads_on_a_tablet(samples_dashboard, visit):
-    page = visit(
-        samples_dashboard, address(samples_folder() / "missed-turns.kula"), size=(768, 1024)
-    )
-    expect(page.get_by_text("play was missed in turns 2 to 3")).to_be_visible()
-    link = page.get_by_role("link", name="Turn 5, event 29")
-    is_cut = "a => [...a.querySelectorAll('*')].some(e => e.scrollWidth > e.clientWidth + 1)"
-    assert not link.evaluate(is_cut)
 
 
 def test_odd_names_stay_text_and_thin_logs_say_what_there_is(dashboard, visit):
@@ -59,7 +76,7 @@ def test_odd_names_stay_text_and_thin_logs_say_what_there_is(dashboard, visit):
     page = visit(running, address(LOGS / "odd-names.jsonl"))
     expect(page.get_by_text("there is nothing to compare with")).to_be_visible()
     expect(page.get_by_role("heading").first).to_contain_text(r"</svg><script>x()</script>\x1b[31m")
-    expect(page.get_by_test_id("stVegaLiteChart").locator("svg.marks")).to_have_count(16)
+    expect(page.get_by_test_id("stVegaLiteChart").locator("svg.marks")).to_have_count(1)
     expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
     page.close()
 
@@ -68,6 +85,7 @@ def test_odd_names_stay_text_and_thin_logs_say_what_there_is(dashboard, visit):
     page.get_by_role("button", name="Report").click()
     report = download(page, page.get_by_role("button", name="Download as one HTML file"))
     assert "the log stops in the opening" in report
+    assert 'id="board"' in report
 
 
 def test_an_archive_that_cannot_be_filled_is_not_waited_for(dashboard, visit, tmp_path):

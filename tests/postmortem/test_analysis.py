@@ -5,9 +5,7 @@ from hypothesis import given
 import kula_log
 from kula_log.analysis.flows import between, sources, trades
 from kula_log.analysis.item_journeys import journeys
-from kula_log.analysis.measures import race
 from kula_log.analysis.score_history import by_event
-from kula_log.analysis.turning_points import MOST_LEADS, turning_points
 from tests.strategies import played_games
 
 EXCHANGE = """
@@ -17,20 +15,6 @@ EXCHANGE = """
     Ana enhances fish
     Ana gives Cy large fish
 """
-NO_OPENING = """
-    players Ana, Ben, Cy
-    rules advanced, opening_passes 0
-"""
-
-
-def points(result):
-    return [(p.seq, p.kind, p.player, passed(result, p)) for p in turning_points(result)]
-
-
-def passed(result, point):
-    """Return who led alone just before a point that is about the lead."""
-    first, *level = point.before.leaders()
-    return None if level or point.kind in ("leap", "track_end") else result.names[first]
 
 
 def test_the_history_has_a_moment_for_each_event_that_scores(play):
@@ -81,54 +65,8 @@ def test_an_item_is_followed_from_purchase_through_enhancement_to_rot(play):
     assert (shell.handovers, shell.enhanced, shell.last.holder) == (1, False, "Ben")
 
 
-def test_turning_points_name_the_event_that_moved_the_lead(play):
-    result = play(
-        NO_OPENING
-        + """
-    adjust Ana +5 vp
-    rot
-    adjust Ben +3 vp
-    adjust Ben +3 vp
-    adjust Ben +1 vp
-    rot
-    adjust Cy +20 vp
-    rot
-    rot
-    end
-    """
-    )
-    assert points(result) == [
-        (4, "lead", "Ben", "Ana"),  # 6 against 5
-        (7, "decided", "Cy", "Ben"),
-        (7, "leap", "Cy", None),
-    ]
-
-
-def test_a_lead_that_does_not_last_the_turn_is_no_turning_point(play):
-    lines = "adjust Ana +5 vp", "rot", "adjust Ben +6 vp", "adjust Ana +2 vp", "rot", "rot", "end"
-    result = play(NO_OPENING + "\n".join(lines))
-    assert points(result) == [(1, "decided", "Ana", None), (3, "leap", "Ben", None)]
-
-
-def test_a_winner_who_trails_within_the_last_turn_is_seen_to_regain_the_lead(play):
-    lines = "adjust Ana +5 vp", "rot", "adjust Ben +6 vp", "adjust Ana +2 vp", "rot", "end"
-    assert (4, "regained", "Ana", "Ben") in points(play(NO_OPENING + "\n".join(lines)))
-
-
-def test_the_lead_can_pass_by_elimination_alone(play):
-    lines = "adjust Ana +9 vp, Ben +4 vp", "rot", "adjust Ben +1 prestige", "rot", "end"
-    assert (3, "decided", "Ben", "Ana") in points(play(NO_OPENING + "\n".join(lines)))
-
-
-def test_the_first_to_reach_the_tracks_end_is_a_turning_point(play):
-    result = play("adjust Ana +36 prestige\nadjust Ben +37 prestige\nadjust Ana +9 prestige\nrot")
-    assert [point for point in points(result) if point[1] == "track_end"] == [
-        (2, "track_end", "Ben", None)
-    ]
-
-
 @given(played_games())
-def test_the_analysis_agrees_with_the_engine_and_the_measures(game):
+def test_the_analysis_agrees_with_the_engine(game):
     result = kula_log.replay(game)
     last = by_event(result)[-1]
     for seat, player in enumerate(result.players):
@@ -138,6 +76,3 @@ def test_the_analysis_agrees_with_the_engine_and_the_measures(game):
     assert sum(each.vp_given for each in traded) == sum(each.vp_received for each in traded)
     held = sum(len(player.kula) for player in result.players)
     assert sum(not journey.rotted for journey in journeys(result)) == held
-    changes = [p for p in turning_points(result) if p.kind == "lead"]
-    assert len(changes) <= min(race(result).lead_changes, MOST_LEADS)
-    assert all(p.after.leaders() == [result.names.index(p.player)] for p in changes)

@@ -1,19 +1,19 @@
 """Each claim of a post-mortem, held against the replay's own state at the event that it names."""
 
 import re
+from collections import Counter
 
 import pytest
 from hypothesis import given, strategies as st
 
 import kula_log
-from engine.events import Gap, Has, Rot
+from engine.events import Rot
 from engine.words import join
 from kula_log.analysis.item_journeys import journeys
 from kula_log.analysis.measures import race
-from kula_log.analysis.missed_chances import chances
 from kula_log.analysis.score_history import by_turn
-from kula_log.reports.postmortem import story
-from kula_log.reports.postmortem.race import highlights
+from kula_log.reports.postmortem import moments, story
+from kula_log.reports.postmortem.blocks import PlayerNote, Story
 from kula_log.support.samples import samples_folder
 from tests.strategies import played_games
 
@@ -54,46 +54,60 @@ def turn_ends(result):
     return {turn: Table(result, seq) for turn, seq in seqs.items() if turn}
 
 
-def check_turning_points(result):
-    for event in highlights(result):
-        before, after = Table(result, event.seq - 1), Table(result, event.seq)
-        text = f"{event.title} {event.text}"
-        assert not isinstance(result.events[event.seq - 1], Gap | Has)
-        if re.search("lead|level|ahead", event.title):
-            assert before.unsure == after.unsure == []
-        for (who,) in claims(result, "NAME makes the largest", text):
-            assert after.score(who) > before.score(who)
-            assert who not in before.unsure + after.unsure
-        for who, passed in claims(result, "NAME takes the lead(?: back)? from NAMES", text):
-            assert (join(before.leaders), after.leaders) == (passed, [who])
-        for who, others in claims(result, "NAME draws level with NAMES", text):
-            assert who not in before.leaders
-            assert join(name for name in after.leaders if name != who) == others
-        for who, others in claims(result, "NAME pulls ahead of NAMES", text):
-            assert after.leaders == [who]
-            assert join(name for name in before.leaders if name != who) == others
-        for who, then, now in claims(result, "NAME's projected score goes from N to N", text):
-            assert (before.score(who), after.score(who)) == (then, now)
-            assert who not in after.unsure
-        for who, since in claims(result, "NAME has a higher score, but (now|still) has", text):
-            assert after.place[who].eliminated
-            assert after.score(who) > after.score(after.leaders[0])
-            assert before.place[who].eliminated == (since == "still")
-        for (who,) in claims(result, "NAME has the same score, but less prestige", text):
-            assert after.score(who) == after.score(after.leaders[0])
-            assert after.prestige[who] < after.prestige[after.leaders[0]]
-        for (who,) in claims(result, "NAME no longer faces elimination", text):
-            assert (before.place[who].eliminated, after.place[who].eliminated) == (True, False)
-        for who, end in claims(result, "NAME reaches the track's end at N", text):
-            assert max(before.prestige.values()) < end <= after.prestige[who]
-        if "never ends a turn behind again" in text:
-            later = [end for turn, end in turn_ends(result).items() if turn >= event.turn]
-            assert all(result.winners[0] in end.leaders and not end.unsure for end in later)
+def check_review(result):
+    """Hold the moments to the log without that move, to the chart, and to the ledger."""
+    reviewed = kula_log.review(result)
+    blocks = [*moments.story(reviewed, dark=False), *moments.players(reviewed)]
+    for block in blocks:
+        if isinstance(block, Story):
+            assert len(block.moments) <= 5
+            for moment in block.moments:
+                assert moment.turn == result.turn_of(moment.seq)
+                check_hindsight(result, moment)
+                check_swing(result, moment, block.figure.spec["datasets"]["chances"])
+        elif isinstance(block, PlayerNote):
+            check_help(result, block)
+            for mistake in block.mistakes:
+                check_hindsight(result, mistake)
+
+
+def check_hindsight(result, moment):
+    for who, seq in claims(result, "Without NAME's (?:gift|return) at event N", moment.text):
+        assert (seq, result.events[seq - 1].player) == (moment.seq, who)
+        other = kula_log.replay(kula_log.branch(result, seq, keep=True))
+        scores = {player.name: player.score for player in other.players}
+        assert (other.status == "unfinished") == ("the game goes on" in moment.text)
+        if moment.basis.startswith("Hindsight"):
+            assert other.winners not in ([], result.winners)
+            is_kingmaking = who not in other.winners + result.winners
+            assert ("loses either way" in moment.text) == is_kingmaking
+        for names, score in claims(result, "NAMES (?:wins|share the win) with N", moment.text):
+            assert (join(other.winners), scores[other.winners[0]]) == (names, score)
+        for rival, score in claims(result, "to NAME's N", moment.text):
+            assert scores[rival] == score
+
+
+def check_swing(result, moment, points):
+    for who, before, after in claims(result, "NAME's chance rose from N% to N%", moment.text):
+        drawn = [p["words"] for p in points if p["player"] == who and p["seq"] >= moment.seq]
+        assert before < after
+        assert f"{after}%" in drawn
+
+
+def check_help(result, note):
+    given = Counter()
+    for gift in result.gifts:
+        if gift.giver == note.name:
+            then, now = ({p.name: p.vp for p in result.at(gift.seq - n).players} for n in (1, 0))
+            given[gift.recipient] += now[gift.recipient] - then[gift.recipient]
+    for total, names, most in claims(result, "gave rivals N VP, and most to NAMES: N", note.text):
+        assert (total, most) == (given.total(), max(given.values()))
+        assert names == join(name for name in result.names if given[name] == most)
 
 
 def check_story(result):
     answers = story.answers(result)
-    why, when = answers.get("Why", ""), answers.get("When it was decided", "")
+    why, when = answers.get("Why", ""), answers.get("When the lead settled", "")
     if result.unsure:
         assert not when
         assert (why or answers["So far"]).startswith("The log cannot say")
@@ -137,7 +151,7 @@ def test_what_is_said_of_a_random_game_is_so_in_its_replay(game, end_it):
     result = kula_log.replay(game)
     if end_it and result.status == "unfinished" and not result.state.enhanced:
         result = kula_log.replay(kula_log.Game(game.header, [*game.events, kula_log.End()]))
-    check_turning_points(result)
+    check_review(result)
     check_story(result)
 
 
@@ -148,17 +162,15 @@ def test_what_is_said_of_a_random_game_is_so_in_its_replay(game, end_it):
 )
 def test_what_is_said_of_a_sample_is_so_in_its_replay(log):
     result = kula_log.replay(kula_log.read(log))
-    check_turning_points(result)
+    check_review(result)
     check_story(result)
 
 
 @given(played_games(holes=True))
-def test_nothing_is_measured_or_blamed_across_a_gap(game):
+def test_nothing_is_measured_across_a_gap(game):
     result = kula_log.replay(game)
     if result.missed_turns - {0}:
         assert (race(result).lead_changes, race(result).comeback) == (None, None)
-    first_gap = min(result.gaps, default=len(result.events))
-    assert all(chance.seq < first_gap for chance in chances(result) or ())
     rotted = [journey.last for journey in journeys(result) if journey.rotted]
     assert all(isinstance(result.events[step.seq - 1], Rot) for step in rotted)
     for end in by_turn(result):

@@ -5,8 +5,6 @@ import pytest
 import kula_log
 from kula_log.analysis.item_journeys import journeys
 from kula_log.analysis.measures import Race, pace, race
-from kula_log.analysis.missed_chances import chances
-from kula_log.analysis.turning_points import turning_points
 from kula_log.render.charts.race import race_chart
 from kula_log.render.charts.sources import clause_lines
 from kula_log.reports.postmortem import story, verdict
@@ -27,14 +25,13 @@ def notices(result):
     return [block for block in verdict.verdict(result) if isinstance(block, Notice)]
 
 
-def test_a_restated_total_is_no_leap_and_no_lead_change(play):
+def test_a_restated_total_is_no_lead_change(play):
     result = play(RESTATED)
-    assert [(p.seq, p.kind, p.player) for p in turning_points(result)] == [(1, "leap", "Ana")]
     assert race(result) == Race(lead_changes=None, margin=(40 - 11) / 40)
     assert (pace(result).gifts, pace(result).top_prestige) == (None, 0)
     answers = story.answers(result)
     assert "does not record how a gain of 39 VP came about" in answers["Why"]
-    assert answers["When it was decided"] == (
+    assert answers["When the lead settled"] == (
         "The log cannot say. Ben was behind after event 3 in turn 2, and no longer once the totals"
         " were restated at event 6 in turn 4."
     )
@@ -43,13 +40,7 @@ def test_a_restated_total_is_no_leap_and_no_lead_change(play):
 
 def test_a_lead_that_is_taken_after_the_gap_is_told(play):
     result = play(RESTATED.replace("rot\nend", "rot\nadjust Ana +30 vp\nrot\nrot\nend"))
-    assert (9, "decided", "Ana") in [(p.seq, p.kind, p.player) for p in turning_points(result)]
     assert race(result).lock_in_turn == 5
-
-
-def test_one_players_unknown_amount_does_not_hide_anothers_leap(play):
-    result = play(HEADER + "adjust Ana +2 vp\nadjust Ana +? vp\nadjust Ben +9 vp, Ana +20 vp")
-    assert [(p.seq, p.kind, p.player) for p in turning_points(result)] == [(3, "leap", "Ben")]
 
 
 def test_missed_turns_have_no_standings(play):
@@ -80,7 +71,6 @@ def test_totals_that_were_never_restated_explain_nothing(play):
 def test_a_total_restated_after_the_end_counts_in_the_last_turn(play):
     result = play(HEADER + "adjust Ana +5 vp\nrot\nrot\nend\nBen has 6 vp")
     assert column(result, "standings", "rank") == [1, 2, 2, 1]
-    assert [point.kind for point in turning_points(result)] == ["leap"]
     assert (race(result).lead_changes, race(result).lock_in_turn) == (None, None)
 
 
@@ -97,13 +87,6 @@ def test_an_item_that_was_held_at_a_gap_was_not_left_to_rot(play, hole):
     result = play(f"Ana delivers to Tonga\nAna gives Ben bought small fish\n{hole}")
     assert [(journey.lost, journey.rotted) for journey in journeys(result)] == [(True, False)]
     assert column(result, "kula", "discarded_seq") == [None]
-
-
-def test_chances_stop_at_the_first_gap(play):
-    opening = HEADER + "start 50 fish 50 shells\nBen explores Fiji > Tonga\n"
-    deliveries = "Ana delivers to Tonga\nrot\nAna delivers to Tonga\n{}\nAna delivers to Tonga\nrot"
-    assert len(chances(play(opening + deliveries.format("rot")))) == 3
-    assert len(chances(play(opening + deliveries.format("gap")))) == 1
 
 
 def test_a_hint_stands_beside_the_result_and_its_check_vouches_for_nothing(play):

@@ -61,7 +61,7 @@ def opened(browser, tmp_path):
         (THREE_LINES, "Nobody has any prestige or VP."),
         (LOGS / "no-players.kula", "The players are missing."),
         (LOGS / "broken.kula", "covers only the events before the error"),
-        (LOGS / "untracked-unfinished.kula", "cannot say which gifts and returns anyone could"),
+        (LOGS / "untracked-unfinished.kula", "The game is unfinished, so there is no hindsight"),
         (LOGS / "shared-win.kula", "Ana and Ben share the win with 6."),
         (LOGS / "negative.kula", "Ben wins with -3."),
         (LOGS / "score-sheet.csv", "It is a score sheet"),
@@ -71,6 +71,7 @@ def opened(browser, tmp_path):
 def test_a_report_reads_on_a_phone(opened, log, said):
     page = opened(log)
     assert said in page.inner_text("body")
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.locator("script, img, iframe, [href]:not([href^='#'], link)").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     for size, cut in page.evaluate(MEASURE_CHARTS):
@@ -86,11 +87,23 @@ def test_names_and_titles_show_as_typed(opened):
     assert "__proto__ 10" in page.locator("#race svg").first.text_content()
 
 
-def test_a_turning_point_opens_its_line_of_the_play_by_play(opened):
-    page = opened(ODD_NAMES)
-    page.get_by_role("link", name="Turn 1, event 8").click()
-    assert "a newly bought small fish" in page.locator(":target").inner_text()
+def test_a_moment_opens_its_line_of_the_play_by_play(opened):
+    page = opened(FIVE_PLAYERS)
+    moment = page.locator(".story li").first
+    moment.get_by_role("link").click()
+    assert moment.locator("strong").inner_text()[:20] in page.locator(":target").inner_text()
     assert page.locator(":target").is_visible()
+
+
+def test_the_first_screen_tells_the_story_and_the_rest_is_short(opened):
+    page = opened(FIVE_PLAYERS)
+    page.set_viewport_size({"width": 1366, "height": 768})
+    story = page.locator(".story").bounding_box()
+    assert story["y"] + story["height"] <= 768
+    assert 3 <= page.locator(".story li").count() <= 5
+    shown = page.inner_text("body")
+    assert len(shown.split()) < 1200
+    assert shown.count("bots playing a reconstruction") == 1
 
 
 def test_the_assumed_brackets_are_mentioned_once_and_only_if_assumed(opened, play):
@@ -137,6 +150,7 @@ def test_another_file_is_overwritten_only_by_force_and_the_input_never(kula, tmp
         ((THREE_LINES, "-o", "a.kula"), 2, "End its name in .html"),
         ((THREE_LINES, "-o", "a.html", "--game", "2"), 2, "holds 1 game"),
         ((THREE_LINES, "-o", "a.html", "--archive", "missing.duckdb"), 1, "missing.duckdb"),
+        ((LOGS, "-o", "a.html", "--replay"), 2, "Choose one with --game"),
         ((".", "-o", "a.html"), 1, "has no games"),
         ((LOGS, "-o", "a.html", "--notes"), 2, "Choose one with --game"),
     ],
@@ -160,6 +174,7 @@ def test_one_game_is_picked_from_many_and_compared_with_an_archive(kula, tmp_pat
     kula_log.Archive(tmp_path / "old.duckdb").index(log, jobs=1)
     kula("report", "old.duckdb", "--game", "g3", "-o", "a.html")
     assert "3 turns, against 1 to 2 in the 2 like games" in (tmp_path / "a.html").read_text("utf-8")
+    assert "3 table games, which is too few" in (tmp_path / "a.html").read_text("utf-8")
 
     # The archive's draft of the game that was edited is not a like game.
     log.write_text(log.read_text().replace("id g1", "id first"))

@@ -4,7 +4,7 @@ from hypothesis import given
 import kula_log
 from kula_log.archive import temporary_archive
 from kula_log.reports.postmortem import comparison, story
-from kula_log.reports.postmortem.blocks import EVENT, Highlights, Notice, Table
+from kula_log.reports.postmortem.blocks import EVENT, Notice, Story, Table
 from kula_log.reports.postmortem.like_games import like_games
 from kula_log.reports.postmortem.sections import sections
 from tests.strategies import played_games
@@ -46,13 +46,19 @@ def test_why_the_winner_won(play, totals, said):
     assert said in story.answers(play(f"{HEADER}adjust {totals}\nrot\nend"))["Why"]
 
 
-def test_when_it_was_decided(play):
+def test_when_the_lead_settled(play):
     lines = "adjust Ben +9 vp\nrot\nadjust Ana +2 vp\nrot\nadjust Ana +8 vp\nrot\nrot\nend"
-    assert story.answers(play(HEADER + lines))["When it was decided"] == (
+    assert story.answers(play(HEADER + lines))["When the lead settled"] == (
         "In turn 3 of 4: Ana never ended a turn behind again. At a turn's end, Ana was at most 9"
         " behind the leader in projected score. From one turn to the next, the lead changed hands"
         " once."
     )
+
+
+def test_a_winner_who_trails_within_the_last_turn_is_seen_to_regain_the_lead(play):
+    lines = "adjust Ana +5 vp\nrot\nadjust Ben +6 vp\nadjust Ana +2 vp\nrot\nend"
+    said = story.answers(play(HEADER + lines))["When the lead settled"]
+    assert "But Ben was ahead during the last turn, until event 4." in said
 
 
 @pytest.mark.parametrize(
@@ -64,7 +70,7 @@ def test_when_it_was_decided(play):
 )
 def test_points_booked_after_the_last_rot_are_no_turn_of_their_own(play, bonus, said):
     result = play(f"{HEADER}adjust Ana +3 vp\nrot\nrot\nadjust Ben +{bonus} vp\nend")
-    assert story.answers(result)["When it was decided"].startswith(said)
+    assert story.answers(result)["When the lead settled"].startswith(said)
 
 
 def test_an_unfinished_game_names_no_winner_but_says_who_fed_whom(play):
@@ -109,7 +115,7 @@ def test_any_game_is_told_with_whole_tables_and_links_to_its_own_events(game):
     blocks = [block for section in sections(result, "", notes=True) for block in section.blocks]
     tables = [block for block in blocks if isinstance(block, Table)]
     assert len({table.name for table in tables}) == len(tables)
-    seqs = [each.seq for b in blocks if isinstance(b, Highlights) for each in b.events]
+    seqs = [each.seq for b in blocks if isinstance(b, Story) for each in b.moments]
     for table in tables:
         rows = [dict(zip(table.headings, row, strict=True)) for row in table.rows]
         seqs += [row[EVENT] for row in rows if row.get(EVENT) is not None]

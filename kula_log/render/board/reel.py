@@ -6,6 +6,7 @@ the pieces of an event: it works nothing out.
 
 from collections import Counter
 from collections.abc import Iterator
+from importlib.resources import files
 from typing import Any, Final
 
 from markupsafe import Markup
@@ -17,6 +18,7 @@ from engine.referee import apply
 from engine.replay import Replay
 from engine.state import State
 from engine.words import count
+from kula_log.render.board.commentary import Commentary
 from kula_log.render.board.map import Map
 from kula_log.render.board.pieces import kula_token, market_paints, market_tile, seat_icon
 from kula_log.render.board.prestige_track import PrestigeTrack
@@ -44,16 +46,25 @@ class Reel(Struct, frozen=True):
     first: int
     last: int
     events: int
-    stops: dict[str, list[int]]  # the seq of each delivery, turn's end, warning and hint
+    stops: dict[str, list[int]]  # the seq of each delivery, turn's end, warning, hint and mark
     turns: list[tuple[int, str]]  # the first seq of each turn, and its name
     parts: dict[str, str]  # markup that no step changes, by its place on the page
     pieces: dict[str, list[tuple[int, int, str]]]  # by slot: the first seq, the last, the markup
 
 
-def reel(result: Replay, number: int = 0) -> Reel:
-    """Draw the stretch of a game that begins at event `number * REEL`."""
+def board_sources() -> tuple[str, str, str]:
+    """Return the empty board's HTML, its CSS, and the JavaScript that defines the class `Board`."""
+    folder = files("kula_log.render") / "templates"
+    css, js = ((folder / f"board.{kind}").read_text("utf-8") for kind in ("css", "js"))
+    return _templates.get_template("board_frame.html").render(), css, js
+
+
+def reel(
+    result: Replay, commentary: Commentary, first: int = 0, size: int = REEL, *, notes: bool = True
+) -> Reel:
+    """Draw `size` events of a game, from `first` on. Without `notes`, their text is left out."""
     events = len(result.events)
-    first, last = number * REEL, min((number + 1) * REEL - 1, events)
+    last = min(first + size - 1, events)
     chart, track = Map(result), PrestigeTrack(result)
     draw: Any = _templates.get_template("board.html").module
     seats = {name: seat for seat, name in enumerate(result.names)}
@@ -63,6 +74,9 @@ def reel(result: Replay, number: int = 0) -> Reel:
     for state in _states(result, first, last):
         layers = chart.layers(state)
         scene = layers | {"pegs": [*track.pegs(state)]} | _cards(result, state, draw)
+        if commentary.chances:
+            shares, unsure = commentary.chances[state.seq], state.seq in commentary.unsure
+            scene["chances"] = [str(draw.chances(result.names, shares, unsure))]
         now = {(slot, piece): state.seq for slot, shown in scene.items() for piece in shown}
         for (slot, piece), since in on_show.items():
             if (slot, piece) in now:
@@ -85,9 +99,10 @@ def reel(result: Replay, number: int = 0) -> Reel:
         "map": chart.frame(slots) if chart.places else "",
         "key": draw.key(result.header, tile),
         "track": track.frame('<g data-slot="pegs"></g>'),
+        "chances": draw.chances_frame(commentary),
         "players": "".join(f'<div data-slot="seat-{seat}"></div>' for seat in seats.values()),
-        "verdict": draw.verdict(result, outcome(result), assumption),
-        "log": draw.log(result, beats, seats, first == 0, errors, hints),
+        "verdict": draw.verdict(result, outcome(result), assumption, commentary),
+        "log": draw.log(result, beats, seats, first == 0, errors, hints, commentary, notes),
     }
     ends = [start - 1 for start in result.journal.turn_starts]
     stops = {
@@ -95,6 +110,7 @@ def reel(result: Replay, number: int = 0) -> Reel:
         "turn": ends,
         "warning": [warning.seq for warning in result.warnings],
         "hint": sorted(hints),
+        "mark": sorted(commentary.marks),
     }
     # A gap may pass several turns at one event.
     starts = dict.fromkeys([0, *(end + 1 for end in ends if end < events)])

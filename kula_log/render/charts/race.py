@@ -1,8 +1,7 @@
 """The race in prestige, VP or projected score, event by event."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
 from math import ceil, sqrt
 from typing import Final
 
@@ -15,18 +14,22 @@ from kula_log.render.charts.style import (
     by_seat,
     chart,
     field,
-    name_labels,
     palette,
     tooltip,
+)
+from kula_log.render.charts.turn_axis import (
+    HEIGHT,
+    MOST_MOMENTS,
+    edge_of,
+    holes,
+    name_tags,
+    place_of,
+    turn_axis,
 )
 from kula_log.render.colours import SEAT_SHAPES
 from kula_log.support.escaping import printable
 
 BASIS_NAMES: Final = {"prestige": "Prestige", "vp": "VP", "score": "Projected score"}
-HEIGHT: Final = 220
-_LINE_HEIGHT: Final = 14
-_MOST_MOMENTS: Final = 1500  # several times any real game's; a longer log is thinned to this
-_MOST_TICKS: Final = 14
 _SQUEEZE_ABOVE: Final = 150
 
 
@@ -36,13 +39,11 @@ def race_chart(
     *,
     dark: bool = False,
     cursor: int | None = None,
-    flags: Sequence[int] = (),
 ) -> Spec:
     """Draw a line for each player. A click selects the `seq` of the nearest point, as `moment`.
 
     A line stops where the log does not know the total, and breaks where the total is restated.
     `cursor` marks an event, and changes only a dataset, so a browser need not draw the chart anew.
-    `flags` are events to number from 1 along the top.
     """
     colours, title = palette(dark), BASIS_NAMES[basis]
     points = _points(result, basis)
@@ -53,24 +54,31 @@ def race_chart(
     high += (high - low) / 20
     # A score is VP times a rising multiplier, so on an even scale only the last turns would show.
     squeezed = basis == "score" and low == 0 and high > _SQUEEZE_ABOVE
-    x, turn_lines = _turn_axis(result, colours.faint)
+    x, turn_lines = turn_axis(result, colours.faint)
     y = _value_axis(title, low, high, squeezed)
     marks = {"color": by_seat(), "shape": by_seat(SEAT_SHAPES)}
     select = {"type": "point", "fields": ["seq"], "nearest": True, "toggle": False}
     tips = tooltip(player="Player", value=title, change="Change", turn="Turn", seq="Event")
+    last = by_event(result)[-1]
+    ends = {
+        seat: (
+            _height_of(value, low, high, squeezed),
+            f"{value:,}" if last.is_known(basis, seat) else "?",
+        )
+        for seat, value in {point["seat"]: point["value"] for point in points}.items()
+    }
 
     layers = [
-        *_holes(result, basis, x, dark),
+        *holes(result, basis, x, dark),
         turn_lines,
         *(_end_line(end, y, colours.muted) if shows_end else ()),
-        *(_flags(result, flags, x, dark) if flags else ()),
         {
             "data": {"name": "race"},
             "mark": {"type": "line", "interpolate": "step-after", "strokeWidth": 2, "aria": False},
             "encoding": {"x": x, "y": y, "color": by_seat(), "order": field("at")}
             | {"detail": field("stretch", "nominal")},
         },
-        *_name_tags(result, basis, lambda value: _height_of(value, low, high, squeezed), marks),
+        *name_tags(result, ends),
         {
             "data": {"name": "race"},
             "transform": [{"filter": "datum.moved"}],
@@ -81,27 +89,16 @@ def race_chart(
     ]
     datasets = {"race": points}
     if cursor is not None:
-        datasets["cursor"] = [{"at": _place(result, cursor)}]
+        datasets["cursor"] = [{"at": place_of(result, cursor)}]
         rule = {"type": "rule", "color": colours.ink, "strokeWidth": 1.5, "aria": False}
         layers.insert(-1, {"data": {"name": "cursor"}, "mark": rule, "encoding": {"x": x}})
     return chart(f"{title} of each player, by turn", HEIGHT, layers, dark=dark, datasets=datasets)
 
 
-def _place(result: Replay, seq: int) -> float:
-    """Return where an event lies on an axis of turns. A turn's events are spread around it."""
-    turn = result.turn_of(seq)
-    if turn > last_turn(result):  # a note or a check after the last rot
-        return last_turn(result) + 0.5
-    if seq and result.header.score_sheet:  # the order of its lines within a turn means nothing
-        return turn
-    before, last = result.end_of_turn(turn - 1), result.end_of_turn(turn)
-    return round(turn - 0.5 + (seq - before) / max(last - before, 1), 4)
-
-
 @lru_cache(maxsize=12)
 def _points(result: Replay, basis: Basis) -> list[Row]:
     """Return the first value of each stretch of a line, every change to it, and its last."""
-    stride = ceil(len(by_event(result)) / _MOST_MOMENTS)
+    stride = ceil(len(by_event(result)) / MOST_MOMENTS)
     rows = []
     for seat, name in enumerate(result.names):
         for moments, until in _stretches(result, basis, seat):
@@ -112,7 +109,7 @@ def _points(result: Replay, basis: Basis) -> list[Row]:
                 if change := moment.values(basis)[seat] - value:
                     value += change
                     marks.append((moment.seq, value, change))
-            places = [*(_place(result, seq) for seq, _, _ in marks), _edge(result, until)]
+            places = [*(place_of(result, seq) for seq, _, _ in marks), edge_of(result, until)]
             marks.append((len(result.events) if until is None else until, value, 0))
             line = {"seat": seat, "player": printable(name), "stretch": first.seq}
             own = [
@@ -145,51 +142,6 @@ def _stretches(
         yield run, None
 
 
-def _edge(result: Replay, seq: int | None) -> float:
-    """Return where an event lies, or the chart's right edge for None."""
-    return last_turn(result) + 0.5 if seq is None else _place(result, seq)
-
-
-def _holes(result: Replay, basis: Basis, x: Spec, dark: bool) -> list[Spec]:
-    """Shade each part of the game in which somebody's total is not known."""
-    spans = []
-    for before, after in pairwise(by_event(result)):
-        if before.is_known(basis) and not after.is_known(basis):
-            spans.append({"at": _place(result, after.seq - 1), "until": _edge(result, None)})
-        elif after.is_known(basis) and not before.is_known(basis):
-            spans[-1]["until"] = _place(result, after.seq)
-    if not spans:
-        return []
-    colours, data = palette(dark), {"values": spans}
-    band = {"type": "rect", "color": colours.muted, "opacity": 0.14, "aria": False}
-    # The words run down the band, and are left out of one that is too narrow for them.
-    words = {"type": "text", "text": "not recorded", "color": colours.muted, "angle": 90}
-    room = "scale('x', datum.until) - scale('x', datum.at) > 16"
-    words |= {"y": HEIGHT / 2, "dy": -8, "opacity": {"expr": f"{room} ? 1 : 0"}}
-    return [
-        {"data": data, "mark": band, "encoding": {"x": x, "x2": {"field": "until"}}},
-        {"data": data, "mark": words, "encoding": {"x": x}},
-    ]
-
-
-def _turn_axis(result: Replay, colour: str) -> tuple[Spec, Spec]:
-    """Return the x encoding, and the layer of lines that separate the turns."""
-    first, last = result.turn_of(0), last_turn(result)
-    turns = range(first, last + 1, ceil((last + 1 - first) / _MOST_TICKS))
-    axis = {"values": list(turns), "format": "d", "grid": False, "ticks": False, "labelPadding": 6}
-    x = field(
-        "at",
-        title="Turn" if first else "Turn (0 is the opening)",
-        scale={"domain": [first - 0.5, last + 0.5], "nice": False, "zero": False},
-        axis=axis | {"labelOverlap": True, "labelFlush": False},
-    )
-    return x, {
-        "data": {"values": [{"at": turn - 0.5} for turn in turns]},
-        "mark": {"type": "rule", "color": colour, "aria": False},
-        "encoding": {"x": x},
-    }
-
-
 def _value_axis(title: str, low: float, high: float, squeezed: bool) -> Spec:
     axis: Spec = {"format": ",d", "domain": False, "ticks": False, "labelPadding": 6}
     scale = {"domain": [low, high], "nice": False, "type": "sqrt" if squeezed else "linear"}
@@ -218,55 +170,4 @@ def _end_line(end: int, y: Spec, colour: str) -> list[Spec]:
     return [
         line | {"mark": {"type": "rule", "strokeDash": [5, 4], "aria": False}},
         line | {"mark": words | {"x": 4, "dy": 10, "align": "left"}},
-    ]
-
-
-def _flags(result: Replay, flags: Sequence[int], x: Spec, dark: bool) -> list[Spec]:
-    """Number the flagged events. One that is close behind another stands a step higher."""
-    span = last_turn(result) + 1 - result.turn_of(0)
-    rows: list[Row] = []
-    for number, seq in enumerate(flags, 1):
-        at = _place(result, seq)
-        near = {row["top"] for row in rows if at - row["at"] < span / 13}
-        top = next(top for top in range(-10, -20 * len(flags) - 1, -19) if top not in near)
-        rows.append({"number": number, "at": at, "top": top})
-    colours, data = palette(dark), {"values": rows}
-    place = {"x": x, "y": {"value": {"expr": "datum.top"}}}
-    stem = {"type": "rule", "strokeDash": [2, 3], "aria": False}
-    disc = {"type": "circle", "size": 290, "color": colours.ink, "opacity": 1, "aria": False}
-    digit = {"type": "text", "color": colours.paper, "fontWeight": "bold", "dy": 0.5}
-    return [
-        {"data": data, "mark": stem, "encoding": place | {"y2": {"value": "height"}}},
-        {"data": data, "mark": disc, "encoding": place},
-        {"data": data, "mark": digit, "encoding": place | {"text": field("number")}},
-    ]
-
-
-def _name_tags(
-    result: Replay, basis: Basis, height_of: Callable[[int], float], marks: Spec
-) -> list[Spec]:
-    """Name each line at its end, with the names moved apart where they would overlap."""
-    ends = {point["seat"]: point["value"] for point in _points(result, basis)}
-    labels, last = list(name_labels(result.names).values()), by_event(result)[-1]
-    tags: list[Row] = []
-    for seat, value in sorted(ends.items(), key=lambda end: (end[1], -end[0])):
-        total = f"{value:,}" if last.is_known(basis, seat) else "?"
-        tags.append({"seat": seat, "up": height_of(value), "text": f"{labels[seat]} {total}"})
-    gap, floor, ceiling = _LINE_HEIGHT / HEIGHT, 0.0, 1.0
-    for tag in tags:
-        tag["up"] = max(tag["up"], floor)
-        floor = tag["up"] + gap
-    for tag in reversed(tags):
-        tag["up"] = min(tag["up"], ceiling)
-        ceiling = tag["up"] - gap
-    data = {"values": tags}
-    place = {
-        "x": {"value": {"expr": "width + 10"}},
-        "y": {"value": {"expr": "(1 - datum.up) * height"}},
-    }
-    key = {"type": "point", "filled": True, "size": 70, "opacity": 1, "aria": False}
-    name = {"type": "text", "align": "left", "dx": 9}
-    return [
-        {"data": data, "mark": key, "encoding": place | marks},
-        {"data": data, "mark": name, "encoding": place | {"text": field("text", "nominal")}},
     ]

@@ -33,6 +33,7 @@ FONT_SIZE: Final = 12
 PADDING: Final = {"left": 4, "top": 4, "right": 4, "bottom": 4}  # Streamlit fails on a bare number
 NAME_LETTERS: Final = 14
 WIDE, NARROW = 800, 360  # pixels: a laptop's page, and a phone's or half of a laptop's
+CLICKS_ONLY: Final = "clicks"  # the name of an invisible layer, which a picture does not need
 
 _KEY_DIGITS: Final = 6
 # The expression that shows what `keyed` made, as an axis's or a legend's `labelExpr`.
@@ -141,6 +142,8 @@ def to_svg(spec: Spec, width: int = WIDE) -> str:
     import vl_convert
 
     sized = {"config": config(), **spec}
+    if "layer" in spec:
+        sized["layer"] = [layer for layer in spec["layer"] if layer.get("name") != CLICKS_ONLY]
     if "mark" in spec or "layer" in spec:
         sized = {"autosize": {"type": "fit-x", "contains": "padding"}, **sized, "width": width}
     # The converter measures text as XML, and aborts the whole process if that does not parse.

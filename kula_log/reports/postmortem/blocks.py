@@ -38,15 +38,11 @@ class Highlight(Struct, frozen=True):
     turn: int
     title: str
     text: str
+    basis: str  # what the claim rests on
 
     @property
     def place(self) -> str:
         return f"{turn_name(self.turn)}, event {self.seq}"
-
-
-class Highlights(Struct, frozen=True):
-    title: str
-    events: Sequence[Highlight]
 
 
 class Figure(Struct, frozen=True):
@@ -64,6 +60,21 @@ class Pair(Struct, frozen=True):
     figures: Sequence[Figure]
 
 
+class Story(Struct, frozen=True):
+    """A chart, and beside it the moments that are numbered on it."""
+
+    figure: Figure
+    moments: Sequence[Highlight]
+
+
+class PlayerNote(Struct, frozen=True):
+    """How one player played, with their costliest decisions."""
+
+    name: str
+    text: str
+    mistakes: Sequence[Highlight]
+
+
 class Table(Struct, frozen=True):
     """`name` is unique on the page, and names the CSV file. A folded table opens on a click."""
 
@@ -75,10 +86,11 @@ class Table(Struct, frozen=True):
     folded: bool = False
 
 
-Block = Headline | Remark | Notice | Findings | Highlights | Figure | Pair | Table
+Block = Headline | Remark | Notice | Findings | Story | PlayerNote | Figure | Pair | Table
 
 
 class Section(Struct, frozen=True):
     anchor: str
     title: str
     blocks: Sequence[Block]
+    folded: bool = False

@@ -10,19 +10,28 @@ from engine.replay import Replay
 from engine.words import count
 from kula_log.render.colours import seat_marks
 from kula_log.render.narration import Beat, narrate
-from kula_log.render.wording import origin_label, turn_name
+from kula_log.render.wording import amount_of, origin_label, turn_name
+from kula_log.reports.embedded_board import MOST_EVENTS, embedded_board
 from kula_log.reports.html_page import render
 from kula_log.reports.postmortem.blocks import EVENT, Table
 from kula_log.reports.postmortem.like_games import LikeGames
 from kula_log.reports.postmortem.sections import sections
 
-# Each is several times what a real game has. A longer log would make a file too large to open.
-MOST_EVENTS: Final = 3000
-MOST_ROWS: Final = 500
+MOST_ROWS: Final = 500  # of a table: several times what a real game has
 
 
-def game_report(result: Replay, like: LikeGames | str, *, notes: bool = False) -> str:
-    """Return the page. `like` is the games to compare with, or a sentence on why there are none."""
+def game_report(
+    result: Replay,
+    like: LikeGames | str,
+    *,
+    record: Sequence[str] = (),
+    notes: bool = False,
+    board: bool = False,
+) -> str:
+    """Return the page. `like` is the games to compare with, or a sentence on why there are none.
+
+    With `board`, it has the replay board too, and the one script that steps it.
+    """
     header = result.header
     facts = [str(header.date or "")]
     if header.players:
@@ -35,7 +44,8 @@ def game_report(result: Replay, like: LikeGames | str, *, notes: bool = False) -
         title=result.game.title,
         origin=origin_label(header),
         facts=" · ".join(filter(None, facts)),
-        sections=sections(result, like, notes=notes),
+        sections=sections(result, like, record=record, notes=notes),
+        board=embedded_board(result, notes=notes) if board else None,
         seats=seat_marks(header.players),
         turns=turns,
         linked={beat.seq for _, beats in turns for beat in beats},
@@ -43,6 +53,7 @@ def game_report(result: Replay, like: LikeGames | str, *, notes: bool = False) -
         most_events=MOST_EVENTS,
         most_rows=MOST_ROWS,
         event_heading=EVENT,
+        amount_of=amount_of,
         numeric=_numeric,
     )
 

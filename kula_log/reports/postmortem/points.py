@@ -1,7 +1,7 @@
 """The flows of prestige, VP, fish and shells."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Final
 
 from engine.events import Track
@@ -9,15 +9,25 @@ from engine.replay import Replay
 from engine.words import join
 from kula_log.analysis.flows import between, sources, trades
 from kula_log.analysis.score_history import POINTS, by_event
-from kula_log.render.charts.matrix import matrix_chart
 from kula_log.render.charts.sankey import Node, sankey_chart
 from kula_log.render.charts.sources import clause_lines, sources_chart
-from kula_log.render.charts.trades import trades_chart
 from kula_log.render.wording import TRACK_NAMES, clause
 from kula_log.reports.postmortem.blocks import Block, Figure, Pair, Remark, Table
 
 _RESOURCES: Final[tuple[Track, ...]] = ("fish", "shells")
-_TITLES: Final = {"prestige": "Prestige", "vp": "VP", "fish": "Fish", "shells": "Shells"}
+_TITLES: Final = {"prestige": "Prestige", "vp": "VP"}
+_EXCHANGES: Final[dict[Track, tuple[str, str, tuple[str, str]]]] = {
+    "vp": (
+        "VP from giver to recipient",
+        "Gifts and returns, with the points for kula already held.",
+        ("Giver", "Recipient"),
+    ),
+    "prestige": (
+        "Prestige earned with each partner",
+        "For giving, returning and being answered.",
+        ("Partner", "Earner"),
+    ),
+}
 
 
 def by_clause(result: Replay, dark: bool) -> Iterator[Block]:
@@ -26,19 +36,17 @@ def by_clause(result: Replay, dark: bool) -> Iterator[Block]:
     players = _nodes(result)
     if result.unsure:
         yield Remark(f"The totals of {join(result.unsure)} lack whatever the log missed.")
+    figures = []
     for track in POINTS:
-        lines, figures = clause_lines(result, track), []
         gains: Counter[tuple[Node, Node]] = Counter()
-        for words, amounts in lines:
+        for words, amounts in clause_lines(result, track):
             gains.update({(Node(words), players[name]): n for name, n in amounts.items() if n > 0})
         if gains:
             spec = sankey_chart(gains, track, headings=("Source", "Player"), dark=dark)
             figures.append(Figure(f"{_TITLES[track]} gained, from clause to player", "", spec))
-        if lines:
-            spec = sources_chart(result, track, dark=dark)
-            figures.append(Figure(f"{_TITLES[track]}, clause by clause", "", spec))
-            yield Pair(figures)
-    yield from _sources_table(result, POINTS, "points", "Points by source")
+    if figures:
+        yield Pair(figures)
+    yield from _sources_table(result)
 
 
 def between_players(result: Replay, dark: bool) -> Iterator[Block]:
@@ -46,23 +54,8 @@ def between_players(result: Replay, dark: bool) -> Iterator[Block]:
         return
     if result.missed_turns:
         yield Remark("Gifts that were made during a gap are missing here.")
-    yield from _exchanges(
-        result,
-        "vp",
-        ("Giver", "Recipient"),
-        ("VP from giver to recipient", "Gifts and returns, with the points for kula already held."),
-        dark,
-    )
-    yield from _exchanges(
-        result,
-        "prestige",
-        ("Partner", "Earner"),
-        ("Prestige earned with each partner", "For giving, returning and being answered."),
-        dark,
-    )
-    traded = trades(result)
-    caption = "Every gift buys prestige by handing VP to a rival."
-    yield Figure("VP given away for prestige gained", caption, trades_chart(traded, dark=dark))
+    if figures := list(_exchanges(result, dark)):
+        yield Pair(figures)
     yield Table(
         "trades",
         "The price of prestige",
@@ -80,24 +73,10 @@ def between_players(result: Replay, dark: bool) -> Iterator[Block]:
                 None if trade.vp_per_prestige is None else round(trade.vp_per_prestige, 2),
                 *(trade.vp_received, trade.spent),
             )
-            for trade in traded
+            for trade in trades(result)
         ],
-        caption="Only what came of gifts and returns is counted.",
-    )
-    vp, prestige = between(result, "vp"), between(result, "prestige")
-    given = Counter((gift.giver, gift.recipient) for gift in result.gifts)
-    names = result.names
-    yield Table(
-        "pairs",
-        "Each pair of players",
-        ("Player", "Partner", "Items given", "VP given", "Prestige gained"),
-        [
-            (name, other, given[name, other], vp[name, other], prestige[other, name])
-            for name in names
-            for other in names
-            if given[name, other] or given[other, name]
-        ],
-        folded=True,
+        caption="A gift buys prestige by handing VP to a rival. Only what came of gifts and"
+        " returns is counted.",
     )
 
 
@@ -123,40 +102,23 @@ def resources(result: Replay, dark: bool) -> Iterator[Block]:
             " line says how it was paid. Hollow bars are what was spent or lost."
         )
     yield Pair(figures)
-    yield from _sources_table(result, _RESOURCES, "resources", "Fish and shells by source and use")
 
 
 def _nodes(result: Replay) -> dict[str, Node]:
     return {name: Node(name, seat) for seat, name in enumerate(result.names)}
 
 
-def _exchanges(
-    result: Replay, track: Track, roles: tuple[str, str], words: tuple[str, str], dark: bool
-) -> Iterator[Block]:
-    """Yield a Sankey and a matrix of the points that players gained through each other."""
-    gained, nodes = between(result, track), _nodes(result)
-    # A rule set's own clause can take points away, and a ribbon cannot show that.
-    flows = {(nodes[other], nodes[name]): n for (other, name), n in gained.items() if n > 0}
-    if not flows:
-        return
-    lines = [
-        (other, {name: gained[other, name] for name in nodes if gained[other, name]})
-        for other in nodes
-    ]
-    matrix = matrix_chart(
-        lines, list(nodes), track, rows_are=roles[0], columns_are=roles[1], dark=dark
-    )
-    yield Pair(
-        [
-            Figure(*words, sankey_chart(flows, track, headings=roles, dark=dark)),
-            Figure(f"{_TITLES[track]}, pair by pair", "The same flows as a matrix.", matrix),
-        ]
-    )
+def _exchanges(result: Replay, dark: bool) -> Iterator[Figure]:
+    """Draw the points that players gained through each other."""
+    nodes = _nodes(result)
+    for track, (title, caption, roles) in _EXCHANGES.items():
+        # A rule set's own clause can take points away, and a ribbon cannot show that.
+        gained = between(result, track).items()
+        if flows := {(nodes[other], nodes[name]): n for (other, name), n in gained if n > 0}:
+            yield Figure(title, caption, sankey_chart(flows, track, headings=roles, dark=dark))
 
 
-def _sources_table(
-    result: Replay, tracks: Sequence[Track], name: str, title: str
-) -> Iterator[Block]:
+def _sources_table(result: Replay) -> Iterator[Block]:
     rows = [
         (
             TRACK_NAMES[track],
@@ -164,10 +126,11 @@ def _sources_table(
             player,
             source.amounts[player],
         )
-        for track in tracks
+        for track in POINTS
         for source in sources(result, track)
         for player in result.names
         if player in source.amounts
     ]
     if rows:
-        yield Table(name, title, ("Track", "Source", "Player", "Amount"), rows, folded=True)
+        headings = "Track", "Source", "Player", "Amount"
+        yield Table("points", "Points gained and lost, by source", headings, rows, folded=True)

@@ -1,4 +1,4 @@
-"""A few sentences drawn from the data: who won and why, when it was decided, and who fed whom."""
+"""A few sentences drawn from the data: who won and why, how the lead went, and who fed whom."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from kula_log.analysis.flows import between, sources
 from kula_log.analysis.measures import winning_seats
 from kula_log.analysis.score_history import by_event, is_move
 from kula_log.render.wording import clause
-from kula_log.reports.postmortem.timing import lead_changes, when_decided
+from kula_log.reports.postmortem.timing import lead_changes, when_settled
 
 _MOST_SOURCES: Final = 3  # named in a sentence, of gains and of losses
 
@@ -23,7 +23,7 @@ def answers(result: Replay) -> dict[str, str]:
         question = "Why" if result.status == "finished" else "So far"
         told = {question: _cannot_say(result)}
     elif result.status == "finished":
-        told = {"Why": _why(result), "When it was decided": when_decided(result)}
+        told = {"Why": _why(result), "When the lead settled": when_settled(result)}
     else:
         told = {"So far": _so_far(result)}
     told["Who fed whom"] = _who_fed_whom(result)

@@ -1,15 +1,15 @@
-"""The sentences on when a game was decided, and on how the lead went."""
+"""The sentences on how the lead in projected score went, and when it settled."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from engine.replay import Replay
 from engine.words import count, join
-from kula_log.analysis.measures import race, turn_ends, unclear_turns, winning_seats
+from kula_log.analysis.measures import race, turn_ends, winning_seats
 from kula_log.analysis.score_history import Moment, by_event, is_move
-from kula_log.analysis.turning_points import turning_points
 
 
-def when_decided(result: Replay) -> Iterator[str]:
+def when_settled(result: Replay) -> Iterator[str]:
     winners, ends, lead = winning_seats(result), turn_ends(result), race(result)
     if not winners or len(ends) < 2:
         return
@@ -24,11 +24,8 @@ def when_decided(result: Replay) -> Iterator[str]:
         yield f"In the last turn: {who} was still behind at the end of turn {last - 1} of {last}."
     else:
         yield f"In turn {lead.lock_in_turn} of {last}: {who} never ended a turn behind again."
-    for point in turning_points(result):
-        if point.kind == "regained":
-            ahead = [result.names[seat] for seat in point.before.leaders()]
-            were = "was" if len(ahead) == 1 else "were"
-            yield f"But {join(ahead)} {were} ahead during the last turn, until event {point.seq}."
+    if len(winners) == 1 and lead.lock_in_turn not in (None, last):
+        yield from _behind_at_the_last(result, last)
     if lead.comeback is not None and len(winners) == 1:
         yield from _deficits(result, ends, lead.comeback)
     yield from lead_changes(result)
@@ -40,25 +37,35 @@ def lead_changes(result: Replay) -> Iterator[str]:
         yield f"From one turn to the next, the lead changed hands {times}."
 
 
+def _behind_at_the_last(result: Replay, last: int) -> Iterator[str]:
+    """Catch a winner who trailed within the last turn, which the turns' ends do not show."""
+    if result.header.score_sheet or not (found := _last_behind(result)):
+        return
+    behind, ahead = found
+    if ahead.turn == last and is_move(result, ahead):
+        names = [result.names[seat] for seat in behind.leaders()]
+        were = "was" if len(names) == 1 else "were"
+        yield f"But {join(names)} {were} ahead during the last turn, until event {ahead.seq}."
+
+
+def _last_behind(result: Replay) -> tuple[Moment, Moment] | None:
+    """Return the last known moment at which no winner led, and the known one after it."""
+    winners = winning_seats(result)
+    known = pairwise(moment for moment in by_event(result) if moment.is_known())
+    behind = [pair for pair in known if winners.isdisjoint(pair[0].leaders())]
+    return behind[-1] if behind else None
+
+
 def _despite_holes(result: Replay, ends: Sequence[Moment]) -> Iterator[str]:
     """Say what is known of the lead, where a gap or a correction hides the deciding turn."""
     winners, who = winning_seats(result), join(result.winners)
-    for point in turning_points(result):
-        if point.kind == "decided" and point.after.turn > min(unclear_turns(result), default=0):
-            yield (
-                f"In turn {point.after.turn} of {ends[-1].turn}: {who} was behind or level until"
-                f" event {point.seq}, and never ended a turn behind again."
-            )
-            return
     yield "The log cannot say."
     were = "was" if len(winners) == 1 else "were"
-    known = [moment for moment in by_event(result) if moment.is_known()]
-    behind = [index for index, moment in enumerate(known) if winners.isdisjoint(moment.leaders())]
-    if behind and not is_move(result, ahead := known[behind[-1] + 1]):
+    if (found := _last_behind(result)) and not is_move(result, found[1]):
+        behind, ahead = found
         yield (
-            f"{who} {were} behind after event {known[behind[-1]].seq} in turn"
-            f" {known[behind[-1]].turn}, and no longer once the totals were restated at event"
-            f" {ahead.seq} in turn {ahead.turn}."
+            f"{who} {were} behind after event {behind.seq} in turn {behind.turn}, and no longer"
+            f" once the totals were restated at event {ahead.seq} in turn {ahead.turn}."
         )
         return
     seen = [end for end in ends if end.is_known()]

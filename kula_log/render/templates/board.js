@@ -1,0 +1,170 @@
+// The replay board. Python draws every piece ahead (kula_log/render/board/reel.py); this only shows
+// those of one event. A step therefore waits for nothing, and no key press can be lost.
+// The dashboard and the replay file each follow this with a few lines that start it.
+
+const KEYS = {
+  ArrowLeft: ["event", -1],
+  ArrowRight: ["event", 1],
+  "Shift+ArrowLeft": ["delivery", -1],
+  "Shift+ArrowRight": ["delivery", 1],
+  ArrowUp: ["turn", -1],
+  ArrowDown: ["turn", 1],
+  Home: ["start"],
+  End: ["end"],
+  " ": ["play"],
+  w: ["warning"],
+  h: ["hint"],
+  m: ["mark"],
+};
+const ICONS = { Play: "M7 4l13 8-13 8z", Pause: "M7 5h3v14H7zM14 5h3v14h-3z" };
+
+class Board {
+  seq = 0;
+
+  constructor(root) {
+    this.root = root;
+    this.find = (selector) => root.querySelector(selector);
+    this.slider = this.find("input[type=range]");
+    this.log = this.find(".log");
+    this.slider.addEventListener("input", () => this.jump(this.slider.valueAsNumber));
+    this.find("select").addEventListener("change", () => root.focus({ preventScroll: true }));
+    root.addEventListener("click", (event) => this.click(event));
+    new ResizeObserver(() => this.reel && this.centre()).observe(this.log);
+    new ResizeObserver(() => this.measureMap()).observe(this.find(".chart"));
+  }
+
+  lay(reel) {
+    this.reel = reel;
+    for (const [part, markup] of Object.entries(reel.parts)) {
+      this.find(`[data-part="${part}"]`).innerHTML = markup;
+    }
+    this.root.classList.toggle("no-map", !reel.parts.map);
+    this.measureMap();
+    this.slots = [...this.root.querySelectorAll("[data-slot]")].map((element) => ({
+      element,
+      pieces: reel.pieces[element.dataset.slot] ?? [],
+    }));
+    this.slider.max = reel.events;
+    const every = Math.ceil(reel.turns.length / 24);
+    const ticks = reel.turns.filter((_, index) => index % every === 0).map(([seq, name]) => {
+      const tick = document.createElement("span");
+      tick.textContent = name.replace("Turn ", "");
+      tick.style.left = `${(100 * seq) / (reel.events || 1)}%`;
+      return tick;
+    });
+    this.find(".turns").replaceChildren(...ticks);
+  }
+
+  // The map shrinks to fit its place. The style sheet needs its scale to keep names legible.
+  measureMap() {
+    const map = this.find(".map");
+    if (map) map.style.setProperty("--scale", map.getScreenCTM()?.a || 1);
+  }
+
+  press(event) {
+    const target = event.composedPath()[0];
+    const step = KEYS[(event.shiftKey ? "Shift+" : "") + event.key];
+    if (!step || event.ctrlKey || event.metaKey || event.altKey) return;
+    const typing = "input:not([type=range]), textarea, select, canvas, [role=option], [role^=menu]";
+    if (target.closest?.(typing)) return;
+    const ours = event.composedPath().includes(this.root);
+    if (event.key === " " && target.matches?.(ours ? "button, summary" : "button, a, summary")) return;
+    const scrolls = !["ArrowLeft", "ArrowRight", "w", "h", "m"].includes(event.key);
+    if (scrolls && !this.takesScrollKeys(ours)) return;
+    event.preventDefault();
+    this.step(...step);
+  }
+
+  // While the focus is elsewhere, the keys that scroll a page still do.
+  takesScrollKeys(focused) {
+    return focused;
+  }
+
+  click(event) {
+    const button = event.target.closest("[data-step]");
+    const line = event.target.closest("[data-seq]");
+    if (button) this.step(button.dataset.step, Number(button.dataset.by));
+    else if (line && !line.ariaCurrent && !String(getSelection())) this.jump(Number(line.dataset.seq));
+    // After a click by mouse, Space is to play and not to press that button again.
+    if (button && event.detail) this.root.focus({ preventScroll: true });
+  }
+
+  step(kind, by) {
+    const { events, stops } = this.reel;
+    const next = () => stops[kind].find((seq) => seq > this.seq);
+    if (kind === "play") return this.playing ? this.pause() : this.play();
+    if (kind === "start") return this.jump(0);
+    if (kind === "end") return this.jump(events);
+    if (kind === "event") return this.jump(this.seq + by);
+    if (["warning", "hint", "mark"].includes(kind)) return this.jump(next() ?? stops[kind][0] ?? this.seq);
+    this.jump(by > 0 ? (next() ?? events) : (stops[kind].findLast((seq) => seq < this.seq) ?? 0));
+  }
+
+  jump(seq) {
+    this.setPlaying(null);
+    this.show(seq);
+  }
+
+  play() {
+    const speed = this.find("select");
+    const advance = (seq) => {
+      const more = seq < this.reel.events;
+      this.setPlaying(more ? setTimeout(() => advance(seq + 1), speed.value) : null);
+      this.show(seq);
+    };
+    advance(this.seq < this.reel.events ? this.seq + 1 : 0);
+  }
+
+  pause() {
+    this.setPlaying(null);
+  }
+
+  setPlaying(timer) {
+    clearTimeout(this.playing);
+    this.playing = timer;
+    const button = this.find('[data-step="play"]');
+    const label = timer ? "Pause" : "Play";
+    button.ariaLabel = button.querySelector("small").textContent = label;
+    button.querySelector("path").setAttribute("d", ICONS[label]);
+  }
+
+  show(wanted) {
+    const { first, last, events, turns } = this.reel;
+    const seq = (this.seq = Math.max(0, Math.min(wanted, events)));
+    const turn = turns.findLast(([start]) => start <= seq)[1];
+    this.find(".position b").textContent = turn;
+    this.find(".position small").textContent = `event ${seq} of ${events}`;
+    this.slider.value = seq;
+    this.slider.ariaValueText = `${turn}, event ${seq}`;
+    for (const button of this.root.querySelectorAll(".controls button")) {
+      const back = button.dataset.step === "start" || button.dataset.by < 0;
+      const spent = button.dataset.step === "play" ? !events : seq === (back ? 0 : events);
+      button.ariaDisabled = spent;
+    }
+    this.drawn = first <= seq && seq <= last;
+    this.root.classList.toggle("waiting", !this.drawn);
+    if (this.drawn) this.draw();
+  }
+
+  draw() {
+    const { seq, log } = this;
+    for (const slot of this.slots) {
+      const shown = slot.pieces.filter(([first, last]) => first <= seq && seq <= last);
+      const markup = shown.map((piece) => piece[2]).join("");
+      if (markup !== slot.markup) slot.element.innerHTML = slot.markup = markup;
+    }
+    log.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    log.querySelector(`[data-seq="${seq}"]`).ariaCurrent = "step";
+    this.centre();
+    this.root.dataset.event = seq;
+  }
+
+  centre() {
+    const line = this.log.querySelector("[aria-current]");
+    if (!line) return;
+    // The errors follow the last line, so at the end leave more room below.
+    const part = this.seq === this.reel.events ? 0.25 : 0.5;
+    const above = (this.log.clientHeight - line.offsetHeight) * part;
+    this.log.scrollTop = line.offsetTop - Math.max(above, 28);
+  }
+}

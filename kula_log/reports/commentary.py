@@ -1,0 +1,69 @@
+"""A review as the board tells it, event by event."""
+
+from collections import Counter, defaultdict
+
+from engine.words import count
+from kula_log.analysis.review.decisions import Decision
+from kula_log.analysis.review.result import Review
+from kula_log.analysis.score_history import unsure_events
+from kula_log.render.board.commentary import Choice, Commentary, Mark, Share
+from kula_log.reports import review as words
+
+
+def commentary(review: Review, *, can_branch: bool = False) -> Commentary:
+    if not review.result.names:
+        return Commentary()
+    choices = defaultdict(list)
+    for number, decision in enumerate(review.decisions):
+        choices[decision.seq].append(_choice(number, decision))
+    marks = _marks(review)
+    kinds = Counter(mark.kind for each in marks.values() for mark in each)
+    nouns = {"mistake": "mistake", "kingmaking": "kingmaking move"}
+    doubt = words.doubtful(review)
+    return Commentary(
+        chances=[[Share(n, words.percent(n)) for n in row.values()] for row in review.chances],
+        unsure=unsure_events(review.result),
+        marks=marks,
+        choices=choices,
+        tally=", ".join(count(number, nouns[kind]) for kind, number in kinds.items()),
+        caveat=words.BOTS_CAVEAT,
+        doubtful=doubt is not None,
+        limits=[*filter(None, [doubt]), *words.missing(review)],
+        can_branch=can_branch,
+    )
+
+
+def _marks(review: Review) -> dict[int, list[Mark]]:
+    marks = defaultdict(list)
+    for decision in review.mistakes:
+        told = words.of_mistake(review, decision)
+        label, text = "mistake", f"{told.text} {words.RESTS_ON[told.basis]}."
+        if decision.passed:  # it stands at the next event, which may be another player's
+            label = f"after {decision.player}'s mistake"
+            text = f"Just before this: {told.headline} {text}"
+        marks[decision.seq].append(Mark("mistake", label, text))
+    for move in words.told_hindsight(review):
+        if move.kingmaking:
+            text, without = f"{move.player} loses either way.", words.without(review.result, move)
+            if not any(without in mark.text for mark in marks[move.seq]):  # a mistake's may say it
+                text = f"{without} {text} {words.RESTS_ON['hindsight']}."
+            marks[move.seq].append(Mark("kingmaking", "kingmaking", text))
+    return marks
+
+
+def _choice(number: int, decision: Decision) -> Choice:
+    name, every = decision.player, (decision.made, *decision.alternatives)
+    favourites = [max(option.chances, key=option.chances.__getitem__) for option in every]
+    options = []
+    for option, favourite in zip(every, favourites, strict=True):
+        chances = {player: words.percent(chance) for player, chance in option.chances.items()}
+        # A player who loses anyway may still be choosing the winner.
+        matters = favourite != name and len({*favourites} - {name}) > 1
+        aside = f"{favourite} {chances[favourite]}" if matters else ""
+        options.append((words.option_label(decision, option), chances[name], aside))
+    if decision.passed:
+        heading = f"Before this, {name} passed up a {decision.kind}: {name}'s win chances"
+    else:
+        answered = ", after the likely answer" if decision.kind == "gift" else ""
+        heading = f"{name}'s win chance with each option{answered}"
+    return Choice(number, heading, options, open=decision.is_mistake or not decision.passed)

@@ -1,0 +1,28 @@
+
+// Start the board in a page that holds its whole reel.
+const host = document.querySelector("#board");
+const packed = Uint8Array.from(atob(host.dataset.reel), (letter) => letter.charCodeAt(0));
+const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+const reel = await new Response(unpacked).json();
+
+host.attachShadow({ mode: "open" }).append(host.querySelector("template").content);
+const board = new Board(host.shadowRoot.querySelector(".board"));
+board.root.classList.toggle("in-report", host.closest("#replay") !== null);
+board.lay(reel);
+board.show(0);
+document.addEventListener("keydown", (event) => board.press(event));
+document.querySelector("#no-board").remove();
+document.body.classList.add("has-board");
+
+// A report's links lead to its written play-by-play, whose place the board has now taken.
+function follow() {
+  const [, seq] = location.hash.match(/^#event-(\d+)$/) ?? [];
+  if (!seq) return;
+  board.jump(Number(seq));
+  board.root.focus({ preventScroll: true });
+  host.scrollIntoView();
+  board.find(".story").scrollIntoView({ block: "nearest" });
+}
+addEventListener("hashchange", follow);
+document.addEventListener("click", (event) => event.target.hash === location.hash && follow());
+follow();
