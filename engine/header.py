@@ -18,6 +18,7 @@ COLOURS: Final = (
 
 Origin = Literal["table", "simulated", "invented"]
 Names = Annotated[tuple[Name, ...], Short]
+Tags = Annotated[dict[Name, Text], Short]
 Seed = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 
 
@@ -81,7 +82,7 @@ class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
     title: Text = ""
     date: datetime.date | None = None
     origin: Origin = "table"
-    tags: Annotated[dict[Name, Text], Short] = {}
+    tags: Tags = {}
     rules: Rules = Rules()
     start: Resources | None = None
     track_markets: bool = False
@@ -92,6 +93,7 @@ class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
     simulation: Simulation | None = None
     board: Board | None = None
     parent: Parent | None = None
+    player_tags: Annotated[dict[Name, Tags], Short] = {}  # such as experience, by player
 
     def __post_init__(self) -> None:
         # A file's number only says who can read it. `Game.format` works out the one to write.
@@ -106,7 +108,7 @@ class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
 
     @property
     def needs_format_2(self) -> bool:
-        return self.rules.needs_format_2 or self.parent is not None
+        return self.rules.needs_format_2 or self.parent is not None or bool(self.player_tags)
 
     @property
     def partial(self) -> bool:
