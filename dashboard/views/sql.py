@@ -15,7 +15,7 @@ from kula_log.archive.exports import with_plain_values
 from kula_log.questions.examples import EXAMPLES
 from kula_log.support.escaping import printable
 from kula_log.support.file_stamp import FileStamp, file_stamp
-from kula_log.tables import TABLES
+from kula_log.tables import ALL_TABLES
 
 if TYPE_CHECKING:
     import polars as pl
@@ -161,7 +161,7 @@ with console:
         widgets.running(run.job, "Running the query…")
 
 with schema:
-    table = TABLES[st.selectbox("Tables", TABLES, key="sql_table", persist_state="session")]
+    table = ALL_TABLES[st.selectbox("Tables", ALL_TABLES, key="sql_table", persist_state="session")]
     widgets.text(table.comment, caption=True)
     with st.container(height=470):
         st.markdown(

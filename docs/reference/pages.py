@@ -13,7 +13,7 @@ from engine.selfplay.model import Model
 from engine.settings import show_value
 from kula_log.cli.app import COMMANDS, build_app
 from kula_log.reports.settings_table import SOURCES, settings_table
-from kula_log.tables import TABLES
+from kula_log.tables import ALL_TABLES
 
 FOLDER = Path(__file__).parent
 
@@ -62,7 +62,7 @@ def _settings() -> Iterator[str]:
 def _tables() -> Iterator[str]:
     yield "# Tables"
     yield "The archive and `kula_log.frames` have the same tables. `player` is always a name."
-    for table in TABLES.values():
+    for table in ALL_TABLES.values():
         yield f"## {table.name}"
         yield table.comment
         rows = ((f"`{column.name}`", column.type, column.comment) for column in table.columns)

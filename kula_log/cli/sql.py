@@ -28,9 +28,9 @@ EXAMPLES = (
 
 
 def _table_names(ctx: typer.Context) -> list[str]:
-    from kula_log.tables import TABLES
+    from kula_log.tables import ALL_TABLES
 
-    return list(TABLES) if ctx.params.get("schema") else []
+    return list(ALL_TABLES) if ctx.params.get("schema") else []
 
 
 def command(

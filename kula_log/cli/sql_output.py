@@ -100,12 +100,12 @@ class Output:
 
 
 def say_schema(names: Sequence[str], output: Output) -> None:
-    from kula_log.tables import TABLES
+    from kula_log.tables import ALL_TABLES
 
     for name in names:
-        if name.lower() not in TABLES:
-            raise UsageError(f"There is no table {quote(name)}. {suggest(name, TABLES)}")
-    tables = [TABLES[name.lower()] for name in names or TABLES]
+        if name.lower() not in ALL_TABLES:
+            raise UsageError(f"There is no table {quote(name)}. {suggest(name, ALL_TABLES)}")
+    tables = [ALL_TABLES[name.lower()] for name in names or ALL_TABLES]
     if output == Output(Format.TABLE):
         for table in tables:
             say(f"{table.name}: {table.comment}", "bold")

@@ -15,7 +15,7 @@ from engine.words import count
 from kula_log.archive import Archive
 from kula_log.cli.sql_output import Format, Output, say_schema
 from kula_log.cli.terminal import complain, say_table
-from kula_log.tables import TABLES
+from kula_log.tables import ALL_TABLES
 
 _HELP: Final = """\
 End a query with ; or an empty line. Tab completes, and the up arrow recalls.
@@ -64,7 +64,7 @@ def _obey(words: list[str], output: Output) -> Output:
     """Carry out a dot command, and return the output to use from now on."""
     match words:
         case [".tables"]:
-            say_table(("table", "meaning"), [(t.name, t.comment) for t in TABLES.values()])
+            say_table(("table", "meaning"), [(t.name, t.comment) for t in ALL_TABLES.values()])
         case [".schema", *names]:
             say_schema(names, Output(Format.TABLE))
         case [".format", "table" | "csv" | "json" as name]:
@@ -93,9 +93,9 @@ def _enter_when_complete() -> KeyBindings:
 
 
 def _completer() -> WordCompleter:
-    meanings = {c.name: c.comment for table in reversed(TABLES.values()) for c in table.columns}
-    meanings |= {table.name: table.comment for table in TABLES.values()}
-    words = dict.fromkeys([*TABLES, *sorted(meanings), *_KEYWORDS.split(", "), *_COMMANDS])
+    meanings = {c.name: c.comment for table in reversed(ALL_TABLES.values()) for c in table.columns}
+    meanings |= {table.name: table.comment for table in ALL_TABLES.values()}
+    words = dict.fromkeys([*ALL_TABLES, *sorted(meanings), *_KEYWORDS.split(", "), *_COMMANDS])
     # A dot begins a word only at the start, so that `games.ti` completes its column.
     return WordCompleter(
         list(words), ignore_case=True, meta_dict=meanings, pattern=re.compile(r"^\w*(\.$)?")

@@ -26,3 +26,6 @@ TABLES: dict[str, AnyTable] = {
         games.hints,
     )
 }
+# Too large or too slow to store. A query works them out, and `frames` gives them only by name.
+ON_REQUEST: dict[str, AnyTable] = {}
+ALL_TABLES: dict[str, AnyTable] = TABLES | ON_REQUEST

@@ -11,7 +11,7 @@ from engine.problems import KulaError
 from engine.replay import Replay, replay
 from engine.words import quote, suggest
 from kula_log.formats.files import FileError, StrPath, games_under
-from kula_log.tables import TABLES
+from kula_log.tables import ALL_TABLES, TABLES
 from kula_log.tables.declaration import GAME_ID, AnyTable, DerivedTable, SqlType, Table
 
 Games = Game | Replay | StrPath
@@ -32,9 +32,9 @@ _POLARS_TYPES: dict[SqlType, pl.DataType] = {
 def frames(games: Games | Iterable[Games], *names: str) -> dict[str, pl.DataFrame]:
     """Return the archive's tables for these games, logs or folders: all, or those named."""
     for name in names:
-        if name not in TABLES:
-            raise KulaError(f"There is no table {quote(name)}. {suggest(name, TABLES)}")
-    made = list(_in_batches(_replays(games), [TABLES[name] for name in names or TABLES]))
+        if name not in ALL_TABLES:
+            raise KulaError(f"There is no table {quote(name)}. {suggest(name, ALL_TABLES)}")
+    made = list(_in_batches(_replays(games), [ALL_TABLES[name] for name in names or TABLES]))
     return {name: pl.concat([each[name] for each in made], rechunk=False) for name in made[0]}
 
 
