@@ -105,6 +105,8 @@ class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
                 raise ValueError("A player's name is blank: give each player a name")
             if keys.count(key) > 1:
                 raise ValueError(f"Two players are called {quote(name)}: tell them apart")
+        if len(set(map(fold, self.player_tags))) < len(self.player_tags):
+            raise ValueError("A player stands twice in player_tags: join the two entries")
 
     @property
     def needs_format_2(self) -> bool:

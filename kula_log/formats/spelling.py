@@ -69,6 +69,9 @@ class Spelling:
             colours=tuple(_key_and_tidy(colour)[1] for colour in header.colours),
             board=header.board and self.board(header.board),
             position=header.position and self._position(header.position, seated),
+            player_tags={
+                self.players[name]: tags for name, tags in header.player_tags.items() if tags
+            },
         )
 
     def events(self, events: list[Event]) -> list[Event]:

@@ -63,7 +63,8 @@ def renamed(before: Replay, old: str, new: str) -> Correction:
     if position := header.position:
         holdings = {spelling.players[name]: held for name, held in position.players.items()}
         header = structs.replace(header, position=structs.replace(position, players=holdings))
-    header = checked_header(header)
+    tags = {spelling.players[name]: tags for name, tags in header.player_tags.items()}
+    header = checked_header(structs.replace(header, player_tags=tags))
     return Correction(Game(header, [spelling.event(event) for event in before.events]), [])
 
 

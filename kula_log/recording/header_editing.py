@@ -11,10 +11,11 @@ from engine.problems import KulaError
 from engine.replay import replay
 from engine.rule_changes import change_rules
 from engine.start import begin
-from engine.words import quote
+from engine.words import fold, quote
 from kula_log.formats.fields import from_fields
 from kula_log.formats.files import parse
 from kula_log.formats.json.lines import spelt_out
+from kula_log.formats.notation.about import ABOUT
 from kula_log.formats.notation.header import line_kind
 from kula_log.formats.notation.punctuation import plain_marks, split_time, without_list_mark
 from kula_log.formats.notation.rules import read_settings
@@ -66,6 +67,8 @@ def with_line(header: Header, line: str) -> Header:
         raise KulaError(f'{quote(line)} is not a header line, such as "start 5 fish 5 shells".')
     if kind == "rules" and "base" not in (settings := read_settings(_after_first_word(line))):
         return structs.replace(header, rules=change_rules(header.rules, settings))
+    if kind == ABOUT:
+        return _with_tags(header, line)
     lines = list(Writer(header).header_lines())
     if kind in (*_SAID_ONCE, *_SWITCHES):
         lines = [old for old in lines if kind_of(old, header.players) != kind]
@@ -79,6 +82,15 @@ def read_header(lines: Sequence[str]) -> Header:
     for problem in replay(game).problems:
         raise KulaError(problem.message)
     return game.header
+
+
+def _with_tags(header: Header, line: str) -> Header:
+    """Add an `about` line's tags. Each replaces that player's tag of the same name."""
+    seated = Writer(Header(players=header.players)).header_lines()
+    ((name, new),) = read_header([*seated, line]).player_tags.items()
+    old = header.player_tags.get(name, {})
+    kept = {tag: value for tag, value in old.items() if fold(tag) not in map(fold, new)}
+    return structs.replace(header, player_tags=header.player_tags | {name: kept | new})
 
 
 def _words(line: str) -> Words:

@@ -67,9 +67,6 @@ class LogText:
         """Return a line as the readers take it."""
         return readable(self.lines[number - 1])
 
-    def lines_from(self, number: int) -> bytes:
-        return self._as_read("".join(self.lines[number - 1 :]))
-
     def comment_on(self, number: int, event: Event | None = None) -> bytes:
         """Return a line's comment as a line of its own. Give its event, if it has one."""
         line = self.lines[number - 1]

@@ -7,10 +7,12 @@ from typing import Final, Literal
 
 from msgspec import Struct, structs
 
+from engine.game import Game
 from engine.header import Header
 from engine.problems import IllegalEventError, KulaError
 from engine.replay import Replay
 from engine.words import count, fold, join
+from kula_log.formats.notation.about import ABOUT
 from kula_log.formats.notation.events import Events
 from kula_log.formats.notation.writer import Writer
 from kula_log.recording import header_editing, messages
@@ -33,6 +35,7 @@ Type a full line, or shorthand. Any unique start of a name will do.
   ad a -2v +4f     adjust Ana -2 vp +4 fish
   a h 21p 30v      Ana has 21 prestige 30 vp (trusts the pegs; also a p, for passes)
   gap              you missed something; if turns went by, resume turn 6
+  about Ana: fun 4 tags a player, before or after the game
   rot              ends the turn; also note TEXT, and end CAUSE for the game
 Items are sf, lf, ss and ls: small or large, fish or shell. Before them, b means
 bought, f fresh and s stale. Quote a new island if it begins a known one.
@@ -126,6 +129,8 @@ class Scribe:
         table = self.recorder.table
         if command := _COMMANDS.get(fold(line)):
             return command
+        if header_editing.kind_of(line, table.header.players) == ABOUT:
+            return line
         try:
             return "; ".join(map(table.wording, expand(line, table)))
         except KulaError:
@@ -161,7 +166,7 @@ class Scribe:
 
     def _take_line(self, recorder: Recorder, line: str) -> Iterator[Reply]:
         kind = header_editing.kind_of(line, recorder.table.header.players)
-        begins_game = kind not in (None, "event", "turn", "has", "resume")
+        begins_game = kind not in (None, "event", "turn", ABOUT, *_EITHER)
         if begins_game and self._wrote and not self._watching:
             yield from self._next_game(line, kind)
             return
@@ -220,7 +225,7 @@ class Scribe:
             raise KulaError("There is nothing to let stand.")
 
     def _draft_header(self, line: str) -> Iterator[Reply]:
-        if header_editing.kind_of(line) in (None, "event", "turn"):
+        if header_editing.kind_of(line) in (None, "event", "turn", ABOUT):
             raise KulaError(f"Not written: the game has no players yet. {ASK_PLAYERS}")
         self._draft = header_editing.with_line(self._draft, line)
         if self._draft.players == header_editing.NOBODY:
@@ -256,7 +261,9 @@ class Scribe:
                 f"Not written: {self._path} holds a game of {join(old.players)}. For another"
                 " game, name a new log or use --new. To go on with this one, leave this line out."
             )
-        if header != old:
+        if recorder.table.events and header.player_tags != old.player_tags:
+            recorder.revise(Game(header, recorder.table.events))
+        elif header != old:
             recorder.amend(header)
         before = set(Writer(old).header_lines())
         yield from (

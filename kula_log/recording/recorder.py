@@ -19,11 +19,12 @@ from engine.replay import Replay, replay
 from engine.words import quote
 from kula_log.formats.files import StrPath
 from kula_log.formats.json import lines as json_lines
+from kula_log.formats.notation.about import ABOUT
 from kula_log.formats.notation.punctuation import SEPARATOR
 from kula_log.formats.notation.writer import Writer, looks_like_header
 from kula_log.formats.text import MAX_GAME, MAX_LINE, MAX_LINES
 from kula_log.recording import locked_file, resuming
-from kula_log.recording.header_editing import checked_header
+from kula_log.recording.header_editing import checked_header, kind_of
 from kula_log.recording.live_game import LiveGame
 from kula_log.recording.log_text import LogText, NeedsUnicodeError
 from kula_log.recording.messages import may_play_on
@@ -264,9 +265,11 @@ class Recorder:
         end = self._encode(instead)
         if not self._is_json:
             end += text.comment_on(number, self.table.events[-1])
-            # Only comments and turn headings can follow, and a heading goes with its rot.
-            is_rot = isinstance(self.table.events[-1], Rot)
-            end += text.comments_from(number + 1) if is_rot else text.lines_from(number + 1)
+            # Only comments, players' tags and turn headings follow. A heading goes with its rot.
+            is_rot, players = isinstance(self.table.events[-1], Rot), self.table.header.players
+            for later in range(number + 1, len(text.lines) + 1):
+                stays = not is_rot or kind_of(text.said(later), players) == ABOUT
+                end += text.line(later) if stays else text.comment_on(later)
         self._replace(stream, text.offset(number), end)
 
     def _replace(self, stream: FileIO, offset: int, end: bytes) -> None:

@@ -20,6 +20,7 @@ AWKWARD = (
     *("Fiji at 1", "Ana, Ben", "Ana: x", "#1", "A # B", ">", "-", ",", ":", '"', '"Ana"', '"a" b'),
     *("\\", "'", "''=x", "'=x", "=1+1", "=SUM(A1)", "+2", "+2 vp", "−2", "-x", "@x", "007", "3.0"),
     *("12", "1e3", "3/4", "March 3", "TRUE", "#N/A", "_x000D_", 'json:"x"', "[19:42]", "type"),
+    *("about", "About Ana", "about Ana: x", "4,5", "x=1", "=", "buys", "of"),
     *("gap", "pass", "Ana's turn", "Tonga.", "B.J.", "Tonga again", "x (+2 vp)", "“x”", "1.", "?"),
     *("sep=;", "a;b", "of turn", "🐚", "👩‍🔬", "{", "PK", "\u200b x", "\x00", "\x1b[2J", "x\ufeff"),
 )
@@ -109,6 +110,7 @@ def headers(players, island, colours):
         "date": st.dates(datetime.date(1990, 1, 1), datetime.date(2090, 1, 1)),
         "origin": st.sampled_from(["simulated", "invented"]),
         "tags": st.dictionaries(names, texts, max_size=2),
+        "player_tags": st.dictionaries(player, st.dictionaries(names, texts, max_size=3)),
         "rules": rules,
         "start": resources,
         "track_markets": st.booleans(),

@@ -52,7 +52,10 @@ def test_each_awkward_name_can_be_a_player_an_island_a_colour_and_a_text(suffix,
             kula_log.End(name),
         ]
         players = tuple(dict.fromkeys([name, ana, "Ben"]))
-        header = Header(players=players, id=name, title=name, tags={name: name})
+        tags = {name: name}
+        header = Header(
+            players=players, id=name, title=name, tags=tags, player_tags={name: tags, ana: tags}
+        )
         games.append(Game(header, events))
     round_trip(games, tmp_path / f"names{suffix}")
 

@@ -33,7 +33,7 @@ from kula_log.formats.vocabulary import (
 
 VERB_WORDS: Final = frozenset(VERBS)
 _USUAL_VERBS: Final = ("explores", "delivers", "gives", "returns", "enhances", "builds", "moves")
-_BUYS: Final = frozenset({"buys", "buy", "bought", "purchases", "purchased"})
+BUYS: Final = frozenset({"buys", "buy", "bought", "purchases", "purchased"})
 _CASHES: Final = frozenset({"cashes", "cashed", "sells", "sold", "converts", "trades", "traded"})
 _DOES_NOT: Final = frozenset({"doesn't", "didn't", "can't", "cannot", "declines", "refuses"})
 _FREE_TEXT: Final = ("note", "end")
@@ -95,7 +95,7 @@ def _opening(words: Words, cast: Cast) -> tuple[str, str | None]:
         return KEYWORDS.get(words.take(), "resume"), None
     if player := cast.players.take(words):
         words.skip(":")
-        if words.peek() in _BUYS and not PIECES.keys().isdisjoint(words.keys[words.index :]):
+        if words.peek() in BUYS and not PIECES.keys().isdisjoint(words.keys[words.index :]):
             words.index += 1
             return "build", player
         _refuse_other_verb(words, player)
@@ -124,7 +124,7 @@ def _skip_back(words: Words, cast: Cast) -> bool:
 
 def _refuse_other_verb(words: Words, player: str) -> None:
     verb = words.peek()
-    if verb in _BUYS:
+    if verb in BUYS:
         raise UnreadableError(
             "Kula is bought only to be handed over at once, so it takes one line. Write as in"
             f' "{player} gives NAME bought small fish", or "{player} returns bought small fish".'

@@ -18,6 +18,7 @@ from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build, require_known_format
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation import phrases
+from kula_log.formats.notation.about import ABOUT, is_about, take_about
 from kula_log.formats.notation.cast import COMMA, Cast, require_short
 from kula_log.formats.notation.events import VERB_WORDS, resumed_turn
 from kula_log.formats.notation.phrases import RESOURCES
@@ -27,7 +28,7 @@ from kula_log.formats.spelling import Names
 from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, MINUS_SIGNS, VERBS
 
 _HAS = frozenset(word for word, action in VERBS.items() if action == "has")
-_MAY_REPEAT = ("tag", "has", "clause", "board", "islands", "colours")
+_MAY_REPEAT = ("tag", "has", "clause", "board", "islands", "colours", ABOUT)
 _SCORE_NOTHING = ("title", "date", "tag")  # so a fault in one is only a hint
 FREE_TEXT = (
     "title",
@@ -41,7 +42,9 @@ _JOINS = frozenset({"and", "&", "/", "+"})
 
 
 def line_kind(words: Words, players: Known) -> str | None:
-    """Return the line's header word, "has", "turn" or "event", or None if it is none of them."""
+    """Return the line's header word, "about", "has", "turn", "event", or None."""
+    if is_about(words, players):
+        return ABOUT
     first = words.peek()
     if not players.take(words, VERB_WORDS):
         if first in HEADER_WORDS:
@@ -133,6 +136,10 @@ class HeaderReader:
             raise UnreadableError(f"There is already a tag {quote(name)}. Keep one.")
         words.skip(":")
         tags[name] = words.free_text()
+        return {}
+
+    def _about(self, words: Words) -> dict[str, Any]:
+        take_about(self._line, words, self.cast, self._builder)
         return {}
 
     def _clause(self, words: Words) -> dict[str, Any]:
@@ -253,6 +260,7 @@ _READERS: dict[str, Callable[[HeaderReader, Words], dict[str, Any]]] = {
     "islands": lambda self, words: self._listing("islands", self.cast.islands, words),
     "colours": lambda self, words: self._listing("colours", self.cast.colours, words),
     "tag": HeaderReader._tag,
+    ABOUT: HeaderReader._about,
     "clause": HeaderReader._clause,
     "resume": HeaderReader._resume,
     "has": HeaderReader._has,

@@ -12,6 +12,7 @@ from engine.game import Game
 from engine.header import COLOURS, Header, Holdings
 from engine.words import fold
 from kula_log.formats import vocabulary as words
+from kula_log.formats.notation.about import ABOUT, write_tags
 from kula_log.formats.notation.events import END_OF_TURN, VERB_WORDS
 from kula_log.formats.notation.phrases import LIKE_A_CHANGE
 from kula_log.formats.notation.punctuation import SEPARATOR, plain_marks
@@ -70,7 +71,7 @@ class Writer:
         yield from (f"{self.player(name)} has {what}" for name, what in self.holdings())
 
     def fact_lines(self) -> Iterator[str]:
-        """Yield the header lines that begin with a header word."""
+        """Yield the header lines that begin with a header word or "about"."""
         header = self._header
         players = f"players {self._listing(header.players)}"
         # Above "players", a line with a verb could pass for an event of the game before.
@@ -101,6 +102,11 @@ class Writer:
         for name, value in header.tags.items():
             word = quoted(name) if " " in name else _bare_or_quoted(name)
             yield f"tag {word} {self._text(value)}".strip()
+        for name, tags in header.player_tags.items():
+            # Beside a player called "About Ana", the line could pass for a move of theirs.
+            player = quoted(name) if ABOUT in self._first_words else self.player(name)
+            if tags:
+                yield f"{ABOUT} {player}: {write_tags(tags)}"
         if header.simulation:
             fields = msgspec.json.encode(header.simulation).decode()
             yield f"simulation {without_odd_spaces(fields)}"

@@ -11,6 +11,7 @@ from kula_log.formats.dates import plain_time
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build, whole_number
 from kula_log.formats.game_builder import GameBuilder
+from kula_log.formats.notation.about import ABOUT, take_about
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.punctuation import is_separator
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES, wrong_turn
@@ -26,7 +27,14 @@ from kula_log.formats.sheets.cells import (
     restore,
 )
 from kula_log.formats.sheets.event_rows import NOT_APPLICABLE, event_type, read_event
-from kula_log.formats.sheets.header_facts import Budget, Fact, GameColumns, fact, read_header
+from kula_log.formats.sheets.header_facts import (
+    Budget,
+    Fact,
+    GameColumns,
+    fact,
+    read_header,
+    words_in,
+)
 from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.sheets.writer import COLUMNS
 from kula_log.formats.turn_counter import AFTERWORDS, TurnCounter
@@ -106,7 +114,9 @@ class _Sheet:
                 self._begin(waiting[0][0] if waiting else row.line)
                 self._facts = waiting
             self._games.take(row, self.builder)
-            if stated:
+            if stated and stated[1] == ABOUT and self._cast and not self._facts:
+                take_about(row.line, words_in(stated[2]), self._cast, self.builder)
+            elif stated:
                 self._keep(stated)
             elif cells.keys() - {"turn"}:
                 self._event(row.line, cells)

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Final
 
-from engine.words import fold, quote
+from engine.words import fold, quote, suggest
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
+from kula_log.formats.notation.about import ABOUT, read_about, take_about
 from kula_log.formats.notation.header import HeaderReader
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_WORDS
@@ -22,6 +23,8 @@ Fact = tuple[int, str, str]  # its line, its kind, and the line of notation
 FACT_COLUMNS: Final = {word: word for word in ("game", "id", "title", "date", "rules", "players")}
 FACT_COLUMNS.update({"game id": "id", "ruleset": "rules"})
 FACT_COLUMNS.update(dict.fromkeys(("game no", "game nr", "game number", "match"), "game"))
+# The kind of a row outside a table that begins with "about", which may be only a remark.
+MAYBE_ABOUT: Final = "maybe about"
 # Without a colon or a cell of its own, a header word may only be how a title begins.
 _PLAINLY_A_FACT = re.compile(
     r"(rules|title|tag|id|resume|islands|colou?rs) .*|(date|start) .*\d.*|track markets"
@@ -32,7 +35,7 @@ _PLAINLY_A_FACT = re.compile(
 def fact(line: int, word: str, cells: Sequence[str]) -> Fact | None:
     """Return the fact that a header word and the cells after it state, if it is such a word."""
     first, _, rest = word.replace(":", " ", 1).partition(" ")
-    kind = HEADER_WORDS.get(fold(first))
+    kind = ABOUT if fold(first) == ABOUT else HEADER_WORDS.get(fold(first))
     if kind is None:
         return None
     if kind == "players":
@@ -49,6 +52,9 @@ def fact_above(row: Row) -> Fact | None:
     word, *rest = row.cells.values()
     key = fold(word[:200])
     named, colon, _ = key.partition(":")
+    if named.partition(" ")[0] == ABOUT:
+        with suppress(UnreadableError):
+            return row.line, MAYBE_ABOUT, ", ".join(map(restore, row.cells.values()))
     marked = bool(colon or rest) and named.strip() in HEADER_WORDS.keys() - {"score", "format"}
     return fact(row.line, word, rest) if marked or _PLAINLY_A_FACT.fullmatch(key) else None
 
@@ -160,7 +166,7 @@ def read_header(builder: GameBuilder, rows: Rows, *layers: Iterable[Fact]) -> Ca
     """Read facts into the builder. A kind that one layer states is left out of later ones."""
     facts: list[Fact] = []
     for layer in layers:
-        stated = {kind for _, kind, _ in facts} - {"tag", "has"}
+        stated = {kind for _, kind, _ in facts} - {"tag", "has", ABOUT, MAYBE_ABOUT}
         facts += (each for each in layer if each[1] not in stated)
     if sum(len(text) for _, _, text in facts) > 2 * MAX_HEADER_WORDS:
         builder.give_up(builder.line, LONG_HEADER)
@@ -175,8 +181,29 @@ def read_header(builder: GameBuilder, rows: Rows, *layers: Iterable[Fact]) -> Ca
         return None
     facts = list(_with_plain_dates(facts, builder, rows))
     reader = HeaderReader(builder)
-    reader.read([(line, kind, Words(" ".join(text.split()))) for line, kind, text in facts])
-    return reader.cast if reader.cast.players.names else None
+    reader.read([(line, kind, words_in(text)) for line, kind, text in facts if kind != MAYBE_ABOUT])
+    if not reader.cast.players.names:
+        return None
+    for line, kind, text in facts:
+        if kind == MAYBE_ABOUT:
+            _about_or_remark(line, text, reader.cast, builder)
+    return reader.cast
+
+
+def words_in(text: str) -> Words:
+    return Words(" ".join(text.split()))
+
+
+def _about_or_remark(line: int, text: str, cast: Cast, builder: GameBuilder) -> None:
+    try:
+        name, _ = read_about(words_in(text), cast)
+        if fold(name) not in map(fold, cast.players.names):
+            advice = suggest(name, cast.players.names)
+            raise UnreadableError(f"{quote(name)} is not a player of this game. {advice}")
+        take_about(line, words_in(text), cast, builder)
+    except UnreadableError as error:
+        builder.hint(line, "unread-row", f"The row {quote(text)} is not read. {error}")
+        builder.comment(line)
 
 
 def _with_plain_dates(facts: list[Fact], builder: GameBuilder, rows: Rows) -> Iterator[Fact]:

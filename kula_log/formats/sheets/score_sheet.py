@@ -19,7 +19,7 @@ from kula_log.formats.sheets.cells import (
     no_heading,
     restore,
 )
-from kula_log.formats.sheets.header_facts import Budget, Fact, GameColumns, fact_above
+from kula_log.formats.sheets.header_facts import MAYBE_ABOUT, Budget, Fact, GameColumns, fact_above
 from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.sheets.score_cells import read_cell, sums_up
 from kula_log.formats.sheets.score_entries import Entry
@@ -55,7 +55,7 @@ def read_games(
                 break
     except BrokenSheetError as error:
         sheet.scores.refuse(error.line, str(error))
-    sheet.pass_over_remarks()
+    sheet.pass_over_remarks(at_end=True)
     yield sheet.finish()
 
 
@@ -84,6 +84,8 @@ class _Sheet:
                     self._remarks.pop()
                 yield from self._after_remarks(row.line, new_table=True)
                 self.begin_table(headings, previous)
+            elif self._follows_totals(previous, row) and self._takes_about(row):
+                pass
             elif not self._is_remark(row):
                 yield from self._after_remarks(row.line, new_table=False)
                 yield from self._read(row)
@@ -97,13 +99,22 @@ class _Sheet:
         self._games.next_game()
         return self.builder.finish()
 
-    def pass_over_remarks(self) -> None:
+    def pass_over_remarks(self, *, at_end: bool = False) -> None:
         for row in self._remarks:
+            if at_end and self._takes_about(row):
+                continue
             text = quote(" ".join(row.cells.values()))
             self.builder.hint(
                 row.line, "unread-row", f"The row {text} has no totals, and is not read."
             )
         self._remarks = []
+
+    def _takes_about(self, row: Row) -> bool:
+        """Give the game above a row that begins with "about", and say whether this was one."""
+        if (fact := _fact_in(row)) and fact[1] == MAYBE_ABOUT:
+            self._own_facts.append(fact)
+            return True
+        return False
 
     def _begin(self, line: int) -> None:
         self.builder, self._budget = GameBuilder(self._path, line), Budget()
@@ -155,10 +166,16 @@ class _Sheet:
             return False
         return True
 
+    def _follows_totals(self, previous: Row, row: Row) -> bool:
+        """Whether a row without totals has no blank row and no remark between it and the table."""
+        adjoins = row.line == previous.line + 1 and not self._remarks
+        return adjoins and self._says_nothing(row)
+
     def _states_fact(self, row: Row) -> bool:
         return (
             sum(map(is_score, row.cells.values())) < 2
-            and _fact_in(row) is not None
+            and (fact := _fact_in(row)) is not None
+            and fact[1] != MAYBE_ABOUT  # which may begin a note or a name
             and not self._layout.rows_are_players
         )
 
@@ -177,7 +194,7 @@ class _Sheet:
         """Begin another game if the rows just passed are its title or its facts."""
         facts = {row.line: fact for row in self._remarks if (fact := _fact_in(row))}
         titles = [row.line for row in self._remarks if _is_game_title(row)]
-        if titles or (facts and new_table):
+        if titles or (new_table and any(kind != MAYBE_ABOUT for _, kind, _ in facts.values())):
             if self.scores.sifter.entries:
                 yield self.finish()
                 self._begin(line)

@@ -1,0 +1,136 @@
+"""The `about` line, which tags a player, as in "about Ana: experience 3, fun 4".
+
+It is no header word: a heading or a player's name may begin with "about", and the line may also
+stand among a game's events, since a score for fun is given afterwards.
+"""
+
+import re
+from typing import Final
+
+from engine.limits import MAX_TEXT
+from engine.words import fold, quote, suggest
+from kula_log.formats.errors import UnreadableError
+from kula_log.formats.game_builder import GameBuilder
+from kula_log.formats.notation.cast import COMMA, Cast, require_short
+from kula_log.formats.notation.events import BUYS, VERB_WORDS
+from kula_log.formats.notation.quoting import is_plain
+from kula_log.formats.notation.tokens import END, Known, Words, quoted
+from kula_log.formats.vocabulary import MINUS_SIGNS
+
+ABOUT: Final = "about"
+_HOW: Final = 'Write as in "about Ana: experience 3, fun 4".'
+_COLON: Final = frozenset({":"})
+_AFTER_NAME: Final = frozenset({":", ",", *MINUS_SIGNS})
+_NUMBER = re.compile(r"-?[0-9]{1,20}([./][0-9]{1,20})?")
+_BETWEEN_NUMBERS: Final = ("of", "to", "or", "in", "and")  # as in "4 of 5"
+
+
+def is_about(words: Words, players: Known) -> bool:
+    """Whether this is an `about` line, and not a move by a player whose name begins that way."""
+    if words.peek() != ABOUT:
+        return False
+    named = players.take(words)
+    words.skip(":")
+    moves = named and (words.peek() in VERB_WORDS or words.peek() in BUYS)
+    words.index = 0
+    return not moves
+
+
+def take_about(line: int, words: Words, cast: Cast, builder: GameBuilder) -> None:
+    """Give a line's tags to the game that is being read."""
+    name, tags = read_about(words, cast)
+    name = next((known for known in builder.player_tags if fold(known) == fold(name)), name)
+    _add_tags(name, builder.player_tags.setdefault(name, {}), tags)
+    require_short(len(builder.player_tags), "names")
+    builder.mentions.setdefault(name, line)
+
+
+def read_about(words: Words, cast: Cast) -> tuple[str, dict[str, str]]:
+    """Return the name and its tags. A stranger before a colon is left for the engine to refuse."""
+    words.index = 1
+    words.skip(":", ",")
+    name = _name(words, cast)
+    words.skip(*_AFTER_NAME)
+    tags: dict[str, str] = {}
+    while words.peek() != END:
+        tag, value = _tag(words, cast)
+        _add_tags(name, tags, {tag: value})
+        words.skip(",")
+        words.skip("and")
+    if not tags:
+        raise UnreadableError(f"This line says nothing of {quote(name)}. {_HOW}")
+    return name, tags
+
+
+def _add_tags(name: str, tags: dict[str, str], more: dict[str, str]) -> None:
+    for tag, value in more.items():
+        if tags.setdefault(tag, value) != value:
+            raise UnreadableError(f"{name} already has {quote(f'{tag} {tags[tag]}')}. Keep one.")
+    require_short(len(tags), "tags for a player")
+
+
+def write_tags(tags: dict[str, str]) -> str:
+    """Return what follows the player's name and the colon."""
+    return ", ".join(
+        f"{_word(tag)} {value if not value or _NUMBER.fullmatch(value) else _word(value)}".strip()
+        for tag, value in tags.items()
+    )
+
+
+def _word(text: str) -> str:
+    return text if is_plain(text) and " " not in text else quoted(text)
+
+
+def _name(words: Words, cast: Cast) -> str:
+    start, stop = words.index, min(words.find(_COLON), words.find(COMMA))
+    if words.at_quote():
+        return words.phrase(start + 1, "a player's name")
+    if name := cast.players.take(words, _AFTER_NAME):
+        return name
+    if words.peek(stop - start) == ":" and not any(map(words.at_number, range(stop - start))):
+        return words.phrase(stop, "a player's name")
+    if name := cast.player(words):
+        return name
+    if words.peek() == END:
+        raise UnreadableError(f"The line ends early. {_HOW}")
+    word = words.text(start, start + 1)
+    raise UnreadableError(
+        f"{quote(word)} is not a player. {suggest(word, cast.players.names)}"
+        ' If this is a remark, begin it with "note" or "#".'
+    )
+
+
+def _tag(words: Words, cast: Cast) -> tuple[str, str]:
+    """Take a tag's name, which is one word unless a colon ends it, and the value after it."""
+    if words.at_number():
+        raise UnreadableError(f"Say what {words.peek()} stands for. {_HOW}")
+    if words.peek() in (",", ":"):
+        raise words.unexpected("the name of a tag")
+    stop, colon = words.find(COMMA), words.index + 1
+    while colon < stop and words.keys[colon] not in (":", "="):
+        colon = stop if words.keys[colon][0].isdigit() else colon + 1
+    end = colon if colon < stop else words.index + 1
+    tag, equals, joined = words.text(words.index, end).partition("=")
+    if equals and tag and not words.at_quote():  # "fun=4" is one word
+        words.index = end - 1
+        words.keys[end - 1] = words.tokens[end - 1] = joined or "="
+    else:
+        tag = cast.name(words, end, "the name of a tag")
+    words.skip(":", "=")
+    stop = _end_of_value(words)
+    if words.index == stop:
+        return tag, ""
+    return tag, words.phrase(stop, "a value", MAX_TEXT, as_typed=False)
+
+
+def _end_of_value(words: Words) -> int:
+    if _NUMBER.fullmatch(words.peek()):
+        after = words.tokens[words.index + 1 : min(words.index + 3, words.stop)]
+        if re.fullmatch(r",[0-9]{1,2}\.?", "".join(after)):  # a decimal comma
+            return words.index + 3
+        # The comma may be missing before another tag with a number.
+        ahead = 2 if words.peek(1) == "and" else 1
+        word = words.peek(ahead)
+        if word.isalpha() and word not in _BETWEEN_NUMBERS and words.at_number(ahead + 1):
+            return words.index + 1
+    return words.find(COMMA)
