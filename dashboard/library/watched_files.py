@@ -7,6 +7,7 @@ from typing import Final
 
 from dashboard.library.uploads import Uploads
 from kula_log.formats.files import find_logs
+from kula_log.formats.people_files import places
 from kula_log.support.file_stamp import FileStamp, file_stamp
 
 UPLOADED: Final = "uploaded:"  # begins the name of an upload
@@ -20,6 +21,7 @@ class WatchedFiles:
         self.version = 0  # rises whenever a file changes
         self.stamps: dict[Path, FileStamp] = {}  # of the logs
         self.archive_stamp = file_stamp(archive) if archive else None
+        self._alias_stamps: list[FileStamp | None] = []
         self._uploads, self._archive = uploads, archive
         # Paths are spelt as the indexer spells them, so that the archive's can be looked up here.
         self._roots: list[Path] = []
@@ -41,8 +43,9 @@ class WatchedFiles:
                 logs = find_logs([*self._roots, *self._uploads.logs])
                 stamps = {log: stamp for log in logs if (stamp := file_stamp(log))}
                 archive_stamp = file_stamp(self._archive) if self._archive else None
-                if (stamps, archive_stamp) != (self.stamps, self.archive_stamp):
-                    self.stamps, self.archive_stamp = stamps, archive_stamp
+                seen = stamps, archive_stamp, list(map(file_stamp, places(stamps)))
+                if seen != (self.stamps, self.archive_stamp, self._alias_stamps):
+                    self.stamps, self.archive_stamp, self._alias_stamps = seen
                     self.version += 1
                 self._next_look = started + _REST * (time.monotonic() - started)
             return self.version

@@ -14,6 +14,7 @@ from kula_log.archive import index_report, schema
 from kula_log.archive.changed_files import Entry, Survey, as_text
 from kula_log.archive.connections import reading
 from kula_log.archive.index_report import IndexReport, MissingPathError
+from kula_log.archive.people import AliasFiles
 from kula_log.archive.staging import drafting, only_indexer
 from kula_log.archive.stored_logs import Copy, copies_in, copy_of
 from kula_log.formats.files import FileError, StrPath
@@ -65,7 +66,8 @@ def index(
         if paths and len(survey.missing) == len(paths):
             raise MissingPathError(survey.missing, forget, None)
         changes = 0, 0, 0
-        if survey.entries or outdated or not exists:
+        aliases = AliasFiles(archive, survey)
+        if survey.entries or aliases.changed or outdated or not exists:
             # Loading is a quarter of the work, and costs more in all when it is shared out.
             threads = min(4, max(1, (jobs or cores()) // 2))
             with drafting(archive, threads, waiting) as db:
@@ -73,6 +75,7 @@ def index(
                 if outdated:
                     schema.upgrade(db)
                 _Update(db, survey, jobs, scheduler, progress).run(games)
+                aliases.settle(db)
                 changes = index_report.changes(db)
         with reading(archive) as db:
             report = index_report.report(db, survey, changes, rebuilt=outdated)

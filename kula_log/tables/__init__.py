@@ -1,6 +1,6 @@
 """Replays as tables. Table and column names are part of the public interface."""
 
-from kula_log.tables import events, games, gifts, routes, totals
+from kula_log.tables import events, games, gifts, people, routes, totals
 from kula_log.tables.declaration import AnyTable
 
 TABLES: dict[str, AnyTable] = {
@@ -22,6 +22,7 @@ TABLES: dict[str, AnyTable] = {
         games.track_measures,
         games.settings,
         games.tags,
+        people.player_tags,
         games.problems,
         games.hints,
     )

@@ -11,8 +11,10 @@ from engine.problems import KulaError
 from engine.replay import Replay, replay
 from engine.words import quote, suggest
 from kula_log.formats.files import FileError, StrPath, games_under
+from kula_log.formats.people_files import parse_aliases, places, read_texts
 from kula_log.tables import ALL_TABLES, TABLES
 from kula_log.tables.declaration import GAME_ID, AnyTable, DerivedTable, SqlType, Table
+from kula_log.tables.people import persons
 
 Games = Game | Replay | StrPath
 
@@ -34,8 +36,13 @@ def frames(games: Games | Iterable[Games], *names: str) -> dict[str, pl.DataFram
     for name in names:
         if name not in ALL_TABLES:
             raise KulaError(f"There is no table {quote(name)}. {suggest(name, ALL_TABLES)}")
-    made = list(_in_batches(_replays(games), [ALL_TABLES[name] for name in names or TABLES]))
-    return {name: pl.concat([each[name] for each in made], rechunk=False) for name in made[0]}
+    logs: set[str] = set()
+    made = list(_in_batches(_replays(games, logs), [ALL_TABLES[name] for name in names or TABLES]))
+    whole = {name: pl.concat([each[name] for each in made], rechunk=False) for name in made[0]}
+    if "players" in whole:
+        person, _ = persons(whole["players"], parse_aliases(read_texts(places(logs))))
+        whole["players"] = whole["players"].with_columns(person)
+    return whole
 
 
 def _in_batches(
@@ -52,7 +59,8 @@ def _in_batches(
     yield batch.frames()
 
 
-def _replays(games: Games | Iterable[Games]) -> Iterator[Replay]:
+def _replays(games: Games | Iterable[Games], logs: set[str]) -> Iterator[Replay]:
+    """Yield the games replayed, and add the files that they are read from to `logs`."""
     if isinstance(games, Replay):
         yield games
     elif isinstance(games, Game):
@@ -61,10 +69,11 @@ def _replays(games: Games | Iterable[Games]) -> Iterator[Replay]:
         for found in games_under(games):
             if isinstance(found, FileError):
                 raise found
+            logs.add(found.source.path or os.fspath(games))
             yield replay(found)
     else:
         for each in games:
-            yield from _replays(each)
+            yield from _replays(each, logs)
 
 
 class Batch:

@@ -100,6 +100,7 @@ def games(result: Replay) -> Rows:
     Column("returns", "INTEGER", "The returns that they made; null in a score sheet."),
     Column("first_gift_turn", "INTEGER", "The turn of their first gift."),
     Column("last_build_turn", "INTEGER", "The turn in which they last built a new piece."),
+    Column("person", "VARCHAR", "Who played: one name in all games, however each spells it."),
 )
 def players(result: Replay) -> Rows:
     simulation, winners = result.header.simulation, len(result.winners)
@@ -120,6 +121,7 @@ def players(result: Replay) -> Rows:
             *((None, None, None) if result.header.score_sheet else counts),
             min(gift_turns, default=None),
             built.get(player.name),
+            player.name,  # until `people.persons` has seen all the games
         )
 
 
