@@ -25,7 +25,7 @@ from kula_log.formats.files import read_games
 from kula_log.simulation.playing_on import play_on
 from kula_log.simulation.reviewing import review
 
-SEED: Final = 2
+SEED: Final = 100
 PARTS: Final = ("standings", "played-out", "bots", "blunders", "best-move", "speed", "deep")
 
 
@@ -35,7 +35,7 @@ def measure(
     cache: Path | None = None,
     others: Sequence[Path] = (),
 ) -> Iterator[Figure]:
-    scale = 1 if quick else 10
+    scale = 1 if quick else 30
     usual = games_of({}, 15 * scale, SEED, cache)
     if "standings" in parts:
         yield from _foretold("default bots and rules", usual)
@@ -134,7 +134,7 @@ def _speed(games: Sequence[Replay]) -> Figure:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.review", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(PARTS)}")
-    parser.add_argument("--quick", action="store_true", help="a tenth of the games")
+    parser.add_argument("--quick", action="store_true", help="a thirtieth of the games")
     parser.add_argument("--cache", type=Path, help="a folder that keeps the games between runs")
     parser.add_argument("--also", type=Path, action="append", default=[], help="a log of games")
     options = parser.parse_args()
