@@ -5,7 +5,8 @@ The weights are fitted to seed 1. Every game here is of another seed.
 
 import argparse
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -37,6 +38,10 @@ def measure(
 ) -> Iterator[Figure]:
     scale = 1 if quick else 30
     usual = games_of({}, 15 * scale, SEED, cache)
+    given = {
+        path.name: [game for game in map(replay, read_games(path)) if game.status == "finished"]
+        for path in others
+    }
     if "standings" in parts:
         yield from _foretold("default bots and rules", usual)
         fitted = [game for kind in FITTED[1:] for game in games_of(kind, scale, SEED, cache)]
@@ -44,11 +49,11 @@ def measure(
         for name, kinds in LEFT_OUT.items():
             games = [game for kind in kinds for game in games_of(kind, 3 * scale, SEED, cache)]
             yield from _foretold(name, games)
-        for path in others:
-            finished = [r for r in map(replay, read_games(path)) if r.status == "finished"]
-            yield from _foretold(path.name, finished)
+        for name, games in given.items():
+            yield from _foretold(name, games)
     if "played-out" in parts:
-        yield _played_out(usual[: 10 * scale])
+        for name, games in {"default bots and rules": usual[: 10 * scale], **given}.items():
+            yield _played_out(name, games)
     if "bots" in parts:
         yield from review_decisions.loss_by_bot(3 * scale, SEED, cache)
     if "blunders" in parts:
@@ -56,11 +61,9 @@ def measure(
     if "best-move" in parts:
         yield review_decisions.best_move(24 * scale, SEED)
     if "speed" in parts:
-        yield _speed(usual[:10])
+        yield _speed("A review from the standings", review_standings.__wrapped__, usual[:30], 1)
     if "deep" in parts and not quick:
-        start = time.perf_counter()
-        review(usual[0], deep=True, jobs=2)
-        yield Figure("A deep review", time.perf_counter() - start, "s", detail="two workers")
+        yield _speed("A deep review", partial(review, deep=True, jobs=1), usual[:3], 2 * 60)
 
 
 def _foretold(name: str, games: Sequence[Replay]) -> Iterator[Figure]:
@@ -108,27 +111,31 @@ def _calibration_error(forecasts: Sequence[tuple[Replay, Forecasts]]) -> float:
     return float(np.abs(np.bincount(tenths, said - won)).sum() / len(said))
 
 
-def _played_out(games: Sequence[Replay]) -> Figure:
+def _played_out(name: str, games: Sequence[Replay]) -> Figure:
     """Play out one position of each last turn, as often as a deep review does."""
     random, skills = Random(SEED), []
     for game in games:
         if seqs := judged_at(game, "last turn"):
             played = play_on(game.at(random.choice(seqs)), 100, seed=SEED + 1, jobs=1)
-            said = {name: chance.value or 0 for name, chance in played.chances.items()}
+            said = {who: chance.value or 0 for who, chance in played.chances.items()}
             skills.append(skill([(game, dict.fromkeys(seqs, said))], "last turn").value or 0)
     found = mean(skills)
     detail = f"{found.low or 0:.2f} to {found.high or 0:.2f}, {found.n} games"
-    return Figure("Skill, played out: last turn", found.value or 0, "", at_least=0.6, detail=detail)
+    work = f"Skill, played out, {name}: last turn"
+    return Figure(work, found.value or 0, "", at_least=0.6, detail=detail)
 
 
-def _speed(games: Sequence[Replay]) -> Figure:
+def _speed(
+    work: str, run: Callable[[Replay], object], games: Sequence[Replay], at_most: float
+) -> Figure:
+    """Time one process by its CPU, which other work on the machine disturbs less than the clock."""
     seconds = []
     for game in games:
         start = time.process_time()
-        review_standings.__wrapped__(game)
+        run(game)
         seconds.append(time.process_time() - start)
     detail = f"median of {len(games)} games, the slowest {max(seconds):.2f} s"
-    return Figure("A review from the standings", median(seconds), "s", at_most=1, detail=detail)
+    return Figure(work, median(seconds), "s of CPU", at_most=at_most, detail=detail)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,8 @@ from kula_log.simulation.branching import branch
 from kula_log.simulation.playing_on import LooseBot, Trial, run_trial
 from kula_log.simulation.simulate import simulate
 
-RIVALS: Final = ("default", "taker", "generous", "random")  # in the tournament's order
+BOTS: Final = ("searcher", "default", "taker", "merchant", "generous", "random")  # strongest first
+RIVALS: Final = ("default", "taker", "generous", "random")  # who share a table
 BLUNDER: Final = 0.2  # the win chance that a planted move loses when it is played out
 
 
@@ -32,7 +33,7 @@ def loss_by_bot(games: int, seed: int, cache: Path | None) -> Iterator[Figure]:
     A bot that cannot win has no chance to lose, so only the second table measures the weakest.
     """
     tables = {"among the others": [RIVALS[turn:] + RIVALS[:turn] for turn in range(len(RIVALS))]}
-    tables["among its own kind"] = [(bot,) * len(RIVALS) for bot in RIVALS]
+    tables["among its own kind"] = [(bot,) * len(RIVALS) for bot in BOTS]
     for company, seatings in tables.items():
         losses = defaultdict(list)
         for number, seated in enumerate(seatings):
@@ -41,7 +42,7 @@ def loss_by_bot(games: int, seed: int, cache: Path | None) -> Iterator[Figure]:
                 for bot in dict.fromkeys(seated):
                     if own := [100 * each.loss for each in weighed if bots[each.player] == bot]:
                         losses[bot].append(fmean(own))
-        for bot in RIVALS:
+        for bot in filter(losses.__contains__, BOTS):
             loss = mean(losses[bot])
             detail = f"{loss.low or 0:.2f} to {loss.high or 0:.2f}, {loss.n} games"
             work = f"Loss for each decision, {bot} {company}"

@@ -13,7 +13,6 @@ EXAMPLES = (
     "kula report friday.kula -o friday.html --archive kula.duckdb --notes",
     "kula report friday.kula --replay -o friday.html",
     "kula report playtests/ -o balance.html",
-    "kula report friday.kula --replay -o friday.html",
     "kula report playtests/ -o season.html --by revision --notes",
 )
 

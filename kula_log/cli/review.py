@@ -10,6 +10,7 @@ from engine.game import Game
 from engine.problems import Problem
 from engine.replay import Replay, replay
 from kula_log.analysis.review.result import Review
+from kula_log.analysis.score_history import unsure_events
 from kula_log.cli.chosen_games import chosen_games
 from kula_log.cli.options import AsJson, Jobs, Scheduler, WhichGame
 from kula_log.cli.standings_output import say_heading
@@ -18,6 +19,7 @@ from kula_log.render.narration import outcome
 from kula_log.render.wording import ASSUMED_BRACKETS, turn_name
 from kula_log.reports import review as words
 from kula_log.reports.review_json import review_summary
+from kula_log.reports.review_limits import doubtful, missing
 from kula_log.reports.review_record import (
     MOST_GAMES,
     Record,
@@ -105,9 +107,9 @@ def _review_whole(deep: bool, seed: int, game: Game) -> Review:
 def _tell(reviewed: Review, *, briefly: bool) -> None:
     say_heading(reviewed.result)
     say(outcome(reviewed.result), "bold")
-    for sentence in filter(None, (words.closeness(reviewed), *words.missing(reviewed))):
+    for sentence in filter(None, (words.closeness(reviewed), *missing(reviewed))):
         say(sentence)
-    if doubt := words.doubtful(reviewed):
+    if doubt := doubtful(reviewed):
         say(doubt, "yellow")
     if moments := words.moments(reviewed):
         say()
@@ -121,7 +123,10 @@ def _tell(reviewed: Review, *, briefly: bool) -> None:
             say(part.name, "bold")
             say(f"  {part.summary} {part.helped or ''}".rstrip())
             for moment in part.mistakes:
-                _say_moment(reviewed, moment)
+                if (moment.seq, moment.player) in {(told.seq, told.player) for told in moments}:
+                    say(f"  See event {moment.seq} above.")
+                else:
+                    _say_moment(reviewed, moment)
     if reviewed.assumed:
         say()
         say(f"Assumed for playing out: {' '.join(reviewed.assumed)}")
@@ -140,15 +145,15 @@ def _say_moment(reviewed: Review, moment: words.KeyMoment) -> None:
 def _say_chances(reviewed: Review) -> None:
     result = reviewed.result
     turns = range(max(result.turn_of(0), 1), result.turns + 1)[-MOST_TURNS:]
-    rows = []
+    rows, unsure = [], unsure_events(result)
     for turn in turns:
-        seq = result.end_of_turn(turn)
-        if turn in result.missed_turns:
+        over = result.status == "finished" and turn == result.turns
+        seq = len(result.events) if over else result.end_of_turn(turn)
+        if turn in result.missed_turns or seq in unsure:
             continue
         if played := reviewed.played_out.get(seq):
             rows.append((turn, *map(words.with_interval, played.values()), "played out"))
         else:
-            over = result.status == "finished" and seq == len(result.events)
             chances = map(words.percent, reviewed.chances[seq].values())
             rows.append((turn, *chances, "the result" if over else "the standings"))
     if rows:

@@ -8,6 +8,7 @@ from kula_log.analysis.review.result import Review
 from kula_log.analysis.score_history import unsure_events
 from kula_log.render.board.commentary import Choice, Commentary, Mark, Share
 from kula_log.reports import review as words
+from kula_log.reports.review_limits import doubtful, missing
 
 
 def commentary(review: Review, *, can_branch: bool = False) -> Commentary:
@@ -19,7 +20,7 @@ def commentary(review: Review, *, can_branch: bool = False) -> Commentary:
     marks = _marks(review)
     kinds = Counter(mark.kind for each in marks.values() for mark in each)
     nouns = {"mistake": "mistake", "kingmaking": "kingmaking move"}
-    doubt = words.doubtful(review)
+    doubt = doubtful(review)
     return Commentary(
         chances=[[Share(n, words.percent(n)) for n in row.values()] for row in review.chances],
         unsure=unsure_events(review.result),
@@ -28,7 +29,7 @@ def commentary(review: Review, *, can_branch: bool = False) -> Commentary:
         tally=", ".join(count(number, nouns[kind]) for kind, number in kinds.items()),
         caveat=words.BOTS_CAVEAT,
         doubtful=doubt is not None,
-        limits=[*filter(None, [doubt]), *words.missing(review)],
+        limits=[*filter(None, [doubt]), *missing(review)],
         can_branch=can_branch,
     )
 

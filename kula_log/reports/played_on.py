@@ -12,7 +12,7 @@ def played_on_sentences(played: PlayedOn) -> list[str]:
     said = [
         f"Win chances, with 95% intervals, from {count(played.games, 'game')} that bots played on"
         f" from where the log runs out: {chances}.",
-        f"On average the last turn was turn {played.last_turn.value:.1f}.",
+        f"On average the whole game lasted {played.last_turn.value:.1f} turns.",
     ]
     if played.unfinished:
         said.append(

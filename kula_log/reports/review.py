@@ -10,9 +10,8 @@ from engine.journal import of_events
 from engine.replay import Replay
 from engine.words import count, join
 from kula_log.analysis.review.decisions import Decision, Option
-from kula_log.analysis.review.doubts import Doubt
 from kula_log.analysis.review.hindsight import Hindsight
-from kula_log.analysis.review.result import MOST_JUDGED, Lack, Review
+from kula_log.analysis.review.result import Review
 from kula_log.analysis.review.swings import Swing, swings
 from kula_log.analysis.stats import Estimate
 from kula_log.render.narration import tell
@@ -31,22 +30,6 @@ BOTS_CAVEAT: Final = (
 FEWEST_MOMENTS: Final = 3
 MOST_MOMENTS: Final = 5
 _MOST_EACH: Final = 2  # mistakes told in a player's part
-
-_LACKS: Final[dict[Lack, str]] = {
-    "broken": "The log is broken, so the review stops before the error, and has no hindsight.",
-    "unfinished": "The game is unfinished, so there is no hindsight, which needs a result.",
-    "score sheet": "A score sheet has totals and no moves, so only the chances can be given.",
-    "no gifts": "The log has no gifts, so hindsight has no move to leave out.",
-    "gaps": (
-        "The log has gaps. Nothing is said of a turn that was missed, and no decision is judged"
-        " while totals or a player's hand are unknown. Hindsight takes what was missed as it was."
-    ),
-    "purses": (
-        'The log has no "start" line, so nobody\'s fish and shells are known. A move is set only'
-        " against those that cost no more."
-    ),
-    "too long": f"Only the moves in the last {MOST_JUDGED:,} events are judged.",
-}
 
 
 class KeyMoment(Struct, frozen=True):
@@ -84,8 +67,8 @@ def moments(review: Review) -> list[KeyMoment]:
     untold = [s for s in swings(review) if not any(s.first <= m.seq <= s.last for m in chosen)]
     # How the winner drew ahead matters more than a rival's passing hope.
     winning = [swing for swing in untold if swing.player in review.result.winners][:1]
-    told = [_of_swing(review, swing) for swing in list(dict.fromkeys(winning + untold))[:room]]
-    return chosen + told
+    ranked = winning + [swing for swing in untold if swing not in winning]
+    return chosen + [_of_swing(review, swing) for swing in ranked[:room]]
 
 
 def closeness(review: Review) -> str | None:
@@ -98,15 +81,18 @@ def closeness(review: Review) -> str | None:
     if not decisive:
         said = f"Of {moves}, none would have made someone else the winner by being left out."
         if needed := sum(each.status == "unfinished" for each in told):
-            said += f" The game needed {needed:,} of them to end when it did."
+            which = "every one" if needed == len(told) > 1 else f"{needed:,}"
+            said += f" The game needed {which} of them to end when it did."
         return said
     which = "leaving out one" if decisive == 1 else f"leaving out any one of {decisive:,}"
+    if decisive == len(told) > 1:
+        which = "leaving out any one"
     said = f"Of {moves}, {which} would have changed the winner."
     if kingmaking:
         these = "It" if decisive == 1 else f"Of these, {kingmaking:,}"
         were = "was" if kingmaking == 1 else "were"
         said += f" {these} {were} kingmaking: made by a player who loses either way."
-    return f"{said} So no single move decided the game." if decisive > 2 else said
+    return f"{said} With so many, no one move should take all the blame." if decisive > 2 else said
 
 
 def player_parts(review: Review) -> list[PlayerPart]:
@@ -126,30 +112,6 @@ def player_parts(review: Review) -> list[PlayerPart]:
         told = tuple(of_mistake(review, decision) for decision in mistakes[:_MOST_EACH])
         parts.append(PlayerPart(name, summary, told, _helped(review.result, name)))
     return parts
-
-
-def missing(review: Review) -> list[str]:
-    """Say what the review lacks, and why."""
-    said = [_LACKS[lack] for lack in review.lacks]
-    if review.result.unsure:
-        said.append(
-            f"The totals of {join(review.result.unsure)} were not restated after a gap, so the"
-            " chances from there on count only what was recorded, and no move is called decisive."
-        )
-    if review.not_played:
-        said.append(f"Nothing was played out. {review.not_played}")
-    return said
-
-
-def doubtful(review: Review) -> str | None:
-    """Warn if the chances from the standings were fitted to no game like this one."""
-    if not review.doubts:
-        return None
-    unlike = "; ".join(map(_doubt, review.doubts))
-    return (
-        "The chances from the standings are doubtful, since this game is unlike any that they were"
-        f" fitted to: {unlike}."
-    )
 
 
 def percent(chance: float) -> str:
@@ -219,7 +181,7 @@ def told_hindsight(review: Review) -> list[Hindsight]:
 
 
 def _most_decisive(review: Review) -> list[Hindsight]:
-    """Return the latest kingmaking move, the latest decisive one, and the largest."""
+    """Return the latest kingmaking move, the latest decisive one and the largest, latest first."""
     result = review.result
     decisive = [each for each in told_hindsight(review) if each.decisive]
 
@@ -234,7 +196,7 @@ def _most_decisive(review: Review) -> list[Hindsight]:
         # A gift takes its return with it, so the two are one story.
         if not any(a.seq in (b.seq, *b.dropped) for c in chosen for a, b in ((move, c), (c, move))):
             chosen.append(move)
-    return chosen
+    return sorted(chosen, key=lambda move: -move.seq)
 
 
 def _of_hindsight(review: Review, move: Hindsight) -> KeyMoment:
@@ -243,11 +205,11 @@ def _of_hindsight(review: Review, move: Hindsight) -> KeyMoment:
     text = without(result, move)
     if move.kingmaking:
         text += f" {name} loses either way."
+    how = "Played out" if decision and decision.basis == "played out" else "By the standings"
     if decision and decision.is_mistake:
-        how = "Played out" if decision.basis == "played out" else "By the standings"
         text += f" {how}, it was also a mistake. {_better(result, decision)}"
-    elif decision:
-        text += f" As the game stood then, no other move looked clearly better for {name}."
+    elif decision and name not in result.winners:
+        text += f" {how}, no other move was clearly better for {name}."
     headline = _told(result, move.seq)
     kind: Literal["kingmaking", "decisive"] = "kingmaking" if move.kingmaking else "decisive"
     return KeyMoment(move.seq, move.turn, name, kind, headline, text, "hindsight", decision)
@@ -276,10 +238,12 @@ def _delivery_before(result: Replay, seq: int) -> tuple[int, Deliver]:
 
 def _better(result: Replay, decision: Decision) -> str:
     name, best = decision.player, decision.best
-    made, could = percent(decision.made.chances[name]), percent(best.chances[name])
+    made, could = _about(decision.made.chances[name]), _about(best.chances[name])
     lines = join((f'"{line}"' for line in best.lines), "and then")
-    instead = f"With {lines}" if lines else "Without it"
-    that = "That" if decision.passed else "Allowing for what was likely to follow, that"
+    instead = f"With {lines}" if lines else f"With no {decision.kind}"
+    # The board shows the chance just after the move, which can differ from this one.
+    exchange_follows = not decision.passed and decision.basis == "standings"
+    that = "Counting the rest of the exchange, that" if exchange_follows else "That"
     said = f"{that} left {name}'s chance at {made}. {instead}, it would have been {could}."
     if decision.games:
         said += f" Each was played out {decision.games:,} times."
@@ -290,18 +254,36 @@ def _better(result: Replay, decision: Decision) -> str:
     return said
 
 
+def _about(chance: float) -> str:
+    rounded = percent(chance)
+    return f"about {rounded}" if 0.005 <= chance < 0.995 else rounded
+
+
 def _of_swing(review: Review, swing: Swing) -> KeyMoment:
     result, name = review.result, swing.player
     before, after = (review.chances[seq][name] for seq in (swing.first - 1, swing.last))
     headline = f"The turn goes {name}'s way."
-    over = "the turn"
+    what = "The turn"
     if not result.header.score_sheet:
         headline = _told(result, swing.first)
         moves = of_events(result.gifts, swing.first, swing.last)
-        over = "this delivery and its exchange of kula" if moves else "this delivery"
-    text = f"Over {over}, {name}'s chance rose from {percent(before)} to {percent(after)}."
+        what = "With its exchange of kula, this" if moves else "This"
+    text = (
+        f"{what} brought {_gains(swing)}."
+        f" {name}'s chance rose from {percent(before)} to {percent(after)}."
+    )
     seq = swing.last if result.header.score_sheet else swing.first
     return KeyMoment(seq, swing.turn, name, "swing", headline, text, "standings")
+
+
+def _gains(swing: Swing) -> str:
+    """Return "Ana 3 prestige and 2 VP; Ben 5 VP"."""
+    each = []
+    for name, points in swing.points.items():
+        amounts = zip(points, ("prestige", "VP"), strict=True)
+        if said := [f"{amount:,} {track}" for amount, track in amounts if amount]:
+            each.append(f"{name} {join(said)}")
+    return "; ".join(each) or "no prestige or VP"
 
 
 def _helped(result: Replay, name: str) -> str | None:
@@ -315,12 +297,7 @@ def _helped(result: Replay, name: str) -> str | None:
         return None
     helped = [rival for rival in result.names if given[rival] == most]
     moves = f"{name}'s {'recorded ' if result.partial else ''}gifts and returns"
+    if most == given.total() and len(helped) == 1:
+        return f"{moves} gave {helped[0]} {most:,} VP."
     each = " each" if len(helped) > 1 else ""
     return f"{moves} gave rivals {given.total():,} VP, and most to {join(helped)}: {most:,}{each}."
-
-
-def _doubt(doubt: Doubt) -> str:
-    seen = f"{doubt.least:g}" + (f" to {doubt.most:g}" if doubt.most > doubt.least else "")
-    if doubt.trait == "prestige_end" and not doubt.value:
-        return "the track has no end"
-    return f"{doubt.trait} {doubt.value:g}, where they had {seen}"

@@ -5,6 +5,7 @@ from msgspec.structs import asdict
 from kula_log.analysis.review.decisions import Decision
 from kula_log.analysis.review.result import Review
 from kula_log.reports import review as words
+from kula_log.reports.review_limits import doubtful, missing
 
 
 def review_summary(review: Review) -> dict[str, object]:
@@ -21,8 +22,8 @@ def review_summary(review: Review) -> dict[str, object]:
             {key: value for key, value in asdict(moment).items() if key != "decision"}
             for moment in words.moments(review)
         ],
-        "missing": words.missing(review),
-        "doubtful": words.doubtful(review),
+        "missing": missing(review),
+        "doubtful": doubtful(review),
         "assumed": review.assumed,
         "caveat": words.BOTS_CAVEAT,
     }

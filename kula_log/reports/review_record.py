@@ -42,7 +42,7 @@ def record_of_archive(archive: "Archive") -> Record:
 
 def record_sentences(record: Record) -> Iterator[str]:
     if not any(phases["whole game"].n for phases in record.values()):
-        yield "There is no finished game on which to try the chances."
+        yield "There is no whole, finished game with deliveries on which to try the chances."
         return
     yield "How well the chances foretold these games, of any rules (0 knows nothing, 1 the winner):"
     for origin, phases in record.items():

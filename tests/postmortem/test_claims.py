@@ -100,6 +100,8 @@ def check_help(result, note):
         if gift.giver == note.name:
             then, now = ({p.name: p.vp for p in result.at(gift.seq - n).players} for n in (1, 0))
             given[gift.recipient] += now[gift.recipient] - then[gift.recipient]
+    for name, total in claims(result, "returns gave NAME N VP", note.text):
+        assert given[name] == given.total() == total
     for total, names, most in claims(result, "gave rivals N VP, and most to NAMES: N", note.text):
         assert (total, most) == (given.total(), max(given.values()))
         assert names == join(name for name in result.names if given[name] == most)

@@ -152,7 +152,6 @@ def test_another_file_is_overwritten_only_by_force_and_the_input_never(kula, tmp
         ((THREE_LINES, "-o", "a.html", "--archive", "missing.duckdb"), 1, "missing.duckdb"),
         ((LOGS, "-o", "a.html", "--replay"), 2, "Choose one with --game"),
         ((".", "-o", "a.html"), 1, "has no games"),
-        ((LOGS, "-o", "a.html", "--notes"), 2, "Choose one with --game"),
     ],
 )
 def test_bad_requests_write_nothing(kula, tmp_path, arguments, code, said):
@@ -169,8 +168,9 @@ def test_a_broken_log_gets_its_report_and_exit_1(kula, tmp_path):
 
 def test_one_game_is_picked_from_many_and_compared_with_an_archive(kula, tmp_path):
     games = (f"id g{n}\nplayers Ana, Ben\nrules advanced, opening_passes 0\n" for n in (1, 2, 3))
+    turn = "Ana delivers to Tonga: +1 vp +1 prestige\nrot\n"
     log = tmp_path / "season.kula"
-    log.write_text("".join(game + "rot\n" * n + "end\n" for n, game in enumerate(games, 1)))
+    log.write_text("".join(game + turn * n + "end\n" for n, game in enumerate(games, 1)))
     kula_log.Archive(tmp_path / "old.duckdb").index(log, jobs=1)
     kula("report", "old.duckdb", "--game", "g3", "-o", "a.html")
     assert "3 turns, against 1 to 2 in the 2 like games" in (tmp_path / "a.html").read_text("utf-8")

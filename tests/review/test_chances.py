@@ -9,7 +9,7 @@ from kula_log.analysis.review.accuracy import skill
 from kula_log.analysis.review.model import win_chances
 from kula_log.analysis.review.positions import FIELDS
 from kula_log.analysis.review.result import chances, positions
-from kula_log.reports import review as words
+from kula_log.reports.review_limits import doubtful
 
 SAMPLES = Path(__file__).parents[2] / "sample_logs"
 
@@ -87,12 +87,12 @@ def test_a_score_sheet_moves_only_at_the_end_of_a_row():
     ],
 )
 def test_unlike_rules_make_the_chances_doubtful(play, rules, named):
-    assert named in words.doubtful(review(play(f"rules advanced, {rules}")))
+    assert named in doubtful(review(play(f"rules advanced, {rules}")))
 
 
 @pytest.mark.parametrize("rules", ["advanced", "beginner", "advanced, prestige_end 42"])
 def test_usual_rules_do_not(play, rules):
-    assert words.doubtful(review(play(f"rules {rules}"))) is None
+    assert doubtful(review(play(f"rules {rules}"))) is None
 
 
 def test_skill_is_0_for_an_even_chance_and_1_for_knowing_the_winner(whole):

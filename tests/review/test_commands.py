@@ -42,3 +42,9 @@ def test_whatif_plays_on_where_the_log_runs_out(kula):
     done = kula("whatif", SHORT, "--set", "prestige_end=14", "--play-on", 5, "--json")
     chances = json.loads(done.stdout)["played_on"]["chances"]
     assert round(sum(chance["value"] for chance in chances.values()), 6) == 1
+
+
+def test_the_last_row_of_chances_is_the_result_when_an_end_line_follows_the_rot(kula, tmp_path):
+    log = "players Ana, Ben\nresume turn 1\nAna delivers to Tonga: +6 vp +2 prestige\nrot\nend\n"
+    (tmp_path / "a.kula").write_text(log)
+    assert "1 100% 0% the result" in " ".join(kula("review", "a.kula").stdout.split())

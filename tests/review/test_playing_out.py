@@ -2,7 +2,7 @@ import pytest
 
 import kula_log
 from kula_log import KulaError, play_on, replay, review
-from kula_log.reports import review as words
+from kula_log.reports.review_limits import missing
 from kula_log.simulation import deep_review
 
 
@@ -33,7 +33,7 @@ def test_a_score_sheet_cannot_be_played_out():
     (game,) = kula_log.parse("turn,Ana vp,Ben vp\n1,5,5\n2,30,9\n", "sheet.csv")
     with pytest.raises(KulaError, match="score sheet"):
         play_on(replay(game))
-    assert "Nothing was played out" in words.missing(review(replay(game), deep=True))[-1]
+    assert "Nothing was played out" in missing(review(replay(game), deep=True))[-1]
 
 
 @pytest.mark.usefixtures("few_games")

@@ -20,7 +20,7 @@ from kula_log.analysis.stats import Estimate
 # Hindsight replays the rest of the game for each move, so its work grows with the square.
 MOST_JUDGED: Final = 1_500  # events, counted from the end
 
-# Why a review lacks something. `reports.review.missing` says each in words.
+# Why a review lacks something. `reports.review_limits.missing` says each in words.
 Lack = Literal["broken", "unfinished", "score sheet", "no gifts", "gaps", "purses", "too long"]
 
 
@@ -54,11 +54,12 @@ class Review(Struct, frozen=True):
 def review_standings(result: Replay) -> Review:
     """Review a game without playing anything out."""
     since = len(result.events) - MOST_JUDGED + 1
+    finished = result.status == "finished"
     lacks: dict[Lack, bool] = {
         "broken": result.status == "broken",
         "unfinished": result.status == "unfinished",
         "score sheet": result.header.score_sheet,
-        "no gifts": not result.gifts and not result.header.score_sheet,
+        "no gifts": finished and not result.gifts and not result.header.score_sheet,
         "gaps": bool(result.gaps),
         "purses": bool(result.gifts) and not result.tracks_resources,
         "too long": since > 1,
@@ -66,7 +67,7 @@ def review_standings(result: Replay) -> Review:
     return Review(
         result,
         chances(result),
-        hindsight(result, since) if result.status == "finished" else (),
+        hindsight(result, since) if finished else (),
         decisions(result, since),
         tuple(lack for lack, holds in lacks.items() if holds),
         doubts(result.rules, len(result.names)) if result.names else (),

@@ -1,7 +1,7 @@
 -- Is any loop of conversions profitable? What does a point of prestige cost, by kind of gift?
 --
--- Prestige costs the giver fish and shells, and hands VP to a rival. Logs show only the loops
--- that players tried.
+-- Under the note's rules, prestige costs the giver fish and shells, and hands VP to a rival.
+-- Logs show only the loops that players tried.
 --
 -- headline: Gift, bought small; Gift, bought large; Round trip
 -- answer: a point of prestige cost {What the giver pays: Gift, bought small|fish and shells} when

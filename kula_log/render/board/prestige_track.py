@@ -73,7 +73,7 @@ class PrestigeTrack:
         strides = (digit * 10**power for power in count() for digit in (1, 2, 5))
         stride = next(stride for stride in strides if span / stride <= 12)
         for value in range(-(-self._low // stride) * stride, self._high + 1, stride):
-            if abs(value - min(end, self._high)) / span > (0.06 if self._shows_end else 0.16):
+            if abs(value - min(end, self._high)) / span > (0.09 if self._shows_end else 0.16):
                 yield (
                     f'<text x="{self._at(value)}" y="{self._floor + 14}" text-anchor="middle"'
                     f' opacity=".75">{value:,}</text>'

@@ -15,19 +15,20 @@ from kula_log.reports.postmortem.blocks import (
     Remark,
     Story,
 )
+from kula_log.reports.review_limits import doubtful, missing
 
 
 def story(review: Review, dark: bool) -> Iterator[Block]:
     result = review.result
     if not result.ledger or (result.header.score_sheet and result.gaps):  # only final totals
         return
-    if doubt := words.doubtful(review):
+    if doubt := doubtful(review):
         yield Notice("warning", doubt)
     moments = words.moments(review)
     spec = chances_chart(review, [moment.seq for moment in moments], words.percent, dark=dark)
     figure = Figure("Win chances", words.BOTS_CAVEAT, spec, "chances")
     yield Story(figure, [_highlight(moment) for moment in moments])
-    if said := [*filter(None, [words.closeness(review)]), *words.missing(review)]:
+    if said := [*filter(None, [words.closeness(review)]), *missing(review)]:
         yield Remark(" ".join(said))
 
 

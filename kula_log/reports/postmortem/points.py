@@ -19,12 +19,12 @@ _TITLES: Final = {"prestige": "Prestige", "vp": "VP"}
 _EXCHANGES: Final[dict[Track, tuple[str, str, tuple[str, str]]]] = {
     "vp": (
         "VP from giver to recipient",
-        "Gifts and returns, with the points for kula already held.",
+        "What each player scored from another's gifts and returns.",
         ("Giver", "Recipient"),
     ),
     "prestige": (
         "Prestige earned with each partner",
-        "For giving, returning and being answered.",
+        "What each player earned in exchanges of kula with another.",
         ("Partner", "Earner"),
     ),
 }
@@ -75,8 +75,7 @@ def between_players(result: Replay, dark: bool) -> Iterator[Block]:
             )
             for trade in trades(result)
         ],
-        caption="A gift buys prestige by handing VP to a rival. Only what came of gifts and"
-        " returns is counted.",
+        caption="Only what came of gifts and returns is counted.",
     )
 
 
