@@ -76,6 +76,8 @@ class Journal(Struct):
     ledger: list[LedgerRow] = []
     gifts: list[Handover] = []
     steps: list[ItemStep] = []  # those that `gifts` does not show
+    # A seq and a player, with their proas, explorers, kahuna and routes after a change to any.
+    pieces: list[tuple[int, str, int, int, int, int]] = []
     warnings: list[Problem] = []
     hints: list[Problem] = []
     gaps: list[int] = []  # the seq of each gap, and of each event with an unknown amount

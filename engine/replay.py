@@ -15,13 +15,16 @@ from engine.problems import IllegalEventError, Problem
 from engine.referee import apply, apply_all
 from engine.result import Placing
 from engine.start import begin, empty_table, first_turn
-from engine.state import State
+from engine.state import Stack, State
 
 Status = Literal["finished", "unfinished", "broken"]
 
 
 class Standing(Struct, frozen=True):
-    """A player's totals. Untracked resources are None, and so is the score until the end."""
+    """A player's totals. Untracked resources are None, and so is the score until the end.
+
+    The last five are counts, which a score sheet does not have.
+    """
 
     name: str
     prestige: int
@@ -32,6 +35,11 @@ class Standing(Struct, frozen=True):
     score: int | None
     eliminated: bool
     won: bool
+    proas: int | None = None
+    explorers: int | None = None
+    kahuna: int | None = None
+    routes: int | None = None
+    items: int | None = None
 
 
 class Replay:
@@ -101,8 +109,7 @@ class Replay:
     @property
     def unsure(self) -> list[str]:
         """The players whose prestige or VP has not been restated since a gap."""
-        players = self.state.players.values()
-        return [each.name for each in players if not each.unsure.isdisjoint(("prestige", "vp"))]
+        return [each.name for each in self.state.players.values() if each.points_unsure]
 
     @property
     def errors(self) -> list[Problem]:
@@ -141,9 +148,15 @@ class Replay:
                 score=placing.score if finished else None,
                 eliminated=finished and placing.eliminated,
                 won=finished and placing.rank == 1,
+                **({} if self.header.score_sheet else player.counts()),
             )
             for player, placing in zip(self.state.players.values(), self.placings, strict=True)
         ]
+
+    @property
+    def markets(self) -> list[Stack]:
+        """The stacks of markets on the board, if the log tracks markets."""
+        return self.state.stacks()
 
     @property
     def winners(self) -> list[str]:

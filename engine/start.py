@@ -64,6 +64,7 @@ def place_holdings(state: State, player: Player, held: Holdings | Has) -> None:
     if held.explorers is not None:
         player.explorers = held.explorers
     player.kahuna += tuple(island for island in held.kahuna if island not in player.kahuna)
+    state.count_pieces(player)
     for route in held.routes:
         claim_route(state, player.name, *route)
     for kula in held.kula:

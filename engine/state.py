@@ -43,14 +43,31 @@ class Player:
         return (self.fish if self.fish > 0 else 0) + (self.shells if self.shells > 0 else 0)
 
     @property
+    def points_unsure(self) -> bool:
+        return not self.unsure.isdisjoint(("prestige", "vp"))
+
+    @property
     def kula(self) -> tuple[Item, ...]:
         """The items in hand, longest held first."""
         return tuple(self.hand) if self.hand.size else ()
+
+    def counts(self) -> dict[str, int]:
+        """Return how many they have of each thing on the board and in hand."""
+        pieces = {"proas": self.proas, "explorers": self.explorers, "kahuna": len(self.kahuna)}
+        return pieces | {"routes": self.routes, "items": self.hand.size}
 
     def copy(self) -> "Player":
         twin = Player(*_player_fields(self))
         twin.hand = self.hand.copy()
         return twin
+
+
+class Stack(Struct, frozen=True, order=True):
+    """The markets of one colour on one island."""
+
+    island: str
+    colour: str
+    markets: int
 
 
 class Exchange(Struct, gc=False):
@@ -148,6 +165,15 @@ class State:
         """Return how many markets of a colour are on an island."""
         return self.markets[colour].get(island, 0) if colour in self.markets else 0
 
+    def stacks(self) -> list[Stack]:
+        """Return the markets on the board, by island and colour. Untracked, there are none."""
+        return sorted(
+            Stack(island, colour, size)
+            for colour, sizes in self.markets.items()
+            for island, size in sizes.items()
+            if size
+        )
+
     def refuse_player(self, name: str) -> NoReturn:
         """For `state.players.get(name) or state.refuse_player(name)`, the quickest look-up."""
         message = f"{quote(name)} is not a player. {suggest(name, self.players)}"
@@ -163,6 +189,11 @@ class State:
     def trace(self, step: Step, holder: Player, item: Item) -> None:
         """Write down a step of an item's journey."""
         self.journal.steps.append(ItemStep(self.seq, self.turn, step, holder.name, item))
+
+    def count_pieces(self, of: Player) -> None:
+        """Write down what a player has on the board, after a change to it."""
+        counts = self.seq, of.name, of.proas, of.explorers, len(of.kahuna), of.routes
+        self.journal.pieces.append(counts)
 
     def warn(self, code: str, cause: str, advice: str) -> None:
         warning = Problem("warning", code, f"{cause} {advice}", self.seq, cause=cause)

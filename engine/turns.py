@@ -81,9 +81,11 @@ def clear_up(state: State) -> None:
     state.exchange, state.turn_unsure = None, False
     for player in state.players.values():
         proas, explorers = player.passing_pieces
-        player.proas = max(player.proas - proas, 0)
-        player.explorers = max(player.explorers - explorers, 0)
-        player.passing_pieces = 0, 0
+        if proas or explorers:
+            player.proas = max(player.proas - proas, 0)
+            player.explorers = max(player.explorers - explorers, 0)
+            player.passing_pieces = 0, 0
+            state.count_pieces(player)
         player.explores = player.deliveries = 0
         if player.hand.size or player.rotted:
             _rot_kula(state, player)

@@ -101,16 +101,16 @@ def build(state: State, event: Build) -> None:
         book_changes(state, event.changes, "build")
     state.turns_played = state.turn
 
+    proas, explorers = player.passing_pieces
     if event.at is not None:
         _place_kahuna(state, player, event.at, event.leaving)
-        return
-    proas, explorers = player.passing_pieces
-    if event.piece == "proa":
+    elif event.piece == "proa":
         player.proas += 1
         player.passing_pieces = proas + event.this_turn, explorers
     else:
         player.explorers += 1
         player.passing_pieces = proas, explorers + event.this_turn
+    state.count_pieces(player)
 
 
 def market(state: State, event: Market) -> None:
@@ -143,7 +143,9 @@ def claim_route(state: State, name: str, one: str, other: str) -> tuple[str, ...
     owners = routes[one].get(other, ())
     if name not in owners:
         routes[one][other] = routes[other][one] = (*owners, name)
-        state.players[name].routes += 1
+        player = state.players[name]
+        player.routes += 1
+        state.count_pieces(player)
     return owners
 
 

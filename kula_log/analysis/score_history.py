@@ -81,7 +81,7 @@ def by_event(result: Replay) -> tuple[Moment, ...]:
     Totals that are restated together are one moment, and so are a score sheet's for one turn.
     """
     seqs = {row.seq for row in result.ledger if row.track in POINTS}
-    seqs.update(_unsure_from(result), [0])
+    seqs.update(unsure_from(result), [0])
     last = last_turn(result)
     stops = [(seq, min(result.turn_of(seq), last)) for seq in sorted(seqs)]
     moments: list[Moment] = []
@@ -120,7 +120,7 @@ def _moments(result: Replay, stops: Iterable[tuple[int, int]]) -> Iterator[Momen
     totals = {track: dict.fromkeys(result.names, 0) for track in TRACKS}
     rows = iter(result.ledger)
     row = next(rows, None)
-    changes = list(reversed(_unsure_from(result).items()))
+    changes = list(reversed(unsure_from(result).items()))
     unsure: Unsure = frozenset()
     for seq, turn in stops:
         while row is not None and row.seq <= seq:
@@ -134,7 +134,7 @@ def _moments(result: Replay, stops: Iterable[tuple[int, int]]) -> Iterator[Momen
 
 
 @lru_cache(maxsize=1)
-def _unsure_from(result: Replay) -> dict[int, Unsure]:
+def unsure_from(result: Replay) -> dict[int, Unsure]:
     """Return the totals that the engine doubts, by the seq of each event that changes them."""
     changes: dict[int, Unsure] = {}
     if result.gaps:

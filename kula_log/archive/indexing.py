@@ -10,7 +10,7 @@ from typing import Final
 from duckdb import DuckDBPyConnection
 
 from engine.game import Game
-from kula_log.archive import index_report, schema
+from kula_log.archive import index_report, layout, schema
 from kula_log.archive.changed_files import Entry, Survey, as_text
 from kula_log.archive.connections import reading
 from kula_log.archive.index_report import IndexReport, MissingPathError
@@ -19,7 +19,6 @@ from kula_log.archive.staging import drafting, only_indexer
 from kula_log.archive.stored_logs import Copy, copies_in, copy_of
 from kula_log.formats.files import FileError, StrPath
 from kula_log.support.workers import Progress, cores
-from kula_log.tables import TABLES
 
 # Of the copies that share an id, the tables show the first that is whole.
 _CHOSEN: Final = """
@@ -63,7 +62,7 @@ def index(
         known, outdated = _recall(archive) if exists else ({}, False)
         survey = Survey(known)
         (survey.forget if forget else survey.look)(paths)
-        if paths and len(survey.missing) == len(paths):
+        if paths and len(survey.missing) == len(paths) and not outdated:
             raise MissingPathError(survey.missing, forget, None)
         changes = 0, 0, 0
         aliases = AliasFiles(archive, survey)
@@ -125,6 +124,7 @@ class _Update:
         self._load(self._chosen_but_not_filled())
         self._remember_files()
         self._db.execute(_PROBLEMS)
+        schema.keep_order_if_small(self._db)
 
     def _drop_stale_copies(self) -> set[str]:
         """Delete the copies that their files no longer hold. Return the marks of the others.
@@ -149,12 +149,13 @@ class _Update:
 
     def _drop_games_unless_from(self, marks: str) -> None:
         ((dropped,),) = self._db.execute(
-            "CREATE OR REPLACE TEMP TABLE dropped AS SELECT game_id FROM bookkeeping.indexed"
+            "CREATE OR REPLACE TEMP TABLE dropped AS SELECT game_id, game FROM bookkeeping.indexed"
             f" ANTI JOIN ({marks}) USING (mark)"
         ).fetchall()
         if dropped:
-            for table in ("bookkeeping.indexed", *TABLES):
-                self._db.execute(f"DELETE FROM {table} WHERE game_id IN (FROM dropped)")
+            keys = {each.rows: "game" if each.numbered else "game_id" for each in layout.STORED}
+            for table, key in (*keys.items(), ("bookkeeping.indexed", "game")):
+                self._db.execute(f"DELETE FROM {table} WHERE {key} IN (SELECT {key} FROM dropped)")
             self._count_waste(dropped)
 
     def _read(self) -> Iterator[Copy]:

@@ -1,6 +1,5 @@
-"""Replaying copies on the workers, and adding their rows to a draft."""
+"""Having the workers replay copies, and adding their rows to a draft."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -9,83 +8,112 @@ from typing import Final
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from engine.replay import replay
-from kula_log.archive.stored_logs import Copy, pack
+from kula_log.archive.layout import STORED, Storage
+from kula_log.archive.stored_logs import Copy
+from kula_log.archive.tabulating import Tabulated, tabulate
 from kula_log.support.workers import run_tasks
-from kula_log.tables.frames import Batch
+from kula_log.tables.frames import POLARS_TYPES
 
 TASK_BYTES: Final = 2 << 20  # of text: about as much work as starting a worker
 _INSERT_BYTES: Final = 48 << 20  # of frames: every statement has a cost, however few its rows
-
-_COPIES: Final = "bookkeeping.copies"
-_INDEXED: Final = "bookkeeping.indexed"
+# Of one table's labels. One that has been forgotten is merely stored again, under a new number.
+_MOST_REMEMBERED: Final = 100_000
 
 
 def load(
     db: DuckDBPyConnection, copies: Iterable[Copy], jobs: int | None, scheduler: str | None
 ) -> None:
-    """Store each new copy, and fill the public tables from the first of each game not in them."""
-    import pyarrow as pa  # here, since a worker does not need it
-
-    filled = {game_id for (game_id,) in db.execute(f"SELECT game_id FROM {_INDEXED}").fetchall()}
-    waiting: dict[str, list[pa.Table]] = defaultdict(list)
-    size = 0
-
-    def insert() -> None:
-        while waiting:
-            name, parts = waiting.popitem()
-            # As a stream, since for a table DuckDB would import pandas.
-            db.register("arriving", pa.concat_tables(parts).__arrow_c_stream__())
-            db.execute(f"INSERT INTO {name} FROM arriving")
-
+    """Store each new copy, and fill the tables from the first of each game that is not in them."""
+    loader = _Loader(db)
     db.begin()  # one transaction, so that each row is compressed only once
     with closing(run_tasks(tabulate, _tasks(copies), jobs=jobs, scheduler=scheduler)) as results:
-        for ids, tables in results:
-            again = list(filled.intersection(ids))
-            filled.update(ids)
-            for name, packed in tables.items():
-                rows = _without(again, packed) if again and name != _COPIES else packed
-                waiting[name].append(pa.ipc.open_stream(rows).read_all())
-                size += len(rows)
-            if size > _INSERT_BYTES:
-                insert()
-                size = 0
-    insert()
+        for made in results:
+            loader.add(made)
+    loader.insert()
     db.commit()
 
 
-def tabulate(copies: list[Copy]) -> tuple[list[str], dict[str, bytes]]:
-    """Return the ids of these games, and their rows in Arrow by table. This is a worker's task."""
-    batch, stored = Batch(), []
-    indexed: dict[str, tuple[str, str, str]] = {}
-    for copy in copies:
-        game = copy.game()
-        result, lines = replay(game), game.event_lines()
-        digest = game.digest_with(lines)
-        game_id = game.header.id or digest
-        if game_id not in indexed:
-            indexed[game_id] = game_id, copy.mark, digest
-            batch.add(result, game_id)
-        if not copy.stored:
-            place = copy.mark, os.fsencode(copy.file), game.source.path, copy.number
-            broken = result.status == "broken"
-            stored.append((*place, game.source.line, game_id, digest, broken, pack(game, lines)))
-    text, number = pl.String, pl.Int32
-    kept = {"mark": text, "file": pl.Binary, "path": text, "number": number, "line": number}
-    kept |= {"game_id": text, "digest": text, "broken": pl.Boolean, "log": pl.Binary}
-    frames = batch.frames() | {
-        _COPIES: pl.DataFrame(stored, kept, orient="row"),
-        _INDEXED: pl.DataFrame([*indexed.values()], ["game_id", "mark", "digest"], orient="row"),
-    }
-    return list(indexed), {name: _packed(rows) for name, rows in frames.items() if rows.height}
+class _Loader:
+    """Turns each task's own numbers for games and labels into the archive's."""
+
+    def __init__(self, db: DuckDBPyConnection) -> None:
+        self._db = db
+        known = db.execute("SELECT game_id, game FROM bookkeeping.indexed").fetchall()
+        self._games: dict[str, int] = dict(known)
+        self._last_game = max(self._games.values(), default=0)
+        self._labels = {each.name: _Labels(db, each) for each in STORED if each.words}
+        self._waiting: dict[str, list[pl.DataFrame]] = defaultdict(list)
+        self._size = 0
+
+    def add(self, made: Tabulated) -> None:
+        games = self._numbered(made.games)
+        self._waiting["bookkeeping.indexed"].append(games.drop_nulls("game"))
+        self._waiting["bookkeeping.copies"].append(pl.read_ipc_stream(made.copies))
+        for each in STORED:
+            if each.name not in made.rows:
+                continue
+            rows = pl.read_ipc_stream(made.rows[each.name])
+            if games["game"].has_nulls():
+                rows = rows.filter(games["game"].is_not_null().gather(rows["game"]))
+            key = games["game" if each.numbered else "game_id"]
+            rows.replace_column(0, key.gather(rows["game"]))
+            if each.words:
+                labels = self._labels[each.name].numbers(made.labels[each.name])
+                rows.replace_column(1, labels.gather(rows["label"]))
+            self._waiting[each.rows].append(rows)
+        self._size += len(made.copies) + sum(map(len, made.rows.values()))
+        if self._size > _INSERT_BYTES:
+            self.insert()
+
+    def insert(self) -> None:
+        for labels in self._labels.values():
+            self._waiting[labels.storage.labels].append(labels.take_new())
+        while self._waiting:
+            name, parts = self._waiting.popitem()
+            if (rows := pl.concat(parts, rechunk=False)).height:
+                # As a stream, since for a frame DuckDB would import pandas.
+                self._db.register("arriving", rows.__arrow_c_stream__())
+                self._db.execute(f"INSERT INTO {name} FROM arriving")
+        self._size = 0
+
+    def _numbered(self, games: list[tuple[str, str, str]]) -> pl.DataFrame:
+        """Return these games as `indexed` has them. One that is there already gets no number."""
+        numbers: list[int | None] = []
+        for game_id, _, _ in games:
+            if game_id in self._games:
+                numbers.append(None)
+            else:
+                self._last_game = self._games[game_id] = self._last_game + 1
+                numbers.append(self._last_game)
+        frame = pl.DataFrame(games, ["game_id", "mark", "digest"], orient="row")
+        return frame.with_columns(pl.Series("game", numbers, pl.Int32))
 
 
-def _packed(rows: pl.DataFrame) -> bytes:
-    return rows.write_ipc_stream(None, compat_level=pl.CompatLevel.newest()).getvalue()
+class _Labels(dict[tuple[object, ...], int]):
+    """The number of each combination of one table's words."""
 
+    def __init__(self, db: DuckDBPyConnection, storage: Storage) -> None:
+        latest = f"FROM {storage.labels} ORDER BY label DESC LIMIT {_MOST_REMEMBERED // 2}"
+        super().__init__((row[1:], row[0]) for row in db.execute(latest).fetchall())
+        self.storage = storage
+        self._last = max(self.values(), default=0)
+        self._new: list[tuple[object, ...]] = []
 
-def _without(ids: list[str], packed: bytes) -> bytes:
-    return _packed(pl.read_ipc_stream(packed).filter(~pl.col("game_id").is_in(ids)))
+    def __missing__(self, words: tuple[object, ...]) -> int:
+        if len(self) == _MOST_REMEMBERED:
+            self.clear()
+        self._last = self[words] = self._last + 1
+        self._new.append((self._last, *words))
+        return self._last
+
+    def numbers(self, combinations: list[tuple[object, ...]]) -> pl.Series:
+        return pl.Series("label", list(map(self.__getitem__, combinations)), pl.Int32)
+
+    def take_new(self) -> pl.DataFrame:
+        types = {column.name: POLARS_TYPES[column.type] for column in self.storage.table.columns}
+        schema = {"label": pl.Int32()} | {name: types[name] for name in self.storage.words}
+        new, self._new = self._new, []
+        return pl.DataFrame(new, schema, orient="row")
 
 
 def _tasks(copies: Iterable[Copy]) -> Iterator[list[Copy]]:

@@ -100,6 +100,7 @@ def _compacted(db: DuckDBPyConnection, draft: Path) -> Path:
     wasteful = "SELECT waste > ? * (SELECT count(*) FROM bookkeeping.copies) FROM bookkeeping.about"
     if db.execute(wasteful, [_MOST_WASTE]).fetchone() != (True,):
         return draft
+    schema.drop_unused_labels(db)
     compact = draft.with_name("compact.duckdb")
     attach(db, compact, "compact", _OPTIONS)
     db.execute("COPY FROM DATABASE archive TO compact")

@@ -11,6 +11,7 @@ from itertools import accumulate
 from operator import sub
 
 import msgspec
+import zstandard
 from msgspec import Struct, structs
 
 from engine.game import Game, Provenance
@@ -64,11 +65,15 @@ def pack(game: Game, event_lines: bytes) -> bytes:
     """Return a game's stored log. Every later release must be able to unpack it."""
     place = structs.replace(game.source, lines=_steps(game.source.lines))
     text = json_lines.dump_header(game.header) + event_lines if game.header.players else b""
-    return zlib.compress(msgspec.json.encode(place) + b"\n" + text, 1)
+    return zstandard.compress(msgspec.json.encode(place) + b"\n" + text, 1)
 
 
 def unpack(log: bytes) -> Game:
-    head, _, text = zlib.decompress(log).partition(b"\n")
+    # Schema 1 used zlib, and its logs stay as they are once their files have gone.
+    unpacked = (
+        zstandard.decompress(log) if log[:4] == zstandard.FRAME_HEADER else zlib.decompress(log)
+    )
+    head, _, text = unpacked.partition(b"\n")
     place = msgspec.json.decode(head, type=Provenance)
     source = structs.replace(place, lines=list(accumulate(place.lines)))
     if not text:

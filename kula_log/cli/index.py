@@ -1,9 +1,10 @@
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from engine.words import count, join
-from kula_log.cli.options import DEFAULT_ARCHIVE, ArchiveFile, AsJson, Jobs, Paths, Scheduler
+from kula_log.cli.options import DEFAULT_ARCHIVE, ArchiveFile, AsJson, Jobs, Scheduler
 from kula_log.cli.terminal import complain, progress, say, say_json, show_hints
 
 if TYPE_CHECKING:
@@ -17,7 +18,13 @@ EXAMPLES = (
 
 
 def command(
-    paths: Paths,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...",
+            help="Logs, or folders of them. With none, an earlier release's archive is upgraded.",
+        ),
+    ] = None,
     archive: ArchiveFile = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -32,7 +39,9 @@ def command(
     """Bring the archive up to date with these logs and folders."""
     from kula_log.archive import Archive, MissingPathError
 
-    archive = archive or DEFAULT_ARCHIVE
+    archive, paths = archive or DEFAULT_ARCHIVE, paths or []
+    if not paths and (forget or not archive.exists()):
+        raise typer.BadParameter("Name some logs, or a folder of them.")
 
     def waiting() -> None:
         complain(f"Waiting for another indexer or program to finish with {archive}.")

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import asdict
+
 from engine.problems import Problem
 from engine.replay import Replay
 
@@ -25,12 +27,19 @@ def summary(result: Replay) -> dict[str, Any]:
                 ],
                 "score": player.score,
                 "eliminated": player.eliminated,
+                "proas": player.proas,
+                "explorers": player.explorers,
+                "kahuna": player.kahuna,
+                "routes": player.routes,
+                "items": player.items,
+                "unsure": player.name in result.unsure,
             }
             for player in result.players
         ],
         "problems": [problem_fields(problem) for problem in result.problems],
         "hints": [problem_fields(hint) for hint in result.hints],
         "partial": result.partial,
+        "markets": [asdict(stack) for stack in result.markets],
     }
 
 

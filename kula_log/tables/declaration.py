@@ -10,7 +10,7 @@ from engine.replay import Replay
 if TYPE_CHECKING:
     from polars import LazyFrame
 
-SqlType = Literal["VARCHAR", "INTEGER", "BIGINT", "DOUBLE", "BOOLEAN", "DATE"]
+SqlType = Literal["VARCHAR", "INTEGER", "BIGINT", "DOUBLE", "BOOLEAN", "DATE", "BLOB"]
 Rows = Iterable[tuple[Any, ...]]
 
 
@@ -58,7 +58,7 @@ def table(comment: str, *columns: Column) -> Callable[[Callable[[Replay], Rows]]
 
 
 def part(**types: SqlType) -> Callable[[Callable[[Replay], Rows]], Table]:
-    """Declare rows that only derived tables use."""
+    """Declare rows that only other tables are made from."""
     return table("", *(Column(name, kind, "") for name, kind in types.items()))
 
 

@@ -21,7 +21,7 @@ Games = Game | Replay | StrPath
 # Rows take several times more room in Python than in a frame, so only so many are held at once.
 _BATCH_EVENTS: Final = 20_000
 
-_POLARS_TYPES: dict[SqlType, pl.DataType] = {
+POLARS_TYPES: dict[SqlType, pl.DataType] = {
     "VARCHAR": pl.String(),
     "INTEGER": pl.Int32(),
     "BIGINT": pl.Int64(),
@@ -90,20 +90,23 @@ class Batch:
             cells.add(result)
 
     def frames(self) -> dict[str, pl.DataFrame]:
-        made = {name: cells.frame() for name, cells in self._gathered.items()}
         ids = pl.Series(GAME_ID.name, self._ids, pl.String)
-        numbered = {table.name: _frame(table, made) for table in self._wanted}
         return {
             name: pl.DataFrame([ids.gather(rows["game"]), *rows.get_columns()[1:]])
-            for name, rows in numbered.items()
+            for name, rows in self.numbered().items()
         }
+
+    def numbered(self) -> dict[str, pl.DataFrame]:
+        """Return the frames with each game's place in the batch, as `game`, for its id."""
+        made = {name: cells.frame() for name, cells in self._gathered.items()}
+        return {table.name: _frame(table, made) for table in self._wanted}
 
 
 def _frame(table: AnyTable, made: dict[str, pl.DataFrame]) -> pl.DataFrame:
     """Return a table's frame, and add it to `made` if it has yet to be derived."""
     if table.name not in made and isinstance(table, DerivedTable):
         rows = table.derive(*(_frame(source, made).lazy() for source in table.sources))
-        typed = (pl.col(c.name).cast(_POLARS_TYPES[c.type]) for c in table.columns[1:])
+        typed = (pl.col(c.name).cast(POLARS_TYPES[c.type]) for c in table.columns[1:])
         made[table.name] = rows.select("game", *typed).collect(engine="in-memory")
     return made[table.name]
 
@@ -136,7 +139,7 @@ class _Cells:
         return pl.DataFrame(
             [games.repeat_by(counts).explode(empty_as_null=False)]
             + [
-                pl.Series(column.name, self._cells[index::width], _POLARS_TYPES[column.type])
+                pl.Series(column.name, self._cells[index::width], POLARS_TYPES[column.type])
                 for index, column in enumerate(self._columns)
             ]
         )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from engine.journal import PAYMENTS
 from engine.replay import Replay
 from kula_log.analysis.item_journeys import journeys
+from kula_log.analysis.order_of_play import slots
 from kula_log.analysis.score_history import at_start, by_turn
 from kula_log.tables.declaration import SEQ, TURN, Column, Rows, derived, part, table
 from kula_log.tables.events import ledger
@@ -35,6 +36,9 @@ KIND = Column("kind", "VARCHAR", "fish or shell.")
     answered_by="INTEGER",
     recipient_rank="INTEGER",
     recipient_out="BOOLEAN",
+    round="INTEGER",
+    place="INTEGER",
+    recipient_place="INTEGER",
 )
 def handovers(result: Replay) -> Rows:
     journal, value = result.journal, result.rules.value
@@ -42,8 +46,9 @@ def handovers(result: Replay) -> Rows:
     enhanced_at = {step.item.number: step.seq for step in journal.steps if step.step == "enhanced"}
     seats = {name: seat for seat, name in enumerate(result.names)}
     first, turn_starts = result.turn_of(0), [at_start(result), *by_turn(result)]
+    slot_of = slots(result)
     for gift in journal.gifts:
-        item, began = gift.item, turn_starts[gift.turn - first]
+        item, began, slot = gift.item, turn_starts[gift.turn - first], slot_of[gift.delivery]
         place = began.places[seats[gift.recipient]]
         yield (
             gift.seq,
@@ -63,6 +68,9 @@ def handovers(result: Replay) -> Rows:
             gift.answers,
             answered_by.get(gift.seq),
             *((place.rank, place.eliminated) if began.is_known() else (None, None)),
+            slot.round,
+            slot.places.get(gift.giver),
+            slot.places.get(gift.recipient),
         )
 
 
@@ -92,6 +100,14 @@ def handovers(result: Replay) -> Rows:
         "recipient_rank", "INTEGER", "The recipient's projected place as the turn began, if known."
     ),
     Column("recipient_out", "BOOLEAN", "Whether they faced elimination then, if known."),
+    Column("delivery", "INTEGER", "The seq of the delivery whose exchange it is in."),
+    Column("round", "INTEGER", "That delivery's round, as in deliveries."),
+    Column("place", "INTEGER", "The giver's place in that turn's order of play, as in deliveries."),
+    Column(
+        "recipient_place",
+        "INTEGER",
+        "The recipient's place in it. Either is null if that player neither delivered nor passed.",
+    ),
     sources=(handovers, ledger),
 )
 def gifts(handovers: "LazyFrame", ledger: "LazyFrame") -> "LazyFrame":

@@ -1,16 +1,12 @@
 """The tables of the map: routes, deliveries, and whose routes they used."""
 
+from functools import lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from engine.events import Deliver, Explore, Has
 from engine.replay import Replay
-from kula_log.tables.declaration import PLAYER, SEQ, TURN, Column, Rows, derived, part, table
-from kula_log.tables.events import events
-from kula_log.tables.gifts import handovers
-
-if TYPE_CHECKING:
-    from polars import LazyFrame
+from kula_log.analysis.order_of_play import slots
+from kula_log.tables.declaration import PLAYER, SEQ, TURN, Column, Rows, table
 
 MOVER = Column("player", "VARCHAR", "Who delivered.")
 
@@ -24,28 +20,10 @@ MOVER = Column("player", "VARCHAR", "Who delivered.")
     Column("to_island", "VARCHAR", "The other end."),
 )
 def routes(result: Replay) -> Rows:
-    position, turns = result.header.position, result.event_turns
-    if position and result.state.routes:  # a position that was refused has laid none
-        for name, held in position.players.items():
-            yield from ((0, position.turn, name, *route) for route in held.routes)
-    for seq, event in enumerate(result.events, 1):
-        if type(event) is Explore:
-            yield seq, turns[seq - 1], event.player, event.route[0], event.route[1]
-        elif type(event) is Has:
-            yield from ((seq, turns[seq - 1], event.player, *route) for route in event.routes)
+    return _claims(result)
 
 
-@part(seq="INTEGER", from_island="VARCHAR", to_island="VARCHAR")
-def hops(result: Replay) -> Rows:
-    return [
-        (seq, here, ahead)
-        for seq, event in enumerate(result.events, 1)
-        if type(event) is Deliver
-        for here, ahead in pairwise(event.path)
-    ]
-
-
-@derived(
+@table(
     "A row for each route that a delivery travelled.",
     Column("seq", "INTEGER", "The delivery's seq."),
     TURN,
@@ -54,32 +32,12 @@ def hops(result: Replay) -> Rows:
     Column("from_island", "VARCHAR", "The island left."),
     Column("to_island", "VARCHAR", "The island reached."),
     Column("owner", "VARCHAR", "Whose route it is; null if nobody had explored it."),
-    sources=(hops, events, routes),
 )
-def legs(hops: "LazyFrame", events: "LazyFrame", routes: "LazyFrame") -> "LazyFrame":
-    from polars import col, concat
-
-    delivery, ends = ["game", "seq"], ["from_island", "to_island"]
-    claims = routes.select("game", *ends, claimed="seq", owner="player")
-    back = claims.with_columns(from_island="to_island", to_island="from_island")
-    # Only each owner's first, or a route claimed again and again would multiply the join.
-    claims = concat([claims, back]).group_by("game", *ends, "owner", maintain_order=True).min()
-    movers = events.filter(type="deliver").select(*delivery, "turn", "player")
-    sailed = hops.with_row_index().join(movers, on=delivery, maintain_order="left")
-    # The mover's own route if they have it, and otherwise its first explorer's.
-    owners = (
-        sailed.join(claims, on=["game", *ends], maintain_order="left_right")
-        .filter(col("claimed") < col("seq"))
-        .sort(col("owner") != col("player"), "claimed", maintain_order=True)
-        .unique("index", keep="first")
-        .select("index", "owner")
-    )
-    return sailed.join(owners, on="index", how="left", maintain_order="left").with_columns(
-        leg=col("index") - col("index").min().over(delivery) + 1
-    )
+def legs(result: Replay) -> Rows:
+    return _voyages(result)[1]
 
 
-@derived(
+@table(
     "A row for each delivery.",
     SEQ,
     TURN,
@@ -92,28 +50,65 @@ def legs(hops: "LazyFrame", events: "LazyFrame", routes: "LazyFrame") -> "LazyFr
     Column("rival_legs", "INTEGER", "How many were a rival's."),
     Column("gifts", "INTEGER", "The gifts made in its exchange."),
     Column("returns", "INTEGER", "The returns made in its exchange."),
-    sources=(events, legs, handovers),
+    Column(
+        "round",
+        "INTEGER",
+        "The turn's round of deliveries, from 1, read off the order of deliveries and passes;"
+        " null in a turn with a gap.",
+    ),
+    Column(
+        "place",
+        "INTEGER",
+        "The mover's place in that turn's order of play, from 1, among those who delivered or"
+        " passed; null in a turn with a gap.",
+    ),
 )
-def deliveries(events: "LazyFrame", legs: "LazyFrame", handovers: "LazyFrame") -> "LazyFrame":
-    from polars import col
+def deliveries(result: Replay) -> Rows:
+    return _voyages(result)[0]
 
-    paths = (
-        legs.with_columns(own=col("owner") == col("player"))
-        .group_by("game", "seq")
-        .agg(
-            col("from_island").first(),
-            legs=col("leg").len(),
-            own_legs=col("own").sum(),
-            rival_legs=(~col("own")).sum(),
-        )
-    )
-    exchanges = handovers.group_by("game", seq="delivery").agg(
-        gifts=col("answers").null_count(), returns=col("answers").count()
-    )
-    return (
-        events.filter(type="deliver")
-        .rename({"island": "to_island"})
-        .join(paths, on=["game", "seq"], how="left", maintain_order="left")
-        .join(exchanges, on=["game", "seq"], how="left", maintain_order="left")
-        .with_columns(col("legs", "own_legs", "rival_legs", "gifts", "returns").fill_null(0))
-    )
+
+@lru_cache(maxsize=1)  # the tables of one game ask in turn
+def _claims(result: Replay) -> list[tuple[int, int, str, str, str]]:
+    position, turns = result.header.position, result.event_turns
+    rows = []
+    if position and result.state.routes:  # a position that was refused has laid none
+        for name, held in position.players.items():
+            rows += [(0, position.turn, name, *route) for route in held.routes]
+    for seq, event in enumerate(result.events, 1):
+        if type(event) is Explore:
+            rows.append((seq, turns[seq - 1], event.player, *event.route))
+        elif type(event) is Has:
+            rows += [(seq, turns[seq - 1], event.player, *route) for route in event.routes]
+    return rows
+
+
+@lru_cache(maxsize=1)
+def _voyages(result: Replay) -> tuple[Rows, Rows]:
+    """Return the rows of `deliveries` and of `legs`."""
+    events, turns, slot_of = result.events, result.event_turns, slots(result)
+    gifts, returns = dict.fromkeys(slot_of, 0), dict.fromkeys(slot_of, 0)
+    for gift in result.gifts:
+        (returns if gift.answers else gifts)[gift.delivery] += 1
+    claims = _claims(result)[::-1]
+    owners: dict[tuple[str, str], tuple[str, ...]] = {}  # so far, first explorer first
+    deliveries, legs = [], []
+    for seq, slot in slot_of.items():
+        while claims and claims[-1][0] < seq:
+            _, _, name, one, other = claims.pop()
+            if name not in (earlier := owners.get((one, other), ())):
+                owners[one, other] = owners[other, one] = (*earlier, name)
+        event, turn = events[seq - 1], turns[seq - 1]
+        assert type(event) is Deliver
+        mover, path = event.player, event.path
+        leg = own = rival = 0
+        for leg, ends in enumerate(pairwise(path), 1):
+            owner = None
+            if mover in (theirs := owners.get(ends, ())):
+                owner, own = mover, own + 1
+            elif theirs:
+                owner, rival = theirs[0], rival + 1
+            legs.append((seq, turn, mover, leg, ends[0], ends[1], owner))
+        origin, place = path[0] if leg else None, slot.places.get(mover)
+        where = seq, turn, mover, event.colour, origin, path[-1]
+        deliveries.append((*where, leg, own, rival, gifts[seq], returns[seq], slot.round, place))
+    return deliveries, legs

@@ -6,6 +6,8 @@ import duckdb
 
 from kula_log.tables import TABLES
 
+BOARD = ("state", "markets", "hands")
+
 
 def log(vp, game_id=None, above=""):
     """A game of three lines in which Ana has this many VP, after the lines `above`."""

@@ -9,7 +9,7 @@ import pytest
 
 from kula_log import KulaError
 from kula_log.tables import TABLES
-from tests.archive.helpers import alter, counts, log, rows, scores, tables
+from tests.archive.helpers import BOARD, alter, counts, log, rows, scores, tables
 
 FROZEN = Path(__file__).parents[1] / "fixtures" / "v1" / "archive" / "archive.db.gz"
 
@@ -23,8 +23,9 @@ def test_an_older_archive_is_rebuilt_without_losing_a_game(archive, logs, tmp_pa
     shutil.rmtree(tmp_path / "gone")
     alter(
         archive,
-        "UPDATE bookkeeping.about SET schema_version = 0; DROP TABLE legs;"
-        "ALTER TABLE ledger DROP why; CREATE TABLE mine AS SELECT 5",
+        "UPDATE bookkeeping.about SET schema_version = 0; DROP VIEW legs; DROP VIEW ledger;"
+        "CREATE TABLE ledger (game_id VARCHAR); COMMENT ON TABLE ledger IS 'An earlier ledger.';"
+        "CREATE TABLE mine AS SELECT 5; DROP VIEW hands; CREATE TABLE hands AS SELECT 6",
     )
     with pytest.raises(KulaError, match='"kula index" brings it up to date'):
         archive.sql("SELECT why FROM ledger")
@@ -32,7 +33,7 @@ def test_an_older_archive_is_rebuilt_without_losing_a_game(archive, logs, tmp_pa
     report = archive.index(logs)
     assert (report.rebuilt, counts(report)) == (True, (0, 0, 0, 0, 0))
     assert tables(archive) == before
-    assert rows(archive, "FROM mine") == [(5,)]
+    assert rows(archive, "FROM mine, my_hands") == [(5, 6)]
     assert (
         rows(archive, "FROM duckdb_columns() WHERE table_name = 'legs' AND comment IS NULL") == []
     )
@@ -45,10 +46,13 @@ def test_the_frozen_version_1_archive_opens_and_upgrades(archive, logs):
     totals = "SELECT game_id, status, sum(vp) FROM games JOIN players USING (game_id) GROUP BY ALL"
     expected = {("whole", "finished", 12), ("mistyped", "broken", 3)}
     assert set(rows(archive, totals)) == expected
+    with pytest.raises(KulaError, match='"kula index" brings it up to date'):
+        archive.sql("FROM state")
 
-    alter(archive, "UPDATE bookkeeping.about SET edition = 'earlier'")
-    assert archive.index(logs).rebuilt
+    assert archive.index([]).rebuilt  # its logs are long gone
     assert set(rows(archive, totals)) == expected
+    last_vp = "SELECT game_id, status, sum(vp) FROM state JOIN games USING (game_id)"
+    assert set(rows(archive, f"{last_vp} WHERE seq = events GROUP BY ALL")) == expected
     assert archive.game("whole").header.players == ("Ana", "Zoë")
     assert [fault.line for fault in archive.game("mistyped").source.unreadable] == [18]
 
@@ -90,7 +94,8 @@ def test_a_stock_client_sees_the_oldest_storage_and_every_comment(samples):
     # Storage version 64 is what DuckDB 1.0 wrote, and all that it reads.
     assert int.from_bytes(samples.path.read_bytes()[12:20], "little") == 64
     with duckdb.connect(samples.path, read_only=True) as db:
-        assert {name for (name,) in db.execute("SHOW TABLES").fetchall()} == set(TABLES)
-        for listing in ("duckdb_tables()", "duckdb_columns()"):
-            bare = f"FROM {listing} WHERE NOT internal AND coalesce(comment, '') = ''"
+        assert {name for (name,) in db.execute("SHOW TABLES").fetchall()} == {*TABLES, *BOARD}
+        for listing in ("duckdb_tables()", "duckdb_views()", "duckdb_columns()"):
+            public = f"FROM {listing} WHERE NOT internal AND schema_name = 'main'"
+            bare = f"{public} AND coalesce(comment, '') = ''"
             assert db.execute(bare).fetchall() == []

@@ -195,6 +195,7 @@ def test_figures_and_their_sample_sizes(club, name):
         title, labels = section.part.title, [line.label for line in section.lines]
         known |= {title, f"largest: {title}", f"smallest: {title}", *labels}
         known |= {f"{title}: {label}" for label in labels}
+    known.add("Stale, to a player earlier in the order")  # these games have no second round
     assert question.statements
     assert {name for each in question.statements for name in each.names} <= known
     assert {verdict.figure for verdict in question.verdicts} <= known
@@ -252,3 +253,24 @@ def test_the_opening_has_markets_but_no_deliveries(archive_of):
     assert made["In the whole game"].value == 1 / 4
     assert [each.value for each in markets.values()] == [3, 0, 2]
     assert figures(archive, "routes")[0]["Not explored in the log"].value == 1
+
+
+def test_a_dump_is_stale_in_the_second_round_to_an_earlier_player(archive_of):
+    game = f"""{HEADER}
+        Ana has stale small fish, stale small fish
+        Ben has stale small shell, stale small shell, fresh small fish
+        Ana explores Fiji > Tonga
+        Ben explores Niue > Tonga
+        Ana delivers to Tonga
+        Ben delivers to Tonga
+        Ben gives Ana stale small shell  # in the first round
+        Ana delivers to Tonga
+        Ana gives Ben stale small fish   # to a later player
+        Ben delivers to Tonga
+        Ben gives Ana stale small shell  # the one dump
+        Ana returns stale small fish     # no gift
+        end"""
+    late = figures(archive_of(game), "dumping")[1]
+    assert {label: figure.value for label, figure in late.items()} == pytest.approx(
+        {"Stale, to a player earlier in the order": 1 / 3, "Stale, to anyone": 2 / 3}
+    )

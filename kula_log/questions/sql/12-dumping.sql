@@ -1,9 +1,13 @@
 -- How much kula is dumped: stale, or on a player who cannot win?
 --
+-- The designer's dump is a stale item given in the second round of deliveries to a player earlier
+-- in the order, who has no delivery left in which to pass it on.
+--
 -- A log cannot show that a player has no chance. The nearest sign is that they would have been
 -- eliminated had the game ended as that turn began.
 --
--- headline: Stale when given; To a player facing elimination
+-- headline: Stale, to a player earlier in the order; Stale when given; To a player facing elimination
+-- answer: {Stale, to a player earlier in the order} of gifts were dumped stale in the second round on a player earlier in the order
 -- answer: {Stale when given} of gifts and returns were stale
 -- else: it takes logs without gaps that record gifts
 -- answer: {To a player facing elimination} went to a player facing elimination
@@ -13,6 +17,20 @@ WITH given AS MATERIALIZED (
         count_if(recipient_out) AS to_out, count_if(stale OR recipient_out) AS dumped
     FROM gifts JOIN chosen USING (game_id)
     WHERE gapless
+    GROUP BY game, cohort
+),
+late AS MATERIALIZED (
+    SELECT cohort, count(*) AS gifts_made, count_if(stale AND round = 2) AS stale_late,
+        count(*) FILTER (stale AND round = 2 AND recipient_place < given.place) AS dumped
+    -- An archive of the first release has no rounds until it is indexed again.
+    FROM (
+        FROM gifts UNION ALL BY NAME
+        SELECT NULL::INT AS round, NULL::INT AS place, NULL::INT AS recipient_place WHERE false
+    ) AS given JOIN chosen USING (game_id)
+    WHERE gapless AND NOT is_return AND round IS NOT NULL AND game_id IN (
+        SELECT game_id FROM (FROM deliveries UNION ALL BY NAME SELECT 0 AS round WHERE false)
+        WHERE round = 2
+    )
     GROUP BY game, cohort
 ),
 items AS MATERIALIZED (
@@ -32,6 +50,13 @@ FROM given
 UNION ALL SELECT cohort, 2, 'To a player facing elimination', to_out, handovers FROM given
 WHERE cohort NOT IN (SELECT cohort FROM rules_off WHERE setting = 'eliminate_lowest_prestige')
 UNION ALL SELECT cohort, 3, 'One or the other', dumped, handovers FROM given;
+
+-- part (share of gifts): Given in the second round
+-- Only in logs that show a second round. The order of play is read off the deliveries and passes.
+SELECT cohort, 1 AS place, 'Stale, to a player earlier in the order' AS label,
+    dumped AS amount, gifts_made AS out_of
+FROM late
+UNION ALL SELECT cohort, 2, 'Stale, to anyone', stale_late, gifts_made FROM late;
 
 -- part (share of items): Left to rot
 -- The rest were still held when the log ended.

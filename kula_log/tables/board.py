@@ -1,0 +1,120 @@
+"""The board after every event.
+
+Those tables are many times larger than the log, so the archive stores only the two small parts at
+the end of this file, and archive/board_views.sql works the rest out for a query.
+"""
+
+from collections.abc import Iterator
+
+from msgspec.structs import astuple
+
+from engine.referee import apply
+from engine.replay import Replay
+from engine.start import begin
+from engine.state import State
+from kula_log.analysis.score_history import unsure_from
+from kula_log.tables.declaration import PLAYER, SEQ, Column, Rows, part, table
+from kula_log.tables.gifts import ITEM, KIND
+
+_NARROW = " It is worked out for each query, so in a large archive name the game_id."
+
+
+@table(
+    "A row for each player at event 0 and after every event." + _NARROW,
+    SEQ,
+    PLAYER,
+    Column("prestige", "BIGINT", "Prestige so far."),
+    Column("vp", "BIGINT", "Victory points so far, before the multiplier."),
+    Column("fish", "BIGINT", "The balance of fish; null if resources are not tracked."),
+    Column("shells", "BIGINT", "The balance of shells; null if resources are not tracked."),
+    Column("proas", "INTEGER", "Their proas; null in a score sheet, as are the next four."),
+    Column("explorers", "INTEGER", "Their explorers."),
+    Column("kahuna", "INTEGER", "Their kahuna on the board."),
+    Column("routes", "INTEGER", "The routes that they have."),
+    Column("items", "INTEGER", "The kula items in their hand."),
+    Column(
+        "unsure",
+        "BOOLEAN",
+        "Whether a gap or an unknown amount may have left their prestige or VP wrong. After a gap"
+        " the other figures too are only what the log has seen.",
+    ),
+)
+def state(result: Replay) -> Rows:
+    for now in _states(result):
+        for each in now.players.values():
+            purse = (each.fish, each.shells) if now.tracks_resources else (None, None)
+            counts = each.counts().values()
+            seen = (None,) * len(counts) if now.header.score_sheet else counts
+            yield now.seq, each.name, each.prestige, each.vp, *purse, *seen, each.points_unsure
+
+
+@table(
+    "A row for each stack of markets on the board after every event, in a log that tracks markets."
+    + _NARROW,
+    SEQ,
+    Column("island", "VARCHAR", "Where the stack is."),
+    Column("colour", "VARCHAR", "Its colour."),
+    Column("markets", "INTEGER", "How many it has; never 0."),
+)
+def markets(result: Replay) -> Rows:
+    return ((now.seq, *astuple(stack)) for now in _states(result) for stack in now.stacks())
+
+
+@table(
+    "A row for each kula item in a hand, at event 0 and after every event." + _NARROW,
+    SEQ,
+    PLAYER,
+    ITEM,
+    KIND,
+    Column("size", "VARCHAR", "small or large."),
+    Column("stale", "BOOLEAN", "Whether it is face down."),
+)
+def hands(result: Replay) -> Rows:
+    for now in _states(result):
+        for player in now.players.values():
+            yield from ((now.seq, player.name, *astuple(item)) for item in player.kula)
+
+
+def _states(result: Replay) -> Iterator[State]:
+    """Yield the one state again and again: at the start, and after each event."""
+    if not result.events:  # perhaps because the position was refused
+        yield result.state
+        return
+    now = begin(result.header)
+    yield now
+    for event in result.events:
+        apply(now, event)
+        yield now
+
+
+@part(
+    seq="INTEGER",
+    player="VARCHAR",
+    proas="INTEGER",
+    explorers="INTEGER",
+    kahuna="INTEGER",
+    routes="INTEGER",
+    unsure="BOOLEAN",
+)
+def piece_changes(result: Replay) -> Rows:
+    """What each player has at the start, and after each change to it. Null is no change."""
+    proas, explorers = result.rules.start_proas, result.rules.start_explorers
+    counts = {(0, name): (0, name, proas, explorers, 0, 0, None) for name in result.names}
+    for row in result.journal.pieces:  # of several for one event, the last counts
+        counts[row[:2]] = (*row, None)
+    yield from counts.values()
+    for seq, totals in unsure_from(result).items():
+        for seat, name in enumerate(result.names):
+            unsure = (seat, "prestige") in totals or (seat, "vp") in totals
+            yield seq, name, None, None, None, None, unsure
+
+
+@part(
+    seq="INTEGER", item="INTEGER", player="VARCHAR", kind="VARCHAR", size="VARCHAR", stale="BOOLEAN"
+)
+def item_changes(result: Replay) -> Rows:
+    """Each item after each event, other than a gift or a return, that changes it or its holder."""
+    last = {(step.seq, step.item.number): step for step in result.journal.steps}
+    for (seq, number), step in last.items():
+        holder = None if step.step in ("rotted", "discarded") else step.holder
+        yield seq, number, holder, step.item.kind, step.item.size, step.item.stale
