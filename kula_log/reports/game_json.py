@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from engine.events import TRACKS
 from engine.problems import Problem
 from engine.replay import Replay
 
@@ -27,18 +28,26 @@ def summary(result: Replay) -> dict[str, Any]:
                 ],
                 "score": player.score,
                 "eliminated": player.eliminated,
-                "proas": player.proas,
-                "explorers": player.explorers,
-                "kahuna": player.kahuna,
-                "routes": player.routes,
-                "items": player.items,
-                "unsure": player.name in result.unsure,
             }
             for player in result.players
         ],
         "problems": [problem_fields(problem) for problem in result.problems],
         "hints": [problem_fields(hint) for hint in result.hints],
         "partial": result.partial,
+        "board": _board(result),
+    }
+
+
+def _board(result: Replay) -> dict[str, Any]:
+    """Return the rows that SQL's `state` and `markets` have for this event."""
+    figures = (*TRACKS, "proas", "explorers", "kahuna", "routes", "items")
+    return {
+        "state": [
+            {"player": each.name}
+            | {figure: getattr(each, figure) for figure in figures}
+            | {"unsure": each.name in result.unsure}
+            for each in result.players
+        ],
         "markets": [asdict(stack) for stack in result.markets],
     }
 

@@ -101,11 +101,8 @@ def test_the_replays_json_gives_the_same_board(board, kula, tmp_path):
     (tmp_path / "game.kula").write_text(GAME)
     shown = json.loads(kula("replay", "game.kula", "--event", "9", "--json").stdout)
     state = board.sql("SELECT * EXCLUDE (game_id, seq) FROM state WHERE seq = 9 ORDER BY player")
-    state = state.rename({"player": "name"})
-    assert [
-        {key: each[key] for key in state.columns} for each in shown["players"]
-    ] == state.to_dicts()
-    assert shown["markets"] == [{"island": "Tonga", "colour": "red", "markets": 2}]
+    markets = [{"island": "Tonga", "colour": "red", "markets": 2}]
+    assert shown["board"] == {"state": state.to_dicts(), "markets": markets}
 
 
 def assert_the_archive_has_the_engines_rows(games):

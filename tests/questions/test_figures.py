@@ -257,10 +257,10 @@ def test_the_opening_has_markets_but_no_deliveries(archive_of):
 
 def test_a_dump_is_stale_in_the_second_round_to_an_earlier_player(archive_of):
     game = f"""{HEADER}
-        Ana has stale small fish, stale small fish
-        Ben has stale small shell, stale small shell, fresh small fish
         Ana explores Fiji > Tonga
         Ben explores Niue > Tonga
+        Ana has stale small fish, stale small fish
+        Ben has stale small shell, stale small shell, fresh small fish
         Ana delivers to Tonga
         Ben delivers to Tonga
         Ben gives Ana stale small shell  # in the first round
