@@ -105,8 +105,11 @@ def _reading(games: int) -> Iterator[Figure]:
         at_most=100,
         detail=f"the median of {len(opening)}; the slowest took {1000 * max(opening):.0f} ms",
     )
+    someone = archive.sql("SELECT mode(person) FROM players").item()
     asking = {
-        question.name: _median_seconds(partial(ask, archive, question.name))
+        question.name: _median_seconds(
+            partial(ask, archive, question.name, person=someone if question.follows_person else ())
+        )
         for question in questions()
     }
     slowest = max(asking, key=asking.__getitem__)

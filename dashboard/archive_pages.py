@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
+from msgspec.structs import replace
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import page_state, widgets
 from engine.words import count
 from kula_log.analysis.groups import rule_set_names
-from kula_log.questions.filters import Filters
+from kula_log.questions.filters import INCLUDABLE, Filters
 from kula_log.questions.game_search import Choices, choices, count_under, left_out
 from kula_log.support.escaping import printable
 from kula_log.support.file_stamp import FileStamp, file_stamp
@@ -50,6 +51,19 @@ def filter_boxes(offered: Choices, places: Sequence[DeltaGenerator]) -> Filters:
             places[3], "Tag (all of)", offered.tags, lambda tag: ": ".join(filter(None, tag))
         ),
     )
+
+
+def counting_boxes(offered: Choices, places: Sequence[DeltaGenerator]) -> Filters:
+    """Put the `filter_boxes` in four places, and in a fifth what else an answer may count."""
+    filters = filter_boxes(offered, places)
+    include = places[4].multiselect(
+        "Also count",
+        INCLUDABLE,
+        placeholder="Only whole games",
+        key="include",
+        persist_state="session",
+    )
+    return replace(filters, include=tuple(include))
 
 
 def pick(

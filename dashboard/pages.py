@@ -5,7 +5,9 @@ from typing import Final, Literal, NamedTuple
 
 import streamlit as st
 
-PageName = Literal["replay", "postmortem", "whatif", "games", "questions", "sql", "record", "open"]
+PageName = Literal[
+    "replay", "postmortem", "whatif", "games", "questions", "people", "sql", "record", "open"
+]
 
 
 class Listing(NamedTuple):
@@ -20,6 +22,7 @@ PAGES: Final[dict[PageName, Listing]] = {
     "whatif": Listing("What-if", about_a_game=True),
     "games": Listing("Games"),
     "questions": Listing("Questions"),
+    "people": Listing("People"),
     "sql": Listing("SQL"),
     "record": Listing("Record", follows_files=False),
     "open": Listing("Open"),

@@ -19,6 +19,7 @@ EXAMPLES = (
     "kula ask seats --players 4 --origin table",
     'kula ask 5 playtests --rules "advanced, prestige_end 39" --tag group=club',
     "kula ask length --by rules",
+    "kula ask person --person Ana",
     "kula ask runaway --show-sql",
 )
 _WIDEST: Final = 100
@@ -98,6 +99,12 @@ def command(
             autocompletion=_includable,
         ),
     ] = None,
+    person: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Only this person's games, under any spelling. Repeat to narrow."
+        ),
+    ] = None,
     by: GroupBy = None,
     show_sql: Annotated[
         bool, typer.Option("--show-sql", help="Print the query, and do not run it.")
@@ -113,7 +120,9 @@ def command(
     if as_json and form is Format.csv:
         raise UsageError("Give --json or --format csv, not both.")
     form = Format.json if as_json else form
-    filters = make_filters(rules or (), players or (), origin or (), tag or (), include or (), by)
+    filters = make_filters(
+        rules or (), players or (), origin or (), tag or (), include or (), by, person or ()
+    )
     if name is None:
         if show_sql:
             raise UsageError("--show-sql needs a question, as in: kula ask seats --show-sql")

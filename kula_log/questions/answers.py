@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, structs
 
-from engine.problems import KulaError
-from engine.words import quote
+from engine.problems import KulaError, UsageError
+from engine.words import quote, suggest
 from kula_log.analysis.groups import Group, name_and_settings
 from kula_log.analysis.stats import ANY, FRACTION, NOT_NEGATIVE, Estimate, mean_of_moments, share
+from kula_log.archive.sql_literals import expression
 from kula_log.questions.census import Census, census
 from kula_log.questions.comparisons import Comparison, comparisons
 from kula_log.questions.filters import Filters, make_filters
 from kula_log.questions.group_names import group_names
-from kula_log.questions.query import question_sql
+from kula_log.questions.query import filters_for, question_sql
 from kula_log.questions.question_files import Part, Question, find_question
 from kula_log.questions.sections import Line, Section, capital
 from kula_log.questions.sentences import headlines, sentences
@@ -125,13 +126,15 @@ def ask(
     tags: str | Iterable[str] | Mapping[str, str | None] = (),
     include: str | Iterable[str] = (),
     by: str | None = None,
+    person: str | Iterable[str] = (),
 ) -> Answer:
     """Answer a question, given by name, number or file, for each group of like games.
 
     Broken games never count. "unfinished" and "partial" ones count if they are in `include`.
     `by` compares each rule set with the next if it is "rules", or else each value of that tag.
+    `person` keeps the games that this person played, however the logs spell the name.
     """
-    filters = make_filters(rules, players, origin, tags, include, by)
+    filters = make_filters(rules, players, origin, tags, include, by, person)
     return answer(archive, find_question(question), filters)
 
 
@@ -139,6 +142,9 @@ def answer(
     archive: "Archive", question: Question, filters: Filters, counted: Census | None = None
 ) -> Answer:
     """Answer for the groups in `counted`, or for all that the filters allow."""
+    filters = filters_for(question, filters)
+    if filters.people:
+        filters = structs.replace(filters, people=_as_known(archive, filters.people))
     counted = counted or census(archive, filters)
     sql = question_sql(question, filters)
     rows = archive.sql(sql).to_dicts()
@@ -150,9 +156,22 @@ def answer(
             )
     sections = sections_of(question, rows)
     # Verdicts allow for every group, so that they do not change with the groups that are shown.
-    said = sentences(question, sections, counted)
+    said = sentences(question, sections, counted, *filters.people[:1])
     compared = comparisons(question, sections, counted) if filters.by else []
     return Answer(question, filters, counted, sections, sql, said, compared).only(counted.groups)
+
+
+def _as_known(archive: "Archive", names: Iterable[str]) -> tuple[str, ...]:
+    """Return the person whom each name means, or refuse it."""
+    known = []
+    for name in names:
+        if (person := archive.sql(f"SELECT person_of({expression(name)})").item()) is None:
+            everyone = archive.sql("SELECT person FROM players GROUP BY 1 ORDER BY -count(*), 1")
+            raise UsageError(
+                f"No person is called {quote(name)}. {suggest(name, everyone['person'])}"
+            )
+        known.append(person)
+    return tuple(known)
 
 
 def name_and_tag(group: Group) -> dict[str, str | None]:

@@ -81,6 +81,10 @@ def census(archive: "Archive", filters: Filters) -> Census:
 @lru_cache(maxsize=8)
 def _census(archive: "Archive", _: FileStamp | None, filters: Filters) -> Census:
     columns, sound = filters.group_columns(), " AND ".join(filters.soundness())
+    assumed, example = show_value(Rules().multiplier_steps), "min(game_id)"
+    if filters.pools_rules:  # then one game with the assumed brackets must speak for its group
+        with_assumed = f"FROM settings WHERE (setting, value) = ('multiplier_steps', '{assumed}')"
+        example = f"arg_max(game_id, game_id IN (SELECT game_id {with_assumed}))"
     rows = archive.sql(
         f"""
         WITH found AS MATERIALIZED (
@@ -88,7 +92,7 @@ def _census(archive: "Archive", _: FileStamp | None, filters: Filters) -> Census
             FROM {filters.games()} {where(filters.conditions())}
         ),
         counted AS (
-            SELECT {columns}, counts, is_branch, count(*) AS games, min(game_id) AS game_id,
+            SELECT {columns}, counts, is_branch, count(*) AS games, {example} AS game_id,
                 min(date) AS first, max(date) AS last
             FROM found GROUP BY ALL
         ),
@@ -113,7 +117,6 @@ def _census(archive: "Archive", _: FileStamp | None, filters: Filters) -> Census
             left_out["partial"] += row["games"]
         else:
             left_out[row["status"]] += row["games"]
-    assumed = show_value(Rules().multiplier_steps)
     pooled = sorted(rows[0]["pooled"] or ()) if rows and not filters.by_tag else []
     dated = (row for row in rows if row["counts"] and row["first"])
     counted = Census(

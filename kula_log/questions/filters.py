@@ -18,6 +18,7 @@ T = TypeVar("T", str, int)
 ORIGINS: Final[tuple[str, ...]] = get_args(Origin)
 INCLUDABLE: Final = ("unfinished", "partial")
 BY_RULES: Final = "rules"
+ANY_RULES: Final = "any rules"
 _FOR_RULES: Final = (BY_RULES, "ruleset", "rule set", "rule-set", "name", "rules_name")
 
 # An archive of the first release can be asked as it is, though it knows of no branches.
@@ -37,7 +38,8 @@ class Filters(Struct, frozen=True, kw_only=True):
     """A game must have one of each field's values, and every tag. An empty field allows any.
 
     A tag whose value is None may have any value. `include` admits games that are left out of
-    answers by default. `by` asks to compare rule sets, or the values of a tag.
+    answers by default. `by` asks to compare rule sets, or the values of a tag. All the `people`
+    must have played, and a question about one person follows the first.
     """
 
     rulesets: tuple[str, ...] = ()
@@ -47,6 +49,8 @@ class Filters(Struct, frozen=True, kw_only=True):
     include: tuple[str, ...] = ()
     rules_names: tuple[str, ...] = ()  # allowed beside the `rulesets`, which are labels
     by: str = ""
+    people: tuple[str, ...] = ()
+    pools_rules: bool = False  # whether games of different rule sets count as alike
 
     def __post_init__(self) -> None:
         for origin in self.origins:
@@ -63,7 +67,10 @@ class Filters(Struct, frozen=True, kw_only=True):
 
     def games(self) -> str:
         """Return the table of games, with all the `group_columns`."""
-        return _TAGGED.format(games=_GAMES, tag=expression(self.by_tag)) if self.by_tag else _GAMES
+        games = _GAMES
+        if self.pools_rules:
+            games = f"(SELECT * REPLACE ('{ANY_RULES}' AS ruleset) FROM {games})"
+        return _TAGGED.format(games=games, tag=expression(self.by_tag)) if self.by_tag else games
 
     def group_columns(self) -> str:
         return f"{GROUP_COLUMNS}, tag, tag_value" if self.by_tag else GROUP_COLUMNS
@@ -83,6 +90,10 @@ class Filters(Struct, frozen=True, kw_only=True):
             if value is not None:
                 match += f" AND lower(value) = lower({expression(value)})"
             found.append(f"game_id IN (SELECT game_id FROM tags WHERE {match})")
+        for name in map(expression, self.people):
+            found.append(
+                f"game_id IN (SELECT game_id FROM players WHERE person = person_of({name}))"
+            )
         return found
 
     def soundness(self) -> list[str]:
@@ -99,6 +110,7 @@ def make_filters(
     tags: str | Iterable[str] | Mapping[str, str | None] = (),
     include: str | Iterable[str] = (),
     by: str | None = None,
+    person: str | Iterable[str] = (),
 ) -> Filters:
     """Take one value or several for each filter. A tag is "name" or "name=value"."""
     if not isinstance(tags, Mapping):
@@ -122,6 +134,7 @@ def make_filters(
         player_counts=_several(players),
         origins=tuple(each.lower() for each in _several(origin)),
         tags=tuple(pairs),
+        people=_several(person),
         include=tuple(each.lower() for each in _several(include)),
     )
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Final
 from msgspec import Struct, structs
 
 from engine.problems import Problem, UsageError
+from engine.words import count, join
 from kula_log.analysis.groups import rule_set_names
 from kula_log.archive.sql_literals import expression
 from kula_log.questions.filters import Filters, where
@@ -21,11 +22,18 @@ if TYPE_CHECKING:
     from kula_log.archive import Archive
 
 MOST_CHOICES: Final = 500
+_MOST_SPELLINGS: Final = 8
+# An archive of the first release has no `person`, and each spelling there is one.
+_SEATS: Final = """(
+    SELECT game_id, player, coalesce(person, player) AS person
+    FROM (FROM players UNION ALL BY NAME SELECT NULL::VARCHAR AS person WHERE false)
+)"""
 
 
 class Search(Struct, frozen=True, kw_only=True):
     """A game must have all the `players`, one of the `statuses`, and all the `words`.
 
+    A player is found under every spelling and alias.
     A word may be any part of the title or of the file's name, or else the whole id.
     """
 
@@ -39,8 +47,9 @@ class Search(Struct, frozen=True, kw_only=True):
     def conditions(self) -> list[str]:
         found = self.filters.conditions()
         for name in self.players:
-            match = f"lower(player) = lower({expression(name)})"
-            found.append(f"game_id IN (SELECT game_id FROM players WHERE {match})")
+            match = f"lower({expression(name)}) IN (lower(player), lower(person))"
+            meant = f"person IN (SELECT person FROM {_SEATS} WHERE {match})"
+            found.append(f"game_id IN (SELECT game_id FROM {_SEATS} WHERE {meant})")
         if self.statuses:
             found.append(f"status IN ({', '.join(map(expression, self.statuses))})")
         if self.since:
@@ -99,9 +108,29 @@ def choices(archive: "Archive") -> Choices:
     games, rulesets, counts, origins, players, tags = archive.sql(
         f"""SELECT (SELECT count(*) FROM games), {commonest("ruleset", "games")},
         {commonest("player_count", "games WHERE player_count > 0")}, {commonest("origin", "games")},
-        {commonest("player", "players")}, {commonest("[tag, value]", "tags")}"""
+        {commonest("person", _SEATS)}, {commonest("[tag, value]", "tags")}"""
     ).row(0)
     return Choices(games, rulesets, counts, origins, players, [(tag, text) for tag, text in tags])
+
+
+def people(archive: "Archive") -> list[str]:
+    """Return the people who have played most, by their table games and then by all."""
+    return archive.sql(f"""
+        SELECT person FROM players JOIN games USING (game_id) GROUP BY person
+        ORDER BY count_if(origin = 'table') DESC, count(*) DESC, person LIMIT {MOST_CHOICES}
+    """)["person"].to_list()
+
+
+def spellings(archive: "Archive", person: str) -> str:
+    """Say under which names the logs have a person, and in how many games."""
+    rows = archive.sql(
+        "SELECT player, count(*) FROM players WHERE person = ? GROUP BY 1 ORDER BY 2 DESC, 1",
+        [person],
+    ).rows()
+    told = [f"{name} in {count(games, 'game')}" for name, games in rows]
+    if len(told) > _MOST_SPELLINGS:
+        told[_MOST_SPELLINGS - 1 :] = [f"{len(told) - _MOST_SPELLINGS + 1} other spellings"]
+    return f"The logs have {join(told)}."
 
 
 def count_games(archive: "Archive", search: Search) -> int:

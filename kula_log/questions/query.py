@@ -3,6 +3,9 @@
 from textwrap import fill, indent
 from typing import Final
 
+from msgspec import structs
+
+from engine.problems import UsageError
 from kula_log.archive.sql_literals import expression
 from kula_log.questions.filters import Filters, where
 from kula_log.questions.helper_tables import helper_tables
@@ -80,13 +83,25 @@ _PARTIAL_LOGS: Final = """
     ) USING (game_id)"""
 
 
+def filters_for(question: Question, filters: Filters) -> Filters:
+    """Return the filters as this question takes them, or refuse them if it needs a person."""
+    if question.follows_person and not filters.people:
+        raise UsageError(f"Say whom to follow, as in: kula ask {question.name} --person Ana")
+    by_rules = filters.rulesets or filters.rules_names or (filters.by and not filters.by_tag)
+    return structs.replace(filters, pools_rules=question.about_people and not by_rules)
+
+
 def question_sql(question: Question, filters: Filters) -> str:
     """Return the query: a row for each figure of each group of like games."""
+    filters = filters_for(question, filters)
     parts = "\nUNION ALL BY NAME\n".join(
         _part_sql(number, part) for number, part in enumerate(question.parts, 1)
     )
     body = f"{question.shared_sql}\n{parts}".lstrip()
     partial = "partial" in filters.include
+    helpers = helper_tables(body)
+    if question.follows_person:
+        helpers += f"\nfollowed AS (SELECT person_of({expression(filters.people[0])})),"
     return _QUERY.format(
         heading="\n--\n".join(_comment(text) for text in (question.title, question.note) if text),
         where=where([*filters.soundness(), *filters.conditions()], "    "),
@@ -94,7 +109,7 @@ def question_sql(question: Question, filters: Filters) -> str:
         group=filters.group_columns(),
         known=_PARTLY_KNOWN if partial else _ALL_KNOWN,
         partial_logs=_PARTIAL_LOGS if partial else "",
-        helpers=helper_tables(body),
+        helpers=helpers,
         parts=indent(body, "    "),
         titles=",\n".join(f"        {expression(part.title)}" for part in question.parts),
     )

@@ -15,6 +15,7 @@ from kula_log.formats.text import whole_text
 
 WIN_RATE: Final = "win rate"
 EVEN_CHANCE: Final = "even chance"
+PERSON: Final = "person"
 SLOT: Final = re.compile(r"\{(?P<name>[^{}|]+)(?:\|(?P<unit>[^{}]*))?\}")
 
 _FOLDER: Final = Path(__file__).with_name("sql")
@@ -22,12 +23,15 @@ _PART: Final = re.compile(r"^-- part \((.+?)\): *(\S.*)\n((?:--.*\n)*)", re.MULT
 _SWEEP: Final = re.compile(r"^-- sweep: *((?:.*\n)+?)-- +(kula .*?) *\n", re.MULTILINE)
 # Such a line goes on over any indented lines below it.
 _KEYED: Final = re.compile(
-    r"^-- (headline|answer|else|verdict|no verdict): *(\S.*\n(?:--  +\S.*\n)*)", re.MULTILINE
+    r"^-- (headline|answer|else|verdict|no verdict|about(?=: *people *$))"
+    r": *(\S.*\n(?:--  +\S.*\n)*)",
+    re.MULTILINE,
 )
 _VERDICT: Final = re.compile(rf"(.+?) *([<>]) *(-?\d*\.?\d+%?|{EVEN_CHANCE}) *: *(.+)")
 _SCORED: Final = re.compile(
     r"\b(won|win_share|score|\w*rank|lead_changes|lock_in\w*|runaway|recipient_out)\b"
 )
+_FOLLOWED: Final = re.compile(r"\bFROM\s+followed\b", re.IGNORECASE)
 _LAST_SEMICOLON: Final = re.compile(r";((?:--.*\n|\s)*)\Z")
 _COMMENTS: Final = re.compile(r"(?:--.*\n|\s*\n)*")
 
@@ -85,11 +89,19 @@ class Question(Struct, frozen=True):
     statements: tuple[Statement, ...] = ()
     verdicts: tuple[Verdict, ...] = ()
     no_verdict: str = ""  # said if the verdicts were tested and none stands
+    about_people: bool = False  # and so it pools rule sets, which people outlast
+
+    @property
+    def follows_person(self) -> bool:
+        return self.about_people and any(_FOLLOWED.search(sql) for sql in self._queries())
 
     @property
     def needs_winners(self) -> bool:
         """Whether it rests on scores, and so on the multiplier's brackets."""
-        return any(map(_SCORED.search, (self.shared_sql, *(part.sql for part in self.parts))))
+        return any(map(_SCORED.search, self._queries()))
+
+    def _queries(self) -> list[str]:
+        return [self.shared_sql, *(part.sql for part in self.parts)]
 
 
 @cache
@@ -159,6 +171,7 @@ def _read(path: Path) -> Question:
         _statements(path, keyed),
         tuple(_verdict(path, text) for key, text in keyed if key == "verdict"),
         dict(keyed).get("no verdict", "").rstrip("."),
+        "about" in dict(keyed),
     )
 
 

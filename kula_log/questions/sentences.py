@@ -8,7 +8,7 @@ from engine.words import count, join
 from kula_log.analysis.groups import Group
 from kula_log.analysis.stats import ENOUGH_GAMES
 from kula_log.questions.census import Census
-from kula_log.questions.question_files import EVEN_CHANCE, SLOT, Question, Statement
+from kula_log.questions.question_files import EVEN_CHANCE, PERSON, SLOT, Question, Statement
 from kula_log.questions.sections import Figures, Line, Section, capital
 from kula_log.questions.verdicts import named, verdicts
 
@@ -23,11 +23,13 @@ BY_ORIGIN: Final = {
 _Found = list[tuple[Section, Line]]
 
 
-def sentences(question: Question, sections: Sequence[Section], census: Census) -> dict[Group, str]:
-    """Return the opening for each group of the census."""
+def sentences(
+    question: Question, sections: Sequence[Section], census: Census, person: str = ""
+) -> dict[Group, str]:
+    """Return the opening for each group of the census. `person` is whom the question follows."""
     standing = verdicts(question, sections)
     return {
-        group: _Writer(sections, group, games).opening(question, standing.get(group))
+        group: _Writer(sections, group, games, person).opening(question, standing.get(group))
         for group, games in census.groups.items()
     }
 
@@ -41,8 +43,9 @@ def headlines(question: Question, sections: Sequence[Section], group: Group) -> 
 class _Writer:
     """Fills in a question's statements from the figures of one group."""
 
-    def __init__(self, sections: Sequence[Section], group: Group, games: int) -> None:
+    def __init__(self, sections: Sequence[Section], group: Group, games: int, person: str) -> None:
         self._sections, self._group, self._games = sections, group, games
+        self._person = person
 
     def opening(self, question: Question, claims: list[str] | None) -> str:
         """`claims` are the verdicts that stand, or None if none could be tested."""
@@ -59,11 +62,12 @@ class _Writer:
         if most < ENOUGH_GAMES:
             return f"Cannot tell from only {self._sample(most)}, but so far {said}."
         verdict = "" if claims is None else "; ".join(claims) or question.no_verdict
-        opening = f"{verdict}: in" if verdict else "In"
+        opening = capital(f"{verdict}: in" if verdict else "in")
+        opening = opening.replace(f"{{{PERSON}}}", self._person)
         trust = ["Brackets hold 95% intervals.", BY_ORIGIN.get(self._group.origin)]
         if most < _MANY_GAMES:
             trust.insert(0, "So few games are only a rough guide.")
-        return " ".join([f"{capital(opening)} {self._sample(most)}, {said}.", *filter(None, trust)])
+        return " ".join([f"{opening} {self._sample(most)}, {said}.", *filter(None, trust)])
 
     def _plain_statements(self, question: Question) -> tuple[Statement, ...]:
         """For a file with no `-- answer:` line, state its headlines, or else its first figure."""
@@ -76,7 +80,7 @@ class _Writer:
 
     def _slots(self, statement: Statement) -> list[_Found] | None:
         """Return the figures that a statement names, or None if the group lacks any of them."""
-        found = [self._find(name) for name in statement.names if name != EVEN_CHANCE]
+        found = [self._find(name) for name in statement.names if not self._is_word(name)]
         return found if all(found) else None
 
     def _find(self, name: str) -> _Found:
@@ -99,6 +103,8 @@ class _Writer:
         name = slot["name"]
         if name == EVEN_CHANCE:
             return f"{1 / self._group.player_count:.0%}"
+        if self._is_word(name):
+            return self._person
         found = self._find(name)
         figure = self._figure(found, slot["unit"], games)
         if name.partition(": ")[0] not in _EXTREMES:
@@ -132,6 +138,10 @@ class _Writer:
         noun = " ".join([*(kind for kind, applies in kinds.items() if applies), "game"])
         everything = count(self._games, noun)
         return everything if games == self._games else f"{games:,} of {everything}"
+
+    def _is_word(self, name: str) -> bool:
+        """Whether a slot names something other than a figure."""
+        return name == EVEN_CHANCE or (name == PERSON and bool(self._person))
 
     def _has(self, line: Line) -> bool:
         return self._group in line.estimates

@@ -1,4 +1,4 @@
-"""The report on many games: every ready-made question, as one HTML file."""
+"""The report on many games: every ready-made question about the rules, as one HTML file."""
 
 from typing import TYPE_CHECKING
 
@@ -34,7 +34,8 @@ def balance_report(
         everything = census(archive, filters := replace(filters, include=INCLUDABLE))
     shown = everything.foremost(len(GROUP_COLOURS))
     names = group_names(everything.groups)
-    answers = [answer(archive, q, filters, shown) for q in questions()] if shown.groups else []
+    about_rules = [question for question in questions() if not question.about_people]
+    answers = [answer(archive, q, filters, shown) for q in about_rules] if shown.groups else []
     return render(
         "balance.html",
         title=title,

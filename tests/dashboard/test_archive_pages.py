@@ -55,6 +55,15 @@ def test_a_question_is_charted_filtered_and_taken_to_the_console(club, visit):
     expect(page.get_by_text(re.compile(r"^8 rows in [\d.]+ s\.$"))).to_be_visible()
 
 
+def test_a_person_is_followed(club, visit):
+    page = visit(club, "people")
+    expect(page.get_by_text("so far Ana won 50%, where an even chance is 33%")).to_be_visible()
+    choose(page, "Person", "Cy")
+    expect(page.get_by_text("so far Cy won 0%")).to_be_visible()
+    expect(page).to_have_url(re.compile("person=Cy"))
+    expect(page.get_by_text("whose players differ in experience")).to_be_visible()
+
+
 def test_the_console_has_limits_and_leads_to_a_moment(club, visit, tmp_path):
     page = visit(club, "sql")
     expect(page.get_by_text("The header's id, or else a hash")).to_be_visible()

@@ -69,7 +69,8 @@ def test_what_was_left_out_is_said(club):
 
 @pytest.mark.parametrize("question", questions(), ids=lambda question: question.name)
 def test_included_games_have_groups_of_their_own(club, question):
-    answer = ask(club, question.name, include=["unfinished", "partial"])
+    person = "Ana" if question.follows_person else ()
+    answer = ask(club, question.name, include=["unfinished", "partial"], person=person)
     kinds = {(group.status, group.partial): games for group, games in answer.census.groups.items()}
     assert kinds == {("finished", False): 2, ("unfinished", False): 1, ("finished", True): 1}
     assert answer.census.left_out == {"broken": 1, "unfinished": 0, "partial": 0}

@@ -61,12 +61,28 @@ def runaway(random, games):
     return [row("The halfway leader wins", "Leader on projected score", won)]
 
 
+def experience(random, games):
+    """Five equal players. In half of the games, one is a newcomer and the other four tie."""
+    winners, tied = random.choice(5, games), random.random(games) < 0.5
+    most = np.where(tied, (winners != 4) / 4, winners == 0)
+    return [
+        row("Wins by experience", "The most experienced", most),
+        row("Wins by experience", "The least experienced", 1.0 * (winners == 4)),
+    ]
+
+
+def person(random, games):
+    return [row("Results", "Wins", 1.0 * (random.random(games) < 1 / 5))]
+
+
 DRAWS = {
     "length": length,
     "prestige-cost": prestige_cost,
     "routes": routes,
     "seats": seats,
     "runaway": runaway,
+    "experience": experience,
+    "person": person,
 }
 
 
@@ -83,7 +99,7 @@ def require_seldom(name, is_wrong, trials=TRIALS):
 
 
 def test_every_verdict_is_tried_here():
-    assert {question.name for question in questions()[:16] if question.verdicts} == set(DRAWS)
+    assert {question.name for question in questions()[:18] if question.verdicts} == set(DRAWS)
 
 
 @pytest.mark.parametrize("name", DRAWS)

@@ -21,6 +21,7 @@ from kula_log.reports.answers.words import (
     filter_words,
     left_out,
     nothing_compared,
+    overall_record,
     pooled,
 )
 from kula_log.support.escaping import printable
@@ -37,7 +38,8 @@ def answer_lines(answer: Answer, width: int) -> Iterator[Styled]:
     number = f"{question.number}. " if question.number else ""
     yield from paragraph(f"{number}{question.title}", width, "bold")
     compared = [each.sentence for each in answer.comparisons]
-    for opening in filter(None, [*answer.openings(), *compared, nothing_compared(answer)]):
+    openings = [*overall_record(answer), *answer.openings()]
+    for opening in filter(None, [*openings, *compared, nothing_compared(answer)]):
         yield "", None
         yield from paragraph(opening, width)
     if question.note:

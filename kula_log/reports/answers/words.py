@@ -8,7 +8,8 @@ from engine.words import count, join, quote
 from kula_log.analysis.groups import Group, rule_set_names
 from kula_log.questions.answers import Answer, name_and_tag
 from kula_log.questions.census import Census
-from kula_log.questions.filters import Filters
+from kula_log.questions.filters import ORIGINS, Filters
+from kula_log.questions.question_files import WIN_RATE
 from kula_log.questions.sections import Section
 
 BY_BOTS: Final = (
@@ -30,8 +31,29 @@ def filter_words(filters: Filters) -> str:
         join((count(players, "player") for players in filters.player_counts), "or"),
         join((f"origin {origin}" for origin in filters.origins), "or"),
         *(f"tag {tag} {value or ''}".strip() for tag, value in filters.tags),
+        *(f"{person} playing" for person in filters.people),
     )
     return "; ".join(filter(None, wanted))
+
+
+def overall_record(answer: Answer) -> list[str]:
+    """Add up the followed person's wins over the groups of each origin that has several."""
+    if not answer.question.follows_person:
+        return []
+    sections = (each for each in answer.sections if each.part.unit == WIN_RATE)
+    wins = next((section.lines[0].estimates for section in sections), {})
+    said = []
+    for origin in ORIGINS:
+        rates = [(group, rate) for group, rate in wins.items() if group.origin == origin]
+        if len(rates) > 1:
+            won = round(sum((rate.value or 0) * rate.n for _, rate in rates), 1)
+            even = sum(rate.n / group.player_count for group, rate in rates)
+            games = count(sum(rate.n for _, rate in rates), f"{origin} game")
+            said.append(
+                f"In all, {answer.filters.people[0]} won {won:,g} of {games}, where even chances"
+                f" come to {even:,.1f}. That is a count, and no verdict."
+            )
+    return said
 
 
 def left_out(census: Census) -> str | None:
