@@ -6,16 +6,18 @@ from zlib import crc32
 
 import streamlit as st
 
-from dashboard import archive_pages, downloads, page_state, widgets
+from dashboard import archive_pages, downloads, own_files, page_state, widgets
 from dashboard.background import Job, StoppedError
 from engine.problems import KulaError
 from engine.words import count
 from kula_log.archive import queries
 from kula_log.archive.exports import with_plain_values
+from kula_log.archive.own_tables import OwnColumn, every_table
+from kula_log.archive.sql_literals import identifier
 from kula_log.questions.examples import EXAMPLES
 from kula_log.support.escaping import printable
 from kula_log.support.file_stamp import FileStamp, file_stamp
-from kula_log.tables import ALL_TABLES
+from kula_log.tables.declaration import Column
 
 if TYPE_CHECKING:
     import polars as pl
@@ -49,10 +51,12 @@ def take_example() -> None:
 
 
 def start(request: int, query: str, seconds: int, limit: int) -> Run:
+    own = own_files.tables()
+
     def work(job: Job[Answer]) -> Answer:
         started = time.perf_counter()
         rows = queries.whole(
-            archive.path, query, None, seconds=seconds, limit=limit + 1, check=job.check
+            archive.path, query, None, seconds=seconds, limit=limit + 1, own=own, check=job.check
         )
         took = time.perf_counter() - started
         return Answer(with_plain_values(rows.head(limit)), rows.height > limit, took)
@@ -100,6 +104,14 @@ def show_rows(answer: Answer, *, edited: bool) -> None:
         widgets.notice("This row names no game.")
     else:
         page_state.open_archived(str(game_id), int(seq) if seq.isdecimal() else None)
+
+
+def described(column: Column | OwnColumn) -> str:
+    """Show a column as it is typed. Only a plain name is safe between backticks."""
+    name = column.name
+    typed = f"`{name}`" if name.isidentifier() else widgets.plain(identifier(name))
+    label = f"{typed} :small[:gray[{widgets.plain(column.type.lower())}]]"
+    return f"{label}  \n:small[{widgets.plain(column.comment)}]" if column.comment else label
 
 
 def choose_limit(label: str, options: tuple[int, ...], unit: str) -> int:
@@ -161,14 +173,10 @@ with console:
         widgets.running(run.job, "Running the query…")
 
 with schema:
-    table = ALL_TABLES[st.selectbox("Tables", ALL_TABLES, key="sql_table", persist_state="session")]
+    tables = every_table(own_files.tables())
+    table = tables[st.selectbox("Tables", tables, key="sql_table", persist_state="session")]
     widgets.text(table.comment, caption=True)
     with st.container(height=470):
-        st.markdown(
-            "\n\n".join(
-                f"`{column.name}` :small[:gray[{column.type.lower()}]]  \n"
-                f":small[{widgets.plain(column.comment)}]"
-                for column in table.columns
-            )
-        )
+        st.markdown("\n\n".join(map(described, table.columns)))
+    own_files.show()
 st.html("<style>.st-key-sql_draft textarea { font: 0.85rem/1.4 monospace; }</style>")

@@ -1,6 +1,7 @@
 """The archive as its users see it."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,13 +16,15 @@ from kula_log.archive import queries
 from kula_log.archive.connections import reading
 from kula_log.archive.index_report import IndexReport
 from kula_log.archive.indexing import index
-from kula_log.archive.stored_logs import unpack
+from kula_log.archive.stored_logs import stored_logs, unpack
 from kula_log.formats.detection import is_archive
 from kula_log.formats.files import StrPath
 from kula_log.support.workers import Progress
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from kula_log.archive.own_tables import Files, OwnTable
 
 
 class Archive:
@@ -71,29 +74,34 @@ class Archive:
         *,
         seconds: float | None = None,
         limit: int | None = None,
+        with_files: "Files" = (),
     ) -> "pl.DataFrame":
         """Run a query that can read the archive and nothing else, or raise `QueryError`.
 
         `parameters` fill its `?` or `$name` marks. It is stopped after `seconds`, and only the
-        first `limit` rows are fetched.
+        first `limit` rows are fetched. `with_files` adds CSV, Excel or Parquet files as tables,
+        each named after its file or by its key in a dict.
         """
-        return queries.whole(self.path, query, parameters, seconds=seconds, limit=limit)
+        own = _own_tables(with_files)
+        return queries.whole(self.path, query, parameters, seconds=seconds, limit=limit, own=own)
 
     def stream(
-        self, query: str, parameters: queries.Parameters = None, *, seconds: float | None = None
+        self,
+        query: str,
+        parameters: queries.Parameters = None,
+        *,
+        seconds: float | None = None,
+        with_files: "Files" = (),
     ) -> Iterator["pl.DataFrame"]:
         """Yield the result of `sql` in parts, of which there is at least one."""
-        return queries.parts(self.path, query, parameters, seconds=seconds)
+        own = _own_tables(with_files)
+        return queries.parts(self.path, query, parameters, seconds=seconds, own=own)
 
     def game(self, game_id: str) -> Game:
         """Return a game as it was when indexed, even if its file has since gone."""
         with reading(self.path) as db:
-            found = db.execute(
-                "SELECT log FROM bookkeeping.copies WHERE mark ="
-                " (SELECT mark FROM bookkeeping.indexed WHERE game_id = ?)",
-                [game_id.encode(errors="replace").decode()],
-            ).fetchone()
-        if found is None:
+            found = list(stored_logs(db, [game_id.encode(errors="replace").decode()]).values())
+        if not found:
             raise KulaError(f"{self.path} has no game with the id {quote(game_id)}.")
         return unpack(found[0])
 
@@ -138,6 +146,21 @@ def archive_or_logs(
         yield Archive(paths[0])
     else:
         raise UsageError("Give logs or one archive, not both.")
+
+
+def _own_tables(files: "Files") -> list["OwnTable"]:
+    if not files:
+        return []
+    from kula_log.archive.own_tables import NameTakenError, read_files, with_names
+
+    try:
+        tables = read_files(with_names(files))
+    except NameTakenError as error:
+        raise KulaError(f'{error} For example: with_files={{"mine": FILE}}') from None
+    for table in tables:
+        for remark in table.remarks:
+            warnings.warn(remark, stacklevel=3)
+    return tables
 
 
 def _several(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:

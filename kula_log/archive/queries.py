@@ -13,9 +13,13 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from engine.problems import KulaError
 from kula_log.archive import schema
 from kula_log.archive.connections import reading
+from kula_log.archive.review_views import ReviewViews, TooManyGamesError
+from kula_log.archive.sql_literals import identifier
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from kula_log.archive.own_tables import OwnTable
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 _T = TypeVar("_T")
@@ -40,12 +44,13 @@ def whole(
     *,
     seconds: float | None,
     limit: int | None,
+    own: Sequence["OwnTable"] = (),
     check: Callable[[], None] | None = None,
 ) -> "pl.DataFrame":
     import polars as pl
 
     return pl.concat(
-        parts(archive, query, parameters, seconds=seconds, limit=limit, check=check),
+        parts(archive, query, parameters, seconds=seconds, limit=limit, own=own, check=check),
         how="vertical_relaxed",
     )
 
@@ -57,26 +62,41 @@ def parts(
     *,
     seconds: float | None,
     limit: int | None = None,
+    own: Sequence["OwnTable"] = (),
     check: Callable[[], None] | None = None,
+    tell: Callable[[str], None] | None = None,
 ) -> Iterator["pl.DataFrame"]:
     """Yield a result a part at a time. An empty result has one part, which gives its columns.
 
-    `check` is called several times a second, and stops the query by raising.
+    `check` is called several times a second, and stops the query by raising. `tell` hears of a
+    long wait ahead.
     """
-    with reading(archive, seconds=seconds) as db, _explained(db, seconds):
+    reviews = ReviewViews(seconds, tell)
+    with (
+        reading(archive, seconds=seconds) as db,
+        _explained(db, seconds, own),
+        reviews.created_for(db, query),
+    ):
+
+        def interruptibly(work: Callable[[], _T]) -> _T:
+            return _interruptibly(work, check, stops=(reviews.close, db.interrupt))
+
         query = _only_statement(db, query)
+        if own:
+            from kula_log.archive.own_tables import add_tables
+
+            interruptibly(lambda: add_tables(db, own))
         with _numbered_as_typed(query, query.strip()):
-            result = _interruptibly(db, lambda: _run(db, query, parameters), check)
+            result = interruptibly(lambda: _run(db, query, parameters))
         names = _distinct(result.columns)
         result = _without_exotic_types(result if limit is None else result.limit(limit))
         with (
             _numbered_as_typed(query, result.sql_query()),
-            closing(
-                _interruptibly(db, lambda: result.to_arrow_reader(_PART_ROWS), check)
-            ) as reader,
+            closing(interruptibly(lambda: result.to_arrow_reader(_PART_ROWS))) as reader,
+            closing(reviews),  # first, or closing the reader would wait for them
         ):
             empty = True
-            while (batch := _interruptibly(db, lambda: next(reader, None), check)) is not None:
+            while (batch := interruptibly(lambda: next(reader, None))) is not None:
                 empty = False
                 yield _frame(batch.rename_columns(names))
             if empty:
@@ -149,7 +169,7 @@ def _numbered_as_typed(query: str, wrapped: str) -> Iterator[None]:
 
 
 def _interruptibly(
-    db: DuckDBPyConnection, work: Callable[[], _T], check: Callable[[], None] | None
+    work: Callable[[], _T], check: Callable[[], None] | None, stops: Sequence[Callable[[], None]]
 ) -> _T:
     """Work in another thread, since one that is inside DuckDB may never notice Ctrl-C."""
     with ThreadPoolExecutor(1) as thread:
@@ -161,7 +181,8 @@ def _interruptibly(
             return future.result()
         finally:
             while not future.done():
-                db.interrupt()
+                for stop in stops:
+                    stop()
                 wait([future], timeout=0.05)
 
 
@@ -208,17 +229,25 @@ def _distinct(names: Sequence[str]) -> list[str]:
 
 
 @contextmanager
-def _explained(db: DuckDBPyConnection, seconds: float | None) -> Iterator[None]:
+def _explained(
+    db: DuckDBPyConnection, seconds: float | None, own: Sequence["OwnTable"] = ()
+) -> Iterator[None]:
     try:
         yield
+    except TooManyGamesError as error:
+        raise QueryError(str(error)) from None
     except (duckdb.Error, OSError, MemoryError) as error:  # Arrow's late failures are OSErrors
         message = str(error).strip()
-        if seconds is not None and "maximum execution time" in message:
+        is_late = isinstance(error, TimeoutError) or "maximum execution time" in message
+        if seconds is not None and is_late:
             message = f"The query was stopped after {seconds:g} seconds. Ask for less."
         elif isinstance(error, MemoryError) or message.startswith("Out of Memory"):
             message = "The query ran out of memory, and was stopped. Ask for fewer rows or columns."
         elif isinstance(error, duckdb.PermissionException):
             message = "SQL here reads only the archive, and cannot touch other files."
+            message += " To add a file as a table, use kula sql --with FILE."
+        elif own and isinstance(error, duckdb.CatalogException | duckdb.ParserException):
+            message += "".join(f"\n{t.source} is the table {identifier(t.name)}." for t in own)
         elif isinstance(error, _UNKNOWN_NAME) and schema.is_outdated(db):
             message += '\nThis archive is from another release. "kula index" brings it up to date.'
         raise QueryError(message) from None

@@ -1,9 +1,29 @@
-"""Writing values into SQL, where it cannot take parameters."""
+"""Writing values and names into SQL, where it cannot take parameters."""
+
+from functools import cache
+
+import duckdb
 
 
 def literal(text: str) -> str:
     """Return a string constant, which is all that ATTACH, COPY and COMMENT take."""
     return "'" + text.replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    """Return the name of a table or a column as it must be typed: in quotes, if it needs them."""
+    if name.isidentifier() and name.lower() not in _keywords():
+        return name
+    return '"' + name.replace('"', '""') + '"'
+
+
+@cache
+def _keywords() -> frozenset[str]:
+    with duckdb.connect() as db:
+        reserved = db.execute(
+            "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category <> 'unreserved'"
+        )
+        return frozenset(word for (word,) in reserved.fetchall())
 
 
 def expression(value: object) -> str:

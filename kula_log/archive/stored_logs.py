@@ -5,13 +5,14 @@ So a game can be opened, handed to another copy, or refilled by a later release 
 
 import pickle
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import accumulate
 from operator import sub
 
 import msgspec
 import zstandard
+from duckdb import DuckDBPyConnection
 from msgspec import Struct, structs
 
 from engine.game import Game, Provenance
@@ -66,6 +67,16 @@ def pack(game: Game, event_lines: bytes) -> bytes:
     place = structs.replace(game.source, lines=_steps(game.source.lines))
     text = json_lines.dump_header(game.header) + event_lines if game.header.players else b""
     return zstandard.compress(msgspec.json.encode(place) + b"\n" + text, 1)
+
+
+def stored_logs(db: DuckDBPyConnection, game_ids: Iterable[str]) -> dict[str, bytes]:
+    """Return the stored log of each of these games that the archive has."""
+    found = db.execute(
+        "SELECT indexed.game_id, log FROM bookkeeping.indexed JOIN bookkeeping.copies USING (mark)"
+        " WHERE indexed.game_id IN (SELECT unnest(?::VARCHAR[]))",
+        [list(game_ids)],
+    )
+    return dict(found.fetchall())
 
 
 def unpack(log: bytes) -> Game:

@@ -16,10 +16,12 @@ from kula_log.support.atomic_write import require_not_input
 
 if TYPE_CHECKING:
     from kula_log.archive import Archive
+    from kula_log.archive.own_tables import OwnTable
 
 EXAMPLES = (
     'kula sql "SELECT player, avg(score) FROM players GROUP BY player"',
     'kula sql "FROM gifts" friday.kula',
+    'kula sql "FROM players JOIN survey USING (game_id, player)" --with survey.csv',
     "kula sql --file pace.sql -o pace.csv",
     "kula sql --schema gifts",
     "kula sql --export tables",
@@ -47,6 +49,14 @@ def command(
     file: Annotated[
         Path | None, typer.Option("--file", "-f", metavar="FILE", help="Read the SQL from here.")
     ] = None,
+    with_files: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--with",
+            metavar="[NAME=]FILE",
+            help="Add a CSV, Excel or Parquet file as a table, named after it. Can be repeated.",
+        ),
+    ] = None,
     form: Annotated[
         Format | None, typer.Option("--format", help="[default: table, or the extension of -o]")
     ] = None,
@@ -69,11 +79,12 @@ def command(
     """Query the archive, or logs directly, in read-only SQL."""
     if as_json and form not in (None, Format.JSON):
         raise UsageError(f"Give --json or --format {form}, not both.")
-    if export and (schema or file or out):
+    if export and (schema or file or out or with_files):
         raise UsageError("--export writes whole tables. For a query's result, use -o FILE.parquet.")
     output = Output.chosen(Format.JSON if as_json else form, out, raw=raw, force=force)
+    own = _own_tables(with_files, out) if with_files else []
     if schema:
-        say_schema(words or [], output)
+        say_schema(words or [], output, own)
         return
     query, names = _query_and_logs(words or [], file, takes_query=export is None)
     logs = list(map(Path, names))
@@ -97,9 +108,36 @@ def command(
         elif query is None:
             from kula_log.cli.sql_prompt import converse
 
-            converse(source, output)
+            converse(source, output, own)
         else:
-            output.answer(source, query)
+            output.answer(source, query, own)
+
+
+def _own_tables(given: list[str], out: Path | None) -> list["OwnTable"]:
+    from kula_log.archive.own_tables import NameTakenError, read_files
+    from kula_log.archive.sql_literals import identifier
+
+    files = list(map(_name_and_file, given))
+    if out:
+        require_not_input(out, [file for _, file in files])
+    try:
+        tables = read_files(files)
+    except NameTakenError as error:
+        raise UsageError(f"{error} For example: --with mine=FILE") from None
+    expected = {name or file.stem.lower() for name, file in files}
+    for table in tables:
+        if (typed := identifier(table.name)) not in expected:
+            complain(f"{table.source} is the table {typed}.")
+        for remark in table.remarks:
+            complain(remark)
+    return tables
+
+
+def _name_and_file(given: str) -> tuple[str | None, Path]:
+    name, _, file = given.partition("=")
+    if file and name.isidentifier() and not os.path.exists(given):  # noqa: PTH110 - never raises
+        return name, Path(os.path.expanduser(file))  # noqa: PTH111 - as a shell would have
+    return None, Path(given)
 
 
 def _mention_doubts(games: "Archive") -> None:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from kula_log.archive import Archive
+    from kula_log.archive.own_tables import OwnTable
 
 SCREEN_ROWS: Final = 1000
 _GAP: Final = "  "
@@ -51,9 +52,9 @@ class Output:
         require_room([file], force=force)
         return cls(form or Format(extension), file, raw)
 
-    def answer(self, archive: "Archive", script: str) -> None:
+    def answer(self, archive: "Archive", script: str, own: Sequence["OwnTable"]) -> None:
         """Write a query's result. Only tables can follow one another, for a script of several."""
-        from kula_log.archive.queries import split
+        from kula_log.archive.queries import parts, split
 
         queries = split(archive.path, script) if self.form == Format.TABLE else [script]
         if self.file and len(queries) > 1:
@@ -61,7 +62,7 @@ class Output:
         for number, query in enumerate(queries):
             if number:
                 say()
-            self.write(archive.stream(query))
+            self.write(parts(archive.path, query, None, seconds=None, own=own, tell=complain))
 
     def write(self, parts: Iterator["pl.DataFrame"]) -> None:
         if self.file:
@@ -99,13 +100,15 @@ class Output:
         return (_screenful if screen else _table_text)(chain([first], parts))
 
 
-def say_schema(names: Sequence[str], output: Output) -> None:
-    from kula_log.tables import ALL_TABLES
+def say_schema(names: Sequence[str], output: Output, own: Sequence["OwnTable"]) -> None:
+    from kula_log.archive.own_tables import every_table
 
+    known = every_table(own)
+    names = [name.strip('"') for name in names]
     for name in names:
-        if name.lower() not in ALL_TABLES:
-            raise UsageError(f"There is no table {quote(name)}. {suggest(name, ALL_TABLES)}")
-    tables = [ALL_TABLES[name.lower()] for name in names or ALL_TABLES]
+        if name.lower() not in known:
+            raise UsageError(f"There is no table {quote(name)}. {suggest(name, known)}")
+    tables = [known[name.lower()] for name in names or known]
     if output == Output(Format.TABLE):
         for table in tables:
             say(f"{table.name}: {table.comment}", "bold")

@@ -1,18 +1,31 @@
 """The prompt of `kula sql`, with history and completion."""
 
 import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Final
 
 import typer
 from prompt_toolkit import PromptSession
-from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.application import get_app
+from prompt_toolkit.completion import (
+    CompleteEvent,
+    Completer,
+    Completion,
+    ConditionalCompleter,
+    WordCompleter,
+    merge_completers,
+)
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from engine.problems import KulaError, UsageError
 from engine.words import count
 from kula_log.archive import Archive
+from kula_log.archive.own_tables import OwnTable, every_table
+from kula_log.archive.sql_literals import identifier
 from kula_log.cli.sql_output import Format, Output, say_schema
 from kula_log.cli.terminal import complain, say_table
 from kula_log.tables import ALL_TABLES
@@ -31,7 +44,7 @@ _KEYWORDS: Final = (
 )
 
 
-def converse(archive: Archive, output: Output) -> None:
+def converse(archive: Archive, output: Output, own: Sequence[OwnTable]) -> None:
     games = archive.sql("SELECT count(*) FROM games").item()
     complain(f"{count(games, 'game')}. {_HELP}")
     session = PromptSession[str](
@@ -39,7 +52,7 @@ def converse(archive: Archive, output: Output) -> None:
         multiline=True,
         prompt_continuation="...> ",
         history=_history(),
-        completer=_completer(),
+        completer=_completer(own),
         complete_while_typing=False,
         key_bindings=_enter_when_complete(),
     )
@@ -49,9 +62,9 @@ def converse(archive: Archive, output: Output) -> None:
             if entry.rstrip(";").lower() in _LEAVE:
                 return
             if entry.startswith("."):
-                output = _obey(entry.rstrip(";").lower().split(), output)
+                output = _obey(entry.rstrip(";").lower().split(), output, own)
             elif entry:
-                output.answer(archive, entry)
+                output.answer(archive, entry, own)
         except EOFError:
             return
         except KeyboardInterrupt:
@@ -60,13 +73,14 @@ def converse(archive: Archive, output: Output) -> None:
             complain(str(error))
 
 
-def _obey(words: list[str], output: Output) -> Output:
+def _obey(words: list[str], output: Output, own: Sequence[OwnTable]) -> Output:
     """Carry out a dot command, and return the output to use from now on."""
     match words:
         case [".tables"]:
-            say_table(("table", "meaning"), [(t.name, t.comment) for t in ALL_TABLES.values()])
+            tables = every_table(own).values()
+            say_table(("table", "meaning"), [(identifier(t.name), t.comment) for t in tables])
         case [".schema", *names]:
-            say_schema(names, Output(Format.TABLE))
+            say_schema(names, Output(Format.TABLE), own)
         case [".format", "table" | "csv" | "json" as name]:
             return Output(Format(name), raw=output.raw)
         case [".help"]:
@@ -92,14 +106,39 @@ def _enter_when_complete() -> KeyBindings:
     return keys
 
 
-def _completer() -> WordCompleter:
+class _OwnNames(Completer):
+    """Completes the names in the user's files from any word in them, and adds their quotes."""
+
+    def __init__(self, own: Sequence[OwnTable]) -> None:
+        self._meanings = {c.name: f"In {table.name}." for table in own for c in table.columns}
+        self._meanings |= {table.name: table.comment for table in own}
+
+    def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
+        before = document.text_before_cursor
+        if before.count('"') % 2:
+            typed = before[before.rindex('"') :]
+        else:
+            typed = document.get_word_before_cursor(pattern=re.compile(r"^\w*"))
+        start = re.compile(r"(?i)(?<!\w)" + re.escape(typed.removeprefix('"')))
+        for name, meaning in self._meanings.items():
+            if start.search(name):
+                yield Completion(identifier(name), -len(typed), display_meta=meaning)
+
+
+def _completer(own: Sequence[OwnTable]) -> Completer:
     meanings = {c.name: c.comment for table in reversed(ALL_TABLES.values()) for c in table.columns}
     meanings |= {table.name: table.comment for table in ALL_TABLES.values()}
     words = dict.fromkeys([*ALL_TABLES, *sorted(meanings), *_KEYWORDS.split(", "), *_COMMANDS])
     # A dot begins a word only at the start, so that `games.ti` completes its column.
-    return WordCompleter(
+    ours = WordCompleter(
         list(words), ignore_case=True, meta_dict=meanings, pattern=re.compile(r"^\w*(\.$)?")
     )
+    outside_quotes = ConditionalCompleter(ours, Condition(_is_outside_quotes))
+    return merge_completers([_OwnNames(own), outside_quotes], deduplicate=True)
+
+
+def _is_outside_quotes() -> bool:
+    return get_app().current_buffer.document.text_before_cursor.count('"') % 2 == 0
 
 
 def _history() -> History:

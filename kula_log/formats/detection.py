@@ -28,7 +28,7 @@ FORMATS: Final = {
 
 GZIP: Final = b"\x1f\x8b"
 ZIP: Final = b"PK\x03\x04"
-_OLD_OFFICE: Final = b"\xd0\xcf\x11\xe0"
+OLD_OFFICE: Final = b"\xd0\xcf\x11\xe0"
 _FIRST_MARK = re.compile(rb"[\s\xc2\xa0]*+(\{|\[[\s\xc2\xa0]*+[\[{\]])")
 _PLAYERS = re.compile(rb"^[ \t]*+players[: ]", re.IGNORECASE | re.MULTILINE)
 
@@ -63,7 +63,7 @@ def split(stream: io.BufferedReader, name: str | None) -> Iterator[Chunk | Game]
         from kula_log.formats.sheets.reader import read_workbook
 
         return read_workbook(stream, name)
-    elif mark.startswith(_OLD_OFFICE):
+    elif mark.startswith(OLD_OFFICE):
         return _refused(
             name, "This is an old .xls workbook, or one with a password. Save it as a plain .xlsx."
         )

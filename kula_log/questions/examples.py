@@ -39,6 +39,11 @@ SELECT kind, size, first_holder, last_holder, times_given, origin, game_id, seq
 FROM kula JOIN games USING (game_id)
 ORDER BY times_given DESC
 LIMIT 50""",
+    "The costliest mistakes of the latest games": """\
+SELECT title, turn, player, made, better, round(loss, 2) AS loss, doubtful, game_id, seq
+FROM (FROM games ORDER BY date DESC, game_id LIMIT 10), decisions(game_id)
+WHERE mistake
+ORDER BY loss DESC""",
     "The scribe's notes": """\
 SELECT detail AS note, turn, game_id, seq
 FROM events

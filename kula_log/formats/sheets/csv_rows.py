@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -20,14 +21,25 @@ _ADVICE = 'Put a cell that holds a quote or the separator in quotes, and write "
 
 def read_rows(blocks: Iterator[bytes], is_heading: Callable[[str], bool]) -> Iterator[Row]:
     """Yield the rows that hold anything. The separator is the one that splits the headings."""
+    yield from _separated(blocks, lambda texts, mark: _fit(texts, mark, is_heading))[1]
+
+
+def read_plain_rows(blocks: Iterator[bytes]) -> tuple[str, Iterator[Row]]:
+    """Return the separator and the rows of a table whose headings may be any words."""
+    return _separated(blocks, _evenness)
+
+
+def _separated(
+    blocks: Iterator[bytes], fit: Callable[[list[str], str], tuple[int, int]]
+) -> tuple[str, Iterator[Row]]:
     lines = _Lines(blocks)
     head = list(islice(iter(lines.next_filled, None), 100))
     if head and (stated := _STATED.fullmatch(head[0][1])) and stated[1] in _SEPARATORS:
         separator, head = stated[1], head[1:]
     else:
-        texts = [text[:2000] for _, text in head]
-        separator = max(_SEPARATORS, key=lambda mark: _fit(texts, mark, is_heading))
-    yield from _rows(chain(_with_gaps(head), lines), separator)
+        texts = [text for _, text in head]
+        separator = max(_SEPARATORS, key=lambda mark: fit(texts, mark))
+    return separator, _rows(chain(_with_gaps(head), lines), separator)
 
 
 def write_rows(rows: Iterable[list[Cell]], separator: str, stream: io.BufferedIOBase) -> None:
@@ -77,10 +89,20 @@ def _fit(lines: list[str], separator: str, is_heading: Callable[[str], bool]) ->
     best = (0, 0)
     for line in lines:
         with suppress(csv.Error):
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            cells = next(csv.reader([line[:2000]], delimiter=separator, skipinitialspace=True), [])
             if len(cells) > 1:
                 best = max(best, (sum(map(is_heading, cells)), len(cells)))
     return best
+
+
+def _evenness(lines: list[str], separator: str) -> tuple[int, int]:
+    """Return how many rows this separator splits into one number of cells, and that number."""
+    widths: Counter[int] = Counter()
+    with suppress(csv.Error):
+        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            widths[len(cells)] += 1
+    fits = [(rows, width) for width, rows in widths.items() if width > 1]
+    return max(fits, default=(0, 0))
 
 
 def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:

@@ -17,7 +17,7 @@ _MAX_HINTS: Final = 50
 # The byte order mark, as a program shows it that has taken UTF-8 for Windows-1252.
 _GARBLED_MARK: Final = "ï»¿"
 _LOCAL_DATE = re.compile(r"[0-9]{1,2}[/.-][0-9]{1,2}[/.-][0-9]{2,4}\b")
-_DAY_NUMBER = re.compile(r"[3-6][0-9]{4}(\.[0-9]+)?")  # a date that has lost its format
+DAY_NUMBER = re.compile(r"[3-6][0-9]{4}(\.[0-9]+)?")  # a date that has lost its format
 
 
 class Rows:
@@ -74,7 +74,7 @@ class Rows:
 
     def read_date(self, text: str) -> date:
         """Read a date. If it could be two days, the sheet's other dates may settle which."""
-        if _DAY_NUMBER.fullmatch(text):
+        if DAY_NUMBER.fullmatch(text):
             return self.day_zero + timedelta(int(text[:5]))
         readings = date_readings(text)
         if len(set(readings.values())) > 1:

@@ -1,0 +1,139 @@
+"""A sheet that is no log, such as a questionnaire, as named and typed columns."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
+from typing import Any, Final, NamedTuple
+
+from engine.words import quote
+from kula_log.formats.errors import UnreadableError
+from kula_log.formats.sheets.cells import (
+    UNCOMPUTED,
+    BrokenSheetError,
+    Row,
+    column_name,
+    heading_key,
+    restore,
+)
+from kula_log.formats.sheets.column_types import conventions, typed
+from kula_log.formats.sheets.rows import DAY_NUMBER, Rows
+
+MAX_CELLS: Final = 2_000_000
+MAX_COLUMNS: Final = 1_000
+TOO_MANY_CELLS: Final = (
+    f"This file is past the limit of {MAX_CELLS:,} cells or {MAX_COLUMNS:,} columns."
+    " Keep only the rows and columns that you need."
+)
+# These join text in the archive, even where every game's id happens to be a number.
+_IDS: Final = frozenset({"game id", "gameid", "game", "parent id"})
+_TOTALS: Final = frozenset({"total", "totals", "grand total", "sum"})
+_MEANS: Final = frozenset({"average", "mean"})  # which may also be answers
+_MOST_TITLES: Final = 20  # rows above the headings
+
+
+class PlainTable(NamedTuple):
+    columns: dict[str, list[Any]]
+    remarks: list[str]  # on what was left out, or may not be as the user expects
+
+
+def plain_table(sheet: Rows, marks: Collection[str], room: int = MAX_CELLS) -> PlainTable:
+    """Read a sheet of at most `room` cells. `marks` are the decimal marks that its format allows.
+
+    A sheet with nothing in it has no columns.
+    """
+    rows, places = _within_limits(sheet, room)
+    if not rows:
+        return PlainTable({}, [])
+    remarks = [f"Line {line}: {message}" for line, _, message in sheet.take_hints()]
+    titles = _titles(rows)
+    headings, *body = rows[titles:]
+    if titles:
+        remarks.append(f"The headings are taken from line {headings.line}, and nothing above it.")
+    elif all(text[0].isdecimal() for text in headings.cells.values()):
+        remarks.append(f"Line {headings.line} is taken for the headings. Add some if it is data.")
+    body = [row for row in body if row.cells != headings.cells or len(row.cells) == 1]
+    for row in list(_totals(body, len(headings.cells))):
+        remarks.append(f"Line {row.line} looks like totals, and is left out.")
+        body.pop()
+
+    lines: dict[int, dict[str, int]] = {at: {} for at in places}
+    for row in body:
+        for at, text in row.cells.items():
+            lines[at].setdefault(text, row.line)
+    places = [at for at in places if lines[at] or at in headings.cells]
+    proved = conventions(lines.values())
+    remarks += (
+        f"Column {column_name(at)} has no heading, so it is called {_unnamed(at)}."
+        for at in places
+        if at not in headings.cells
+    )
+    usual = proved | (set() if proved & {".", ","} else set(marks))
+    columns = {}
+    for at, name in zip(places, _names(headings, places), strict=True):
+        values, remark = (None, None) if heading_key(name) in _IDS else typed(lines[at], usual)
+        if heading_key(name) == "date" and all(map(DAY_NUMBER.fullmatch, lines[at])):
+            values = {text: sheet.read_date(text) for text in lines[at]}
+        remarks += [f"The column {quote(name)} {remark}"] if remark else []
+        cells = [row.cells.get(at) for row in body]
+        columns[name] = [values.get(cell or "") for cell in cells] if values else list(cells)
+    return PlainTable(columns, remarks)
+
+
+def _within_limits(sheet: Rows, room: int) -> tuple[list[Row], list[int]]:
+    rows: list[Row] = []
+    places: set[int] = set()
+    for row in sheet:
+        rows.append(row)
+        places.update(row.cells)
+        if len(places) > MAX_COLUMNS or len(rows) * len(places) > room:
+            raise BrokenSheetError(TOO_MANY_CELLS, row.line)
+        try:
+            for text in row.cells.values():
+                if text.startswith(UNCOMPUTED):
+                    restore(text)
+        except UnreadableError as error:
+            raise BrokenSheetError(str(error), row.line) from None
+    return rows, sorted(places)
+
+
+def _titles(rows: Sequence[Row]) -> int:
+    """Count the short rows above the headings, such as a title and a date."""
+    top = rows[:_MOST_TITLES]
+    widest = max(top, key=lambda row: len(row.cells))
+
+    def is_short(row: Row) -> bool:
+        # Headings over the right half of a table only lack one for the rows' labels.
+        return 2 * len(row.cells) <= len(widest.cells) and min(row.cells) < max(widest.cells)
+
+    short = len(list(takewhile(is_short, top)))
+    # A short row with numbers under it is the headings, of which some are blank.
+    is_data = any(text.isdecimal() for text in top[short].cells.values())
+    return short - 1 if short and is_data else short
+
+
+def _totals(body: Sequence[Row], width: int) -> Iterator[Row]:
+    """Yield the last rows, if they add up the others. Queried with those, all would count twice."""
+
+    def is_total(row: Row) -> bool:
+        label, *figures = row.cells.values()
+        labels = _TOTALS if len(row.cells) >= width else _TOTALS | _MEANS
+        return heading_key(label) in labels and any(text[-1].isdecimal() for text in figures)
+
+    return takewhile(is_total, reversed(body))
+
+
+def _unnamed(column: int) -> str:
+    return f"column_{column_name(column)}"
+
+
+def _names(headings: Row, places: Sequence[int]) -> list[str]:
+    """Name a column after its heading or else its letter. SQL tells no names apart by case."""
+    given = [" ".join(headings.cells.get(at, _unnamed(at)).split()) for at in places]
+    wanted = {name.lower() for name in given}
+    names: dict[str, str] = {}
+    for name in given:
+        unique, repeat = name, 0
+        while unique.lower() in names or (repeat and unique.lower() in wanted):
+            repeat += 1
+            unique = f"{name}_{repeat}"
+        names[unique.lower()] = unique
+    return list(names.values())
