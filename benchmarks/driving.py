@@ -13,7 +13,7 @@ from typing import Final, Self
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-PATIENCE: Final = 120_000  # milliseconds: a loaded machine is slow, not wrong
+PATIENCE: Final = 60_000  # milliseconds: a loaded machine is slow, not wrong
 
 
 class Dashboard:

@@ -118,10 +118,14 @@ def table(
 
         options |= {"on_select": note_click, "selection_mode": ["single-row", "single-cell"]}
     st.dataframe(cells, key=key, **{"hide_index": True, "placeholder": "", **options})
+
+    def contents() -> bytes:  # Excel needs the byte order mark to read accents
+        return (csv() if csv else downloads.as_csv(frame)).encode("utf-8-sig")
+
     st.download_button(
         "Download CSV",
-        # Excel needs the byte order mark to read accents.
-        lambda: (csv() if csv else downloads.as_csv(frame)).encode("utf-8-sig"),
+        # A file that is made on the click is lost if the page runs again just then.
+        contents if csv else contents(),
         downloads.file_name(name, "csv"),
         "text/csv",
         key=f"download-{name}",

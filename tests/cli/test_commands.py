@@ -153,7 +153,7 @@ def test_rules_shows_sources_and_a_rule_set_as_a_log_line(kula, tmp_path):
 def test_help_is_free_of_python_types(kula):
     assert "..." not in kula("help").stdout.partition("Commands:")[2]
     shown = kula("help", "index").stdout
-    assert shown.startswith("Usage: kula index PATH... [OPTIONS]")
+    assert shown.startswith("Usage: kula index [PATH...] [OPTIONS]")
     assert "<" not in shown
 
 

@@ -38,7 +38,7 @@ def test_a_clause_is_added_corrected_and_saved_and_a_file_is_loaded(samples_dash
     upload(page, f"extends = '{revision}'")
     expect(page.get_by_text("An uploaded file cannot extend another")).to_be_visible()
     upload(page, revision.read_text())
-    expect(page.get_by_text("[model] is passed over")).to_be_visible()
+    expect(page.get_by_text('The clause "fee_paid"')).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Remove this clause").first.click()
     expect(page.get_by_text('The clause "fee_paid"')).to_have_count(0, timeout=15000)

@@ -16,6 +16,7 @@ SIGNS = {
     "whatif": "text=As recorded",
     "games": "text=Click one to replay it",
     "questions": "[data-testid=stVegaLiteChart]",
+    "people": "text=Person",
     "sql": "textarea",
     "record": "[data-testid=stMain] button",
     "open": "text=Upload a log",

@@ -144,7 +144,8 @@ def test_a_question_is_found_by_name_or_number():
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_console_examples_run(club, name):
-    assert club.sql(EXAMPLES[name]).height or name == "The scribe's notes"
+    club_has_none = name == "The scribe's notes" or "mistakes" in name
+    assert club.sql(EXAMPLES[name]).height or club_has_none
 
 
 def test_the_command_lists_the_questions(kula):

@@ -36,18 +36,20 @@ def chances_chart(
 ) -> Spec:
     """Draw a line for each player, and number the events in `flags` from 1 along the top.
 
-    The lines are faint where totals are unknown. A click selects the `seq` of the nearest point,
-    as `moment`.
+    The lines break off while totals are unknown, or go on faintly if they never are known again.
+    A click selects the `seq` of the nearest point, as `moment`.
     """
     result, last = review.result, len(review.chances) - 1
     seqs = sorted({*range(0, last, ceil((last + 1) / MOST_MOMENTS)), *flags, last})
     unsure = unsure_events(result)
+    last_known = max(set(seqs).difference(unsure), default=0)
     points = [
         {"seat": seat, "player": printable(name), "chance": round(chance, 3)}
         | {"words": percent(chance), "seq": seq, "at": place_of(result, seq)}
         | {"stretch": stretch, "opacity": 0.3 if is_unsure else 1}
         for stretch, (is_unsure, run) in enumerate(groupby(seqs, unsure.__contains__))
         for seq in run
+        if not is_unsure or seq > last_known
         for seat, (name, chance) in enumerate(review.chances[seq].items())
     ]
     x, turn_lines = turn_axis(result, palette(dark).faint)
