@@ -10,17 +10,19 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from threading import Event, Thread
 
 import psutil
 
-from benchmarks.corpus import archive_file, corpus, game_id
+from benchmarks.corpus import CACHE, archive_file, corpus, game_id
 from benchmarks.harness import Figure, rates
-from benchmarks.peers import chess_replay
+from benchmarks.peers import chess_replay, first_release
 from kula_log.archive import Archive
 from kula_log.archive.connections import reading
 from kula_log.questions.answers import ask
 from kula_log.questions.question_files import questions
+from kula_log.support.samples import samples_folder
 
 AGGREGATES = (
     "SELECT track, reason, sum(amount), count(*) FROM ledger GROUP BY 1, 2 ORDER BY 1, 2",
@@ -59,13 +61,15 @@ def measure(quick: bool) -> Iterator[Figure]:
         "times as long",
         at_most=12,
     )
+    yield _against_release(small, runs[small])
     yield from _size(large, runs[large])
     yield from _reading(large)
+    yield _adding(large)
     yield _against_sqlite(10_000)
 
 
 def _indexing(games: int, run: Run, moves: float) -> Iterator[Figure]:
-    rate = _events(games) / run.seconds
+    rate = _events(archive_file(games)) / run.seconds
     yield Figure(
         f"index {games:,} games with two workers",
         rate / moves,
@@ -86,25 +90,46 @@ def _indexing(games: int, run: Run, moves: float) -> Iterator[Figure]:
     )
 
 
+def _against_release(games: int, run: Run) -> Figure:
+    file = CACHE / "first-release.duckdb"
+    file.unlink(missing_ok=True)
+    with first_release() as release:
+        theirs = _run(corpus(games), file, jobs=2, checkout=release)
+    assert _events(file) == _events(archive_file(games))
+    file.unlink()
+    work, detail = f"index {games:,} games", f"{run.seconds:.1f} s and {theirs.seconds:.1f} s"
+    return Figure(work, theirs.seconds / run.seconds, "times the first release", 1.5, detail=detail)
+
+
+def _adding(games: int) -> Figure:
+    """Time the whole command, with one new log beside the others."""
+    log = CACHE / "one-more.kula"
+    log.write_bytes((samples_folder() / "advanced-game.kula").read_bytes())
+    seconds = _run(log, archive_file(games), jobs=2).seconds
+    Archive(archive_file(games)).forget(log)
+    return Figure(f"add one game to {games:,}", seconds, "s", at_most=3)
+
+
 def _size(games: int, run: Run) -> Iterator[Figure]:
-    size, events, scale = archive_file(games).stat().st_size, _events(games), 1_000_000 / games
+    file, scale = archive_file(games), 1_000_000 / games
+    size, events = file.stat().st_size, _events(file)
     detail = f"{events / games:.0f} events a game; every table, and the stored logs"
-    yield Figure("archive size", size / events, "bytes an event", detail=detail)
+    yield Figure("archive size", size / events, "bytes an event", at_most=45, detail=detail)
     detail = f"a projection from {games:,} games, as is {run.seconds * scale / 60:.0f} min to index"
     yield Figure("archive of a million games (projected)", size * scale / 1e9, "GB", detail=detail)
 
 
 def _reading(games: int) -> Iterator[Figure]:
     archive = Archive(archive_file(games))
-    ids = map(game_id, range(1, games, games // 20))
-    opening = [_seconds(partial(archive.game, each)) for each in ids]
-    yield Figure(
-        f"open one game of {games:,}",
-        1000 * statistics.median(opening),
-        "ms",
-        at_most=100,
-        detail=f"the median of {len(opening)}; the slowest took {1000 * max(opening):.0f} ms",
-    )
+    ids = list(map(game_id, range(1, games, games // 20)))
+    for work, read in {
+        "open one game": archive.game,
+        "read `state` for one game": lambda id_: archive.sql("FROM state WHERE game_id = ?", [id_]),
+    }.items():
+        taken = [1000 * _seconds(partial(read, each)) for each in ids]
+        detail = f"the median of {len(taken)}; the slowest took {max(taken):.0f} ms"
+        median = statistics.median(taken)
+        yield Figure(f"{work} of {games:,}", median, "ms", at_most=100, detail=detail)
     someone = archive.sql("SELECT mode(person) FROM players").item()
     asking = {
         question.name: _median_seconds(
@@ -151,9 +176,12 @@ def _against_sqlite(games: int) -> Figure:
 
 
 def _index(games: int, *, jobs: int, afresh: bool = True) -> Run:
-    logs, file = corpus(games), archive_file(games)
     if afresh:
-        file.unlink(missing_ok=True)
+        archive_file(games).unlink(missing_ok=True)
+    return _run(corpus(games), archive_file(games), jobs=jobs)
+
+
+def _run(logs: Path, file: Path, *, jobs: int, checkout: Path | None = None) -> Run:
     command = [sys.executable, "-m", "kula_log", "index", logs, "--archive", file, f"-j{jobs}"]
     samples, ended = [0], Event()
 
@@ -164,7 +192,7 @@ def _index(games: int, *, jobs: int, afresh: bool = True) -> Run:
                 samples.append(sum(each.memory_info().rss for each in family))
 
     start = time.perf_counter()
-    indexer = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    indexer = psutil.Popen(command, stdout=subprocess.DEVNULL, cwd=checkout)
     Thread(target=watch, daemon=True).start()
     indexer.communicate()
     seconds = time.perf_counter() - start
@@ -173,8 +201,8 @@ def _index(games: int, *, jobs: int, afresh: bool = True) -> Run:
     return Run(seconds, max(samples))
 
 
-def _events(games: int) -> int:
-    return Archive(archive_file(games)).sql("SELECT count(*) FROM events").item()
+def _events(file: Path) -> int:
+    return Archive(file).sql("SELECT count(*) FROM events").item()
 
 
 def _median_seconds(work: Callable[[], object]) -> float:

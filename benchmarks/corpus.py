@@ -15,7 +15,7 @@ from kula_log.simulation.simulate import simulate
 
 CACHE: Final = Path(
     os.environ.get("KULA_BENCH_CACHE") or Path(__file__).parents[1] / ".bench_cache"
-)
+).absolute()
 DISTINCT: Final = 500
 
 

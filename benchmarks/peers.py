@@ -2,8 +2,17 @@
 
 import io
 import random
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from benchmarks.harness import Work
+
+ROOT = Path(__file__).parents[1]
+FIRST_RELEASE = "6577385"
 
 
 def chess_replay(games: int = 100, plies: int = 100) -> Work:
@@ -54,3 +63,13 @@ def catan_self_play(games: int = 12) -> Work:
         return sum(len(game.state.actions) for game in played)
 
     return work
+
+
+@contextmanager
+def first_release() -> Iterator[Path]:
+    """Yield a folder with the code of the first release, taken from this repository's history."""
+    with TemporaryDirectory() as folder:
+        packed = Path(folder, "release.zip")
+        subprocess.run(["git", "archive", "-o", packed, FIRST_RELEASE], cwd=ROOT, check=True)
+        shutil.unpack_archive(packed, folder)
+        yield Path(folder)

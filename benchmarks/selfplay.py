@@ -6,16 +6,13 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
 from benchmarks.harness import Figure, rates
-from benchmarks.peers import catan_self_play
+from benchmarks.peers import ROOT, catan_self_play, first_release
 from engine.events import Market
 from kula_log.simulation.simulate import simulate
 from kula_log.simulation.sweep import sweep
 
-ROOT = Path(__file__).parent.parent
-FIRST_RELEASE = "6577385"
 _PLAY = """
 import time, kula_log
 start = time.process_time()
@@ -42,9 +39,7 @@ def measure(quick: bool) -> Iterator[Figure]:
         detail=f"{rate['ours']:,.0f} and {rate['catanatron']:,.0f} actions/s, one core",
     )
 
-    with TemporaryDirectory() as release:
-        packed = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", release], input=packed, check=True)
+    with first_release() as release:
         runs = [[_default_bots(tree, games) for tree in (ROOT, release)] for _ in range(3)]
     now, released = map(median, zip(*runs, strict=True))
     yield Figure(
@@ -68,7 +63,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     )
 
 
-def _default_bots(tree: Path | str, games: int) -> float:
+def _default_bots(tree: Path, games: int) -> float:
     """Return the events a second that the code in this folder plays."""
     script = _PLAY.format(games=games)
     return float(subprocess.check_output([sys.executable, "-c", script], cwd=tree))

@@ -12,7 +12,7 @@ from engine.problems import KulaError
 from engine.replay import Replay
 from kula_log.reports.embedded_board import can_embed
 from kula_log.reports.postmortem import blocks
-from kula_log.reports.postmortem.like_games import LikeGames, is_comparable, like_games
+from kula_log.reports.postmortem.like_games import LikeGames, has_course, like_games
 from kula_log.reports.postmortem.page import game_report
 from kula_log.reports.postmortem.sections import RECORD_TITLE, sections
 from kula_log.reports.review_record import record_of_archive, record_sentences
@@ -22,13 +22,14 @@ if TYPE_CHECKING:
 
 PAGE_WIDTH: Final = 1400  # pixels; longer lines are hard to read
 ROWS_IN_VIEW: Final = 12
+LINKS: Final = {blocks.EVENT: "moment", blocks.GAME_ID: "game"}  # what a row opens, by column
 UNREADABLE: Final = "The archive cannot be read:"
 NOT_READY: Final = "The archive is not ready yet. The comparison will appear here when it is."
 
 
 def games_like(result: Replay) -> LikeGames | str:
     try:
-        archive = page_state.archive_if_ready(seconds=1) if is_comparable(result) else None
+        archive = page_state.archive_if_ready(seconds=1) if has_course(result) else None
         return NOT_READY if archive is None else like_games(result, archive)
     except KulaError as error:
         return f"{UNREADABLE} {error}"
@@ -105,8 +106,8 @@ def show_figure(figure: blocks.Figure, game: Game) -> None:
 
 
 def show_table(table: blocks.Table, game: Game) -> None:
-    links = blocks.EVENT in table.headings
-    hint = "Click a row to open that moment in the replay." if links else ""
+    links = next((LINKS[heading] for heading in table.headings if heading in LINKS), None)
+    hint = f"Click a row to open that {links} in the replay." if links else ""
     if caption := f"{table.caption} {hint}".strip():
         widgets.text(caption, caption=True)
     frame = pl.DataFrame(table.rows, list(table.headings), orient="row", infer_schema_length=None)
@@ -118,10 +119,12 @@ def show_table(table: blocks.Table, game: Game) -> None:
     }
     players = game.header.players
     row = widgets.table(
-        frame, table.name, pick=links, players=players, height=height, column_config=figures
+        frame, table.name, pick=bool(links), players=players, height=height, column_config=figures
     )
-    if row is not None and (seq := row[blocks.EVENT]) is not None:
+    if row and (seq := row.get(blocks.EVENT)) is not None:
         page_state.open_moment(game.id, seq)
+    if row and (other := row.get(blocks.GAME_ID)):
+        page_state.open_archived(other)
 
 
 def show_section(section: blocks.Section, game: Game) -> None:
@@ -173,7 +176,7 @@ def main() -> None:
             with record, st.spinner("Trying the chances on each finished game…"):
                 widgets.text("\n".join(record_in(page_state.library().archive())))
     # Wait for a large archive only now, so that it does not hold up the rest of the page.
-    if like == NOT_READY and is_comparable(result):
+    if like == NOT_READY and has_course(result):
         try:
             page_state.archive()
         except KulaError as error:

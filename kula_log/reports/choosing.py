@@ -16,7 +16,7 @@ from kula_log.formats.detection import is_archive
 from kula_log.formats.files import MISSING, read, read_games
 from kula_log.reports.embedded_board import MOST_EVENTS, can_embed
 from kula_log.reports.html_page import is_report
-from kula_log.reports.postmortem.like_games import LikeGames, is_comparable, like_games
+from kula_log.reports.postmortem.like_games import LikeGames, has_course, like_games
 from kula_log.reports.postmortem.page import game_report
 from kula_log.reports.review_record import record_of_archive, record_sentences
 from kula_log.support.atomic_write import require_not_input
@@ -123,7 +123,7 @@ def _balance(games: "Archive", path: Path, by: str | None, notes: bool) -> Repor
 
 def _against(result: Replay, others: "Archive") -> tuple[LikeGames | str, list[str]]:
     """Return the like games, and how well the win chances foretold the archive's games."""
-    like = like_games(result, others) if is_comparable(result) else ""
+    like = like_games(result, others) if has_course(result) else ""
     return like, list(record_sentences(record_of_archive(others)))
 
 
@@ -147,7 +147,7 @@ def _postmortem(
             like, record = _against(result, Archive(usual))
         except KulaError as error:
             caution = f"{error} The report goes without a comparison."
-    elif is_comparable(result):
+    elif has_course(result):
         caution = "To compare this game with others, name their folder or archive with --archive."
     html = game_report(result, like, record=record, notes=notes, board=board and can_embed(result))
     return Report("post-mortem", html, tuple(result.errors), caution, tuple(result.hints))

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import Dashboard
-from tests.dashboard.actions import choose, click_first_row, download, run_query
+from tests.dashboard.actions import choose, click_row, download, run_query
 from tests.questions.playtests import BROKEN, FRIDAY, PARTIAL, SUNDAY
 
 MARKUP = "![x](http://127.0.0.1:9/x.png) <b>y</b>"
@@ -28,7 +28,7 @@ def test_a_game_is_found_downloaded_and_opened(club, visit):
     choose(page, "Tag", "group: family")
     expect(page.get_by_text("1 game, latest first")).to_be_visible()
     assert [(row["title"], row["winners"]) for row in download(page)[1]] == [("'=Sunday", "Ana")]
-    click_first_row(page)
+    click_row(page)
     expect(page).to_have_url(re.compile(r"/\?game=sunday"))
 
     page.get_by_role("link", name="Games").click()
@@ -82,7 +82,7 @@ def test_the_console_has_limits_and_leads_to_a_moment(club, visit, tmp_path):
     choose(page, "Time limit", "120 seconds")
     run_query(page, "SELECT * FROM gifts WHERE enhanced")
     expect(page.get_by_text(re.compile("^1 row in.*that moment"))).to_be_visible()
-    click_first_row(page)
+    click_row(page)
     expect(page).to_have_url(re.compile(r"/\?game=sunday&event=11$"))
     page.get_by_role("link", name="SQL").click()
     expect(page.get_by_role("textbox", name="Query")).to_have_value(re.compile("enhanced"))

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import Dashboard, settle
-from tests.dashboard.actions import choose, click_first_row, download, go_to, run_query
+from tests.dashboard.actions import choose, click_row, download, go_to, run_query
 from tests.dashboard.odd_logs import write_sheet_with_a_hint
 
 
@@ -91,7 +91,7 @@ def test_games_filters_as_it_is_typed_in_and_opens_the_row_clicked(server, visit
     expect(page.get_by_text(f"The dates leave out {GAMES - 2} games with no date")).to_be_visible()
     assert download(page)[0] == "to-2026-04-30-games.csv"
     until.focus()
-    click_first_row(page)
+    click_row(page)
     expect_game(page, "^March")
 
 
@@ -101,14 +101,14 @@ def test_games_keeps_its_page_and_tells_of_a_game_left_out(server, visit):
     page.get_by_label("Page, of 2", exact=True).fill("2")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Games 201 to")).to_be_visible()
-    click_first_row(page)
+    click_row(page)
     expect_game(page, "^Round")
     page.go_back()
     expect(page.get_by_text("Games 201 to")).to_be_visible()
 
     page.get_by_role("textbox", name="Title, file").fill("twin")
     expect(page.get_by_text("1 game, latest first")).to_be_visible()
-    click_first_row(page)
+    click_row(page)
     expect_game(page, "^First twin")
     choose(page, "Game", "Second twin")
     expect(page).to_have_url(re.compile("file=twin-b.kula"))
@@ -122,7 +122,7 @@ def test_hints_show_wherever_the_result_does(server, visit):
     page = visit(server, "games")
     page.get_by_role("textbox", name="Title, file").fill("sheet")
     expect(page.get_by_text("1 game, latest first")).to_be_visible()
-    click_first_row(page)
+    click_row(page)
     page.get_by_role("button", name="1 hint").click()
     expect(page.locator(".line[aria-current] .problem.hint")).to_contain_text("struck out")
     go_to(page, "What-if")

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import kula_log
 from benchmarks.driving import settle
 from kula_log.support.samples import samples_folder
+from tests.dashboard.actions import click_row
 from tests.postmortem.blunder import BLUNDER, GIFT
 
 LOGS = Path(__file__).parents[1] / "postmortem" / "logs"
@@ -69,6 +70,20 @@ def test_details_are_drawn_when_opened_and_link_into_the_replay(samples_dashboar
     # explores, a build and a delivery.
     charts.nth(2).locator(".mark-symbol.role-mark").last.locator("path").first.click(force=True)
     expect(page).to_have_url(re.compile(r"/\?game=\w+&file=[^&]+&event=15$"))
+
+
+def test_the_nearest_game_opens_on_a_click(dashboard, visit, tmp_path):
+    header = "players Ana, Ben, Cy\nadjust Ana +4 vp\n"
+    for name, turns in {"own": 4, "near": 5, "far": 12}.items():
+        (tmp_path / f"{name}.kula").write_text(f"id {name}\n{header}" + "rot\n" * turns + "end")
+    page = visit(dashboard(tmp_path), "postmortem?game=own")
+    page.get_by_text("Games like this one").click()
+    tables = page.get_by_test_id("stDataFrame")
+    expect(tables).to_have_count(2)
+    settle(page)
+    tables.last.scroll_into_view_if_needed()
+    click_row(page, row=1, table=1)
+    expect(page).to_have_url(re.compile(r"/\?game=near$"))
 
 
 def test_odd_names_stay_text_and_thin_logs_say_what_there_is(dashboard, visit):

@@ -171,3 +171,34 @@ def test_few_like_games_or_none_are_not_passed_off_as_the_usual(archive):
     )
     assert "nothing to compare with" in compared(game(5, HEADER.replace(", Cy", "")), archive)
     assert compared(game(5, end=""), archive).startswith("Not compared")
+
+
+def course(name, leaders, header=HEADER):
+    """A game in which each turn ends with the named player ahead."""
+    turns = (f"adjust {who} +{2**turn} vp\nrot\n" for turn, who in enumerate(leaders.split(), 1))
+    return kula_log.parse(f"title {name}\n{header}{''.join(turns)}end")[0]
+
+
+def test_the_nearest_games_are_found_by_their_course_whatever_their_rules():
+    seesaw, other_rules = "Ana Ben Ana Ben", HEADER.replace("advanced", "beginner")
+    own = course("Own", seesaw)
+    games = [
+        course("Procession", "Ana " * 9),
+        course("Seesaw", seesaw, other_rules),
+        course("Late pass", "Ana Ana Ana Ben"),
+        course("Invented seesaw", seesaw, HEADER + "origin invented\n"),
+        kula_log.branch(kula_log.replay(own), 3, keep=True, insert=True),
+        game(4, end=""),
+        own,
+    ]
+    with temporary_archive(games, jobs=1) as archive:
+        result = kula_log.replay(own)
+        (table,) = comparison.nearest(result, like_games(result, archive))
+        holed = kula_log.replay(course("Holed", seesaw, HEADER + "resume turn 1\n"))
+        like = like_games(holed, archive)
+    titles = ["This game", "Seesaw", "Late pass", "Procession", "Invented seesaw"]
+    assert [row[0] for row in table.rows] == titles
+    # Ben has 4 + 16 VP and Ana 2 + 8, and he leads for good from the last turn.
+    assert table.rows[0][1:5] == table.rows[1][1:5] == ("4", "3", "100%", "50%")
+    assert table.rows[1][-1] == games[1].id
+    assert (like.count, {game.title for game in like.nearest[:2]}) == (0, {"Own", "Seesaw"})

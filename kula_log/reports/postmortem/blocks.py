@@ -10,6 +10,7 @@ from kula_log.render.wording import turn_name
 
 Cell = str | int | float | None
 EVENT: Final = "Event"  # the heading of a column of seqs, which link into the replay
+GAME_ID: Final = "Id"  # the heading of a column of other games' ids, which link to their replays
 
 
 class Headline(Struct, frozen=True):

@@ -1,13 +1,21 @@
-"""The words and the table that set a game against like games."""
+"""The words and the tables that set a game against other games."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Final
 
 from engine.replay import Replay
 from engine.words import count
+from kula_log.analysis.groups import rule_set_names
 from kula_log.analysis.stats import ENOUGH_GAMES, rounded_ends
-from kula_log.reports.postmortem.blocks import Block, Table
-from kula_log.reports.postmortem.like_games import SHARES, Comparison, LikeGames, is_comparable
+from kula_log.reports.postmortem.blocks import GAME_ID, Block, Cell, Table
+from kula_log.reports.postmortem.like_games import (
+    COURSE,
+    SHARES,
+    Comparison,
+    LikeGames,
+    is_comparable,
+    known_measures,
+)
 
 _UNUSUAL: Final = 0.9  # the share of like games that must lie on one side of this one
 _MOST_REMARKS: Final = 2
@@ -41,6 +49,10 @@ _WORDS: Final = {
         "The first gift came later",
     ),
 }
+_COURSE_HEADINGS: Final = (
+    *("Turns", "Lead changes", "Lead settled at", "Margin"),
+    *("Last turn’s prestige", "First gift’s turn"),
+)
 
 
 def answers(result: Replay, like: LikeGames | str) -> dict[str, str]:
@@ -65,6 +77,32 @@ def blocks(result: Replay, like: LikeGames | str) -> Iterator[Block]:
         caption=f"Like games are {_kind(result)}. The last column counts those below, level with"
         " and above this one. A game that lacks a measure is left out of that row.",
     )
+
+
+def nearest(result: Replay, like: LikeGames | str) -> Iterator[Block]:
+    if isinstance(like, str) or not like.nearest:
+        return
+    header = result.header
+    rules = rule_set_names([result.rules.label, *(game.ruleset for game in like.nearest)])
+    own = rules[result.rules.label], header.origin, len(header.players)
+    rows: list[tuple[Cell, ...]] = [("This game", *_course(known_measures(result)), *own, None)]
+    for game in like.nearest:
+        kind = rules[game.ruleset], game.origin, game.player_count
+        rows.append((game.title or "Untitled", *_course(game.course), *kind, game.game_id))
+    yield Table(
+        "nearest-games",
+        "The nearest games, by how they went",
+        ("Game", *_COURSE_HEADINGS, "Rules", "Origin", "Players", GAME_ID),
+        rows,
+        caption="Finished games under any rules, the nearest first. Those of this game’s origin"
+        " come before the others. The nearest of a few games may still be quite unlike this one.",
+    )
+
+
+def _course(measures: Mapping[str, float | None]) -> Iterator[str | None]:
+    for name in COURSE:
+        value = measures.get(name)
+        yield None if value is None else _figure(name, value)
 
 
 def _compared(result: Replay, like: LikeGames) -> Iterator[str]:

@@ -1,7 +1,7 @@
-"""One game set against the games like it in an archive."""
+"""One game set against an archive: the games of its kind, and those that went as it did."""
 
 import os
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -19,6 +19,15 @@ MEASURES: Final = (
     *("last_turn_share", "gifts", "returns", "first_gift_turn"),
 )
 SHARES: Final = ("lock_in", "margin", "last_turn_share")
+# What tells a game's course. Points and returns are left out, since they follow from the rules.
+COURSE: Final = ("turns", "lead_changes", "lock_in", "margin", "last_turn_share", "first_gift_turn")
+MOST_NEAREST: Final = 5
+
+# A game is not among its own like, nor is an older draft of it.
+_OTHERS: Final = """
+    FROM {games} JOIN measures USING (game_id) WHERE game_id <> $game_id AND parent_id IS NULL
+        AND NOT coalesce(path = $path AND line = $line, false)
+"""
 
 
 class Comparison(Struct, frozen=True):
@@ -32,39 +41,69 @@ class Comparison(Struct, frozen=True):
     higher: int
 
 
+class NearGame(Struct, frozen=True):
+    game_id: str
+    title: str | None
+    origin: str
+    ruleset: str
+    player_count: int
+    course: dict[str, float | None]
+
+
 class LikeGames(Struct, frozen=True):
-    """How many whole, finished games are like this one, and how it differs from them."""
+    """How many whole, finished games are like this one, and how it differs from them.
+
+    `nearest` are the games whose course was most like this one's, whatever their settings.
+    """
 
     count: int
     measures: dict[str, Comparison]
+    nearest: list[NearGame]
+
+
+def has_course(result: Replay) -> bool:
+    """Whether the game was played to its end, so that an archive has something to say of it."""
+    return result.status == "finished" and not result.header.parent
 
 
 def is_comparable(result: Replay) -> bool:
     """Whether the game's measures mean what they do in a whole, finished game."""
-    return result.status == "finished" and not result.partial and not result.header.parent
+    return has_course(result) and not result.partial
 
 
-def like_games(result: Replay, archive: "Archive") -> LikeGames:
-    """Compare a comparable game. It is not among its own like, nor is an older draft of it."""
-    from kula_log.questions.filters import Filters  # which imports the database
-
+def known_measures(result: Replay) -> dict[str, float]:
     facts = {"turns": result.turns, **asdict(race(result)), **asdict(pace(result))}
     if not result.rules.returns:
         facts["returns"] = None
-    own = {name: facts[name] for name in MEASURES if facts[name] is not None}
+    return {name: facts[name] for name in MEASURES if facts[name] is not None}
+
+
+def like_games(result: Replay, archive: "Archive") -> LikeGames:
+    """Set a game that `has_course` against the others. Only a comparable one has any like games."""
+    from kula_log.questions.filters import Filters  # which imports the database
+
+    source = result.game.source
+    path = source.path and os.path.realpath(source.path).encode(errors="replace").decode()
+    itself = {"game_id": result.game.id, "path": path, "line": source.line}
+    others = _OTHERS.format(games=Filters().games())
+    count, measures = (
+        _compared(result, archive, others, itself) if is_comparable(result) else (0, {})
+    )
+    return LikeGames(count, measures, _nearest(result, archive, others, itself))
+
+
+def _compared(
+    result: Replay, archive: "Archive", others: str, itself: dict[str, Any]
+) -> tuple[int, dict[str, Comparison]]:
+    own = known_measures(result)
     figures = "".join(
         f", [count({name}), avg({name}), stddev_samp({name}), min({name}), max({name}),"
         f" count(*) FILTER ({name} < ${name}), count(*) FILTER ({name} > ${name})]::DOUBLE[]"
         for name in own
     )
-    source = result.game.source
-    path = source.path and os.path.realpath(source.path).encode(errors="replace").decode()
     count, *found = archive.sql(
-        f"SELECT count(*){figures} FROM {Filters().games()} JOIN measures USING (game_id)"
-        f" WHERE {IN_GROUP} AND game_id <> $game_id AND parent_id IS NULL"
-        " AND NOT coalesce(path = $path AND line = $line, false)",
-        Group.of(result).columns()
-        | {"game_id": result.game.id, "path": path, "line": source.line, **own},
+        f"SELECT count(*){figures} {others} AND {IN_GROUP}",
+        Group.of(result).columns() | itself | own,
     ).row(0)
 
     measures = {}
@@ -73,4 +112,29 @@ def like_games(result: Replay, archive: "Archive") -> LikeGames:
             bounds = FRACTION if name in SHARES else NOT_NEGATIVE
             mean = mean_of_moments(average, deviation, int(n), bounds if least >= 0 else ANY)
             measures[name] = Comparison(own[name], mean, least, most, int(lower), int(higher))
-    return LikeGames(count, measures)
+    return count, measures
+
+
+def _nearest(
+    result: Replay, archive: "Archive", others: str, itself: dict[str, Any]
+) -> list[NearGame]:
+    """Add up the differences in course, each as a share of that measure's mean difference.
+
+    A measure that the other game lacks counts as a mean difference. Games of the same origin come
+    first, or a few playtests would be lost among simulated games.
+    """
+    own = {name: value for name, value in known_measures(result).items() if name in COURSE}
+    if result.turns < 2:  # such as a sheet of final totals
+        return []
+    gaps = [f"abs({name} - ${name})" for name in own]
+    distance = " + ".join(
+        f"coalesce({gap} / greatest(avg({gap}) OVER (), 1e-9), 1)" for gap in gaps
+    )
+    found = archive.sql(
+        f"SELECT game_id, title, origin, ruleset, player_count, {', '.join(COURSE)} {others}"
+        " AND status = 'finished' AND turns > 1"
+        f" ORDER BY origin <> $origin, {distance}, game_id LIMIT {MOST_NEAREST}",
+        itself | own | {"origin": result.header.origin},
+    )
+    games, courses = found.drop(COURSE).to_dicts(), found.select(COURSE).to_dicts()
+    return [NearGame(**game, course=course) for game, course in zip(games, courses, strict=True)]

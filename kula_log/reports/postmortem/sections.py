@@ -36,6 +36,7 @@ def sections(
     details = {
         ("race", "The race"): race.blocks(result, dark),
         ("compared", "Against like games"): comparison.blocks(result, like),
+        ("nearest", "Games like this one"): comparison.nearest(result, like),
         ("points", "Where the points came from"): points.by_clause(result, dark),
         ("exchange", "Who fed whom"): points.between_players(result, dark),
         ("items", "The kula’s journeys"): items.items(result, dark),
