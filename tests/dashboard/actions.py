@@ -34,6 +34,8 @@ def click_row(page, row=0, table=0):
     for _ in range(100):
         if page.url != before or not grid.count():
             return
+        if table:
+            grid.nth(table).scroll_into_view_if_needed()
         if box := grid.nth(table).bounding_box():
             page.mouse.click(box["x"] + 90, box["y"] + 52 + 35 * row, delay=50)
         page.wait_for_timeout(1000)

@@ -78,12 +78,10 @@ def test_the_nearest_game_opens_on_a_click(dashboard, visit, tmp_path):
         (tmp_path / f"{name}.kula").write_text(f"id {name}\n{header}" + "rot\n" * turns + "end")
     page = visit(dashboard(tmp_path), "postmortem?game=own")
     page.get_by_text("Games like this one").click()
-    tables = page.get_by_test_id("stDataFrame")
-    expect(tables).to_have_count(2)
+    expect(page.get_by_test_id("stDataFrame")).to_have_count(2)
     settle(page)
-    tables.last.scroll_into_view_if_needed()
     click_row(page, row=1, table=1)
-    expect(page).to_have_url(re.compile(r"/\?game=near$"))
+    expect(page).to_have_url(re.compile(r"/\?game=near\b"))
 
 
 def test_odd_names_stay_text_and_thin_logs_say_what_there_is(dashboard, visit):

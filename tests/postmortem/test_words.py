@@ -201,4 +201,4 @@ def test_the_nearest_games_are_found_by_their_course_whatever_their_rules():
     # Ben has 4 + 16 VP and Ana 2 + 8, and he leads for good from the last turn.
     assert table.rows[0][1:5] == table.rows[1][1:5] == ("4", "3", "100%", "50%")
     assert table.rows[1][-1] == games[1].id
-    assert (like.count, {game.title for game in like.nearest[:2]}) == (0, {"Own", "Seesaw"})
+    assert (like.count, {game.name for game in like.nearest[:2]}) == (0, {"Own", "Seesaw"})

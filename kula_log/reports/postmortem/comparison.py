@@ -88,7 +88,7 @@ def nearest(result: Replay, like: LikeGames | str) -> Iterator[Block]:
     rows: list[tuple[Cell, ...]] = [("This game", *_course(known_measures(result)), *own, None)]
     for game in like.nearest:
         kind = rules[game.ruleset], game.origin, game.player_count
-        rows.append((game.title or "Untitled", *_course(game.course), *kind, game.game_id))
+        rows.append((game.name or "Untitled", *_course(game.course), *kind, game.game_id))
     yield Table(
         "nearest-games",
         "The nearest games, by how they went",

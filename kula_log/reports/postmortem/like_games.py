@@ -43,7 +43,7 @@ class Comparison(Struct, frozen=True):
 
 class NearGame(Struct, frozen=True):
     game_id: str
-    title: str | None
+    name: str  # its title or file, and its date; empty if it has none of them
     origin: str
     ruleset: str
     player_count: int
@@ -131,7 +131,8 @@ def _nearest(
         f"coalesce({gap} / greatest(avg({gap}) OVER (), 1e-9), 1)" for gap in gaps
     )
     found = archive.sql(
-        f"SELECT game_id, title, origin, ruleset, player_count, {', '.join(COURSE)} {others}"
+        "SELECT game_id, concat_ws(' · ', coalesce(title, parse_filename(path)), date) AS name,"
+        f" origin, ruleset, player_count, {', '.join(COURSE)} {others}"
         " AND status = 'finished' AND turns > 1"
         f" ORDER BY origin <> $origin, {distance}, game_id LIMIT {MOST_NEAREST}",
         itself | own | {"origin": result.header.origin},
