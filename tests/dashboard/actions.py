@@ -28,15 +28,13 @@ def download(page):
         return started.value.suggested_filename, list(csv.DictReader(file))
 
 
-def click_row(page, row=0, table=0):
+def click_row(page, row=0, within=None):
     """The grid is a canvas that ignores clicks until it has drawn, and gives no sign of that."""
-    grid, before = page.get_by_test_id("stDataFrame"), page.url
+    grid, before = (within or page).get_by_test_id("stDataFrame"), page.url
     for _ in range(100):
         if page.url != before or not grid.count():
             return
-        if table:
-            grid.nth(table).scroll_into_view_if_needed()
-        if box := grid.nth(table).bounding_box():
+        if box := grid.first.bounding_box():
             page.mouse.click(box["x"] + 90, box["y"] + 52 + 35 * row, delay=50)
         page.wait_for_timeout(1000)
 

@@ -76,11 +76,11 @@ def test_the_nearest_game_opens_on_a_click(dashboard, visit, tmp_path):
     header = "players Ana, Ben, Cy\nadjust Ana +4 vp\n"
     for name, turns in {"own": 4, "near": 5, "far": 12}.items():
         (tmp_path / f"{name}.kula").write_text(f"id {name}\n{header}" + "rot\n" * turns + "end")
-    page = visit(dashboard(tmp_path), "postmortem?game=own")
+    page = visit(dashboard(tmp_path), "postmortem?game=own", size=(1366, 2400))
     page.get_by_text("Games like this one").click()
-    expect(page.get_by_test_id("stDataFrame")).to_have_count(2)
-    settle(page)
-    click_row(page, row=1, table=1)
+    part = page.get_by_test_id("stExpander").filter(has_text="Games like this one")
+    expect(part.get_by_test_id("stDataFrame")).to_be_visible()
+    click_row(page, row=1, within=part)
     expect(page).to_have_url(re.compile(r"/\?game=near\b"))
 
 
