@@ -94,10 +94,10 @@ class Output:
             return csv_text(parts, raw=self.raw)
         if self.form == Format.JSON:
             return json_text(parts)
-        first = next(parts)
+        first = _first_rows(parts)
         if first.columns == ["explain_key", "explain_value"]:  # a drawing, of many lines
             return (printable(plan, lines=True) + "\n" for plan in first["explain_value"])
-        return (_screenful if screen else _table_text)(chain([first], parts))
+        return _screenful(first) if screen else _table_text(chain([first], parts))
 
 
 def say_schema(names: Sequence[str], output: Output, own: Sequence["OwnTable"]) -> None:
@@ -124,15 +124,22 @@ def say_schema(names: Sequence[str], output: Output, own: Sequence["OwnTable"]) 
     output.write(iter([pl.DataFrame(rows, headings, orient="row")]))
 
 
-def _screenful(parts: Iterator["pl.DataFrame"]) -> Iterator[str]:
+def _first_rows(parts: Iterator["pl.DataFrame"]) -> "pl.DataFrame":
+    """Take parts until they overfill a screen. DuckDB may send even a few rows in several."""
+    import polars as pl
+
+    rows = next(parts)
+    while rows.height <= SCREEN_ROWS and (part := next(parts, None)) is not None:
+        rows = pl.concat([rows, part], how="vertical_relaxed")
+    return rows
+
+
+def _screenful(rows: "pl.DataFrame") -> Iterator[str]:
     """Yield the first rows: as a table, or one under another if a table would be too wide."""
     from shutil import get_terminal_size
 
     from rich.cells import cell_len
 
-    rows = next(parts)
-    while rows.height <= SCREEN_ROWS and (part := next(parts, None)) is not None:
-        rows = rows.vstack(part)
     shown = rows.head(SCREEN_ROWS)
     table = "".join(_table_text([shown]))
     if max(map(cell_len, table.split("\n"))) <= get_terminal_size().columns or shown.width < 3:

@@ -37,6 +37,12 @@ def test_sql_takes_a_query_a_file_or_standard_input(kula, archive, logs, tmp_pat
     assert (tmp_path / "total.csv").read_text("utf-8-sig") == "vp\n21\n"
 
 
+def test_a_table_is_aligned_however_its_rows_arrive(kula, samples):
+    query = "SELECT 'a' AS word, 1 AS n UNION ALL SELECT 'longer', count(*) FROM games WHERE false"
+    lines = kula("sql", query, samples.path).stdout.splitlines()
+    assert lines == ["word    n", "------  -", "a       1", "longer  0"]
+
+
 def test_sql_reads_logs_directly_and_spells_out_control_codes(kula, logs, tmp_path):
     (logs / "a.kula").write_text(log(4))
     done = kula("sql", "SELECT amount, chr(27) || '[2J' AS code FROM ledger", "logs")

@@ -11,7 +11,7 @@ from kula_log import KulaError
 from kula_log.tables import TABLES
 from tests.archive.helpers import BOARD, alter, counts, log, rows, scores, tables
 
-FROZEN = Path(__file__).parents[1] / "fixtures" / "v1" / "archive" / "archive.db.gz"
+FROZEN = Path(__file__).parents[1] / "fixtures"
 
 
 def test_an_older_archive_is_rebuilt_without_losing_a_game(archive, logs, tmp_path):
@@ -42,7 +42,7 @@ def test_an_older_archive_is_rebuilt_without_losing_a_game(archive, logs, tmp_pa
 
 def test_the_frozen_version_1_archive_opens_and_upgrades(archive, logs):
     """The totals are read off archive.kula, beside it."""
-    archive.path.write_bytes(gzip.decompress(FROZEN.read_bytes()))
+    archive.path.write_bytes(gzip.decompress((FROZEN / "v1/archive/archive.db.gz").read_bytes()))
     totals = "SELECT game_id, status, sum(vp) FROM games JOIN players USING (game_id) GROUP BY ALL"
     expected = {("whole", "finished", 12), ("mistyped", "broken", 3)}
     assert set(rows(archive, totals)) == expected
@@ -55,6 +55,23 @@ def test_the_frozen_version_1_archive_opens_and_upgrades(archive, logs):
     assert set(rows(archive, f"{last_vp} WHERE seq = events GROUP BY ALL")) == expected
     assert archive.game("whole").header.players == ("Ana", "Zoë")
     assert [fault.line for fault in archive.game("mistyped").source.unreadable] == [18]
+
+
+def test_the_frozen_version_2_archive_opens_and_is_rebuilt_whole(archive):
+    """The totals are read off games.kula, beside it. An alias gave Kauʻi her full name."""
+    archive.path.write_bytes(gzip.decompress((FROZEN / "v2/archive.db.gz").read_bytes()))
+    last = """
+        SELECT person, state.prestige, state.vp, items
+        FROM state JOIN games USING (game_id) JOIN players USING (game_id, player)
+        WHERE game_id = 'a135336b6001da5e' AND seq = events ORDER BY seat
+    """
+    expected = [("Ana", 3, 11, 0), ("Kauʻi Kealoha", 0, 8, 1), ("Cy", 2, 30, 0)]
+    assert rows(archive, last) == expected
+
+    alter(archive, "UPDATE bookkeeping.about SET edition = 'an earlier release'")
+    assert archive.index([]).rebuilt  # its logs are long gone
+    assert rows(archive, last) == expected
+    assert archive.game("other-way").digest == "a538655e820f7f29"
 
 
 def test_a_newer_archive_is_refused(archive, logs):
