@@ -6,8 +6,8 @@ import json
 import pytest
 
 import kula_log
-from tests.archive.test_versions import FROZEN
 from tests.cli.test_losing_nothing import run
+from tests.release.surface import FROZEN
 
 # After the gap, Ben has no known route at Tonga to receive a gift on.
 GAME = {"type": "game", "format": 2, "players": ["Ana", "Ben"], "position": {"turn": 3}}
@@ -44,7 +44,7 @@ def test_a_command_shows_hints_beside_its_result(command, capsys):
 
 def test_a_released_archive_gains_the_hints_and_keeps_its_games():
     archive = kula_log.Archive()
-    archive.path.write_bytes(gzip.decompress(FROZEN.read_bytes()))
+    archive.path.write_bytes(gzip.decompress((FROZEN / "archive/archive.db.gz").read_bytes()))
     assert run("report", str(archive.path), "-o", "before.html") == 0
     report = archive.index("logs")
     assert (report.rebuilt, report.games) == (True, 3)
