@@ -14,7 +14,7 @@ install: $(UV)  ## leaves the command at .venv/bin/kula
 	$(RUN) --no-dev kula --version
 
 test: $(UV)
-	$(RUN) pytest -n auto --maxprocesses 4 $(ARGS)
+	$(RUN) pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(UV)
 	$(RUN) ruff check .
