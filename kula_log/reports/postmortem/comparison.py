@@ -14,7 +14,6 @@ from kula_log.reports.postmortem.like_games import (
     Comparison,
     LikeGames,
     is_comparable,
-    known_measures,
 )
 
 _UNUSUAL: Final = 0.9  # the share of like games that must lie on one side of this one
@@ -85,7 +84,7 @@ def nearest(result: Replay, like: LikeGames | str) -> Iterator[Block]:
     header = result.header
     rules = rule_set_names([result.rules.label, *(game.ruleset for game in like.nearest)])
     own = rules[result.rules.label], header.origin, len(header.players)
-    rows: list[tuple[Cell, ...]] = [("This game", *_course(known_measures(result)), *own, None)]
+    rows: list[tuple[Cell, ...]] = [("This game", *_course(like.course), *own, None)]
     for game in like.nearest:
         kind = rules[game.ruleset], game.origin, game.player_count
         rows.append((game.name or "Untitled", *_course(game.course), *kind, game.game_id))

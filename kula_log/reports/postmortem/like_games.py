@@ -53,11 +53,12 @@ class NearGame(Struct, frozen=True):
 class LikeGames(Struct, frozen=True):
     """How many whole, finished games are like this one, and how it differs from them.
 
-    `nearest` are the games whose course was most like this one's, whatever their settings.
+    `nearest` are the games whose course was most like this one's `course`, whatever their settings.
     """
 
     count: int
     measures: dict[str, Comparison]
+    course: dict[str, float]
     nearest: list[NearGame]
 
 
@@ -71,7 +72,7 @@ def is_comparable(result: Replay) -> bool:
     return has_course(result) and not result.partial
 
 
-def known_measures(result: Replay) -> dict[str, float]:
+def _known_measures(result: Replay) -> dict[str, float]:
     facts = {"turns": result.turns, **asdict(race(result)), **asdict(pace(result))}
     if not result.rules.returns:
         facts["returns"] = None
@@ -86,16 +87,17 @@ def like_games(result: Replay, archive: "Archive") -> LikeGames:
     path = source.path and os.path.realpath(source.path).encode(errors="replace").decode()
     itself = {"game_id": result.game.id, "path": path, "line": source.line}
     others = _OTHERS.format(games=Filters().games())
+    own = _known_measures(result)
     count, measures = (
-        _compared(result, archive, others, itself) if is_comparable(result) else (0, {})
+        _compared(result, own, archive, others, itself) if is_comparable(result) else (0, {})
     )
-    return LikeGames(count, measures, _nearest(result, archive, others, itself))
+    course = {name: value for name, value in own.items() if name in COURSE}
+    return LikeGames(count, measures, course, _nearest(result, course, archive, others, itself))
 
 
 def _compared(
-    result: Replay, archive: "Archive", others: str, itself: dict[str, Any]
+    result: Replay, own: dict[str, float], archive: "Archive", others: str, itself: dict[str, Any]
 ) -> tuple[int, dict[str, Comparison]]:
-    own = known_measures(result)
     figures = "".join(
         f", [count({name}), avg({name}), stddev_samp({name}), min({name}), max({name}),"
         f" count(*) FILTER ({name} < ${name}), count(*) FILTER ({name} > ${name})]::DOUBLE[]"
@@ -116,14 +118,13 @@ def _compared(
 
 
 def _nearest(
-    result: Replay, archive: "Archive", others: str, itself: dict[str, Any]
+    result: Replay, own: dict[str, float], archive: "Archive", others: str, itself: dict[str, Any]
 ) -> list[NearGame]:
     """Add up the differences in course, each as a share of that measure's mean difference.
 
     A measure that the other game lacks counts as a mean difference. Games of the same origin come
     first, or a few playtests would be lost among simulated games.
     """
-    own = {name: value for name, value in known_measures(result).items() if name in COURSE}
     if result.turns < 2:  # such as a sheet of final totals
         return []
     gaps = [f"abs({name} - ${name})" for name in own]
