@@ -10,8 +10,7 @@ import pytest
 from kula_log import KulaError
 from kula_log.tables import TABLES
 from tests.archive.helpers import BOARD, alter, counts, log, rows, scores, tables
-
-FROZEN = Path(__file__).parents[1] / "fixtures"
+from tests.formats.helpers import FIXTURES
 
 
 def test_an_older_archive_is_rebuilt_without_losing_a_game(archive, logs, tmp_path):
@@ -42,7 +41,7 @@ def test_an_older_archive_is_rebuilt_without_losing_a_game(archive, logs, tmp_pa
 
 def test_the_frozen_version_1_archive_opens_and_upgrades(archive, logs):
     """The totals are read off archive.kula, beside it."""
-    archive.path.write_bytes(gzip.decompress((FROZEN / "v1/archive/archive.db.gz").read_bytes()))
+    archive.path.write_bytes(gzip.decompress((FIXTURES / "v1/archive/archive.db.gz").read_bytes()))
     totals = "SELECT game_id, status, sum(vp) FROM games JOIN players USING (game_id) GROUP BY ALL"
     expected = {("whole", "finished", 12), ("mistyped", "broken", 3)}
     assert set(rows(archive, totals)) == expected
@@ -59,7 +58,7 @@ def test_the_frozen_version_1_archive_opens_and_upgrades(archive, logs):
 
 def test_the_frozen_version_2_archive_opens_and_is_rebuilt_whole(archive):
     """The totals are read off games.kula, beside it. An alias gave Kauʻi her full name."""
-    archive.path.write_bytes(gzip.decompress((FROZEN / "v2/archive.db.gz").read_bytes()))
+    archive.path.write_bytes(gzip.decompress((FIXTURES / "v2/archive.db.gz").read_bytes()))
     last = """
         SELECT person, state.prestige, state.vp, items
         FROM state JOIN games USING (game_id) JOIN players USING (game_id, player)
