@@ -8,6 +8,7 @@ from typing import Final, Literal
 from msgspec import Struct, structs
 
 from engine.events import TRACKS, Check, Gap, Has, Note, Rot, Track
+from engine.journal import of_events
 from engine.referee import apply
 from engine.replay import Replay
 from engine.result import Placing, placings
@@ -118,14 +119,13 @@ def unsure_events(result: Replay) -> set[int]:
 def _moments(result: Replay, stops: Iterable[tuple[int, int]]) -> Iterator[Moment]:
     """Add up the ledger as far as each (seq, turn), in order."""
     totals = {track: dict.fromkeys(result.names, 0) for track in TRACKS}
-    rows = iter(result.ledger)
-    row = next(rows, None)
+    added = -1  # the last event whose rows are in the totals
     changes = list(reversed(unsure_from(result).items()))
     unsure: Unsure = frozenset()
     for seq, turn in stops:
-        while row is not None and row.seq <= seq:
+        for row in of_events(result.ledger, added + 1, seq):
             totals[row.track][row.player] += row.amount
-            row = next(rows, None)
+        added = max(added, seq)
         while changes and changes[-1][0] <= seq:
             _, unsure = changes.pop()
         prestige, vp, fish, shells = [tuple(track.values()) for track in totals.values()]

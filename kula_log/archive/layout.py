@@ -18,7 +18,7 @@ from kula_log.tables.declaration import AnyTable, Column
 
 # Words go in a label only where their combinations stay few. A path's islands would not.
 _LABELLED: Final[dict[str, tuple[str, ...]]] = {
-    "events": ("type", "player", "stood", "island", "colour"),
+    "events": ("type", "player", "stood", "island", "colour", "amount", "detail"),
     "ledger": ("player", "track", "reason", "why", "counterparty"),
     "flows": ("track", "reason", "why"),
     "settings": ("scope", "setting", "value", "number"),

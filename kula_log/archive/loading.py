@@ -14,7 +14,7 @@ from kula_log.archive.tabulating import Tabulated, tabulate
 from kula_log.support.workers import run_tasks
 from kula_log.tables.frames import POLARS_TYPES
 
-TASK_BYTES: Final = 2 << 20  # of text: about as much work as starting a worker
+TASK_BYTES: Final = 4 << 20  # of text: worth starting a worker for, and a pass through Polars
 _INSERT_BYTES: Final = 48 << 20  # of frames: every statement has a cost, however few its rows
 # Of one table's labels. One that has been forgotten is merely stored again, under a new number.
 _MOST_REMEMBERED: Final = 100_000

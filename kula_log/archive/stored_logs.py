@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import accumulate
 from operator import sub
+from typing import Final
 
 import msgspec
 import zstandard
@@ -21,6 +22,8 @@ from kula_log.archive.changed_files import as_text
 from kula_log.archive.schema import edition
 from kula_log.formats.files import parse, parse_piece, split_games
 from kula_log.formats.json import lines as json_lines
+
+_LEVEL: Final = 5  # a fifth smaller than level 1; the next takes twice as long for little more
 
 
 class Copy(Struct, frozen=True):
@@ -66,7 +69,7 @@ def pack(game: Game, event_lines: bytes) -> bytes:
     """Return a game's stored log. Every later release must be able to unpack it."""
     place = structs.replace(game.source, lines=_steps(game.source.lines))
     text = json_lines.dump_header(game.header) + event_lines if game.header.players else b""
-    return zstandard.compress(msgspec.json.encode(place) + b"\n" + text, 1)
+    return zstandard.compress(msgspec.json.encode(place) + b"\n" + text, _LEVEL)
 
 
 def stored_logs(db: DuckDBPyConnection, game_ids: Iterable[str]) -> dict[str, bytes]:

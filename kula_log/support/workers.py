@@ -1,5 +1,6 @@
 """Spreading work over processes. Indexing, self-play and sweeps all come through here."""
 
+import gc
 import os
 import signal
 import sys
@@ -108,7 +109,7 @@ class _Pool:
         self._lifeline = Pipe(duplex=False)
         self._pool = ProcessPoolExecutor(
             size,
-            initializer=_follow_parent,
+            initializer=_start_worker,
             initargs=self._lifeline[:1],
             env={"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1"},  # each has one core
         )
@@ -153,6 +154,11 @@ def _ctrl_c_held() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, held)
+
+
+def _start_worker(lifeline: "Connection") -> None:
+    gc.set_threshold(200_000)  # a task keeps many small objects, and hardly any in a cycle
+    _follow_parent(lifeline)
 
 
 def _follow_parent(lifeline: "Connection") -> None:

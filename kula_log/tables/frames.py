@@ -85,9 +85,9 @@ class Batch:
         self._gathered = {table.name: _Cells(table) for table in _gathered_for(self._wanted)}
 
     def add(self, result: Replay, game_id: str | None = None) -> None:
-        self._ids.append(game_id or result.game.id)
         for cells in self._gathered.values():
-            cells.add(result)
+            cells.add(result, len(self._ids))
+        self._ids.append(game_id or result.game.id)
 
     def frames(self) -> dict[str, pl.DataFrame]:
         ids = pl.Series(GAME_ID.name, self._ids, pl.String)
@@ -123,21 +123,20 @@ class _Cells:
         self._table = table
         self._columns = table.columns[1:]
         self._cells: list[Any] = []
-        self._counts: list[int] = []  # of each game's rows
+        self._games: list[int] = []  # of each row
 
-    def add(self, result: Replay) -> None:
+    def add(self, result: Replay, game: int) -> None:
         cells, before = self._cells, len(self._cells)
         for row in self._table.rows(result):
             cells += row
         rows, spare = divmod(len(cells) - before, len(self._columns))
         assert not spare, f"The rows of {self._table.name} do not fit its columns"
-        self._counts.append(rows)
+        self._games += [game] * rows
 
     def frame(self) -> pl.DataFrame:
-        games = pl.Series("game", range(len(self._counts)), pl.UInt32)
-        counts, width = pl.Series(self._counts, dtype=pl.UInt32), len(self._columns)
+        width = len(self._columns)
         return pl.DataFrame(
-            [games.repeat_by(counts).explode(empty_as_null=False)]
+            [pl.Series("game", self._games, pl.UInt32)]
             + [
                 pl.Series(column.name, self._cells[index::width], POLARS_TYPES[column.type])
                 for index, column in enumerate(self._columns)
