@@ -11,6 +11,7 @@ from dashboard.rule_form import rule_form
 from dashboard.sweep_panel import sweep_panel
 from engine.rule_changes import model_of
 from engine.rules import Rules
+from kula_log.analysis.double_pay import DoublePay
 from kula_log.analysis.score_history import Basis
 from kula_log.analysis.whatif import WhatIf, whatif
 from kula_log.formats.rule_file_writer import rule_file_text
@@ -44,6 +45,8 @@ def verdict(what: WhatIf) -> None:
         return
     st.subheader(widgets.plain(" ".join(words.verdict(what))), anchor=False)
     widgets.text("\n".join([*words.changes(what), words.CAVEAT]), caption=True)
+    for warning in words.paid_twice(DoublePay().add(what)):
+        widgets.notice(warning, "warning")
     if breach := words.first_breach(what):
         widgets.notice(breach, "warning")
         page_state.moment_link("See that move", what.recorded.game.id, what.breaches[0].seq)

@@ -13,6 +13,7 @@ from engine.rules import Rules
 from engine.selfplay.resuming import CannotResumeError
 from engine.settings import SettingError, key_of
 from engine.words import count, join
+from kula_log.analysis.double_pay import DoublePay
 from kula_log.analysis.groups import Group
 from kula_log.analysis.stats import ENOUGH_GAMES, rounded_ends, share
 from kula_log.analysis.whatif import WhatIf, whatif
@@ -61,7 +62,8 @@ def command(
     errors: list[Problem] = []
     hints: list[Problem] = []
     games = chosen_games(path, game, errors)
-    whatifs = _noting((_rescored(each, whole or changes) for each in games), errors, hints)
+    twice = DoublePay()
+    whatifs = _noting((_rescored(each, whole or changes) for each in games), errors, hints, twice)
     played = partial(_played_on, play_on, model_of(whole), seed, jobs)
 
     first = list(islice(whatifs, 2))
@@ -76,6 +78,8 @@ def command(
         _tell_one(first[0], played(first[0]))
     elif first:
         _tell_many(_telling_played(chain(first, whatifs), played))
+    for warning in told.paid_twice(twice):
+        complain(warning)
     show_hints(hints)
     for error in errors:
         complain(str(error))
@@ -106,11 +110,12 @@ def _rescored(game: Game, rules: Rules | dict[str, str]) -> WhatIf:
 
 
 def _noting(
-    whatifs: Iterator[WhatIf], errors: list[Problem], hints: list[Problem]
+    whatifs: Iterator[WhatIf], errors: list[Problem], hints: list[Problem], twice: DoublePay
 ) -> Iterator[WhatIf]:
     for what in whatifs:
         errors += [*what.recorded.errors, *told.failed_clauses(what)]
         hints += what.recorded.hints
+        twice.add(what)
         yield what
 
 

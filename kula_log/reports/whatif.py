@@ -11,7 +11,8 @@ from engine.replay import Replay
 from engine.rule_changes import is_clause_setting
 from engine.rules import Rules
 from engine.settings import show_value
-from engine.words import count, join
+from engine.words import count, join, quote
+from kula_log.analysis.double_pay import DoublePay
 from kula_log.analysis.whatif import WhatIf
 from kula_log.render.wording import TRACK_NAMES, clause, fate
 from kula_log.reports.game_json import problem_fields, summary
@@ -75,6 +76,17 @@ def verdict(what: WhatIf) -> list[str]:
         used = count(len(recorded.events), "event")
         said.append(f"The log is broken, so this uses only the {used} before its error.")
     return said
+
+
+def paid_twice(found: DoublePay) -> list[str]:
+    """Warn of each new clause that looks like a change which the log states."""
+    return [
+        f"The clause {quote(echo.clause)} may be paid twice. In {echo.matched:,} of its"
+        f" {count(echo.payments, 'payment')}, the log already states the same amount for the same"
+        f" player{f', as {quote(echo.why)}' if echo.why else ''}. If that is the same rule, leave"
+        " the clause out of the what-if."
+        for echo in found.echoes()
+    ]
 
 
 def totals_rows(what: WhatIf) -> list[tuple[str, ...]]:
