@@ -10,6 +10,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from engine.problems import KulaError
+from kula_log.archive.folder_lock import folder_lock
 from kula_log.archive.schema import APPLICATION, VERSION
 from kula_log.archive.sql_literals import literal
 from kula_log.formats.detection import is_database
@@ -58,7 +59,7 @@ def reading(
     """Yield a read-only connection. Unless `sealed` is off, it can touch no other file."""
     _check_magic(path)
     # Attached to a new database each time: a plain `connect` would keep showing a replaced file.
-    with connect(temp_directory="") as db:
+    with folder_lock(path, alone=False), connect(temp_directory="") as db:
         try:
             attach(db, path, "archive", "READ_ONLY")
             db.execute("USE archive")

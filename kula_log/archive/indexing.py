@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
 from typing import Final
 
@@ -15,11 +15,13 @@ from kula_log.archive.changed_files import Entry, Survey, as_text
 from kula_log.archive.connections import reading
 from kula_log.archive.index_report import IndexReport, MissingPathError
 from kula_log.archive.people import AliasFiles
-from kula_log.archive.staging import drafting, only_indexer
+from kula_log.archive.staging import changing, only_indexer
 from kula_log.archive.stored_logs import Copy, copies_in, copy_of
 from kula_log.formats.files import FileError, StrPath
 from kula_log.support.workers import Progress, cores
 
+_FEW: Final = 100  # files, or games in them
+_LITTLE_TEXT: Final = 1_000_000  # bytes
 # Of the copies that share an id, the tables show the first that is whole.
 _CHOSEN: Final = """
     SELECT arg_min(mark, (broken, file, number)) AS mark FROM bookkeeping.copies GROUP BY game_id
@@ -69,7 +71,10 @@ def index(
         if survey.entries or aliases.changed or outdated or not exists:
             # Loading is a quarter of the work, and costs more in all when it is shared out.
             threads = min(4, max(1, (jobs or cores()) // 2))
-            with drafting(archive, threads, waiting) as db:
+            may_be_quick = not outdated and scheduler is None
+            with changing(
+                archive, threads, waiting, lambda: may_be_quick and _is_small(archive, survey)
+            ) as db:
                 index_report.note_games(db)
                 if outdated:
                     schema.upgrade(db)
@@ -100,8 +105,18 @@ def _recall(archive: Path) -> tuple[dict[str, Entry], bool]:
     return known, outdated
 
 
+def _is_small(archive: Path, survey: Survey) -> bool:
+    """Whether a run has so little to read and to delete that readers can wait for it."""
+    files = survey.gone | survey.to_read.keys()
+    if len(files) > _FEW or sum(starmap(_unpacked_size, survey.to_read.items())) > _LITTLE_TEXT:
+        return False
+    with reading(archive) as db:
+        held = "SELECT count(*) <= ? FROM bookkeeping.copies WHERE file IN ?::BLOB[]"
+        return db.execute(held, [_FEW, list(map(os.fsencode, files))]).fetchone() == (True,)
+
+
 class _Update:
-    """One run's changes to a draft."""
+    """One run's changes to an archive."""
 
     def __init__(
         self,

@@ -2,13 +2,16 @@
 
 DuckDB lets a file have one writer or many readers. So an indexer changes a copy, the draft, and
 renames it over the archive at the end. Readers never wait, and a crash spoils only the draft.
+
+Copying a large archive takes seconds, so a small change to one is made in place if nobody is
+reading. DuckDB puts new rows in free blocks, and only its last write makes them count.
 """
 
 import os
 import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
@@ -20,16 +23,21 @@ from filelock import FileLock, Timeout
 from engine.problems import KulaError
 from kula_log.archive import schema
 from kula_log.archive.connections import attach, connect
+from kula_log.archive.folder_lock import folder_lock
 from kula_log.support.atomic_write import share_owner, take_after
 
-# The oldest storage, so that every DuckDB 1.x opens it. A draft needs no recovery log.
+# The oldest storage, so that every DuckDB 1.x opens it. With no recovery log, a change that is
+# not checkpointed is no change.
 _OPTIONS: Final = "STORAGE_VERSION 'v1.0.0', RECOVERY_MODE no_wal_writes"
 _SETTINGS: Final[dict[str, str | int]] = {
     "memory_limit": "500MB",  # past this, DuckDB spills into the scratch folder
     "write_buffer_row_group_count": 1,
     "disabled_compression_methods": "fsst",  # slow to try, and a dictionary does as well
 }
-_MOST_WASTE: Final = 0.5  # deletions for each copy kept
+_WASTEFUL: Final = (  # one deletion for every two copies kept
+    "SELECT 2 * waste > (SELECT count(*) FROM bookkeeping.copies) FROM bookkeeping.about"
+)
+SLOW_TO_COPY = 250_000_000  # bytes
 # Windows cannot replace a file that is open. This is how many seconds a query gets to finish.
 PATIENCE: Final = 15 if os.name == "nt" else 0
 
@@ -55,7 +63,37 @@ def only_indexer(archive: Path, waiting: Callable[[], None] | None) -> Iterator[
 
 
 @contextmanager
-def drafting(
+def changing(
+    archive: Path, threads: int, waiting: Callable[[], None] | None, is_small: Callable[[], bool]
+) -> Iterator[DuckDBPyConnection]:
+    """Yield a connection whose changes all reach the archive if the block succeeds, or none do."""
+    if archive.exists() and archive.stat().st_size >= SLOW_TO_COPY and is_small():
+        with _explained(archive), _in_place(archive, threads) as db:
+            if db:
+                yield db
+                db.execute("CHECKPOINT archive")
+                return
+    with _drafting(archive, threads, waiting) as db:
+        yield db
+
+
+@contextmanager
+def _in_place(archive: Path, threads: int) -> Iterator[DuckDBPyConnection | None]:
+    """Yield the archive itself, or None if it is in use or is due to be copied anyway."""
+    with folder_lock(archive, alone=True) as alone, connect(threads=threads, **_SETTINGS) as db:
+        is_open = False
+        if alone and not _recovery_log(archive).exists() and "?" not in os.fspath(archive):
+            db.execute("PRAGMA disable_checkpoint_on_shutdown; SET checkpoint_threshold = '1TB'")
+            db.execute("SET temp_directory = ?", [os.fspath(_scratch(archive))])
+            with suppress(duckdb.Error):  # another client has it open, or it is read-only
+                attach(db, archive, "archive", _OPTIONS)
+                db.execute("USE archive")
+                is_open = db.execute(_WASTEFUL).fetchone() == (False,)
+        yield db if is_open else None
+
+
+@contextmanager
+def _drafting(
     archive: Path, threads: int, waiting: Callable[[], None] | None
 ) -> Iterator[DuckDBPyConnection]:
     """Yield a connection to a draft, which becomes the archive if the block succeeds."""
@@ -97,8 +135,7 @@ def _workplace(scratch: Path) -> Iterator[Path]:
 
 def _compacted(db: DuckDBPyConnection, draft: Path) -> Path:
     """Return the draft, or a fresh copy if it is wasteful, since DuckDB never shrinks a file."""
-    wasteful = "SELECT waste > ? * (SELECT count(*) FROM bookkeeping.copies) FROM bookkeeping.about"
-    if db.execute(wasteful, [_MOST_WASTE]).fetchone() != (True,):
+    if db.execute(_WASTEFUL).fetchone() != (True,):
         return draft
     schema.drop_unused_labels(db)
     compact = draft.with_name("compact.duckdb")
