@@ -117,3 +117,10 @@ def test_a_listed_player_without_totals_is_refused():
 def test_a_games_name_may_be_in_any_case_and_a_turn_in_wide_digits():
     sheet = "game,turn,Ana,Ben\nFriday,1,4/6,3/9\n{},12/15,3/20"
     assert read(sheet.format("friday,\uff12"), "a.csv") == read(sheet.format("Friday,2"), "a.csv")
+
+
+def test_a_lone_empty_total_gets_a_hint_and_a_habit_of_them_none():
+    result = replayed(WIDE + "1,4,6,3,9\n2,12,,5,20\n3,14,30,9,22\n")
+    assert [(hint.code, hint.line) for hint in result.hints] == [("empty-total", 3)]
+    assert "Ana's vp in turn 2" in result.hints[0].message
+    assert replayed(WIDE + "1,4,6,3,9\n2,12,,,20\n3,,30,9,\n").hints == []

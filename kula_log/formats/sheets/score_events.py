@@ -9,7 +9,7 @@ from msgspec import structs
 from engine.events import TRACKS, Adjust, Change, End, Event, Gap, Has, Note, Resources, Rot
 from engine.header import Header, Holdings, Position
 from engine.limits import MAX_NUMBER, MAX_PLAYERS
-from engine.words import fold, join, nearest, quote
+from engine.words import count, fold, join, nearest, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build
 from kula_log.formats.game_builder import MAX_FAULTS, GameBuilder
@@ -25,6 +25,7 @@ from kula_log.formats.vocabulary import NO_TOTALS
 MAX_ROWS = 20_000
 TOO_LONG = f"This game is past the limit of {MAX_ROWS:,} rows or turns in a score sheet."
 _MAX_NAMES = 3 * MAX_PLAYERS  # sums and unused seats too
+_FEW_BLANKS = 0.15  # of the totals
 WHY = "score sheet"
 CAUSE = "the score sheet stops here"
 
@@ -111,6 +112,25 @@ class Scores:
         if self._has_only_finals():
             message = "The sheet gives only final totals, so the course of the game is unknown."
             self._builder.hint(self.sifter.entries[0].line, "final-totals", message)
+        elif not self._faults:
+            self._doubt_blanks()
+
+    def _doubt_blanks(self) -> None:
+        """Point to the few empty totals of a full sheet. Many would be its keeper's habit."""
+        begun: set[tuple[str, str]] = set()
+        blanks: list[tuple[int, str, str]] = []
+        for turn in self._played():
+            blanks += [(turn, *place) for place in sorted(begun - self._turns[turn].keys())]
+            begun.update(place for place in self._turns[turn] if place[1] in ("prestige", "vp"))
+        if blanks and len(blanks) <= _FEW_BLANKS * len(begun) * len(self._played()):
+            turn, key, track = blanks[0]
+            others = f", and so {count(len(blanks) - 1, 'other is', 'others are')}"
+            message = (
+                f"{self._names[key][0]}'s {track} in turn {turn} is not given. It is read as"
+                f" unchanged{others if blanks[1:] else ''}. If it did change, fill it in."
+            )
+            line = min(total.line for total in self._turns[turn].values())
+            self._builder.hint(line, "empty-total", message)
 
     def _file(self, entry: Entry) -> None:
         line, name, amount = entry.line, entry.name, int(entry.amount)
