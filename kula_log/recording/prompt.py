@@ -7,6 +7,7 @@ from typing import Final, Literal
 
 from msgspec import Struct, structs
 
+from engine.events import Enhance, Gift, Reciprocate
 from engine.game import Game
 from engine.header import Header
 from engine.problems import IllegalEventError, KulaError
@@ -17,7 +18,7 @@ from kula_log.formats.notation.events import Events
 from kula_log.formats.notation.writer import Writer
 from kula_log.recording import header_editing, messages
 from kula_log.recording.recorder import LogChangedError, Recorder
-from kula_log.recording.shorthand import expand
+from kula_log.recording.shorthand import expand, may_be_delivery
 from kula_log.render.narration import Beat, outcome
 from kula_log.render.wording import ASSUMED_BRACKETS
 
@@ -88,6 +89,7 @@ class Scribe:
         self._blank = structs.replace(draft, players=header_editing.NOBODY)
         self._wrote = False  # whether any event of this game came from these lines
         self._held: list[str] = []  # piped header lines that may belong to the next game
+        self._refused_in = 0  # the exchange, by its seq, that a refused, piped delivery would end
 
     def greet(self) -> Iterator[Reply]:
         if self.recorder is None and self._draft.players != header_editing.NOBODY:
@@ -178,11 +180,20 @@ class Scribe:
         elif self._watching:
             yield from self._write(recorder, line)
         else:
+            yield from self._write_piped(recorder, line)
+
+    def _write_piped(self, recorder: Recorder, line: str) -> Iterator[Reply]:
+        try:
             while True:
                 recorder.refresh()
                 with suppress(LogChangedError):
                     yield from self._write(recorder, line)
                     return
+        except KulaError:
+            exchange = recorder.table.state.exchange
+            if exchange and may_be_delivery(line, recorder.table):
+                self._refused_in = exchange.seq
+            raise
 
     def _write(self, recorder: Recorder, line: str | Events) -> Iterator[Reply]:
         table = recorder.table
@@ -192,6 +203,10 @@ class Scribe:
             if recorder.refresh():  # the line may name what someone else has just added
                 yield from _catch_up(recorder)
             raise KulaError(f"Not written: {error}") from None
+        is_kula = isinstance(events[-1], Gift | Reciprocate | Enhance)
+        if is_kula and table.state.exchange and table.state.exchange.seq == self._refused_in:
+            said = "; ".join(map(table.wording, events))
+            raise KulaError(f"Not written: {said}\nThe delivery that it follows was refused.")
         cautions, was_over = list(messages.cautions(table, events)), table.state.finished_by
         try:
             beats = recorder.append(*events)
@@ -248,6 +263,7 @@ class Scribe:
             return
         lines, self._held = [*self._held, line], []
         self.recorder, self._draft, self._another, self._wrote = None, self._blank, True, False
+        self._refused_in = 0
         for each in lines:
             yield from self.take(each)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Final
 
 from msgspec import Struct
@@ -65,6 +66,16 @@ def expand(line: str, game: LiveGame) -> Events:
         raise
     except UnreadableError:
         return (event,)  # the engine names the stranger best
+
+
+def may_be_delivery(line: str, game: LiveGame) -> bool:
+    """Whether a line that was refused looks like a delivery, in shorthand or in full."""
+    with suppress(UnreadableError):
+        words = Words(plain_marks(split_time(line)[1]))
+        verbs = {opening.verb for opening in openings(words, game)}
+        # A misspelt player leaves no opening.
+        return "delivers" in (verbs or fold(line).split())
+    return False
 
 
 def openings(words: Words, game: LiveGame) -> Iterator[Opening]:

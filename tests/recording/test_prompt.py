@@ -203,3 +203,16 @@ def test_a_time_means_at_the_prompt_what_it_does_in_a_log(log):
     assert log.read_text() == POSITION
     scribe.take("[19:42] title Friday")
     assert k.read(log).header.title == "Friday"
+
+
+@pytest.mark.parametrize("refused", ["Anna delivers to Samoa", "a d samoa 2 bananas"])
+def test_a_piped_gift_does_not_join_the_delivery_before_a_refused_one(refused, kula, tmp_path):
+    lines = (
+        *("players Ana, Ben", "resume turn 3", "Ben has route Samoa > Tonga"),
+        *("Ana delivers to Tonga", refused, "Ana gives Ben bought small fish"),
+        *("Ana delivers to Samoa", "Ana gives Ben bought large shell"),
+    )
+    done = kula("record", "a.kula", stdin="\n".join(lines))
+    assert "stdin:6: Not written: Ana gives Ben bought small fish\nThe delivery" in done.stderr
+    (gift,) = k.replay(k.read(tmp_path / "a.kula")).gifts
+    assert (gift.island, gift.item.kind) == ("Samoa", "shell")
