@@ -79,7 +79,8 @@ def side_by_side(what: WhatIf) -> None:
         with column:
             st.markdown(f"**{title}**")
             seq = widgets.chart(race_chart(side, basis, dark=page_state.dark()), f"whatif-{title}")
-            widgets.text(outcome(side), caption=True)
+            if side is what.recorded or not what.in_doubt:
+                widgets.text(outcome(side), caption=True)
         if seq is not None:
             recorded = what.recorded_seqs[seq - 1] if seq and side is what.rescored else seq
             page_state.open_moment(what.recorded.game.id, recorded)

@@ -16,6 +16,7 @@ from engine.events import (
     End,
     Enhance,
     Event,
+    Gap,
     Gift,
     Has,
     Note,
@@ -33,6 +34,7 @@ from engine.rule_changes import change_rules, rule_values
 from engine.rules import Rules
 from engine.start import begin
 from engine.state import State
+from kula_log.analysis.score_history import by_event
 
 
 class Moved(Struct, frozen=True):
@@ -74,10 +76,22 @@ class WhatIf(Struct, frozen=True):
 
     @property
     def winner_changes(self) -> bool | None:
-        """Whether others win, or None unless both games reach an end."""
-        if self.recorded.winners and self.rescored.winners:
-            return self.recorded.winners != self.rescored.winners
+        """Whether others win, or None unless both games reach an end that the log knows."""
+        before, after = self.recorded.winners, self.rescored.winners
+        if before and after and not (self.recorded.unsure or self.in_doubt):
+            return before != after
         return None
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether a gap hides when the rescored game ends, or who wins it."""
+        return bool(self.rescored.unsure or self.may_end_in_gap)
+
+    @property
+    def may_end_in_gap(self) -> bool:
+        """Whether the new rules may end the game at a rot that was missed."""
+        before, after = (_beyond_end_after_gap(each) for each in (self.recorded, self.rescored))
+        return after is not None and after >= 0 and (before is None or after > before)
 
     @property
     def moved(self) -> list[Moved]:
@@ -145,6 +159,21 @@ def same_difference(recorded: Replay, seq: int, event: Has, state: State) -> Has
     stated = (track for track in TRACKS if getattr(event, track) is not None)
     totals = {str(track): getattr(player, track) + booked.get(track, 0) for track in stated}
     return structs.replace(event, **totals)
+
+
+def _beyond_end_after_gap(result: Replay) -> int | None:
+    """Return how far the leader is past the track's end when next known after a missed rot."""
+    gaps = ((seq, result.events[seq - 1]) for seq in result.gaps)
+    missed = [
+        seq
+        for seq, gap in gaps
+        if isinstance(gap, Gap) and (gap.turn is None or gap.turn > result.turn_of(seq - 1))
+    ]
+    if not missed or (end := result.rules.track_end) is None:
+        return None
+    known = [moment for moment in by_event(result) if moment.is_known("prestige")]
+    after = (next((each for each in known if each.seq > seq), None) for seq in missed)
+    return max((max(moment.prestige) - end for moment in after if moment), default=None)
 
 
 def _lacking(recorded: Replay, rules: Rules) -> set[int]:

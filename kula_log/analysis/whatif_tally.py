@@ -7,7 +7,14 @@ from kula_log.analysis.groups import Group
 from kula_log.analysis.whatif import WhatIf
 
 Finding = Literal[
-    "games", "earlier", "same turn", "not reached", "decided twice", "new winner", "illegal"
+    "games",
+    "earlier",
+    "same turn",
+    "not reached",
+    "unknown",
+    "decided twice",
+    "new winner",
+    "illegal",
 ]
 
 
@@ -23,7 +30,9 @@ class Tally:
             return
         counts = self.counts[Group.of(recorded)]
         counts["games"] += 1
-        if rescored.status != "finished":
+        if what.in_doubt:
+            counts["unknown"] += 1
+        elif rescored.status != "finished":
             counts["not reached"] += 1
         elif recorded.status == "finished" and rescored.turns == recorded.turns:
             counts["same turn"] += 1

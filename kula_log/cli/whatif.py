@@ -199,12 +199,13 @@ def _tell_many(whatifs: Iterator[WhatIf]) -> None:
         if games <= MOST_LISTED:
             source, both = what.recorded.game.source, (what.recorded, what.rescored)
             name = Path(source.path or "").name
+            turns = told.shift(*map(told.end_turn, both))
+            winners = told.shift(*(join(result.winners) or None for result in both))
             rows.append(
                 (
                     name if source.line == 1 else f"{name}:{source.line}",
                     what.recorded.header.origin,
-                    told.shift(*map(told.end_turn, both)),
-                    told.shift(*(join(result.winners) or None for result in both)),
+                    *(("unknown", "unknown") if what.in_doubt else (turns, winners)),
                     next((f"line {breach.line}" for breach in what.breaches), None),
                 )
             )
@@ -217,6 +218,8 @@ def _tell_many(whatifs: Iterator[WhatIf]) -> None:
             f"  The end comes earlier in {found['earlier']}, in the same turn in"
             f" {found['same turn']}, and is not reached in {found['not reached']}."
         )
+        if found["unknown"]:
+            say(f"  A gap hides the end in {found['unknown']}.")
         if found["decided twice"]:
             say(f"  {_new_winners(found['new winner'], found['decided twice'])}")
         say(f"  Some recorded move is no longer legal in {found['illegal']}.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from engine.events import Adjust
+from engine.events import Adjust, Deliver, Gap, Pass, Rot
 from engine.game import Game
 from engine.problems import Problem
 from kula_log.formats.island_hints import doubtful_islands
@@ -16,6 +16,8 @@ def hints(game: Game) -> Iterator[Problem]:
     elif not game.header.islands:
         for seq, message in doubtful_islands(game):
             yield _hint(game, seq, "doubtful-island", message)
+    if Gap in map(type, game.events):
+        yield from _short_resumed_turns(game)
 
 
 def with_encoding_hint(game: Game) -> Game:
@@ -40,3 +42,28 @@ def _falling_prestige(game: Game) -> Iterator[Problem]:
             )
             yield _hint(game, seq, "falling-total", message)
             return
+
+
+def _short_resumed_turns(game: Game) -> Iterator[Problem]:
+    """Doubt a resumed turn that has fewer moves than any turn that was recorded whole."""
+    whole: list[int] = []
+    resumed: list[tuple[int, int, int]] = []  # the seq of each resume, its turn and its moves
+    gap_at, turn, moves = 0, None, 0
+    for seq, event in enumerate(game.events, 1):
+        if isinstance(event, Gap):
+            gap_at, turn, moves = seq, event.turn, 0
+        elif isinstance(event, Rot):
+            if turn:
+                resumed.append((gap_at, turn, moves))
+            elif not gap_at:
+                whole.append(moves)
+            gap_at, turn, moves = 0, None, 0
+        moves += isinstance(event, Deliver | Pass)
+    allowed = game.header.rules.deliveries_per_turn * len(game.header.players)
+    for seq, turn, moves in resumed:
+        if moves < min([*whole, allowed]):
+            message = (
+                f"Turn {turn} is read as recorded from its start, but it has few deliveries. If you"
+                ' came back part-way through it, add the line "gap" straight below this one.'
+            )
+            yield _hint(game, seq, "short-turn", message)

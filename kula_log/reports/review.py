@@ -78,16 +78,18 @@ def closeness(review: Review) -> str | None:
     if not told:
         return None
     moves = count(len(told), "gift or return", "gifts and returns")
+    if len(told) < len(review.hindsight):
+        moves += " in the turns that were recorded whole"
     if not decisive:
         said = f"Of {moves}, none would have made someone else the winner by being left out."
         if needed := sum(each.status == "unfinished" for each in told):
             which = "every one" if needed == len(told) > 1 else f"{needed:,}"
             said += f" The game needed {which} of them to end when it did."
         return said
-    which = "leaving out one" if decisive == 1 else f"leaving out any one of {decisive:,}"
-    if decisive == len(told) > 1:
-        which = "leaving out any one"
-    said = f"Of {moves}, {which} would have changed the winner."
+    which = "any one" if decisive == len(told) else f"any one of {decisive:,}"
+    said = f"Of {moves}, leaving out {which} would have changed the winner."
+    if decisive == 1:
+        said = f"Of {moves}, just one would have changed the winner by being left out."
     if kingmaking:
         these = "It" if decisive == 1 else f"Of these, {kingmaking:,}"
         were = "was" if kingmaking == 1 else "were"

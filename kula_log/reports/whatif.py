@@ -39,7 +39,7 @@ def changes(what: WhatIf) -> list[str]:
     ]
     clauses = list(clause_changes(before, after))
     named = f' ("{after.name}")' if after.name not in ("", before.name) else ""
-    said = ", ".join(settings) or ("other clauses" if clauses else "nothing changed")
+    said = ", ".join(settings) or ("these clauses change" if clauses else "nothing changed")
     return [f"What if{named}: {said}.", *clauses]
 
 
@@ -60,17 +60,31 @@ def first_breach(what: WhatIf) -> str | None:
 def verdict(what: WhatIf) -> list[str]:
     """Say when the game now ends, who now wins, and what had to be left out."""
     recorded, said = what.recorded, [_ending(what)]
-    if winners := what.rescored.winners:
+    unsure = what.rescored.unsure
+    if what.may_end_in_gap:
+        said = [
+            f"The end at {what.rescored.rules.track_end} may have been reached in the play that was"
+            " missed, so the log cannot tell when the game ends or who wins. The totals are those"
+            " of playing on to the next rot."
+        ]
+    elif unsure:
+        said = [
+            f"The totals of {join(unsure)} were not restated after a gap, so the log cannot tell"
+            " when the game ends or who wins. The totals are only the points that were recorded."
+        ]
+    elif winners := what.rescored.winners:
         if what.winner_changes:
             said.append(f"The winner changes from {join(recorded.winners)} to {join(winners)}.")
         else:
             wins = "wins" if len(winners) == 1 else "share the win"
-            still = "still " if recorded.winners else ""
+            still = "still " if what.winner_changes is False else ""
             said.append(f"{join(winners)} {still}{wins}.")
     if what.dropped:
         dropped = count(what.dropped, "event is", "events are")
         said.append(f"{dropped} left out, since these rules lack them.")
-    if recorded.gaps:
+    if recorded.unsure and not unsure:
+        said.append("The recorded result is not known, since totals were not restated after a gap.")
+    elif recorded.gaps and not unsure:
         said.append("The log has a gap. What was missed keeps the points that the table gave it.")
     if recorded.status == "broken":
         used = count(len(recorded.events), "event")
@@ -97,7 +111,7 @@ def totals_rows(what: WhatIf) -> list[tuple[str, ...]]:
             shift(before.prestige, after.prestige),
             shift(before.vp, after.vp),
             shift(before.score, after.score),
-            shift(fate(before), fate(after)),
+            "unknown" if what.in_doubt else shift(fate(before), fate(after)),
         )
         for before, after in zip(what.recorded.players, what.rescored.players, strict=True)
     ]

@@ -32,7 +32,12 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
         "partial", "BOOLEAN", "Whether it begins from a position, has gaps or is a score sheet."
     ),
     Column("end_cause", "VARCHAR", "prestige, or the words of the end line; null if not finished."),
-    Column("winners", "VARCHAR", "The winners' names, with commas; null if not finished."),
+    Column(
+        "winners",
+        "VARCHAR",
+        "The winners' names, with commas; null if not finished. After a gap, as in players, they"
+        " go by the points recorded, even if some totals were never restated.",
+    ),
     Column("tracks_resources", "BOOLEAN", "Whether fish and shell balances are known."),
     Column("tracks_markets", "BOOLEAN", "Whether gifts were checked against markets."),
     Column("colours", "INTEGER", "The market colours that the log names; null in a score sheet."),
