@@ -4,6 +4,7 @@ SciPy is imported where it is used, and only `scipy.special`, since `scipy.stats
 """
 
 from collections.abc import Sequence
+from itertools import count
 from math import ceil, comb, floor, hypot, inf, sqrt
 from statistics import NormalDist, fmean, stdev
 from typing import Final
@@ -162,6 +163,21 @@ def beyond_noise(chances: Sequence[float]) -> list[bool]:
             break
         stands[index] = True
     return stands
+
+
+def fewest_pairs(tests: int) -> int:
+    """Return how many paired games it takes for any difference to stand among so many tests."""
+    return next(n for n in count(ENOUGH_GAMES) if _by_coin_flips(n) <= RISK / tests)
+
+
+def fewest_each(tests: int) -> int:
+    """Return the same for two separate samples of one size."""
+    return next(n for n in count(ENOUGH_GAMES) if could_differ(n, n, tests))
+
+
+def could_differ(one: int, other: int, tests: int) -> bool:
+    """Whether any difference between samples of these sizes could stand among so many tests."""
+    return _by_shuffling(one, other) <= RISK / tests
 
 
 def _within(bounds: Bounds, value: float, low: float, high: float, n: int) -> Estimate:

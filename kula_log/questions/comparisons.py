@@ -13,6 +13,8 @@ from kula_log.analysis.stats import (
     ENOUGH_GAMES,
     Estimate,
     beyond_noise,
+    could_differ,
+    fewest_each,
     mean_difference,
     share,
     share_difference,
@@ -93,6 +95,7 @@ def comparisons(
     stands, names, compared = iter(beyond_noise(chances)), group_names(census.groups), []
     for (before, after), listed in found.items():
         judged = [structs.replace(d, beyond_noise=d.p is not None and next(stands)) for d in listed]
+        judged = [_unless_hopeless(each, len(chances)) for each in judged]
         title = f"From {names[before].side} to {names[after].side}"
         if both := ", ".join(fact for fact in names[after].rest if fact in names[before].rest):
             title += f" ({both})"
@@ -102,6 +105,15 @@ def comparisons(
             said += f" The two also differ in their {other}."
         compared.append(Comparison(before, after, title, judged, f"{title}: {said}"))
     return compared
+
+
+def _unless_hopeless(difference: Difference, tests: int) -> Difference:
+    """Call a test untried if no result could have passed it, since "no" would seem a finding."""
+    if difference.p is None or difference.beyond_noise:
+        return difference
+    if could_differ(difference.before.n, difference.after.n, tests):
+        return difference
+    return structs.replace(difference, p=None)
 
 
 def _pairs(census: Census) -> Iterator[tuple[Group, Group]]:
@@ -161,8 +173,8 @@ def _sentence(question: Question, differences: list[Difference], tests: int, ori
     games = f"{main.before.n:,} and {count(main.after.n, 'game')}"
     if not tested:
         return (
-            f"these games cannot tell. There are only {games}, and it takes at least"
-            f" {ENOUGH_GAMES} of each. So far {_stated(main)}."
+            f"these games cannot tell. There are only {games}, and even a large difference takes"
+            f" {fewest_each(max(tests, len(differences)))} of each. So far {_stated(main)}."
         )
     allowing = f"allowing for the {count(tests, 'figure')} compared"
     if not real:

@@ -9,7 +9,7 @@ from typing import Final
 from engine.selfplay.endings import COLOUR_RAN_OUT, NO_DELIVERIES
 from engine.settings import show_value
 from engine.words import count, join
-from kula_log.analysis.stats import ENOUGH_GAMES, RISK, Estimate, rounded_ends
+from kula_log.analysis.stats import ENOUGH_GAMES, RISK, Estimate, fewest_pairs, rounded_ends
 from kula_log.simulation.sweep import Difference, Sweep, Variant
 from kula_log.simulation.sweep_measures import MEASURES, SEATS, is_rate
 from kula_log.simulation.variants import label
@@ -98,6 +98,12 @@ def findings(result: Sweep) -> list[str]:
     for difference in result.differences:
         if difference.beyond_noise:
             real[difference.before, difference.after].append(difference)
+    if result.differences and not real and finished < (needed := fewest_pairs(_tests(result))):
+        said = (
+            f"Cannot tell even a large difference from noise with {finished} finished games, over"
+            f" {count(_tests(result), 'test')}. Play at least {needed} with --games."
+        )
+        return [said, *_seats(result), *_unfinished(result)]
     lines, quiet = [], 0
     for setting, before, after, is_step in _comparisons(result):
         found = real.get((before.label, after.label), [])
@@ -176,8 +182,12 @@ def _unfinished(result: Sweep) -> Iterator[str]:
         )
 
 
+def _tests(result: Sweep) -> int:
+    return len(result.differences) + len(result.seat_advantages)
+
+
 def _risk(result: Sweep) -> Iterator[str]:
-    if tests := len(result.differences) + len(result.seat_advantages):
+    if tests := _tests(result):
         few = " So few games cannot tell most real differences from noise."
         yield (
             f"Variants are compared game by game on the same deals. Over all {tests:,} tests"

@@ -112,7 +112,8 @@ def test_a_tag_splits_a_rule_set_and_never_pools_two(season):
     answer = ask(season, "length", by="Revision")
     assert sorted(answer.census.groups.values()) == [3, 5, 5, 10]
     same, other = (each.sentence for each in answer.comparisons)
-    assert "cannot tell any difference from luck" in same
+    # Two groups of 5 part by luck once in 126 times, and of 6 once in 462. There are 8 figures.
+    assert "only 5 and 5 games, and even a large difference takes 6 of each" in same
     assert other.endswith("The two also differ in their rule sets.")
     with pytest.raises(UsageError, match='Did you mean "revision"'):
         ask(season, "length", by="revison")

@@ -68,6 +68,13 @@ def test_a_setting_that_cannot_matter_makes_no_difference():
     assert "beginner, prestige_end 9, players 4, bots random" in heading(result)
 
 
+def test_too_few_games_for_any_finding_are_not_called_noise():
+    result = sweep({"prestige_end": [3, 20]}, games=6, **QUICK)
+    tests = len(result.differences) + len(result.seat_advantages)
+    assert 13 <= tests <= 51  # so ten or eleven like signs are needed: 1 in 512, or in 1,024
+    assert f"Play at least {10 if tests <= 25 else 11} with --games." in findings(result)[0]
+
+
 def test_unfinished_games_are_counted_and_kept_out_of_the_measures():
     result = sweep({"turn_cap": [1, 50], "prestige_end": 12}, games=5, **QUICK)
     capped, free = result.variants
