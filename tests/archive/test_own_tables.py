@@ -50,6 +50,10 @@ def test_a_forms_export_is_typed_and_loses_no_column(encoding):
         ("Friday,\n\nwho,fun\nAna,4", [("Ana", 4)], "taken from line 3"),
         (",fun\nAna,good", [("Ana", "good")], "column_A"),
         ("who,fun\nAna,4\nTotal,4", [("Ana", 4)], "Line 3 looks like totals"),
+        ("who;fun, 1 to 5\nAna;3,5\nBen;4,5", [("Ana", 3.5), ("Ben", 4.5)], None),
+        ("who,fun\nAna,4\n\nMedian,4", [("Ana", 4)], "Line 4 looks like totals"),
+        ("who,fun\nAna,4\n\nMax,5", [("Ana", 4), ("Max", 5)], None),
+        ("game,fun\nf,4\n,5", [("f", 4), (None, 5)], "empty on line 3"),
         ("length,fun\nAverage,4", [("Average", 4)], None),
     ],
 )

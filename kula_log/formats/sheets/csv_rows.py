@@ -30,7 +30,7 @@ def read_plain_rows(blocks: Iterator[bytes]) -> tuple[str, Iterator[Row]]:
 
 
 def _separated(
-    blocks: Iterator[bytes], fit: Callable[[list[str], str], tuple[int, int]]
+    blocks: Iterator[bytes], fit: Callable[[list[str], str], tuple[int, ...]]
 ) -> tuple[str, Iterator[Row]]:
     lines = _Lines(blocks)
     head = list(islice(iter(lines.next_filled, None), 100))
@@ -95,14 +95,17 @@ def _fit(lines: list[str], separator: str, is_heading: Callable[[str], bool]) ->
     return best
 
 
-def _evenness(lines: list[str], separator: str) -> tuple[int, int]:
-    """Return how many rows this separator splits into one number of cells, and that number."""
+def _evenness(lines: list[str], separator: str) -> tuple[int, ...]:
+    """Rank a separator by how many rows it splits into one number of cells.
+
+    A comma loses a tie, since decimals and headings have commas far more often than the others.
+    """
     widths: Counter[int] = Counter()
     with suppress(csv.Error):
         for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True):
             widths[len(cells)] += 1
-    fits = [(rows, width) for width, rows in widths.items() if width > 1]
-    return max(fits, default=(0, 0))
+    fits = [(rows, separator != ",", width) for width, rows in widths.items() if width > 1]
+    return max(fits, default=(0,))
 
 
 def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:

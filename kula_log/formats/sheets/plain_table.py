@@ -27,6 +27,8 @@ TOO_MANY_CELLS: Final = (
 _IDS: Final = frozenset({"game id", "gameid", "game", "parent id"})
 _TOTALS: Final = frozenset({"total", "totals", "grand total", "sum"})
 _MEANS: Final = frozenset({"average", "mean"})  # which may also be answers
+_STATISTICS: Final = _TOTALS | _MEANS | {"avg", "median", "mode", "count", "sd", "stdev", "std dev"}
+_EXTREMES: Final = frozenset({"max", "maximum", "min", "minimum"})  # which may also be names
 _MOST_TITLES: Final = 20  # rows above the headings
 
 
@@ -74,6 +76,11 @@ def plain_table(sheet: Rows, marks: Collection[str], room: int = MAX_CELLS) -> P
             values = {text: sheet.read_date(text) for text in lines[at]}
         remarks += [f"The column {quote(name)} {remark}"] if remark else []
         cells = [row.cells.get(at) for row in body]
+        if (at == places[0] or heading_key(name) in _IDS) and None in cells and cells[0]:
+            remarks.append(
+                f"The column {quote(name)} is empty on line {body[cells.index(None)].line}, so a"
+                " join on it leaves that row out. If its cells are merged, fill in every row."
+            )
         columns[name] = [values.get(cell or "") for cell in cells] if values else list(cells)
     return PlainTable(columns, remarks)
 
@@ -113,11 +120,19 @@ def _titles(rows: Sequence[Row]) -> int:
 def _totals(body: Sequence[Row], width: int) -> Iterator[Row]:
     """Yield the last rows, if they add up the others. Queried with those, all would count twice."""
 
-    def is_total(row: Row) -> bool:
+    def says(row: Row, labels: Collection[str]) -> bool:
         label, *figures = row.cells.values()
-        labels = _TOTALS if len(row.cells) >= width else _TOTALS | _MEANS
         return heading_key(label) in labels and any(text[-1].isdecimal() for text in figures)
 
+    def is_total(row: Row) -> bool:
+        return says(row, _TOTALS if len(row.cells) >= width else _TOTALS | _MEANS)
+
+    # Below an empty row, any statistic is one.
+    block = list(takewhile(lambda row: says(row, _STATISTICS | _EXTREMES), reversed(body)))
+    for size in range(min(len(block), len(body) - 1), 0, -1):
+        is_apart = body[-size].line > body[-size - 1].line + 1
+        if is_apart and any(says(row, _STATISTICS) for row in block[:size]):
+            return iter(block[:size])
     return takewhile(is_total, reversed(body))
 
 
