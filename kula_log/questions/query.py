@@ -64,17 +64,18 @@ FROM sums JOIN cohorts USING (cohort)
 WHERE w <> 0
 ORDER BY cohort, sums.part, turn, place, value DESC, label"""
 
-_ALL_KNOWN: Final = (
-    "true AS gapless, status = 'finished' AS has_winner, status = 'finished' AS has_race"
-)
+_ALL_KNOWN: Final = """true AS gapless, true AS has_moves,
+        status = 'finished' AS has_winner, status = 'finished' AS has_race"""
 # Planning this takes longer than answering for a season, so it is there only when it is needed.
 _PARTLY_KNOWN: Final = """coalesce(gapless, NOT partial) AS gapless,
+        coalesce(has_moves, NOT partial) AS has_moves,
         status = 'finished' AND coalesce(has_winner, NOT partial) AS has_winner,
         status = 'finished' AND coalesce(has_race, NOT partial) AS has_race"""
 _PARTIAL_LOGS: Final = """
     -- What each partial log knows. A score sheet has totals for its turns, but no moves.
     LEFT JOIN (
         SELECT game_id, count(ledger_rows) = count(*) AS gapless,
+            count(deliveries) = count(*) AS has_moves,
             count(winner_rank) > 0 AS has_winner,
             count(deliveries) = 0 AND min(turn) <= 1 AND count(winner_rank) = count(*) AS has_race
         FROM turn_totals

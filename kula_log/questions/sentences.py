@@ -121,7 +121,10 @@ class _Writer:
         notes = []
         if estimate.n >= ENOUGH_GAMES:
             notes.append(figures.interval(estimate) or "the same in every game")
-        if estimate.n != games:
+        if len({each.estimates[self._group].n for _, each in found}) > 1:  # a tie
+            most = max(each.estimates[self._group].n for _, each in found)
+            notes = [f"from at most {count(most, 'game')} each"]
+        elif estimate.n != games:
             only = "only " if estimate.n < ENOUGH_GAMES else ""
             notes.append(f"from {only}{count(estimate.n, 'game')}")
         bracket = f"({', '.join(notes)})" if notes else None

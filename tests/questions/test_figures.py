@@ -170,9 +170,9 @@ EXPECTED = {
 }
 
 
-def figures(archive, name):
+def figures(archive, name, **options):
     """Return each section's estimates by label, for an archive with one group."""
-    answer = ask(archive, name)
+    answer = ask(archive, name, **options)
     (group,) = answer.census.groups
     return [{line.label: line.estimates[group] for line in s.lines} for s in answer.sections]
 
@@ -255,14 +255,15 @@ def test_the_opening_has_markets_but_no_deliveries(archive_of):
     assert figures(archive, "routes")[0]["Not explored in the log"].value == 1
 
 
-def test_a_dump_is_stale_in_the_second_round_to_an_earlier_player(archive_of):
+@pytest.mark.parametrize("stated", ["", ": +? vp"])
+def test_a_dump_is_stale_in_the_second_round_to_an_earlier_player(archive_of, stated):
     game = f"""{HEADER}
         Ana explores Fiji > Tonga
         Ben explores Niue > Tonga
         Ana has stale small fish, stale small fish
         Ben has stale small shell, stale small shell, fresh small fish
         Ana delivers to Tonga
-        Ben delivers to Tonga
+        Ben delivers to Tonga{stated}
         Ben gives Ana stale small shell  # in the first round
         Ana delivers to Tonga
         Ana gives Ben stale small fish   # to a later player
@@ -270,7 +271,7 @@ def test_a_dump_is_stale_in_the_second_round_to_an_earlier_player(archive_of):
         Ben gives Ana stale small shell  # the one dump
         Ana returns stale small fish     # no gift
         end"""
-    late = figures(archive_of(game), "dumping")[1]
+    late = figures(archive_of(game), "dumping", include=["partial"])[1]
     assert {label: figure.value for label, figure in late.items()} == pytest.approx(
         {"Stale, to a player earlier in the order": 1 / 3, "Stale, to anyone": 2 / 3}
     )

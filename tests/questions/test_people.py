@@ -69,3 +69,10 @@ def test_a_verdict_takes_enough_games(archive_of):
     assert ask(archive, "experience").sentence.startswith("The most experienced win more than")
     assert ask(archive, "person", person="ana").sentence.startswith("Ana wins more than their")
     assert ask(archive, "experience", tags="n=true").sentence.startswith("Cannot tell from only 3")
+
+
+def test_fun_on_different_scales_is_not_averaged(archive_of):
+    logs = [won("Ana Ben Cy", f"about Ana: fun {fun}") for fun in ("4/5", "2 out of 5", "8/10")]
+    found = figures(ask(archive_of(*logs), "person", person="Ana", include=["partial"]))
+    assert found["Fun", "Their fun, out of 5"] == (3, 2)
+    assert found["Fun", "Their fun, out of 10"] == (8, 1)

@@ -14,9 +14,10 @@
 
 WITH given AS MATERIALIZED (
     SELECT cohort, count(*) AS handovers, count_if(stale) AS stale,
-        count_if(recipient_out) AS to_out, count_if(stale OR recipient_out) AS dumped
+        count(recipient_out) AS placed, count(*) FILTER (recipient_out) AS to_out,
+        count(recipient_out) FILTER (stale OR recipient_out) AS dumped
     FROM gifts JOIN chosen USING (game_id)
-    WHERE gapless
+    WHERE has_moves
     GROUP BY game, cohort
 ),
 late AS MATERIALIZED (
@@ -27,7 +28,7 @@ late AS MATERIALIZED (
         FROM gifts UNION ALL BY NAME
         SELECT NULL::INT AS round, NULL::INT AS place, NULL::INT AS recipient_place WHERE false
     ) AS given JOIN chosen USING (game_id)
-    WHERE gapless AND NOT is_return AND round IS NOT NULL AND game_id IN (
+    WHERE has_moves AND NOT is_return AND round IS NOT NULL AND game_id IN (
         SELECT game_id FROM (FROM deliveries UNION ALL BY NAME SELECT 0 AS round WHERE false)
         WHERE round = 2
     )
@@ -40,16 +41,16 @@ items AS MATERIALIZED (
             AS rotted_at_once
     FROM kula JOIN chosen USING (game_id)
     LEFT JOIN discards ON discards.game_id = kula.game_id AND discards.seq = discarded_seq
-    WHERE gapless
+    WHERE has_moves
     GROUP BY game, cohort
 )
 
 -- part (share of gifts and returns): Dumped
 SELECT cohort, 1 AS place, 'Stale when given' AS label, stale AS amount, handovers AS out_of
 FROM given
-UNION ALL SELECT cohort, 2, 'To a player facing elimination', to_out, handovers FROM given
+UNION ALL SELECT cohort, 2, 'To a player facing elimination', to_out, placed FROM given
 WHERE cohort NOT IN (SELECT cohort FROM rules_off WHERE setting = 'eliminate_lowest_prestige')
-UNION ALL SELECT cohort, 3, 'One or the other', dumped, handovers FROM given;
+UNION ALL SELECT cohort, 3, 'One or the other', dumped, placed FROM given;
 
 -- part (share of gifts): Given in the second round
 -- Only in logs that show a second round. The order of play is read off the deliveries and passes.

@@ -77,9 +77,14 @@ SELECT cohort, person AS label, fed AS amount FROM exchanged;
 SELECT cohort, person AS label, got AS amount FROM exchanged;
 
 -- part (score): Fun
--- From lines such as "about Ana: fun 4".
-SELECT cohort, 2 - is_them::INT AS place, if(is_them, 'Their fun', 'A rival''s fun') AS label,
-    avg(number) AS amount
-FROM seats JOIN player_tags USING (game_id, player)
-WHERE lower(tag) = 'fun'
-GROUP BY game, cohort, is_them;
+-- From lines such as "about Ana: fun 4". Scores on different scales are kept apart.
+SELECT cohort, 2 - is_them::INT AS place, avg(number) AS amount,
+    if(is_them, 'Their fun', 'A rival''s fun')
+        || if(scales > 1, coalesce(', out of ' || scale, ', with no scale'), '') AS label
+FROM (
+    SELECT *, nullif(regexp_extract(value, '(?i)(?:/|of) ?([0-9]+)$', 1), '') AS scale,
+        count(DISTINCT scale) OVER (PARTITION BY cohort) AS scales
+    FROM seats JOIN player_tags USING (game_id, player)
+    WHERE lower(tag) = 'fun'
+)
+GROUP BY game, cohort, is_them, label;
