@@ -15,12 +15,12 @@ from kula_log.questions.game_search import Search, count_games, count_undated, d
 
 PAGE = 200
 COLUMNS = {
-    "title": st.column_config.TextColumn("Title", width=260),
+    "title": st.column_config.TextColumn("Title", width=220),
     "date": st.column_config.DateColumn("Date", format="YYYY-MM-DD", width=95),
     "origin": "Origin",
     "players": "Players",
     "winners": "Winners",
-    "status": "Status",
+    "status": st.column_config.TextColumn("Status", width=125),
     "turns": "Turns",
     "warnings": "Warnings",
     "hints": st.column_config.Column("Hints", help="Lines that may have been misread"),
@@ -58,7 +58,7 @@ st.header("Games", anchor=False)
 first, second = st.columns([4, 4, 4, 3, 3]), st.columns([4, 4, 4, 3, 3])
 search = Search(
     words=typed(first[0], "Title, file or id"),
-    players=archive_pages.pick(first[1], "Player (all of)", offered.players),
+    players=archive_pages.pick(first[1], "People (all of)", offered.players),
     filters=archive_pages.filter_boxes(offered, [second[0], second[2], second[1], first[2]]),
     since=days(first[3], "From")[0],
     until=days(first[4], "To")[1],
