@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from threading import Event, Thread
 
@@ -42,10 +41,13 @@ def measure(quick: bool) -> Iterator[Figure]:
     small, large = (1_000, 10_000) if quick else (10_000, 100_000)
     chess = {"chess": chess_replay()}
     alone = _index(small, jobs=1)
-    runs, moves = {}, [rates(chess, rounds=15)["chess"]]
-    for games in (small, large):  # each between two timings of the peer, as the machine drifts
+    runs = {}
+    for games in (small, large):  # each close to its peers' timings, as the machine drifts
+        corpus(games)
+        before = rates(chess, rounds=15)["chess"]
         runs[games] = _index(games, jobs=2)
-        moves.append(rates(chess, rounds=15)["chess"])
+        yield from _indexing(games, runs[games], (before + rates(chess, rounds=15)["chess"]) / 2)
+        yield _against_release(games, runs[games])
     yield Figure(
         f"index {small:,} games, two workers against one",
         alone.seconds / runs[small].seconds,
@@ -53,15 +55,12 @@ def measure(quick: bool) -> Iterator[Figure]:
         at_least=1.5,
         detail=f"{runs[small].seconds:.1f} s and {alone.seconds:.1f} s",
     )
-    for (games, run), around in zip(runs.items(), pairwise(moves), strict=True):
-        yield from _indexing(games, run, statistics.mean(around))
     yield Figure(
         f"index {large:,} games, against {small:,}",
         runs[large].seconds / runs[small].seconds,
         "times as long",
         at_most=12,
     )
-    yield _against_release(small, runs[small])
     yield from _size(large, runs[large])
     yield from _reading(large)
     yield _adding(large)

@@ -1,5 +1,6 @@
 """The peers' work, on seeded input. They play other games: only throughput is compared."""
 
+import compileall
 import io
 import random
 import shutil
@@ -72,4 +73,5 @@ def first_release() -> Iterator[Path]:
         packed = Path(folder, "release.zip")
         subprocess.run(["git", "archive", "-o", packed, FIRST_RELEASE], cwd=ROOT, check=True)
         shutil.unpack_archive(packed, folder)
+        compileall.compile_dir(folder, quiet=1)  # or its every process would begin by compiling
         yield Path(folder)
