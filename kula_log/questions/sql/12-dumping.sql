@@ -13,26 +13,27 @@
 -- answer: {To a player facing elimination} went to a player facing elimination
 
 WITH given AS MATERIALIZED (
-    SELECT cohort, count(*) AS handovers, count_if(stale) AS stale,
+    SELECT cohort, any_value(game_id) AS game_id, count(*) AS handovers, count_if(stale) AS stale,
         count(recipient_out) AS placed, count(*) FILTER (recipient_out) AS to_out,
-        count(recipient_out) FILTER (stale OR recipient_out) AS dumped
-    FROM gifts JOIN chosen USING (game_id)
-    WHERE has_moves
-    GROUP BY game, cohort
-),
-late AS MATERIALIZED (
-    SELECT cohort, count(*) AS gifts_made, count_if(stale AND round = 2) AS stale_late,
-        count(*) FILTER (stale AND round = 2 AND recipient_place < given.place) AS dumped
+        count(recipient_out) FILTER (stale OR recipient_out) AS dumped,
+        count(round) FILTER (NOT is_return) AS gifts_made,
+        count(*) FILTER (stale AND round = 2 AND NOT is_return) AS stale_late,
+        count(*) FILTER (stale AND round = 2 AND NOT is_return AND recipient_place < handed.place)
+            AS dumped_late
     -- An archive of the first release has no rounds until it is indexed again.
     FROM (
         FROM gifts UNION ALL BY NAME
         SELECT NULL::INT AS round, NULL::INT AS place, NULL::INT AS recipient_place WHERE false
-    ) AS given JOIN chosen USING (game_id)
-    WHERE has_moves AND NOT is_return AND round IS NOT NULL AND game_id IN (
+    ) AS handed JOIN chosen USING (game_id)
+    WHERE has_moves
+    GROUP BY game, cohort
+),
+late AS MATERIALIZED (
+    FROM given
+    WHERE gifts_made > 0 AND game_id IN (
         SELECT game_id FROM (FROM deliveries UNION ALL BY NAME SELECT 0 AS round WHERE false)
         WHERE round = 2
     )
-    GROUP BY game, cohort
 ),
 items AS MATERIALIZED (
     SELECT cohort, count(*) AS items, count(discards.seq) AS discarded,
@@ -55,7 +56,7 @@ UNION ALL SELECT cohort, 3, 'One or the other', dumped, placed FROM given;
 -- part (share of gifts): Given in the second round
 -- Only in logs that show a second round. The order of play is read off the deliveries and passes.
 SELECT cohort, 1 AS place, 'Stale, to a player earlier in the order' AS label,
-    dumped AS amount, gifts_made AS out_of
+    dumped_late AS amount, gifts_made AS out_of
 FROM late
 UNION ALL SELECT cohort, 2, 'Stale, to anyone', stale_late, gifts_made FROM late;
 
