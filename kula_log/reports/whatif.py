@@ -61,18 +61,7 @@ def verdict(what: WhatIf) -> list[str]:
     """Say when the game now ends, who now wins, and what had to be left out."""
     recorded, said = what.recorded, [_ending(what)]
     unsure = what.rescored.unsure
-    if what.may_end_in_gap:
-        said = [
-            f"The end at {what.rescored.rules.track_end} may have been reached in the play that was"
-            " missed, so the log cannot tell when the game ends or who wins. The totals are those"
-            " of playing on to the next rot."
-        ]
-    elif unsure:
-        said = [
-            f"The totals of {join(unsure)} were not restated after a gap, so the log cannot tell"
-            " when the game ends or who wins. The totals are only the points that were recorded."
-        ]
-    elif winners := what.rescored.winners:
+    if (winners := what.rescored.winners) and not what.in_doubt:
         if what.winner_changes:
             said.append(f"The winner changes from {join(recorded.winners)} to {join(winners)}.")
         else:
@@ -199,6 +188,17 @@ def _ending(what: WhatIf) -> str:
     before, after = end_turn(what.recorded), end_turn(what.rescored)
     if failed := failed_clauses(what):
         return f"These rules cannot score the game from {failed[0].place} on. {failed[0].message}"
+    if what.may_end_in_gap:
+        return (
+            f"The end at {what.rescored.rules.track_end} may have been reached in the play that was"
+            " missed, so the log cannot tell when the game ends or who wins. The totals are those"
+            " of playing on to the next rot."
+        )
+    if unsure := what.rescored.unsure:
+        return (
+            f"The totals of {join(unsure)} were not restated after a gap, so the log cannot tell"
+            " when the game ends or who wins. The totals are only the points that were recorded."
+        )
     if after is None and what.rescored.rules.track_end is None:
         return (
             f"The track has no end, and the log runs out in turn {what.rescored.turns}: no winner."

@@ -51,6 +51,12 @@ def test_an_end_before_or_well_after_the_gap_is_told(play, log, end, said):
     assert verdict(kula_log.whatif(play(log).game, {"prestige_end": end}))[:2] == said
 
 
+def test_a_gap_does_not_hide_a_clause_that_fails(play):
+    failing = {"clauses.odd.on": "rot", "clauses.odd.vp": "1 // (turn - 4)"}
+    what = kula_log.whatif(play(BEGUN + ENDED).game, failing)
+    assert verdict(what)[0].startswith("These rules cannot score the game")
+
+
 def test_a_turn_resumed_with_few_deliveries_gets_a_hint_until_it_is_marked(play):
     turn = "Ana delivers to Tonga\nBen delivers to Tonga\nrot\n"
     head = f"players Ana, Ben\nrules advanced, opening_passes 0\n{turn}resume turn 4\n"
