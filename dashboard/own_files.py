@@ -25,8 +25,7 @@ def show() -> None:
             name = widgets.plain(identifier(table.name))
             st.markdown(f"**{name}** :small[{widgets.plain(table.comment)}]")
             if table.remarks:
-                said = (each.removeprefix(f"{table.source}: ") for each in table.remarks)
-                widgets.notice("\n".join(said))
+                widgets.notice("\n".join(table.remarks))
         label = widgets.plain(f"Remove {file}")
         st.button(label, f"sql-remove-{file}", on_click=_remove, args=(file,), type="tertiary")
     for refusal in st.session_state.get("sql_refusals", ()):

@@ -90,8 +90,11 @@ class WhatIf(Struct, frozen=True):
     @property
     def may_end_in_gap(self) -> bool:
         """Whether the new rules may end the game at a rot that was missed."""
-        before, after = (_beyond_end_after_gap(each) for each in (self.recorded, self.rescored))
-        return after is not None and after >= 0 and (before is None or after > before)
+        after = _beyond_end_after_gap(self.rescored)
+        if after is None or after < 0:
+            return False
+        before = _beyond_end_after_gap(self.recorded)
+        return before is None or after > before
 
     @property
     def moved(self) -> list[Moved]:

@@ -159,7 +159,7 @@ def _own_tables(files: "Files") -> list["OwnTable"]:
         raise KulaError(f'{error} For example: with_files={{"mine": FILE}}') from None
     for table in tables:
         for remark in table.remarks:
-            warnings.warn(remark, stacklevel=3)
+            warnings.warn(f"{table.source}: {remark}", stacklevel=3)
     return tables
 
 

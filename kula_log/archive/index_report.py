@@ -90,7 +90,7 @@ class MissingPathError(KulaError):
 
 
 def note_games(db: DuckDBPyConnection) -> None:
-    """Remember a draft's games, for `changes`."""
+    """Remember an archive's games, for `changes`."""
     db.execute(f"CREATE TEMP TABLE earlier AS {_GAMES}")
 
 

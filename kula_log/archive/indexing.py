@@ -69,7 +69,7 @@ def index(
         changes = 0, 0, 0
         aliases = AliasFiles(archive, survey)
         if survey.entries or aliases.changed or outdated or not exists:
-            # Loading is a quarter of the work, and costs more in all when it is shared out.
+            # Loading is a fifth of the work, and costs more in all when it is shared out.
             threads = min(4, max(1, (jobs or cores()) // 2))
             may_be_quick = not outdated and scheduler is None
             with changing(

@@ -17,6 +17,7 @@ from kula_log.tables import TABLES, board
 from kula_log.tables.declaration import AnyTable, Column
 
 # Words go in a label only where their combinations stay few. A path's islands would not.
+# Each distinct note does make a label, but notes are rare and their column is costly when empty.
 _LABELLED: Final[dict[str, tuple[str, ...]]] = {
     "events": ("type", "player", "stood", "island", "colour", "amount", "detail"),
     "ledger": ("player", "track", "reason", "why", "counterparty"),

@@ -1,4 +1,4 @@
-"""Having the workers replay copies, and adding their rows to a draft."""
+"""Having the workers replay copies, and adding their rows to an archive."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

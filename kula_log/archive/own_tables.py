@@ -242,4 +242,4 @@ def _table(name: str, source: str, frame: "pl.DataFrame", remarks: Iterable[str]
         except duckdb.Error as error:
             raise UnreadableError(f"SQL cannot take its columns: {error}") from None
     columns = tuple(OwnColumn(column, kind) for column, kind, *_ in described)
-    return OwnTable(name, source, frame, columns, tuple(f"{source}: {each}" for each in remarks))
+    return OwnTable(name, source, frame, columns, tuple(remarks))

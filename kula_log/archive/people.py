@@ -50,7 +50,7 @@ class AliasFiles:
         self.changed = self._texts != remembered
 
     def settle(self, db: DuckDBPyConnection) -> None:
-        """Bring a draft's people up to date, and change only the players who differ."""
+        """Bring an archive's people up to date, and change only the players who differ."""
         import polars as pl
 
         seats = pl.DataFrame(db.sql("SELECT game_id, player, person FROM players"))

@@ -129,7 +129,7 @@ def _own_tables(given: list[str], out: Path | None) -> list["OwnTable"]:
         if (typed := identifier(table.name)) not in expected:
             complain(f"{table.source} is the table {typed}.")
         for remark in table.remarks:
-            complain(remark)
+            complain(f"{table.source}: {remark}")
     return tables
 
 

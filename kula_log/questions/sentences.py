@@ -121,9 +121,8 @@ class _Writer:
         notes = []
         if estimate.n >= ENOUGH_GAMES:
             notes.append(figures.interval(estimate) or "the same in every game")
-        if len({each.estimates[self._group].n for _, each in found}) > 1:  # a tie
-            most = max(each.estimates[self._group].n for _, each in found)
-            notes = [f"from at most {count(most, 'game')} each"]
+        if len(sizes := {each.estimates[self._group].n for _, each in found}) > 1:  # a tie
+            notes = [f"from at most {count(max(sizes), 'game')} each"]
         elif estimate.n != games:
             only = "only " if estimate.n < ENOUGH_GAMES else ""
             notes.append(f"from {only}{count(estimate.n, 'game')}")

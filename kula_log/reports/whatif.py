@@ -94,13 +94,14 @@ def paid_twice(found: DoublePay) -> list[str]:
 
 def totals_rows(what: WhatIf) -> list[tuple[str, ...]]:
     """Return a row for each player, under `TOTALS_HEADINGS`, as "before → after"."""
+    in_doubt = what.in_doubt
     return [
         (
             before.name,
             shift(before.prestige, after.prestige),
             shift(before.vp, after.vp),
             shift(before.score, after.score),
-            "unknown" if what.in_doubt else shift(fate(before), fate(after)),
+            "unknown" if in_doubt else shift(fate(before), fate(after)),
         )
         for before, after in zip(what.recorded.players, what.rescored.players, strict=True)
     ]
