@@ -61,7 +61,8 @@ def measure(quick: bool) -> Iterator[Figure]:
         "times as long",
         at_most=12,
     )
-    yield from _size(large, runs[large])
+    for games, run in runs.items():
+        yield from _size(games, run)
     yield from _reading(large)
     yield _adding(large)
     yield _against_sqlite(10_000)
@@ -113,7 +114,7 @@ def _size(games: int, run: Run) -> Iterator[Figure]:
     file, scale = archive_file(games), 1_000_000 / games
     size, events = file.stat().st_size, _events(file)
     detail = f"{events / games:.0f} events a game; every table, and the stored logs"
-    yield Figure("archive size", size / events, "bytes an event", at_most=45, detail=detail)
+    yield Figure(f"size of {games:,}", size / events, "bytes an event", at_most=45, detail=detail)
     detail = f"a projection from {games:,} games, as is {run.seconds * scale / 60:.0f} min to index"
     yield Figure("archive of a million games (projected)", size * scale / 1e9, "GB", detail=detail)
 
