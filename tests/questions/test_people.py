@@ -76,3 +76,10 @@ def test_fun_on_different_scales_is_not_averaged(archive_of):
     found = figures(ask(archive_of(*logs), "person", person="Ana", include=["partial"]))
     assert found["Fun", "Their fun, out of 5"] == (3, 2)
     assert found["Fun", "Their fun, out of 10"] == (8, 1)
+
+
+def test_fun_with_no_scale_is_not_taken_for_the_scale_of_the_rest(archive_of):
+    logs = [won("Ana Ben Cy", f"about Ana: fun {fun}") for fun in ("4", "8/10")]
+    found = figures(ask(archive_of(*logs), "person", person="Ana", include=["partial"]))
+    assert found["Fun", "Their fun, with no scale"] == (4, 1)
+    assert found["Fun", "Their fun, out of 10"] == (8, 1)

@@ -83,7 +83,7 @@ SELECT cohort, 2 - is_them::INT AS place, avg(number) AS amount,
         || if(scales > 1, coalesce(', out of ' || scale, ', with no scale'), '') AS label
 FROM (
     SELECT *, nullif(regexp_extract(value, '(?i)(?:/|of) ?([0-9]+)$', 1), '') AS scale,
-        count(DISTINCT scale) OVER (PARTITION BY cohort) AS scales
+        count(DISTINCT coalesce(scale, '')) OVER (PARTITION BY cohort) AS scales
     FROM seats JOIN player_tags USING (game_id, player)
     WHERE lower(tag) = 'fun'
 )
