@@ -45,7 +45,7 @@ def filter_boxes(offered: Choices, places: Sequence[DeltaGenerator]) -> Filters:
     called = rule_set_names(offered.rulesets)
     return Filters(
         rulesets=pick(places[0], "Rule set (any of)", offered.rulesets, lambda r: called.get(r, r)),
-        player_counts=pick(places[1], "Player count (any of)", offered.player_counts),
+        player_counts=pick(places[1], "Seats (any of)", offered.player_counts),
         origins=pick(places[2], "Origin (any of)", offered.origins),
         tags=pick(
             places[3], "Tag (all of)", offered.tags, lambda tag: ": ".join(filter(None, tag))
