@@ -14,7 +14,7 @@ BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
 def main() -> None:
     prepare_streams()
-    _clean_up_when_ended()
+    signals = _clean_up_when_ended()
     try:
         try:
             _run(sys.argv[1:])
@@ -33,14 +33,27 @@ def main() -> None:
         else:
             complain(f"A fault in kula-log: {error!r}. Set KULA_DEBUG=1 to see where.")
         sys.exit(BAD_DATA)
+    finally:
+        if signals:  # DuckDB swallows a handler's exit, and reports it as it does Ctrl-C
+            sys.exit(128 + signals[0])
 
 
-def _clean_up_when_ended() -> None:
-    """Have `kill` and a closed terminal unwind the program, which deletes its temporary files."""
+def _clean_up_when_ended() -> list[int]:
+    """Have `kill` and a closed terminal unwind the program, which deletes its temporary files.
+
+    Return the list to which each such signal is added.
+    """
+    signals: list[int] = []
+
+    def end(received: int, _frame: object) -> None:
+        signals.append(received)
+        sys.exit(128 + received)
+
     for name in ("SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)  # Windows has no SIGHUP
         if number and signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores it on purpose
-            signal.signal(number, lambda received, _frame: sys.exit(128 + received))
+            signal.signal(number, end)
+    return signals
 
 
 def _run(arguments: list[str]) -> None:

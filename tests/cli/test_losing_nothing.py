@@ -68,6 +68,25 @@ def test_redirected_names_are_utf8_whatever_the_code_page(tmp_path):
 
 
 @posix_only
+def test_a_signal_that_duckdb_swallows_still_gives_its_own_exit_code():
+    program = """
+import os, threading
+from kula_log.archive.connections import connect
+from kula_log.cli import main
+
+def run(arguments):
+    with connect() as db:
+        threading.Timer(0.2, os.kill, (os.getpid(), 15)).start()
+        db.execute("CREATE TABLE slow AS SELECT sum(range) FROM range(1000000000000)")
+
+main._run = run
+main.main()
+"""
+    ended = subprocess.run([sys.executable, "-c", program], timeout=60)
+    assert ended.returncode == 128 + signal.SIGTERM
+
+
+@posix_only
 def test_a_terminated_query_leaves_no_temporary_archive(tmp_path):
     (tmp_path / "a.kula").write_text(log(1))
     (temporary := tmp_path / "temporary").mkdir()
