@@ -77,7 +77,8 @@ from kula_log.cli import main
 def run(arguments):
     with connect() as db:
         threading.Timer(0.2, os.kill, (os.getpid(), 15)).start()
-        db.execute("CREATE TABLE slow AS SELECT sum(range) FROM range(1000000000000)")
+        while True:  # short ones, since DuckDB may not look for signals during a long one
+            db.execute("SET threads = 1; SELECT count(*) FROM duckdb_settings()")
 
 main._run = run
 main.main()
