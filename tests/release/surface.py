@@ -27,6 +27,7 @@ from kula_log.cli.app import build_app
 
 ROOT = Path(__file__).parents[2]
 FROZEN = ROOT / "tests" / "fixtures" / "v1"
+RELEASE_2 = ROOT / "tests" / "fixtures" / "v2" / "release"
 SIMULATED = FROZEN / "release" / "simulated.jsonl"
 BROKEN = ROOT / "tests" / "cases" / "error-self-gift.kula"
 SELF_PLAY = ("--games", 2, "--jobs", 1, "--json")
@@ -37,8 +38,13 @@ MEMBERS = {
     "Replay": "status turns winners end_cause problems game events ledger rows_of at turn_of"
     " end_of_turn players.name players.prestige players.vp players.fish players.shells"
     " players.kula players.score players.eliminated players.won ledger.seq ledger.turn"
-    " ledger.player ledger.track ledger.amount ledger.reason ledger.why ledger.counterparty",
+    " ledger.player ledger.track ledger.amount ledger.reason ledger.why ledger.counterparty"
+    " errors warnings hints gaps partial header rules markets players.proas players.explorers"
+    " players.kahuna players.routes players.items",
+    "Problem": "place",
     "WhatIf": "changed winner_changes breaches moved",
+    "Review": "mistakes hindsight.seq hindsight.kingmaking decisions.seq decisions.loss"
+    " decisions.passed decisions.best.lines",
     "Archive": "index sql stream game forget export",
     "Answer": "frame census.left_out",
     "Recorder": "append undo play_on amend refresh result notices",
@@ -120,6 +126,8 @@ def examples(folder):
     return found | {
         "Game": game,
         "Replay": kula_log.replay(game),
+        "Problem": kula_log.replay(kula_log.read(BROKEN)).problems[0],
+        "Review": kula_log.review(kula_log.replay(game)),
         "WhatIf": kula_log.whatif(game, {"prestige_end": 20}),
         "Archive": archive,
         "Answer": kula_log.ask(archive, "seats"),
@@ -185,6 +193,8 @@ def keys_of(value, path=""):
 def json_keys(folder):
     archive = ("--archive", folder / "keys.duckdb", "--json")
     changed = ("--set", "prestige_end=20", "--set", "large_fish_value=9", "--json")
+    play_on = ("--play-on", 2, "--jobs", 1, "--json")
+    first_player = kula_log.read(SIMULATED).header.players[0]
     runs = {
         "replay": ("replay", SIMULATED, "--json"),
         "replay, of a broken log": ("replay", BROKEN, "--json"),
@@ -195,7 +205,10 @@ def json_keys(folder):
         "sql --schema": ("sql", "--schema", *archive),
         "ask": ("ask", "--json"),
         "ask NAME": ("ask", "seats", *archive),
+        "ask person": ("ask", "person", "--person", first_player, *archive),
+        "review": ("review", SIMULATED, *archive),
         "whatif": ("whatif", SIMULATED, *changed),
+        "whatif --play-on": ("whatif", SIMULATED, "--set", "prestige_end=60", *play_on),
         "whatif, with breaches": ("whatif", SIMULATED, "--set", "large_price=999", "--json"),
         "whatif, of many games": ("whatif", FROZEN / "games.kula", *changed),
         "sweep": ("sweep", "--set", "prestige_end=20,25", "--set", "returns=true", *SELF_PLAY),
@@ -211,7 +224,8 @@ def json_keys(folder):
 
 def tables(folder):
     with kula_log.temporary_archive(SIMULATED) as archive:
-        for name, frame in kula_log.frames(SIMULATED).items():
+        on_request = kula_log.frames(SIMULATED, "state", "markets", "hands", "chances", "decisions")
+        for name, frame in (kula_log.frames(SIMULATED) | on_request).items():
             columns = archive.sql(f"SELECT column_name, column_type FROM (DESCRIBE {name})")
             yield f"{name} in SQL", [f"{column} {kind}" for column, kind in columns.rows()]
             yield (
@@ -230,7 +244,8 @@ def pages(folder):
 
 def game_ids(folder):
     cases = [log for log in (ROOT / "tests" / "cases").iterdir() if log.suffix != ".json"]
-    for log in sorted([*cases, *(ROOT / "sample_logs").glob("*.kula"), SIMULATED]):
+    sheets = [log for log in (RELEASE_2 / "results").iterdir() if log.suffix != ".toml"]
+    for log in sorted([*cases, *sheets, *(ROOT / "sample_logs").glob("*.kula"), SIMULATED]):
         yield log.relative_to(ROOT).as_posix(), [game.id for game in kula_log.read_games(log)]
 
 

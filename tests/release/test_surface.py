@@ -1,12 +1,15 @@
-"""Whatever the first release offered is still offered. More may be added."""
+"""Whatever a release offered is still offered. More may be added."""
 
 import json
 
 import pytest
 
-from tests.release.surface import FROZEN, SECTIONS, arguments_of, describe
+from tests.release.surface import FROZEN, RELEASE_2, SECTIONS, arguments_of, describe
 
-RELEASED = json.loads((FROZEN / "release" / "surface.json").read_text(encoding="utf-8"))
+RELEASES = [
+    json.loads((folder / "surface.json").read_text(encoding="utf-8"))
+    for folder in (FROZEN / "release", RELEASE_2)
+]
 
 
 def breaks(released, current):
@@ -23,10 +26,10 @@ def breaks(released, current):
                 yield f"{subject} now {fact}"
 
 
-@pytest.mark.parametrize("name", RELEASED)
-def test_nothing_released_is_removed_or_changed(name):
-    (section,) = (section for section in SECTIONS if section.__name__ == name)
-    found = list(breaks(RELEASED[name], describe(section)))
+@pytest.mark.parametrize("section", SECTIONS)
+def test_nothing_released_is_removed_or_changed(section):
+    current = describe(section)
+    found = [each for release in RELEASES for each in breaks(release[section.__name__], current)]
     assert not found, "\n".join(found)
 
 
