@@ -7,7 +7,6 @@ from dashboard.page_state import dark
 from engine.words import count
 from kula_log.questions.answers import Answer
 from kula_log.questions.group_names import group_names
-from kula_log.render.wording import ASSUMED_BRACKETS
 from kula_log.reports.answers.chart import GROUP_COLOURS, answer_chart, chart_note, key_chart
 from kula_log.reports.answers.words import cautions, left_out, nothing_compared, pooled
 from kula_log.support.escaping import printable
@@ -62,6 +61,4 @@ def show(whole: Answer, name: str, compare_at: str) -> None:
     for sweep in question.sweeps:
         widgets.text(f"{sweep.purpose}:")
         st.code(sweep.command, "bash", wrap_lines=True)
-    assumed = shown.census.assumes_brackets and question.needs_winners
-    brackets = [ASSUMED_BRACKETS] if assumed else []
-    widgets.text("\n".join([*cautions(shown.census, shown.sections), *brackets]), caption=True)
+    widgets.text("\n".join(cautions(shown.census, shown.sections)), caption=True)

@@ -10,7 +10,7 @@ from engine.problems import KulaError
 from engine.replay import Replay, replay
 from kula_log.analysis.review.decisions import Decision, Option
 from kula_log.formats.notation.writer import dump
-from kula_log.render.narration import outcome
+from kula_log.render.results import outcome
 from kula_log.reports.review import option_label
 from kula_log.simulation.branching import branch
 from kula_log.simulation.reviewing import review

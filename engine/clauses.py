@@ -90,6 +90,8 @@ class Clause(Value, frozen=True, kw_only=True):
     vp: Sum = 0
     fish: Sum = 0
     shells: Sum = 0
+    # Labels, with commas between them, of stated changes whose place it takes in a what-if.
+    replaces: Annotated[str, Meta(max_length=MAX_EXPRESSION)] = ""
 
     def fields(self) -> dict[str, Any]:
         """Return what a log says of it. A clause that pays nothing still names an amount."""
@@ -139,9 +141,12 @@ def _clause(name: str, given: Any) -> Clause:
         raise _wrong(name, 'only a gift or a return has a "to". Use "when" instead.', "to")
     if not fields.keys() & TRACKS:
         raise _wrong(name, f"it pays nothing. Give an amount of {join(TRACKS, 'or')}.")
-    about = fields["about"] = " ".join(str(fields.get("about", "")).split())
-    if len(about) > MAX_EXPRESSION:
-        raise _wrong(name, f"it is past the limit of {MAX_EXPRESSION} characters.", "about")
+    for key in "about", "replaces":
+        text = fields.get(key, "")
+        text = ", ".join(map(str, text)) if isinstance(text, list | tuple) else str(text)
+        fields[key] = " ".join(text.split())
+        if len(fields[key]) > MAX_EXPRESSION:
+            raise _wrong(name, f"it is past the limit of {MAX_EXPRESSION} characters.", key)
     for key in fields.keys() & _SUMS:
         try:
             fields[key] = _sum(fields[key], FACTS[on])

@@ -1,14 +1,17 @@
 """A game: a header and its events, and where they were read from."""
 
 from collections.abc import Sequence
+from typing import Final
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from engine.canonical import event_lines, header_fields
 from engine.events import Event, needs_format_2
 from engine.header import Header
 from engine.problems import Problem
+
+WINNER: Final = "winner"  # in `mentions`, with the line that states the winners
 
 
 class Provenance(Struct, frozen=True):
@@ -52,7 +55,13 @@ class Game(Struct, frozen=True, eq=False):
     @property
     def id(self) -> str:
         """The header's id, or else the digest."""
-        return self.header.id or self.digest
+        if self.header.id:
+            return self.header.id
+        if self.header.score_sheet:  # which keeps the id that it had before these were read
+            return Game(
+                structs.replace(self.header, winners=(), blanks={}), self.events, self.source
+            ).digest
+        return self.digest
 
     @property
     def digest(self) -> str:
@@ -76,7 +85,7 @@ class Game(Struct, frozen=True, eq=False):
     @property
     def format(self) -> int:
         """The oldest format of log that can hold this game."""
-        return 2 if self.header.needs_format_2 or any(map(needs_format_2, self.events)) else 1
+        return max(self.header.oldest_format, 1 + any(map(needs_format_2, self.events)))
 
     @property
     def title(self) -> str:

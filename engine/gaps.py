@@ -31,7 +31,7 @@ def gap(state: State, event: Gap) -> None:
         state.resumed_in = state.turn
     state.turn_unsure = event.turn is None
     for player in state.players.values():
-        player.unsure = frozenset(TRACKS)
+        state.set_unsure(player, TRACKS)
 
 
 def has(state: State, event: Has) -> None:
@@ -41,7 +41,7 @@ def has(state: State, event: Has) -> None:
     for track in restated:
         difference = getattr(event, track) - getattr(player, track)
         book(state, player, track, difference, "has", _turn_counted_in(state))
-    player.unsure = player.unsure.difference(restated)
+    state.set_unsure(player, player.unsure.difference(restated))
 
 
 def _turn_counted_in(state: State) -> int:

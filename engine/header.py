@@ -1,16 +1,18 @@
 """What is known before a game's first event."""
 
 import datetime
+from bisect import bisect_right
+from collections.abc import Iterator
 from typing import Annotated, Final, Literal
 
 from msgspec import Meta, structs
 
-from engine.events import Kula as Kula, Resources, Route, Short, Value
+from engine.events import TRACKS, Kula as Kula, Resources, Route, Short, Track, Value
 from engine.limits import MAX_PLAYERS, MIN_PLAYERS, Amount, Count, Name, Positive, Text
 from engine.rules import Rules
 from engine.words import fold, quote
 
-NEWEST_FORMAT: Final = 2
+NEWEST_FORMAT: Final = 3
 COLOURS: Final = (
     *("red", "orange", "yellow", "green", "blue", "purple"),
     *("pink", "brown", "black", "white", "grey", "gray"),
@@ -76,7 +78,7 @@ class Parent(Value, frozen=True):
 class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
     """The players in seat order, the rules, and whatever else the log says of the game."""
 
-    format: Literal[1, 2] = 1
+    format: Literal[1, 2, 3] = 1
     players: Annotated[tuple[Name, ...], Meta(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)]
     id: Name | None = None
     title: Text = ""
@@ -94,6 +96,9 @@ class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
     board: Board | None = None
     parent: Parent | None = None
     player_tags: Annotated[dict[Name, Tags], Short] = {}  # such as experience, by player
+    winners: Names = ()  # who won, by the table's word
+    # The turns for which a score sheet gives no total, by player and track.
+    blanks: Annotated[dict[Name, dict[Track, tuple[Positive, ...]]], Short] = {}
 
     def __post_init__(self) -> None:
         # A file's number only says who can read it. `Game.format` works out the one to write.
@@ -107,10 +112,26 @@ class Header(Value, frozen=True, kw_only=True, tag_field="type", tag="game"):
                 raise ValueError(f"Two players are called {quote(name)}: tell them apart")
         if len(set(map(fold, self.player_tags))) < len(self.player_tags):
             raise ValueError("A player stands twice in player_tags: join the two entries")
+        if self.blanks:
+            if not self.score_sheet:
+                raise ValueError('Only a score sheet has blank totals. In a log, write "+? vp"')
+            blanks = {
+                name: {t: tuple(sorted(set(turns[t]))) for t in TRACKS if turns.get(t)}
+                for name, turns in self.blanks.items()
+            }
+            structs.force_setattr(self, "blanks", {n: each for n, each in blanks.items() if each})
+
+    def blank_tracks(self, name: str, turn: int) -> Iterator[Track]:
+        for track, turns in self.blanks.get(name, {}).items():
+            if turns[bisect_right(turns, turn) - 1] == turn:
+                yield track
 
     @property
-    def needs_format_2(self) -> bool:
-        return self.rules.needs_format_2 or self.parent is not None or bool(self.player_tags)
+    def oldest_format(self) -> int:
+        """The oldest format of log that can hold this header."""
+        if self.winners or self.blanks:
+            return 3
+        return max(self.rules.oldest_format, 2 if self.parent or self.player_tags else 1)
 
     @property
     def partial(self) -> bool:

@@ -10,6 +10,7 @@ from engine.events import Kind, Size, Track
 from engine.problems import Problem
 
 PAYMENTS = frozenset({"buy", "enhance"})  # the ledger's reasons for what is paid for kula
+Unsure = frozenset[tuple[int, Track]]  # the seat and track of each total that is not known
 Step = Literal[
     "start", "bought", "supplied", "enhanced", "given", "returned", "staled", "rotted", "discarded"
 ]
@@ -81,6 +82,7 @@ class Journal(Struct):
     warnings: list[Problem] = []
     hints: list[Problem] = []
     gaps: list[int] = []  # the seq of each gap, and of each event with an unknown amount
+    unsure: list[tuple[int, Unsure]] = []  # after each event that changes it, with the event's seq
     turn_starts: list[int] = []  # the first seq of each turn after the log's first
 
     def journeys(self) -> list[ItemStep]:

@@ -8,22 +8,25 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
-from engine.events import Event, Gap, Rot
-from engine.game import Game
-from engine.journal import Handover, Item, LedgerRow, of_events
+from engine.events import End, Event, Track
+from engine.game import WINNER, Game
+from engine.journal import Handover, Item, LedgerRow, Unsure, of_events
+from engine.knowledge import POINTS, Knowledge, WinnerBasis
 from engine.problems import IllegalEventError, Problem
 from engine.referee import apply, apply_all
 from engine.result import Placing
 from engine.start import begin, empty_table, first_turn
-from engine.state import Stack, State
+from engine.state import Player, Stack, State
+from engine.turns import finish
 
 Status = Literal["finished", "unfinished", "broken"]
 
 
 class Standing(Struct, frozen=True):
-    """A player's totals. Untracked resources are None, and so is the score until the end.
+    """A player's totals as far as the log has counted. `unknown` lists those that may be wrong.
 
-    The last five are counts, which a score sheet does not have.
+    Untracked resources are None. So is the score until the end, and whatever of the result is not
+    known. The last five are counts, which a score sheet does not have.
     """
 
     name: str
@@ -33,8 +36,9 @@ class Standing(Struct, frozen=True):
     shells: int | None
     kula: tuple[Item, ...]
     score: int | None
-    eliminated: bool
-    won: bool
+    eliminated: bool | None
+    won: bool | None
+    unknown: tuple[Track, ...] = ()
     proas: int | None = None
     explorers: int | None = None
     kahuna: int | None = None
@@ -45,7 +49,9 @@ class Standing(Struct, frozen=True):
 class Replay:
     """A game after replay: its status, totals, ledger and problems."""
 
-    def __init__(self, game: Game, state: State, errors: list[Problem]) -> None:
+    def __init__(
+        self, game: Game, state: State, errors: list[Problem], doubted: Unsure = frozenset()
+    ) -> None:
         self.game = game
         self.header = game.header
         self.rules = state.rules
@@ -53,13 +59,15 @@ class Replay:
         self.journal = state.journal
         self.gifts: list[Handover] = state.journal.gifts  # and returns
         self.ledger: list[LedgerRow] = state.journal.ledger
-        self.problems: list[Problem] = [
-            *(_placed(game, warning) for warning in state.journal.warnings),
-            *errors,
-        ]
-        self.status: Status = (
-            "broken" if errors else "finished" if state.finished_by else "unfinished"
-        )
+        finished = state.finished_by and (game.header.winners or not state.abandoned)
+        self.status: Status = "broken" if errors else "finished" if finished else "unfinished"
+        self.known = Knowledge(self, doubted)
+        self.problems: list[Problem] = [_placed(game, each) for each in state.journal.warnings]
+        if self.known.stated and self.known.is_contradicted:
+            warning = _placed(game, self.known.other_winner_warning())
+            line = game.source.mentions.get(WINNER, warning.line)
+            self.problems.append(structs.replace(warning, line=line))
+        self.problems += errors
 
     def __repr__(self) -> str:
         return f"<Replay of {self.game.title!r}: {self.status}, {self.state.seq} events>"
@@ -70,7 +78,12 @@ class Replay:
         return list(self.game.events[: self.state.seq])
 
     @property
-    def turns(self) -> int:
+    def turns(self) -> int | None:
+        """How many turns were played, if the log knows."""
+        return self.known.turns
+
+    @property
+    def last_turn_seen(self) -> int:
         """The turn of the last explore, deliver, build or rot."""
         return self.state.turns_played
 
@@ -92,24 +105,6 @@ class Replay:
     def partial(self) -> bool:
         """Whether the log lacks part of the game: it begins late, has gaps, or has only scores."""
         return self.header.partial or bool(self.gaps)
-
-    @cached_property
-    def missed_turns(self) -> set[int]:
-        """The turns that a gap broke into or skipped."""
-        missed: set[int] = set()
-        for seq in self.gaps:
-            if isinstance(gap := self.events[seq - 1], Gap):
-                before, after = self.turn_of(seq - 1), self.turn_of(seq)
-                if seq > 1 and isinstance(self.events[seq - 2], Rot):  # that turn was whole
-                    before += 1
-                resumes_later = gap.turn is not None and after > before
-                missed.update(range(before, after if resumes_later else after + 1))
-        return missed
-
-    @property
-    def unsure(self) -> list[str]:
-        """The players whose prestige or VP has not been restated since a gap."""
-        return [each.name for each in self.state.players.values() if each.points_unsure]
 
     @property
     def errors(self) -> list[Problem]:
@@ -136,22 +131,25 @@ class Replay:
     @cached_property
     def players(self) -> list[Standing]:
         """Everyone's totals, in seat order."""
-        finished, tracked = self.status == "finished", self.tracks_resources
-        return [
-            Standing(
-                player.name,
-                player.prestige,
-                player.vp,
-                player.fish if tracked else None,
-                player.shells if tracked else None,
-                player.kula,
-                score=placing.score if finished else None,
-                eliminated=finished and placing.eliminated,
-                won=finished and placing.rank == 1,
-                **({} if self.header.score_sheet else player.counts()),
-            )
-            for player, placing in zip(self.state.players.values(), self.placings, strict=True)
-        ]
+        return [self._standing(seat, each) for seat, each in enumerate(self.state.players.values())]
+
+    def _standing(self, seat: int, player: Player) -> Standing:
+        known, placing, finished = self.known, self.placings[seat], self.status == "finished"
+        won = player.name in known.winners
+        is_out = finished and placing.eliminated and not won
+        return Standing(
+            player.name,
+            player.prestige,
+            player.vp,
+            player.fish if self.tracks_resources else None,
+            player.shells if self.tracks_resources else None,
+            player.kula,
+            score=placing.score if finished and known.knows(*POINTS, seat=seat) else None,
+            eliminated=is_out if won or not finished or known.knows("prestige") else None,
+            won=None if finished and not known.winners else won,
+            unknown=tuple(t for t in self.state.known_tracks if not known.knows(t, seat=seat)),
+            **(player.counts() if known.has_moves else {}),
+        )
 
     @property
     def markets(self) -> list[Stack]:
@@ -160,7 +158,17 @@ class Replay:
 
     @property
     def winners(self) -> list[str]:
-        return [player.name for player in self.players if player.won]
+        return self.known.winners
+
+    @property
+    def winner_basis(self) -> WinnerBasis | None:
+        """What the winners rest on, if the game is finished."""
+        return self.known.basis
+
+    @property
+    def other_winners(self) -> list[str]:
+        """Who else would win under plausible multiplier brackets, where ours are assumed."""
+        return self.known.other_winners
 
     @property
     def ended_by_track(self) -> bool:
@@ -211,7 +219,19 @@ class Replay:
         source = structs.replace(
             self.game.source, unreadable=(), unread=b"", hints=hints, beyond=()
         )
-        return replay(Game(self.header, self.game.events[:seq], source))
+        is_whole = seq == self.state.seq and self.status != "broken"
+        header = self.header if is_whole else structs.replace(self.header, winners=())
+        return replay(Game(header, self.game.events[:seq], source))
+
+    def without_stated_winners(self) -> "Replay":
+        """Return the game with the same end, but no word on who won. Other play has its own."""
+        if not self.header.winners and not self.state.named_at_end:
+            return self
+        events = [End(time=e.time) if type(e) is End else e for e in self.events]
+        if self.state.finished_by == "stated" and self.stated_end is None:
+            events.append(End())
+        events += self.game.events[self.state.seq :]
+        return replay(Game(structs.replace(self.header, winners=()), events, self.game.source))
 
     def steps(self) -> Iterator[tuple[Event, State]]:
         """Yield each applied event with a copy of the state just before it."""
@@ -228,6 +248,8 @@ def replay(game: Game) -> Replay:
     try:
         state = begin(game.header)
         apply_all(state, game.events)
+        if game.header.winners and not game.source.unreadable:
+            finish(state)
     except IllegalEventError as error:
         seq = state.seq + 1 if state else 0
         problem = _placed(game, error.problem(seq))

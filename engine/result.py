@@ -22,15 +22,18 @@ def multiplier(rules: Rules, prestige: int) -> int:
     return rules.multipliers[bracket] if rules.multipliers else bracket + 1
 
 
-def placings(rules: Rules, totals: Sequence[tuple[int, int]]) -> list[Placing]:
-    """Return the result if the game ended on these (prestige, VP) totals, in the same order."""
+def placings(rules: Rules, totals: Sequence[tuple[int, int]], step: int = 0) -> list[Placing]:
+    """Return the result if the game ended on these (prestige, VP) totals, in the same order.
+
+    With `step`, the multiplier rises every so much prestige, whatever the rules' brackets are.
+    """
     if not totals:
         return []
     least = min(totals)[0]
     eliminates = rules.eliminate_lowest_prestige and least < max(totals)[0]
     merits = []
     for prestige, vp in totals:
-        times = multiplier(rules, prestige)
+        times = max(prestige, 0) // step + 1 if step else multiplier(rules, prestige)
         merits.append((not eliminates or prestige > least, vp * times, prestige, times))
     best_first = sorted(merits, reverse=True)
     return [

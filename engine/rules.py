@@ -107,8 +107,11 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, cache
         return self.prestige_end != "none" and prestige >= self.prestige_end
 
     @property
-    def needs_format_2(self) -> bool:
-        return bool(self.track_end is None or any(getattr(self, key) for key in SINCE_FORMAT_2))
+    def oldest_format(self) -> int:
+        """The oldest format of log that can hold these rules."""
+        if any(clause.replaces for clause in self.clauses.values()):
+            return 3
+        return 2 if self.track_end is None or any(getattr(self, k) for k in SINCE_FORMAT_2) else 1
 
     def describe(self, reason: str) -> str:
         """Return a ledger's reason in plain words, which can follow "for"."""
@@ -139,11 +142,6 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, cache
     def title(self) -> str:
         """Its name, or else its label."""
         return self.name or self.label
-
-    @property
-    def assumes_brackets(self) -> bool:
-        """Whether a winner rests on multiplier bounds that we assumed."""
-        return self.multiplier_steps == PRESETS[self.base].multiplier_steps
 
 
 class RulesWithModel(Rules, frozen=True, kw_only=True, eq=False):
@@ -206,7 +204,7 @@ def _fingerprint(clauses: Mapping[str, Clause]) -> str:
     from hashlib import blake2b
 
     paying = {
-        name: {key: str(value).replace(" ", "") for key, value in clause.fields().items()}
+        name: {k: str(v).replace(" ", "") for k, v in clause.fields().items() if k != "replaces"}
         | {"about": ""}
         for name, clause in clauses.items()
     }

@@ -16,7 +16,7 @@ def begin(header: Header) -> State:
     """Return the state before the first event. An impossible position raises."""
     state = empty_table(header)
     holdings = header.position.players if header.position else {}
-    for name in (*holdings, *header.player_tags):
+    for name in (*holdings, *header.player_tags, *header.winners, *header.blanks):
         if name not in state.players:
             state.refuse_player(name)
     for player in state.players.values():

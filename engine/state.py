@@ -1,5 +1,6 @@
 """What is on the table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Literal, NoReturn
@@ -35,7 +36,7 @@ class Player:
     deliveries: int = 0  # in this turn
     passing_pieces: tuple[int, int] = (0, 0)  # the proas and explorers that go at the next rot
     rotted: frozenset[tuple[Kind, Size]] = frozenset()  # what they lost at the last rot
-    unsure: frozenset[Track] = frozenset()  # totals that a gap may have left wrong
+    unsure: frozenset[Track] = frozenset()  # totals that are not known
 
     @property
     def purse(self) -> int:
@@ -118,6 +119,8 @@ class State:
     items_made: int = 0
     finished_by: Literal["prestige", "stated"] | None = None
     stated_end: str | None = None  # the cause on the `end` line, once there is one
+    named_at_end: tuple[str, ...] = ()  # the winners, if that cause says who they are
+    abandoned: bool = False  # whether it says that the game was given up
     last_gap: int | None = None  # its seq; from the first on, the map and the hands are uncertain
     turn_unsure: bool = False  # whether a rot may have been missed since the last one
     resumed_in: int = 0  # the turn that the latest gap skipped to
@@ -205,6 +208,15 @@ class State:
             self.journal.hints.append(Problem("hint", code, cause, self.seq, cause=cause))
         else:
             self.warn(code, cause, advice)
+
+    def set_unsure(self, player: Player, tracks: Iterable[Track]) -> None:
+        """Say which of a player's totals are not known from here on."""
+        if (unsure := frozenset(tracks)) != player.unsure:
+            player.unsure, changes = unsure, self.journal.unsure
+            if changes and changes[-1][0] == self.seq:
+                changes.pop()
+            seats = enumerate(self.players.values())
+            changes.append((self.seq, frozenset((n, t) for n, each in seats for t in each.unsure)))
 
     def note_gap(self) -> None:
         if self.last_gap != self.seq:

@@ -43,7 +43,7 @@ def book_changes(state: State, changes: tuple[Change, ...], reason: str) -> None
             player.shells += amount
             ledger.append(LedgerRow(seq, turn, name, "shells", amount, reason, why))
         if change.unknown:
-            player.unsure = player.unsure.union(change.unknown)
+            state.set_unsure(player, player.unsure.union(change.unknown))
             state.note_gap()
         if player.fish < 0 or player.shells < 0:
             below_zero = True
@@ -68,7 +68,7 @@ def check(state: State, event: Check) -> None:
             ' counted: do not "adjust" them in. To trust the pegs, write "has" for "check".',
             explained=player.unsure.issuperset(wrong),
         )
-    player.unsure = player.unsure.difference(pegged.keys() - wrong)
+    state.set_unsure(player, player.unsure.difference(pegged.keys() - wrong))
 
 
 def pass_(state: State, event: Pass) -> None:

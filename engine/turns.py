@@ -2,6 +2,7 @@
 
 from operator import attrgetter
 
+from engine.end_words import is_abandoned, named_winners
 from engine.events import Change, End, Rot
 from engine.hand import Hand
 from engine.journal import Item
@@ -53,6 +54,9 @@ def rot(state: State, event: Rot) -> None:
     book_dues(state, dues)
     state.turns_played = state.turn
     clear_up(state)
+    if state.header.blanks:
+        for player in state.players.values():
+            state.set_unsure(player, state.header.blank_tracks(player.name, state.turn))
 
     leader = max(state.players.values(), key=_PRESTIGE)
     if state.rules.ends_at(leader.prestige):
@@ -70,9 +74,17 @@ def rot(state: State, event: Rot) -> None:
 
 
 def end(state: State, event: End) -> None:
+    state.stated_end = event.cause
+    if event.cause:
+        state.named_at_end = named_winners(event.cause, state.header.players)
+        state.abandoned = not state.named_at_end and is_abandoned(event.cause)
+    finish(state)
+
+
+def finish(state: State) -> None:
+    """End the game on the table's word."""
     state.exchange = None
     state.turns_played = max(state.turns_played, state.resumed_in)
-    state.stated_end = event.cause
     state.finished_by = state.finished_by or "stated"
 
 

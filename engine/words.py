@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
 
 from engine.limits import MAX_NAME
 
@@ -46,6 +47,15 @@ def quote(text: object) -> str:
 def count(number: int, one: str, many: str | None = None) -> str:
     """Return "1 route" or "2 routes"."""
     return f"{number:,} {one if abs(number) == 1 else many or one + 's'}"
+
+
+def spans(numbers: Iterable[int], last: str = "and") -> str:
+    """Return "5, 6 and 9 to 12"."""
+    said: list[str] = []
+    for _, run in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]):
+        each = [str(number) for _, number in run]
+        said += [f"{each[0]} to {each[-1]}"] if len(each) > 2 else each
+    return join(said, last)
 
 
 def join(words: Iterable[str], last: str = "and") -> str:

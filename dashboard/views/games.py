@@ -19,7 +19,9 @@ COLUMNS = {
     "date": st.column_config.DateColumn("Date", format="YYYY-MM-DD", width=95),
     "origin": "Origin",
     "players": "Players",
-    "winners": "Winners",
+    "winners": st.column_config.Column(
+        "Winners", help="In brackets is whoever wins under other plausible multiplier brackets"
+    ),
     "status": st.column_config.TextColumn("Status", width=125),
     "turns": "Turns",
     "warnings": "Warnings",

@@ -11,13 +11,12 @@ from dashboard.rule_form import rule_form
 from dashboard.sweep_panel import sweep_panel
 from engine.rule_changes import model_of
 from engine.rules import Rules
-from kula_log.analysis.double_pay import DoublePay
 from kula_log.analysis.score_history import Basis
+from kula_log.analysis.stated_payments import DoublePay
 from kula_log.analysis.whatif import WhatIf, whatif
 from kula_log.formats.rule_file_writer import rule_file_text
 from kula_log.render.charts.race import BASIS_NAMES, race_chart
-from kula_log.render.narration import outcome
-from kula_log.render.wording import ASSUMED_BRACKETS
+from kula_log.render.results import outcome
 from kula_log.reports import whatif as words
 
 USUAL_PLAYERS = 4
@@ -28,15 +27,6 @@ def frame(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> pl.DataF
     return pl.DataFrame(rows, list(headings), orient="row")
 
 
-def totals_as_numbers(what: WhatIf) -> pl.DataFrame:
-    """Return the totals for a spreadsheet, with a column for each side of "12 → 15"."""
-    columns: dict[str, Sequence[object]] = {"player": what.recorded.names}
-    for field in ("prestige", "vp", "score", "won", "eliminated"):
-        for side, result in (("recorded", what.recorded), ("whatif", what.rescored)):
-            columns[f"{field}_{side}"] = [getattr(player, field) for player in result.players]
-    return pl.DataFrame(columns)
-
-
 def verdict(what: WhatIf) -> None:
     if not what.changed:
         widgets.notice(
@@ -45,7 +35,7 @@ def verdict(what: WhatIf) -> None:
         return
     st.subheader(widgets.plain(" ".join(words.verdict(what))), anchor=False)
     widgets.text("\n".join([*words.changes(what), words.CAVEAT]), caption=True)
-    for warning in words.paid_twice(DoublePay().add(what)):
+    for warning in words.paid_twice(DoublePay().add(what.recorded, what.rescored)):
         widgets.notice(warning, "warning")
     if breach := words.first_breach(what):
         widgets.notice(breach, "warning")
@@ -61,11 +51,9 @@ def side_by_side(what: WhatIf) -> None:
         totals,
         "what-if",
         players=what.recorded.names,
-        csv=lambda: downloads.as_csv(totals_as_numbers(what)),
+        csv=lambda: downloads.as_csv(pl.DataFrame(words.totals_columns(what))),
         height="content",
     )
-    if any(side.winners and side.rules.assumes_brackets for side in sides.values()):
-        widgets.text(ASSUMED_BRACKETS, caption=True)
     basis = st.segmented_control(
         "The race in",
         BASES,
@@ -79,11 +67,10 @@ def side_by_side(what: WhatIf) -> None:
         with column:
             st.markdown(f"**{title}**")
             seq = widgets.chart(race_chart(side, basis, dark=page_state.dark()), f"whatif-{title}")
-            if side is what.recorded or not what.in_doubt:
-                widgets.text(outcome(side), caption=True)
+            widgets.text(outcome(side, advice=False), caption=True)
         if seq is not None:
             recorded = what.recorded_seqs[seq - 1] if seq and side is what.rescored else seq
-            page_state.open_moment(what.recorded.game.id, recorded)
+            page_state.open_moment(what.recorded.game.id, min(recorded, len(what.recorded.events)))
 
 
 def details(what: WhatIf) -> None:

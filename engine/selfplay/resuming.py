@@ -4,7 +4,7 @@ from random import Random
 
 from msgspec import structs
 
-from engine.events import Deliver, Event, Has, Resources, Rot
+from engine.events import Deliver, End, Event, Has, Resources, Rot
 from engine.moves import legal_gifts, legal_returns, recipients
 from engine.problems import KulaError
 from engine.referee import apply, apply_all
@@ -36,7 +36,7 @@ class Start:
         self._map = MapOfLog(result)
         self._markets = MarketsOfLog(result, model)
         self._at_rot = bool(result.events) and isinstance(result.events[-1], Rot)
-        self._was_idle = self._at_rot and self._is_idle(result.turns)
+        self._was_idle = self._at_rot and self._is_idle(result.last_turn_seen)
         self._idle = self._is_idle(result.state.turn)
         self.assumed = [*self._map.assumed, *self._markets.assumed]
         if not result.header.simulation:
@@ -45,18 +45,20 @@ class Start:
             self.assumed.append("Fish and shells are not tracked, so each purse is drawn.")
         if not agenda_after(result, model, Random(0))[1]:
             self.assumed.append("The log does not settle the order of play, so the rest is drawn.")
-        if result.unsure:
-            self.assumed.append(f"The totals of {join(result.unsure)} lack what a gap hid.")
+        if result.known.unsure:
+            self.assumed.append(f"The totals of {join(result.known.unsure)} lack what a gap hid.")
         if result.state.enhanced:
             self.assumed.append("The item that was just enhanced goes to someone who may have it.")
 
     @classmethod
     def of(cls, result: Replay, model: Model | None = None) -> "Start":
         """Start after the last applied event, with the log's own model unless one is given."""
-        if result.header.score_sheet:
+        if not result.known.has_moves:
             raise CannotResumeError(
                 "A score sheet has totals, but no routes, hands or moves to play on from."
             )
+        if result.state.abandoned:  # bots take over where the table gave up
+            result = result.at(next(n for n, e in enumerate(result.events) if type(e) is End))
         if result.errors and not result.errors[0].seq:
             raise CannotResumeError(f"The header has an error: {result.errors[0].message}")
         try:
@@ -104,7 +106,9 @@ class Start:
     def _is_idle(self, turn: int) -> bool:
         """Whether the log shows that no delivery of this turn has kept the game going."""
         result = self.result
-        if turn in result.missed_turns or (result.header.position and turn == result.turn_of(0)):
+        if turn in result.known.missed_turns or (
+            result.header.position and turn == result.turn_of(0)
+        ):
             return False
         before = result.at(result.end_of_turn(turn - 1))
         for event in result.events[len(before.events) : result.end_of_turn(turn)]:

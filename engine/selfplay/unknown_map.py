@@ -48,7 +48,7 @@ class MapOfLog:
             self.assumed.append(f"The log has no board, so the unexplored {what} are drawn.")
         # A log that begins late or has gaps may lack routes that were explored.
         due = result.rules.opening_passes + (state.turn - 1) // 2 if result.partial else 0
-        has_gaps = bool(result.missed_turns)
+        has_gaps = bool(result.known.missed_turns)
         self._lacking = {
             name: due - player.routes
             for name, player in state.players.items()

@@ -86,7 +86,7 @@ class MarketsOfLog:
             for market in stacks.bring_out(island, number):
                 state.markets[market.colour][island] += 1
         a_turn = len(result.names) * min(result.rules.deliveries_per_turn, 10)
-        unrecorded = len(result.missed_turns - {0}) + max(result.turn_of(0) - 1, 0)
+        unrecorded = len(result.known.missed_turns - {0}) + max(result.turn_of(0) - 1, 0)
         for _ in range(min(unrecorded * a_turn, model.markets)):
             self._deliver(state, stacks, None, random)
         for event in result.events:

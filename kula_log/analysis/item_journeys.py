@@ -5,7 +5,6 @@ from typing import Final
 
 from msgspec import Struct
 
-from engine.events import Gap
 from engine.journal import ItemStep
 from engine.replay import Replay
 
@@ -53,8 +52,7 @@ def journeys(result: Replay) -> list[Journey]:
     steps: dict[int, list[ItemStep]] = {}
     for step in result.journal.journeys():
         steps.setdefault(step.item.number, []).append(step)
-    gaps = [seq for seq in result.gaps if isinstance(result.events[seq - 1], Gap)]
-    return [_up_to_gap(Journey(own), gaps) for own in steps.values()]
+    return [_up_to_gap(Journey(own), result.known.breaks) for own in steps.values()]
 
 
 def _up_to_gap(journey: Journey, gaps: list[int]) -> Journey:

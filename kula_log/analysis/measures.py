@@ -5,13 +5,16 @@ is None if it would rest on play that the log missed, or take a restated total f
 """
 
 from itertools import pairwise
+from typing import Final
 
 from msgspec import Struct
 
-from engine.events import Gap, Has, has_unknowns
+from engine.events import Has
 from engine.journal import Handover, of_events
 from engine.replay import Replay
 from kula_log.analysis.score_history import Basis, Moment, by_event, by_turn, is_move
+
+SKEWED: Final = ("comeback", "lock_in")  # most games are near one end, and a few far from it
 
 
 class Race(Struct, frozen=True):
@@ -43,24 +46,30 @@ def race(result: Replay, basis: Basis = "score") -> Race:
     # A tie keeps the last leader, and the first leader is no change.
     sole = [seats[0] for seats in ahead.values() if len(seats) == 1]
     lead_changes = None if unclear else sum(one != other for one, other in pairwise(sole))
-    winners = winning_seats(result)
+    known, turns = result.known, result.turns
+    # A lead in our scores says nothing of a winner whom the table scored otherwise.
+    winners = set() if known.is_contradicted else winning_seats(result)
     if not winners or not ends:
         return Race(lead_changes)
 
+    last = by_event(result)[-1] if known.turns is None else ends[-1]
+    margin = _margin(last, basis) if last.is_known(basis) else None
+    if turns is None:
+        return Race(None, margin=margin)
     behind = [end for end in ends if winners.isdisjoint(ahead[end.turn])]
     comeback = max((deficit(end, winners, basis) for end in behind), default=0)
     lock_in_turn = behind[-1].turn + 1 if behind else ends[0].turn
     is_clear = all(turn < lock_in_turn for turn in unclear)
     is_clear = is_clear and (not behind or behind[-1].is_known(basis))
     locks_in = is_clear and lock_in_turn <= ends[-1].turn
-    halfway = max(result.turns // 2, 1)
+    halfway = max(turns // 2, 1)
     leaders = [] if halfway in unclear else ahead.get(halfway, [])
     return Race(
         lead_changes,
         comeback=None if unclear else comeback,
         lock_in_turn=lock_in_turn if locks_in else None,
         lock_in=lock_in_turn / ends[-1].turn if locks_in else None,
-        margin=_margin(ends[-1], basis),
+        margin=margin,
         halfway_leader=result.names[leaders[0]] if len(leaders) == 1 else None,
         runaway=(leaders[0] in winners) / len(winners) if len(leaders) == 1 else None,
     )
@@ -68,10 +77,10 @@ def race(result: Replay, basis: Basis = "score") -> Race:
 
 def pace(result: Replay) -> Pace:
     top = max((player.prestige for player in result.players), default=0)
-    is_known = not result.gaps or by_event(result)[-1].is_known("prestige")
+    is_known = result.known.knows("prestige")
     by_track = result.status == "finished" and result.ended_by_track
     returns = len([gift for gift in result.gifts if gift.answers])
-    has_every_gift = not result.header.score_sheet and not result.missed_turns
+    has_every_gift = result.known.has_every_move
     first = first_gift(result)
     return Pace(
         top_prestige=top if is_known else None,
@@ -93,7 +102,9 @@ def unclear_turns(result: Replay, basis: Basis = "score") -> set[int]:
 
     They were missed, or end on totals that are not known, or a correction changed their leader.
     """
-    turns = result.missed_turns | {end.turn for end in by_turn(result) if not end.is_known(basis)}
+    turns = result.known.missed_turns | {
+        end.turn for end in by_turn(result) if not end.is_known(basis)
+    }
     if Has in map(type, result.events):
         for before, after in pairwise(by_event(result)):
             if not is_move(result, after) and before.leaders(basis) != after.leaders(basis):
@@ -102,9 +113,6 @@ def unclear_turns(result: Replay, basis: Basis = "score") -> set[int]:
 
 
 def winning_seats(result: Replay) -> set[int]:
-    """Return the winners' seats, or none if their totals were not restated after a gap."""
-    if result.unsure:
-        return set()
     return {seat for seat, player in enumerate(result.players) if player.won}
 
 
@@ -113,8 +121,7 @@ def first_gift(result: Replay) -> Handover | None:
     if not result.gifts:
         return None
     first = result.gifts[0]
-    earlier = (result.events[seq - 1] for seq in result.gaps if seq < first.seq)
-    return None if any(isinstance(event, Gap) for event in earlier) else first
+    return None if any(seq < first.seq for seq in result.known.breaks) else first
 
 
 def deficit(moment: Moment, seats: set[int], basis: Basis = "score") -> int:
@@ -124,15 +131,15 @@ def deficit(moment: Moment, seats: set[int], basis: Basis = "score") -> int:
 
 
 def _last_turn_share(result: Replay) -> float | None:
-    total = sum(player.prestige for player in result.players)
-    if result.status != "finished" or total <= 0:
+    known, turns, total = result.known, result.turns, sum(each.prestige for each in result.players)
+    if result.status != "finished" or turns is None or total <= 0:
         return None
-    before = result.end_of_turn(result.turns - 1)
-    if any(turn >= result.turns for turn in result.missed_turns):
+    before = result.end_of_turn(turns - 1)
+    if any(turn >= turns for turn in known.missed_turns):
         return None
-    if any(has_unknowns(result.events[seq - 1]) for seq in result.gaps if seq > before):
+    if any(seq > before for seq in known.unknown_amounts):
         return None
-    if result.header.score_sheet and not all(end.is_known() for end in by_turn(result)[-2:]):
+    if not known.has_moves and not all(end.is_known("prestige") for end in by_turn(result)[-2:]):
         return None
     rows = of_events(result.ledger, before + 1, len(result.events))
     return sum(r.amount for r in rows if r.track == "prestige" and r.reason != "has") / total

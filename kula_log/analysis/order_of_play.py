@@ -3,7 +3,8 @@
 The order is bid for at the table and no line states it, so it is read off who moved when.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -15,7 +16,7 @@ _Move = tuple[str, bool]  # a player, and whether they delivered or only passed
 
 
 class Slot(Struct, frozen=True, gc=False):
-    """A delivery's round, and the place of everyone who delivered or passed in its turn."""
+    """A delivery's round, and everyone's place in that round. Either may be unknown."""
 
     round: int | None
     places: dict[str, int]
@@ -41,33 +42,47 @@ def slots(result: Replay) -> dict[int, Slot]:
                 moves.append((event.player, False))
             elif type(event) is Explore and not seqs:
                 moves.clear()  # those were passes on exploring
-        if turn in result.missed_turns:
+        if turn in result.known.missed_turns:
             found.update(dict.fromkeys(seqs, _UNKNOWN))
         else:
-            read = _read_turn(tuple(moves), result.rules.deliveries_per_turn)
+            read = _read_turn(tuple(moves), result.rules.deliveries_per_turn, len(result.names))
             found.update(zip(seqs, read, strict=True))
         start = stop
     return found
 
 
 @lru_cache(maxsize=1024)  # most turns are everyone in one order, round after round
-def _read_turn(moves: tuple[_Move, ...], allowed: int) -> list[Slot]:
+def _read_turn(moves: tuple[_Move, ...], allowed: int, players: int) -> list[Slot]:
+    """A move that nobody noted could stand anywhere, so its round has no known places."""
+    earliest = _earliest_rounds(moves, allowed)
+    counted = [move for move, own in zip(moves, earliest, strict=True) if own]
+    rounds = [own for own in earliest if own]
+    last = max(rounds, default=0)
+    latest = [last + 1 - own for own in _earliest_rounds(counted[::-1], last)][::-1]
+    sure = [own if own == other else None for own, other in zip(rounds, latest, strict=True)]
+    places: dict[int | None, dict[str, int]] = defaultdict(dict)
+    for (name, _), own in zip(counted, sure, strict=True):
+        places[own][name] = len(places[own]) + 1
+    return [
+        Slot(own, places[own] if own and len(places[own]) == players else {})
+        for (_, delivers), own in zip(counted, sure, strict=True)
+        if delivers
+    ]
+
+
+def _earliest_rounds(moves: Sequence[_Move], allowed: int) -> list[int]:
+    """Return the first round that each move can be in, or 0 for a pass on something else."""
     to_come = Counter(name for name, delivers in moves if delivers)
     reached: dict[str, int] = {}
-    order: list[str] = []
-    rounds: list[int] = []
-    now, before = 1, ""
+    rounds, now = [], 1
     for name, delivers in moves:
         to_come[name] -= delivers
         own, latest = reached.get(name, 0) + 1, allowed - to_come[name]
-        if not delivers and own > latest:  # a pass on something else, such as a return
-            continue
-        # A player who let a round go by unnoted is in the round that the others have reached.
-        reached[name] = own = max(own, min(now, latest))
-        if name not in order:
-            order.insert(order.index(before) + 1 if own > 1 and before else len(order), name)
-        if delivers:
-            rounds.append(own)
-        now, before = max(now, own), name
-    places = {name: place for place, name in enumerate(order, 1)}
-    return [Slot(each, places) for each in rounds]
+        if delivers or own <= latest:
+            # A player who let a round go by unnoted is in the round that the others have reached.
+            reached[name] = own = max(own, min(now, latest))
+            now = max(now, own)
+        else:
+            own = 0
+        rounds.append(own)
+    return rounds

@@ -2,23 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise
-from typing import Final, Literal
+from typing import Literal
 
 from msgspec import Struct, structs
 
-from engine.events import TRACKS, Check, Gap, Has, Note, Rot, Track
-from engine.journal import of_events
-from engine.referee import apply
+from engine.events import TRACKS, Check, Gap, Has, Track
+from engine.journal import Unsure, of_events
+from engine.knowledge import POINTS
 from engine.replay import Replay
 from engine.result import Placing, placings
-from engine.start import begin
-from kula_log.formats.vocabulary import NO_TOTALS
 
 # What "ahead" means. The score is the projected one: the result if the game ended there.
 Basis = Literal["score", "prestige", "vp"]
-Unsure = frozenset[tuple[int, Track]]  # the seat and track of each total that may be wrong
-POINTS: Final[tuple[Track, ...]] = ("prestige", "vp")
 
 
 class Moment(Struct, frozen=True):
@@ -60,7 +55,7 @@ class Moment(Struct, frozen=True):
 
 def last_turn(result: Replay) -> int:
     """Return the last turn that has totals. What follows a finished game's last rot is in it."""
-    last = max(result.turn_of(0), result.turns, *result.missed_turns)
+    last = max(result.turn_of(0), result.last_turn_seen, *result.known.missed_turns)
     if result.status != "finished" and result.ledger:
         return max(last, result.ledger[-1].turn)
     return last
@@ -82,7 +77,7 @@ def by_event(result: Replay) -> tuple[Moment, ...]:
     Totals that are restated together are one moment, and so are a score sheet's for one turn.
     """
     seqs = {row.seq for row in result.ledger if row.track in POINTS}
-    seqs.update(unsure_from(result), [0])
+    seqs.update((seq for seq, _ in result.journal.unsure), [0])
     last = last_turn(result)
     stops = [(seq, min(result.turn_of(seq), last)) for seq in sorted(seqs)]
     moments: list[Moment] = []
@@ -102,72 +97,29 @@ def by_turn(result: Replay) -> tuple[Moment, ...]:
     stops = [(result.end_of_turn(turn), turn) for turn in range(result.turn_of(0), last + 1)]
     if result.status == "finished":
         stops[-1] = len(result.events), last
-    return tuple(
-        structs.replace(end, unsure=_everything(result)) if _was_missed(result, end) else end
-        for end in _moments(result, stops)
-    )
-
-
-def unsure_events(result: Replay) -> set[int]:
-    """Return the seq of each event after which somebody's prestige or VP is not known."""
-    moments = by_event(result)
-    spans = pairwise([*(moment.seq for moment in moments), len(result.events) + 1])
-    unknown = (span for moment, span in zip(moments, spans, strict=True) if not moment.is_known())
-    return {seq for span in unknown for seq in range(*span)}
+    ends = _moments(result, stops)
+    if not result.partial:
+        return tuple(ends)
+    unsure = result.known.unsure_at_end_of
+    return tuple(structs.replace(end, unsure=unsure(end.turn, end.seq)) for end in ends)
 
 
 def _moments(result: Replay, stops: Iterable[tuple[int, int]]) -> Iterator[Moment]:
     """Add up the ledger as far as each (seq, turn), in order."""
     totals = {track: dict.fromkeys(result.names, 0) for track in TRACKS}
     added = -1  # the last event whose rows are in the totals
-    changes = list(reversed(unsure_from(result).items()))
-    unsure: Unsure = frozenset()
     for seq, turn in stops:
         for row in of_events(result.ledger, added + 1, seq):
             totals[row.track][row.player] += row.amount
         added = max(added, seq)
-        while changes and changes[-1][0] <= seq:
-            _, unsure = changes.pop()
         prestige, vp, fish, shells = [tuple(track.values()) for track in totals.values()]
         places = placings(result.rules, list(zip(prestige, vp, strict=True)))
-        yield Moment(seq, turn, prestige, vp, fish, shells, places, unsure)
-
-
-@lru_cache(maxsize=1)
-def unsure_from(result: Replay) -> dict[int, Unsure]:
-    """Return the totals that the engine doubts, by the seq of each event that changes them."""
-    changes: dict[int, Unsure] = {}
-    if result.gaps:
-        state = begin(result.header)
-        latest: Unsure = frozenset()
-        for seq, event in enumerate(result.events, 1):
-            apply(state, event)
-            players = enumerate(state.players.values())
-            now = frozenset((seat, track) for seat, each in players for track in each.unsure)
-            if now != latest:
-                changes[seq] = latest = now
-    return changes
+        yield Moment(seq, turn, prestige, vp, fish, shells, places, result.known.unsure_after(seq))
 
 
 def _go_together(result: Replay, earlier: Moment, later: Moment) -> bool:
     if earlier.seq == 0 or earlier.turn != later.turn:
         return False
-    if result.header.score_sheet and not result.gaps:
+    if not result.known.has_moves and not result.known.only_final_totals:
         return True
     return all(isinstance(result.events[each.seq - 1], Has | Check) for each in (earlier, later))
-
-
-def _was_missed(result: Replay, end: Moment) -> bool:
-    """Whether the log passes over this turn's end."""
-    if end.turn in result.missed_turns:
-        is_own = end.seq > 0 and result.turn_of(end.seq) == end.turn
-        has_rot = is_own and isinstance(result.events[end.seq - 1], Rot)
-        return not has_rot and end.seq < len(result.events) and type(result.events[end.seq]) is Gap
-    if result.header.score_sheet:
-        events = result.events[result.end_of_turn(end.turn - 1) : end.seq]
-        return Note(NO_TOTALS.format(turn=end.turn)) in events
-    return False
-
-
-def _everything(result: Replay) -> Unsure:
-    return frozenset((seat, track) for seat in range(len(result.names)) for track in TRACKS)

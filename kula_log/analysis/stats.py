@@ -42,21 +42,24 @@ def share(successes: float, n: int) -> Estimate:
     return _within(FRACTION, rate, centre - half, centre + half, n)
 
 
-def mean(values: Sequence[float], bounds: Bounds = ANY) -> Estimate:
+def mean(values: Sequence[float], bounds: Bounds = ANY, *, skewed: bool = False) -> Estimate:
     """Estimate a mean with Student's interval, as `mean_of_moments` does."""
     if not values:
         return Estimate(None, None, None, 0)
     deviation = stdev(values) if len(values) > 1 else None
-    return mean_of_moments(fmean(values), deviation, len(values), bounds)
+    return mean_of_moments(fmean(values), deviation, len(values), bounds, skewed=skewed)
 
 
 def mean_of_moments(
-    average: float, deviation: float | None, n: int, bounds: Bounds = ANY
+    average: float, deviation: float | None, n: int, bounds: Bounds = ANY, *, skewed: bool = False
 ) -> Estimate:
     """Estimate a mean from a sample's average and standard deviation.
 
     Games that all agree say nothing of how far the next may differ, and Student's interval would
     claim to be certain. A fraction then takes Wilson's interval, and any other figure has none.
+
+    A `skewed` figure is mostly near 0, or a fraction near 1, and now and then far from it. A few
+    games easily lack such a one, so the interval reaches at least as far as a gamma's would.
     """
     if deviation is None or n < 2:
         return Estimate(average, None, None, n)
@@ -67,7 +70,20 @@ def mean_of_moments(
     from scipy.special import stdtrit
 
     half = float(stdtrit(n - 1, 1 - RISK / 2)) * deviation / sqrt(n)
-    return _within(bounds, average, average - half, average + half, n)
+    low, high = average - half, average + half
+    if skewed and bounds == FRACTION and average < 1:
+        low = min(low, 1 - _gamma_limit(1 - average, deviation, n))
+    elif skewed and bounds == NOT_NEGATIVE:
+        high = max(high, _gamma_limit(average, deviation, n))
+    return _within(bounds, average, low, high, n)
+
+
+def _gamma_limit(average: float, deviation: float, n: int) -> float:
+    """Return the upper limit for the mean of a gamma at least as skewed as an exponential."""
+    from scipy.special import gammaincinv
+
+    shape = n * min((average / deviation) ** 2, 1)
+    return average * shape / float(gammaincinv(shape, RISK / 2))
 
 
 def rounded_ends(estimate: Estimate, places: int, scale: int = 1) -> tuple[float, float] | None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import product
 
 from msgspec import Struct, structs
 
@@ -10,6 +11,7 @@ from engine.events import (
     TRACKS,
     Adjust,
     Build,
+    Change,
     Check,
     Deliver,
     Discard,
@@ -26,6 +28,7 @@ from engine.events import (
 )
 from engine.game import Game, Provenance
 from engine.header import Header
+from engine.knowledge import POINTS
 from engine.prices import price_of
 from engine.problems import IllegalEventError, Problem
 from engine.referee import apply
@@ -35,6 +38,7 @@ from engine.rules import Rules
 from engine.start import begin
 from engine.state import State
 from kula_log.analysis.score_history import by_event
+from kula_log.analysis.stated_payments import MixedLabel, Replacement
 
 
 class Moved(Struct, frozen=True):
@@ -55,6 +59,8 @@ class WhatIf(Struct, frozen=True):
     rescored: Replay
     recorded_seqs: tuple[int, ...]  # for each rescored event, its seq in the recorded game
     dropped: int  # events that the new rules lack
+    mixed: tuple[MixedLabel, ...] = ()  # with any, the rescored result is unknown
+    may_end_in_gap: bool = False  # whether the new rules may end the game at a rot that was missed
 
     @property
     def changed(self) -> dict[str, tuple[object, object]]:
@@ -76,25 +82,14 @@ class WhatIf(Struct, frozen=True):
 
     @property
     def winner_changes(self) -> bool | None:
-        """Whether others win, or None unless both games reach an end that the log knows."""
-        before, after = self.recorded.winners, self.rescored.winners
-        if before and after and not (self.recorded.unsure or self.in_doubt):
-            return before != after
-        return None
+        """Whether others win by the totals, or None unless both games have a computed result."""
+        before, after = self.recorded.known.computed, self.rescored.known.computed
+        return before != after if before and after else None
 
     @property
     def in_doubt(self) -> bool:
-        """Whether a gap hides when the rescored game ends, or who wins it."""
-        return bool(self.rescored.unsure or self.may_end_in_gap)
-
-    @property
-    def may_end_in_gap(self) -> bool:
-        """Whether the new rules may end the game at a rot that was missed."""
-        after = _beyond_end_after_gap(self.rescored)
-        if after is None or after < 0:
-            return False
-        before = _beyond_end_after_gap(self.recorded)
-        return before is None or after > before
+        """Whether the log cannot tell who wins under the new rules."""
+        return not self.rescored.known.totals_decide
 
     @property
     def moved(self) -> list[Moved]:
@@ -116,26 +111,48 @@ class WhatIf(Struct, frozen=True):
 def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
     """Rescore a game with some settings changed, or under a whole other rule set."""
     rules = settings if isinstance(settings, Rules) else change_rules(game.header.rules, settings)
-    recorded, rules = replay(game), rules.logged()
+    stated, rules = replay(game), rules.logged()
+    recorded = stated.without_stated_winners()
     lacking = _lacking(recorded, rules)
     rewrite = Rewriter(recorded, rules, stood=True)
     kept = {
         seq: rewritten
         for seq, event in enumerate(recorded.events, 1)
-        if (rewritten := _stand_in(event) if seq in lacking else rewrite(seq, event))
+        if (rewritten := _stand_in(rewrite(seq, event)) if seq in lacking else rewrite(seq, event))
     }
-    lines = [game.source.lines[seq - 1] for seq in kept] if game.source.lines else []
+    lines = [line for seq in kept if (line := game.line_of(seq))]
     source = Provenance(game.source.path, game.source.line, lines, game.source.mentions)
-    header = _header(game.header, rules)
+    header = _header(recorded.header, rules)
     rescored = replay(Game(header, same_differences(recorded, header, kept), source))
 
     seqs, reached = tuple(kept), len(recorded.events)
     if rescored.ended_by_track:
         last_rot = max(n for n, event in enumerate(rescored.events, 1) if isinstance(event, Rot))
         # What follows the rot is kept only if it was the recorded game's own epilogue.
-        if rescored.status == "broken" or not recorded.ended_by_track:
+        if rescored.status != "finished" or not recorded.ended_by_track:
             rescored, seqs, reached = rescored.at(last_rot), seqs[:last_rot], seqs[last_rot - 1]
-    return WhatIf(recorded, rescored, seqs, sum(seq <= reached for seq in lacking))
+
+    mixed = tuple(m for m in Replacement(recorded.rules, rules).mixed(recorded) if m.seq <= reached)
+    may_end_in_gap = _may_end_in_gap(recorded, rescored)
+    doubted = {(recorded.names.index(m.change.player), t) for m in mixed for t in _tracks(m.change)}
+    if may_end_in_gap:
+        doubted.update(product(range(len(recorded.names)), POINTS))
+    if doubted:
+        rescored = Replay(rescored.game, rescored.state, rescored.errors, frozenset(doubted))
+    dropped = sum(seq <= reached for seq in lacking)
+    return WhatIf(stated, rescored, seqs, dropped, mixed, may_end_in_gap)
+
+
+def _tracks(change: Change) -> list[Track]:
+    return [track for track in TRACKS if getattr(change, track) or track in change.unknown]
+
+
+def _may_end_in_gap(recorded: Replay, rescored: Replay) -> bool:
+    after = _beyond_end_after_gap(rescored)
+    if after is None or after < 0:
+        return False
+    before = _beyond_end_after_gap(recorded)
+    return before is None or after > before
 
 
 def same_differences(recorded: Replay, header: Header, kept: Mapping[int, Event]) -> list[Event]:
@@ -210,10 +227,12 @@ class Rewriter:
 
     def __init__(self, recorded: Replay, rules: Rules, *, stood: bool) -> None:
         self._recorded, self._rules, self._stood = recorded, rules, stood
+        self._replacement = Replacement(recorded.rules, rules)
         self._stale = {step.seq: step.item.stale for step in recorded.journal.journeys()}
 
     def __call__(self, seq: int, event: Event) -> Event:
         old, new = self._recorded.rules, self._rules
+        event = self._replacement.without_replaced(event)
         match event:
             case Gift() | Reciprocate() | Enhance():
                 held = "stale" if self._stale[seq] else "fresh"
@@ -232,7 +251,7 @@ class Rewriter:
                 return structs.replace(event, stood=False)
             case Check():
                 return Check(event.player, time=event.time)
-            case End() if self._recorded.state.finished_by != "stated":
+            case End() if self._recorded.ended_by_track and not self._recorded.state.abandoned:
                 # It only confirmed the track's end, so it must not finish the rescored game.
                 return Note(event.cause or "The game ends.", time=event.time)
         return event

@@ -14,6 +14,7 @@ Finding = Literal[
     "unknown",
     "decided twice",
     "new winner",
+    "assumed",
     "illegal",
 ]
 
@@ -30,7 +31,7 @@ class Tally:
             return
         counts = self.counts[Group.of(recorded)]
         counts["games"] += 1
-        if what.in_doubt:
+        if what.in_doubt or rescored.turns is None:
             counts["unknown"] += 1
         elif rescored.status != "finished":
             counts["not reached"] += 1
@@ -40,4 +41,5 @@ class Tally:
             counts["earlier"] += 1
         counts["decided twice"] += what.winner_changes is not None
         counts["new winner"] += bool(what.winner_changes)
+        counts["assumed"] += bool(what.recorded.other_winners or rescored.other_winners)
         counts["illegal"] += bool(what.breaches)

@@ -40,7 +40,7 @@ def tabulate(copies: list[Copy]) -> Tabulated:
         game = copy.game()
         result, lines = replay(game), game.event_lines()
         digest = game.digest_with(lines)
-        game_id = game.header.id or digest
+        game_id = game.id if game.header.score_sheet else game.header.id or digest
         if game_id not in games:
             games[game_id] = game_id, copy.mark, digest
             batch.add(result, game_id)

@@ -8,8 +8,7 @@ from engine.words import count
 from kula_log.cli.options import Force, Log, Settings, WhichGame, assignments
 from kula_log.cli.terminal import complain, say
 from kula_log.formats.files import FORMATS, format_of, read, write
-from kula_log.render.narration import outcome
-from kula_log.render.wording import ASSUMED_BRACKETS
+from kula_log.render.results import outcome
 from kula_log.simulation.branching import branch
 from kula_log.support.atomic_write import require_not_input, require_room
 
@@ -54,6 +53,4 @@ def command(
     write(made, output)
     result = replay(made)
     say(outcome(result))
-    if result.winners and result.rules.assumes_brackets:
-        say(ASSUMED_BRACKETS, "dim")
     complain(f"Wrote {count(len(made.events), 'event')} to {output}.")

@@ -7,8 +7,9 @@ from kula_log.cli.options import AsJson, Log, WhichGame
 from kula_log.cli.standings_output import say_heading, say_problem, say_standings
 from kula_log.cli.terminal import complain, say, say_json
 from kula_log.formats.files import read
-from kula_log.render.narration import narrate, outcome
-from kula_log.render.wording import ASSUMED_BRACKETS, turn_name
+from kula_log.render.narration import narrate
+from kula_log.render.results import outcome
+from kula_log.render.wording import turn_name
 from kula_log.reports.game_json import summary
 
 EXAMPLES = ("kula replay friday.kula", "kula replay season.jsonl.gz --game 3 --turn 5 --json")
@@ -56,5 +57,3 @@ def _tell(result: Replay, *, cut: bool) -> None:
     say_standings(result)
     say()
     say(f"Shown up to event {len(result.events)}." if cut else outcome(result), "bold")
-    if result.winners and result.rules.assumes_brackets:
-        say(ASSUMED_BRACKETS, "dim")

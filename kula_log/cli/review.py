@@ -10,13 +10,12 @@ from engine.game import Game
 from engine.problems import Problem
 from engine.replay import Replay, replay
 from kula_log.analysis.review.result import Review
-from kula_log.analysis.score_history import unsure_events
 from kula_log.cli.chosen_games import chosen_games
 from kula_log.cli.options import AsJson, Jobs, Scheduler, WhichGame
 from kula_log.cli.standings_output import say_heading
 from kula_log.cli.terminal import complain, progress, say, say_json, say_table, show_hints
-from kula_log.render.narration import outcome
-from kula_log.render.wording import ASSUMED_BRACKETS, turn_name
+from kula_log.render.results import outcome
+from kula_log.render.wording import turn_name
 from kula_log.reports import review as words
 from kula_log.reports.review_json import review_summary
 from kula_log.reports.review_limits import doubtful, missing
@@ -87,7 +86,7 @@ def command(
     if as_json:
         say_json(summaries[0] if alone else summaries)
     elif results:
-        _say_caveats(results, record_of(results) if record is None and not alone else record)
+        _say_caveats(record_of(results) if record is None and not alone else record)
     for error in errors:
         complain(str(error))
     raise typer.Exit(1 if errors else 0)
@@ -144,12 +143,12 @@ def _say_moment(reviewed: Review, moment: words.KeyMoment) -> None:
 
 def _say_chances(reviewed: Review) -> None:
     result = reviewed.result
-    turns = range(max(result.turn_of(0), 1), result.turns + 1)[-MOST_TURNS:]
-    rows, unsure = [], unsure_events(result)
+    turns = range(max(result.turn_of(0), 1), result.last_turn_seen + 1)[-MOST_TURNS:]
+    rows = []
     for turn in turns:
-        over = result.status == "finished" and turn == result.turns
+        over = result.status == "finished" and turn == result.last_turn_seen
         seq = len(result.events) if over else result.end_of_turn(turn)
-        if turn in result.missed_turns or seq in unsure:
+        if turn in result.known.missed_turns or not result.known.has_points_after(seq):
             continue
         if played := reviewed.played_out.get(seq):
             rows.append((turn, *map(words.with_interval, played.values()), "played out"))
@@ -162,11 +161,9 @@ def _say_chances(reviewed: Review) -> None:
         say_table(("Turn", *result.names, "From"), rows)
 
 
-def _say_caveats(results: list[Replay], record: Record | None) -> None:
+def _say_caveats(record: Record | None) -> None:
     if record is not None:
         for sentence in record_sentences(record):
             say(sentence)
         say()
     say(words.BOTS_CAVEAT, "dim")
-    if any(result.names and result.rules.assumes_brackets for result in results):
-        say(ASSUMED_BRACKETS, "dim")

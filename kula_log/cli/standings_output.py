@@ -4,7 +4,7 @@ from engine.problems import Problem
 from engine.replay import Replay
 from engine.words import count
 from kula_log.cli.terminal import say, say_table
-from kula_log.render.wording import fate, origin_label
+from kula_log.render.wording import fate, origin_label, total_cell
 
 
 def say_heading(result: Replay) -> None:
@@ -19,11 +19,12 @@ def say_heading(result: Replay) -> None:
 def say_standings(result: Replay) -> None:
     columns: dict[str, list[object]] = {
         "Player": [player.name for player in result.players],
-        "Prestige": [player.prestige for player in result.players],
-        "VP": [player.vp for player in result.players],
-        "Fish": [player.fish for player in result.players],
-        "Shells": [player.shells for player in result.players],
-        "Score": [player.score for player in result.players],
+        **{
+            heading: [
+                total_cell(result, seat, heading.lower()) for seat in range(len(result.names))
+            ]
+            for heading in ("Prestige", "VP", "Fish", "Shells", "Score")
+        },
         "Result": [fate(player) for player in result.players],
         "Kula": [", ".join(map(str, player.kula)) or None for player in result.players],
     }

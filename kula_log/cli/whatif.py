@@ -12,9 +12,9 @@ from engine.rule_changes import change_rules, is_clause_setting, model_of
 from engine.rules import Rules
 from engine.selfplay.resuming import CannotResumeError
 from engine.settings import SettingError, key_of
-from engine.words import count, join
-from kula_log.analysis.double_pay import DoublePay
+from engine.words import count
 from kula_log.analysis.groups import Group
+from kula_log.analysis.stated_payments import DoublePay
 from kula_log.analysis.stats import ENOUGH_GAMES, rounded_ends, share
 from kula_log.analysis.whatif import WhatIf, whatif
 from kula_log.analysis.whatif_tally import Tally
@@ -24,7 +24,7 @@ from kula_log.cli.standings_output import say_heading
 from kula_log.cli.terminal import complain, progress, say, say_json, say_table, show_hints
 from kula_log.formats.rule_files import load_rules
 from kula_log.questions.group_names import simulation_facts
-from kula_log.render.wording import ASSUMED_BRACKETS
+from kula_log.render.results import winners_cell
 from kula_log.reports import whatif as told
 from kula_log.reports.played_on import played_on_sentences
 from kula_log.reports.review import BOTS_CAVEAT
@@ -115,7 +115,7 @@ def _noting(
     for what in whatifs:
         errors += [*what.recorded.errors, *told.failed_clauses(what)]
         hints += what.recorded.hints
-        twice.add(what)
+        twice.add(what.recorded, what.rescored)
         yield what
 
 
@@ -173,39 +173,40 @@ def _tell_one(what: WhatIf, played: PlayedOn | str | None) -> None:
         say(BOTS_CAVEAT, "dim")
     elif not what.changed:
         say('Change a setting with --set, as in "--set prestige_end=33". "kula rules" lists them.')
-    elif what.recorded.winners and not (what.rescored.winners or what.rescored.errors):
+    elif what.recorded.status == "finished" and what.rescored.status == "unfinished":
         say('To see who might have won, let bots finish it with "--play-on 200".')
     if breach := told.first_breach(what):
         say(breach, "bold yellow")
     say()
     say_table(told.TOTALS_HEADINGS, told.totals_rows(what))
-    if what.moved:
+    headings, moved = told.moved_by_player(what)
+    if moved:
         say()
-        say_table(*told.moved_by_player(what))
+        say_table(headings, moved)
     if len(breaches := what.breaches) > 1:
         say()
         rows = [(breach.line, breach.code, breach.cause) for breach in breaches[:MOST_LISTED]]
         say_table(("Line", "No longer legal", "Why"), rows)
         _say_more(len(breaches), "move")
-    _say_caveats(_assumes_brackets(what))
+    say()
+    say(told.CAVEAT, "dim")
 
 
 def _tell_many(whatifs: Iterator[WhatIf]) -> None:
-    tally, rows, games, assumed = Tally(), [], 0, False
+    tally, rows, games = Tally(), [], 0
     for what in whatifs:
         if not told.failed_clauses(what):  # its error is shown, and it says nothing of the end
             tally.add(what)
-        games, assumed = games + 1, assumed or _assumes_brackets(what)
+        games += 1
         if games <= MOST_LISTED:
             source, both = what.recorded.game.source, (what.recorded, what.rescored)
             name = Path(source.path or "").name
-            turns = told.shift(*map(told.end_turn, both))
-            winners = told.shift(*(join(result.winners) or None for result in both))
             rows.append(
                 (
                     name if source.line == 1 else f"{name}:{source.line}",
                     what.recorded.header.origin,
-                    *(("unknown", "unknown") if what.in_doubt else (turns, winners)),
+                    told.shift(*map(told.end_turn, both)),
+                    told.shift(*(winners_cell(side.without_stated_winners()) for side in both)),
                     next((f"line {breach.line}" for breach in what.breaches), None),
                 )
             )
@@ -219,11 +220,14 @@ def _tell_many(whatifs: Iterator[WhatIf]) -> None:
             f" {found['same turn']}, and is not reached in {found['not reached']}."
         )
         if found["unknown"]:
-            say(f"  A gap hides the end in {found['unknown']}.")
+            say(f"  The log cannot tell the end in {found['unknown']}.")
         if found["decided twice"]:
             say(f"  {_new_winners(found['new winner'], found['decided twice'])}")
+        if found["assumed"]:
+            say(f"  In {found['assumed']}, someone else wins under other plausible brackets.")
         say(f"  Some recorded move is no longer legal in {found['illegal']}.")
-    _say_caveats(assumed)
+    say()
+    say(told.CAVEAT, "dim")
 
 
 def _heading(group: Group, games: int) -> str:
@@ -240,18 +244,6 @@ def _new_winners(changed: int, games: int) -> str:
     return f"{said}: {changed / games:.0%} (95% interval {ends[0]:.0%} to {ends[1]:.0%})."
 
 
-def _assumes_brackets(what: WhatIf) -> bool:
-    both = (what.recorded, what.rescored)
-    return any(result.winners and result.rules.assumes_brackets for result in both)
-
-
 def _say_more(total: int, noun: str) -> None:
     if total > MOST_LISTED:
         say(f"And {count(total - MOST_LISTED, f'more {noun}')}; --json lists them all.", "dim")
-
-
-def _say_caveats(assumed: bool) -> None:
-    say()
-    say(told.CAVEAT, "dim")
-    if assumed:
-        say(ASSUMED_BRACKETS, "dim")

@@ -29,7 +29,9 @@ class GameBuilder:
         self.line = line
         self.header: Header | None = None
         self.mentions: dict[str, int] = {}
-        self.player_tags: dict[str, dict[str, str]] = {}  # which may come after the header
+        # These two may come after the header.
+        self.player_tags: dict[str, dict[str, str]] = {}
+        self.winners: tuple[str, ...] = ()
         self.given_up = False  # the reader should stop
         self._text = text
         self._sound_events: int | None = None  # how many come before the first unreadable line
@@ -81,8 +83,10 @@ class GameBuilder:
             self._events, self._lines = [], []
             if not self._faults:
                 self.refuse(self.line, 'There is no game here. Begin with "players Ana, Ben, Cy".')
-        elif self.player_tags:
-            self.header = structs.replace(self.header, player_tags=self.player_tags)
+        elif self.player_tags or self.winners:
+            self.header = structs.replace(
+                self.header, player_tags=self.player_tags, winners=self.winners
+            )
         spelling = Spelling(self.header or Header(players=()))
         events, kept = spelling.events(self._events), self._sound_events
         source = Provenance(

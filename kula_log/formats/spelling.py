@@ -72,6 +72,8 @@ class Spelling:
             player_tags={
                 self.players[name]: tags for name, tags in header.player_tags.items() if tags
             },
+            winners=tuple(dict.fromkeys(self.players.all(header.winners))),
+            blanks={self.players[name]: turns for name, turns in header.blanks.items()},
         )
 
     def events(self, events: list[Event]) -> list[Event]:

@@ -2,9 +2,6 @@
 
 from typing import Final
 
-# The note that stands for a turn that a score sheet leaves blank.
-NO_TOTALS: Final = "The score sheet has no totals for turn {turn}."
-
 
 def _meanings(**spellings: str) -> dict[str, str]:
     return {word: term for term, words in spellings.items() for word in (term, *words.split())}

@@ -206,7 +206,8 @@ def _estimate(part: Part, row: Mapping[str, Any]) -> Estimate:
     if _is_yes_or_no(part, row):
         return share(value * games, games)
     bounds = FRACTION if part.is_share else NOT_NEGATIVE
-    return mean_of_moments(value, row["deviation"], games, bounds if row["smallest"] >= 0 else ANY)
+    bounds = bounds if row["smallest"] >= 0 else ANY
+    return mean_of_moments(value, row["deviation"], games, bounds, skewed=row["is_skewed"])
 
 
 def _is_yes_or_no(part: Part, row: Mapping[str, Any]) -> bool:

@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING, Final
 from msgspec import Struct, structs
 
 from engine.problems import KulaError, UsageError
-from engine.rules import Rules
-from engine.settings import show_value
 from engine.words import quote, suggest
 from kula_log.analysis.groups import GROUP_COLUMNS, Group, name_and_settings
 from kula_log.formats.rule_files import load_rules
@@ -29,14 +27,9 @@ class Census(Struct, frozen=True):
 
     groups: dict[Group, int]
     left_out: dict[str, int]
-    with_assumed_brackets: frozenset[Group] = frozenset()
+    assumed_winners: dict[Group, int] = {}  # games that other plausible brackets give to another
     dates: dict[Group, tuple[datetime.date, datetime.date]] = {}  # the first and last, if any
     pooled_tags: tuple[str, ...] = ()  # in which one group's games differ; a revision's first
-
-    @property
-    def assumes_brackets(self) -> bool:
-        """Whether any winner rests on multiplier bounds that we assumed."""
-        return not self.with_assumed_brackets.isdisjoint(self.groups)
 
     def only(self, groups: Container[Group]) -> "Census":
         kept = {group: games for group, games in self.groups.items() if group in groups}
@@ -81,18 +74,16 @@ def census(archive: "Archive", filters: Filters) -> Census:
 @lru_cache(maxsize=8)
 def _census(archive: "Archive", _: FileStamp | None, filters: Filters) -> Census:
     columns, sound = filters.group_columns(), " AND ".join(filters.soundness())
-    assumed, example = show_value(Rules().multiplier_steps), "min(game_id)"
-    if filters.pools_rules:  # then one game with the assumed brackets must speak for its group
-        with_assumed = f"FROM settings WHERE (setting, value) = ('multiplier_steps', '{assumed}')"
-        example = f"arg_max(game_id, game_id IN (SELECT game_id {with_assumed}))"
     rows = archive.sql(
         f"""
         WITH found AS MATERIALIZED (
-            SELECT game_id, date, {columns}, {sound} AS counts, parent_id IS NOT NULL AS is_branch
+            SELECT game_id, date, winner_basis, {columns}, {sound} AS counts,
+                parent_id IS NOT NULL AS is_branch
             FROM {filters.games()} {where(filters.conditions())}
         ),
         counted AS (
-            SELECT {columns}, counts, is_branch, count(*) AS games, {example} AS game_id,
+            SELECT {columns}, counts, is_branch, count(*) AS games,
+                count(*) FILTER (winner_basis = 'assumed') AS assumed,
                 min(date) AS first, max(date) AS last
             FROM found GROUP BY ALL
         ),
@@ -101,8 +92,7 @@ def _census(archive: "Archive", _: FileStamp | None, filters: Filters) -> Census
             GROUP BY {GROUP_COLUMNS}, lower(tags.tag)
             HAVING min(lower(value)) < max(lower(value))
         )
-        SELECT counted.*, value AS steps, (SELECT list(DISTINCT name) FROM pooled) AS pooled
-        FROM counted LEFT JOIN (FROM settings WHERE setting = 'multiplier_steps') USING (game_id)
+        SELECT *, (SELECT list(DISTINCT name) FROM pooled) AS pooled FROM counted
         """
     ).to_dicts()
     _require_known(archive, filters, [Group.of_row(row) for row in rows])
@@ -122,7 +112,7 @@ def _census(archive: "Archive", _: FileStamp | None, filters: Filters) -> Census
     counted = Census(
         {group: groups[group] for group in sorted(groups, key=_reading_order)},
         left_out,
-        frozenset(Group.of_row(row) for row in rows if row["steps"] == assumed),
+        {Group.of_row(row): row["assumed"] for row in rows if row["counts"]},
         {Group.of_row(row): (row["first"], row["last"]) for row in dated},
         tuple(sorted(pooled, key=lambda tag: not _REVISION.match(tag))),
     )

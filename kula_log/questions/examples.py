@@ -20,7 +20,7 @@ LIMIT 50""",
     "Each player's record": """\
 SELECT origin, player, count(*) AS games, sum(win_share) AS wins, round(avg(score), 1) AS score
 FROM players JOIN games USING (game_id)
-WHERE status = 'finished'
+WHERE winners IS NOT NULL
 GROUP BY ALL
 ORDER BY wins DESC""",
     "Who gives to whom": """\

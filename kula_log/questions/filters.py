@@ -21,8 +21,11 @@ BY_RULES: Final = "rules"
 ANY_RULES: Final = "any rules"
 _FOR_RULES: Final = (BY_RULES, "ruleset", "rule set", "rule-set", "name", "rules_name")
 
-# An archive of the first release can be asked as it is, though it knows of no branches.
-_GAMES: Final = "(FROM games UNION ALL BY NAME SELECT NULL::VARCHAR AS parent_id WHERE false)"
+# An archive of an earlier release can be asked as it is, though it lacks these columns.
+GAMES: Final = """(
+        FROM games UNION ALL BY NAME SELECT NULL::VARCHAR AS parent_id,
+            NULL::VARCHAR AS winner_basis, NULL::VARCHAR AS other_winners WHERE false
+    )"""
 # A value has one spelling for all its games, and a tag with no text has the value "yes".
 _TAGGED: Final = """(
         SELECT games.*, {tag} AS tag, coalesce(spelt, '') AS tag_value
@@ -67,7 +70,7 @@ class Filters(Struct, frozen=True, kw_only=True):
 
     def games(self) -> str:
         """Return the table of games, with all the `group_columns`."""
-        games = _GAMES
+        games = GAMES
         if self.pools_rules:
             games = f"(SELECT * REPLACE ('{ANY_RULES}' AS ruleset) FROM {games})"
         return _TAGGED.format(games=games, tag=expression(self.by_tag)) if self.by_tag else games

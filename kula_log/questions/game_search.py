@@ -14,7 +14,7 @@ from engine.problems import Problem, UsageError
 from engine.words import count, join
 from kula_log.analysis.groups import rule_set_names
 from kula_log.archive.sql_literals import expression
-from kula_log.questions.filters import Filters, where
+from kula_log.questions.filters import GAMES, Filters, where
 
 if TYPE_CHECKING:
     import polars as pl
@@ -168,12 +168,14 @@ def find_games(
     # The counts are chosen by a pattern, since an archive of the first release has no hints.
     return archive.sql(f"""
         WITH found AS MATERIALIZED (
-            SELECT * FROM games {where(search.conditions())} {order} {page}
+            SELECT * FROM {GAMES} {where(search.conditions())} {order} {page}
         )
         SELECT title, date, origin,
             (SELECT string_agg(player, ', ' ORDER BY seat) FROM players
                 WHERE players.game_id = found.game_id) AS players,
-            winners, status || if(partial, ', partial', '') AS status, turns,
+            if(winner_basis = 'unknown', 'unknown', winners)
+                || coalesce(' (or ' || other_winners || ')', '') AS winners,
+            status || if(partial, ', partial', '') AS status, turns,
             COLUMNS('^(warnings|hints)$'), ruleset,
             (SELECT string_agg(trim(tag || ' ' || value), ', ' ORDER BY tag) FROM tags
                 WHERE tags.game_id = found.game_id) AS tags,

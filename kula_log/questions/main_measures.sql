@@ -23,7 +23,7 @@ SELECT cohort, gifts AS amount FROM measured WHERE NOT partial;
 SELECT cohort, lead_changes AS amount FROM measured WHERE has_race;
 
 -- part (share of the game): Lock-in
-SELECT cohort, lock_in AS amount, 1 AS out_of FROM measured WHERE has_race;
+SELECT cohort, lock_in AS amount, 1 AS out_of, true AS skewed FROM measured WHERE has_race;
 
 -- part (share of the best score): Margin
 SELECT cohort, margin AS amount, 1 AS out_of FROM measured WHERE has_winner;

@@ -28,9 +28,13 @@ cohorts AS MATERIALIZED (
 ),
 chosen AS MATERIALIZED (
     SELECT cohort, cohort_games, row_number() OVER () AS game,
-        matching.* EXCLUDE (title, origin, ruleset, bots, model, winners, path),
+        matching.* EXCLUDE (title, origin, ruleset, bots, model, winners, other_winners, path),
         {known}
-    FROM matching JOIN cohorts USING ({group}){partial_logs}
+    FROM matching JOIN cohorts USING ({group})
+    -- Scores do not explain a result if the log states another winner.
+    LEFT JOIN (
+        SELECT game_id, true AS contradicted FROM problems WHERE code = 'other-winner'
+    ) USING (game_id){partial_logs}
 ),{helpers}
 -- Games are the independent observations, so each gives at most one row to each figure.
 observations AS (
@@ -38,13 +42,14 @@ observations AS (
     -- The columns that a part may leave out.
     UNION ALL BY NAME
     SELECT NULL::INT AS place, NULL::VARCHAR AS label, NULL::INT AS turn,
-        NULL::DOUBLE AS amount, NULL::DOUBLE AS out_of, NULL::BIGINT AS among
+        NULL::DOUBLE AS amount, NULL::DOUBLE AS out_of, NULL::BIGINT AS among,
+        NULL::BOOL AS skewed
     WHERE false
 ),
 sums AS (
     SELECT cohort, part, place, label, turn,
         coalesce(max(among), count(*)) AS n, count(out_of) > 0 AS is_ratio, min(amount) AS smallest,
-        count(among) > 0 AS is_among,
+        count(among) > 0 AS is_among, count_if(skewed) > 0 AS is_skewed,
         sum(amount) AS x, coalesce(sum(out_of), n) AS w, sum(amount * amount) AS xx,
         coalesce(sum(amount * out_of), x) AS xw, coalesce(sum(out_of * out_of), n) AS ww
     FROM observations
@@ -59,24 +64,25 @@ SELECT {group}, cohort_games,
     place, label, turn, n AS games, x / w AS value,
     CASE WHEN n > 1 THEN sqrt(greatest(xx - 2 * value * xw + value * value * ww, 0) / (n - 1))
         * n / abs(w) END AS deviation,
-    is_ratio, smallest, is_among
+    is_ratio, smallest, is_among, is_skewed
 FROM sums JOIN cohorts USING (cohort)
 WHERE w <> 0
 ORDER BY cohort, sums.part, turn, place, value DESC, label"""
 
-_ALL_KNOWN: Final = """true AS gapless, true AS has_moves,
-        status = 'finished' AS has_winner, status = 'finished' AS has_race"""
+_ALL_KNOWN: Final = """true AS gapless, true AS has_moves, winners IS NOT NULL AS has_winner,
+        has_winner AND contradicted IS NULL AS has_scores, has_scores AS has_race"""
 # Planning this takes longer than answering for a season, so it is there only when it is needed.
 _PARTLY_KNOWN: Final = """coalesce(gapless, NOT partial) AS gapless,
         coalesce(has_moves, NOT partial) AS has_moves,
-        status = 'finished' AND coalesce(has_winner, NOT partial) AS has_winner,
-        status = 'finished' AND coalesce(has_race, NOT partial) AS has_race"""
+        winners IS NOT NULL AND (winner_basis IS NOT NULL OR coalesce(ranked, true)) AS has_winner,
+        has_winner AND contradicted IS NULL AS has_scores,
+        has_scores AND coalesce(has_race, NOT partial) AS has_race"""
 _PARTIAL_LOGS: Final = """
     -- What each partial log knows. A score sheet has totals for its turns, but no moves.
     LEFT JOIN (
         SELECT game_id, count(ledger_rows) = count(*) AS gapless,
             count(deliveries) = count(*) AS has_moves,
-            count(winner_rank) > 0 AS has_winner,
+            count(winner_rank) > 0 AS ranked,
             count(deliveries) = 0 AND min(turn) <= 1 AND count(winner_rank) = count(*) AS has_race
         FROM turn_totals
         WHERE game_id IN (SELECT game_id FROM matching WHERE partial)

@@ -29,7 +29,7 @@ _KEYED: Final = re.compile(
 )
 _VERDICT: Final = re.compile(rf"(.+?) *([<>]) *(-?\d*\.?\d+%?|{EVEN_CHANCE}) *: *(.+)")
 _SCORED: Final = re.compile(
-    r"\b(won|win_share|score|\w*rank|lead_changes|lock_in\w*|runaway|recipient_out)\b"
+    r"\b(won|win_share|score|comeback|margin|\w*rank|lead_changes|lock_in\w*|runaway|recipient_out)\b"
 )
 _FOLLOWED: Final = re.compile(r"\bFROM\s+followed\b", re.IGNORECASE)
 _LAST_SEMICOLON: Final = re.compile(r";((?:--.*\n|\s)*)\Z")

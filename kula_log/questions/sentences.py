@@ -28,10 +28,16 @@ def sentences(
 ) -> dict[Group, str]:
     """Return the opening for each group of the census. `person` is whom the question follows."""
     standing = verdicts(question, sections)
-    return {
-        group: _Writer(sections, group, games, person).opening(question, standing.get(group))
-        for group, games in census.groups.items()
-    }
+    said = {}
+    for group, games in census.groups.items():
+        said[group] = _Writer(sections, group, games, person).opening(question, standing.get(group))
+        if question.needs_winners and (assumed := census.assumed_winners.get(group)):
+            which = "this game" if games == 1 else f"{assumed:,} of the {games:,} games"
+            said[group] += (
+                f" The winner of {which} rests on assumed multiplier brackets: someone else wins"
+                " under other plausible ones."
+            )
+    return said
 
 
 def headlines(question: Question, sections: Sequence[Section], group: Group) -> _Found:

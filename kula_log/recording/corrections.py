@@ -17,7 +17,8 @@ from kula_log.formats.spelling import Spelling
 from kula_log.formats.turn_counter import AFTERWORDS
 from kula_log.recording.header_editing import checked_header
 from kula_log.recording.messages import stood
-from kula_log.render.narration import Beat, narrate, outcome
+from kula_log.render.narration import Beat, narrate
+from kula_log.render.results import outcome
 from kula_log.render.wording import TRACK_NAMES, amount_of, turn_name
 
 # A gift without its delivery, or a return without its gift, has no reading and cannot stand.

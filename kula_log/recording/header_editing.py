@@ -6,6 +6,7 @@ from typing import Final, cast
 import msgspec
 from msgspec import structs
 
+from engine.game import WINNER
 from engine.header import Header
 from engine.problems import KulaError
 from engine.replay import replay
@@ -15,7 +16,8 @@ from engine.words import fold, quote
 from kula_log.formats.fields import from_fields
 from kula_log.formats.files import parse
 from kula_log.formats.json.lines import spelt_out
-from kula_log.formats.notation.about import ABOUT
+from kula_log.formats.notation.about import ABOUT, read_winners
+from kula_log.formats.notation.cast import Cast
 from kula_log.formats.notation.header import line_kind
 from kula_log.formats.notation.punctuation import plain_marks, split_time, without_list_mark
 from kula_log.formats.notation.rules import read_settings
@@ -69,6 +71,8 @@ def with_line(header: Header, line: str) -> Header:
         return structs.replace(header, rules=change_rules(header.rules, settings))
     if kind == ABOUT:
         return _with_tags(header, line)
+    if kind == WINNER:
+        return structs.replace(header, winners=read_winners(_words(line), Cast(header.players)))
     lines = list(Writer(header).header_lines())
     if kind in (*_SAID_ONCE, *_SWITCHES):
         lines = [old for old in lines if kind_of(old, header.players) != kind]

@@ -13,14 +13,14 @@ from engine.header import Header
 from engine.problems import IllegalEventError, KulaError
 from engine.replay import Replay
 from engine.words import count, fold, join
-from kula_log.formats.notation.about import ABOUT
+from kula_log.formats.notation.about import ABOUT_PLAYERS
 from kula_log.formats.notation.events import Events
 from kula_log.formats.notation.writer import Writer
 from kula_log.recording import header_editing, messages
 from kula_log.recording.recorder import LogChangedError, Recorder
 from kula_log.recording.shorthand import expand, may_be_delivery
-from kula_log.render.narration import Beat, outcome
-from kula_log.render.wording import ASSUMED_BRACKETS
+from kula_log.render.narration import Beat
+from kula_log.render.results import outcome
 
 HELP: Final = f"""\
 Type a full line, or shorthand. Any unique start of a name will do.
@@ -131,7 +131,7 @@ class Scribe:
         table = self.recorder.table
         if command := _COMMANDS.get(fold(line)):
             return command
-        if header_editing.kind_of(line, table.header.players) == ABOUT:
+        if header_editing.kind_of(line, table.header.players) in ABOUT_PLAYERS:
             return line
         try:
             return "; ".join(map(table.wording, expand(line, table)))
@@ -168,7 +168,7 @@ class Scribe:
 
     def _take_line(self, recorder: Recorder, line: str) -> Iterator[Reply]:
         kind = header_editing.kind_of(line, recorder.table.header.players)
-        begins_game = kind not in (None, "event", "turn", ABOUT, *_EITHER)
+        begins_game = kind not in (None, "event", "turn", *ABOUT_PLAYERS, *_EITHER)
         if begins_game and self._wrote and not self._watching:
             yield from self._next_game(line, kind)
             return
@@ -240,7 +240,7 @@ class Scribe:
             raise KulaError("There is nothing to let stand.")
 
     def _draft_header(self, line: str) -> Iterator[Reply]:
-        if header_editing.kind_of(line) in (None, "event", "turn", ABOUT):
+        if header_editing.kind_of(line) in (None, "event", "turn", *ABOUT_PLAYERS):
             raise KulaError(f"Not written: the game has no players yet. {ASK_PLAYERS}")
         self._draft = header_editing.with_line(self._draft, line)
         if self._draft.players == header_editing.NOBODY:
@@ -277,7 +277,10 @@ class Scribe:
                 f"Not written: {self._path} holds a game of {join(old.players)}. For another"
                 " game, name a new log or use --new. To go on with this one, leave this line out."
             )
-        if recorder.table.events and header.player_tags != old.player_tags:
+        if recorder.table.events and (header.player_tags, header.winners) != (
+            old.player_tags,
+            old.winners,
+        ):
             recorder.revise(Game(header, recorder.table.events))
         elif header != old:
             recorder.amend(header)
@@ -321,7 +324,5 @@ def _ending(recorder: Recorder) -> Iterator[Reply]:
         result = recorder.result
         yield result
         yield Say("written", outcome(result))
-        if result.rules.assumes_brackets:
-            yield Say("plain", ASSUMED_BRACKETS)
         if messages.may_play_on(recorder.table):
             yield Say("warning", _PLAY_ON)

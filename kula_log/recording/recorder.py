@@ -19,7 +19,7 @@ from engine.replay import Replay, replay
 from engine.words import quote
 from kula_log.formats.files import StrPath
 from kula_log.formats.json import lines as json_lines
-from kula_log.formats.notation.about import ABOUT
+from kula_log.formats.notation.about import ABOUT_PLAYERS
 from kula_log.formats.notation.punctuation import SEPARATOR
 from kula_log.formats.notation.writer import Writer, looks_like_header
 from kula_log.formats.text import MAX_GAME, MAX_LINE, MAX_LINES
@@ -268,7 +268,7 @@ class Recorder:
             # Only comments, players' tags and turn headings follow. A heading goes with its rot.
             is_rot, players = isinstance(self.table.events[-1], Rot), self.table.header.players
             for later in range(number + 1, len(text.lines) + 1):
-                stays = not is_rot or kind_of(text.said(later), players) == ABOUT
+                stays = not is_rot or kind_of(text.said(later), players) in ABOUT_PLAYERS
                 end += text.line(later) if stays else text.comment_on(later)
         self._replace(stream, text.offset(number), end)
 

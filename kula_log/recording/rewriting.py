@@ -11,7 +11,7 @@ from engine.game import Game
 from engine.header import Header
 from engine.problems import KulaError
 from kula_log.formats.json import lines as json_lines
-from kula_log.formats.notation.about import ABOUT
+from kula_log.formats.notation.about import ABOUT_PLAYERS
 from kula_log.formats.notation.punctuation import SEPARATOR
 from kula_log.formats.notation.writer import Writer, looks_like_header
 from kula_log.formats.turn_counter import AFTERWORDS, TurnCounter
@@ -63,7 +63,7 @@ class _Rewrite:
         old, new = _lines_by_kind(self._old.header), _lines_by_kind(self._new.header)
         numbers = defaultdict(list)
         for number in range(self._first, self._end):
-            if (kind := self._kind(number)) == ABOUT or number < self._body:
+            if (kind := self._kind(number)) in ABOUT_PLAYERS or number < self._body:
                 numbers[kind].append(number)
         for kind in old | new:
             if old[kind] == new[kind]:

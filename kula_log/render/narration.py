@@ -86,40 +86,6 @@ def pegs(rules: Rules, rows: Iterable[LedgerRow]) -> tuple[Peg, ...]:
     )
 
 
-def outcome(result: Replay) -> str:
-    """Say in a sentence or two how the game stands."""
-    if result.status == "broken":
-        place = result.errors[0].place
-        return f"The log is broken at {place}, after {count(len(result.events), 'event')}."
-    if result.status == "unfinished":
-        turn = result.turns or result.turn_of(0)
-        where = f"turn {turn}" if turn else "the opening"
-        return f"The game is unfinished: the log stops in {where}."
-    score = next(player.score for player in result.players if player.won)
-    won = "wins" if len(result.winners) == 1 else "share the win"
-    if result.unsure:
-        return (
-            f"By the points that were recorded, {join(result.winners)} {won} with {score:,}. The"
-            f" true result may differ, since the totals of {join(result.unsure)} were not restated"
-            f" after a gap. {ending(result)}"
-        )
-    return f"{join(result.winners)} {won} with {score:,}. {ending(result)}"
-
-
-def ending(result: Replay) -> str:
-    """Say what finished a finished game."""
-    when = f" in turn {result.turns}" if result.turns else ""
-    if result.ended_by_track:
-        line = result.rules.prestige_end
-        there = join(
-            player.name for player in result.players if result.rules.ends_at(player.prestige)
-        )
-        there = there or "the log's totals"  # which were restated afterwards
-        return f"The game ended{when}, when {there} reached the Prestige Track's end at {line}."
-    cause = result.stated_end
-    return f"The game was ended{when}{f': {cause}' if cause else '.'}"
-
-
 def tell(event: Event, journal: Journal, seq: int) -> str:
     """Tell one event, from any journal that covers it."""
     unknown = (change for change in getattr(event, "changes", ()) if change.unknown)

@@ -1,8 +1,10 @@
 """The game's terms in plain words."""
 
+from typing import Final
+
 from engine.events import Track
 from engine.header import Header
-from engine.replay import Standing
+from engine.replay import Replay, Standing
 from engine.rules import Rules
 
 TRACK_NAMES: dict[Track, str] = {
@@ -11,10 +13,8 @@ TRACK_NAMES: dict[Track, str] = {
     "fish": "fish",
     "shells": "shells",
 }
-ASSUMED_BRACKETS = (
-    "Scores use assumed multiplier brackets, a step at every 10 prestige: the designer's own"
-    " bounds are not known. Set multiplier_steps to use yours."
-)
+UNKNOWN: Final = "unknown"
+FIGURES: Final = ("prestige", "vp", "score")
 
 
 def clause(rules: Rules, reason: str, why: str | None = None) -> str:
@@ -38,6 +38,13 @@ def origin_label(header: Header) -> str | None:
 
 
 def fate(player: Standing) -> str | None:
-    if player.won:
-        return "wins"
-    return "eliminated" if player.eliminated else None
+    if player.won or player.eliminated:
+        return "wins" if player.won else "eliminated"
+    return UNKNOWN if player.won is None else None
+
+
+def total_cell(result: Replay, seat: int, figure: str) -> int | str | None:
+    """Return a player's last total on a track, or their "score", for a table that people read."""
+    player = result.players[seat]
+    is_unknown_score = figure == "score" and result.status == "finished" and player.score is None
+    return UNKNOWN if figure in player.unknown or is_unknown_score else getattr(player, figure)

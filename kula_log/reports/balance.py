@@ -12,7 +12,6 @@ from kula_log.questions.filters import INCLUDABLE, make_filters
 from kula_log.questions.group_names import group_names
 from kula_log.questions.question_files import questions
 from kula_log.questions.sections import Figures, capital
-from kula_log.render.wording import ASSUMED_BRACKETS
 from kula_log.reports.answers import words
 from kula_log.reports.answers.chart import GROUP_COLOURS, answer_chart, chart_note, key_chart
 from kula_log.reports.html_page import render
@@ -46,7 +45,6 @@ def balance_report(
         key_chart=key_chart(shown),
         left_out=words.left_out(everything),
         cautions=words.cautions(shown, (section for each in answers for section in each.sections)),
-        brackets=ASSUMED_BRACKETS if shown.assumes_brackets else None,
         answers=answers,
         pooled=words.pooled(everything),
         revisions=revisions(archive, filters, everything),

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from engine.words import count
 from kula_log.analysis.review.decisions import Decision
 from kula_log.analysis.review.result import Review
-from kula_log.analysis.score_history import unsure_events
 from kula_log.render.board.commentary import Choice, Commentary, Mark, Share
 from kula_log.reports import review as words
 from kula_log.reports.review_limits import doubtful, missing
@@ -23,7 +22,6 @@ def commentary(review: Review, *, can_branch: bool = False) -> Commentary:
     doubt = doubtful(review)
     return Commentary(
         chances=[[Share(n, words.percent(n)) for n in row.values()] for row in review.chances],
-        unsure=unsure_events(review.result),
         marks=marks,
         choices=choices,
         tally=", ".join(count(number, nouns[kind]) for kind, number in kinds.items()),

@@ -14,7 +14,7 @@ def summary(result: Replay) -> dict[str, Any]:
         "status": result.status,
         "turns": result.turns,
         "events": len(result.events),
-        "winners": result.winners,
+        **winner_fields(result),
         "players": [
             {
                 "name": player.name,
@@ -33,9 +33,14 @@ def summary(result: Replay) -> dict[str, Any]:
         ],
         "problems": [problem_fields(problem) for problem in result.problems],
         "hints": [problem_fields(hint) for hint in result.hints],
+        "unknown_totals": {each.name: each.unknown for each in result.players if each.unknown},
         "partial": result.partial,
         "board": _board(result),
     }
+
+
+def winner_fields(result: Replay) -> dict[str, Any]:
+    return {key: getattr(result, key) for key in ("winners", "winner_basis", "other_winners")}
 
 
 def _board(result: Replay) -> dict[str, Any]:
@@ -45,7 +50,7 @@ def _board(result: Replay) -> dict[str, Any]:
         "state": [
             {"player": each.name}
             | {figure: getattr(each, figure) for figure in figures}
-            | {"unsure": each.name in result.unsure}
+            | {"unsure": each.name in result.known.unsure}
             for each in result.players
         ],
         "markets": [asdict(stack) for stack in result.markets],

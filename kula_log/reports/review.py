@@ -14,6 +14,7 @@ from kula_log.analysis.review.hindsight import Hindsight
 from kula_log.analysis.review.result import Review
 from kula_log.analysis.review.swings import Swing, swings
 from kula_log.analysis.stats import Estimate
+from kula_log.render import results
 from kula_log.render.narration import tell
 
 Basis = Literal["hindsight", "standings", "played out"]
@@ -66,7 +67,7 @@ def moments(review: Review) -> list[KeyMoment]:
     room = max(FEWEST_MOMENTS - len(chosen), 1)
     untold = [s for s in swings(review) if not any(s.first <= m.seq <= s.last for m in chosen)]
     # How the winner drew ahead matters more than a rival's passing hope.
-    winning = [swing for swing in untold if swing.player in review.result.winners][:1]
+    winning = [swing for swing in untold if swing.player in review.result.known.computed][:1]
     ranked = winning + [swing for swing in untold if swing not in winning]
     return chosen + [_of_swing(review, swing) for swing in ranked[:room]]
 
@@ -163,10 +164,12 @@ def _ending(result: Replay, move: Hindsight) -> str:
     if not move.winners:
         return "nobody reaches the track's end, and the game goes on"
     score = next(each.score for each in move.players if each.name in move.winners)
-    wins = f"{join(move.winners)} {'wins' if len(move.winners) == 1 else 'share the win'}"
-    beaten = [p for p in move.players if p.name in result.winners and p.name not in move.winners]
+    wins = f"{join(move.winners)} {results.wins(move.winners)}"
+    beaten = [
+        p for p in move.players if p.name in result.known.computed and p.name not in move.winners
+    ]
     if not beaten:
-        same = list(move.winners) == result.winners
+        same = list(move.winners) == result.known.computed
         return f"{wins} all the same" if same else f"{wins} with {score:,}"
     rival = max(beaten, key=lambda each: each.score)
     if rival.eliminated:
@@ -178,8 +181,8 @@ def _ending(result: Replay, move: Hindsight) -> str:
 
 def told_hindsight(review: Review) -> list[Hindsight]:
     result = review.result
-    sound = (each for each in review.hindsight if each.turn not in result.missed_turns)
-    return [] if result.unsure else list(sound)
+    sound = (each for each in review.hindsight if each.turn not in result.known.missed_turns)
+    return [] if result.known.unsure else list(sound)
 
 
 def _most_decisive(review: Review) -> list[Hindsight]:
@@ -189,7 +192,7 @@ def _most_decisive(review: Review) -> list[Hindsight]:
 
     def lead_lost(move: Hindsight) -> tuple[int, int]:
         scores = {each.name: 0 if each.eliminated else each.score for each in move.players}
-        return max(scores.values()) - max(scores[name] for name in result.winners), move.seq
+        return max(scores.values()) - max(scores[name] for name in result.known.computed), move.seq
 
     kingmaking = [each for each in decisive if each.kingmaking]
     largest = sorted(decisive, key=lead_lost)
@@ -210,7 +213,7 @@ def _of_hindsight(review: Review, move: Hindsight) -> KeyMoment:
     how = "Played out" if decision and decision.basis == "played out" else "By the standings"
     if decision and decision.is_mistake:
         text += f" {how}, it was also a mistake. {_better(result, decision)}"
-    elif decision and name not in result.winners:
+    elif decision and name not in result.known.computed:
         text += f" {how}, no other move was clearly better for {name}."
     headline = _told(result, move.seq)
     kind: Literal["kingmaking", "decisive"] = "kingmaking" if move.kingmaking else "decisive"
@@ -266,7 +269,7 @@ def _of_swing(review: Review, swing: Swing) -> KeyMoment:
     before, after = (review.chances[seq][name] for seq in (swing.first - 1, swing.last))
     headline = f"The turn goes {name}'s way."
     what = "The turn"
-    if not result.header.score_sheet:
+    if result.known.has_moves:
         headline = _told(result, swing.first)
         moves = of_events(result.gifts, swing.first, swing.last)
         what = "With its exchange of kula, this" if moves else "This"
@@ -274,7 +277,7 @@ def _of_swing(review: Review, swing: Swing) -> KeyMoment:
         f"{what} brought {_gains(swing)}."
         f" {name}'s chance rose from {percent(before)} to {percent(after)}."
     )
-    seq = swing.last if result.header.score_sheet else swing.first
+    seq = swing.last if not result.known.has_moves else swing.first
     return KeyMoment(seq, swing.turn, name, "swing", headline, text, "standings")
 
 

@@ -5,6 +5,7 @@ from msgspec.structs import asdict
 from kula_log.analysis.review.decisions import Decision
 from kula_log.analysis.review.result import Review
 from kula_log.reports import review as words
+from kula_log.reports.game_json import winner_fields
 from kula_log.reports.review_limits import doubtful, missing
 
 
@@ -14,7 +15,7 @@ def review_summary(review: Review) -> dict[str, object]:
         "game_id": result.game.id,
         "path": result.game.source.path,
         "status": result.status,
-        "winners": result.winners,
+        **winner_fields(result),
         "chances": [_chances(review, seq) for seq in range(len(review.chances))],
         "hindsight": review.hindsight,
         "decisions": list(map(_decision, review.decisions)),

@@ -5,6 +5,7 @@ from typing import Final
 from engine.words import count, join
 from kula_log.analysis.review.doubts import Doubt
 from kula_log.analysis.review.result import MOST_JUDGED, Lack, Review
+from kula_log.render.results import unknown_totals
 
 _MOST_DOUBTS: Final = 4
 
@@ -28,10 +29,16 @@ _LACKS: Final[dict[Lack, str]] = {
 def missing(review: Review) -> list[str]:
     """Say what the review lacks, and why."""
     said = [_LACKS[lack] for lack in review.lacks]
-    if review.result.unsure:
+    known = review.result.known
+    if known.unsure:
         said.append(
-            f"The totals of {join(review.result.unsure)} were not restated after a gap, so the"
-            " chances from there on count only what was recorded, and no move is called decisive."
+            f"At the end {unknown_totals(review.result)}, so the last chances count only what was"
+            " recorded, and no move is called decisive."
+        )
+    elif known.is_contradicted:
+        said.append(
+            f"The chances and hindsight go by the totals, which give the win to"
+            f" {join(known.computed)}. The log gives it to {join(known.winners)}."
         )
     if review.not_played:
         said.append(f"Nothing was played out. {review.not_played}")

@@ -22,7 +22,7 @@ def record_of(results: Iterable[Replay]) -> Record:
     """Judge the chances on the finished games. Branches and games with gaps are left out."""
     games: dict[str, list[tuple[Replay, Forecasts]]] = defaultdict(list)
     for result in results:
-        sound = result.status == "finished" and not result.gaps and not result.header.parent
+        sound = result.known.totals_explain_result and not result.gaps and not result.header.parent
         if sound and len(games[result.header.origin]) < MOST_GAMES:
             games[result.header.origin].append((result, chances(result)))
     return {

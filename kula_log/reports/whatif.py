@@ -1,6 +1,7 @@
 """A what-if in plain words and rows, for the command and the dashboard."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import structs
@@ -12,9 +13,10 @@ from engine.rule_changes import is_clause_setting
 from engine.rules import Rules
 from engine.settings import show_value
 from engine.words import count, join, quote
-from kula_log.analysis.double_pay import DoublePay
+from kula_log.analysis.stated_payments import DoublePay
 from kula_log.analysis.whatif import WhatIf
-from kula_log.render.wording import TRACK_NAMES, clause, fate
+from kula_log.render.results import other_brackets, unknown_totals, wins
+from kula_log.render.wording import FIGURES, TRACK_NAMES, UNKNOWN, clause, fate, total_cell
 from kula_log.reports.game_json import problem_fields, summary
 from kula_log.reports.rule_words import clause_changes
 
@@ -59,21 +61,27 @@ def first_breach(what: WhatIf) -> str | None:
 
 def verdict(what: WhatIf) -> list[str]:
     """Say when the game now ends, who now wins, and what had to be left out."""
-    recorded, said = what.recorded, [_ending(what)]
-    unsure = what.rescored.unsure
-    if (winners := what.rescored.winners) and not what.in_doubt:
+    recorded, rescored = what.recorded, what.rescored
+    said = [*_mixed_labels(what), *_ending(what)]
+    if winners := rescored.winners:
         if what.winner_changes:
-            said.append(f"The winner changes from {join(recorded.winners)} to {join(winners)}.")
+            before = join(recorded.known.computed)
+            said.append(f"The winner changes from {before} to {join(winners)}.")
         else:
-            wins = "wins" if len(winners) == 1 else "share the win"
             still = "still " if what.winner_changes is False else ""
-            said.append(f"{join(winners)} {still}{wins}.")
+            said.append(f"{join(winners)} {still}{wins(winners)}.")
+        if what.winner_changes is not None and recorded.known.is_contradicted:
+            said.append(
+                f"That compares the totals on both sides. The log itself gives the win to"
+                f" {join(recorded.winners)}, and its totals to {join(recorded.known.computed)}."
+            )
+        said += _brackets(what)
     if what.dropped:
         dropped = count(what.dropped, "event is", "events are")
         said.append(f"{dropped} left out, since these rules lack them.")
-    if recorded.unsure and not unsure:
-        said.append("The recorded result is not known, since totals were not restated after a gap.")
-    elif recorded.gaps and not unsure:
+    if not what.in_doubt and not recorded.known.totals_decide:
+        said.append(f"As recorded, {unknown_totals(recorded)}, so there is no result to compare.")
+    elif not what.in_doubt and recorded.gaps and recorded.known.has_moves:
         said.append("The log has a gap. What was missed keeps the points that the table gave it.")
     if recorded.status == "broken":
         used = count(len(recorded.events), "event")
@@ -81,30 +89,68 @@ def verdict(what: WhatIf) -> list[str]:
     return said
 
 
+def _mixed_labels(what: WhatIf) -> Iterator[str]:
+    if not what.mixed:
+        return
+    first, lines = what.mixed[0], {mixed.seq for mixed in what.mixed}
+    line = what.recorded.game.line_of(first.seq)
+    others = f", and {count(len(lines) - 1, 'later line')} too" if len(lines) > 1 else ""
+    yield (
+        f"{f'Line {line}' if line else f'Event {first.seq}'} states one amount for"
+        f" {quote(first.change.why)}{others}, so the log cannot tell how much of it the clause"
+        f" {quote(first.clause)} replaces{', or who wins' if what.in_doubt else ''}. Give each part"
+        ' its own amount and label, or list the whole label in the clause\'s "replaces".'
+    )
+
+
+def _brackets(what: WhatIf) -> Iterator[str]:
+    """Say where the assumed brackets decide either side."""
+    before, after = (other_brackets(side) for side in (what.recorded, what.rescored))
+    if before == after != "":
+        yield f"On both sides, {after}."
+    else:
+        sides = {"As recorded": before, "Under these rules": after}
+        yield from (f"{side}, {said}." for side, said in sides.items() if said)
+
+
 def paid_twice(found: DoublePay) -> list[str]:
     """Warn of each new clause that looks like a change which the log states."""
     return [
         f"The clause {quote(echo.clause)} may be paid twice. In {echo.matched:,} of its"
         f" {count(echo.payments, 'payment')}, the log already states the same amount for the same"
-        f" player{f', as {quote(echo.why)}' if echo.why else ''}. If that is the same rule, leave"
-        " the clause out of the what-if."
+        f" player{f', as {quote(echo.why)}' if echo.why else ''}. If that is the same rule,"
+        + (
+            f" give the clause replaces = {quote(echo.why)}."
+            if echo.why
+            else " give those amounts the clause's name as their label."
+        )
         for echo in found.echoes()
     ]
 
 
 def totals_rows(what: WhatIf) -> list[tuple[str, ...]]:
     """Return a row for each player, under `TOTALS_HEADINGS`, as "before → after"."""
-    in_doubt = what.in_doubt
+    sides = what.recorded.without_stated_winners(), what.rescored
     return [
         (
-            before.name,
-            shift(before.prestige, after.prestige),
-            shift(before.vp, after.vp),
-            shift(before.score, after.score),
-            "unknown" if in_doubt else shift(fate(before), fate(after)),
+            name,
+            *(shift(*(total_cell(side, seat, of) for side in sides)) for of in FIGURES),
+            shift(*(fate(side.players[seat]) for side in sides)),
         )
-        for before, after in zip(what.recorded.players, what.rescored.players, strict=True)
+        for seat, name in enumerate(what.recorded.names)
     ]
+
+
+def totals_columns(what: WhatIf) -> dict[str, list[object]]:
+    """Return the same for a spreadsheet, with a column for each side. Unknown is None."""
+    sides = {"recorded": what.recorded.without_stated_winners(), "whatif": what.rescored}
+    columns: dict[str, list[object]] = {"player": list(what.recorded.names)}
+    for field in (*FIGURES, "won", "eliminated"):
+        for side, result in sides.items():
+            columns[f"{field}_{side}"] = [
+                None if field in each.unknown else getattr(each, field) for each in result.players
+            ]
+    return columns
 
 
 def moved_rows(what: WhatIf) -> list[tuple[str, str, str, int, int, int]]:
@@ -131,6 +177,7 @@ def moved_by_player(what: WhatIf) -> tuple[list[str], list[list[str]]]:
     rows = [
         [*key, *(f"{change[player]:+}" if change[player] else "" for player in players)]
         for key, change in changes.items()
+        if any(change.values())
     ]
     return ["Track", "Clause that moved", *players], rows
 
@@ -154,6 +201,10 @@ def whatif_summary(what: WhatIf) -> dict[str, Any]:
         "whatif": summary(what.rescored),
         "winner_changes": what.winner_changes,
         "dropped": what.dropped,
+        "mixed_labels": [
+            {"line": game.line_of(each.seq), "clause": each.clause, "label": each.change.why}
+            for each in what.mixed
+        ],
         "breaches": [
             problem_fields(structs.replace(breach, message=breach.cause))
             for breach in what.breaches
@@ -177,40 +228,45 @@ def failed_clauses(what: WhatIf) -> list[Problem]:
     return [error for error in what.rescored.errors if error.code == "clause-failed"]
 
 
-def end_turn(result: Replay) -> int | None:
-    return result.turns if result.status == "finished" else None
+def end_turn(result: Replay) -> int | str | None:
+    if result.status != "finished":
+        return None
+    return UNKNOWN if result.turns is None else result.turns
 
 
 def _rules_with(what: WhatIf, reason: str) -> Rules:
     return what.rescored.rules if reason in what.rescored.rules.clauses else what.recorded.rules
 
 
-def _ending(what: WhatIf) -> str:
-    before, after = end_turn(what.recorded), end_turn(what.rescored)
+def _ending(what: WhatIf) -> Iterator[str]:
+    rescored, before, after = what.rescored, end_turn(what.recorded), end_turn(what.rescored)
     if failed := failed_clauses(what):
-        return f"These rules cannot score the game from {failed[0].place} on. {failed[0].message}"
-    if what.may_end_in_gap:
-        return (
-            f"The end at {what.rescored.rules.track_end} may have been reached in the play that was"
-            " missed, so the log cannot tell when the game ends or who wins. The totals are those"
-            " of playing on to the next rot."
+        yield f"These rules cannot score the game from {failed[0].place} on. {failed[0].message}"
+    elif what.may_end_in_gap:
+        yield (
+            f"The end at {rescored.rules.track_end} may have been reached in the play that was"
+            " missed, so the log cannot tell when the game ends or who wins."
         )
-    if unsure := what.rescored.unsure:
-        return (
-            f"The totals of {join(unsure)} were not restated after a gap, so the log cannot tell"
-            " when the game ends or who wins. The totals are only the points that were recorded."
+    elif what.in_doubt:
+        if not what.mixed:
+            yield f"The log cannot tell who wins, since {unknown_totals(rescored)}."
+    elif rescored.state.abandoned:
+        yield (
+            "The game was abandoned before these rules would have ended it, so there is no winner."
         )
-    if after is None and what.rescored.rules.track_end is None:
-        return (
-            f"The track has no end, and the log runs out in turn {what.rescored.turns}: no winner."
+    elif after is None:
+        top, end = (
+            max((each.prestige for each in rescored.players), default=0),
+            rescored.rules.track_end,
         )
-    if after is None:
-        top = max((player.prestige for player in what.rescored.players), default=0)
-        return (
-            f"The log runs out in turn {what.rescored.turns} with the leader on {top} prestige."
-            f" The end at {what.rescored.rules.prestige_end} was not reached, so there is no"
-            " winner."
+        why = f"The end at {end} was not reached" if end else "The track has no end"
+        yield (
+            f"The log runs out in turn {rescored.last_turn_seen} with the leader on {top} prestige."
+            f" {why}, so there is no winner."
         )
-    if before == after:
-        return f"The game still ends in turn {after}."
-    return f"The game ends in turn {after}{'' if before is None else f', not turn {before}'}."
+    elif before == after != UNKNOWN:
+        yield f"The game still ends in turn {after}."
+    elif after != UNKNOWN:
+        yield (
+            f"The game ends in turn {after}{f', not turn {before}' if type(before) is int else ''}."
+        )

@@ -18,6 +18,7 @@ from engine.settings import with_settings
 from engine.state import State
 from engine.words import quote
 from kula_log.analysis.review.hindsight import Continuation
+from kula_log.analysis.stated_payments import Replacement
 from kula_log.analysis.whatif import whatif
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.cast import Cast
@@ -56,8 +57,14 @@ def branch(
     require_run(1, seed)
     of_rules = dict(settings or {})
     of_model = {key: of_rules.pop(key) for key in list(of_rules) if play and is_model_setting(key)}
-    shared = _shared_events(result, at, of_rules)
-    rest = Continuation(result, shared.rules)
+    computed = result.without_stated_winners()
+    shared = _shared_events(computed, at, of_rules)
+    rest = Continuation(computed, shared.rules)
+    for mixed in Replacement(result.rules, shared.rules).mixed(result if keep else shared):
+        raise KulaError(
+            f"Event {mixed.seq} states one amount for {quote(mixed.change.why)}, so the clause"
+            f" {quote(mixed.clause)} would be paid twice. Give each part its own amount and label."
+        )
     header = structs.replace(
         shared.header,
         id=None,

@@ -58,10 +58,10 @@ class _Deepening:
         self._result, self._progress, self._stages_done = result, progress, 0
         self._seed, self._jobs, self._scheduler = seed, jobs, scheduler
         self._start_of = Continuation(result).start_of
-        start = Start.of(result.at(result.end_of_turn(result.turns - 1)))
+        start = Start.of(result.at(result.end_of_turn(result.last_turn_seen - 1)))
         self._assumed = tuple(start.assumed)
         # Bots may play on long after a log stops, and the work depends on where they stop.
-        self._last_turn = max(result.turns, finish(start, seed, 0).state.turns_played)
+        self._last_turn = max(result.last_turn_seen, finish(start, seed, 0).state.turns_played)
 
     def of(self, review: Review) -> Review:
         result = self._result
@@ -70,7 +70,7 @@ class _Deepening:
 
         since = len(result.events) - MOST_JUDGED + 1
         every = [*review.decisions, *delivery_decisions(result, since)]
-        late = [d for d in every if d.turn >= result.turns - 1 and not _is_hopeless(d)]
+        late = [d for d in every if d.turn >= result.last_turn_seen - 1 and not _is_hopeless(d)]
         wanted = sorted((d for d in every if d.is_mistake), key=lambda d: -d.loss)
         wanted += sorted((d for d in late if not d.is_mistake), key=lambda d: -d.seq)
         screened = self._replayed(wanted, SCREENED, SCREENING_GAMES)
@@ -89,15 +89,15 @@ class _Deepening:
         """Return the positions to play out, latest first. They thin out away from the end."""
         result, found = self._result, set()
         for seq, event in enumerate(result.events, 1):
-            turns_left = result.turns - result.turn_of(seq)
+            turns_left = result.last_turn_seen - result.turn_of(seq)
             if isinstance(event, Deliver) and turns_left <= 1:
                 found.add(seq - 1)
             elif isinstance(event, Gift | Reciprocate) and turns_left == 0:
                 found.add(seq)
-        found.update(map(result.end_of_turn, range(result.turn_of(0), result.turns)))
+        found.update(map(result.end_of_turn, range(result.turn_of(0), result.last_turn_seen)))
         if result.status != "finished":
             found.add(len(result.events))
-        sound = (seq for seq in found if result.turn_of(seq) not in result.missed_turns)
+        sound = (seq for seq in found if result.turn_of(seq) not in result.known.missed_turns)
         return sorted(sound, reverse=True)
 
     def _replayed(self, wanted: Sequence[Decision], most: int, numbers: range) -> list[Decision]:

@@ -7,7 +7,7 @@ from typing import Final
 from engine.game import Game
 from engine.replay import replay
 from engine.selfplay.endings import COLOUR_RAN_OUT, NO_DELIVERIES
-from kula_log.analysis.measures import pace, race
+from kula_log.analysis.measures import SKEWED, pace, race
 from kula_log.analysis.stats import FRACTION, NOT_NEGATIVE, Estimate, mean, share
 
 Outcome = dict[str, float]
@@ -55,8 +55,7 @@ def outcome(game: Game) -> Outcome:
         if game.header.board
         else None,
     }
-    for seat, player in zip(SEATS, result.players, strict=False):
-        measured[seat] = player.won / len(result.winners)
+    measured.update(zip(SEATS, result.known.win_shares or (), strict=False))
     return ending | {name: float(value) for name, value in measured.items() if value is not None}
 
 
@@ -83,7 +82,9 @@ def estimate(measure: str, outcomes: Sequence[Outcome]) -> Estimate:
     values = [each[measure] for each in outcomes if measure in each]
     if measure in _SHARES_OF_GAMES:
         return share(sum(values), len(values))
-    return mean(values, FRACTION if measure in _FRACTIONS else NOT_NEGATIVE)
+    return mean(
+        values, FRACTION if measure in _FRACTIONS else NOT_NEGATIVE, skewed=measure in SKEWED
+    )
 
 
 def is_rate(measure: str) -> bool:

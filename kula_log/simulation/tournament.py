@@ -149,5 +149,5 @@ def _record(bot: str, seats: int, finishes: Sequence[Finish]) -> Entrant:
 
 
 def _won(finish: Finish, bot: str) -> float:
-    winners = sum(seat.won for seats in finish.values() for seat in seats)
-    return sum(seat.won for seat in finish[bot]) / winners
+    winners = sum(bool(seat.won) for seats in finish.values() for seat in seats)
+    return sum(bool(seat.won) for seat in finish[bot]) / winners

@@ -12,7 +12,6 @@ from engine.referee import apply
 from engine.replay import Replay
 from engine.start import begin
 from engine.state import State
-from kula_log.analysis.score_history import unsure_from
 from kula_log.tables.declaration import PLAYER, SEQ, Column, Rows, part, table
 from kula_log.tables.gifts import ITEM, KIND
 
@@ -35,8 +34,8 @@ _NARROW = " It is worked out for each query, so in a large archive name the game
     Column(
         "unsure",
         "BOOLEAN",
-        "Whether a gap or an unknown amount may have left their prestige or VP wrong. After a gap"
-        " the other figures too are only what the log has seen.",
+        "Whether a gap, a blank or an unknown amount may have left their prestige or VP wrong."
+        " After a gap the other figures too are only what the log has seen.",
     ),
 )
 def state(result: Replay) -> Rows:
@@ -103,7 +102,7 @@ def piece_changes(result: Replay) -> Rows:
     for row in result.journal.pieces:  # of several for one event, the last counts
         counts[row[:2]] = (*row, None)
     yield from counts.values()
-    for seq, totals in unsure_from(result).items():
+    for seq, totals in result.journal.unsure:
         for seat, name in enumerate(result.names):
             unsure = (seat, "prestige") in totals or (seat, "vp") in totals
             yield seq, name, None, None, None, None, unsure

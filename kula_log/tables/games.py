@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from msgspec.structs import astuple
 
-from engine.events import Build, Deliver, Market
+from engine.events import TRACKS, Build, Deliver, Market
 from engine.header import Simulation
 from engine.replay import Replay
 from engine.rule_changes import rule_values
@@ -26,18 +26,13 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
     Column("ruleset", "VARCHAR", "The nearest preset, then each setting that differs from it."),
     Column("prestige_end", "INTEGER", "Where its rules end the Prestige Track; null for no end."),
     Column("player_count", "INTEGER", "The number of players."),
-    Column("turns", "INTEGER", "The turn of the last explore, deliver, build or rot."),
+    Column("turns", "INTEGER", "How many turns were played; null if a gap hides that."),
     Column("events", "INTEGER", "The number of events applied."),
     Column(
         "partial", "BOOLEAN", "Whether it begins from a position, has gaps or is a score sheet."
     ),
     Column("end_cause", "VARCHAR", "prestige, or the words of the end line; null if not finished."),
-    Column(
-        "winners",
-        "VARCHAR",
-        "The winners' names, with commas; null if not finished. After a gap, as in players, they"
-        " go by the points recorded, even if some totals were never restated.",
-    ),
+    Column("winners", "VARCHAR", "The winners' names, with commas; null if there are none known."),
     Column("tracks_resources", "BOOLEAN", "Whether fish and shell balances are known."),
     Column("tracks_markets", "BOOLEAN", "Whether gifts were checked against markets."),
     Column("colours", "INTEGER", "The market colours that the log names; null in a score sheet."),
@@ -51,6 +46,12 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
     Column("rules_name", "VARCHAR", "The rule set's name, if it has one."),
     Column("parent_id", "VARCHAR", "The game that this is a branch of. Questions leave those out."),
     Column("parent_seq", "INTEGER", "The first event that a branch and its parent do not share."),
+    Column(
+        "winner_basis", "VARCHAR", "stated, computed, assumed or unknown; null if not finished."
+    ),
+    Column(
+        "other_winners", "VARCHAR", "Who else wins under plausible brackets, if ours are assumed."
+    ),
 )
 def games(result: Replay) -> Rows:
     header, source = result.header, result.game.source
@@ -71,10 +72,10 @@ def games(result: Replay) -> Rows:
         ", ".join(result.winners) or None,
         result.tracks_resources,
         header.track_markets,
-        None if header.score_sheet else len(colours - {None}),
+        len(colours - {None}) if result.known.has_moves else None,
         group.bots if header.simulation else None,
         group.model if header.simulation else None,
-        len(result.journal.warnings),
+        len(result.warnings),
         source.path,
         source.line,
         len(result.gaps),
@@ -82,11 +83,13 @@ def games(result: Replay) -> Rows:
         header.rules.name or None,
         header.parent and header.parent.id,
         header.parent and header.parent.seq,
+        result.winner_basis,
+        ", ".join(result.other_winners) or None,
     )
 
 
 @table(
-    "A row for each seat in a game, with its last totals.",
+    "A row for each seat in a game, with its last totals. What the log does not know is null.",
     Column("seat", "INTEGER", "The seat, from 1."),
     PLAYER,
     Column("bot", "VARCHAR", "The bot in this seat of a simulated game."),
@@ -101,31 +104,33 @@ def games(result: Replay) -> Rows:
     Column("won", "BOOLEAN", "Whether they won, alone or not."),
     Column("win_share", "DOUBLE", "Their part of the win, split if shared; null if not finished."),
     Column("kahuna", "INTEGER", "Their kahuna on the board; null in a score sheet."),
-    Column("gifts", "INTEGER", "The gifts that they made, without returns; null in a score sheet."),
-    Column("returns", "INTEGER", "The returns that they made; null in a score sheet."),
+    Column("gifts", "INTEGER", "Their gifts, without returns; null if moves are missing."),
+    Column("returns", "INTEGER", "Their returns; null if moves are missing."),
     Column("first_gift_turn", "INTEGER", "The turn of their first gift."),
     Column("last_build_turn", "INTEGER", "The turn in which they last built a new piece."),
     Column("person", "VARCHAR", "Who played: one name in all games, however each spells it."),
 )
 def players(result: Replay) -> Rows:
-    simulation, winners = result.header.simulation, len(result.winners)
+    simulation, known = result.header.simulation, result.known
     bots = dict(enumerate(simulation.bots if simulation else (), 1))
-    places = result.placings
+    places, shares = result.placings, known.win_shares
     played = zip(result.events, result.event_turns, strict=True)
     built = {e.player: turn for e, turn in played if type(e) is Build and not e.leaving}
     for seat, (player, placing) in enumerate(zip(result.players, places, strict=True), 1):
         given = [gift for gift in result.gifts if gift.giver == player.name]
         gift_turns = [gift.turn for gift in given if gift.answers is None]
-        kahuna = result.state.players[player.name].kahuna
-        counts = len(kahuna), len(gift_turns), len(given) - len(gift_turns)
+        counts = len(gift_turns), len(given) - len(gift_turns)
+        first_gift, last_build = min(gift_turns, default=None), built.get(player.name)
         yield (
             *(seat, player.name, bots.get(seat)),
-            *(player.prestige, player.vp, player.fish, player.shells),
-            *(placing.multiplier, player.score, placing.rank if winners else None),
-            *(player.eliminated, player.won, player.won / winners if winners else None),
-            *((None, None, None) if result.header.score_sheet else counts),
-            min(gift_turns, default=None),
-            built.get(player.name),
+            *(None if track in player.unknown else getattr(player, track) for track in TRACKS),
+            None if "prestige" in player.unknown else placing.multiplier,
+            *(player.score, known.ranks[seat - 1], player.eliminated),
+            *(player.won, shares and shares[seat - 1]),
+            player.kahuna,
+            *(counts if known.has_every_move else (None, None)),
+            first_gift if first_gift and all(t > first_gift for t in known.missed_turns) else None,
+            last_build if last_build and all(t < last_build for t in known.missed_turns) else None,
             player.name,  # until `people.persons` has seen all the games
         )
 

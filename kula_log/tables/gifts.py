@@ -102,12 +102,10 @@ def handovers(result: Replay) -> Rows:
     Column("recipient_out", "BOOLEAN", "Whether they faced elimination then, if known."),
     Column("delivery", "INTEGER", "The seq of the delivery whose exchange it is in."),
     Column("round", "INTEGER", "That delivery's round, as in deliveries."),
-    Column("place", "INTEGER", "The giver's place in that turn's order of play, as in deliveries."),
     Column(
-        "recipient_place",
-        "INTEGER",
-        "The recipient's place in it. Either is null if that player neither delivered nor passed.",
+        "place", "INTEGER", "The giver's place in that round's order of play, as in deliveries."
     ),
+    Column("recipient_place", "INTEGER", "The recipient's place in it."),
     sources=(handovers, ledger),
 )
 def gifts(handovers: "LazyFrame", ledger: "LazyFrame") -> "LazyFrame":

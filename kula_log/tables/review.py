@@ -19,7 +19,11 @@ _DOUBTFUL: Final = Column(
     SEQ,
     TURN,
     PLAYER,
-    Column("chance", "DOUBLE", "From 0 to 1, estimated from the standings as in kula review."),
+    Column(
+        "chance",
+        "DOUBLE",
+        "From 0 to 1, as in kula review; null at an end whose result is unknown.",
+    ),
     _DOUBTFUL,
 )
 def chances(result: Replay) -> Rows:
@@ -27,8 +31,8 @@ def chances(result: Replay) -> Rows:
 
     doubtful = _is_doubtful(result)
     for seq, by_player in enumerate(after_each_event(result)):
-        for player, chance in by_player.items():
-            yield seq, result.turn_of(seq), player, chance, doubtful
+        for player in result.names:
+            yield seq, result.turn_of(seq), player, by_player.get(player), doubtful
 
 
 @table(

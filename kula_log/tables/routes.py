@@ -54,13 +54,13 @@ def legs(result: Replay) -> Rows:
         "round",
         "INTEGER",
         "The turn's round of deliveries, from 1, read off the order of deliveries and passes;"
-        " null in a turn with a gap.",
+        " null if a gap or a missing move leaves it open.",
     ),
     Column(
         "place",
         "INTEGER",
-        "The mover's place in that turn's order of play, from 1, among those who delivered or"
-        " passed; null in a turn with a gap.",
+        "The mover's place in that round's order of play, from 1; null unless every player"
+        " delivered or passed in the round.",
     ),
 )
 def deliveries(result: Replay) -> Rows:

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from engine.events import Gap
 from engine.journal import PAYMENTS
 from engine.replay import Replay
 from kula_log.analysis.measures import winning_seats
@@ -55,17 +54,16 @@ def flows(ledger: "LazyFrame") -> "LazyFrame":
 )
 def turns(result: Replay) -> Rows:
     allowed = result.rules.deliveries_per_turn * len(result.players)
-    winners = winning_seats(result)
-    gaps = [seq for seq in result.gaps if not isinstance(result.events[seq - 1], Gap)]
-    with_unknown_amounts = {result.turn_of(seq) for seq in gaps}
+    winners = () if result.known.is_contradicted else winning_seats(result)
+    with_unknown_amounts = set(map(result.turn_of, result.known.unknown_amounts))
     for end in by_turn(result):
         turn, top = end.turn, max(end.prestige) if end.is_known("prestige") else None
         rank = min([end.places[seat].rank for seat in winners], default=None)
         rank = rank if end.is_known() else None
-        if turn in result.missed_turns:
+        if turn in result.known.missed_turns:
             yield turn, allowed if turn else 0, None, None, False, False
         else:
-            has_moves = not result.header.score_sheet
+            has_moves = result.known.has_moves
             has_amounts = has_moves and turn not in with_unknown_amounts
             yield turn, allowed if turn else 0, top, rank, has_moves, has_amounts
 

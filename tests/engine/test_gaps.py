@@ -36,7 +36,7 @@ def test_a_gap_frees_an_enhanced_item(play):
 )
 def test_items_rot_once_for_each_turn_passed(play, turn, held, missed):
     result = play(f"{GIVEN}resume turn {turn}\nCy delivers to Niue")
-    assert (hand(result, "Ben"), result.turns, result.missed_turns) == (held, turn, missed)
+    assert (hand(result, "Ben"), result.turns, result.known.missed_turns) == (held, turn, missed)
 
 
 def test_resuming_does_not_test_for_the_end(play):
@@ -82,7 +82,7 @@ def test_has_after_the_end_counts_in_the_last_turn_and_can_change_the_winner(pla
 def test_an_unknown_amount_books_nothing_and_leaves_the_exchange_open(play):
     result = play("Ana delivers to Tonga: +? vp\nAna gives Ben bought small fish")
     assert (result.problems, result.rows_of(1), result.gaps) == ([], [], [1])
-    assert result.unsure == ["Ana"]
+    assert result.known.unsure == ["Ana"]
 
 
 @pytest.mark.parametrize(

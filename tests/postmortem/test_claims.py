@@ -50,7 +50,7 @@ def turn_ends(result):
     """Return the table at each rot, and at the finish in place of the last turn's."""
     rots = [seq for seq, event in enumerate(result.events, 1) if isinstance(event, Rot)]
     seqs = {result.turn_of(seq): seq for seq in rots}
-    seqs[max(result.turns, result.turn_of(0), *result.missed_turns)] = len(result.events)
+    seqs[max(result.turns, result.turn_of(0), *result.known.missed_turns)] = len(result.events)
     return {turn: Table(result, seq) for turn, seq in seqs.items() if turn}
 
 
@@ -110,10 +110,10 @@ def check_help(result, note):
 def check_story(result):
     answers = story.answers(result)
     why, when = answers.get("Why", ""), answers.get("When the lead settled", "")
-    if result.unsure:
+    if result.known.unsure:
         assert not when
         assert (why or answers["So far"]).startswith("The log cannot say")
-    if result.status != "finished" or result.unsure:
+    if result.status != "finished" or result.known.unsure:
         return
     ends, last, winner = turn_ends(result), Table(result, len(result.events)), result.winners[0]
     if len(result.winners) == 1:
@@ -128,12 +128,12 @@ def check_story(result):
         assert Table(result, seq).place[who].eliminated
     for (turn,) in claims(result, "In turn N of", when):
         assert all(winner in end.leaders for own, end in ends.items() if own >= turn)
-        assert all(missed <= turn for missed in result.missed_turns)
+        assert all(missed <= turn for missed in result.known.missed_turns)
     for (turn,) in claims(result, "(?:still behind at the end of|end behind is) turn N", when):
         assert winner not in ends[turn].leaders
         assert not ends[turn].unsure
     if "was never behind" in when:
-        assert result.missed_turns <= {0}
+        assert result.known.missed_turns <= {0}
         assert all(winner in end.leaders and not end.unsure for end in ends.values())
     for ahead, seq in claims(result, "But NAMES w[a-z]+ ahead during .*? event N", when):
         assert join(Table(result, seq - 1).leaders) == ahead
@@ -171,7 +171,7 @@ def test_what_is_said_of_a_sample_is_so_in_its_replay(log):
 @given(played_games(holes=True))
 def test_nothing_is_measured_across_a_gap(game):
     result = kula_log.replay(game)
-    if result.missed_turns - {0}:
+    if result.known.missed_turns - {0}:
         assert (race(result).lead_changes, race(result).comeback) == (None, None)
     rotted = [journey.last for journey in journeys(result) if journey.rotted]
     assert all(isinstance(result.events[step.seq - 1], Rot) for step in rotted)

@@ -106,4 +106,4 @@ def test_a_blank_turn_of_a_score_sheet_is_not_a_turn_without_points(tmp_path):
 def test_the_sample_with_a_hole_has_nothing_to_correct():
     result = kula_log.replay(kula_log.read(samples_folder() / "missed-turns.kula"))
     assert (result.status, result.problems, result.hints) == ("finished", [], [])
-    assert result.missed_turns == {2, 3}
+    assert result.known.missed_turns == {2, 3}

@@ -3,7 +3,7 @@
 import pytest
 
 import kula_log
-from kula_log.analysis.double_pay import DoublePay, Echo
+from kula_log.analysis.stated_payments import DoublePay, Echo
 from kula_log.support.samples import samples_folder
 
 TOLL = {"clauses.toll.on": "deliver", "clauses.toll.when": "mover", "clauses.toll.vp": "2"}

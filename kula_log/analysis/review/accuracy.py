@@ -7,7 +7,6 @@ from typing import Final
 from engine.events import Deliver
 from engine.replay import Replay
 from kula_log.analysis.review.decisions import Chances
-from kula_log.analysis.review.positions import win_shares
 from kula_log.analysis.stats import Estimate, mean
 
 # Whether a position belongs to each phase, by the turns that were still to come after its own.
@@ -23,9 +22,11 @@ Forecasts = Mapping[int, Chances] | Sequence[Chances]  # by the seq after which 
 def judged_at(result: Replay, phase: str = "whole game") -> list[int]:
     """Return the positions just before each delivery, or in a score sheet before each turn."""
     seqs = [seq for seq, event in enumerate(result.events) if isinstance(event, Deliver)]
-    if result.header.score_sheet:
-        seqs = [result.end_of_turn(turn) for turn in range(result.turn_of(0) - 1, result.turns)]
-    return [seq for seq in seqs if PHASES[phase](result.turns - result.turn_of(seq + 1))]
+    if not result.known.has_moves:
+        seqs = [
+            result.end_of_turn(turn) for turn in range(result.turn_of(0) - 1, result.last_turn_seen)
+        ]
+    return [seq for seq in seqs if PHASES[phase](result.last_turn_seen - result.turn_of(seq + 1))]
 
 
 def skill(games: Iterable[tuple[Replay, Forecasts]], phase: str) -> Estimate:
@@ -35,7 +36,8 @@ def skill(games: Iterable[tuple[Replay, Forecasts]], phase: str) -> Estimate:
     """
     skills = []
     for result, forecasts in games:
-        won = win_shares(result.placings)
+        if not (won := result.known.win_shares):
+            continue
         even = _brier([1 / len(won)] * len(won), won)
         errors = [_brier(forecasts[seq].values(), won) for seq in judged_at(result, phase)]
         if errors and even > 1e-9:

@@ -65,8 +65,7 @@ def choices(result: Replay) -> Iterator[Choice]:
 
 def is_known(result: Replay, state: State) -> bool:
     """Whether no gap has left this turn, or anyone's prestige or VP, in doubt."""
-    sure = all(each.unsure.isdisjoint(("prestige", "vp")) for each in state.players.values())
-    return sure and state.turn not in result.missed_turns
+    return result.known.has_points_after(state.seq) and state.turn not in result.known.missed_turns
 
 
 def affordable(state: State, moves: Iterable[Move], known_means: int) -> list[Move]:

@@ -42,6 +42,7 @@ class Hindsight(Struct, frozen=True):
 
 def hindsight(result: Replay, since: int = 1) -> tuple[Hindsight, ...]:
     """Leave out each gift and return of a finished game in turn, from event `since` on."""
+    result = result.without_stated_winners()
     rest = Continuation(result)
     starts = {rest.start_of(gift.seq): gift for gift in result.gifts if gift.seq >= since}
     found = []

@@ -53,7 +53,7 @@ def position(state: State, *, closed: bool = False) -> Position:
         to_come += deliveries + answers
         last_turn = last_turn or rules.ends_at(player.prestige)
     shares = None
-    if state.finished_by:
+    if state.finished_by and not state.abandoned:
         shares = win_shares(state.placings())
     elif last_turn and not to_come:
         shares = _after_the_rot(state)

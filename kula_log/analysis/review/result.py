@@ -58,8 +58,8 @@ def review_standings(result: Replay) -> Review:
     lacks: dict[Lack, bool] = {
         "broken": result.status == "broken",
         "unfinished": result.status == "unfinished",
-        "score sheet": result.header.score_sheet,
-        "no gifts": finished and not result.gifts and not result.header.score_sheet,
+        "score sheet": not result.known.has_moves,
+        "no gifts": finished and not result.gifts and result.known.has_moves,
         "gaps": bool(result.gaps),
         "purses": bool(result.gifts) and not result.tracks_resources,
         "too long": since > 1,
@@ -67,7 +67,7 @@ def review_standings(result: Replay) -> Review:
     return Review(
         result,
         chances(result),
-        hindsight(result, since) if finished else (),
+        hindsight(result, since) if result.known.computed else (),
         decisions(result, since),
         tuple(lack for lack, holds in lacks.items() if holds),
         doubts(result.rules, len(result.names)) if result.names else (),
@@ -75,11 +75,20 @@ def review_standings(result: Replay) -> Review:
 
 
 def chances(result: Replay) -> tuple[Chances, ...]:
-    """Return everyone's chances at the start and after each event."""
+    """Return everyone's chances at the start and after each event.
+
+    Once play can change nothing, they are the result. If that is unknown, there are none.
+    """
     if not result.names:
         return ({},)
-    rows = win_chances(result.rules, positions(result)).tolist()
-    return tuple(dict(zip(result.names, row, strict=True)) for row in rows)
+    known, found = result.known, positions(result)
+    rows = win_chances(result.rules, found).tolist()
+    for seq, each in enumerate(found):
+        if result.status == "finished" and (each.shares or seq == len(result.events)):
+            rows[seq] = known.win_shares
+        elif each.shares and not known.has_points_after(seq):
+            rows[seq] = None
+    return tuple(dict(zip(result.names, row, strict=True)) if row else {} for row in rows)
 
 
 def positions(result: Replay) -> list[Position]:
@@ -92,6 +101,6 @@ def positions(result: Replay) -> list[Position]:
     for event in result.events:
         apply(state, event)
         # A score sheet books a whole turn for one player at a time, which is no lead.
-        within_a_row = result.header.score_sheet and isinstance(event, Adjust | Check | Note)
+        within_a_row = not result.known.has_moves and isinstance(event, Adjust | Check | Note)
         found.append(found[-1] if within_a_row and not state.finished_by else position(state))
     return found

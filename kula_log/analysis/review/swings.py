@@ -12,7 +12,6 @@ from engine.replay import Replay
 from kula_log.analysis.review.choices import is_known
 from kula_log.analysis.review.decisions import NOISE
 from kula_log.analysis.review.result import Review
-from kula_log.analysis.score_history import unsure_events
 
 _ENDS_A_DELIVERY: Final = Deliver | Explore | Build | Adjust | Rot | End | Gap | Has
 
@@ -34,15 +33,18 @@ def swings(review: Review) -> list[Swing]:
     An early swing counts for less, since the chances know so little then. One is left out if
     a rival got more out of it, since only the model's expectations could then explain it.
     """
-    found, unsure = [], unsure_events(review.result)
+    found, known = [], review.result.known
     for first, last in _spans(review.result):
         before, after = review.chances[first - 1], review.chances[last]
+        if not (before and after and all(map(known.has_points_after, (first - 1, last)))):
+            continue
         gain, name = max((after[name] - before[name], name) for name in after)
-        if gain > NOISE and unsure.isdisjoint((first - 1, last)):
+        # A jump to a winner whom only the log's word gives is no work of these events.
+        if gain > NOISE and not (known.is_contradicted and after[name] == 1):
             points = _points(review.result, first, last)
             if not any(_is_more(theirs, points[name]) for theirs in points.values()):
                 found.append(Swing(first, last, review.result.turn_of(first), name, gain, points))
-    last_turn = review.result.turns
+    last_turn = review.result.last_turn_seen
     return sorted(found, key=lambda swing: -swing.gain / (2 + max(last_turn - swing.turn, 0)))
 
 
@@ -59,7 +61,7 @@ def _is_more(points: tuple[int, int], than: tuple[int, int]) -> bool:
 
 def _spans(result: Replay) -> Iterator[tuple[int, int]]:
     """Yield the first and last seq of each, unless a gap or a restated total is part of it."""
-    sheet, first = result.header.score_sheet, None
+    sheet, first = not result.known.has_moves, None
     for seq, (event, state) in enumerate(result.steps(), 1):
         if not is_known(result, state) or seq in result.gaps or (sheet and isinstance(event, Has)):
             first = None

@@ -26,7 +26,7 @@ _NOT_PLAINLY_AN_EVENT = re.compile(
     rb'\n(?!\{"type": ?"(?:%b)")(.++)' % "|".join(EVENT_TYPES).encode()
 )
 _PRETTY = re.compile(rb"[\s\xc2\xa0]*+(\[|\{[ \t\xc2\xa0]*+\n)")
-_FORMAT = re.compile(rb'"format" *: *[12]')  # the decoder would fill a missing one in
+_FORMAT = re.compile(rb'"format" *: *[123]')  # the decoder would fill a missing one in
 NO_HEADER = 'The header is missing. Begin with {"type":"game","format":1,"players":["Ana","Ben"]}.'
 
 
@@ -45,8 +45,7 @@ def dump(game: Game) -> bytes:
 
 def dump_header(header: Header, version: int = 1) -> bytes:
     return (
-        _encoder.encode(spelt_out(header) | {"format": max(version, 1 + header.needs_format_2)})
-        + b"\n"
+        _encoder.encode(spelt_out(header) | {"format": max(version, header.oldest_format)}) + b"\n"
     )
 
 

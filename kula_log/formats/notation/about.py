@@ -1,12 +1,13 @@
-"""The `about` line, which tags a player, as in "about Ana: experience 3, fun 4".
+"""The lines that say something about players: "about Ana: experience 3, fun 4", and "winner Ben".
 
-It is no header word: a heading or a player's name may begin with "about", and the line may also
-stand among a game's events, since a score for fun is given afterwards.
+They have no header word: a heading or a player's name may begin as they do, and they may also stand
+among a game's events, since what they say is often known only afterwards.
 """
 
 import re
 from typing import Final
 
+from engine.game import WINNER
 from engine.limits import MAX_TEXT
 from engine.words import fold, quote, suggest
 from kula_log.formats.errors import UnreadableError
@@ -18,6 +19,8 @@ from kula_log.formats.notation.tokens import END, Known, Words, quoted
 from kula_log.formats.vocabulary import MINUS_SIGNS
 
 ABOUT: Final = "about"
+ABOUT_PLAYERS: Final = {ABOUT: ABOUT, WINNER: WINNER, "winners": WINNER}  # kinds, by first word
+_BETWEEN_NAMES: Final = frozenset({",", "and", "&", "+", "/"})
 _HOW: Final = 'Write as in "about Ana: experience 3, fun 4".'
 _COLON: Final = frozenset({":"})
 _AFTER_NAME: Final = frozenset({":", ",", *MINUS_SIGNS})
@@ -25,24 +28,52 @@ _NUMBER = re.compile(r"-?[0-9]{1,20}([./][0-9]{1,20})?")
 _BETWEEN_NUMBERS: Final = ("of", "to", "or", "in", "and")  # as in "4 of 5"
 
 
-def is_about(words: Words, players: Known) -> bool:
-    """Whether this is an `about` line, and not a move by a player whose name begins that way."""
-    if words.peek() != ABOUT:
-        return False
+def about_kind(words: Words, players: Known) -> str | None:
+    """Return the kind of such a line, unless it is a move by a player whose name begins so."""
+    if (kind := ABOUT_PLAYERS.get(words.peek())) is None:
+        return None
     named = players.take(words)
     words.skip(":")
     moves = named and (words.peek() in VERB_WORDS or words.peek() in BUYS)
     words.index = 0
-    return not moves
+    return None if moves else kind
 
 
 def take_about(line: int, words: Words, cast: Cast, builder: GameBuilder) -> None:
-    """Give a line's tags to the game that is being read."""
+    """Give what such a line says to the game that is being read."""
+    words.index = 0
+    if words.peek() != ABOUT:
+        winners = read_winners(words, cast)
+        if builder.winners and set(builder.winners) != set(winners):
+            raise UnreadableError(
+                f"Line {builder.mentions[WINNER]} already says who won. Keep one, or write as in"
+                ' "winners Ana, Ben".'
+            )
+        builder.winners, builder.mentions[WINNER] = winners, line
+        return
     name, tags = read_about(words, cast)
     name = next((known for known in builder.player_tags if fold(known) == fold(name)), name)
     _add_tags(name, builder.player_tags.setdefault(name, {}), tags)
     require_short(len(builder.player_tags), "names")
     builder.mentions.setdefault(name, line)
+
+
+def read_winners(words: Words, cast: Cast) -> tuple[str, ...]:
+    words.index = 1
+    words.skip(":", ",", "=", "is", "was", "are", "were", *MINUS_SIGNS)
+    names: list[str] = []
+    while not names or words.peek() != END:
+        if not (name := cast.player(words)):
+            word = words.text(words.index, words.index + 1)
+            said = f"{quote(word)} is not a player." if word else "The line names nobody."
+            raise UnreadableError(
+                f"{said} {suggest(word, cast.players.names)} The line takes only names, as in"
+                ' "winner Ben" or "winners Ana, Ben".'
+            )
+        names.append(name)
+        while words.skip(*_BETWEEN_NAMES):
+            pass
+    return tuple(dict.fromkeys(names))
 
 
 def read_about(words: Words, cast: Cast) -> tuple[str, dict[str, str]]:

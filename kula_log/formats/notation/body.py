@@ -9,7 +9,7 @@ from engine.limits import MAX_TEXT
 from engine.words import count, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
-from kula_log.formats.notation.about import ABOUT, take_about
+from kula_log.formats.notation.about import ABOUT_PLAYERS, take_about
 from kula_log.formats.notation.cast import Cast
 from kula_log.formats.notation.events import read_event, words_of
 from kula_log.formats.notation.header import line_kind
@@ -81,7 +81,7 @@ class _Body:
         kind = line_kind(words, self._cast.players)
         if kind == "turn":
             self._heading(words)
-        elif kind == ABOUT:
+        elif kind in ABOUT_PLAYERS:
             take_about(number, words, self._cast, self._builder)
         elif kind in _EVENTS:
             self._add(number, read_event(time, words, self._cast), words.comment())

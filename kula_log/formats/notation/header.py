@@ -9,6 +9,7 @@ from msgspec import structs
 
 from engine.clauses import Clause, Clauses
 from engine.events import Has, Resources, islands_of
+from engine.game import WINNER
 from engine.header import Header, Origin, Simulation
 from engine.limits import MAX_PLAYERS, MIN_PLAYERS
 from engine.settings import SettingError
@@ -18,17 +19,18 @@ from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build, require_known_format
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation import phrases
-from kula_log.formats.notation.about import ABOUT, is_about, take_about
+from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS, about_kind, take_about
 from kula_log.formats.notation.cast import COMMA, Cast, require_short
 from kula_log.formats.notation.events import VERB_WORDS, resumed_turn
 from kula_log.formats.notation.phrases import RESOURCES
 from kula_log.formats.notation.rules import CLAUSE_EXAMPLE, RULES_EXAMPLE, read_clause, read_rules
 from kula_log.formats.notation.tokens import END, Known, Words
 from kula_log.formats.spelling import Names
-from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, MINUS_SIGNS, VERBS
+from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, MINUS_SIGNS, TRACKS, VERBS
 
+BLANK = "blank"
 _HAS = frozenset(word for word, action in VERBS.items() if action == "has")
-_MAY_REPEAT = ("tag", "has", "clause", "board", "islands", "colours", ABOUT)
+_MAY_REPEAT = ("tag", "has", "clause", "board", "islands", "colours", BLANK, *ABOUT_PLAYERS)
 _SCORE_NOTHING = ("title", "date", "tag")  # so a fault in one is only a hint
 FREE_TEXT = (
     "title",
@@ -38,21 +40,22 @@ FREE_TEXT = (
     "clause",
 )  # lines that are taken as they were typed
 _STOP_WITHIN_A_LINE = re.compile(r"(?<!\S)\w{1,20}\.(?= ?[>:,]| to )")
+_COLON = frozenset({":"})
 _JOINS = frozenset({"and", "&", "/", "+"})
 
 
 def line_kind(words: Words, players: Known) -> str | None:
-    """Return the line's header word, "about", "has", "turn", "event", or None."""
-    if is_about(words, players):
-        return ABOUT
+    """Return the line's header word, "about", "winner", "has", "turn", "event", or None."""
+    if kind := about_kind(words, players):
+        return kind
     first = words.peek()
     if not players.take(words, VERB_WORDS):
         if first in HEADER_WORDS:
             return HEADER_WORDS[first]
         if first in KEYWORDS:
             return "event"
-        if first == "turn":
-            return "turn"
+        if first == "turn" or (first == BLANK and words.find(_COLON) < words.stop):
+            return first
         words.index = words.find(VERB_WORDS)
     verb, words.index = words.peek(), 0
     if verb in _HAS:
@@ -140,6 +143,19 @@ class HeaderReader:
 
     def _about(self, words: Words) -> dict[str, Any]:
         take_about(self._line, words, self.cast, self._builder)
+        return {}
+
+    def _blank(self, words: Words) -> dict[str, Any]:
+        if not (name := self.cast.player(words)):
+            raise words.unexpected("a player's name")
+        words.skip(":")
+        track = words.expect(TRACKS, "a track")
+        words.skip("in")
+        words.skip("turn", "turns")
+        turns = self._fields.setdefault("blanks", {}).setdefault(name, {}).setdefault(track, [])
+        while not turns or words.peek() != END:
+            turns.append(words.number("a turn's number", least=1))
+            words.skip(",")
         return {}
 
     def _clause(self, words: Words) -> dict[str, Any]:
@@ -261,6 +277,8 @@ _READERS: dict[str, Callable[[HeaderReader, Words], dict[str, Any]]] = {
     "colours": lambda self, words: self._listing("colours", self.cast.colours, words),
     "tag": HeaderReader._tag,
     ABOUT: HeaderReader._about,
+    WINNER: HeaderReader._about,
+    BLANK: HeaderReader._blank,
     "clause": HeaderReader._clause,
     "resume": HeaderReader._resume,
     "has": HeaderReader._has,
@@ -289,4 +307,5 @@ _EXAMPLES = dict.fromkeys(_READERS, "players Ana, Ben, Cy") | {
     "score": "score sheet",
     "parent": 'parent "friday-3" at 212',
     "format": "format 1",
+    BLANK: "blank Ben: vp in turns 2, 3",
 }

@@ -10,7 +10,7 @@ from engine.words import nearest, quote
 from kula_log.formats.chunks import Chunk, chunks, lines_with
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import MAX_FAULTS, GameBuilder
-from kula_log.formats.notation.about import ABOUT
+from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS
 from kula_log.formats.notation.body import Line, read_body, wrong_turn as wrong_turn
 from kula_log.formats.notation.header import FREE_TEXT, HeaderReader, line_kind, player_names
 from kula_log.formats.notation.punctuation import (
@@ -70,9 +70,9 @@ def _header_start(text: bytes, offset: int, players: Known) -> int:
             if about is not None:  # it heads this header, so it is not the last game's
                 above.append((about, ABOUT))
             after_blank = above[-1][0] if above else offset
-        about = earlier if kind == ABOUT else None
+        about = earlier if kind in ABOUT_PLAYERS else None
         separated = separated or kind == "separator"
-        if kind in (None, "separator", ABOUT):
+        if kind in (None, "separator", *ABOUT_PLAYERS):
             continue  # an unknown line between header lines is a misspelt one
         if kind in _BODY or (separated and kind in _EITHER):
             break
@@ -181,10 +181,16 @@ def _header_lines(
         elif kind in _BODY or (separated and kind in _EITHER) or unknown > MAX_FAULTS:
             others.append((number, time, line))
             break
-        elif kind in (None, ABOUT) and not seated and players.names and _is_remark(words, players):
+        elif (
+            kind in (None, *ABOUT_PLAYERS)
+            and not seated
+            and players.names
+            and _is_remark(words, players)
+        ):
             remedy = 'To keep it, begin the line with "title".'
-            if kind == ABOUT:
-                remedy = 'If it tags a player, move it below the "players" line of its game.'
+            if kind:
+                does = "tags a player" if kind == ABOUT else "says who won"
+                remedy = f'If it {does}, move it below the "players" line of its game.'
             builder.hint(number, "passed-over", f"{quote(line)} is passed over. {remedy}")
             builder.comment(number)
         else:
@@ -199,7 +205,7 @@ def _header_lines(
 
 def _is_remark(words: Words, players: Known) -> bool:
     """Whether an unknown line above `players` is a heading of the scribe's, and not a slip."""
-    if words.peek() == ABOUT:
+    if words.peek() in ABOUT_PLAYERS:
         return True
     is_slip = nearest(words.peek(), HEADER_WORDS, cutoff=0.7) or players.take(words)
     return not is_slip and not any(preset_named(key) or "_" in key for key in words.keys[:50])

@@ -12,7 +12,7 @@ from engine.game import Game
 from engine.header import COLOURS, Header, Holdings
 from engine.words import fold
 from kula_log.formats import vocabulary as words
-from kula_log.formats.notation.about import ABOUT, write_tags
+from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS, write_tags
 from kula_log.formats.notation.events import END_OF_TURN, VERB_WORDS
 from kula_log.formats.notation.phrases import LIKE_A_CHANGE
 from kula_log.formats.notation.punctuation import SEPARATOR, plain_marks
@@ -86,8 +86,8 @@ class Writer:
             yield f"id {self._label(header.id) if self._plain_text else quoted(header.id)}"
         if not players_first:
             yield players
-        if self._version > 1 or header.needs_format_2:
-            yield "format 2"
+        if (version := max(self._version, header.oldest_format)) > 1:
+            yield f"format {version}"
         yield from rule_lines(header.rules)
         if header.start is not None:
             yield f"start {header.start.fish} fish {header.start.shells} shells"
@@ -102,11 +102,17 @@ class Writer:
         for name, value in header.tags.items():
             word = quoted(name) if " " in name else _bare_or_quoted(name)
             yield f"tag {word} {self._text(value)}".strip()
+        # Beside a player called "About Ana", such a line could pass for a move of theirs.
+        plain = self._first_words.isdisjoint((*ABOUT_PLAYERS, "blank"))
+        player = self.player if plain else quoted
         for name, tags in header.player_tags.items():
-            # Beside a player called "About Ana", the line could pass for a move of theirs.
-            player = quoted(name) if ABOUT in self._first_words else self.player(name)
             if tags:
-                yield f"{ABOUT} {player}: {write_tags(tags)}"
+                yield f"{ABOUT} {player(name)}: {write_tags(tags)}"
+        if winners := header.winners:
+            yield f"winner{'s' if winners[1:] else ''} {', '.join(map(player, winners))}"
+        for name, blanks in header.blanks.items():
+            for track, turns in blanks.items():
+                yield f"blank {player(name)}: {track} in turns {' '.join(map(str, turns))}"
         if header.simulation:
             fields = msgspec.json.encode(header.simulation).decode()
             yield f"simulation {without_odd_spaces(fields)}"

@@ -11,7 +11,7 @@ from kula_log.formats.dates import plain_time
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build, whole_number
 from kula_log.formats.game_builder import GameBuilder
-from kula_log.formats.notation.about import ABOUT, take_about
+from kula_log.formats.notation.about import ABOUT_PLAYERS, take_about
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.punctuation import is_separator
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES, wrong_turn
@@ -114,7 +114,7 @@ class _Sheet:
                 self._begin(waiting[0][0] if waiting else row.line)
                 self._facts = waiting
             self._games.take(row, self.builder)
-            if stated and stated[1] == ABOUT and self._cast and not self._facts:
+            if stated and stated[1] in ABOUT_PLAYERS and self._cast and not self._facts:
                 take_about(row.line, words_in(stated[2]), self._cast, self.builder)
             elif stated:
                 self._keep(stated)

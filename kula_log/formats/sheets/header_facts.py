@@ -8,8 +8,8 @@ from typing import Final
 from engine.words import fold, quote, suggest
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
-from kula_log.formats.notation.about import ABOUT, read_about, take_about
-from kula_log.formats.notation.header import HeaderReader
+from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS, read_about, take_about
+from kula_log.formats.notation.header import BLANK, HeaderReader
 from kula_log.formats.notation.phrases import Cast
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_WORDS
 from kula_log.formats.notation.tokens import Words, quoted
@@ -23,6 +23,7 @@ Fact = tuple[int, str, str]  # its line, its kind, and the line of notation
 FACT_COLUMNS: Final = {word: word for word in ("game", "id", "title", "date", "rules", "players")}
 FACT_COLUMNS.update({"game id": "id", "ruleset": "rules"})
 FACT_COLUMNS.update(dict.fromkeys(("game no", "game nr", "game number", "match"), "game"))
+_KINDS: Final = HEADER_WORDS | ABOUT_PLAYERS | {BLANK: BLANK}
 # The kind of a row outside a table that begins with "about", which may be only a remark.
 MAYBE_ABOUT: Final = "maybe about"
 # Without a colon or a cell of its own, a header word may only be how a title begins.
@@ -35,7 +36,7 @@ _PLAINLY_A_FACT = re.compile(
 def fact(line: int, word: str, cells: Sequence[str]) -> Fact | None:
     """Return the fact that a header word and the cells after it state, if it is such a word."""
     first, _, rest = word.replace(":", " ", 1).partition(" ")
-    kind = ABOUT if fold(first) == ABOUT else HEADER_WORDS.get(fold(first))
+    kind = _KINDS.get(fold(first))
     if kind is None:
         return None
     if kind == "players":
@@ -166,7 +167,7 @@ def read_header(builder: GameBuilder, rows: Rows, *layers: Iterable[Fact]) -> Ca
     """Read facts into the builder. A kind that one layer states is left out of later ones."""
     facts: list[Fact] = []
     for layer in layers:
-        stated = {kind for _, kind, _ in facts} - {"tag", "has", ABOUT, MAYBE_ABOUT}
+        stated = {kind for _, kind, _ in facts} - {"tag", "has", BLANK, ABOUT, MAYBE_ABOUT}
         facts += (each for each in layer if each[1] not in stated)
     if sum(len(text) for _, _, text in facts) > 2 * MAX_HEADER_WORDS:
         builder.give_up(builder.line, LONG_HEADER)

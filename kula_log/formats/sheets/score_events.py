@@ -8,6 +8,7 @@ from msgspec import structs
 
 from engine.events import TRACKS, Adjust, Change, End, Event, Gap, Has, Note, Resources, Rot
 from engine.header import Header, Holdings, Position
+from engine.knowledge import NO_TOTALS
 from engine.limits import MAX_NUMBER, MAX_PLAYERS
 from engine.words import count, fold, join, nearest, quote
 from kula_log.formats.errors import UnreadableError
@@ -20,7 +21,6 @@ from kula_log.formats.sheets.header_facts import Fact, read_header
 from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.sheets.score_entries import Entry, Sifter
 from kula_log.formats.sheets.score_words import FINAL
-from kula_log.formats.vocabulary import NO_TOTALS
 
 MAX_ROWS = 20_000
 TOO_LONG = f"This game is past the limit of {MAX_ROWS:,} rows or turns in a score sheet."

@@ -4,7 +4,7 @@
 -- names.
 --
 -- answer: a game lasted {Any number of colours|turns} on average
--- else: an unfinished game has no length
+-- else: it takes a finished game whose last turn is known
 -- verdict: Any number of colours < 8: games are shorter than the aim for four players
 -- verdict: Any number of colours > 12: games are longer than the aim for four players
 -- sweep: To try other numbers of colours

@@ -1,7 +1,7 @@
 -- Is it better to raise kula prices or to move the multiplier brackets?
 --
 -- Logs cannot settle this, because players would choose differently: run the sweep. They do show
--- how much the brackets matter now.
+-- how much the brackets matter now: those of each log's rules, or else the assumed ones.
 --
 -- answer: the brackets took the win from a player with more VP {The winner did not have most VP}
 --   of the time
@@ -16,8 +16,9 @@ WITH results AS MATERIALIZED (
         max(vp) FILTER (won) < max(vp) FILTER (NOT eliminated) AS overturned,
         min(multiplier) FILTER (NOT eliminated) = max(multiplier) AS level
     FROM players JOIN chosen USING (game_id)
-    WHERE has_winner
+    WHERE has_scores
     GROUP BY game, cohort
+    HAVING count(score) = count(*)
 )
 
 -- part (share of games): What the brackets decide

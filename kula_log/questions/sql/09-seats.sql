@@ -7,7 +7,7 @@
 -- headline: Seat 1; Seat 2; Seat 3; Seat 4; Seat 5; Seat 6
 -- answer: no seat won more often than {largest: Wins by seat}, where an even chance is {even
 --   chance}
--- else: it takes finished games whose final totals are known
+-- else: it takes finished games whose winners are known
 -- answer: only a sweep can show what the deal decides
 -- verdict: Wins by seat > even chance: {} wins more than its share
 -- verdict: Wins by seat < even chance: {} wins less than its share

@@ -18,13 +18,20 @@ WITH given AS MATERIALIZED (
         count(recipient_out) FILTER (stale OR recipient_out) AS dumped,
         count(round) FILTER (NOT is_return) AS gifts_made,
         count(*) FILTER (stale AND round = 2 AND NOT is_return) AS stale_late,
-        count(*) FILTER (stale AND round = 2 AND NOT is_return AND recipient_place < handed.place)
-            AS dumped_late
+        count(*) FILTER (in_order AND NOT is_return) AS gifts_in_order,
+        count(*) FILTER (
+            in_order AND stale AND round = 2 AND NOT is_return AND recipient_place < handed.place
+        ) AS dumped_late
     -- An archive of the first release has no rounds until it is indexed again.
     FROM (
         FROM gifts UNION ALL BY NAME
         SELECT NULL::INT AS round, NULL::INT AS place, NULL::INT AS recipient_place WHERE false
     ) AS handed JOIN chosen USING (game_id)
+    -- Turns count whole or not at all, or first rounds would outweigh the second.
+    LEFT JOIN (
+        SELECT game_id, turn, count(place) = count(*) AS in_order
+        FROM (FROM deliveries UNION ALL BY NAME SELECT 0 AS place WHERE false) GROUP BY ALL
+    ) USING (game_id, turn)
     WHERE has_moves
     GROUP BY game, cohort
 ),
@@ -54,9 +61,10 @@ WHERE cohort NOT IN (SELECT cohort FROM rules_off WHERE setting = 'eliminate_low
 UNION ALL SELECT cohort, 3, 'One or the other', dumped, placed FROM given;
 
 -- part (share of gifts): Given in the second round
--- Only in logs that show a second round. The order of play is read off the deliveries and passes.
+-- Only in logs that show a second round. The order of play is read off the deliveries and passes,
+-- so a turn in which somebody did neither is left out of the first figure.
 SELECT cohort, 1 AS place, 'Stale, to a player earlier in the order' AS label,
-    dumped_late AS amount, gifts_made AS out_of
+    dumped_late AS amount, gifts_in_order AS out_of
 FROM late
 UNION ALL SELECT cohort, 2, 'Stale, to anyone', stale_late, gifts_made FROM late;
 

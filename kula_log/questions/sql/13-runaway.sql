@@ -42,15 +42,16 @@ FROM halfway;
 -- Lock-in is the first turn from which the winner is never behind, over the number of turns.
 -- Margin is first less second, over first.
 SELECT cohort, 1 AS place, 'Prestige gained in the last turn' AS label,
-    last_turn_share AS amount, 1 AS out_of
+    last_turn_share AS amount, 1 AS out_of, false AS skewed
 FROM measured
-UNION ALL SELECT cohort, 2, 'The same, if all turns were alike', 1 / nullif(turns, 0), 1
+UNION ALL SELECT cohort, 2, 'The same, if all turns were alike', 1 / nullif(turns, 0), 1, false
 FROM measured
-UNION ALL SELECT cohort, 3, 'Lock-in', lock_in, 1 FROM measured
-UNION ALL SELECT cohort, 4, 'Margin', margin, 1 FROM measured;
+UNION ALL SELECT cohort, 3, 'Lock-in', lock_in, 1, true FROM measured
+UNION ALL SELECT cohort, 4, 'Margin', margin, 1, false FROM measured;
 
 -- part (times a game): Changes of leader
 SELECT cohort, 'Lead changes' AS label, lead_changes AS amount FROM measured;
 
 -- part (points of score): Comeback
-SELECT cohort, 'The winner''s largest deficit' AS label, comeback AS amount FROM measured;
+SELECT cohort, 'The winner''s largest deficit' AS label, comeback AS amount, true AS skewed
+FROM measured;

@@ -31,9 +31,10 @@ WITH fired AS MATERIALIZED (
 results AS (
     SELECT cohort, coalesce(max(score) FILTER (eliminated) > max(score) FILTER (won), false) AS cost
     FROM players JOIN chosen USING (game_id)
-    WHERE has_winner
+    WHERE has_scores
       AND cohort NOT IN (SELECT cohort FROM rules_off WHERE setting = 'eliminate_lowest_prestige')
     GROUP BY game, cohort
+    HAVING count(score) = count(*)
 )
 
 -- part (times a game): How often each clause fires

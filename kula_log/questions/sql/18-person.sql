@@ -6,7 +6,7 @@
 -- about: people
 -- headline: Wins
 -- answer: {person} won {Results: Wins}, where an even chance is {even chance}
--- else: it takes finished games whose final totals are known
+-- else: it takes finished games whose winners are known
 -- answer: {person} made {Habits: Gifts|gifts a game}, against a rival's {Habits: A rival's gifts}
 -- else: it takes logs of every move to show habits
 -- answer: nobody got more VP from them than {largest: Whom they feed|a game}

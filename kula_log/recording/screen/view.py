@@ -18,8 +18,9 @@ from kula_log.render.board.map import Map
 from kula_log.render.board.map_layout import Point
 from kula_log.render.board.pieces import kula_token, market_paints, seat_icon
 from kula_log.render.colours import SEAT_COLOURS
-from kula_log.render.narration import narrate, outcome
-from kula_log.render.wording import ASSUMED_BRACKETS, origin_label, turn_name
+from kula_log.render.narration import narrate
+from kula_log.render.results import outcome
+from kula_log.render.wording import origin_label, turn_name
 
 Json = dict[str, Any]
 _USUAL_COLOURS: Final = [colour for colour in COLOURS if colour != "gray"]
@@ -29,8 +30,6 @@ def game_view(table: LiveGame, places: Mapping[str, Point], rows: int, *, notes:
     """Describe the game, with its last `rows` events."""
     result, state = replay(table.game), table.state
     verdict = [outcome(result)] if state.finished_by else []
-    if verdict and result.rules.assumes_brackets:
-        verdict.append(ASSUMED_BRACKETS)
     layers = Map(result, dict(places)).layers(result.state)
     colours = list(dict.fromkeys([*table.header.colours, *_USUAL_COLOURS, *table.colours]))
     paints = market_paints(colours)
@@ -80,7 +79,7 @@ def _players(result: Replay) -> list[Json]:
             "fish": player.fish,
             "shells": player.shells,
             "hand": "".join(kula_token(item.kind, item.size, item.stale) for item in player.kula),
-            "unsure": player.name in result.unsure,
+            "unsure": player.name in result.known.unsure,
             "won": player.won,
         }
         for seat, player in enumerate(result.players)

@@ -1,6 +1,6 @@
 """What a review adds to the board, already in words. `reports.commentary` writes it."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -34,7 +34,6 @@ class Commentary(Struct, frozen=True):
     """All is looked up by an event's seq. With no arguments, it adds nothing to the board."""
 
     chances: Sequence[Sequence[Share]] = ()
-    unsure: Container[int] = ()  # the events after which somebody's totals are unknown
     marks: Mapping[int, Sequence[Mark]] = {}
     choices: Mapping[int, Sequence[Choice]] = {}
     tally: str = ""  # of the marks

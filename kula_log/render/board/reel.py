@@ -24,8 +24,9 @@ from kula_log.render.board.pieces import kula_token, market_paints, market_tile,
 from kula_log.render.board.prestige_track import PrestigeTrack
 from kula_log.render.colours import SEAT_COLOURS
 from kula_log.render.markup import templates
-from kula_log.render.narration import narrate, outcome
-from kula_log.render.wording import ASSUMED_BRACKETS, amount_of, turn_name
+from kula_log.render.narration import narrate
+from kula_log.render.results import outcome
+from kula_log.render.wording import amount_of, turn_name
 
 REEL: Final = 1500  # events drawn at a time: any real game is one reel
 
@@ -75,7 +76,10 @@ def reel(
         layers = chart.layers(state)
         scene = layers | {"pegs": [*track.pegs(state)]} | _cards(result, state, draw)
         if commentary.chances:
-            shares, unsure = commentary.chances[state.seq], state.seq in commentary.unsure
+            shares, unsure = (
+                commentary.chances[state.seq],
+                not result.known.has_points_after(state.seq),
+            )
             scene["chances"] = [str(draw.chances(result.names, shares, unsure))]
         now = {(slot, piece): state.seq for slot, shown in scene.items() for piece in shown}
         for (slot, piece), since in on_show.items():
@@ -91,7 +95,6 @@ def reel(
     for hint in result.hints:  # those beyond an error stand at the last event
         hints.setdefault(min(hint.seq, events), []).append(hint)
     errors = result.errors if last == events else []
-    assumption = ASSUMED_BRACKETS if result.winners and result.rules.assumes_brackets else ""
     beats = narrate(result)[max(first - 1, 0) : last]
     slots = "".join(f'<g data-slot="{slot}"></g>' for slot in layers)
     tile = Markup(market_tile("red", 2, market_paints(["red"])["red"], 1, 1))
@@ -101,7 +104,7 @@ def reel(
         "track": track.frame('<g data-slot="pegs"></g>'),
         "chances": draw.chances_frame(commentary),
         "players": "".join(f'<div data-slot="seat-{seat}"></div>' for seat in seats.values()),
-        "verdict": draw.verdict(result, outcome(result), assumption, commentary),
+        "verdict": draw.verdict(result, outcome(result), commentary),
         "log": draw.log(result, beats, seats, first == 0, errors, hints, commentary, notes),
     }
     ends = [start - 1 for start in result.journal.turn_starts]
@@ -134,8 +137,10 @@ def _cards(result: Replay, state: State, draw: Any) -> dict[str, list[str]]:
     for row in result.rows_of(state.seq) if state.seq else ():
         moved[row.player, row.track] += row.amount
     actor = getattr(result.events[state.seq - 1], "player", None) if state.seq else None
-    over = result.status == "finished" and state.finished_by is not None
+    is_last = state.seq == len(result.events)
+    over = result.status == "finished" and (state.finished_by is not None or is_last)
+    final = result.players if over else [None] * len(players)
     return {
-        f"seat-{seat}": [str(draw.card(state, seat, player, placing, moved, actor, over))]
+        f"seat-{seat}": [str(draw.card(state, seat, player, placing, moved, actor, final[seat]))]
         for seat, (player, placing) in enumerate(zip(players, projected, strict=True))
     }

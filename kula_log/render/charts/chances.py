@@ -7,7 +7,7 @@ from typing import Final
 
 from engine.replay import Replay
 from kula_log.analysis.review.result import Review
-from kula_log.analysis.score_history import last_turn, unsure_events
+from kula_log.analysis.score_history import last_turn
 from kula_log.render.charts.style import (
     CLICKS_ONLY,
     Row,
@@ -41,7 +41,7 @@ def chances_chart(
     """
     result, last = review.result, len(review.chances) - 1
     seqs = sorted({*range(0, last, ceil((last + 1) / MOST_MOMENTS)), *flags, last})
-    unsure = unsure_events(result)
+    unsure = {seq for seq in seqs if not result.known.has_points_after(seq)}
     last_known = max(set(seqs).difference(unsure), default=0)
     points = [
         {"seat": seat, "player": printable(name), "chance": round(chance, 3)}
@@ -58,7 +58,11 @@ def chances_chart(
     axis = {"format": ".0%", "values": [0, 0.25, 0.5, 0.75, 1], "domain": False, "ticks": False}
     y = field("chance", title=None, scale={"domain": [0, 1]}, axis=axis | {"labelPadding": 6})
     line = {"x": x, "y": y, "color": by_seat()}
-    ends = {seat: (n, percent(n)) for seat, n in enumerate(review.chances[last].values())}
+    latest = next(filter(None, reversed(review.chances)), {})
+    ends = {
+        seat: (n, percent(n) if review.chances[last] else "?")
+        for seat, n in enumerate(latest.values())
+    }
     select = {"type": "point", "fields": ["seq"], "nearest": True, "toggle": False}
     tips = tooltip(player="Player", words="Win chance", seq="Event")
     layers = [

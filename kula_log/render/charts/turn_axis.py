@@ -39,7 +39,7 @@ def place_of(result: Replay, seq: int) -> float:
     turn = result.turn_of(seq)
     if turn > last_turn(result):  # a note or a check after the last rot
         return last_turn(result) + 0.5
-    if seq and result.header.score_sheet:  # the order of its lines within a turn means nothing
+    if seq and not result.known.has_moves:  # the order of its lines within a turn means nothing
         return turn
     before, last = result.end_of_turn(turn - 1), result.end_of_turn(turn)
     return round(turn - 0.5 + (seq - before) / max(last - before, 1), 4)

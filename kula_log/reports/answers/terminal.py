@@ -15,7 +15,6 @@ from kula_log.questions.comparisons import Comparison
 from kula_log.questions.group_names import group_names
 from kula_log.questions.question_files import Question
 from kula_log.questions.sections import Figures, Section, capital
-from kula_log.render.wording import ASSUMED_BRACKETS
 from kula_log.reports.answers.words import (
     cautions,
     filter_words,
@@ -175,8 +174,6 @@ def _footnotes(answer: Answer, width: int) -> Iterator[Styled]:
     notes = cautions(answer.census, answer.sections)
     if len(answer.census.groups) > 1:
         notes.insert(0, "Brackets hold 95% intervals. n counts the games, if not all the group's.")
-    if answer.census.assumes_brackets and answer.question.needs_winners:
-        notes.append(ASSUMED_BRACKETS)
     for note in notes:
         yield from paragraph(note, width, "dim")
 

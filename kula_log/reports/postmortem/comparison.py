@@ -109,7 +109,7 @@ def _compared(result: Replay, like: LikeGames) -> Iterator[str]:
         yield f"The archive has no other {_kind(result)}, so there is nothing to compare with."
         return
     turns = like.measures["turns"]
-    took = f"It took {count(result.turns, 'turn')}, against"
+    took = f"It took {count(result.last_turn_seen, 'turn')}, against"
     if like.count < ENOUGH_GAMES:
         games = "the only like game" if like.count == 1 else f"the {like.count} like games"
         yield f"{took} {_range('turns', turns)} in {games}. That is too few to say what is usual."

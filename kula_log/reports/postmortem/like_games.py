@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from engine.replay import Replay
 from kula_log.analysis.groups import IN_GROUP, Group
-from kula_log.analysis.measures import pace, race
+from kula_log.analysis.measures import SKEWED, pace, race
 from kula_log.analysis.stats import ANY, FRACTION, NOT_NEGATIVE, Estimate, mean_of_moments
 
 if TYPE_CHECKING:
@@ -112,7 +112,8 @@ def _compared(
     for name, (n, average, deviation, least, most, lower, higher) in zip(own, found, strict=True):
         if n:
             bounds = FRACTION if name in SHARES else NOT_NEGATIVE
-            mean = mean_of_moments(average, deviation, int(n), bounds if least >= 0 else ANY)
+            bounds = bounds if least >= 0 else ANY
+            mean = mean_of_moments(average, deviation, int(n), bounds, skewed=name in SKEWED)
             measures[name] = Comparison(own[name], mean, least, most, int(lower), int(higher))
     return count, measures
 
@@ -125,7 +126,7 @@ def _nearest(
     A measure that the other game lacks counts as a mean difference. Games of the same origin come
     first, or a few playtests would be lost among simulated games.
     """
-    if result.turns < 2:  # such as a sheet of final totals
+    if (result.turns or 0) < 2:  # such as a sheet of final totals
         return []
     gaps = [f"abs({name} - ${name})" for name in own]
     distance = " + ".join(

@@ -20,7 +20,7 @@ from kula_log.reports.review_limits import doubtful, missing
 
 def story(review: Review, dark: bool) -> Iterator[Block]:
     result = review.result
-    if not result.ledger or (result.header.score_sheet and result.gaps):  # only final totals
+    if not result.ledger or result.known.only_final_totals:
         return
     if doubt := doubtful(review):
         yield Notice("warning", doubt)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Final
 
 from engine.events import Track
+from engine.knowledge import POINTS
 from engine.replay import Replay
 from engine.words import join
 from kula_log.analysis.flows import between, sources, trades
-from kula_log.analysis.score_history import POINTS, by_event
+from kula_log.analysis.score_history import by_event
 from kula_log.render.charts.sankey import Node, sankey_chart
 from kula_log.render.charts.sources import clause_lines, sources_chart
 from kula_log.render.wording import TRACK_NAMES, clause
@@ -31,11 +32,11 @@ _EXCHANGES: Final[dict[Track, tuple[str, str, tuple[str, str]]]] = {
 
 
 def by_clause(result: Replay, dark: bool) -> Iterator[Block]:
-    if result.header.score_sheet:  # every point would be "an adjustment"
+    if not result.known.has_moves:  # every point would be "an adjustment"
         return
     players = _nodes(result)
-    if result.unsure:
-        yield Remark(f"The totals of {join(result.unsure)} lack whatever the log missed.")
+    if result.known.unsure:
+        yield Remark(f"The totals of {join(result.known.unsure)} lack whatever the log missed.")
     figures = []
     for track in POINTS:
         gains: Counter[tuple[Node, Node]] = Counter()
@@ -52,7 +53,7 @@ def by_clause(result: Replay, dark: bool) -> Iterator[Block]:
 def between_players(result: Replay, dark: bool) -> Iterator[Block]:
     if not result.gifts:
         return
-    if result.missed_turns:
+    if result.known.missed_turns:
         yield Remark("Gifts that were made during a gap are missing here.")
     if figures := list(_exchanges(result, dark)):
         yield Pair(figures)
@@ -80,7 +81,7 @@ def between_players(result: Replay, dark: bool) -> Iterator[Block]:
 
 
 def resources(result: Replay, dark: bool) -> Iterator[Block]:
-    if result.header.score_sheet:  # it has balances, but not where they came from
+    if not result.known.has_moves:  # it has balances, but not where they came from
         return
     figures = [
         Figure(f"Where {track} came from and went", "", sources_chart(result, track, dark=dark))

@@ -9,12 +9,12 @@ from kula_log.reports.postmortem.blocks import Block, Figure, Pair, Table
 
 
 def blocks(result: Replay, dark: bool) -> Iterator[Block]:
-    if len(by_event(result)) < 2 or (result.header.score_sheet and result.gaps):
+    if len(by_event(result)) < 2 or result.known.only_final_totals:
         return
     caption = "VP times the multiplier for prestige, as if the game ended at each event."
     if result.rules.eliminate_lowest_prestige:
         caption += " Whoever has the least prestige is not in the lead, however high their line."
-    if result.gaps:
+    if result.journal.unsure:
         caption += " A line stops where the log does not know that player's totals."
     yield Figure("Projected score", caption, race_chart(result, "score", dark=dark), "score")
     yield Pair(

@@ -11,6 +11,7 @@ from engine.words import join
 from kula_log.analysis.flows import between, sources
 from kula_log.analysis.measures import winning_seats
 from kula_log.analysis.score_history import by_event, is_move
+from kula_log.render.results import unknown_totals
 from kula_log.render.wording import clause
 from kula_log.reports.postmortem.timing import lead_changes, when_settled
 
@@ -19,9 +20,11 @@ _MOST_SOURCES: Final = 3  # named in a sentence, of gains and of losses
 
 def answers(result: Replay) -> dict[str, str]:
     """Answer each question that the log can."""
-    if result.unsure:
+    if result.known.unsure:
         question = "Why" if result.status == "finished" else "So far"
         told = {question: _cannot_say(result)}
+    elif result.known.is_contradicted:
+        told = {"Why": _by_the_totals(result)}
     elif result.status == "finished":
         told = {"Why": _why(result), "When the lead settled": when_settled(result)}
     else:
@@ -32,7 +35,16 @@ def answers(result: Replay) -> dict[str, str]:
 
 def _cannot_say(result: Replay) -> Iterator[str]:
     what = "who won, or why" if result.status == "finished" else "who leads"
-    yield f"The log cannot say {what}, without the true totals of {join(result.unsure)}."
+    if result.winners:
+        what = f"how {join(result.winners)} won"
+    yield f"The log cannot say {what}, since {unknown_totals(result)}."
+
+
+def _by_the_totals(result: Replay) -> Iterator[str]:
+    yield f"The totals do not show why {join(result.winners)} won."
+    for player in result.players:
+        if player.name in (*result.winners, *result.known.computed):
+            yield f"{player.name} had {_made(result, player)}."
 
 
 def _why(result: Replay) -> Iterator[str]:
@@ -82,7 +94,7 @@ def _against(result: Replay, winner: Standing, second: Standing) -> str:
 
 def _where_from(result: Replay, winner: Standing) -> Iterator[str]:
     """Account for all of the winner's VP: the amounts in the sentence add up to them."""
-    if result.header.score_sheet:
+    if not result.known.has_moves:
         return
     gains: Counter[str] = Counter()
     losses: Counter[str] = Counter()
@@ -144,7 +156,7 @@ def _out_since(result: Replay, seat: int) -> Iterator[str]:
     index = len(moments) - len(list(out))
     since = moments[index]
     if is_move(result, since) and moments[index - 1].is_known():
-        where = "" if result.header.score_sheet else f"event {since.seq} in "
+        where = "" if not result.known.has_moves else f"event {since.seq} in "
         yield f"{result.names[seat]} had faced elimination since {where}turn {since.turn}."
 
 
@@ -167,9 +179,9 @@ def _so_far(result: Replay) -> Iterator[str]:
 
 
 def _who_fed_whom(result: Replay) -> Iterator[str]:
-    if result.header.score_sheet or not result.turns:
+    if not result.known.has_moves or not result.last_turn_seen:
         return
-    has_every_gift = not result.missed_turns and result.turn_of(0) <= 1
+    has_every_gift = result.known.has_every_move and result.turn_of(0) <= 1
     if not result.gifts:
         yield f"{'Nobody' if has_every_gift else 'Unknown'}: the log has no gifts."
         return

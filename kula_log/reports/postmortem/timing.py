@@ -39,7 +39,7 @@ def lead_changes(result: Replay) -> Iterator[str]:
 
 def _behind_at_the_last(result: Replay, last: int) -> Iterator[str]:
     """Catch a winner who trailed within the last turn, which the turns' ends do not show."""
-    if result.header.score_sheet or not (found := _last_behind(result)):
+    if not result.known.has_moves or not (found := _last_behind(result)):
         return
     behind, ahead = found
     if ahead.turn == last and is_move(result, ahead):

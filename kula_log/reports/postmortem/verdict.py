@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import Final
 
-from engine.events import Check, Gap, Note
+from engine.events import Check, Note
+from engine.knowledge import POINTS
 from engine.replay import Replay
 from engine.words import count, join
 from kula_log.analysis.score_history import by_event
-from kula_log.render.narration import outcome
-from kula_log.render.wording import ASSUMED_BRACKETS, fate
-from kula_log.reports.postmortem.blocks import EVENT, Block, Cell, Headline, Notice, Remark, Table
+from kula_log.render.results import outcome
+from kula_log.render.wording import fate, total_cell
+from kula_log.reports.postmortem.blocks import EVENT, Block, Cell, Headline, Notice, Table
 
 _MOST_NOTICES: Final = 3  # of a kind; the table of problems has the rest
 
@@ -18,6 +19,7 @@ def verdict(result: Replay) -> Iterator[Block]:
     yield Headline(outcome(result))
     errors = result.errors
     failed = [problem for problem in result.problems if problem.code == "check-failed"]
+    yield from (Notice("warning", p.message) for p in result.problems if p.code == "other-winner")
     for problem in errors[:_MOST_NOTICES]:
         yield Notice("error", f"Error at {problem.place}: {problem.message}")
     for problem in failed[:_MOST_NOTICES]:
@@ -51,7 +53,7 @@ def standings(result: Replay) -> Iterator[Block]:
     """Yield the players' totals, best first."""
     if not result.players:
         return
-    finished, rules = result.status == "finished", result.rules
+    finished, known = result.status == "finished", result.known
     places = result.placings
     simulation = result.header.simulation
     bots = dict(enumerate(simulation.bots if simulation else ()))
@@ -59,26 +61,27 @@ def standings(result: Replay) -> Iterator[Block]:
         {
             "Player": player.name,
             "Bot": bots.get(seat) if len(set(bots.values())) > 1 else None,
-            "Prestige": player.prestige,
-            "VP": player.vp,
-            "Multiplier": placing.multiplier,
-            "Score" if finished else "Projected score": placing.score,
-            "Result": None if result.unsure else fate(player),
+            "Prestige": total_cell(result, seat, "prestige"),
+            "VP": total_cell(result, seat, "vp"),
+            "Multiplier": placing.multiplier if known.knows("prestige", seat=seat) else None,
+            "Score" if finished else "Projected score": (
+                placing.score if known.knows(*POINTS, seat=seat) else None
+            ),
+            "Result": fate(player),
         }
-        for seat, (player, placing) in sorted(
-            enumerate(zip(result.players, places, strict=True)), key=lambda seat: seat[1][1].rank
-        )
+        for seat, (player, placing) in enumerate(zip(result.players, places, strict=True))
     ]
+    if not known.unsure:
+        ranks = [own or place.rank for own, place in zip(known.ranks, places, strict=True)]
+        rows = [rows[seat] for seat in sorted(range(len(rows)), key=ranks.__getitem__)]
     headings = [name for name in rows[0] if any(row[name] is not None for row in rows)]
     title = "Final standings" if finished else "Standings where the log stops"
     yield Table(
         "standings",
-        "Standings by the points that were recorded" if result.unsure else title,
+        title,
         headings,
         [[row[name] for name in headings] for row in rows],
     )
-    if rules.assumes_brackets:
-        yield Remark(ASSUMED_BRACKETS)
 
 
 def notes(result: Replay) -> Iterator[Block]:
@@ -113,7 +116,7 @@ def _trust(result: Replay, errors: int, failed: int) -> Notice:
     elif checks:
         agree = "check of the table's pegs agrees", "checks of the table's pegs agree"
         said.append(f"{count(checks, *agree)} with the log.")
-    elif header.origin == "table" and result.events and not header.score_sheet and not pegs:
+    elif header.origin == "table" and result.events and result.known.has_moves and not pegs:
         said.append('It has no "check" lines, so nothing confirms that the table had these totals.')
     if warnings:
         other = "other " if failed else ""
@@ -122,12 +125,12 @@ def _trust(result: Replay, errors: int, failed: int) -> Notice:
         said.append(
             f"The log has {count(len(result.hints), 'hint')}, which may bear on the result."
         )
-    if header.score_sheet:
-        totals = "only the final totals" if result.gaps else "the totals"
+    if not result.known.has_moves:
+        totals = "only the final totals" if result.known.only_final_totals else "the totals"
         said.append(f"It is a score sheet: it has {totals}, and not the moves behind them.")
     elif header.position:
         said.append(f"It begins from a position in turn {header.position.turn}.")
-    if result.problems or result.unsure:
+    if result.problems or result.known.unsure:
         return Notice("warning", " ".join(said))
     vouched = (checks or header.origin == "simulated") and not pegs and not result.hints
     return Notice("success" if vouched else "info", " ".join(said))
@@ -135,18 +138,19 @@ def _trust(result: Replay, errors: int, failed: int) -> Notice:
 
 def _gaps_and_corrections(result: Replay) -> Iterator[str]:
     """Say what the log missed, and whether the table's own totals make up for it."""
-    if result.header.score_sheet:
+    if not result.known.has_moves:
         return
-    gaps = sum(isinstance(result.events[seq - 1], Gap) for seq in result.gaps)
-    if gaps:
-        yield f"The log has {count(gaps, 'gap')}: play was missed in {_turns(result.missed_turns)}."
-    if unknown := len(result.gaps) - gaps:
-        yield f"An amount is unknown on {count(unknown, 'line')}."
-    if result.unsure:
+    known = result.known
+    if gaps := len(known.breaks):
+        onward = " and any that followed" if result.turns is None else ""
         yield (
-            f"The totals of {join(result.unsure)} were not restated afterwards, so the standings"
-            ' may be wrong. A "has" line with the prestige and VP on the pegs would settle them.'
+            f"The log has {count(gaps, 'gap')}: play was missed in"
+            f" {_turns(known.missed_turns)}{onward}."
         )
+    if unknown := len(known.unknown_amounts):
+        yield f"An amount is unknown on {count(unknown, 'line')}."
+    if result.known.unsure:
+        yield f"The totals of {join(known.unsure)} were not restated afterwards."
     elif not all(moment.is_known() for moment in by_event(result)):
         yield "The standings rest on the table's totals, which the log gives afterwards."
     if result.gaps:
