@@ -1,14 +1,19 @@
+import io
 import os
 import re
+import signal
 import subprocess
 import sys
+from contextlib import chdir
 from textwrap import dedent
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import kula_log
 from engine.payouts import payout
+from kula_log.cli.main import main
 
 settings.register_profile(
     "seeded",
@@ -53,9 +58,38 @@ def play():
 
 @pytest.fixture
 def kula(tmp_path):
-    """Run the real command in the test's own folder. A fault in the product fails the test."""
+    """Run a command in this process, in the test's own folder. A fault in it fails the test."""
 
-    def kula(*arguments, stdin=None, **options):
+    def kula(*arguments, stdin=None):
+        streams = {
+            name: io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", "backslashreplace")
+            for name, text in (("stdin", stdin or ""), ("stdout", ""), ("stderr", ""))
+        }
+        handlers = {number: signal.getsignal(number) for number in signal.valid_signals()}
+        code = 0
+        with (
+            patch.multiple(sys, argv=["kula", *map(str, arguments)], **streams),
+            patch.dict(os.environ, KULA_DEBUG="1"),
+            chdir(tmp_path),
+        ):
+            try:
+                main()
+            except SystemExit as stop:
+                code = stop.code or 0
+        for number, handler in handlers.items():
+            if signal.getsignal(number) != handler:
+                signal.signal(number, handler)
+        printed = (streams[name].detach().getvalue().decode() for name in ("stdout", "stderr"))
+        return subprocess.CompletedProcess(arguments, code, *printed)
+
+    return kula
+
+
+@pytest.fixture
+def kula_process(tmp_path):
+    """Run a command as `kula` does, but in a process of its own, where that is what is tested."""
+
+    def kula_process(*arguments, stdin=None, **options):
         done = subprocess.run(
             [sys.executable, "-m", "kula_log", *map(str, arguments)],
             input=stdin or "",
@@ -69,7 +103,7 @@ def kula(tmp_path):
         assert "Traceback" not in done.stderr, done.stderr
         return done
 
-    return kula
+    return kula_process
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,7 @@
 """Intervals and tests, against published tables and figures worked out by hand."""
 
+from random import Random
+
 import pytest
 
 from kula_log.analysis.stats import (
@@ -77,3 +79,15 @@ def test_a_few_like_results_prove_nothing():
 def test_holm_raises_the_bar_with_the_number_of_tests():
     assert beyond_noise([0.04]) == [True]
     assert beyond_noise([0.04, 0.01, 0.03, 0.016]) == [False, True, False, True]
+
+
+@pytest.mark.parametrize("games", [5, 10])
+def test_the_interval_of_a_skewed_figure_misses_at_most_one_time_in_twenty(games):
+    random = Random(1)
+
+    def comeback():  # mostly small, a tenth none at all, with a mean of 18
+        return random.expovariate(1 / 20) if random.random() < 0.9 else 0
+
+    samples = [[comeback() for _ in range(games)] for _ in range(2000)]
+    found = (mean(sample, NOT_NEGATIVE, skewed=True) for sample in samples)
+    assert sum(not each.low <= 18 <= each.high for each in found if each.high) <= 100

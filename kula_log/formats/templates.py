@@ -18,7 +18,17 @@ from kula_log.formats.sheets.cells import Cell, protect
 from kula_log.formats.writing import writing
 
 _TURNS: Final = 15
-_TYPES: Final = (*EVENT_TYPES, "players", "title", "date", "rules", "start", "tag", "resume")
+_TYPES: Final = (
+    *EVENT_TYPES,
+    "players",
+    "title",
+    "date",
+    "rules",
+    "start",
+    "tag",
+    "resume",
+    "winner",
+)
 
 
 def write_template(path: Path, players: Sequence[str], *, scores: bool = False) -> None:
@@ -48,6 +58,7 @@ def _notation(header: Header) -> str:
         "# title Friday playtest",
         "# date 2026-03-13",
         "# start 5 fish 5 shells",
+        '# If you know where the multiplier rises, add ", multiplier_steps 8 16 24" to "rules".',
         "",
         "# Then a line for each event. These are examples; a # begins a comment.",
         f"# {one} explores Fiji > Tonga",
@@ -62,6 +73,8 @@ def _notation(header: Header) -> str:
         "# For example, after missed play, say where it goes on and what the pegs show.",
         "# resume turn 4",
         f"# {one} has 21 prestige 30 vp",
+        "# At the end, say who won.",
+        f"# winner {one}",
         "# Never write kula points or prices: they are worked out for you.",
     )
     return "\n".join(lines) + "\n\n"
@@ -75,6 +88,12 @@ def _event_sheet(header: Header, kind: str, stream: io.BufferedIOBase) -> None:
         {"type": "# title", "text": "Friday playtest"},
         {"type": "# date", "text": "13 March 2026"},
         {"type": "# start", "text": "5 fish 5 shells"},
+        {
+            "type": (
+                '# If you know where the multiplier rises, add ", multiplier_steps 8 16 24" to'
+                ' "rules".'
+            )
+        },
         {"type": "# A row whose type begins with # is an example. Write your own below them."},
         {"type": "# explore", "player": one, "path": "Fiji > Tonga"},
         {"type": "# deliver", "player": one, "colour": "red", "path": "Tonga", "changes": pay},
@@ -88,6 +107,7 @@ def _event_sheet(header: Header, kind: str, stream: io.BufferedIOBase) -> None:
         {"type": "# For example, after missed play, say where it goes on and what the pegs show."},
         {"type": "# resume", "text": "turn 4"},
         {"type": "# has", "player": one, "text": "21 prestige 30 vp"},
+        {"type": "# winner", "text": one},
     ]
     menus = {"type": _TYPES, "kind": KINDS, "size": SIZES, "stood": ("yes",)}
     menus |= {"source": get_args(Source), "piece": get_args(Piece)}
@@ -101,5 +121,11 @@ def _score_sheet(header: Header, kind: str, stream: io.BufferedIOBase) -> None:
     rows: list[list[Cell]] = [["turn", *totals, "notes"]]
     rows += ([turn] for turn in range(1, _TURNS + 1))
     rows.append(["# Write each player's running totals at the end of each turn."])
+    rows.append(
+        [
+            '# You may add the rows "Winner: NAME" and "Rules: advanced, multiplier_steps 8 16 24" at'
+            " the top."
+        ]
+    )
     widths = [6, *(len(heading) + 3 for heading in totals), 40]
     sheets.write_sheet(rows, kind, stream, widths, as_text=False)

@@ -37,6 +37,7 @@ Type a full line, or shorthand. Any unique start of a name will do.
   a h 21p 30v      Ana has 21 prestige 30 vp (trusts the pegs; also a p, for passes)
   gap              you missed something; if turns went by, resume turn 6
   about Ana: fun 4 tags a player, before or after the game
+  winner Ana       says who won; end abandoned, if nobody did
   rot              ends the turn; also note TEXT, and end CAUSE for the game
 Items are sf, lf, ss and ls: small or large, fish or shell. Before them, b means
 bought, f fresh and s stale. Quote a new island if it begins a known one.
@@ -44,6 +45,10 @@ bought, f fresh and s stale. Quote a new island if it begins a known one.
 Commands: undo (u), standings (s), help (?), quit (q), and stood (y) if offered."""
 ASK_PLAYERS: Final = 'Name the players in seat order, as in "players Ana, Ben, Cy".'
 
+_BRACKETS: Final = (
+    'To say where the multiplier rises, type as in "rules multiplier_steps 8 16 24 32 40".'
+    " Otherwise every 10 prestige is assumed."
+)
 _PLAY_ON: Final = 'If the table plays on, type "stood".'
 _EITHER: Final = ("has", "resume")  # header lines before the first event, and events after it
 _COMMANDS: Final = {
@@ -254,6 +259,8 @@ class Scribe:
         yield Say(
             "plain", f"Recording into {self._path}. {messages.situation(self.recorder.table)}."
         )
+        if self._watching and self.recorder.result.known.assumes_brackets:
+            yield Say("plain", _BRACKETS)
 
     def _next_game(self, line: str, kind: str | None) -> Iterator[Reply]:
         """As in a log, a header after a game's events begins another game."""
@@ -288,6 +295,8 @@ class Scribe:
         yield from (
             Say("written", new) for new in Writer(header).header_lines() if new not in before
         )
+        if header.winners != old.winners:
+            yield Say("written", outcome(recorder.result))
 
 
 def _heading(recorder: Recorder, line: str) -> Iterator[Reply]:
@@ -324,5 +333,7 @@ def _ending(recorder: Recorder) -> Iterator[Reply]:
         result = recorder.result
         yield result
         yield Say("written", outcome(result))
+        if result.winner_basis == "computed":  # the other outcomes offer it themselves
+            yield Say("plain", 'If the table had another winner, type "winner" and the name.')
         if messages.may_play_on(recorder.table):
             yield Say("warning", _PLAY_ON)

@@ -24,7 +24,10 @@ def clause_in_words(clause: Clause) -> str:
     amounts = [_amount(paid, track) for track in TRACKS if (paid := getattr(clause, track))]
     condition = "" if clause.when == 1 else f' if "{clause.when}"'
     occasion = _OCCASIONS.get(clause.on, clause.on)
-    return f"At each {occasion}, {who} gets {join(amounts) or 'nothing'}{condition}."
+    instead = (
+        f" It replaces what a log states for {quote(clause.replaces)}." if clause.replaces else ""
+    )
+    return f"At each {occasion}, {who} gets {join(amounts) or 'nothing'}{condition}.{instead}"
 
 
 def clause_title(name: str, clause: Clause) -> str:

@@ -31,6 +31,7 @@ Ana gives Ben bought small fish
 Cy delivers to Niue
 Ben delivers to Niue
 Ana delivers to Fiji
+Cy passes
 rot
 Ana delivers to Fiji
 Cy delivers to Fiji
@@ -55,7 +56,7 @@ def test_state_has_each_players_totals_and_pieces_after_every_event(board):
         query = "SELECT * EXCLUDE (game_id, seq, player) FROM state WHERE seq = ? AND player = ?"
         return board.sql(query, [seq, player]).row(0)
 
-    assert rows(board, "SELECT count(*), count(DISTINCT (seq, player)) FROM state") == [(66, 66)]
+    assert rows(board, "SELECT count(*), count(DISTINCT (seq, player)) FROM state") == [(69, 69)]
     assert at(0, "Ana") == (0, 0, 20, 20, 2, 2, 0, 0, 0, False)
     assert at(4, "Ana")[4:8] == (2, 2, 0, 1)
     assert at(5, "Ana")[4:8] == (3, 2, 0, 1)
@@ -74,9 +75,9 @@ def test_markets_and_hands_at_an_event(board):
     assert rows(board, markets.format(8)) == [("Tonga", "red", 2)]
     spells = "SELECT player, stale, min(seq), max(seq) FROM hands GROUP BY ALL ORDER BY 3"
     assert rows(board, spells) == [
-        ("Ben", False, 9, 12),
-        ("Ben", True, 13, 17),
-        ("Ana", True, 18, 21),
+        ("Ben", False, 9, 13),
+        ("Ben", True, 14, 18),
+        ("Ana", True, 19, 22),
     ]
 
 
@@ -84,11 +85,12 @@ def test_rounds_and_places_are_read_off_the_deliveries():
     whole = kula_log.parse(GAME.partition("gap\n")[0])
     made = kula_log.frames(whole, "deliveries", "gifts")
     assert made["deliveries"].select("player", "round", "place").rows() == [
-        *(("Ana", 1, 2), ("Cy", 1, 3), ("Ben", 2, 1), ("Ana", 2, 2)),  # Ben passed first
-        *(("Ana", 1, 1), ("Cy", 1, 3), ("Ana", 2, 1), ("Ben", 2, 2), ("Cy", 2, 3)),  # and unnoted
+        *(("Ana", 1, 2), ("Cy", 1, 3), ("Ben", 2, 1), ("Ana", 2, 2)),  # Ben and Cy passed
+        *(("Ana", 1, None), ("Cy", 1, None)),  # Ben's move is missing
+        *(("Ana", 2, 1), ("Ben", 2, 2), ("Cy", 2, 3)),
     ]
     gifts = made["gifts"].select("delivery", "round", "place", "recipient_place")
-    assert gifts.rows() == [(8, 1, 2, 1), (17, 2, 2, 1)]
+    assert gifts.rows() == [(8, 1, 2, 1), (18, 2, 2, 1)]
 
 
 def test_a_turn_with_a_gap_has_no_rounds(board):

@@ -22,8 +22,10 @@ def test_replay_tells_each_point_and_the_assumed_brackets_once(kula):
     assert (
         "Cy +3 prestige (1 for giving a gift, 1 for giving a large item, 1 for giving to a" in told
     )
-    assert "Ana wins with 16." in told
-    assert (told.count("assumed multiplier brackets"), told.count("Invented game")) == (1, 1)
+    assert (
+        told.count("Ana wins if the multiplier rises every 10 prestige, but"),
+        told.count("Invented game"),
+    ) == (1, 1)
 
 
 @pytest.mark.parametrize(

@@ -151,8 +151,8 @@ def test_a_doubtful_object_is_refused_at_its_line(line, words, array):
 
 
 def test_a_newer_format_says_to_upgrade():
-    assert refused(JSON_HEADER.replace(":1", ":3"), "a.jsonl", 1, "Upgrade")
-    assert refused("format 3\nplayers Ana, Ben", "a.kula", 1, "Upgrade")
+    assert refused(JSON_HEADER.replace(":1", ":4"), "a.jsonl", 1, "Upgrade")
+    assert refused("format 4\nplayers Ana, Ben", "a.kula", 1, "Upgrade")
 
 
 @pytest.mark.parametrize(

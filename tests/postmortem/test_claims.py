@@ -25,7 +25,7 @@ class Table:
 
     def __init__(self, result, seq):
         then = result.at(seq)
-        self.unsure = then.unsure
+        self.unsure = then.known.unsure
         self.place = dict(zip(then.names, then.placings, strict=True))
         self.prestige = {player.name: player.prestige for player in then.players}
         self.leaders = [name for name, place in self.place.items() if place.rank == 1]
@@ -50,7 +50,9 @@ def turn_ends(result):
     """Return the table at each rot, and at the finish in place of the last turn's."""
     rots = [seq for seq, event in enumerate(result.events, 1) if isinstance(event, Rot)]
     seqs = {result.turn_of(seq): seq for seq in rots}
-    seqs[max(result.turns, result.turn_of(0), *result.known.missed_turns)] = len(result.events)
+    seqs[max(result.last_turn_seen, result.turn_of(0), *result.known.missed_turns)] = len(
+        result.events
+    )
     return {turn: Table(result, seq) for turn, seq in seqs.items() if turn}
 
 

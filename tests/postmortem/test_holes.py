@@ -48,8 +48,8 @@ def test_missed_turns_have_no_standings(play):
 
 
 def test_a_gap_after_a_rot_leaves_the_turn_before_it_whole(play):
-    assert play(HEADER + "rot\nresume turn 4").missed_turns == {2, 3}
-    assert play(HEADER + "rot\ngap").missed_turns == {2}
+    assert play(HEADER + "rot\nresume turn 4").known.missed_turns == {2, 3}
+    assert play(HEADER + "rot\ngap").known.missed_turns == {2}
 
 
 def test_the_chart_has_a_hole(play):

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import kula_log
-from kula_log.render.wording import ASSUMED_BRACKETS
 from kula_log.reports.postmortem.page import game_report
 from kula_log.support.samples import samples_folder
 
@@ -106,10 +105,12 @@ def test_the_first_screen_tells_the_story_and_the_rest_is_short(opened):
     assert shown.count("bots playing a reconstruction") == 1
 
 
-def test_the_assumed_brackets_are_mentioned_once_and_only_if_assumed(opened, play):
-    assert opened(FIVE_PLAYERS).inner_text("body").count(ASSUMED_BRACKETS) == 1
-    own = play("players Ana, Ben\nrules advanced, multiplier_steps 15\nend")
-    assert "assumed" not in game_report(own, "")
+def test_the_assumed_brackets_are_mentioned_once_and_only_if_they_decide(opened):
+    assert (
+        opened(samples_folder() / "table-mistakes.kula").inner_text("body").count("rises every")
+        == 1
+    )
+    assert "rises every" not in opened(FIVE_PLAYERS).inner_text("body")
 
 
 def test_notes_stay_out_unless_asked_for(kula, tmp_path):

@@ -32,6 +32,7 @@ def row(part, label, amounts, out_of=None):
     return {name: getattr(GROUP, name) for name in GROUP.__struct_fields__} | {
         "part": part, "label": label, "turn": None, "place": None, "games": games, "value": value,
         "deviation": spread, "is_ratio": out_of is not None, "smallest": 0, "is_among": False,
+        "is_skewed": False,
     }  # fmt: skip
 
 

@@ -74,7 +74,7 @@ def test_each_group_has_a_sentence_and_whole_table_games_come_first(club):
     answer = ask(club, "length", **EVERYTHING)
     assert len(answer.sentences) == 3
     assert "only 2 games, but so far a game lasted 2.5 turns" in answer.sentence
-    assert answer.openings()[-1].endswith("1 unfinished game: an unfinished game has no length.")
+    assert answer.openings()[-1].endswith("it takes a finished game whose last turn is known.")
 
 
 def test_a_score_sheet_has_a_race_but_no_moves(archive_of):

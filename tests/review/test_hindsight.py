@@ -160,6 +160,6 @@ gap
 end
 """)
     reviewed = review(result)
-    assert reviewed.hindsight[0].decisive
+    assert (reviewed.hindsight, reviewed.chances[-1]) == ((), {})
     assert words.closeness(reviewed) is None
     assert all(moment.basis != "hindsight" for moment in words.moments(reviewed))

@@ -28,7 +28,7 @@ ENDED = """
     ("log", "end", "said"),
     [
         (BEGUN + RESTATED + ENDED, 9, "may have been reached in the play that was missed"),
-        (BEGUN + ENDED, 11, "were not restated after a gap, so the log cannot tell"),
+        (BEGUN + ENDED, 11, "cannot tell who wins, since the totals of"),
     ],
 )
 def test_a_gap_can_hide_the_end(play, log, end, said):
@@ -64,4 +64,4 @@ def test_a_turn_resumed_with_few_deliveries_gets_a_hint_until_it_is_marked(play)
     assert [(hint.code, hint.line) for hint in play(head + short).hints] == [("short-turn", 6)]
     assert play(head + turn).hints == []
     marked = play(f"{head}gap\n{short}")
-    assert (marked.hints, marked.missed_turns) == ([], {2, 3, 4})
+    assert (marked.hints, marked.known.missed_turns) == ([], {2, 3, 4})

@@ -63,7 +63,7 @@ def read_winners(words: Words, cast: Cast) -> tuple[str, ...]:
     words.skip(":", ",", "=", "is", "was", "are", "were", *MINUS_SIGNS)
     names: list[str] = []
     while not names or words.peek() != END:
-        if not (name := cast.player(words)):
+        if not (name := _quoted_name(words) or cast.player(words)):
             word = words.text(words.index, words.index + 1)
             said = f"{quote(word)} is not a player." if word else "The line names nobody."
             raise UnreadableError(
@@ -112,11 +112,13 @@ def _word(text: str) -> str:
     return text if is_plain(text) and " " not in text else quoted(text)
 
 
+def _quoted_name(words: Words) -> str | None:
+    return words.phrase(words.index + 1, "a player's name") if words.at_quote() else None
+
+
 def _name(words: Words, cast: Cast) -> str:
     start, stop = words.index, min(words.find(_COLON), words.find(COMMA))
-    if words.at_quote():
-        return words.phrase(start + 1, "a player's name")
-    if name := cast.players.take(words, _AFTER_NAME):
+    if name := _quoted_name(words) or cast.players.take(words, _AFTER_NAME):
         return name
     if words.peek(stop - start) == ":" and not any(map(words.at_number, range(stop - start))):
         return words.phrase(stop, "a player's name")

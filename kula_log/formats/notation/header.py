@@ -146,8 +146,7 @@ class HeaderReader:
         return {}
 
     def _blank(self, words: Words) -> dict[str, Any]:
-        if not (name := self.cast.player(words)):
-            raise words.unexpected("a player's name")
+        name = self.cast.anyone(words)
         words.skip(":")
         track = words.expect(TRACKS, "a track")
         words.skip("in")

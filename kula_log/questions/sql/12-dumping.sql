@@ -12,35 +12,38 @@
 -- else: it takes logs without gaps that record gifts
 -- answer: {To a player facing elimination} went to a player facing elimination
 
-WITH given AS MATERIALIZED (
+-- An archive of the first release has no rounds until it is indexed again.
+WITH delivered AS NOT MATERIALIZED (
+    FROM deliveries UNION ALL BY NAME SELECT 0 AS round WHERE false
+),
+handed AS (
+    SELECT game, cohort, gifts.*,
+        coalesce(recipient_place < gifts.place, theirs.seq < delivery) AS to_earlier,
+        -- Turns count whole or not at all, or first rounds would outweigh the second.
+        bool_and(is_return OR coalesce(gifts.round <> 2, false) OR to_earlier IS NOT NULL)
+            OVER (PARTITION BY game, gifts.turn) AS in_order
+    FROM (
+        FROM gifts UNION ALL BY NAME
+        SELECT 0 AS delivery, 0 AS round, 0 AS place, 0 AS recipient_place WHERE false
+    ) AS gifts JOIN chosen USING (game_id)
+    LEFT JOIN delivered AS theirs ON theirs.game_id = gifts.game_id AND theirs.turn = gifts.turn
+        AND theirs.round = gifts.round AND theirs.player = recipient
+    WHERE has_moves
+),
+given AS MATERIALIZED (
     SELECT cohort, any_value(game_id) AS game_id, count(*) AS handovers, count_if(stale) AS stale,
         count(recipient_out) AS placed, count(*) FILTER (recipient_out) AS to_out,
         count(recipient_out) FILTER (stale OR recipient_out) AS dumped,
         count(round) FILTER (NOT is_return) AS gifts_made,
         count(*) FILTER (stale AND round = 2 AND NOT is_return) AS stale_late,
         count(*) FILTER (in_order AND NOT is_return) AS gifts_in_order,
-        count(*) FILTER (
-            in_order AND stale AND round = 2 AND NOT is_return AND recipient_place < handed.place
-        ) AS dumped_late
-    -- An archive of the first release has no rounds until it is indexed again.
-    FROM (
-        FROM gifts UNION ALL BY NAME
-        SELECT NULL::INT AS round, NULL::INT AS place, NULL::INT AS recipient_place WHERE false
-    ) AS handed JOIN chosen USING (game_id)
-    -- Turns count whole or not at all, or first rounds would outweigh the second.
-    LEFT JOIN (
-        SELECT game_id, turn, count(place) = count(*) AS in_order
-        FROM (FROM deliveries UNION ALL BY NAME SELECT 0 AS place WHERE false) GROUP BY ALL
-    ) USING (game_id, turn)
-    WHERE has_moves
+        count(*) FILTER (in_order AND stale AND round = 2 AND NOT is_return AND to_earlier)
+            AS dumped_late
+    FROM handed
     GROUP BY game, cohort
 ),
 late AS MATERIALIZED (
-    FROM given
-    WHERE gifts_made > 0 AND game_id IN (
-        SELECT game_id FROM (FROM deliveries UNION ALL BY NAME SELECT 0 AS round WHERE false)
-        WHERE round = 2
-    )
+    FROM given WHERE gifts_made > 0 AND game_id IN (SELECT game_id FROM delivered WHERE round = 2)
 ),
 items AS MATERIALIZED (
     SELECT cohort, count(*) AS items, count(discards.seq) AS discarded,
@@ -62,7 +65,7 @@ UNION ALL SELECT cohort, 3, 'One or the other', dumped, placed FROM given;
 
 -- part (share of gifts): Given in the second round
 -- Only in logs that show a second round. The order of play is read off the deliveries and passes,
--- so a turn in which somebody did neither is left out of the first figure.
+-- and a turn in which a missing one leaves it open is left out of the first figure.
 SELECT cohort, 1 AS place, 'Stale, to a player earlier in the order' AS label,
     dumped_late AS amount, gifts_in_order AS out_of
 FROM late
