@@ -81,7 +81,6 @@ SAME_GAME = {
         "turn,Ana,Ben,P3,Spieler 4,Cy\n1,4/6,3/9,0/0,0/0,\n2,12/15,9/20,0/0,,n/a",
         "unused seat",
     ),
-    "missing marks": (f"{WIDE}{ROWS}3,n/a,N/A,?,--", "no change"),
     "extra columns": (f"{WIDE},Mood,Ana gifts\n1,4,6,3,9,good,1\n2,12,15,9,20,,2", "Ana gifts"),
     "extra beside pairs": ("turn,First,Ana,Ben,Mins\n1,Ana,4/6,3/9,12\n2,Ben,12/15,9/20,9", "Mins"),
     "extra in long": (

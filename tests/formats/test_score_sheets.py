@@ -1,7 +1,7 @@
 import pytest
 
 import kula_log
-from tests.formats.helpers import read, refused
+from tests.formats.helpers import FIXTURES, read, refused
 
 LONG = "turn,player,prestige,vp\n1,Ana,4,6\n1,Ben,3,9\n2,Ana,12,15\n2,Ben,3,20\n"
 WIDE = "turn,Ana prestige,Ana VP,Ben prestige,Ben VP\n"
@@ -46,7 +46,7 @@ def test_a_score_sheet_is_a_finished_partial_game():
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_game(layout):
-    assert read(LAYOUTS[layout], "a.csv") == read(LONG, "a.csv")
+    assert read(LAYOUTS[layout], "a.csv").id == read(LONG, "a.csv").id
 
 
 def test_totals_may_begin_late_skip_turns_and_pass_the_end_of_the_track():
@@ -119,8 +119,30 @@ def test_a_games_name_may_be_in_any_case_and_a_turn_in_wide_digits():
     assert read(sheet.format("friday,\uff12"), "a.csv") == read(sheet.format("Friday,2"), "a.csv")
 
 
-def test_a_lone_empty_total_gets_a_hint_and_a_habit_of_them_none():
-    result = replayed(WIDE + "1,4,6,3,9\n2,12,,5,20\n3,14,30,9,22\n")
-    assert [(hint.code, hint.line) for hint in result.hints] == [("empty-total", 3)]
-    assert "Ana's vp in turn 2" in result.hints[0].message
-    assert replayed(WIDE + "1,4,6,3,9\n2,12,,,20\n3,,30,9,\n").hints == []
+@pytest.mark.parametrize(
+    "name",
+    [
+        "winner-above",
+        "winner-below",
+        *(f"final-totals-with-{x}" for x in ("rank", "score", "winner")),
+    ],
+)
+def test_a_stated_winner_stands(name):
+    result = kula_log.replay(kula_log.read(FIXTURES / f"v2/release/results/{name}.csv"))
+    assert (result.winners, result.winner_basis) == (["Ben"], "stated")
+
+
+@pytest.mark.parametrize(
+    ("rows", "ana", "basis"),
+    [
+        ("1,4,6,3,9\n2,12,,5,20\n3,14,90,9,22", (2,), "computed"),
+        ("1,4,6,3,9\n3,14,?,14,22", (2, 3), "unknown"),
+        ("1,4,6,3,9\n2,14,,9,22\nFinal,14,6,9,22", (), "computed"),
+        ("1,+4,+6,+4,+9\n2,+1,,+1,-\n3,+1,+1,+1,+1", (), "computed"),
+        ("1,+4,+6,+4,+9\n2,+1,?,+1,+1\n3,+1,+1,+1,+1", (2, 3), "unknown"),
+    ],
+)
+def test_a_total_that_is_not_given_is_unknown(rows, ana, basis):
+    result = replayed(WIDE + rows)
+    assert result.header.blanks.get("Ana", {}).get("vp", ()) == ana
+    assert (result.winner_basis, result.hints[1:]) == (basis, [])

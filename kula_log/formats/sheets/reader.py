@@ -20,6 +20,7 @@ from kula_log.formats.sheets.cells import BrokenSheetError, Row, heading_key
 from kula_log.formats.sheets.header_facts import fact_above
 from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.sheets.score_words import KEYS, label, lone_track
+from kula_log.formats.sheets.stated_result import RESULT_WORDS
 
 if TYPE_CHECKING:
     from kula_log.formats.sheets.workbook import Worksheet
@@ -172,7 +173,12 @@ def _games(table: _Table, rows: Rows, path: str | None) -> Iterator[Game]:
             facts.append(stated)
         elif row.line:
             titles.append(row)
-            if _LABELLED.match(text := " ".join(row.cells.values())):
+            text = " ".join(row.cells.values())
+            if RESULT_WORDS.get(heading_key(text.partition(":")[0])) == "winner":
+                if event_sheet.is_headings(headings):
+                    message = f'{quote(text)} is not read. Write a row whose type is "winner".'
+                    rows.hint(row.line, "unread-row", message)
+            elif _LABELLED.match(text):
                 message = f'{quote(text)} is not read. Facts begin as in "Date:" or "Rules:".'
                 rows.hint(row.line, "unread-row", message)
     if event_sheet.is_headings(headings):

@@ -46,6 +46,8 @@ class Sifter:
     def __init__(self, builder: GameBuilder) -> None:
         self.entries: list[Entry] = []
         self.names: dict[str, tuple[str, int]] = {}  # by key, in seat order
+        self.gained: set[str] = set()  # the tracks that are written as gains
+        self.gains: set[tuple[int, str, str]] = set()  # turn, player's key and track
         self._hint = builder.hint
 
     def sift(self, listed: set[str]) -> None:
@@ -156,6 +158,7 @@ class Sifter:
         which = "Where most numbers have plus signs, all" if tracks else "Numbers with plus signs"
         message = f"{which} are read as each turn's gains, and added up."
         self._hint(signed[0].line, "gains", message)
+        self.gained = tracks
         self._add_up(lambda entry: entry.signed or entry.track in tracks)
 
     def _add_up(self, is_gain: Callable[[Entry], bool]) -> None:
@@ -168,6 +171,7 @@ class Sifter:
                 if entry.turn not in totals[place]:  # or a repeated row would count twice
                     totals[place][entry.turn] = before[place]
                 if is_gain(entry):
+                    self.gains.add((entry.turn, *place))
                     entry = entry._replace(amount=totals[place][entry.turn] + entry.amount)
                 before[place] = entry.amount
             added.append(entry)
@@ -198,6 +202,7 @@ class Sifter:
             if 4 * sum(step < 0 for step in steps) >= len(steps):
                 message = "The turns add up to this row, so they are read as each turn's gains."
                 self._hint(line, "gains", message)
+                self.gained = {entry.track for entry in played}
                 self._add_up(lambda _: True)
                 return []
             if final and len({entry.turn for entry in played}) < 3:

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from engine.events import TRACKS, Adjust, Change, End, Event, Gap, Has, Note, Resources, Rot
+from engine.game import WINNER
 from engine.header import Header, Holdings, Position
 from engine.knowledge import NO_TOTALS
 from engine.limits import MAX_NUMBER, MAX_PLAYERS
-from engine.words import count, fold, join, nearest, quote
+from engine.words import fold, join, nearest, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build
 from kula_log.formats.game_builder import MAX_FAULTS, GameBuilder
@@ -21,11 +22,11 @@ from kula_log.formats.sheets.header_facts import Fact, read_header
 from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.sheets.score_entries import Entry, Sifter
 from kula_log.formats.sheets.score_words import FINAL
+from kula_log.formats.sheets.stated_result import Statement, stated_winners
 
 MAX_ROWS = 20_000
 TOO_LONG = f"This game is past the limit of {MAX_ROWS:,} rows or turns in a score sheet."
 _MAX_NAMES = 3 * MAX_PLAYERS  # sums and unused seats too
-_FEW_BLANKS = 0.15  # of the totals
 WHY = "score sheet"
 CAUSE = "the score sheet stops here"
 
@@ -40,6 +41,8 @@ class Scores:
 
     def __init__(self, builder: GameBuilder, how_to_separate: str) -> None:
         self.finished = True
+        self.statements: list[Statement] = []
+        self.marked: set[tuple[int, str, str]] = set()  # as unknown: turn, player's key and track
         self.first_turn = MAX_NUMBER
         self.sifter = Sifter(builder)
         self._how_to_separate = how_to_separate
@@ -87,6 +90,8 @@ class Scores:
         if builder.header is not None:
             self._require_everyone(builder.header)
             builder.header = self._header(builder.header)
+            if self.finished and not self._faults:
+                self._state_winners(builder.header)
             stop = min(self._faults, default=None)
             events = self._result() if self._has_only_finals() else self._events(builder.header)
             for line, event in events:
@@ -112,25 +117,40 @@ class Scores:
         if self._has_only_finals():
             message = "The sheet gives only final totals, so the course of the game is unknown."
             self._builder.hint(self.sifter.entries[0].line, "final-totals", message)
-        elif not self._faults:
-            self._doubt_blanks()
 
-    def _doubt_blanks(self) -> None:
-        """Point to the few empty totals of a full sheet. Many would be its keeper's habit."""
-        begun: set[tuple[str, str]] = set()
-        blanks: list[tuple[int, str, str]] = []
-        for turn in self._played():
-            blanks += [(turn, *place) for place in sorted(begun - self._turns[turn].keys())]
-            begun.update(place for place in self._turns[turn] if place[1] in ("prestige", "vp"))
-        if blanks and len(blanks) <= _FEW_BLANKS * len(begun) * len(self._played()):
-            turn, key, track = blanks[0]
-            others = f", and so {count(len(blanks) - 1, 'other is', 'others are')}"
-            message = (
-                f"{self._names[key][0]}'s {track} in turn {turn} is not given. It is read as"
-                f" unchanged{others if blanks[1:] else ''}. If it did change, fill it in."
-            )
-            line = min(total.line for total in self._turns[turn].values())
-            self._builder.hint(line, "empty-total", message)
+    def _blanks(self) -> dict[str, dict[Any, tuple[int, ...]]]:
+        played, gains = self._played(), self.sifter.gains
+        blanks: dict[str, dict[Any, tuple[int, ...]]] = {}
+        tracks = {track for totals in self._turns.values() for _, track in totals}
+        for key, (name, _) in self._names.items() if played else ():
+            for track in tracks:
+                turns, known = [], True
+                for turn in range(played[0], played[-1] + 1):
+                    total = (turn, key, track)
+                    if total in gains or (track in self.sifter.gained and total not in self.marked):
+                        known = known and turn in self._turns
+                    else:
+                        known = (key, track) in self._turns.get(turn, {})
+                    turns += [turn] * (not known)
+                if any(at > played[-1] and rest == [key, track] for at, *rest in self.marked):
+                    turns.append(played[-1])
+                if (key, track) in self._turns.get(FINAL, {}):
+                    turns = [turn for turn in turns if turn != played[-1]]
+                blanks.setdefault(name, {})[track] = tuple(turns)
+        return blanks
+
+    def _state_winners(self, header: Header) -> None:
+        last: dict[tuple[str, str], Total] = {}
+        for turn in (0, *self._played(), FINAL):
+            last.update(self._turns.get(turn, {}))
+        totals = {
+            name: (last[fold(name), "prestige"].amount, last[fold(name), "vp"].amount)
+            for name in header.players
+            if (fold(name), "prestige") in last and (fold(name), "vp") in last
+        }
+        line, winners = stated_winners(self.statements, totals, header.rules)
+        if winners:
+            self._builder.winners, self._builder.mentions[WINNER] = winners, line
 
     def _file(self, entry: Entry) -> None:
         line, name, amount = entry.line, entry.name, int(entry.amount)
@@ -180,7 +200,10 @@ class Scores:
             track in ("fish", "shells") for totals in self._turns.values() for _, track in totals
         )
         start = Resources() if resources else None  # the totals include what was dealt
-        return structs.replace(header, score_sheet=True, position=position, start=start)
+        blanks = {} if self._faults else self._blanks()
+        return structs.replace(
+            header, score_sheet=True, position=position, start=start, blanks=blanks
+        )
 
     def _events(self, header: Header) -> Iterator[tuple[int, Event]]:
         now = {place: total.amount for place, total in self._turns.get(0, {}).items()}

@@ -7,7 +7,8 @@ from itertools import takewhile
 from typing import Final
 
 from engine.game import Game
-from engine.words import quote
+from engine.knowledge import POINTS
+from engine.words import fold, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.sheets import score_headings
@@ -38,6 +39,7 @@ from kula_log.formats.sheets.score_words import (
     lone_track,
     turn_in,
 )
+from kula_log.formats.sheets.stated_result import RESULT_WORDS, Statement
 
 _SAMPLE: Final = 60  # rows that show what a column holds
 _GAME_TITLE = re.compile(r"(game|match|playtest|session) (no )?\d+( .*)?")
@@ -70,6 +72,29 @@ class _Sheet:
         self._remarks: list[Row] = []  # the rows without totals since the last that had some
         self._previous = headings
         self._begin(headings.line)
+        for row in above:
+            self._names_winner(row)
+
+    def _names_winner(self, row: Row) -> bool:
+        word, _, names = ": ".join(row.cells.values()).partition(":")
+        if says := RESULT_WORDS.get(heading_key(word)) == "winner" and len(row.cells) < 3:
+            self.scores.statements.append(Statement(row.line, "winner", "", names.strip(": ")))
+        return says
+
+    def _state_results(self, row: Row, said: Label, word: str) -> None:
+        layout = self._layout
+        labels = [
+            word,
+            *(row.cells.get(at, "") for at, key in layout.keys.items() if key == "track"),
+        ]
+        of_row = next(filter(None, (RESULT_WORDS.get(heading_key(text)) for text in labels)), None)
+        for column, text in row.cells.items():
+            heading = layout.headings.cells.get(column, "")
+            name = layout.values.get(column, Label()).player or said.player or ""
+            own = heading_key(heading).removeprefix(heading_key(name)).strip()
+            if (kind := of_row or RESULT_WORDS.get(own)) and column not in layout.keys:
+                name = row.cells.get(layout.names.get(heading_key(name), -1), name)
+                self.scores.statements.append(Statement(row.line, kind, name, text))
 
     def take(self, row: Row) -> Iterator[Game]:
         """Read a row, and yield the game before it if it begins another."""
@@ -158,9 +183,13 @@ class _Sheet:
             self.builder.comment(row.line)
         elif track := lone_track(row):
             self._track = track
-        elif not rest and heading_key(first) == "unfinished":
+        elif not rest and heading_key(first) in ("unfinished", "abandoned"):
             self.scores.finished = False
+        elif self._says_nothing(row) and self._names_winner(row):
+            self._state_results(row, Label(), first)
         elif self._says_nothing(row) or self._states_fact(row):
+            if RESULT_WORDS.get(heading_key(first)):
+                self._state_results(row, Label(), first)
             self._remarks.append(row)
         else:
             return False
@@ -217,6 +246,7 @@ class _Sheet:
             yield self.finish()
             self._begin(row.line)
         row = self._games.take(row, self.builder)
+        self._state_results(row, said, word)
         if not row.cells or said.track == "derived" or heading_key(word) in DERIVED:
             return
         if not word and not layout.has_turns:
@@ -300,8 +330,8 @@ class _Sheet:
         if place.track == "derived" or text in DASHES:
             return
         if is_missing(text):
-            message = f"{quote(text)} is read as no change in the total."
-            self.builder.hint(line, "missing-total", message)
+            for track in [place.track or self._track] if place.track or self._track else POINTS:
+                self.scores.marked.add((place.turn or 0, fold(place.player or ""), track or ""))
             return
         if place.turn == FINAL and not word:
             word = "final"
