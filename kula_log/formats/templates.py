@@ -121,11 +121,6 @@ def _score_sheet(header: Header, kind: str, stream: io.BufferedIOBase) -> None:
     rows: list[list[Cell]] = [["turn", *totals, "notes"]]
     rows += ([turn] for turn in range(1, _TURNS + 1))
     rows.append(["# Write each player's running totals at the end of each turn."])
-    rows.append(
-        [
-            '# You may add the rows "Winner: NAME" and "Rules: advanced, multiplier_steps 8 16 24" at'
-            " the top."
-        ]
-    )
+    rows.append(['# At the top you may add "Winner: NAME" and "Rules: multiplier_steps 8 16 24".'])
     widths = [6, *(len(heading) + 3 for heading in totals), 40]
     sheets.write_sheet(rows, kind, stream, widths, as_text=False)
