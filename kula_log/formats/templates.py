@@ -18,6 +18,9 @@ from kula_log.formats.sheets.cells import Cell, protect
 from kula_log.formats.writing import writing
 
 _TURNS: Final = 15
+_BRACKETS: Final = (
+    '# If you know the brackets, add to "rules", for example: multiplier_steps 8 16 24'
+)
 _TYPES: Final = (
     *EVENT_TYPES,
     "players",
@@ -58,7 +61,7 @@ def _notation(header: Header) -> str:
         "# title Friday playtest",
         "# date 2026-03-13",
         "# start 5 fish 5 shells",
-        '# If you know where the multiplier rises, add ", multiplier_steps 8 16 24" to "rules".',
+        _BRACKETS,
         "",
         "# Then a line for each event. These are examples; a # begins a comment.",
         f"# {one} explores Fiji > Tonga",
@@ -88,12 +91,7 @@ def _event_sheet(header: Header, kind: str, stream: io.BufferedIOBase) -> None:
         {"type": "# title", "text": "Friday playtest"},
         {"type": "# date", "text": "13 March 2026"},
         {"type": "# start", "text": "5 fish 5 shells"},
-        {
-            "type": (
-                '# If you know where the multiplier rises, add ", multiplier_steps 8 16 24" to'
-                ' "rules".'
-            )
-        },
+        {"type": _BRACKETS},
         {"type": "# A row whose type begins with # is an example. Write your own below them."},
         {"type": "# explore", "player": one, "path": "Fiji > Tonga"},
         {"type": "# deliver", "player": one, "colour": "red", "path": "Tonga", "changes": pay},

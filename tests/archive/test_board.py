@@ -63,10 +63,10 @@ def test_state_has_each_players_totals_and_pieces_after_every_event(board):
     # A bought gift to a kahuna: 3 prestige for 7 fish, and the item's whole value of 3 in VP.
     assert at(9, "Ana")[:4] == (3, 0, 13, 20)
     assert at(9, "Ben") == (0, 3, 20, 20, 2, 2, 1, 1, 1, False)
-    assert [at(seq, "Ana")[-2:] for seq in (17, 18, 20, 21)] == [
+    assert [at(seq, "Ana")[-2:] for seq in (18, 19, 21, 22)] == [
         *((0, False), (1, False), (1, True), (1, False))
     ]
-    assert (at(21, "Ana")[4], at(21, "Ben")[-1]) == (5, True)
+    assert (at(22, "Ana")[4], at(22, "Ben")[-1]) == (5, True)
 
 
 def test_markets_and_hands_at_an_event(board):

@@ -91,13 +91,13 @@ def test_queries_go_on_and_a_second_indexer_waits_its_turn(halted, archive, tmp_
 
 
 @pytest.mark.parametrize("spare", [-100_000, 100], ids=["copying", "loading"])
-def test_a_full_disk_leaves_the_archive_whole(spare, kula, archive, logs, tmp_path):
+def test_a_full_disk_leaves_the_archive_whole(spare, kula_process, archive, logs, tmp_path):
     resource = pytest.importorskip("resource")
     (logs / "a.kula").write_text(log(1))
     archive.index(logs)
     before, room = tables(archive), archive.path.stat().st_size + spare
     (logs / "b.kula").write_text(log(2))
-    done = kula(
+    done = kula_process(
         "index", logs, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
     )
     assert done.returncode == 1

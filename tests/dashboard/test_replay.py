@@ -56,7 +56,7 @@ def test_stepping_by_keys_buttons_slider_lines_and_charts(server, visit):
     expect(page.locator(".card .vp b")).to_have_text(["2", "5"])
     expect(page.locator(".card .kula")).to_have_text("fresh large shell, face up")
     expect(page.locator(".glow title")).to_have_text("Fiji > Tonga")
-    expect(page.get_by_text("assumed multiplier brackets")).to_have_count(1)
+    expect(page.get_by_text("assumed multiplier brackets")).to_have_count(0)
 
     for _ in range(20):
         page.keyboard.press("ArrowRight")

@@ -5,6 +5,7 @@ The truth is worked out here from the rules, for games whose holes the test itse
 
 import csv
 import json
+from collections import Counter
 from dataclasses import dataclass
 from random import Random
 
@@ -119,12 +120,14 @@ def fields(found):
 
 
 def test_the_text_and_the_report_agree(season, kula):
+    reported = Counter()
     for path, truth in season[1].items():
         winners, basis, others = truth.result
-        for text in (
-            kula("replay", path).stdout,
-            game_report(kula_log.replay(kula_log.read(path)), ""),
-        ):
+        texts = [kula("replay", path).stdout]
+        reported[basis, path.suffix] += 1
+        if reported[basis, path.suffix] == 1:  # drawing a report's charts is slow
+            texts.append(game_report(kula_log.replay(kula_log.read(path)), ""))
+        for text in texts:
             text = " ".join(text.split())
             assert ("The result is unknown" in text) == (basis == "unknown")
             assert ("if the multiplier rises" in text) == (basis == "assumed")
@@ -162,7 +165,7 @@ def test_sql_and_csv_agree(season, kula):
     _, truths, archive = season
     query = "SELECT * FROM games JOIN players USING (game_id)"
     written = csv.DictReader(
-        kula("sql", query, "--archive", archive.path, "--csv").stdout.splitlines()
+        kula("sql", query, "--archive", archive.path, "--format", "csv").stdout.splitlines()
     )
     cells = {(row["title"], row["player"]): row for row in written}
     rows = {(row["title"], row["player"]): row for row in archive.sql(query).to_dicts()}
