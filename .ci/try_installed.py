@@ -1,12 +1,11 @@
 """Use an installed kula-log from an empty folder: replay, index, SQL, a report, the dashboard."""
 
 import json
+import os
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
@@ -29,32 +28,22 @@ def main(programs: Path, folder: Path) -> None:
     run("kula", "report", log, "-o", "report.html")
     assert "<svg" in (folder / "report.html").read_text()
 
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    command = [programs / "kula", "dashboard", "--no-browser", "--port", str(port)]
-    with subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL) as server:
+    command = [programs / "kula", "dashboard", "--no-browser", "--port", "0"]
+    env = os.environ | {"KULA_STATE_DIR": str(folder)}
+    with subprocess.Popen(command, cwd=folder, env=env, stdout=subprocess.PIPE) as server:
         try:
-            wait_for(port)
-            see_the_replay(port)
+            said = server.stdout.readline().decode() or sys.exit("The dashboard did not start.")
+            see_the_replay(said.split()[-1])
         finally:
             server.terminate()
     print(f"The install in {programs.parent} works.")
 
 
-def wait_for(port: int) -> None:
-    for _ in range(600):
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return
-        time.sleep(0.2)
-    sys.exit("The dashboard did not start.")
-
-
-def see_the_replay(port: int) -> None:
+def see_the_replay(address: str) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page()
-        page.goto(f"http://127.0.0.1:{port}")
+        page.goto(address)
         expect(page.get_by_test_id("stVegaLiteChart").first).to_be_attached(timeout=120_000)
         expect(page.get_by_test_id("stException")).to_have_count(0)
 

@@ -10,14 +10,19 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Final, Self
+from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
 PATIENCE: Final = 60_000  # milliseconds: a loaded machine is slow, not wrong
+_STATE: Final = tempfile.TemporaryDirectory(prefix="kula-state-")
 
 
 class Dashboard:
-    """`kula dashboard` on a free port of loopback, for the length of a `with` block."""
+    """`kula dashboard` on a free port of loopback, for the length of a `with` block.
+
+    `url` is the address that it printed. Its key is kept in a temporary folder, not the user's.
+    """
 
     COMMAND = "dashboard"
 
@@ -29,13 +34,19 @@ class Dashboard:
             stdout=subprocess.PIPE,
             stderr=self._errors,
             cwd=cwd,
-            env={**os.environ, "KULA_DEBUG": "1", **(env or {})},
+            env={**os.environ, "KULA_DEBUG": "1", "KULA_STATE_DIR": _STATE.name, **(env or {})},
         )
         assert self.process.stdout is not None
         address = re.search(rb"http://\S+", self.process.stdout.readline())
         if address is None:
             raise RuntimeError(f"The dashboard did not start:\n{self.stop()}")
         self.url = address[0].decode()
+
+    def address(self, path: str) -> str:
+        """Return the address of a page, such as "postmortem?game=friday", with the key."""
+        printed, page = urlsplit(self.url), urlsplit(path)
+        query = "&".join(filter(None, [page.query, printed.query]))
+        return printed._replace(path=page.path, query=query).geturl()
 
     def stop(self) -> str:
         """End the server, and return what it wrote to standard error."""

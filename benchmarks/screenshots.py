@@ -17,7 +17,7 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1366, "height": 768}, color_scheme="light")
         page.set_default_timeout(PATIENCE)
         # The post-mortem compares with the archive only once that is filled.
-        page.goto(f"{running.url}/games")
+        page.goto(running.address("games"))
         page.get_by_test_id("data-grid-canvas").wait_for()
 
         page.get_by_role("link", name="Replay").click()

@@ -12,7 +12,7 @@ from kula_log.recording.screen.app import screen_app
 from kula_log.recording.screen.guard import Keys
 from kula_log.recording.screen.logs import LogsInFolder
 
-_KEYS: Final = Keys.new()
+_KEYS: Final = Keys("record", "watch")  # no secrets, since the dashboard's own key guards these
 ADDRESS: Final = f"/table/{_KEYS.record}/"
 
 

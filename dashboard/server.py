@@ -4,17 +4,18 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext, suppress
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
 
+from dashboard.access import OwnerOnly, key_file
 from dashboard.library import Library
 from engine.problems import KulaError
 from kula_log.cli.terminal import complain, say
-from kula_log.support.serving import HOST, listen, open_in_browser
+from kula_log.support.serving import HOST, kept_keys, listen, new_key, opened_in_browser
 
 USUAL_PORTS: Final = range(8501, 8601)
 STREAMLIT: Final = {
@@ -44,33 +45,51 @@ def serve(path: Path | None, archive: Path | None, port: int | None, *, open_bro
             signal.signal(getattr(signal, name), signal.default_int_handler)
     # Stopping in mid-work leaves the workers' locks to a tracker, which need not announce them.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
+    os.umask(0o077)  # an archive or a side file must not show others what a private log holds
     with TemporaryDirectory(prefix="kula-", ignore_cleanup_errors=True) as scratch:
         library = Library(path, archive, Path(scratch))
         (listener,) = listen([HOST], port, USUAL_PORTS)
         with listener, suppress(KeyboardInterrupt):
-            url = f"http://{HOST}:{listener.getsockname()[1]}"
-            _run(library, listener, lambda: _announce(url, open_browser))
+            _run(library, listener, _key(), open_browser)
     # A page may be deep in a query or a sweep, and Python would wait for its thread. Worker
     # processes end by themselves when this one does.
     sys.stdout.flush()
     os._exit(0)
 
 
-def _run(library: Library, listener: socket.socket, on_start: Callable[[], None]) -> None:
-    _configure_streamlit(listener.getsockname()[1])
+def _key() -> str:
+    try:
+        return kept_keys(key_file(), 1)[0]
+    except KulaError as error:
+        complain(f"{error} This one lasts until the dashboard stops.")
+        return new_key()
+
+
+def _run(library: Library, listener: socket.socket, key: str, open_browser: bool) -> None:
+    port = listener.getsockname()[1]
+    _configure_streamlit(port)
     import streamlit as st
     import uvicorn
+    from starlette.middleware import Middleware
 
     from dashboard import page_frame, page_state, recording
-    from dashboard.same_origin import same_origin_only
 
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:
-        on_start()
-        yield
+        url = f"http://{HOST}:{port}/?key={key}"
+        say(f"The dashboard is at {url}")
+        sys.stdout.flush()
+        complain("Press Ctrl-C to stop it.")
+        with opened_in_browser(url) if open_browser else nullcontext():
+            yield
 
     page_state.use(library)
-    app = same_origin_only(st.App(page_frame.main, lifespan=lifespan, routes=[recording.routes()]))
+    app = st.App(
+        page_frame.main,
+        lifespan=lifespan,
+        routes=[recording.routes()],
+        middleware=[Middleware(OwnerOnly, key)],
+    )
     config = uvicorn.Config(
         app, log_level="error", ws_max_size=200 * 2**20, timeout_graceful_shutdown=2
     )
@@ -97,11 +116,3 @@ def _configure_streamlit(port: int) -> None:
             f"Streamlit {version('streamlit')} no longer takes the settings that keep the dashboard"
             " private, so it was not started. Upgrade kula-log, or install an earlier Streamlit."
         )
-
-
-def _announce(url: str, open_browser: bool) -> None:
-    say(f"The dashboard is at {url}")
-    sys.stdout.flush()
-    complain("Press Ctrl-C to stop it.")
-    if open_browser:
-        open_in_browser(url)

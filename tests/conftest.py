@@ -42,6 +42,12 @@ def _score_afresh():
     payout.cache_clear()
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _own_state_folder(tmp_path_factory):
+    """Or a dashboard that a test starts would use the developer's own key."""
+    os.environ["KULA_STATE_DIR"] = str(tmp_path_factory.mktemp("state"))
+
+
 @pytest.fixture
 def play():
     """Replay lines of notation. Without a `players` line, they follow the header in TABLE."""

@@ -6,12 +6,9 @@ from dashboard import recording, widgets
 from dashboard.page_frame import ASSETS
 from kula_log.recording.log_folder import is_samples
 
-# After a restart, a reload fetches the new key. The browser has kept what was being entered.
 MOUNT = """export default ({ data, parentElement }) => {
-  let reloading;
-  const reload = () => (reloading ??= setTimeout(() => location.reload()));
   const screen = import(`${location.origin}${data}screen.js`);
-  const started = screen.then(({ start }) => start(parentElement, data, reload));
+  const started = screen.then(({ start }) => start(parentElement, data));
   parentElement.stop?.(); // Streamlit may call this again without ending the last one
   return (parentElement.stop = () => started.then((stop) => stop()));
 }"""

@@ -1,13 +1,13 @@
 import socket
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
 from kula_log.cli.terminal import complain, console, say
-from kula_log.support.serving import HOST, listen, open_in_browser
+from kula_log.support.serving import HOST, listen, opened_in_browser
 
 if TYPE_CHECKING:
     from kula_log.recording.screen.guard import Keys
@@ -54,9 +54,8 @@ def command(
             console().print(row, style="#ffffff on #000000", soft_wrap=True)
     sys.stdout.flush()
     complain("Press Ctrl-C to stop it.")
-    if not no_browser:
-        open_in_browser(addresses.url(HOST, port, keys.record))
-    _serve(log, keys, network, listeners)
+    with nullcontext() if no_browser else opened_in_browser(addresses.url(HOST, port, keys.record)):
+        _serve(log, keys, network, listeners)
 
 
 def _serve(log: Path, keys: "Keys", network: list[str], listeners: list[socket.socket]) -> None:

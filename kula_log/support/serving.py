@@ -1,16 +1,22 @@
-"""What the dashboard's server and the table's both need: a port, and a browser to open."""
+"""What the dashboard's server and the table's both need: a port, keys, and a browser."""
 
 import errno
+import html
 import os
+import re
+import secrets
 import socket
 import sys
 import threading
 import webbrowser
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Final
 
 from engine.problems import KulaError
+from kula_log.support.atomic_write import cause_of
 
 HOST: Final = "127.0.0.1"
 
@@ -39,7 +45,48 @@ def _listen(hosts: Sequence[str], port: int) -> list[socket.socket]:
     return listeners
 
 
-def open_in_browser(url: str) -> None:
+def new_key() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def kept_keys(path: Path, count: int) -> list[str]:
+    """Return the keys in a file. New ones replace them if another account could know them."""
+    try:
+        with suppress(FileNotFoundError):
+            if _is_private(path.stat()):
+                kept = re.findall(r"[\w-]{32,}", path.read_text("ascii", "ignore"))
+                if len(kept) == count:
+                    return kept
+        keys = [new_key() for _ in range(count)]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+        _write_private(path, "\n".join([*keys, ""]))
+    except OSError as error:
+        raise KulaError(f"{path}: the key cannot be kept: {cause_of(error)}.") from None
+    return keys
+
+
+@contextmanager
+def opened_in_browser(url: str) -> Iterator[None]:
+    """Open an address through a private file, since any account can read a program's arguments."""
     # Without a screen, Linux would start a text browser in this terminal.
-    if sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ):
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ):
+        yield
+        return
+    # Ubuntu's browsers are snaps, which see neither the temporary folder nor hidden ones.
+    within = Path.home() if (Path.home() / "snap").is_dir() else None
+    with TemporaryDirectory(prefix="kula-", dir=within, ignore_cleanup_errors=True) as folder:
+        page = Path(folder, "open.html")
+        _write_private(page, f'<meta http-equiv="refresh" content="0; url={html.escape(url)}">')
+        threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+        yield
+
+
+def _is_private(status: os.stat_result) -> bool:
+    # On Windows, a file takes its permissions from its folder.
+    return sys.platform == "win32" or (status.st_uid == os.geteuid() and not status.st_mode & 0o077)
+
+
+def _write_private(path: Path, text: str) -> None:
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+        file.write(text)

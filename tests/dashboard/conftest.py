@@ -59,7 +59,7 @@ def visit(browser):
         page.route(re.compile(r"^(?!http://127\.0\.0\.1:)"), refuse)
         page.on("console", watch_console)
         page.on("pageerror", lambda error: faults.append(f"an error in the browser: {error}"))
-        page.goto(f"{running.url}/{path}")
+        page.goto(running.address(path))
         settle(page)
         return page
 

@@ -1,5 +1,7 @@
 """The recording screen within the dashboard. The screen itself is tested in tests/recording."""
 
+from urllib.parse import urlsplit
+
 from playwright.sync_api import expect
 
 import kula_log as k
@@ -33,7 +35,7 @@ def test_a_game_is_begun_in_the_folder_and_outlasts_a_restart(dashboard, visit, 
     running.stop()
     page.get_by_role("button", name="Save", exact=True).dispatch_event("click")
     expect(page.get_by_text("1 not saved yet")).to_be_visible()
-    dashboard(games, "--port", running.url.rpartition(":")[2])
+    dashboard(games, "--port", urlsplit(running.url).port)
     page.get_by_role("link", name="See the post-mortem").click()
     game = k.read(games / "first.kula")
     assert game.header.players == ("Marc", "Cora")

@@ -1,11 +1,12 @@
 """Where `kula table` listens, the key in its address, and what it prints about both."""
 
 import io
-import os
+import re
 import socket
 from collections.abc import Iterator, Sequence
 from ipaddress import IPv4Address
 from pathlib import Path
+from typing import Final
 
 import psutil
 import segno
@@ -13,43 +14,45 @@ import segno
 from engine.problems import KulaError
 from engine.words import join
 from kula_log.recording.screen.guard import Keys
-from kula_log.support.atomic_write import cause_of
+from kula_log.support import serving
+
+# What Linux, macOS and Windows call their network cards.
+_WIRELESS: Final = re.compile(r"wl|wi-?fi|wireless|en0$|ap\d", re.IGNORECASE)
+_VIRTUAL: Final = re.compile(
+    r"^(u?tun|tap|wg|zt|ppp|ipsec|br-|bridge|veth|vir|vbox|vm|vnic|lx[cd]|docker|podman)"
+    r"|vpn|wireguard|tailscale|zerotier|nordlynx",
+    re.IGNORECASE,
+)
 
 
 def network_addresses() -> list[str]:
     """Return this machine's addresses on local networks, the likeliest to be the Wi-Fi first."""
-    running = {name for name, status in psutil.net_if_stats().items() if status.isup}
-    found = {
-        IPv4Address(each.address)
+    running = {name: card for name, card in psutil.net_if_stats().items() if card.isup}
+    cards = {
+        IPv4Address(each.address): name
         for name, addresses in psutil.net_if_addrs().items()
         for each in addresses
         if name in running and each.family == socket.AF_INET
     }
-    local = [ip for ip in found if ip.is_private and not ip.is_loopback and not ip.is_link_local]
+    local = [ip for ip in cards if ip.is_private and not ip.is_loopback and not ip.is_link_local]
     if not local:
         raise KulaError(
             "This machine has no address on a private network. Join the same Wi-Fi or hotspot as"
             " the phone, or leave --lan out."
         )
-    # Homes and hotspots use 192.168, and containers 172.
-    return sorted(map(str, local), key=lambda ip: (not ip.startswith("192."), ip))
+
+    def drawbacks(ip: IPv4Address) -> tuple[bool, bool, bool, IPv4Address]:
+        name = cards[ip]
+        is_virtual = bool(_VIRTUAL.search(name)) or "pointopoint" in running[name].flags
+        # A machine is number 1 on the networks that it makes for its own guests.
+        return is_virtual, not _WIRELESS.match(name), ip.packed[-1] == 1, ip
+
+    return [str(ip) for ip in sorted(local, key=drawbacks)]
 
 
 def kept_keys(log: Path) -> Keys:
     """Return the keys that are kept beside a log, which only their owner can read."""
-    path = log.with_name(f".{log.name}.key")
-    try:
-        kept = path.read_text("ascii", "ignore").split() if path.exists() else []
-        if len(kept) == 2 and min(map(len, kept)) >= 32:
-            return Keys(*kept)
-        keys = Keys.new()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.unlink(missing_ok=True)
-        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-            file.write("\n".join([*keys, ""]))
-    except OSError as error:
-        raise KulaError(f"{path}: the key cannot be kept: {cause_of(error)}.") from None
-    return keys
+    return Keys(*serving.kept_keys(log.with_name(f".{log.name}.key"), 2))
 
 
 def url(host: str, port: int, key: str) -> str:

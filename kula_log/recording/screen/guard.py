@@ -9,6 +9,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from kula_log.support.serving import new_key
+
 LOOPBACK: Final = ("127.0.0.1", "localhost")
 RATE: Final = 100  # requests a second from one address; an open screen makes about four
 BURST: Final = 400
@@ -34,7 +36,7 @@ class Keys(NamedTuple):
 
     @classmethod
     def new(cls) -> Self:
-        return cls(secrets.token_urlsafe(24), secrets.token_urlsafe(24))
+        return cls(new_key(), new_key())
 
 
 def is_own_request(headers: Headers, hosts: Collection[str]) -> bool:

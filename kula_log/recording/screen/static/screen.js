@@ -8,11 +8,8 @@ import { panel, showing } from "./panel.js";
 import { Session } from "./session.js";
 import { chooser } from "./setup.js";
 
-/**
- * Show the screen in `parent`, served from the address `base`, and return a function that ends it.
- * `onKeyChanged` is called when the server has been restarted with another key.
- */
-export function start(parent, base, onKeyChanged = () => {}) {
+/** Show the screen in `parent`, served from `base`, and return a function that ends it. */
+export function start(parent, base) {
   const root = Object.assign(document.createElement("div"), { className: "screen", hidden: true });
   const styles = Object.assign(document.createElement("link"), {
     rel: "stylesheet",
@@ -23,10 +20,7 @@ export function start(parent, base, onKeyChanged = () => {}) {
   parent.append(styles, root);
 
   let session;
-  function draw() {
-    render(root, [layout(session, open)]);
-    if (session.failure?.status === 403) onKeyChanged();
-  }
+  const draw = () => render(root, [layout(session, open)]);
   function open(log) {
     const address = new URL(location);
     if (log) address.searchParams.set("log", log);
