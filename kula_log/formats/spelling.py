@@ -61,8 +61,11 @@ class Spelling:
         self.islands = Names(header.islands)
         self.colours = Names((*header.colours, *COLOURS))
         self.colours.by_key["gray"] = self.colours["gray"] = self.colours["grey"]
+        self.header = self.respelt(header)
+
+    def respelt(self, header: Header) -> Header:
         seated = self.players.all(header.players)
-        self.header = structs.replace(
+        return structs.replace(
             header,
             players=seated,
             islands=self.islands.all(header.islands),

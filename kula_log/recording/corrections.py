@@ -41,8 +41,8 @@ def splice(before: Replay, at: int, removed: int, added: Sequence[Event]) -> Cor
     return _corrected(before, before.header, events)
 
 
-def with_header(before: Replay, header: Header) -> Correction:
-    return _corrected(before, header, list(enumerate(before.events, 1)))
+def with_header(before: Replay, header: Header, respelt: Sequence[Event] = ()) -> Correction:
+    return _corrected(before, header, list(enumerate(respelt or before.events, 1)))
 
 
 def reopened(before: Replay) -> Correction:
@@ -71,7 +71,9 @@ def renamed(before: Replay, old: str, new: str) -> Correction:
 
 def moved_totals(before: Replay, after: Replay) -> Iterator[str]:
     """Say for each player which totals differ."""
-    for was, now in zip(before.players, after.players, strict=True):
+    earlier = {player.name: player for player in before.players}  # the seats may have changed
+    for now in after.players:
+        was = earlier.get(now.name, now)
         moves = [
             f"{getattr(was, track)} → {getattr(now, track)} {name}"
             for track, name in TRACK_NAMES.items()

@@ -175,7 +175,7 @@ def test_a_name_is_corrected_everywhere(log, name):
 
 
 def test_a_finished_game_is_reopened_and_a_shorter_track_is_played_past(shared, log):
-    save(shared, "rules", settings={"prestige_end": "3"})
+    save(shared, "setup", settings={"prestige_end": "3"})
     assert "rules advanced, prestige_end 3\n" in log.read_text()
     assert "rot, stood\n" in log.read_text()
     for line in ("rot", "note close", "end"):

@@ -23,6 +23,7 @@ def tab(browser, tmp_path_factory):
     for log in (FROZEN / "games.kula", FROZEN / "mixed-encodings.kula", SIMULATED):
         shutil.copy(log, folder)
     with Dashboard(folder, cwd=folder) as server, browser.new_context(base_url=server.url) as tabs:
+        tabs.request.get(server.url)  # the printed address, once, which leaves its cookie
         yield tabs.new_page()
 
 

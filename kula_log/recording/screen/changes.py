@@ -4,10 +4,13 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from engine.header import Names
 from engine.limits import Amount, Count, Name, Text
 
 Id = Annotated[str, Meta(min_length=1, max_length=64)]
 Settings = Annotated[dict[Name, Text], Meta(max_length=200)]
+Events = Annotated[list[dict[str, Any]], Meta(max_length=50)]
+Places = Annotated[dict[Name, tuple[Amount, Amount]], Meta(max_length=20)]
 
 
 class _Change(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do", tag=str.lower):
@@ -17,10 +20,10 @@ class _Change(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do", t
 class Add(_Change, frozen=True):
     """Events for the end of the game. `places` is where new islands were tapped on the map."""
 
-    events: Annotated[list[dict[str, Any]], Meta(max_length=10)] = []
+    events: Events = []
     line: Text = ""  # notation or shorthand, in the place of `events`
     bent: bool = False
-    places: Annotated[dict[Name, tuple[Amount, Amount]], Meta(max_length=20)] = {}
+    places: Places = {}
 
 
 class Edit(Add, frozen=True, kw_only=True):
@@ -34,22 +37,33 @@ class Edit(Add, frozen=True, kw_only=True):
 class Rename(_Change, frozen=True):
     old: Name
     new: Text
+    island: bool = False  # or else a player
+    places: Places = {}
 
 
-class Rules(_Change, frozen=True):
-    settings: Settings
+class HeaderForm(_Change, frozen=True):
+    """The set-up form. What it leaves out stays as it is."""
 
-
-class Begin(_Change, frozen=True):
-    """A new game. `rules` names one of the rule sets on offer, or else the uploaded file."""
-
-    players: Text = ""
-    title: Text = ""
-    rules: Text = ""  # without a name, the first that is on offer
+    players: Text | None = None
+    title: Text | None = None
+    rules: Text = ""  # a rule set on offer, or else the uploaded file; without a name, the first
     upload: bytes | None = None  # in Base64
     settings: Settings = {}
-    more: Text = ""  # header lines
+    brackets: Text = ""  # the prestige from one multiplier to the next, or a list of the steps
+    more: Text | None = None  # the other header lines
+
+
+class Begin(HeaderForm, frozen=True):
+    """A new game."""
+
     keep_map: bool = True
+
+
+class Setup(HeaderForm, frozen=True):
+    """Another header for the game. `events` go on its end, so that it can end with `winners`."""
+
+    winners: Names | None = None
+    events: Events = []
 
 
 class Undo(_Change, frozen=True):
@@ -68,7 +82,7 @@ class Tidy(_Change, frozen=True):
     """Lay the map out afresh."""
 
 
-Change = Add | Edit | Rename | Rules | Begin | Undo | Redo | Reopen | Tidy
+Change = Add | Edit | Rename | Setup | Begin | Undo | Redo | Reopen | Tidy
 
 
 class Entry(Struct, frozen=True, forbid_unknown_fields=True):

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, structs
@@ -12,13 +13,15 @@ from engine.game import Game
 from engine.header import Header
 from engine.problems import KulaError
 from engine.replay import replay
-from engine.rule_changes import change_rules
-from engine.words import quote
+from engine.words import fold, quote
 from kula_log.formats.fields import from_fields
+from kula_log.formats.notation.writer import Writer
 from kula_log.formats.spelling import Spelling
 from kula_log.recording import corrections, messages
-from kula_log.recording.live_game import LiveGame
-from kula_log.recording.screen.changes import Add, Edit, Rename, Reopen, Rules
+from kula_log.recording.header_editing import checked_header
+from kula_log.recording.live_game import LiveGame, checked
+from kula_log.recording.screen import new_game
+from kula_log.recording.screen.changes import Add, Edit, Rename, Reopen, Setup
 from kula_log.recording.shorthand import expand
 
 
@@ -34,25 +37,17 @@ class Plan(Struct, frozen=True):
     misspelt: str = ""  # a doubt about an island's name, which the scribe must answer
 
 
-def plan(table: LiveGame, change: Add | Rename | Rules | Reopen) -> Plan:
+def plan(table: LiveGame, change: Add | Rename | Setup | Reopen) -> Plan:
     """Work a change out, or raise `KulaError` with why it cannot be made."""
     if isinstance(change, Edit):
         return _edit(table, change)
     if isinstance(change, Add):
         return _add(table, change)
-    before = replay(table.game)
-    if isinstance(change, Reopen):
-        made, words = corrections.reopened(before), "The game is reopened"
-    elif isinstance(change, Rename):
-        if change.old not in before.names:
-            raise KulaError(f"{quote(change.old)} is no longer a player's name.")
-        new = " ".join(unicodedata.normalize("NFC", change.new).split())
-        made, words = corrections.renamed(before, change.old, new), f"{change.old} is called {new}"
-    else:
-        rules = change_rules(before.rules, change.settings)
-        made = corrections.with_header(before, structs.replace(table.header, rules=rules))
-        words = f"The rules are {rules.label}"
-    return Plan(made.game, words, effects=made.effects)
+    if isinstance(change, Setup):
+        return _set_up(table, change)
+    if isinstance(change, Rename):
+        return _rename(table, change)
+    return Plan(corrections.reopened(replay(table.game)).game, "The game is reopened")
 
 
 def events_of(table: LiveGame, change: Add) -> Sequence[Event]:
@@ -85,6 +80,41 @@ def _edit(table: LiveGame, change: Edit) -> Plan:
     else:
         words = f"Insert: {new.words}"
     return structs.replace(new, game=made.game, words=words, added=(), effects=made.effects)
+
+
+def _set_up(table: LiveGame, change: Setup) -> Plan:
+    added = _add(table, Add(change.events)) if change.events else Plan(table.game, "")
+    header = new_game.corrected_header(Path(table.game.source.path), table.header, change)
+    if change.winners is not None:
+        header = structs.replace(header, winners=change.winners)
+    header = Spelling(checked_header(header)).header
+    made = corrections.with_header(replay(added.game), header)
+    old, new = (list(Writer(each).header_lines()) for each in (table.header, header))
+    words = [line for line in new if line not in old and not line.startswith("format")]
+    words = words or [f'without "{line}"' for line in old if line not in new]
+    said = "; ".join(filter(None, [added.words, *words]))
+    return Plan(made.game, said or "Nothing is changed yet", effects=made.effects)
+
+
+def _rename(table: LiveGame, change: Rename) -> Plan:
+    before, old = replay(table.game), change.old
+    if old not in (table.islands if change.island else before.names):
+        raise KulaError(f"{quote(old)} is no longer a name in this game.")
+    new = " ".join(unicodedata.normalize("NFC", change.new).split())
+    if not change.island:
+        return Plan(corrections.renamed(before, old, new).game, f"{old} is called {new}")
+    same = [name for name in table.islands if name != old and fold(name) == fold(new)]
+    words = f"{old} and {same[0]} become one island" if same else f"{old} is called {new}"
+    game = _with_island_renamed(table, old, same[0] if same else new)
+    made = corrections.with_header(before, game.header, game.events)
+    return Plan(made.game, words, effects=made.effects)
+
+
+def _with_island_renamed(table: LiveGame, old: str, new: str) -> Game:
+    spelling = Spelling(table.header)
+    spelling.islands[old] = new
+    header = checked_header(spelling.respelt(table.header))
+    return Game(header, [checked(spelling.event(event)) for event in table.events])
 
 
 def _played(

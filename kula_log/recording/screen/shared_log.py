@@ -23,7 +23,7 @@ from kula_log.recording.live_game import LiveGame
 from kula_log.recording.recorder import NoGameError, Recorder
 from kula_log.recording.resuming import require_recordable
 from kula_log.recording.screen import new_game, plans
-from kula_log.recording.screen.changes import Add, Begin, Change, Entry, Redo, Tidy, Undo
+from kula_log.recording.screen.changes import Add, Begin, Change, Entry, HeaderForm, Redo, Tidy, Undo
 from kula_log.recording.screen.island_places import with_all_islands
 from kula_log.recording.screen.plans import Plan
 from kula_log.recording.screen.receipts import Receipt, Receipts
@@ -84,7 +84,7 @@ class SharedLog:
             shown: Json = {}
             try:
                 self._catch_up()
-                if isinstance(change, Begin):
+                if isinstance(change, HeaderForm):
                     rules = new_game.chosen_rules(self.path, self._rules, change)
                     shown["rules"] = rules_view(rules)
                 plan = self._plan(change)
@@ -126,7 +126,6 @@ class SharedLog:
         if self._recorder:
             self._places = self._all_places(self._table)
             game = game_view(self._table, self._places, rows, notes=not watching)
-        may_begin = not watching and (not game or game["verdict"])
         return {
             "base": self._digest,
             "seen": len(self._receipts.saved),
@@ -134,7 +133,7 @@ class SharedLog:
             "store": _short_hash(bytes(self.path.absolute())),
             "watching": watching,
             "game": game,
-            "ruleSets": list(new_game.rule_sets(self.path, self._rules)) if may_begin else [],
+            "ruleSets": [] if watching else list(new_game.rule_sets(self.path, self._rules)),
             "mayUndo": bool(game and (self._table.events or self._open_step(self._done))),
             "mayRedo": bool(self._open_step(self._undone)),
             "notices": list(self._recorder.notices) if self._recorder else [],
@@ -165,7 +164,7 @@ class SharedLog:
         if isinstance(change, Tidy):
             self._places = with_all_islands(self._table, {})
         else:
-            tapped = change.places if isinstance(change, Add) else {}
+            tapped = getattr(change, "places", {})
             self._places = self._all_places(self._table, tapped)
         moved = {n: p for n, p in self._places.items() if self._receipts.places.get(n) != p}
         self._receipts.finish(msgspec.structs.replace(receipt, places=moved))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Final
 
-from engine.events import Enhance, Gift, Note, Reciprocate
+from engine.events import Enhance, Gift, Kula, Note, Reciprocate
 from engine.header import COLOURS
 from engine.replay import Replay, replay
 from engine.rules import Rules
@@ -13,6 +13,7 @@ from kula_log.formats.notation.rules import rule_lines
 from kula_log.recording import messages
 from kula_log.recording.live_game import LiveGame
 from kula_log.recording.screen.island_places import view_box
+from kula_log.recording.screen.new_game import filled_forms
 from kula_log.recording.screen.offers import offers
 from kula_log.render.board.map import Map
 from kula_log.render.board.map_layout import Point
@@ -52,6 +53,8 @@ def game_view(table: LiveGame, places: Mapping[str, Point], rows: int, *, notes:
         "history": history,
         "earlier": max(len(table.events) - rows, 0),
         "rules": rules_view(result.rules),
+        "forms": filled_forms(table.header) if notes else {},
+        "winners": table.header.winners,
     }
 
 
@@ -80,6 +83,7 @@ def _players(result: Replay) -> list[Json]:
             "shells": player.shells,
             "hand": "".join(kula_token(item.kind, item.size, item.stale) for item in player.kula),
             "unsure": player.name in result.known.unsure,
+            "kula": [Kula(item.kind, item.size, item.stale) for item in player.kula],
             "won": player.won,
         }
         for seat, player in enumerate(result.players)

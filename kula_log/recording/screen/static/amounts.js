@@ -2,6 +2,9 @@
 
 export const TRACKS = { prestige: "prestige", vp: "VP", fish: "fish", shells: "shells" };
 
+/** An amount that nobody noted. A phone's number pad lacks it, so each amount has a button for it. */
+export const UNKNOWN = "?";
+
 /** The draft is not complete. The message says what to do next. */
 export class Lacking extends Error {}
 
@@ -26,7 +29,7 @@ export function toChanges(amounts, actor) {
   const changes = [];
   for (const { player = actor, track, sign, why, typed } of amounts) {
     if (!typed.trim()) continue;
-    const number = typed.trim() === "?" ? null : sign * wholeNumber(typed, TRACKS[track]);
+    const number = typed.trim() === UNKNOWN ? null : sign * wholeNumber(typed, TRACKS[track]);
     if (number === 0) continue;
     const hasRoom = (each) => !(track in each) && !each.unknown.includes(track);
     let change = changes.find((c) => c.player === player && c.why === why.trim() && hasRoom(c));
@@ -43,7 +46,7 @@ export function toAmounts(event) {
     for (const track in TRACKS) {
       const unknown = change.unknown?.includes(track);
       if (!change[track] && !unknown) continue;
-      const typed = unknown ? "?" : String(Math.abs(change[track]));
+      const typed = unknown ? UNKNOWN : String(Math.abs(change[track]));
       const amount = {
         player: change.player,
         track,

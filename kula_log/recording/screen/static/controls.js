@@ -1,5 +1,5 @@
 // The controls that forms are made of. Each shows a part of the draft, and changes it.
-import { slots, TRACKS } from "./amounts.js";
+import { slots, TRACKS, UNKNOWN } from "./amounts.js";
 import { h } from "./dom.js";
 import { withTypedIsland } from "./drafts.js";
 
@@ -88,6 +88,54 @@ export function colours(session) {
   );
 }
 
+export function winners(session, label) {
+  const chosen = session.form.winners ?? [];
+  const names = session.game.players.map(({ name }) => name);
+  const one = (name) => {
+    const winners = names.filter((each) => chosen.includes(each) !== (each === name));
+    return button(h("bdi", {}, name), () => session.set({ winners }), {
+      "aria-pressed": chosen.includes(name),
+      "aria-label": `${name} won`,
+    });
+  };
+  return [h("h3", {}, label), h("div", { class: "choice" }, names.map(one))];
+}
+
+/** The items that the log gives the player, to be struck out, and buttons to add others. */
+export function hand(session) {
+  const { player, hands } = session.form;
+  const { gained = [], gone = [] } = hands?.[player] ?? {};
+  const set = (fields) =>
+    session.set({ hands: { ...hands, [player]: { gained, gone, ...fields } } });
+  const named = ({ kind, size, stale }) => `${stale ? "stale" : "fresh"} ${size} ${kind}`;
+  const without = (items, item) => {
+    const at = items.findIndex((each) => named(each) === named(item));
+    return items.filter((_, index) => index !== at);
+  };
+  const chip = (item, remove) =>
+    button(named(item), remove, { class: "chip", "aria-label": `Remove ${named(item)}` });
+  const logged = session.game.players.find(({ name }) => name === player)?.kula ?? [];
+  const add = (item) =>
+    button(`+ ${named(item)}`, () =>
+      gone.some((each) => named(each) === named(item))
+        ? set({ gone: without(gone, item) })
+        : set({ gained: [...gained, item] }),
+    );
+  const items = ["fish", "shell"].flatMap((kind) =>
+    ["small", "large"].flatMap((size) => [false, true].map((stale) => ({ kind, size, stale }))),
+  );
+  return [
+    h("h3", {}, "In hand"),
+    h(
+      "div",
+      { class: "choice" },
+      gone.reduce(without, logged).map((item) => chip(item, () => set({ gone: [...gone, item] }))),
+      gained.map((item) => chip(item, () => set({ gained: without(gained, item) }))),
+    ),
+    h("div", { class: "items" }, items.map(add)),
+  ];
+}
+
 /** The islands tapped so far, and a box for one that is not on the map. */
 export function islands(session) {
   const { form } = session;
@@ -128,7 +176,7 @@ export function quickAmount(session, label, slot) {
       "aria-label": `${amount} ${label}`,
     });
   const box = input(label, typed, change, { inputmode: "numeric", placeholder: "other" });
-  return row(label, h("div", { class: "choice amounts" }, [..."123456"].map(one), box));
+  return row(label, h("div", { class: "choice amounts" }, [..."12345", UNKNOWN].map(one), box));
 }
 
 export function cost(session) {
@@ -145,7 +193,9 @@ export function production(session) {
     return h(
       "div",
       { class: `stepper ${track}` },
-      button("−", step(-1), { "aria-label": `${name}: fewer ${track}` }),
+      typed
+        ? button("−", step(-1), { "aria-label": `${name}: fewer ${track}` })
+        : button(UNKNOWN, () => change(UNKNOWN), { "aria-label": `${name}: unknown ${track}` }),
       input(`${name}: ${track}`, typed, change, { inputmode: "numeric", placeholder: track }),
       button("+", step(1), { "aria-label": `${name}: more ${track}` }),
     );
@@ -184,6 +234,7 @@ export function otherAmounts(session) {
         class: "why",
         placeholder: "For what (optional)",
       }),
+      button(UNKNOWN, () => change({ typed: UNKNOWN }), { "aria-label": "Unknown amount" }),
       button("Remove", remove),
     );
   };

@@ -32,10 +32,15 @@ export function withTypedIsland(draft) {
 export function toChange(typed) {
   const draft = withTypedIsland(typed);
   const { kind, text, settings, edit } = draft;
-  if (kind === "begin") return { do: "begin", settings, ...draft.game };
-  if (kind === "rules") return { do: "rules", settings };
-  if (kind === "rename") {
-    return { do: "rename", old: player(draft), new: need(text.trim(), "Type the right name.") };
+  if (kind === "begin" || kind === "setup") return { do: kind, settings, ...draft.game };
+  if (kind === "winners") return { do: "setup", winners: draft.winners };
+  if (kind === "end" && draft.winners?.length)
+    return { do: "setup", winners: draft.winners, events: EVENTS.end(draft) };
+  if (kind === "rename" || kind === "island") {
+    const island = kind === "island" && need(draft.island, "Choose the island.");
+    const [old, name] = [island?.name ?? player(draft), need(text.trim(), "Type the right name.")];
+    const places = island ? { [name]: [island.x, island.y].map(Math.round) } : {};
+    return { do: "rename", old, new: name, island: Boolean(island), places };
   }
   const place = edit && { do: "edit", at: edit.row.at, expected: edit.row.events[0] };
   if (edit) place.removed = edit.mode === "insert" ? 0 : edit.row.events.length;
@@ -129,10 +134,21 @@ const EVENTS = {
   },
   has(d) {
     const [who, totals] = [player(d), numbers(d, Object.keys(COUNTS), { signed: true })];
-    need(Object.keys(totals).length, "Type what the pegs show.");
-    return [{ type: "has", player: who, ...totals }];
+    // "has" can only add items, so those that are gone are discarded first.
+    const { gained = [], gone = [] } = d.hands?.[who] ?? {};
+    const events = gone.map(({ kind, size, stale }) => {
+      return { type: "discard", player: who, kind, size, source: stale ? "stale" : "fresh" };
+    });
+    if (gained.length || Object.keys(totals).length)
+      events.push({ type: "has", player: who, ...totals, kula: gained });
+    need(events.length, "Type what the pegs show, or correct the hand.");
+    return events;
   },
-  gap: (d) => [{ type: "gap", ...numbers(d, ["turn"]) }],
+  gap(d) {
+    // A gap with a turn leads to that turn's start, so what was missed since then is another gap.
+    const { turn } = numbers(d, ["turn"]);
+    return [{ type: "gap", turn }, ...(turn && !d.atStart ? [{ type: "gap" }] : [])];
+  },
   pass: (d) => [{ type: "pass", player: player(d) }],
   note: (d) => [{ type: "note", text: need(d.text.trim(), "Type the note.") }],
   end: (d) => [{ type: "end", cause: d.text.trim() }],
@@ -156,6 +172,7 @@ export function toDraft(events, line) {
     text: event.text ?? event.cause ?? "",
     piece: event.leaving ? "move" : event.piece,
     thisTurn: event.this_turn,
+    atStart: Boolean(event.turn),
   });
   if (event.type === "rot") return { ...draft, playsOn: event.stood };
   if (event.type === "market") {

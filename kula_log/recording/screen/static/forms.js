@@ -3,12 +3,13 @@ import { slots, TRACKS } from "./amounts.js";
 import * as c from "./controls.js";
 import { h } from "./dom.js";
 import { blank, COUNTS, mostIslands, toDraft } from "./drafts.js";
-import { newGame, settings } from "./setup.js";
+import { setup } from "./setup.js";
 
 const same = (words) => words.map((word) => [word, word]);
 const ITEMS = same(["small fish", "large fish", "small shell", "large shell"]);
 const HELD = same(["fresh", "stale", "held"]);
 const PIECES = [...same(["proa", "explorer", "kahuna"]), ["move", "move a kahuna"]];
+const ABANDONED = "abandoned";
 const side = (...fields) => h("div", { class: "side" }, fields);
 const bent = (s) => c.toggle(s, "bent", "The table bent a rule");
 const totals = (s, names) =>
@@ -76,16 +77,18 @@ export const FORMS = {
   gap: {
     name: "Gap",
     controls: (s) => [
-      c.hint("Some events were missed. Afterwards, restate each player's pegs."),
+      c.hint("Some events were missed. Afterwards, restate each player's pegs and hand."),
       c.number(s, "turn", "The turn that play is in now", "leave blank if unsure"),
+      c.toggle(s, "atStart", "Nothing has happened in that turn yet"),
     ],
   },
   has: {
-    name: "Restate pegs",
+    name: "Restate pegs or hand",
     does: "has",
     controls: (s) => [
       c.hint("The log takes these totals on trust. A blank one stays as it is."),
       totals(s, COUNTS),
+      s.form.player && !s.form.edit && c.hand(s),
     ],
   },
   check: {
@@ -130,14 +133,38 @@ export const FORMS = {
       bent(s),
     ],
   },
-  end: { name: "End game", controls: (s) => c.text(s, "Why the game ends (optional)") },
+  end: {
+    name: "End game",
+    controls(s) {
+      const abandoned = s.form.text.trim() === ABANDONED;
+      const abandon = () => s.set({ text: abandoned ? "" : ABANDONED, winners: [] });
+      return [
+        !abandoned && !s.form.edit && c.winners(s, "Who won, as the table has it (optional)"),
+        c.button("It was abandoned", abandon, { class: "toggle", "aria-pressed": abandoned }),
+        c.text(s, "Why the game ends (optional)"),
+      ];
+    },
+  },
+  winners: { name: "Say who won", controls: (s) => c.winners(s, "As the table has it") },
   rename: {
     name: "Correct a name",
     does: "has another name",
     controls: (s) => c.text(s, "The right name"),
   },
-  rules: { name: "Correct the rules", controls: (s) => settings(s, s.game.rules) },
-  begin: { name: "A new game", controls: newGame },
+  island: {
+    name: "Correct an island",
+    controls(s) {
+      const { islands } = s.game.map;
+      const names = same(["", ...islands.map(({ name }) => name).sort()]);
+      const choose = (chosen) => s.set({ island: islands.find(({ name }) => name === chosen) });
+      return [
+        c.field("The island", c.select("The island", s.form.island?.name ?? "", names, choose)),
+        c.text(s, "The right name"),
+      ];
+    },
+  },
+  setup: { name: "Correct the set-up", controls: setup },
+  begin: { name: "A new game", controls: setup },
 };
 
 /** Go to another form. The player and the islands come along, and so does an event being changed. */

@@ -14,7 +14,9 @@ const MORE = [
   "adjust",
   "pass",
   "line",
+  "setup",
   "rename",
+  "island",
   "end",
 ];
 
@@ -104,22 +106,14 @@ function rules(session) {
     h("h2", {}, "The rules in force"),
     lines.map((line) => h("code", {}, line)),
     !session.view.watching &&
-      button(FORMS.rules.name, () => openForm(session, "rules"), { class: "quiet" }),
+      button(FORMS.setup.name, () => openForm(session, "setup"), { class: "quiet" }),
     h("div", {}, settings.map(one)),
   );
 }
 
 function result(session) {
-  const { verdict, players } = session.game;
+  const { verdict, winners, forms } = session.game;
   const href = `${session.base}postmortem?${new URLSearchParams({ log: session.log })}`;
-  const again = {
-    game: {
-      players: players
-        .map(({ name }) => JSON.stringify(name))
-        .join(", ")
-        .replace(/"(\p{L}+)"/gu, "$1"),
-    },
-  };
   return h(
     "div",
     { class: "form" },
@@ -130,10 +124,11 @@ function result(session) {
       h(
         "div",
         { class: "side" },
+        button(FORMS.winners.name, () => openForm(session, "winners", { winners })),
         button("Reopen the game", () => session.tap({ do: "reopen" }), {
           disabled: session.justTapped,
         }),
-        button("Next game", () => session.replaceDraft(blank("begin", again))),
+        button("Next game", () => session.replaceDraft(blank("begin", { game: forms.begin }))),
       ),
   );
 }

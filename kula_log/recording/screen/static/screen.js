@@ -3,6 +3,7 @@ import { explain, kindBar, saveBar, topBar } from "./bars.js";
 import { pegs, sea } from "./board.js";
 import { hint } from "./controls.js";
 import { h, render } from "./dom.js";
+import { mostIslands } from "./drafts.js";
 import { history } from "./history.js";
 import { panel, showing } from "./panel.js";
 import { Session } from "./session.js";
@@ -58,15 +59,16 @@ function layout(session, open) {
       : history(session);
     return page("watching", top, pegs(session), sea(session), aside);
   }
-  if (!game || session.form.kind === "begin")
+  if (!game || ["begin", "setup"].includes(session.form.kind))
     return page("plain", top, panel(session), saveBar(session));
   const entry = h("div", { class: "entry" }, panel(session), saveBar(session), kindBar(session));
   const parts = [pegs(session), sea(session), entry, history(session)];
-  // On a phone, a long list takes the map's room.
-  const isList = session.sheet === "rules" || (!session.sheet && session.form.kind === "rules");
-  return page(
-    `recording${session.sheet === "log" ? " with-log" : ""}${isList ? " with-list" : ""}`,
-    top,
-    parts,
-  );
+  const states = {
+    "with-log": session.sheet === "log",
+    "with-list": session.sheet === "rules", // on a phone, a long list takes the map's room
+    "with-player": session.draft?.player && !game.opener && !session.sheet,
+    "without-map": showing(session) !== "form" || !mostIslands(session.form),
+  };
+  const classes = Object.keys(states).filter((name) => states[name]);
+  return page(["recording", ...classes].join(" "), top, parts);
 }

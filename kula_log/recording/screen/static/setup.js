@@ -1,4 +1,4 @@
-// Before the first event: choosing a log, and the form for a new game.
+// Choosing a log, and the form that begins a game or corrects its set-up.
 import { button, field, hint, input, select } from "./controls.js";
 import { h } from "./dom.js";
 
@@ -27,8 +27,10 @@ export function chooser({ folder, freeName, logs }, open) {
   );
 }
 
-export function newGame(session) {
-  const game = session.form.game ?? {};
+export function setup(session) {
+  const isNew = session.form.kind === "begin";
+  // Only what is typed in is sent, so that a correction leaves the rest of the header alone.
+  const game = { ...(!isNew && session.game.forms.setup), ...session.form.game };
   const set = (fields) => session.set({ game: { ...session.form.game, ...fields } });
   const typed = (name, label, props) =>
     field(
@@ -63,16 +65,20 @@ export function newGame(session) {
         h("input", { type: "file", onchange: upload }),
       ),
     ),
+    typed("brackets", "The multiplier rises every … prestige (optional)", {
+      placeholder: "10, or a list such as 8 15 25",
+    }),
     h(
       "details",
       {},
       h("summary", {}, "Change settings"),
       session.ruleForm && settings(session, session.ruleForm),
     ),
-    button("Keep the map of this group's last game", () => set({ keep_map: !keepsMap }), {
-      class: "toggle",
-      "aria-pressed": keepsMap,
-    }),
+    isNew &&
+      button("Keep the map of this group's last game", () => set({ keep_map: !keepsMap }), {
+        class: "toggle",
+        "aria-pressed": keepsMap,
+      }),
     typed("more", "More header lines (optional)", {
       tag: "textarea",
       rows: 3,
@@ -82,7 +88,7 @@ export function newGame(session) {
 }
 
 /** A box for each setting. Only those that are typed in are changed. */
-export function settings(session, rules) {
+function settings(session, rules) {
   const one = ({ name, about, value }) => {
     const change = (typed) => {
       const { [name]: _, ...others } = session.form.settings;
