@@ -26,9 +26,16 @@ class Dashboard:
 
     COMMAND = "dashboard"
 
-    def __init__(self, *arguments: object, cwd: Path, env: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        *arguments: object,
+        cwd: Path,
+        env: Mapping[str, str] | None = None,
+        opens_browser: bool = False,
+    ) -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed on exit
-        command = [sys.executable, "-m", "kula_log", self.COMMAND, "--no-browser", "--port", "0"]
+        command = [sys.executable, "-m", "kula_log", self.COMMAND, "--port", "0"]
+        command += [] if opens_browser else ["--no-browser"]
         self.process = subprocess.Popen(
             [*command, *map(str, arguments)],
             stdout=subprocess.PIPE,

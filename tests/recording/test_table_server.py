@@ -100,9 +100,10 @@ def test_a_flood_without_the_key_is_slowed_and_the_scribe_is_not(monkeypatch):
 def start(monkeypatch, capsys, tmp_path):
     """Run the command on a machine with these addresses, and listen nowhere."""
 
-    def start(*ips, **options):
-        cards = {ip: [SimpleNamespace(family=socket.AF_INET, address=ip)] for ip in ips}
-        running = {ip: SimpleNamespace(isup=True) for ip in ips}
+    def start(*ips, names=(), **options):
+        named = dict(zip(names or ips, ips, strict=True))
+        cards = {n: [SimpleNamespace(family=socket.AF_INET, address=named[n])] for n in named}
+        running = {name: SimpleNamespace(isup=True, flags="up") for name in named}
         monkeypatch.setattr(psutil, "net_if_addrs", lambda: cards)
         monkeypatch.setattr(psutil, "net_if_stats", lambda: running)
         bound = []
@@ -129,9 +130,27 @@ def test_lan_binds_private_addresses_and_says_who_can_reach_it(start):
         start("127.0.0.1", "8.8.8.8", lan=True)
 
 
+@pytest.mark.parametrize(
+    "cards",
+    [
+        {"wlp3s0": "172.20.10.2", "virbr0": "192.168.122.1", "tun0": "10.8.0.6"},
+        {"en0": "172.20.10.2", "bridge100": "192.168.64.1", "utun4": "10.2.0.2"},
+        {"Wi-Fi": "192.168.137.9", "Ethernet 2": "192.168.56.1", "ProtonVPN": "10.2.0.2"},
+        {"Ethernet": "192.168.99.9", "Ethernet 2": "192.168.56.1", "vEthernet (WSL)": "10.0.0.2"},
+        {"wlan0": "10.42.0.1", "eth0": "10.0.0.7", "wg0": "10.0.0.2"},
+    ],
+)
+def test_the_code_leads_to_the_network_that_a_phone_is_on(start, cards):
+    _, said = start(*cards.values(), names=cards, lan=True)
+    assert urlsplit(said.split()[2]).hostname == next(iter(cards.values()))
+
+
 def test_the_key_is_new_at_each_start_unless_it_is_kept(start, tmp_path):
     kept = start(keep_key=True)
     assert start(keep_key=True) == kept
     assert kept != start() != start()
     assert len(kept[1].split("/")[3]) >= 32
-    assert os.name == "nt" or (tmp_path / ".friday.kula.key").stat().st_mode & 0o077 == 0
+    if os.name != "nt":
+        assert (file := tmp_path / ".friday.kula.key").stat().st_mode & 0o077 == 0
+        file.chmod(0o644)
+        assert start(keep_key=True) != kept

@@ -23,7 +23,16 @@ from kula_log.recording.live_game import LiveGame
 from kula_log.recording.recorder import NoGameError, Recorder
 from kula_log.recording.resuming import require_recordable
 from kula_log.recording.screen import new_game, plans
-from kula_log.recording.screen.changes import Add, Begin, Change, Entry, HeaderForm, Redo, Tidy, Undo
+from kula_log.recording.screen.changes import (
+    Add,
+    Begin,
+    Change,
+    Entry,
+    HeaderForm,
+    Redo,
+    Tidy,
+    Undo,
+)
 from kula_log.recording.screen.island_places import with_all_islands
 from kula_log.recording.screen.plans import Plan
 from kula_log.recording.screen.receipts import Receipt, Receipts
