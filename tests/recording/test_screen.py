@@ -235,6 +235,46 @@ def test_correcting_an_early_event_and_the_slips_that_a_form_must_catch(log, ser
     assert lines(log) == ["check Ben 2 prestige", "Cy explores Fiji > Samoa"]
 
 
+def test_a_scribe_catches_up_after_a_gap_on_a_small_phone(log, serve, join):
+    log.write_text(POSITION + "Cy has 29 prestige 134 vp\n" + GIFT)
+    phone = join(serve().url, PHONE | {"viewport": {"width": 360, "height": 553}})
+    phone.tap("More", "Correct the set-up")
+    phone.type("Players, in seat order", "Ana, Ben, Cy, Di, Eru #2")
+    phone.save()
+    clipped = """all => all.filter((total) => total.getBoundingClientRect().right
+        > total.closest(".card").getBoundingClientRect().right).length"""
+    assert phone.page.locator(".totals b").evaluate_all(clipped) == 0
+
+    phone.tap("More", "Gap")
+    phone.type("The turn that play is in now", "4")
+    phone.save()
+    phone.tap("More", "Restate pegs or hand", "Ben", "Remove stale large shell")
+    phone.save("+ fresh small fish")
+    phone.tap("Di", "Niue", "? VP", "Ana: unknown fish")
+    assert phone.page.locator(".panel").bounding_box()["height"] > 3 * 44
+    phone.save()
+    phone.tap("More", "Correct an island")
+    phone.page.get_by_label("The island", exact=True).select_option("Niue")
+    phone.type("The right name", "Rapa")
+    phone.save()
+    phone.save("More", "End game", "It was abandoned")
+    assert lines(log) == [
+        "resume turn 4",
+        "gap",
+        "Ben discards stale large shell",
+        "Ben has fresh small fish",
+        "Di delivers to Rapa: +? vp, Ana +? fish for production",
+        "end abandoned",
+    ]
+
+    phone.tap("Reopen the game")
+    phone.says("reopened")
+    phone.save("More", "End game", "Di won")
+    assert k.read(log).header.winners == ("Di",)
+    phone.save("Say who won", "Eru #2 won")
+    assert k.read(log).header.winners == ("Di", "Eru #2")
+
+
 def test_every_event_comes_out_of_its_form_as_it_went_in(log, serve, join):
     log.write_text(POSITION + EVERY_KIND)
     page = join(serve().url).page

@@ -71,6 +71,13 @@ def test_the_set_up_is_corrected_and_the_rest_stays(shared):
     assert "Ben" in refusal(shared, "setup", players="Ana, Cy")
 
 
+def test_the_seats_are_corrected_after_the_opening_has_begun(log):
+    log.write_text("players Ana, Ben\nBen explores Fiji > Tonga\nAna explores Fiji > Niue\n")
+    (corrected,) = save(SharedLog(log), "setup", players="Ben, Ana, Cy")
+    assert corrected.header.players == ("Ben", "Ana", "Cy")
+    assert (len(corrected.events), k.replay(corrected).problems) == (2, [])
+
+
 def test_an_island_is_renamed_or_joined_to_another(shared):
     assert list(save(shared, "rename", old="Samao", new="Samoa", island=True)) == game(
         "Samao", "Samoa"
@@ -89,7 +96,7 @@ def test_the_table_says_who_won_and_the_next_game_keeps_the_set_up(shared):
     _, second = save(shared, "begin", **form(shared, "begin"))
     assert second.header.players == ("Ana", "Ben", "Cy #2")
     assert (second.header.start, second.header.tags) == (ended.header.start, ended.header.tags)
-    assert not (second.header.position or second.header.winners or second.header.player_tags)
+    assert not any([second.header.position, second.header.winners, second.header.player_tags])
 
 
 @pytest.mark.parametrize("name", ["Cy #2", "#1", "Cy#", "Cy (2)", "Mary Ann", "Cy: B", "C*"])

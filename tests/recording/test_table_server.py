@@ -151,6 +151,7 @@ def test_the_key_is_new_at_each_start_unless_it_is_kept(start, tmp_path):
     assert kept != start() != start()
     assert len(kept[1].split("/")[3]) >= 32
     if os.name != "nt":
-        assert (file := tmp_path / ".friday.kula.key").stat().st_mode & 0o077 == 0
+        file = tmp_path / ".friday.kula.key"
+        assert file.stat().st_mode & 0o077 == 0
         file.chmod(0o644)
         assert start(keep_key=True) != kept

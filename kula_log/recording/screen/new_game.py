@@ -110,7 +110,7 @@ def _with_form(header: Header, rules: Rules, form: HeaderForm) -> Header:
 
 def _with_brackets(rules: Rules, typed: str) -> Rules:
     """Set the multiplier's steps. A single number is repeated, to far past the end of the track."""
-    listed = change_rules(Rules(), {"multiplier_steps": typed}).multiplier_steps
+    listed = change_rules(Rules(), {"multiplier_steps": typed.replace(",", " ")}).multiplier_steps
     if len(listed) == 1 and (every := listed[0]):
         most = len(rules.multipliers) - 1 if rules.multipliers else MAX_STEPS
         listed = tuple(range(every, max(100, 2 * rules.prestige_end) + every, every)[:most])
