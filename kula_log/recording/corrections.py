@@ -46,26 +46,22 @@ def with_header(before: Replay, header: Header, respelt: Sequence[Event] = ()) -
 
 
 def reopened(before: Replay) -> Correction:
-    """Take out the game's `end`, and play on past a rot that finished it."""
+    """Take out the game's `end` and its winners, and play on past a rot that finished it."""
     events: list[Event] = [event for event in before.events if not isinstance(event, End)]
     if before.ended_by_track:
         last = _last_rot(events)
         events[last] = _played_on(events[last])
-    return Correction(Game(before.header, events), [])
+    return Correction(Game(structs.replace(before.header, winners=()), events), [])
 
 
 def renamed(before: Replay, old: str, new: str) -> Correction:
-    header, spelling = before.header, Spelling(before.header)
+    spelling = Spelling(before.header)
     spelling.players[old] = new
     try:
-        header = structs.replace(header, players=spelling.players.all(header.players))
+        Header(players=spelling.players.all(before.header.players))  # each name must differ
     except ValueError as error:
         raise KulaError(f"{error}.") from None
-    if position := header.position:
-        holdings = {spelling.players[name]: held for name, held in position.players.items()}
-        header = structs.replace(header, position=structs.replace(position, players=holdings))
-    tags = {spelling.players[name]: tags for name, tags in header.player_tags.items()}
-    header = checked_header(structs.replace(header, player_tags=tags))
+    header = checked_header(spelling.respelt(before.header))
     return Correction(Game(header, [spelling.event(event) for event in before.events]), [])
 
 

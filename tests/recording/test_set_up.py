@@ -1,14 +1,11 @@
 """Beginning a game on the screen, and correcting its set-up afterwards."""
 
-from itertools import count
-
-import msgspec
 import pytest
 
 import kula_log as k
-from kula_log.recording.screen.changes import Change, Entry
 from kula_log.recording.screen.logs import LogsInFolder
 from kula_log.recording.screen.shared_log import SharedLog
+from tests.recording import test_shared_log as device
 
 GAME = """title Friday
 date 2026-03-13
@@ -25,7 +22,6 @@ Ana delivers to Tonga: +2 vp
 Ana gives Ben bought large shell
 Ben explores Samao > Niue
 """
-IDS = count()
 
 
 @pytest.fixture(params=["friday.kula", "friday.jsonl"])
@@ -35,16 +31,12 @@ def shared(request, tmp_path):
 
 
 def save(shared, do, **change):
-    view = shared.view("", 40)
-    fields = {"id": str(next(IDS)), "device": "phone", "change": {"do": do, **change}}
-    moment = {"base": view["base"], "begun": view["seen"], "seen": view["seen"]}
-    answer = shared.save(msgspec.convert(fields | moment, Entry))
-    assert "refusal" not in answer, answer
-    return k.read_games(shared.path)
+    device.save(shared, do, **change)
+    return list(k.read_games(shared.path))
 
 
 def refusal(shared, do, **change):
-    return shared.preview(msgspec.convert({"do": do, **change}, Change))["refusal"]["message"]
+    return device.preview(shared, do, **change)["refusal"]["message"]
 
 
 def form(shared, name):
@@ -57,7 +49,7 @@ def game(old="", new=""):
 
 def test_the_set_up_is_corrected_and_the_rest_stays(shared):
     filled = form(shared, "setup")
-    assert list(save(shared, "setup", **filled)) == game()
+    assert save(shared, "setup", **filled) == game()
     for change, old, new in [
         ({"players": "Di, ben, Ana, Cy"}, "Ana, Ben, Cy", "Di, Ben, Ana, Cy"),
         ({"players": "Ana, Ben"}, ", Cy", ""),
@@ -66,8 +58,8 @@ def test_the_set_up_is_corrected_and_the_rest_stays(shared):
         ({"more": filled["more"].replace("start", "#")}, "start", "#"),
         ({"rules": "beginner"}, "start", "rules beginner\nstart"),
     ]:
-        assert list(save(shared, "setup", **change)) == game(old, new)
-        assert list(save(shared, "undo")) == game()
+        assert save(shared, "setup", **change) == game(old, new)
+        assert save(shared, "undo") == game()
     assert "Ben" in refusal(shared, "setup", players="Ana, Cy")
 
 
@@ -79,9 +71,7 @@ def test_the_seats_are_corrected_after_the_opening_has_begun(log):
 
 
 def test_an_island_is_renamed_or_joined_to_another(shared):
-    assert list(save(shared, "rename", old="Samao", new="Samoa", island=True)) == game(
-        "Samao", "Samoa"
-    )
+    assert save(shared, "rename", old="Samao", new="Samoa", island=True) == game("Samao", "Samoa")
     (joined,) = save(shared, "rename", old="Niue", new="fiji", island=True)
     assert joined.events[-1].route == ("Samoa", "Fiji")
     assert "possible" in refusal(shared, "rename", old="Samoa", new="Fiji", island=True)

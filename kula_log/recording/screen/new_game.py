@@ -113,7 +113,8 @@ def _with_brackets(rules: Rules, typed: str) -> Rules:
     listed = change_rules(Rules(), {"multiplier_steps": typed.replace(",", " ")}).multiplier_steps
     if len(listed) == 1 and (every := listed[0]):
         most = len(rules.multipliers) - 1 if rules.multipliers else MAX_STEPS
-        listed = tuple(range(every, max(100, 2 * rules.prestige_end) + every, every)[:most])
+        top = max(100, 2 * (rules.track_end or 100))
+        listed = tuple(range(every, top + every, every)[:most])
     return change_rules(rules, {"multiplier_steps": listed})
 
 

@@ -84,7 +84,8 @@ def _edit(table: LiveGame, change: Edit) -> Plan:
 
 def _set_up(table: LiveGame, change: Setup) -> Plan:
     added = _add(table, Add(change.events)) if change.events else Plan(table.game, "")
-    header = new_game.corrected_header(Path(table.game.source.path), table.header, change)
+    log = Path(table.game.source.path or "")
+    header = new_game.corrected_header(log, table.header, change)
     if change.winners is not None:
         header = structs.replace(header, winners=change.winners)
     header = Spelling(checked_header(header)).header
