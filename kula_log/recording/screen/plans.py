@@ -90,11 +90,19 @@ def _set_up(table: LiveGame, change: Setup) -> Plan:
         header = structs.replace(header, winners=change.winners)
     header = Spelling(checked_header(header)).header
     made = corrections.with_header(replay(added.game), header)
-    old, new = (list(Writer(each).header_lines()) for each in (table.header, header))
-    words = [line for line in new if line not in old and not line.startswith("format")]
-    words = words or [f'without "{line}"' for line in old if line not in new]
-    said = "; ".join(filter(None, [added.words, *words]))
+    said = "; ".join(filter(None, [added.words, *_changed_lines(table.header, header)]))
     return Plan(made.game, said or "Nothing is changed yet", effects=made.effects)
+
+
+def _changed_lines(was: Header, now: Header) -> list[str]:
+    old, new = (
+        [line for line in Writer(header).header_lines() if not line.startswith("format ")]
+        for header in (was, now)
+    )
+    added = [line for line in new if line not in old]
+    replaced = {line.split()[0] for line in added}
+    gone = (line for line in old if line not in new and line.split()[0] not in replaced)
+    return [*added, *(f"without {quote(line)}" for line in gone)]
 
 
 def _rename(table: LiveGame, change: Rename) -> Plan:
