@@ -41,37 +41,35 @@ def splice(before: Replay, at: int, removed: int, added: Sequence[Event]) -> Cor
     return _corrected(before, before.header, events)
 
 
-def with_header(before: Replay, header: Header) -> Correction:
-    return _corrected(before, header, list(enumerate(before.events, 1)))
+def with_header(before: Replay, header: Header, respelt: Sequence[Event] = ()) -> Correction:
+    return _corrected(before, header, list(enumerate(respelt or before.events, 1)))
 
 
 def reopened(before: Replay) -> Correction:
-    """Take out the game's `end`, and play on past a rot that finished it."""
+    """Take out the game's `end` and its winners, and play on past a rot that finished it."""
     events: list[Event] = [event for event in before.events if not isinstance(event, End)]
     if before.ended_by_track:
         last = _last_rot(events)
         events[last] = _played_on(events[last])
-    return Correction(Game(before.header, events), [])
+    return Correction(Game(structs.replace(before.header, winners=()), events), [])
 
 
 def renamed(before: Replay, old: str, new: str) -> Correction:
-    header, spelling = before.header, Spelling(before.header)
+    spelling = Spelling(before.header)
     spelling.players[old] = new
     try:
-        header = structs.replace(header, players=spelling.players.all(header.players))
+        Header(players=spelling.players.all(before.header.players))  # each name must differ
     except ValueError as error:
         raise KulaError(f"{error}.") from None
-    if position := header.position:
-        holdings = {spelling.players[name]: held for name, held in position.players.items()}
-        header = structs.replace(header, position=structs.replace(position, players=holdings))
-    tags = {spelling.players[name]: tags for name, tags in header.player_tags.items()}
-    header = checked_header(structs.replace(header, player_tags=tags))
+    header = checked_header(spelling.respelt(before.header))
     return Correction(Game(header, [spelling.event(event) for event in before.events]), [])
 
 
 def moved_totals(before: Replay, after: Replay) -> Iterator[str]:
     """Say for each player which totals differ."""
-    for was, now in zip(before.players, after.players, strict=True):
+    earlier = {player.name: player for player in before.players}  # the seats may have changed
+    for now in after.players:
+        was = earlier.get(now.name, now)
         moves = [
             f"{getattr(was, track)} → {getattr(now, track)} {name}"
             for track, name in TRACK_NAMES.items()
