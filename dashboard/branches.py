@@ -11,7 +11,7 @@ from engine.replay import Replay, replay
 from kula_log.analysis.review.decisions import Decision, Option
 from kula_log.formats.notation.writer import dump
 from kula_log.render.results import outcome
-from kula_log.reports.review import option_label
+from kula_log.reports.review.moments import option_label
 from kula_log.simulation.branching import branch
 from kula_log.simulation.reviewing import review
 

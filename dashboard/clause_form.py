@@ -11,7 +11,7 @@ from engine.events import TRACKS
 from engine.limits import MAX_CLAUSES
 from engine.settings import SettingError
 from engine.words import fold
-from kula_log.reports.rule_words import clause_in_words
+from kula_log.reports.rules import clause_in_words
 
 NEW: Final = Clause(on="gift", to="giver", prestige=1)
 

@@ -36,7 +36,7 @@ def main() -> None:
     version = page_state.library().refresh()
     if PAGES[name].follows_files:
         with st.container(key="watch"):
-            _watch(version, page_state.dark())
+            _watch(version, widgets.is_dark())
     downloads.name_after()
     try:
         if PAGES[name].about_a_game:
@@ -51,7 +51,7 @@ def main() -> None:
 
 @st.fragment(run_every=WATCH_SECONDS)
 def _watch(version: int, dark: bool) -> None:
-    if page_state.library().refresh() != version or page_state.dark() != dark:
+    if page_state.library().refresh() != version or widgets.is_dark() != dark:
         st.rerun()
 
 

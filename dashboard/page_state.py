@@ -1,4 +1,4 @@
-"""What every page shares: the game on show, the archive, the theme, and the way to a moment.
+"""What every page shares: the game on show, the archive, and the way to a moment.
 
 The address names the game (`?game=ID`), its file where the id would not be enough (`&file=NAME`),
 and on the Replay page the event (`&event=SEQ`).
@@ -42,11 +42,6 @@ def folder() -> Path | None:
     """Return the folder that the user opened, or their log's. None for samples or an archive."""
     path = _library.path
     return path if path is None or path.is_dir() else path.parent
-
-
-def dark() -> bool:
-    """Whether the page is in the dark theme."""
-    return st.context.theme.type == "dark"
 
 
 def current() -> Replay:

@@ -7,12 +7,12 @@ import streamlit as st
 
 from dashboard import widgets
 from dashboard.background import Job, StoppedError
+from dashboard.document_view import show
 from engine.problems import KulaError
 from engine.replay import Replay
 from engine.rule_changes import model_of
 from engine.rules import Rules
-from kula_log.reports.played_on import played_on_sentences
-from kula_log.reports.review import BOTS_CAVEAT
+from kula_log.reports.whatif import played_on_blocks
 from kula_log.simulation.playing_on import PlayedOn, play_on
 
 GAMES: Final = 200
@@ -56,9 +56,6 @@ def _job_for(question: Hashable) -> Job[PlayedOn] | None:
 
 def _show(job: Job[PlayedOn]) -> None:
     try:
-        chances, *more = played_on_sentences(job.result())
+        show(played_on_blocks(job.result()))
     except KulaError as error:
         widgets.notice(f"Bots cannot play on. {error}", "warning")
-        return
-    widgets.text(chances)
-    widgets.text("\n".join([*more, BOTS_CAVEAT]), caption=True)

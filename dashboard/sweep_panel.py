@@ -1,22 +1,17 @@
 """A small sweep by self-play, with progress. Larger ones are for `kula sweep`."""
 
-from itertools import cycle
-
-import polars as pl
 import streamlit as st
 
-from dashboard import downloads, page_state, widgets
+from dashboard import downloads, widgets
 from dashboard.background import Job, StoppedError
+from dashboard.document_view import show
 from engine.problems import KulaError
 from engine.rule_changes import model_of, rule_values
 from engine.rules import Rules
 from engine.selfplay.model import Model
 from engine.selfplay.play import PLAYER_COUNTS
 from engine.settings import Setting, settings_of, show_value, values_of
-from kula_log.render.charts.style import config
-from kula_log.reports.sweep import CAVEAT, findings, heading, table, to_csv
-from kula_log.reports.sweep_chart import sweep_chart
-from kula_log.reports.sweep_glossary import GLOSSARY
+from kula_log.reports.sweep import glossary, heading, sweep_blocks
 from kula_log.simulation.sweep import Sweep, sweep
 
 MOST_VALUES, MOST_GAMES = 8, 500
@@ -101,24 +96,9 @@ def _follow(job: Job[Sweep]) -> None:
 def _show(result: Sweep) -> None:
     st.badge("Simulated games", color="violet")
     st.subheader(widgets.plain(heading(result)), anchor=False)
-    st.markdown("\n".join(f"- {widgets.plain(finding)}" for finding in findings(result)))
-    st.caption(f"{CAVEAT} Bars and brackets are 95% intervals.")
-    # Drawn one by one, the panels fit any width of page.
-    panels, columns = sweep_chart(result)["concat"], st.columns(3)
-    frame = {
-        "config": config(page_state.dark()),
-        "autosize": {"type": "fit-x", "contains": "padding"},
-    }
-    for column, panel in zip(cycle(columns), panels):
-        with column:
-            widgets.chart({key: part for key, part in panel.items() if key != "width"} | frame)
-    headings, rows = table(result)
     varied = (f"{name} {' '.join(map(show_value, each))}" for name, each in result.varied.items())
     downloads.name_after(*varied, f"{result.games} games", f"seed {result.seed}")
-    shown = pl.DataFrame(rows, headings, orient="row")
-    widgets.table(shown, "sweep", csv=lambda: to_csv(result), height="content")
-    with st.expander("What the measures mean"):
-        st.markdown("\n".join(f"- **{term}**: {meaning}" for term, meaning in GLOSSARY.items()))
+    show([*sweep_blocks(result), glossary()])
 
 
 def _around(setting: Setting | None, value: object) -> str:

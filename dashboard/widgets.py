@@ -17,6 +17,7 @@ from dashboard import downloads
 from dashboard.background import Job
 from dashboard.pages import PageName, page
 from engine.problems import Problem
+from kula_log.render.charts.style import themed
 from kula_log.render.colours import SEAT_COLOURS
 from kula_log.support.escaping import printable
 
@@ -138,11 +139,12 @@ def table(
 
 
 def chart(spec: dict[str, Any], key: str | None = None) -> int | None:
-    """Draw a ready Vega-Lite dict at the width of its column, in its own theme.
+    """Draw a ready Vega-Lite dict at the width of its column, in the page's theme.
 
     Given a `key`, it must have a point selection named `moment`. The `seq` of a clicked point is
     then returned, once, on the run that the click causes.
     """
+    spec = themed(spec, dark=is_dark())
     if key is None:
         st.vega_lite_chart(spec=spec, theme=None, width="stretch")
         return None
@@ -162,6 +164,10 @@ def chart(spec: dict[str, Any], key: str | None = None) -> int | None:
     )
     seq = take_click(key)
     return None if seq is None else int(seq)
+
+
+def is_dark() -> bool:
+    return st.context.theme.type == "dark"
 
 
 def take_click(name: str) -> Any:

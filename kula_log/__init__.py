@@ -1,115 +1,19 @@
-"""Replay and analysis of games of 'Ohana Proa. The names in `__all__` are the public API.
+"""Replay and analysis of games of 'Ohana Proa. `__init__.pyi` lists the public API.
 
-Each is imported when it is first used, so that no heavy library loads before it is needed.
+Each name is imported when it is first used, so that no heavy library loads before it is needed.
 """
 
+import ast
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-if TYPE_CHECKING:
-    from engine.clauses import Clause as Clause
-    from engine.events import (
-        Adjust as Adjust,
-        Build as Build,
-        Change as Change,
-        Check as Check,
-        Deliver as Deliver,
-        Discard as Discard,
-        End as End,
-        Enhance as Enhance,
-        Event as Event,
-        Explore as Explore,
-        Gap as Gap,
-        Gift as Gift,
-        Has as Has,
-        Market as Market,
-        Note as Note,
-        Pass as Pass,
-        Reciprocate as Reciprocate,
-        Resources as Resources,
-        Rot as Rot,
-    )
-    from engine.game import Game as Game
-    from engine.header import (
-        Board as Board,
-        Header as Header,
-        Holdings as Holdings,
-        Kula as Kula,
-        Position as Position,
-    )
-    from engine.problems import (
-        IllegalEventError as IllegalEventError,
-        KulaError as KulaError,
-        Problem as Problem,
-    )
-    from engine.replay import Replay as Replay, replay as replay
-    from engine.rules import Points as Points, Rules as Rules
-    from engine.selfplay.bots.bot import Bot as Bot
-    from engine.selfplay.bots.default import DefaultBot as DefaultBot
-    from engine.selfplay.choices import (
-        CashIn as CashIn,
-        Claim as Claim,
-        Delivery as Delivery,
-        Purchase as Purchase,
-    )
-    from engine.selfplay.world import World as World
-    from kula_log.analysis.review.result import Review as Review
-    from kula_log.analysis.whatif import WhatIf as WhatIf, whatif as whatif
-    from kula_log.archive import (
-        Archive as Archive,
-        IndexReport as IndexReport,
-        QueryError as QueryError,
-        temporary_archive as temporary_archive,
-    )
-    from kula_log.formats.files import (
-        parse as parse,
-        read as read,
-        read_games as read_games,
-        write as write,
-    )
-    from kula_log.formats.json.lines import json_schema as json_schema
-    from kula_log.formats.rule_files import load_rules as load_rules
-    from kula_log.questions.answers import Answer as Answer, ask as ask
-    from kula_log.recording.recorder import LogChangedError as LogChangedError, Recorder as Recorder
-    from kula_log.simulation.branching import branch as branch
-    from kula_log.simulation.playing_on import PlayedOn as PlayedOn, play_on as play_on
-    from kula_log.simulation.reviewing import review as review
-    from kula_log.simulation.simulate import simulate as simulate
-    from kula_log.simulation.sweep import sweep as sweep
-    from kula_log.simulation.tournament import tournament as tournament
-    from kula_log.tables.frames import frames as frames
-
-_HOMES = {
-    "engine.events": "Adjust Build Change Check Deliver Discard End Enhance Event Explore Gap Gift "
-    "Has Market Note Pass Reciprocate Resources Rot",
-    "engine.clauses": "Clause",
-    "engine.game": "Game",
-    "engine.header": "Board Header Holdings Kula Position",
-    "engine.problems": "IllegalEventError KulaError Problem",
-    "engine.replay": "Replay replay",
-    "engine.rules": "Points Rules",
-    "kula_log.analysis.whatif": "WhatIf whatif",
-    "kula_log.archive": "Archive IndexReport QueryError temporary_archive",
-    "kula_log.recording.recorder": "LogChangedError Recorder",
-    "engine.selfplay.bots.bot": "Bot",
-    "engine.selfplay.bots.default": "DefaultBot",
-    "engine.selfplay.world": "World",
-    "engine.selfplay.choices": "CashIn Claim Delivery Purchase",
-    "kula_log.analysis.review.result": "Review",
-    "kula_log.simulation.branching": "branch",
-    "kula_log.simulation.playing_on": "PlayedOn play_on",
-    "kula_log.simulation.reviewing": "review",
-    "kula_log.simulation.simulate": "simulate",
-    "kula_log.simulation.sweep": "sweep",
-    "kula_log.simulation.tournament": "tournament",
-    "kula_log.questions.answers": "Answer ask",
-    "kula_log.formats.files": "parse read read_games write",
-    "kula_log.formats.json.lines": "json_schema",
-    "kula_log.formats.rule_files": "load_rules",
-    "kula_log.tables.frames": "frames",
+_HOME_OF = {
+    alias.name: line.module
+    for line in ast.parse(Path(__file__).with_suffix(".pyi").read_bytes()).body
+    if isinstance(line, ast.ImportFrom)
+    for alias in line.names
 }
-_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 __all__ = sorted(_HOME_OF)
 
 
@@ -126,8 +30,8 @@ def _require_our_engine() -> None:
 _require_our_engine()
 
 
-def _board_in_notebook(result: "Replay") -> str | None:
-    from kula_log.reports.embedded_board import notebook_html
+def _board_in_notebook(result) -> str | None:
+    from kula_log.reports.review.board import notebook_html
 
     return notebook_html(result)
 

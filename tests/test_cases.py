@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import kula_log
-from kula_log.reports.game_json import summary
+from kula_log.reports.replay import summary
 
 CASES = Path(__file__).parent / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())

@@ -8,7 +8,7 @@ from engine.problems import KulaError
 from kula_log.questions.answers import Answer, answer
 from kula_log.questions.game_search import people, spellings
 from kula_log.questions.question_files import find_question
-from kula_log.reports.answers.words import left_out, overall_record
+from kula_log.reports.answers import left_out, overall_record
 from kula_log.support.escaping import printable
 
 

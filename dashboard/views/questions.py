@@ -1,6 +1,5 @@
 """The designer's questions, as charts with intervals."""
 
-import polars as pl
 import streamlit as st
 from msgspec.structs import replace
 
@@ -10,7 +9,7 @@ from dashboard.pages import page
 from kula_log.questions.answers import answer
 from kula_log.questions.filters import BY_RULES
 from kula_log.questions.question_files import questions
-from kula_log.reports.answers.words import left_out
+from kula_log.reports.answers import left_out
 from kula_log.support.escaping import printable
 
 archive, offered = archive_pages.opened()
@@ -53,23 +52,6 @@ if whole.sections:
     frame = frame.select(*ahead, *(column for column in frame.columns if column not in ahead))
     with st.expander("The figures"):
         widgets.table(frame, name)
-differences = [
-    (comparison.title, each.name, *each.cells(), each.verdict)
-    for comparison in whole.comparisons
-    for each in comparison.differences
-]
-if differences:
-    headings = [
-        "groups",
-        "figure",
-        "before",
-        "after",
-        "difference",
-        "95% interval",
-        "can tell from luck",
-    ]
-    with st.expander("The differences", expanded=True):
-        widgets.table(pl.DataFrame(differences, headings, orient="row"), f"{name}-differences")
 with st.expander("The query"):
     if st.button("Open it in the SQL console", icon=":material/database:"):
         request_sql(whole.sql)

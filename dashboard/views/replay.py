@@ -14,12 +14,12 @@ TRACKS: tuple[Literal["prestige", "vp"], ...] = ("prestige", "vp")
 
 
 def charts(result: Replay, seq: int, branch: branches.Branch | None) -> None:
-    dark, so_far = page_state.dark(), result.at(seq)
+    so_far = result.at(seq)
     st.subheader("The race", anchor=False)
     st.caption("Click a chart to go to that moment.")
     for column, track in zip(st.columns(2, gap="large"), TRACKS, strict=True):
         with column:
-            spec = race_chart(result, track, dark=dark, cursor=seq)
+            spec = race_chart(result, track, cursor=seq)
             if (clicked := widgets.chart(spec, f"race-{track}")) is not None:
                 branches.go_to(branch, clicked)
                 st.rerun()
@@ -27,7 +27,7 @@ def charts(result: Replay, seq: int, branch: branches.Branch | None) -> None:
     st.caption("In the whole log." if seq == len(result.events) else f"Up to event {seq}.")
     for column, track in zip(st.columns(2, gap="large"), TRACKS, strict=True):
         with column:
-            widgets.chart(sources_chart(so_far, track, dark=dark))
+            widgets.chart(sources_chart(so_far, track))
 
 
 def main() -> None:

@@ -11,8 +11,8 @@ from engine.clauses import FACTS
 from engine.rules import PRESETS
 from engine.selfplay.model import Model
 from engine.settings import show_value
-from kula_log.cli.app import COMMANDS, build_app
-from kula_log.reports.settings_table import SOURCES, settings_table
+from kula_log.cli.app import COMMANDS, app
+from kula_log.reports.rules import SOURCES, settings_table
 from kula_log.tables import ALL_TABLES
 
 FOLDER = Path(__file__).parent
@@ -32,7 +32,6 @@ def _commands() -> Iterator[str]:
         " success, 1 for bad data, 2 for bad usage and 130 after Ctrl-C."
         " `kula --install-completion` sets up shell completion."
     )
-    app = build_app()
     for name in COMMANDS:
         shown = CliRunner().invoke(app, [name, "--help"], terminal_width=100).output
         yield f"## kula {name}"

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated, Final
+from typing import Annotated, Any, Final
 
 import typer
+from typer.core import TyperGroup
 
 from kula_log.cli.plain_command import PlainCommand
 
@@ -33,24 +34,32 @@ COMMANDS: Final = {
 }
 
 
-def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
-    """Return the app. If the arguments name a command, only that one is imported."""
-    app = typer.Typer(
-        name="kula",
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
-    )
-    app.callback()(_options)
-    for name in [arguments[0]] if arguments and arguments[0] in COMMANDS else COMMANDS:
-        module = import_module(f"kula_log.cli.{name}")
-        examples = "".join(f"\n  {example}" for example in module.EXAMPLES)
-        epilog = f"\b\nExamples:{examples}"
-        app.command(name, cls=PlainCommand, short_help=COMMANDS[name], epilog=epilog)(
-            module.command
-        )
-    return app
+def load_command(name: str) -> Any:
+    module = import_module(f"kula_log.cli.{name}")
+    examples = "".join(f"\n  {example}" for example in module.EXAMPLES)
+    alone = typer.Typer(add_completion=False, rich_markup_mode=None)
+    alone.command(name, cls=PlainCommand, epilog=f"\b\nExamples:{examples}")(module.command)
+    return typer.main.get_command(alone)
+
+
+class _LazyGroup(TyperGroup):
+    """Imports only the command that is run, since some need libraries that are slow to load."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
+        name, _, rest = super().resolve_command(ctx, args)
+        return name, load_command(name) if name else None, rest
+
+
+app: Final = typer.Typer(
+    name="kula",
+    cls=_LazyGroup,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+)
+for _name, _summary in COMMANDS.items():
+    app.command(_name, short_help=_summary)(lambda: None)
 
 
 def as_typer_takes(arguments: Sequence[str]) -> list[str]:
@@ -73,6 +82,7 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
+@app.callback()
 def _options(
     version: Annotated[
         bool,

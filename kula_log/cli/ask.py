@@ -1,18 +1,28 @@
 import shutil
-from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Final
+from typing import Annotated, Final
 
+import polars as pl
 import typer
 
 from engine.problems import UsageError
-from kula_log.cli.options import ArchiveFile, AsJson, GroupBy, rule_sets
+from kula_log.archive.exports import csv_text
+from kula_log.cli.options import ArchiveFile, AsJson, Force, GroupBy, Html, require_page, rule_sets
 from kula_log.cli.source import opened
-from kula_log.cli.terminal import complain, say, say_json
-
-if TYPE_CHECKING:
-    from kula_log.questions.answers import Answer
+from kula_log.cli.terminal import complain, say, say_json, show
+from kula_log.questions.answers import Answer, answer
+from kula_log.questions.filters import INCLUDABLE, ORIGINS, make_filters
+from kula_log.questions.query import question_sql
+from kula_log.questions.question_files import find_question, questions
+from kula_log.render import document as d
+from kula_log.reports.answers import (
+    answer_document,
+    answer_summary,
+    left_out,
+    nothing_counts,
+    pooled,
+)
 
 EXAMPLES = (
     "kula ask",
@@ -32,20 +42,14 @@ class Format(StrEnum):
 
 
 def _question_names() -> list[str]:
-    from kula_log.questions.question_files import questions
-
     return [question.name for question in questions()]
 
 
 def _origins() -> list[str]:
-    from kula_log.questions.filters import ORIGINS
-
     return list(ORIGINS)
 
 
 def _includable() -> list[str]:
-    from kula_log.questions.filters import INCLUDABLE
-
     return list(INCLUDABLE)
 
 
@@ -111,12 +115,11 @@ def command(
     ] = False,
     form: Annotated[Format, typer.Option("--format", help="How to print it.")] = Format.table,
     as_json: AsJson = False,
+    html: Html = None,
+    force: Force = False,
 ) -> None:
     """Answer one of the designer's questions, with sample sizes and 95% intervals."""
-    from kula_log.questions.filters import make_filters
-    from kula_log.questions.query import question_sql
-    from kula_log.questions.question_files import find_question
-
+    require_page(html, force=force, as_json=as_json or form is not Format.table)
     if as_json and form is Format.csv:
         raise UsageError("Give --json or --format csv, not both.")
     form = Format.json if as_json else form
@@ -134,54 +137,34 @@ def command(
             say(line.expandtabs(4))
         return
 
-    from kula_log.questions.answers import answer
-    from kula_log.reports.answers.words import nothing_counts
-
     with opened(archive, logs or ()) as source:
-        _show(found := answer(source, question, filters), form)
+        _show(found := answer(source, question, filters), form, html)
         if not found.census.groups:
             complain(nothing_counts(found.census))
 
 
 def _list(form: Format) -> None:
-    from kula_log.questions.question_files import questions
-    from kula_log.reports.answers.terminal import catalogue_lines
-
-    rows = [{"number": q.number, "name": q.name, "question": q.title} for q in questions()]
+    rows: list[dict[str, d.Cell]] = [
+        {"number": q.number, "name": q.name, "question": q.title} for q in questions()
+    ]
     if form is Format.json:
         say_json(rows)
     elif form is Format.csv:
-        import polars as pl
-
-        from kula_log.archive.exports import csv_text
-
         print(*csv_text([pl.DataFrame(rows)]), end="")
     else:
-        _say(catalogue_lines(questions(), _width()))
-        say()
-        say("Ask one by name or number: kula ask seats", "dim")
+        table = d.Table("questions", "", list(rows[0]), [list(row.values()) for row in rows])
+        show(d.Document("", [table, d.Remark("Ask one by name or number: kula ask seats")]))
 
 
-def _show(answer: "Answer", form: Format) -> None:
-    from kula_log.archive.exports import csv_text
-    from kula_log.reports.answers.terminal import answer_lines
-    from kula_log.reports.answers.words import answer_summary, left_out, pooled
-
+def _show(answer: Answer, form: Format, html: Path | None) -> None:
     if form is Format.json:
         say_json(answer_summary(answer))
     elif form is Format.csv:
         print(*csv_text([answer.frame()]), end="")
         compared = (each.sentence for each in answer.comparisons)
-        for remark in filter(None, (left_out(answer.census), pooled(answer.census), *compared)):
+        for remark in filter(
+            None, (left_out(answer.census), pooled(answer.census, "--by {}"), *compared)
+        ):
             complain(remark)
     else:
-        _say(answer_lines(answer, _width()))
-
-
-def _say(lines: Iterable[tuple[str, str | None]]) -> None:
-    for text, style in lines:
-        say(text, style)
-
-
-def _width() -> int:
-    return max(40, min(shutil.get_terminal_size().columns, _WIDEST))
+        show(answer_document(answer), html, min(shutil.get_terminal_size().columns, _WIDEST))

@@ -31,7 +31,7 @@ def command(
     insert: Annotated[bool, typer.Option("--insert", help="As --keep, with event SEQ.")] = False,
     play: Annotated[bool, typer.Option("--play", help="Let bots finish the game.")] = False,
     settings: Settings = None,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same game.")] = 1,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same game.")] = 1,
     game: WhichGame = None,
     force: Force = False,
 ) -> None:

@@ -1,9 +1,13 @@
+from collections import Counter
 from typing import Annotated
 
 import typer
 
-from kula_log.cli.check_output import say_findings
+from engine.words import count
+from kula_log.analysis.checking import check_logs
 from kula_log.cli.options import AsJson, Paths
+from kula_log.cli.terminal import complain, say, say_json
+from kula_log.reports.replay import problem_fields
 
 EXAMPLES = ("kula check friday.kula", "kula check logs --strict --json")
 
@@ -14,4 +18,25 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """List every problem in these logs, with its file and line."""
-    raise typer.Exit(say_findings(paths, strict=strict, as_json=as_json))
+    games, severities, listed = 0, Counter[str](), []
+    for checked in check_logs(paths):
+        games += checked.is_game
+        for problem in checked.problems:
+            severities[problem.severity] += 1
+            if as_json:
+                listed.append(
+                    {"path": problem.path, **problem_fields(problem), "follows": problem.follows}
+                )
+            else:
+                say(str(problem), "red" if problem.severity == "error" else "yellow")
+        for hint in checked.hints:
+            severities["hint"] += 1
+            complain(str(hint))
+    if as_json:
+        say_json(listed)
+    errors, warnings = severities["error"], severities["warning"]
+    tally = [count(games, "game"), count(errors, "error"), count(warnings, "warning")]
+    if severities["hint"]:
+        tally.append(count(severities["hint"], "hint"))
+    complain(f"{', '.join(tally)}.")
+    raise typer.Exit(1 if errors or (strict and warnings) else 0)

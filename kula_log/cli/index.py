@@ -1,14 +1,12 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from engine.words import count, join
+from kula_log.archive import Archive, IndexReport, MissingPathError
 from kula_log.cli.options import DEFAULT_ARCHIVE, ArchiveFile, AsJson, Jobs, Scheduler
 from kula_log.cli.terminal import complain, progress, say, say_json, show_hints
-
-if TYPE_CHECKING:
-    from kula_log.archive import IndexReport
 
 EXAMPLES = (
     "kula index logs",
@@ -37,8 +35,6 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Bring the archive up to date with these logs and folders."""
-    from kula_log.archive import Archive, MissingPathError
-
     archive, paths = archive or DEFAULT_ARCHIVE, paths or []
     if not paths and (forget or not archive.exists()):
         raise typer.BadParameter("Name some logs, or a folder of them.")
@@ -63,7 +59,7 @@ def command(
     raise typer.Exit(1 if strict and report.errors + report.warnings else 0)
 
 
-def _describe(report: "IndexReport", archive: str) -> None:
+def _describe(report: IndexReport, archive: str) -> None:
     if report.rebuilt:
         complain(f"{archive} was another release's, and has been rebuilt.")
     show_hints(report.first_hints)

@@ -5,7 +5,7 @@ import signal
 import sys
 
 from engine.problems import KulaError, UsageError
-from kula_log.cli import wildcards
+from kula_log.cli.app import app, as_typer_takes
 from kula_log.cli.streams import prepare_streams
 from kula_log.cli.terminal import complain
 
@@ -17,7 +17,7 @@ def main() -> None:
     signals = _clean_up_when_ended()
     try:
         try:
-            _run(sys.argv[1:])
+            app(as_typer_takes(sys.argv[1:]), prog_name="kula")
         finally:
             sys.stdout.flush()
     except KulaError as error:
@@ -54,18 +54,3 @@ def _clean_up_when_ended() -> list[int]:
         if number and signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores it on purpose
             signal.signal(number, end)
     return signals
-
-
-def _run(arguments: list[str]) -> None:
-    # Editors and hooks run a plain check on every save, and Typer takes longer to start than
-    # the check takes.
-    paths = arguments[1:]
-    plain = paths and not any(path.startswith("-") for path in paths)
-    if arguments[:1] == ["check"] and plain and wildcards.SHELL_EXPANDS:
-        from kula_log.cli.check_output import say_findings
-
-        sys.exit(say_findings(paths))
-    from kula_log.cli.app import as_typer_takes, build_app
-
-    taken = as_typer_takes(arguments)
-    build_app(taken)(taken, prog_name="kula")

@@ -5,6 +5,7 @@ from typing import Annotated, Final
 
 import typer
 
+from engine.problems import KulaError, UsageError
 from engine.rules import PRESETS, Rules
 from engine.settings import SettingError, settings_of
 from engine.words import quote
@@ -35,9 +36,14 @@ ArchiveFile = Annotated[
     Path | None,
     typer.Option("--archive", metavar="FILE", help=f"The archive. [default: {DEFAULT_ARCHIVE}]"),
 ]
+Html = Annotated[
+    Path | None, typer.Option("--html", metavar="FILE", help="Also write this as a web page.")
+]
 Jobs = Annotated[
     int | None,
-    typer.Option("--jobs", "-j", min=1, max=1024, help="Worker processes. [default: all cores]"),
+    typer.Option(
+        "--jobs", "-j", min=1, max=1024, metavar="N", help="Worker processes. [default: all cores]"
+    ),
 ]
 Scheduler = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
@@ -70,6 +76,22 @@ Settings = Annotated[
 ]
 
 
+def require_page(out: Path | None, *, force: bool = False, as_json: bool = False) -> None:
+    """Refuse to write a page over anything but an earlier one of ours, unless forced."""
+    if out is None:
+        return
+    from kula_log.render.html_page import is_report
+
+    if as_json:
+        raise UsageError("Give --html or a format for programs, not both.")
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"{out}: a report is a web page. End its name in .html.")
+    if out.exists() and not out.is_file():
+        raise KulaError(f"{out} is not a file. Give the report another name.")
+    if out.exists() and not force and not is_report(out):
+        raise KulaError(f"{out} exists, and is not a report of ours. Add --force to overwrite it.")
+
+
 def assignments(settings: list[str] | None) -> dict[str, str]:
     """Split each `--set` into its name and its text."""
     values: dict[str, str] = {}
@@ -81,3 +103,26 @@ def assignments(settings: list[str] | None) -> dict[str, str]:
             raise SettingError(f"{quote(name)} is set twice. Keep one.")
         values[name] = value
     return values
+
+
+def bot_names(incomplete: str) -> list[str]:
+    """Complete the last name in a list."""
+    from engine.selfplay.bots import BOTS
+
+    earlier, comma, _ = incomplete.rpartition(",")
+    return [earlier + comma + name for name in BOTS]
+
+
+Games = Annotated[int, typer.Option("--games", metavar="N", help="How many games.")]
+Players = Annotated[int, typer.Option("--players", metavar="N", help="Players, from 3 to 5.")]
+Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed, the same games.")]
+BotNames = Annotated[
+    str,
+    typer.Option(
+        "--bots",
+        metavar="NAME,...",
+        help="From random, default, generous, taker, merchant and searcher."
+        " The last takes any seats left.",
+        autocompletion=bot_names,
+    ),
+]

@@ -13,11 +13,12 @@ from engine.problems import KulaError, UsageError
 from engine.replay import Replay
 from engine.rule_changes import change_rules
 from kula_log.cli.options import RuleSet, Settings, assignments
-from kula_log.cli.standings_output import say_standings
-from kula_log.cli.terminal import complain, say
+from kula_log.cli.terminal import complain, say, show
 from kula_log.formats.rule_files import load_rules
 from kula_log.formats.text import Blocks
 from kula_log.recording.header_editing import NOBODY, with_line
+from kula_log.render.document import Document
+from kula_log.reports.replay import standings
 
 if TYPE_CHECKING:
     from kula_log.recording.prompt import Reply, Scribe
@@ -112,7 +113,7 @@ def _piped_lines() -> Iterator[str]:
 def _show(replies: "Iterable[Reply]", place: str = "") -> None:
     for reply in replies:
         if isinstance(reply, Replay):
-            say_standings(reply)
+            show(Document("", list(standings(reply))))
         elif place and reply.tone == "refusal":
             sys.stdout.flush()
             complain(place + reply.text)

@@ -4,9 +4,10 @@ from typing import Annotated
 import typer
 
 from engine.problems import KulaError
-from kula_log.cli.options import DEFAULT_ARCHIVE, Force, GroupBy, Jobs, WhichGame
+from kula_log.cli.options import DEFAULT_ARCHIVE, Force, GroupBy, Jobs, WhichGame, require_page
 from kula_log.cli.terminal import complain, progress, show_hints
-from kula_log.support.atomic_write import replacing
+from kula_log.reports.build_report import report_on
+from kula_log.support.atomic_write import replacing, require_not_input
 
 EXAMPLES = (
     "kula report friday.kula -o friday.html",
@@ -44,9 +45,8 @@ def command(
     jobs: Jobs = None,
 ) -> None:
     """Write a post-mortem of one game, or a balance report on many, as one HTML file."""
-    from kula_log.reports.choosing import report_on, require_replaceable
-
-    require_replaceable(out, filter(None, (path, archive)), force=force)
+    require_not_input(out, filter(None, (path, archive)))
+    require_page(out, force=force)
     with progress("Making the report") as advance:
         report = report_on(
             path,

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated
 
 import typer
@@ -10,13 +10,12 @@ from engine.rules import PRESETS, Rules
 from engine.selfplay.model import Model
 from engine.settings import show_value
 from kula_log.cli.options import AsJson, rule_sets
-from kula_log.cli.terminal import say, say_json, say_table
+from kula_log.cli.terminal import say, say_json, show
 from kula_log.formats.notation.rules import rule_lines
 from kula_log.formats.rule_file_writer import rule_file_text
 from kula_log.formats.rule_files import load_rules
-from kula_log.reports import rule_words
-from kula_log.reports.settings_table import SOURCES, settings_table
-from kula_log.support.escaping import printable
+from kula_log.render import document as d
+from kula_log.reports import rules as told
 
 EXAMPLES = (
     "kula rules",
@@ -59,50 +58,45 @@ def command(
         if rules is None:
             raise UsageError('Name two rule sets, as in "kula rules mine.toml --against advanced".')
         _compare(rules, load_rules(against), as_json)
-    elif rules is None:
-        _show_settings({"default": Model()} if name else PRESETS, as_json)
     else:
-        _show_settings({"value": rules}, as_json)
-        if not as_json:
-            _show_own(rules)
+        usual: Mapping[str, Struct] = {"default": Model()} if name else PRESETS
+        columns = {"value": rules} if rules else usual
+        if as_json:
+            headings, rows = told.settings_table(columns)
+            say_json([dict(zip(headings, row, strict=True)) for row in rows])
+        else:
+            show(d.Document("", [*_settings(columns), *(_own(rules) if rules else ())]))
 
 
 def _compare(rules: Rules, other: Rules, as_json: bool) -> None:
     if as_json:
-        differing = rule_words.differing_values(other, rules).items()
+        differing = told.differing_values(other, rules).items()
         say_json([{"setting": key, "value": new, "against": old} for key, (old, new) in differing])
-    elif differences := rule_words.differences(other, rules):
-        say(f'How "{rules.title}" differs from "{other.title}":', "bold")
-        for difference in differences:
-            say(f"  {difference}")
+    elif differences := told.differences(other, rules):
+        title = f'How "{rules.title}" differs from "{other.title}":'
+        show(d.Document(title, [d.Bullets(differences)]))
     else:
         say(f'"{rules.title}" and "{other.title}" have the same settings and clauses.')
 
 
-def _show_own(rules: Rules) -> None:
-    say()
-    say(f"Rule set: {rules.title}", "bold")
-    for name, clause in rules.clauses.items():
-        say(f"  {rule_words.clause_title(name, clause)}: {rule_words.clause_in_words(clause)}")
+def _own(rules: Rules) -> Iterator[d.Block]:
+    yield d.Headline(f"Rule set: {rules.title}")
+    own = [
+        f"{told.clause_title(n, each)}: {told.clause_in_words(each)}"
+        for n, each in rules.clauses.items()
+    ]
     if model := model_of(rules):
         settings = ", ".join(f"{name} {show_value(value)}" for name, value in model.items())
-        say(f"  In self-play only: {settings}.")
-    say()
-    say("In a log, write:", "bold")
-    for line in rule_lines(rules):
-        print(printable(line))  # never wrapped, so that it can be copied
+        own.append(f"In self-play only: {settings}.")
+    yield d.Bullets(own)
+    yield d.Command("In a log, write", "\n".join(rule_lines(rules)))
 
 
-def _show_settings(columns: Mapping[str, Struct], as_json: bool) -> None:
-    headings, rows = settings_table(columns)
-    if as_json:
-        say_json([dict(zip(headings, row, strict=True)) for row in rows])
-        return
+def _settings(columns: Mapping[str, Struct]) -> Iterator[d.Block]:
     # One column for the values and one for the words, so that it fits a narrow terminal.
-    shown = (
-        (setting, " / ".join(dict.fromkeys(map(show_value, values))), f"{meaning} [{source}]")
-        for setting, *values, meaning, source in rows
-    )
-    say_table(("Setting", " / ".join(map(str.capitalize, columns)), "Meaning [source]"), shown)
-    say()
-    say(SOURCES, "dim")
+    rows = [
+        (str(setting), " / ".join(dict.fromkeys(map(show_value, values))), f"{meaning} [{source}]")
+        for setting, *values, meaning, source in told.settings_table(columns)[1]
+    ]
+    headings = "Setting", " / ".join(map(str.capitalize, columns)), "Meaning [source]"
+    yield from (d.Table("settings", "", headings, rows), d.Remark(told.SOURCES))

@@ -5,9 +5,23 @@ from typing import Annotated
 import typer
 
 from engine.words import count
-from kula_log.cli.options import Force, Jobs, RuleSet, Scheduler, Settings, assignments
-from kula_log.cli.selfplay_options import BotNames, Games, Players, Seed
+from kula_log.cli.options import (
+    BotNames,
+    Force,
+    Games,
+    Jobs,
+    Players,
+    RuleSet,
+    Scheduler,
+    Seed,
+    Settings,
+    assignments,
+)
 from kula_log.cli.terminal import complain, progress
+from kula_log.formats.rule_files import load_rules
+from kula_log.reports.sweep import describe_endings
+from kula_log.simulation.saving import keep_run
+from kula_log.simulation.simulate import simulate
 
 EXAMPLES = (
     "kula simulate --games 100 --out games",
@@ -29,11 +43,6 @@ def command(
     force: Force = False,
 ) -> None:
     """Have bots play whole games of a reconstruction, and write each as an ordinary log."""
-    from kula_log.formats.rule_files import load_rules
-    from kula_log.reports.sweep import describe_endings
-    from kula_log.simulation.saving import keep_run
-    from kula_log.simulation.simulate import simulate
-
     endings = Counter[str | None]()
     try:
         with progress("Playing") as report:

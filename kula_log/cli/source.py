@@ -3,21 +3,16 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.problems import UsageError
+from kula_log.archive import Archive, archive_or_logs
 from kula_log.cli.options import DEFAULT_ARCHIVE
 from kula_log.cli.terminal import progress
 
-if TYPE_CHECKING:
-    from kula_log.archive import Archive
-
 
 @contextmanager
-def opened(archive: Path | None, paths: Sequence[Path]) -> Iterator["Archive"]:
+def opened(archive: Path | None, paths: Sequence[Path]) -> Iterator[Archive]:
     """Yield the games under `paths`, or with no paths the archive named or the usual one."""
-    from kula_log.archive import Archive, archive_or_logs
-
     if archive and paths:
         raise UsageError("Give logs or --archive, not both.")
     if not paths:

@@ -2,21 +2,25 @@ import os
 import sys
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from engine.problems import UsageError
 from engine.words import count
+from kula_log.archive import Archive
+from kula_log.archive.indexing import files_with_games
+from kula_log.archive.own_tables import NameTakenError, OwnTable, read_files
+from kula_log.archive.sql_literals import identifier
 from kula_log.cli.options import ArchiveFile, AsJson, Force
 from kula_log.cli.source import opened
 from kula_log.cli.sql_output import Format, Output, say_schema
 from kula_log.cli.terminal import complain
+from kula_log.formats.files import format_of
+from kula_log.formats.text import whole_text
+from kula_log.questions.question_files import read_sql
 from kula_log.support.atomic_write import require_not_input
-
-if TYPE_CHECKING:
-    from kula_log.archive import Archive
-    from kula_log.archive.own_tables import OwnTable
+from kula_log.tables import ALL_TABLES
 
 EXAMPLES = (
     'kula sql "SELECT player, avg(score) FROM players GROUP BY player"',
@@ -30,8 +34,6 @@ EXAMPLES = (
 
 
 def _table_names(ctx: typer.Context) -> list[str]:
-    from kula_log.tables import ALL_TABLES
-
     return list(ALL_TABLES) if ctx.params.get("schema") else []
 
 
@@ -96,8 +98,6 @@ def command(
         raise UsageError('There is no query. Try: kula sql "SELECT * FROM games"')
     with opened(archive, logs) as source:
         if out and out.exists():
-            from kula_log.archive.indexing import files_with_games
-
             named = filter(None, [file, *map(Path, words or ())])
             require_not_input(out, [source.path, *named, *files_with_games(source.path)])
         if logs and source.path not in logs:
@@ -113,10 +113,7 @@ def command(
             output.answer(source, query, own)
 
 
-def _own_tables(given: list[str], out: Path | None) -> list["OwnTable"]:
-    from kula_log.archive.own_tables import NameTakenError, read_files
-    from kula_log.archive.sql_literals import identifier
-
+def _own_tables(given: list[str], out: Path | None) -> list[OwnTable]:
     files = list(map(_name_and_file, given))
     if out:
         require_not_input(out, [file for _, file in files])
@@ -140,7 +137,7 @@ def _name_and_file(given: str) -> tuple[str | None, Path]:
     return None, Path(given)
 
 
-def _mention_doubts(games: "Archive") -> None:
+def _mention_doubts(games: Archive) -> None:
     if errors := games.sql("SELECT count(*) FROM problems WHERE severity = 'error'").item():
         complain(f"These logs have {count(errors, 'error')}, listed in the table problems.")
     if hints := games.sql("SELECT count(*) FROM hints").item():
@@ -151,8 +148,6 @@ def _query_and_logs(
     words: list[str], file: Path | None, *, takes_query: bool
 ) -> tuple[str | None, list[str]]:
     """Tell the query from the logs. There is no query if every word is a path."""
-    from kula_log.questions.question_files import read_sql
-
     if file:
         return read_sql(file), words
     kinds = list(map(_kind, words))
@@ -168,8 +163,6 @@ def _query_and_logs(
 
 
 def _kind(word: str) -> Literal["query", "script", "logs"]:
-    from kula_log.formats.files import format_of
-
     exists = os.path.exists(word)  # noqa: PTH110 - Path.exists raises on a long query
     if not exists and len(word.split()) > 1:
         return "query"
@@ -179,6 +172,4 @@ def _kind(word: str) -> Literal["query", "script", "logs"]:
 
 
 def _piped() -> str:
-    from kula_log.formats.text import whole_text
-
     return whole_text(BytesIO(sys.stdin.buffer.read()))

@@ -8,23 +8,32 @@ from decimal import Decimal
 from enum import StrEnum
 from itertools import chain, takewhile
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Final
+from shutil import get_terminal_size
+from typing import IO, Final
+
+import polars as pl
+from rich.cells import cell_len
 
 from engine.problems import UsageError
 from engine.words import count, quote, suggest
+from kula_log.archive import Archive
+from kula_log.archive.exports import (
+    csv_text,
+    json_text,
+    nested_text,
+    with_plain_values,
+    write_parquet,
+)
+from kula_log.archive.own_tables import OwnTable, every_table
+from kula_log.archive.queries import parts, split
 from kula_log.cli.streams import reader_has_gone
-from kula_log.cli.terminal import complain, say, say_table
+from kula_log.cli.terminal import complain, say, show
+from kula_log.render import document as d
+from kula_log.render.terminal import table_row
 from kula_log.support.atomic_write import replacing, require_room
 from kula_log.support.escaping import printable
 
-if TYPE_CHECKING:
-    import polars as pl
-
-    from kula_log.archive import Archive
-    from kula_log.archive.own_tables import OwnTable
-
 SCREEN_ROWS: Final = 1000
-_GAP: Final = "  "
 
 
 class Format(StrEnum):
@@ -52,10 +61,8 @@ class Output:
         require_room([file], force=force)
         return cls(form or Format(extension), file, raw)
 
-    def answer(self, archive: "Archive", script: str, own: Sequence["OwnTable"]) -> None:
+    def answer(self, archive: Archive, script: str, own: Sequence[OwnTable]) -> None:
         """Write a query's result. Only tables can follow one another, for a script of several."""
-        from kula_log.archive.queries import parts, split
-
         queries = split(archive.path, script) if self.form == Format.TABLE else [script]
         if self.file and len(queries) > 1:
             raise UsageError("-o takes the result of one query. Give one at a time.")
@@ -64,7 +71,7 @@ class Output:
                 say()
             self.write(parts(archive.path, query, None, seconds=None, own=own, tell=complain))
 
-    def write(self, parts: Iterator["pl.DataFrame"]) -> None:
+    def write(self, parts: Iterator[pl.DataFrame]) -> None:
         if self.file:
             with replacing(self.file) as scratch, scratch.open("wb") as stream:
                 if self.form == Format.CSV and not self.raw:
@@ -79,17 +86,13 @@ class Output:
             first, rest = next(parts), takewhile(lambda _: not reader_has_gone(), parts)
             self._send(chain([first], rest), sys.stdout.buffer)
 
-    def _send(self, parts: Iterator["pl.DataFrame"], stream: IO[bytes]) -> None:
-        from kula_log.archive.exports import write_parquet
-
+    def _send(self, parts: Iterator[pl.DataFrame], stream: IO[bytes]) -> None:
         if self.form == Format.PARQUET:
             write_parquet(parts, stream)
         else:
             stream.writelines(text.encode() for text in self._text(parts, screen=False))
 
-    def _text(self, parts: Iterator["pl.DataFrame"], *, screen: bool) -> Iterator[str]:
-        from kula_log.archive.exports import csv_text, json_text
-
+    def _text(self, parts: Iterator[pl.DataFrame], *, screen: bool) -> Iterator[str]:
         if self.form == Format.CSV:
             return csv_text(parts, raw=self.raw)
         if self.form == Format.JSON:
@@ -100,9 +103,7 @@ class Output:
         return _screenful(first) if screen else _table_text(chain([first], parts))
 
 
-def say_schema(names: Sequence[str], output: Output, own: Sequence["OwnTable"]) -> None:
-    from kula_log.archive.own_tables import every_table
-
+def say_schema(names: Sequence[str], output: Output, own: Sequence[OwnTable]) -> None:
     known = every_table(own)
     names = [name.strip('"') for name in names]
     for name in names:
@@ -110,36 +111,32 @@ def say_schema(names: Sequence[str], output: Output, own: Sequence["OwnTable"]) 
             raise UsageError(f"There is no table {quote(name)}. {suggest(name, known)}")
     tables = [known[name.lower()] for name in names or known]
     if output == Output(Format.TABLE):
-        for table in tables:
-            say(f"{table.name}: {table.comment}", "bold")
-            say_table(
-                ("column", "type", "meaning"), [(c.name, c.type, c.comment) for c in table.columns]
+        described = [
+            d.Table(
+                each.name,
+                f"{each.name}: {each.comment}",
+                ("column", "type", "meaning"),
+                [(column.name, column.type, column.comment) for column in each.columns],
             )
-            say()
+            for each in tables
+        ]
+        show(d.Document("", described))
         return
-    import polars as pl
-
     rows = [(t.name, t.comment, c.name, c.type, c.comment) for t in tables for c in t.columns]
     headings = ["table", "table_comment", "column", "type", "comment"]
     output.write(iter([pl.DataFrame(rows, headings, orient="row")]))
 
 
-def _first_rows(parts: Iterator["pl.DataFrame"]) -> "pl.DataFrame":
+def _first_rows(parts: Iterator[pl.DataFrame]) -> pl.DataFrame:
     """Take parts until they overfill a screen. DuckDB may send even a few rows in several."""
-    import polars as pl
-
     rows = next(parts)
     while rows.height <= SCREEN_ROWS and (part := next(parts, None)) is not None:
         rows = pl.concat([rows, part], how="vertical_relaxed")
     return rows
 
 
-def _screenful(rows: "pl.DataFrame") -> Iterator[str]:
+def _screenful(rows: pl.DataFrame) -> Iterator[str]:
     """Yield the first rows: as a table, or one under another if a table would be too wide."""
-    from shutil import get_terminal_size
-
-    from rich.cells import cell_len
-
     shown = rows.head(SCREEN_ROWS)
     table = "".join(_table_text([shown]))
     if max(map(cell_len, table.split("\n"))) <= get_terminal_size().columns or shown.width < 3:
@@ -148,7 +145,7 @@ def _screenful(rows: "pl.DataFrame") -> Iterator[str]:
         width = max(map(cell_len, shown.columns))
         for row in zip(*_cells(shown), strict=True):
             for name, cell in zip(shown.columns, row, strict=True):
-                yield f"{_pad(printable(name), width, right=True)}{_GAP}{cell}".rstrip() + "\n"
+                yield table_row((printable(name), cell), (width, 0), (True, False)) + "\n"
             yield "\n"
     if rows.height > SCREEN_ROWS:
         complain(f"These are the first {SCREEN_ROWS:,} rows. For all, add -o FILE.csv or a pipe.")
@@ -156,10 +153,8 @@ def _screenful(rows: "pl.DataFrame") -> Iterator[str]:
         complain(f"{count(rows.height, 'row')}.")
 
 
-def _table_text(parts: Iterable["pl.DataFrame"]) -> Iterator[str]:
-    """Yield a table as its parts arrive, which Rich cannot. The first part sets the widths."""
-    from rich.cells import cell_len
-
+def _table_text(parts: Iterable[pl.DataFrame]) -> Iterator[str]:
+    """Yield a table as its parts arrive. The first part sets the widths."""
     widths: list[int] = []
     for part in parts:
         columns = _cells(part)
@@ -169,12 +164,10 @@ def _table_text(parts: Iterable["pl.DataFrame"]) -> Iterator[str]:
             widths = [max(map(cell_len, {n, *c})) for n, c in zip(names, columns, strict=True)]
             lines = [names, ["-" * width for width in widths], *lines]
         numeric = [kind.is_numeric() for kind in part.dtypes]
-        yield "".join(_GAP.join(map(_pad, line, widths, numeric)).rstrip() + "\n" for line in lines)
+        yield "".join(table_row(line, widths, numeric) + "\n" for line in lines)
 
 
-def _cells(part: "pl.DataFrame") -> list[list[str]]:
-    from kula_log.archive.exports import nested_text, with_plain_values
-
+def _cells(part: pl.DataFrame) -> list[list[str]]:
     def shown(value: object) -> str:
         if value is None:
             return ""
@@ -185,11 +178,3 @@ def _cells(part: "pl.DataFrame") -> list[list[str]]:
         return printable(value if isinstance(value, str) else nested_text(value))
 
     return [list(map(shown, column.to_list())) for column in with_plain_values(part)]
-
-
-def _pad(text: str, width: int, right: bool) -> str:
-    if not text.isascii():
-        from rich.cells import cell_len
-
-        width += len(text) - cell_len(text)
-    return text.rjust(width) if right else text.ljust(width)

@@ -27,7 +27,8 @@ from kula_log.archive import Archive
 from kula_log.archive.own_tables import OwnTable, every_table
 from kula_log.archive.sql_literals import identifier
 from kula_log.cli.sql_output import Format, Output, say_schema
-from kula_log.cli.terminal import complain, say_table
+from kula_log.cli.terminal import complain, show
+from kula_log.render import document as d
 from kula_log.tables import ALL_TABLES
 
 _HELP: Final = """\
@@ -77,8 +78,8 @@ def _obey(words: list[str], output: Output, own: Sequence[OwnTable]) -> Output:
     """Carry out a dot command, and return the output to use from now on."""
     match words:
         case [".tables"]:
-            tables = every_table(own).values()
-            say_table(("table", "meaning"), [(identifier(t.name), t.comment) for t in tables])
+            rows = [(identifier(each.name), each.comment) for each in every_table(own).values()]
+            show(d.Document("", [d.Table("tables", "", ("table", "meaning"), rows)]))
         case [".schema", *names]:
             say_schema(names, Output(Format.TABLE), own)
         case [".format", "table" | "csv" | "json" as name]:

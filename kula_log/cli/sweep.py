@@ -1,5 +1,3 @@
-import shutil
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,19 +6,27 @@ import typer
 from engine.problems import UsageError
 from kula_log.cli.options import (
     AsJson,
+    BotNames,
     Force,
+    Html,
     Jobs,
+    Players,
     Scheduler,
+    Seed,
     assignments,
+    require_page,
     rule_sets,
     setting_names,
 )
-from kula_log.cli.selfplay_options import BotNames, Players, Seed
-from kula_log.cli.terminal import complain, progress, say, say_json, say_table
-from kula_log.support.atomic_write import replacing, require_room
+from kula_log.cli.terminal import complain, progress, say_json, show, write_file
+from kula_log.render import document as d
+from kula_log.reports.sweep import glossary, heading, sweep_blocks, to_csv, to_picture
+from kula_log.simulation.setups import TABLE_SETTINGS
+from kula_log.simulation.sweep import sweep
+from kula_log.support.atomic_write import require_room
 
 if TYPE_CHECKING:
-    from kula_log.simulation.sweep import Sweep
+    pass
 
 EXAMPLES = (
     "kula sweep --set prestige_end=33,37,39,42",
@@ -32,8 +38,6 @@ EXAMPLES = (
 
 
 def _varying() -> list[str]:
-    from kula_log.simulation.setups import TABLE_SETTINGS
-
     return [*setting_names(), *(f"{name}=" for name in TABLE_SETTINGS)]
 
 
@@ -62,6 +66,7 @@ def command(
     ] = None,
     bots: BotNames = "default",
     as_json: AsJson = False,
+    html: Html = None,
     csv: Annotated[
         Path | None, typer.Option("--csv", metavar="FILE", help="Also write the figures here.")
     ] = None,
@@ -76,9 +81,7 @@ def command(
     force: Force = False,
 ) -> None:
     """Compare rule variants by self-play on the same deals, and say what is more than noise."""
-    from kula_log.reports.sweep import to_csv
-    from kula_log.simulation.sweep import sweep
-
+    require_page(html, force=force, as_json=as_json)
     if not settings and not rules:
         raise UsageError("Say what to compare: --set prestige_end=37,39, or --rules for each set.")
     if chart and chart.suffix.lower() != ".svg":
@@ -103,37 +106,14 @@ def command(
         )
     try:  # a file that cannot be written must not cost the results, nor a closed pipe the files
         if csv:
-            _save(csv, to_csv(result))
+            write_file(csv, to_csv(result))
         if chart:
-            from kula_log.render.charts.style import to_svg
-            from kula_log.reports.sweep_chart import sweep_chart
-
-            _save(chart, to_svg(sweep_chart(result)))
+            write_file(chart, to_picture(result))
         if out:
             complain(f"Kept the games in {out}.")
     finally:
-        (say_json if as_json else _show)(result)
-
-
-def _save(path: Path, text: str) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(text.encode())
-    complain(f"Wrote {path}.")
-
-
-def _show(result: "Sweep") -> None:
-    from kula_log.reports.sweep import CAVEAT, INTERVALS, findings, heading, table
-
-    say(heading(result), "bold")
-    say(f"{INTERVALS} n is given where not every game has the measure.")
-    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else 130
-    across = max((room - 30) // 25, 2)
-    for first in range(0, len(result.variants), across):
-        say()
-        say_table(*table(result, result.variants[first : first + across]))
-    say()
-    say("Which differences are more than noise" if result.varied else "Findings", "bold")
-    for finding in findings(result):
-        say(f"- {finding}")
-    say()
-    say(CAVEAT)
+        if as_json:
+            say_json(result)
+        else:
+            blocks = [*sweep_blocks(result), *([glossary()] if html else [])]
+            show(d.Document(heading(result), blocks), html, width=130)

@@ -2,15 +2,18 @@ import socket
 import sys
 from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Final
+from typing import Annotated, Final
 
 import typer
+import uvicorn
 
 from kula_log.cli.terminal import complain, console, say
+from kula_log.recording.recorder import NoGameError, Recorder
+from kula_log.recording.screen import addresses
+from kula_log.recording.screen.app import screen_app
+from kula_log.recording.screen.guard import LOOPBACK, Keys
+from kula_log.recording.screen.logs import OneLog
 from kula_log.support.serving import HOST, listen, opened_in_browser
-
-if TYPE_CHECKING:
-    from kula_log.recording.screen.guard import Keys
 
 EXAMPLES = ("kula table friday.kula", "kula table friday.kula --lan --keep-key")
 _USUAL_PORTS: Final = range(8701, 8801)
@@ -35,10 +38,6 @@ def command(
     ] = False,
 ) -> None:
     """Record a game by tapping its map, in a browser on this machine, a phone or a tablet."""
-    from kula_log.recording.recorder import NoGameError, Recorder
-    from kula_log.recording.screen import addresses
-    from kula_log.recording.screen.guard import Keys
-
     with suppress(NoGameError):  # any other fault of the log is best shown here and now
         for notice in Recorder(log).notices:
             complain(notice)
@@ -58,13 +57,7 @@ def command(
         _serve(log, keys, network, listeners)
 
 
-def _serve(log: Path, keys: "Keys", network: list[str], listeners: list[socket.socket]) -> None:
-    import uvicorn
-
-    from kula_log.recording.screen.app import screen_app
-    from kula_log.recording.screen.guard import LOOPBACK
-    from kula_log.recording.screen.logs import OneLog
-
+def _serve(log: Path, keys: Keys, network: list[str], listeners: list[socket.socket]) -> None:
     config = uvicorn.Config(
         screen_app(OneLog(log), keys, [*LOOPBACK, *network]),
         log_level="error",

@@ -5,6 +5,7 @@ import typer
 
 from kula_log.cli.options import Force
 from kula_log.cli.terminal import complain
+from kula_log.formats.templates import write_template
 from kula_log.support.atomic_write import require_room
 
 EXAMPLES = (
@@ -25,8 +26,6 @@ def command(
     force: Force = False,
 ) -> None:
     """Write an empty log or score sheet, to fill in by hand."""
-    from kula_log.formats.templates import write_template
-
     require_room([target], force=force)
     names = players.split("," if "," in players else None)
     write_template(target, [name.strip() for name in names], scores=scores)

@@ -2,9 +2,25 @@ from typing import Annotated
 
 import typer
 
-from kula_log.cli.options import AsJson, Jobs, RuleSet, Scheduler, Settings, assignments
-from kula_log.cli.selfplay_options import Games, Players, Seed, bot_names
-from kula_log.cli.terminal import progress, say, say_json, say_table
+from kula_log.cli.options import (
+    AsJson,
+    Force,
+    Games,
+    Html,
+    Jobs,
+    Players,
+    RuleSet,
+    Scheduler,
+    Seed,
+    Settings,
+    assignments,
+    bot_names,
+    require_page,
+)
+from kula_log.cli.terminal import progress, say_json, show
+from kula_log.formats.rule_files import load_rules
+from kula_log.reports.tournament import tournament_document
+from kula_log.simulation.tournament import tournament
 
 EXAMPLES = ("kula tournament", "kula tournament --bots searcher,default --games 200")
 
@@ -25,15 +41,13 @@ def command(
     settings: Settings = None,
     rules: RuleSet = None,
     as_json: AsJson = False,
+    html: Html = None,
+    force: Force = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Rank bots by playing them against each other, with the seats rotated."""
-    from kula_log.formats.rule_files import load_rules
-    from kula_log.reports.sweep import CAVEAT
-    from kula_log.reports.tournament import findings, heading, legend, table
-    from kula_log.simulation.tournament import tournament
-
+    require_page(html, force=force, as_json=as_json)
     with progress("Playing") as report:
         result = tournament(
             bots,
@@ -48,12 +62,5 @@ def command(
         )
     if as_json:
         say_json(result)
-        return
-    say(heading(result), "bold")
-    say(legend(result))
-    say()
-    say_table(*table(result))
-    say()
-    for finding in findings(result):
-        say(finding)
-    say(CAVEAT)
+    else:
+        show(tournament_document(result), html)

@@ -18,6 +18,8 @@ EVEN_CHANCE: Final = "even chance"
 PERSON: Final = "person"
 SLOT: Final = re.compile(r"\{(?P<name>[^{}|]+)(?:\|(?P<unit>[^{}]*))?\}")
 
+MAIN_MEASURES: Final = Path(__file__).with_name("main_measures.sql")
+
 _FOLDER: Final = Path(__file__).with_name("sql")
 _PART: Final = re.compile(r"^-- part \((.+?)\): *(\S.*)\n((?:--.*\n)*)", re.MULTILINE)
 _SWEEP: Final = re.compile(r"^-- sweep: *((?:.*\n)+?)-- +(kula .*?) *\n", re.MULTILINE)

@@ -16,10 +16,10 @@ def fit_for_xml(text: str) -> str:
     return text.replace("\ufffe", "?").replace("\uffff", "?")
 
 
-def templates(package: str, **names: object) -> Environment:
-    """Return a package's templates, which may use these names. All but `Markup` is escaped."""
+def templates(**names: object) -> Environment:
+    """Return the templates, which may use these names. All but `Markup` is escaped."""
     environment = Environment(
-        loader=PackageLoader(package),
+        loader=PackageLoader("kula_log.render"),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=lambda value: value if isinstance(value, Markup) else safe(value),

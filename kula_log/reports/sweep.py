@@ -3,19 +3,19 @@
 import csv
 import io
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Final
 
 from engine.selfplay.endings import COLOUR_RAN_OUT, NO_DELIVERIES
 from engine.settings import show_value
 from engine.words import count, join
 from kula_log.analysis.stats import ENOUGH_GAMES, RISK, Estimate, fewest_pairs, rounded_ends
+from kula_log.render import document as d
+from kula_log.reports.sweep_chart import measure_chart, side_by_side
 from kula_log.simulation.sweep import Difference, Sweep, Variant
 from kula_log.simulation.sweep_measures import MEASURES, SEATS, is_rate
 from kula_log.simulation.variants import label
 from kula_log.support.escaping import not_a_formula
-
-Table = tuple[list[str], list[list[str]]]  # headings and rows
 
 INTERVALS: Final = "In brackets are 95% intervals. A number on which all games agree has none."
 CAVEAT: Final = (
@@ -41,6 +41,27 @@ MEASURE_NAMES: Final = {
     "first_gift_turn": "turn of the first gift",
     "routes_claimed": "routes claimed",
 }
+_GLOSSARY: Final = {
+    "turns": "The length of a game, without the opening.",
+    "ended, unfinished": (
+        "The share of games with each ending. An unfinished game gives no other measure."
+    ),
+    "highest and mean final prestige": "The highest and the mean of a game's players, at its end.",
+    "overshoot": "How far the highest prestige is past the track's end, if that ended the game.",
+    "last-turn share": "The share of all prestige that was gained in the last turn.",
+    "margin": "The gap between the best score and the second, as a share of the best.",
+    "lead changes": "How often the leader changed, by the score as if each turn were the last.",
+    "lock-in": (
+        "How far through the game the winner took the lead for good. 100% is the last turn."
+    ),
+    "runaway": "The share of games won by the player who led halfway through.",
+    "wins from a seat": "The share of games won from that seat. A shared win is split.",
+    "gifts": "The gifts in a game, without the returns.",
+    "return rate": "The share of gifts that were answered with a return.",
+    "turn of the first gift": "The turn in which anyone first gave a gift.",
+    "routes claimed": "The share of the board's routes that were explored by the end.",
+}
+_CHARTED: Final = ("turns", "overshoot", "last_turn_share", "lock_in", "lead_changes", "margin")
 _ENDINGS: Final = {
     "prestige": "ended on the Prestige Track",
     COLOUR_RAN_OUT: "ran out of a colour",
@@ -74,19 +95,46 @@ def heading(result: Sweep) -> str:
     return f"{count(len(result.variants), 'variant')} of {games}: {', '.join(parts)}."
 
 
-def table(result: Sweep, variants: Sequence[Variant] | None = None) -> Table:
-    """Return a row for each measure and a column for each variant, or for just these."""
-    shown = result.variants if variants is None else variants
-    names = [", ".join(map(show_value, each.settings.values())) or each.label for each in shown]
+def sweep_blocks(result: Sweep) -> Iterator[d.Block]:
+    yield d.Bullets(findings(result))
+    yield d.Columns(charts(result), across=3)
+    yield table(result)
+    yield d.Remark(CAVEAT)
+
+
+def glossary() -> d.Section:
+    meanings = [d.Definition(term, meaning) for term, meaning in _GLOSSARY.items()]
+    return d.Section("measures", "What the measures mean", meanings, folded=True)
+
+
+def table(result: Sweep) -> d.Table:
+    """Return a row for each measure and a column for each variant."""
+    variants = result.variants
+    names = [", ".join(map(show_value, each.settings.values())) or each.label for each in variants]
     rows = [
         [
             MEASURE_NAMES[measure],
-            *(cell(each.measures[measure], is_rate(measure), result.games) for each in shown),
+            *(cell(each.measures[measure], is_rate(measure), result.games) for each in variants),
         ]
         for measure in MEASURES
-        if any(each.measures[measure].n for each in result.variants)
+        if any(each.measures[measure].n for each in variants)
     ]
-    return [", ".join(result.varied) or "measure", *names], rows
+    headings = [", ".join(result.varied) or "measure", *names]
+    caption = f"{INTERVALS} n is given where not every game has the measure."
+    return d.Table("sweep", "", headings, rows, caption, csv=lambda: to_csv(result), figures=True)
+
+
+def charts(result: Sweep) -> list[d.Chart]:
+    return [
+        d.Chart(MEASURE_NAMES[measure].capitalize(), "", measure_chart(result, measure))
+        for measure in _CHARTED
+    ]
+
+
+def to_picture(result: Sweep) -> str:
+    """Return all the charts as one SVG."""
+    title = {"text": heading(result), "subtitle": f"Bars are 95% intervals. {CAVEAT}"}
+    return side_by_side({each.title: each.spec for each in charts(result)}, title)
 
 
 def findings(result: Sweep) -> list[str]:

@@ -1,32 +1,28 @@
 """A sweep as small charts, one for each main measure."""
 
-from typing import Final
-
 from engine.settings import show_value
 from kula_log.render.charts import style
 from kula_log.render.charts.style import KEYED_LABEL, Spec, field, keyed
-from kula_log.reports.sweep import CAVEAT, MEASURE_NAMES, heading
 from kula_log.simulation.sweep import Sweep
 from kula_log.simulation.sweep_measures import is_rate
 from kula_log.simulation.variants import label
 
-_CHARTED: Final = ("turns", "overshoot", "last_turn_share", "lock_in", "lead_changes", "margin")
+
+def side_by_side(charts: dict[str, Spec], title: Spec) -> str:
+    """Draw charts under their titles as one SVG, three across."""
+    panels = [
+        {key: spec[key] for key in ("height", "data", "encoding", "layer")}
+        | {"title": {"text": name, "fontSize": 13, "frame": "group"}}
+        | {"width": max(215, 50 * len({row["place"] for row in spec["data"]["values"]}))}
+        for name, spec in charts.items()
+    ]
+    config = style.config() | {"background": style.LIGHT.paper}
+    layout = {"padding": 12, "columns": 3, "spacing": 28}
+    return style.to_svg({"title": title, "config": config, "concat": panels, **layout})
 
 
-def sweep_chart(result: Sweep, *, dark: bool = False) -> Spec:
-    """The first varied setting runs along each chart, and the others make its series."""
-    return {
-        "description": "The main measures of each variant, with 95% intervals.",
-        "title": {"text": heading(result), "subtitle": f"Bars are 95% intervals. {CAVEAT}"},
-        "config": style.config(dark) | {"background": style.palette(dark).paper},
-        "padding": 12,
-        "columns": 3,
-        "spacing": 28,
-        "concat": [_panel(result, measure) for measure in _CHARTED],
-    }
-
-
-def _panel(result: Sweep, measure: str) -> Spec:
+def measure_chart(result: Sweep, measure: str) -> Spec:
+    """The first varied setting runs along the chart, and the others make its series."""
     along = next(iter(result.varied), "")
     places: dict[str, int] = {}
     series: dict[str, int] = {}
@@ -49,21 +45,17 @@ def _panel(result: Sweep, measure: str) -> Spec:
     upward: Spec = {"title": None, "scale": {"zero": False}, "axis": axis}
     line = {"type": "line", "strokeWidth": 1.5, "opacity": 0.5}
     point = {"type": "point", "filled": True, "size": 60, "opacity": 1}
-    return {
-        "title": {"text": MEASURE_NAMES[measure].capitalize(), "fontSize": 13, "frame": "group"},
-        "width": max(215, 50 * len(places)),
-        "height": 160,
-        "data": {"values": rows},
-        "encoding": {
-            "x": field(
-                "place", "ordinal", title=along, axis={"labelExpr": KEYED_LABEL, "labelAngle": 0}
-            ),
-            "xOffset": field("series", "nominal", scale={"paddingOuter": 2}),
-            "color": by_series,
-        },
-        "layer": [
-            {"mark": line, "encoding": {"y": field("value", **upward)}},
-            {"mark": "rule", "encoding": {"y": field("low", **upward), "y2": {"field": "high"}}},
-            {"mark": point, "encoding": {"y": field("value", **upward)}},
-        ],
+    layers: list[Spec] = [
+        {"mark": line, "encoding": {"y": field("value", **upward)}},
+        {"mark": "rule", "encoding": {"y": field("low", **upward), "y2": {"field": "high"}}},
+        {"mark": point, "encoding": {"y": field("value", **upward)}},
+    ]
+    encoding = {
+        "x": field(
+            "place", "ordinal", title=along, axis={"labelExpr": KEYED_LABEL, "labelAngle": 0}
+        ),
+        "xOffset": field("series", "nominal", scale={"paddingOuter": 2}),
+        "color": by_series,
     }
+    description = f"{measure} of each variant, with 95% intervals"
+    return style.chart(description, 160, layers, data={"values": rows}, encoding=encoding)

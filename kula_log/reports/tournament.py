@@ -2,31 +2,25 @@
 
 from engine.words import count, join
 from kula_log.analysis.stats import ENOUGH_GAMES
-from kula_log.reports.sweep import INTERVALS, Table, cell, too_few
+from kula_log.render import document as d
+from kula_log.reports.sweep import CAVEAT, INTERVALS, cell, too_few
 from kula_log.simulation.tournament import Tournament
 
 
-def heading(result: Tournament) -> str:
+def tournament_document(result: Tournament) -> d.Document:
     played = count(result.games, "simulated game")
-    return f"{played}, {result.players} players, rules {result.ruleset}, seed {result.seed}."
-
-
-def legend(result: Tournament) -> str:
-    return f"{INTERVALS} A fair share of the wins is {1 / result.players:.0%}."
-
-
-def table(result: Tournament) -> Table:
+    title = f"{played}, {result.players} players, rules {result.ruleset}, seed {result.seed}."
     headings = ["bot", "games", "seats", "wins for each seat", "score", "prestige", "VP"]
-    return headings, [
-        [
-            each.bot,
-            str(each.wins.n),
-            str(each.seats),
-            cell(each.wins, True, each.wins.n),
+    rows: list[tuple[d.Cell, ...]] = [
+        (
+            *(each.bot, each.wins.n, each.seats, cell(each.wins, True, each.wins.n)),
             *(cell(total, False, total.n) for total in (each.score, each.prestige, each.vp)),
-        ]
+        )
         for each in result.entrants
     ]
+    caption = f"{INTERVALS} A fair share of the wins is {1 / result.players:.0%}."
+    table = d.Table("bots", "", headings, rows, caption, figures=True)
+    return d.Document(title, [d.Bullets(findings(result)), table, d.Remark(CAVEAT)])
 
 
 def findings(result: Tournament) -> list[str]:

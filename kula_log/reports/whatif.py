@@ -1,4 +1,4 @@
-"""A what-if in plain words and rows, for the command and the dashboard."""
+"""A what-if of one game, as blocks and as JSON."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -13,12 +13,17 @@ from engine.rule_changes import is_clause_setting
 from engine.rules import Rules
 from engine.settings import show_value
 from engine.words import count, join, quote
+from kula_log.analysis.score_history import Basis
 from kula_log.analysis.stated_payments import DoublePay
-from kula_log.analysis.whatif import WhatIf
-from kula_log.render.results import other_brackets, unknown_totals, wins
+from kula_log.analysis.whatif import Moved, WhatIf
+from kula_log.render import document as d
+from kula_log.render.charts.race import race_chart
+from kula_log.render.results import other_brackets, outcome, unknown_totals, wins
 from kula_log.render.wording import FIGURES, TRACK_NAMES, UNKNOWN, clause, fate, total_cell
-from kula_log.reports.game_json import problem_fields, summary
-from kula_log.reports.rule_words import clause_changes
+from kula_log.reports.replay import problem_fields, summary
+from kula_log.reports.review.moments import BOTS_CAVEAT, with_interval
+from kula_log.reports.rules import clause_changes
+from kula_log.simulation.playing_on import PlayedOn
 
 CAVEAT = (
     "This rescores the same choices. Under these rules the players would have chosen otherwise."
@@ -27,8 +32,51 @@ MODEL_PASSED_OVER = (
     "The rule file's [model] is passed over: only self-play reads it, and a recorded game keeps"
     " the amounts that its log states."
 )
-TOTALS_HEADINGS = ("Player", "Prestige", "VP", "Score", "Result")
-MOVED_HEADINGS = ("Player", "Track", "Clause", "Recorded", "What-if", "Change")
+MOST_LISTED = 30
+
+
+def verdict_blocks(what: WhatIf) -> Iterator[d.Block]:
+    yield d.Headline(" ".join(verdict(what)))
+    yield from map(d.Remark, [*changes(what), CAVEAT])
+    if breach := first_breach(what):
+        yield d.Notice("warning", breach)
+
+
+def detail_blocks(what: WhatIf, basis: Basis = "prestige") -> Iterator[d.Block]:
+    """Yield both sides' totals and their race on this basis, and what moved or is now illegal."""
+    headings = d.PLAYER, "Prestige", "VP", "Score", "Result"
+    yield d.Table(
+        "what-if", "", headings, totals_rows(what), csv=lambda: _csv(totals_columns(what))
+    )
+    seqs = [0, *(min(seq, len(what.recorded.events)) for seq in what.recorded_seqs)]
+    sides = ("As recorded", what.recorded, ()), ("What-if", what.rescored, seqs)
+    yield d.Columns(
+        [
+            d.Chart(title, outcome(side, advice=False), race_chart(side, basis), title, own)
+            for title, side, own in sides
+        ]
+    )
+    yield from _moved(what)
+    if breaches := what.breaches:
+        rows = [(each.seq, each.line, each.code, each.cause) for each in breaches[:MOST_LISTED]]
+        title, more = "Recorded moves that these rules forbid", more_note(len(breaches), "move")
+        yield d.Table("breaches", title, (d.EVENT, "Line", "Code", "Why"), rows, more)
+
+
+def played_on_blocks(played: PlayedOn) -> Iterator[d.Block]:
+    """Say who would have won, how long it would have taken, and what was assumed."""
+    likeliest = sorted(played.chances.items(), key=lambda each: -(each[1].value or 0))
+    chances = ", ".join(f"{name} {with_interval(chance)}" for name, chance in likeliest)
+    yield d.Paragraph(
+        f"Win chances, with 95% intervals, from {count(played.games, 'game')} that bots played on"
+        f" from where the log runs out: {chances}."
+    )
+    yield d.Remark(f"On average the whole game lasted {played.last_turn.value:.1f} turns.")
+    if capped := played.unfinished:
+        yield d.Remark(f"{capped:,} of them stopped at the turn cap, and count for whoever led.")
+    if played.assumed:
+        yield d.Remark(f"Assumed: {' '.join(played.assumed)}")
+    yield d.Remark(BOTS_CAVEAT)
 
 
 def changes(what: WhatIf) -> list[str]:
@@ -129,7 +177,7 @@ def paid_twice(found: DoublePay) -> list[str]:
 
 
 def totals_rows(what: WhatIf) -> list[tuple[str, ...]]:
-    """Return a row for each player, under `TOTALS_HEADINGS`, as "before → after"."""
+    """Return a row for each player, with each figure as "before → after"."""
     sides = what.recorded.without_stated_winners(), what.rescored
     return [
         (
@@ -153,33 +201,35 @@ def totals_columns(what: WhatIf) -> dict[str, list[object]]:
     return columns
 
 
-def moved_rows(what: WhatIf) -> list[tuple[str, str, str, int, int, int]]:
-    """Return a row for each clause that moved, under `MOVED_HEADINGS`, points first."""
-    return [
-        (
-            *(
-                moved.player,
-                TRACK_NAMES[moved.track],
-                clause(_rules_with(what, moved.reason), moved.reason, moved.why),
-            ),
-            *(moved.recorded, moved.rescored, moved.rescored - moved.recorded),
-        )
-        for moved in sorted(what.moved, key=lambda moved: TRACKS.index(moved.track))
-    ]
-
-
-def moved_by_player(what: WhatIf) -> tuple[list[str], list[list[str]]]:
-    """Return the same in short: headings, and a row for each clause with each player's change."""
-    players = what.recorded.header.players
-    changes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for player, track, words, _, _, change in moved_rows(what):
-        changes[track, words][player] += change
+def _moved(what: WhatIf) -> Iterator[d.Table]:
+    """Yield a row for each clause that moved, points first, with each player's change."""
+    found: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for moved in sorted(what.moved, key=lambda moved: TRACKS.index(moved.track)):
+        words = clause(_rules_with(what, moved.reason), moved.reason, moved.why)
+        found[TRACK_NAMES[moved.track], words][moved.player] += moved.rescored - moved.recorded
+    names = what.recorded.names
     rows = [
-        [*key, *(f"{change[player]:+}" if change[player] else "" for player in players)]
-        for key, change in changes.items()
+        [*key, *(f"{change[name]:+}" if change[name] else None for name in names)]
+        for key, change in found.items()
         if any(change.values())
     ]
-    return ["Track", "Clause that moved", *players], rows
+    if rows:
+        columns = {key: [getattr(m, key) for m in what.moved] for key in Moved.__struct_fields__}
+        title, headings = "The clauses that moved", ("Track", "Clause", *names)
+        yield d.Table("clauses-moved", title, headings, rows, csv=lambda: _csv(columns))
+
+
+def _csv(columns: dict[str, list[Any]]) -> str:
+    import polars as pl  # which the command never needs
+
+    from kula_log.archive.exports import csv_text
+
+    return "".join(csv_text([pl.DataFrame(columns)]))
+
+
+def more_note(total: int, noun: str) -> str:
+    more = count(total - MOST_LISTED, f"more {noun}")
+    return f"There are {more}; --json lists them all." if total > MOST_LISTED else ""
 
 
 def shift(before: object, after: object) -> str:

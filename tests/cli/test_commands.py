@@ -212,7 +212,7 @@ def test_sample_is_whole_and_says_that_nobody_played_it(log):
 
 def test_no_heavy_library_loads_before_it_is_needed():
     program = (
-        "import sys, kula_log; from kula_log.cli.app import build_app; build_app();"
+        "import sys, kula_log; import kula_log.cli.main, kula_log.cli.check, kula_log.cli.replay;"
         f"kula_log.replay(kula_log.read({str(FIRST_STEPS)!r}));"
         "print(*{'polars', 'duckdb', 'streamlit', 'altair', 'pyarrow'} & set(sys.modules))"
     )

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import kula_log
-from kula_log.cli.app import build_app
+from kula_log.cli.app import app
 from tests.archive.helpers import log, wait_until
 
 KULA = [sys.executable, "-m", "kula_log"]
@@ -31,7 +31,7 @@ def closed_pipe():
 
 def run(*arguments):
     """Run a command in this process, and return its exit code."""
-    return build_app(arguments)(list(arguments), standalone_mode=False) or 0
+    return app(list(arguments), standalone_mode=False) or 0
 
 
 def test_recording_goes_on_when_nobody_reads_the_replies(closed_pipe):
@@ -156,7 +156,7 @@ def test_a_users_own_engine_is_named(file, tmp_path):
 
 
 def test_on_windows_only_paths_are_expanded(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("kula_log.cli.wildcards.SHELL_EXPANDS", False)
+    monkeypatch.setattr("kula_log.cli.plain_command.SHELL_EXPANDS", False)
     monkeypatch.setenv("WORD", "changed")
     for vp in (1, 2):
         (tmp_path / f"[{vp}].kula").write_text(log(vp))

@@ -50,13 +50,13 @@ def test_axes_lines_and_clauses_are_named_in_words(play):
 
 def test_a_player_keeps_the_colour_of_their_seat_when_others_have_nothing():
     flows = {(Node("giving a gift"), Node("Cy", 2)): 3}
-    svg = to_svg(sankey_chart(flows, "prestige", headings=("Source", "Player"), dark=False))
+    svg = to_svg(sankey_chart(flows, "prestige", headings=("Source", "Player")))
     assert [colour for colour in SEAT_COLOURS if colour in svg] == [SEAT_COLOURS[2]]
 
 
 def test_ribbons_are_as_thick_as_their_amounts_and_fill_their_node():
     ana, ben, cy = Node("Ana", 0), Node("Ben", 1), Node("Cy", 2)
-    spec = sankey_chart({(ana, cy): 1, (ana, ben): 3}, "vp", headings=("A", "B"), dark=False)
+    spec = sankey_chart({(ana, cy): 1, (ana, ben): 3}, "vp", headings=("A", "B"))
     to_ben, to_cy = (row for row in spec["datasets"]["ribbons"] if row["x"] == 0)
     (node,) = spec["datasets"]["nodes0"]
     assert to_ben["y2"] - to_ben["y"] == pytest.approx(3 * (to_cy["y2"] - to_cy["y"]))

@@ -12,8 +12,8 @@ from engine.words import join
 from kula_log.analysis.item_journeys import journeys
 from kula_log.analysis.measures import race
 from kula_log.analysis.score_history import by_turn
+from kula_log.render.document import PlayerNote, Story
 from kula_log.reports.postmortem import moments, story
-from kula_log.reports.postmortem.blocks import PlayerNote, Story
 from kula_log.support.samples import samples_folder
 from tests.strategies import played_games
 
@@ -59,7 +59,7 @@ def turn_ends(result):
 def check_review(result):
     """Hold the moments to the log without that move, to the chart, and to the ledger."""
     reviewed = kula_log.review(result)
-    blocks = [*moments.story(reviewed, dark=False), *moments.players(reviewed)]
+    blocks = [*moments.story(reviewed), *moments.players(reviewed)]
     for block in blocks:
         if isinstance(block, Story):
             assert len(block.moments) <= 5

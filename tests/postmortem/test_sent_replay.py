@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import kula_log
-from kula_log.reports.choosing import report_on
-from kula_log.reports.embedded_board import MOST_EVENTS
+from kula_log.reports.build_report import report_on
+from kula_log.reports.review.board import MOST_EVENTS
 from tests.postmortem.blunder import BLUNDER, GIFT
 
 ODD_NAMES = Path(__file__).with_name("logs") / "odd-names.jsonl"

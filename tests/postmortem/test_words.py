@@ -3,10 +3,10 @@ from hypothesis import given
 
 import kula_log
 from kula_log.archive import temporary_archive
+from kula_log.render.document import EVENT, Notice, Story, Table
 from kula_log.reports.postmortem import comparison, story
-from kula_log.reports.postmortem.blocks import EVENT, Notice, Story, Table
-from kula_log.reports.postmortem.like_games import like_games
-from kula_log.reports.postmortem.sections import sections
+from kula_log.reports.postmortem.comparison import like_games
+from kula_log.reports.postmortem.page import sections
 from tests.strategies import played_games
 
 HEADER = "players Ana, Ben, Cy\nrules advanced, opening_passes 0\n"

@@ -7,6 +7,7 @@ import shlex
 
 import duckdb
 import pytest
+from kula_log.reports.answers.terminal import answer_lines
 
 from engine.problems import KulaError, UsageError
 from engine.rules import Rules
@@ -16,7 +17,6 @@ from kula_log.questions.answers import ask
 from kula_log.questions.examples import EXAMPLES
 from kula_log.questions.group_names import group_names
 from kula_log.questions.question_files import find_question, questions
-from kula_log.reports.answers.terminal import answer_lines
 from tests.questions.playtests import FRIDAY, HEADER, RULES
 
 

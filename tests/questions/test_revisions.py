@@ -5,13 +5,13 @@ import re
 
 import duckdb
 import pytest
+from kula_log.reports.answers.terminal import answer_lines
 
 from engine.problems import UsageError
 from kula_log.analysis.stats import Estimate, mean, mean_difference, share, share_difference
 from kula_log.archive import Archive, temporary_archive
 from kula_log.questions.answers import ask
-from kula_log.reports.answers.terminal import answer_lines
-from kula_log.reports.answers.words import answer_summary
+from kula_log.reports.answers import answer_summary
 from kula_log.reports.balance import balance_report
 from tests.questions.conftest import games
 

@@ -23,7 +23,7 @@ import typer
 
 import kula_log
 from dashboard.pages import PAGES
-from kula_log.cli.app import build_app
+from kula_log.cli.app import COMMANDS, app, load_command
 
 ROOT = Path(__file__).parents[2]
 FROZEN = ROOT / "tests" / "fixtures" / "v1"
@@ -167,10 +167,9 @@ def parameters_of(command):
 
 
 def commands(folder):
-    root = typer.main.get_command(build_app())
-    yield "kula", parameters_of(root)
-    for name, command in root.commands.items():
-        yield f"kula {name}", parameters_of(command)
+    yield "kula", parameters_of(typer.main.get_command(app))
+    for name in COMMANDS:
+        yield f"kula {name}", parameters_of(load_command(name))
 
 
 def settings(folder):

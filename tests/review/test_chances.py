@@ -9,7 +9,7 @@ from kula_log.analysis.review.accuracy import skill
 from kula_log.analysis.review.model import win_chances
 from kula_log.analysis.review.positions import FIELDS
 from kula_log.analysis.review.result import chances, positions
-from kula_log.reports.review_limits import doubtful
+from kula_log.reports.review.document import doubtful
 
 SAMPLES = Path(__file__).parents[2] / "sample_logs"
 

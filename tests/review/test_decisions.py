@@ -2,7 +2,7 @@ import pytest
 
 import kula_log
 from kula_log import review
-from kula_log.reports import review as words
+from kula_log.reports.review import moments as words
 
 # Ana's is the game's last delivery. She has 39 prestige, and 40 would make her 50 VP worth 250.
 LAST_DELIVERY = """

@@ -1,7 +1,7 @@
 """Hindsight, with every total worked out from the rules. Below 10 prestige, score is VP."""
 
 from kula_log import branch, review
-from kula_log.reports import review as words
+from kula_log.reports.review import moments as words
 
 PLAIN = "rules advanced, eliminate_lowest_prestige false\n"
 

@@ -2,7 +2,7 @@ import pytest
 
 import kula_log
 from kula_log import KulaError, play_on, replay, review
-from kula_log.reports.review_limits import missing
+from kula_log.reports.review.document import missing
 from kula_log.simulation import deep_review
 
 

@@ -1,9 +1,9 @@
 """A what-if names no winner whom a gap hides."""
 
 import pytest
+from kula_log.analysis.whatif_tally import Tally
 
 import kula_log
-from kula_log.analysis.whatif_tally import Tally
 from kula_log.reports.whatif import verdict
 
 # Ana has 4 prestige when the log breaks off, and 9 when it goes on.

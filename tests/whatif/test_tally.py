@@ -1,8 +1,8 @@
+from kula_log.analysis.whatif_tally import Tally
 from msgspec.structs import replace
 
 import kula_log
 from engine.header import Simulation
-from kula_log.analysis.whatif_tally import Tally
 
 
 def test_a_whatif_keeps_apart_the_games_that_a_question_does(play):

@@ -31,7 +31,6 @@ from kula_log.render.wording import amount_of, turn_name
 REEL: Final = 1500  # events drawn at a time: any real game is one reel
 
 _templates = templates(
-    "kula_log.render",
     amount_of=amount_of,
     count=count,
     kula_token=kula_token,

@@ -10,12 +10,12 @@ from kula_log.analysis.review.result import Review
 from kula_log.analysis.score_history import last_turn
 from kula_log.render.charts.style import (
     CLICKS_ONLY,
+    LIGHT,
     Row,
     Spec,
     by_seat,
     chart,
     field,
-    palette,
     tooltip,
 )
 from kula_log.render.charts.turn_axis import (
@@ -31,9 +31,7 @@ from kula_log.support.escaping import printable
 _WIDENING: Final = 1.6  # chances hardly move at first, and swing most in the last turns
 
 
-def chances_chart(
-    review: Review, flags: Sequence[int], percent: Callable[[float], str], *, dark: bool = False
-) -> Spec:
+def chances_chart(review: Review, flags: Sequence[int], percent: Callable[[float], str]) -> Spec:
     """Draw a line for each player, and number the events in `flags` from 1 along the top.
 
     The lines break off while totals are unknown, or go on faintly if they never are known again.
@@ -52,7 +50,7 @@ def chances_chart(
         if not is_unsure or seq > last_known
         for seat, (name, chance) in enumerate(review.chances[seq].items())
     ]
-    x, turn_lines = turn_axis(result, palette(dark).faint)
+    x, turn_lines = turn_axis(result, LIGHT.faint)
     x["title"] = "Turn (later turns are drawn wider)"
     x["scale"] |= {"type": "pow", "exponent": _WIDENING}
     axis = {"format": ".0%", "values": [0, 0.25, 0.5, 0.75, 1], "domain": False, "ticks": False}
@@ -66,9 +64,9 @@ def chances_chart(
     select = {"type": "point", "fields": ["seq"], "nearest": True, "toggle": False}
     tips = tooltip(player="Player", words="Win chance", seq="Event")
     layers = [
-        *holes(result, "score", x, dark),
+        *holes(result, "score", x),
         turn_lines,
-        *(_flags(result, flags, x, dark) if flags else ()),
+        *(_flags(result, flags, x) if flags else ()),
         {
             "data": {"name": "chances"},
             "mark": {"type": "line", "strokeWidth": 2, "strokeJoin": "round", "aria": False},
@@ -89,10 +87,10 @@ def chances_chart(
         },
     ]
     description = "Each player's chance of winning, by turn"
-    return chart(description, HEIGHT, layers, dark=dark, datasets={"chances": points})
+    return chart(description, HEIGHT, layers, datasets={"chances": points})
 
 
-def _flags(result: Replay, flags: Sequence[int], x: Spec, dark: bool) -> list[Spec]:
+def _flags(result: Replay, flags: Sequence[int], x: Spec) -> list[Spec]:
     """Number the flagged events. One that is close to another stands a step higher."""
 
     def across(at: float) -> float:
@@ -105,7 +103,7 @@ def _flags(result: Replay, flags: Sequence[int], x: Spec, dark: bool) -> list[Sp
         near = {row["top"] for row in rows if abs(across(at) - across(row["at"])) < room}
         top = next(top for top in range(-10, -20 * len(flags) - 1, -19) if top not in near)
         rows.append({"number": number, "at": at, "top": top})
-    colours, data = palette(dark), {"values": rows}
+    colours, data = LIGHT, {"values": rows}
     place = {"x": x, "y": {"value": {"expr": "datum.top"}}}
     stem = {"type": "rule", "strokeDash": [2, 3], "aria": False}
     disc = {"type": "circle", "size": 290, "color": colours.ink, "opacity": 1, "aria": False}

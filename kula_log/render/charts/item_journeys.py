@@ -21,7 +21,7 @@ ENHANCED, ROTTED = "↑", "×"
 _ROW_HEIGHT: Final = 18
 
 
-def journeys_chart(journeys: Sequence[Journey], players: Sequence[str], *, dark: bool) -> Spec:
+def journeys_chart(journeys: Sequence[Journey], players: Sequence[str]) -> Spec:
     """Draw a row of holders for each item. A click selects the `seq` of a step, as `moment`."""
     labels = _box_labels(players)
     hands = [
@@ -69,7 +69,6 @@ def journeys_chart(journeys: Sequence[Journey], players: Sequence[str], *, dark:
         "The holders of each kula item",
         len(journeys) * _ROW_HEIGHT,
         [{"data": {"name": "hands"}, "encoding": {"y": y}, "layer": layers}],
-        dark=dark,
         datasets={"hands": hands},
     )
 

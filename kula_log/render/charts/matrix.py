@@ -34,7 +34,6 @@ def matrix_chart(
     *,
     rows_are: str,
     columns_are: str,
-    dark: bool,
 ) -> Spec:
     """Draw the lines and their total. A loss is drawn hollow."""
     largest = max(abs(amount) for _, amounts in lines for amount in amounts.values())
@@ -98,7 +97,6 @@ def matrix_chart(
             {"data": {"name": "cells"}, "encoding": encoding, "layer": [bar, number]},
             rule,
         ],
-        dark=dark,
         datasets={"cells": cells},
         padding=PADDING | {"right": PADDING["right"] + overhang},
     )

@@ -9,12 +9,12 @@ from engine.replay import Replay
 from kula_log.analysis.score_history import Basis, Moment, by_event, is_move, last_turn
 from kula_log.render.board.prestige_track import is_in_view
 from kula_log.render.charts.style import (
+    LIGHT,
     Row,
     Spec,
     by_seat,
     chart,
     field,
-    palette,
     tooltip,
 )
 from kula_log.render.charts.turn_axis import (
@@ -37,7 +37,6 @@ def race_chart(
     result: Replay,
     basis: Basis,
     *,
-    dark: bool = False,
     cursor: int | None = None,
 ) -> Spec:
     """Draw a line for each player. A click selects the `seq` of the nearest point, as `moment`.
@@ -45,7 +44,7 @@ def race_chart(
     A line stops where the log does not know the total, and breaks where the total is restated.
     `cursor` marks an event, and changes only a dataset, so a browser need not draw the chart anew.
     """
-    colours, title = palette(dark), BASIS_NAMES[basis]
+    colours, title = LIGHT, BASIS_NAMES[basis]
     points = _points(result, basis)
     values = [0, *(point["value"] for point in points)]
     end = result.rules.track_end or 0
@@ -69,7 +68,7 @@ def race_chart(
     }
 
     layers = [
-        *holes(result, basis, x, dark),
+        *holes(result, basis, x),
         turn_lines,
         *(_end_line(end, y, colours.muted) if shows_end else ()),
         {
@@ -92,7 +91,7 @@ def race_chart(
         datasets["cursor"] = [{"at": place_of(result, cursor)}]
         rule = {"type": "rule", "color": colours.ink, "strokeWidth": 1.5, "aria": False}
         layers.insert(-1, {"data": {"name": "cursor"}, "mark": rule, "encoding": {"x": x}})
-    return chart(f"{title} of each player, by turn", HEIGHT, layers, dark=dark, datasets=datasets)
+    return chart(f"{title} of each player, by turn", HEIGHT, layers, datasets=datasets)
 
 
 @lru_cache(maxsize=12)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from engine.events import Track
 from kula_log.render.charts.style import (
+    LIGHT,
     Row,
     Spec,
     by_seat,
@@ -15,7 +16,6 @@ from kula_log.render.charts.style import (
     field,
     label,
     name_labels,
-    palette,
     tooltip,
 )
 from kula_log.render.wording import TRACK_NAMES
@@ -40,7 +40,6 @@ def sankey_chart(
     track: Track,
     *,
     headings: tuple[str, str],
-    dark: bool,
 ) -> Spec:
     """Draw flows, all above zero. A ribbon has the colour of the first player whom it touches."""
     scale = _FLOW_HEIGHT / sum(flows.values())
@@ -69,11 +68,11 @@ def sankey_chart(
     }
     layers = [ribbons]
     for side, heading in enumerate(headings):
-        layers += _column_layers(side, heading, span, palette(dark).muted)
+        layers += _column_layers(side, heading, span, LIGHT.muted)
     datasets = {"ribbons": _ribbons(flows, sides, columns, scale)}
     datasets |= {f"nodes{side}": column for side, column in enumerate(columns)}
     description = f"{TRACK_NAMES[track]}: {headings[0]} to {headings[1]}"
-    return chart(description, round(height) + _HEADING_HEIGHT, layers, dark=dark, datasets=datasets)
+    return chart(description, round(height) + _HEADING_HEIGHT, layers, datasets=datasets)
 
 
 def _side(flows: Mapping[tuple[Node, Node], int], side: int) -> dict[Node, int]:

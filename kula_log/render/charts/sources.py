@@ -13,19 +13,18 @@ from kula_log.render.wording import TRACK_NAMES, clause
 _MOST_LINES: Final = 14  # of gains, and of losses: a log may have any number of labels
 
 
-def sources_chart(result: Replay, track: Track, *, dark: bool = False) -> Spec:
+def sources_chart(result: Replay, track: Track) -> Spec:
     """Draw a track's gains and losses, with a row for each clause and a column for each player."""
     name = TRACK_NAMES[track]
     lines = clause_lines(result, track)
     if not lines:
-        return blank(f"No {name} so far", dark=dark)
+        return blank(f"No {name} so far")
     return matrix_chart(
         lines,
         result.names,
         track,
         rows_are="Source" if track in ("prestige", "vp") else "Source or use",
         columns_are=f"{name[0].upper()}{name[1:]} of each player",
-        dark=dark,
     )
 
 

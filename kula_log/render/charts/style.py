@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import Any, Final
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from kula_log.render.colours import SEAT_COLOURS
 from kula_log.render.markup import fit_for_xml
@@ -40,21 +41,30 @@ _KEY_DIGITS: Final = 6
 KEYED_LABEL: Final = f"split(slice(datum.value, {_KEY_DIGITS}), '\\n')"
 
 
-def palette(dark: bool) -> Palette:
-    return DARK if dark else LIGHT
+def themed(spec: Spec, *, dark: bool) -> Spec:
+    """Charts are made in the light theme's colours. Return one in those of the page."""
+    swaps = dict(zip(astuple(LIGHT), astuple(DARK), strict=True))
+
+    def recoloured(part: Any) -> Any:
+        if isinstance(part, dict):  # data may be users' text, and is never a colour of ours
+            return {k: v if k in ("data", "datasets") else recoloured(v) for k, v in part.items()}
+        if isinstance(part, list):
+            return list(map(recoloured, part))
+        return swaps.get(part, part) if isinstance(part, str) else part
+
+    return dict(recoloured(spec)) if dark else spec
 
 
-def config(dark: bool = False) -> Spec:
-    """Return the Vega-Lite `config` of a theme."""
-    colours = palette(dark)
+def config() -> Spec:
+    """Return the Vega-Lite `config` that all charts have."""
     guide = {
-        "labelColor": colours.ink,
+        "labelColor": LIGHT.ink,
         "labelFontSize": FONT_SIZE,
-        "titleColor": colours.muted,
+        "titleColor": LIGHT.muted,
         "titleFontSize": FONT_SIZE,
         "titleFontWeight": "normal",
     }
-    lines = {"domainColor": colours.muted, "tickColor": colours.muted, "gridColor": colours.faint}
+    lines = {"domainColor": LIGHT.muted, "tickColor": LIGHT.muted, "gridColor": LIGHT.faint}
     return {
         "font": FONT,
         "background": "transparent",
@@ -62,32 +72,30 @@ def config(dark: bool = False) -> Spec:
         "axis": guide | lines | {"titlePadding": 8},
         "legend": guide | {"orient": "top"},
         "header": guide,
-        "title": {"color": colours.ink, "subtitleColor": colours.muted, "anchor": "start"},
-        "text": {"color": colours.ink, "fontSize": FONT_SIZE},
-        "rule": {"color": colours.muted},
+        "title": {"color": LIGHT.ink, "subtitleColor": LIGHT.muted, "anchor": "start"},
+        "text": {"color": LIGHT.ink, "fontSize": FONT_SIZE},
+        "rule": {"color": LIGHT.muted},
         "range": {"category": list(SEAT_COLOURS)},
     }
 
 
-def chart(
-    description: str, height: int, layers: Sequence[Spec], *, dark: bool, **more: Any
-) -> Spec:
+def chart(description: str, height: int, layers: Sequence[Spec], **more: Any) -> Spec:
     """Return a whole chart, which takes the width that it is given. `height` is the plot's."""
     return {
         "description": description,
         "height": height,
         "autosize": {"type": "fit-x", "contains": "padding"},
         "padding": PADDING,
-        "config": config(dark),
+        "config": config(),
         "layer": list(layers),
         **more,
     }
 
 
-def blank(message: str, *, dark: bool) -> Spec:
+def blank(message: str) -> Spec:
     """Return a chart that only says why there is nothing to draw."""
-    mark = {"type": "text", "text": message, "color": palette(dark).muted}
-    return chart(message, 60, [{"data": {"values": [{}]}, "mark": mark}], dark=dark)
+    mark = {"type": "text", "text": message, "color": LIGHT.muted}
+    return chart(message, 60, [{"data": {"values": [{}]}, "mark": mark}])
 
 
 def label(text: str, width: int = 14, lines: int = 1) -> str:
@@ -141,7 +149,7 @@ def to_svg(spec: Spec, width: int = WIDE) -> str:
     """Draw a chart as an `<svg>` element that can stand in a page beside others."""
     import vl_convert
 
-    sized = {"config": config(), **spec}
+    sized = dict(spec)
     if "layer" in spec:
         sized["layer"] = [layer for layer in spec["layer"] if layer.get("name") != CLICKS_ONLY]
     if "mark" in spec or "layer" in spec:

@@ -7,7 +7,7 @@ from typing import Final
 
 from engine.replay import Replay
 from kula_log.analysis.score_history import Basis, by_event, last_turn
-from kula_log.render.charts.style import Row, Spec, by_seat, field, name_labels, palette
+from kula_log.render.charts.style import LIGHT, Row, Spec, by_seat, field, name_labels
 from kula_log.render.colours import SEAT_SHAPES
 
 HEIGHT: Final = 220
@@ -50,7 +50,7 @@ def edge_of(result: Replay, seq: int | None) -> float:
     return last_turn(result) + 0.5 if seq is None else place_of(result, seq)
 
 
-def holes(result: Replay, basis: Basis, x: Spec, dark: bool) -> list[Spec]:
+def holes(result: Replay, basis: Basis, x: Spec) -> list[Spec]:
     """Shade each part of the game in which somebody's total is not known."""
     spans = []
     for before, after in pairwise(by_event(result)):
@@ -60,7 +60,7 @@ def holes(result: Replay, basis: Basis, x: Spec, dark: bool) -> list[Spec]:
             spans[-1]["until"] = place_of(result, after.seq)
     if not spans:
         return []
-    colours, data = palette(dark), {"values": spans}
+    colours, data = LIGHT, {"values": spans}
     band = {"type": "rect", "color": colours.muted, "opacity": 0.14, "aria": False}
     # The words run down the band, and are left out of one that is too narrow for them.
     words = {"type": "text", "text": "not recorded", "color": colours.muted, "angle": 90}

@@ -1,1 +1,1 @@
-"""The post-mortem's words, charts and tables. The dashboard and the report only lay them out."""
+"""The post-mortem of one game."""

@@ -1,6 +1,6 @@
-"""Which report a path calls for, the games that it draws on, and where it may be written."""
+"""Which report a path calls for, and the games that it draws on."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
@@ -14,16 +14,16 @@ from engine.replay import Replay, replay
 from engine.words import quote
 from kula_log.formats.detection import is_archive
 from kula_log.formats.files import MISSING, read, read_games
-from kula_log.reports.embedded_board import MOST_EVENTS, can_embed
-from kula_log.reports.html_page import is_report
-from kula_log.reports.postmortem.like_games import LikeGames, has_course, like_games
+from kula_log.render.document import MOST_EVENTS
+from kula_log.reports.postmortem.comparison import LikeGames, has_course, like_games
 from kula_log.reports.postmortem.page import game_report
-from kula_log.reports.review_record import record_of_archive, record_sentences
-from kula_log.support.atomic_write import require_not_input
+from kula_log.reports.review.board import can_embed
+from kula_log.reports.review.document import record_of_archive, record_sentences
 from kula_log.support.escaping import printable
 
-if TYPE_CHECKING:  # one game alone needs no database, which is slow to import
+if TYPE_CHECKING:
     from kula_log.archive import Archive
+
 
 _NO_ARCHIVE: Final = "Not compared: this report was made from the one game alone."
 
@@ -36,19 +36,6 @@ class Report(Struct, frozen=True):
     errors: tuple[Problem, ...] = ()  # of a broken log
     caution: str | None = None
     hints: tuple[Problem, ...] = ()
-
-
-def require_replaceable(out: Path, inputs: Iterable[Path], *, force: bool) -> None:
-    """Refuse to write over an input, or, unless forced, over anything but an earlier report."""
-    if out.suffix.lower() not in (".html", ".htm"):
-        raise UsageError(f"{out}: a report is a web page. End its name in .html.")
-    if not out.exists():
-        return
-    require_not_input(out, inputs)
-    if not out.is_file():
-        raise KulaError(f"{out} is not a file. Give the report another name.")
-    if not force and not is_report(out):
-        raise KulaError(f"{out} exists, and is not a report of ours. Add --force to overwrite it.")
 
 
 def report_on(

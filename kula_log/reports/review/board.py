@@ -1,13 +1,26 @@
-"""A review as the board tells it, event by event."""
+"""A review as the board tells it, and that board in a report to send or a notebook's output."""
 
+import gzip
+from base64 import b64encode
 from collections import Counter, defaultdict
+from hashlib import sha256
+from importlib.resources import files
+from typing import Final
 
+import msgspec
+from markupsafe import Markup
+
+from engine.replay import Replay
 from engine.words import count
 from kula_log.analysis.review.decisions import Decision
 from kula_log.analysis.review.result import Review
 from kula_log.render.board.commentary import Choice, Commentary, Mark, Share
-from kula_log.reports import review as words
-from kula_log.reports.review_limits import doubtful, missing
+from kula_log.render.board.reel import board_sources, reel
+from kula_log.render.document import MOST_EVENTS, Board, Document
+from kula_log.render.html_page import html_page
+from kula_log.reports.review import moments as words
+from kula_log.reports.review.document import doubtful, missing
+from kula_log.simulation.reviewing import review
 
 
 def commentary(review: Review, *, can_branch: bool = False) -> Commentary:
@@ -66,3 +79,37 @@ def _choice(number: int, decision: Decision) -> Choice:
         answered = ", after the likely answer" if decision.kind == "gift" else ""
         heading = f"{name}'s win chance with each option{answered}"
     return Choice(number, heading, options, open=decision.is_mistake or not decision.passed)
+
+
+# The board keeps its styles in a shadow root, as it does in the dashboard.
+_MARKUP: Final = Markup(
+    '<div id="board" data-reel="{reel}"><template><style>{css}</style>{frame}</template></div>'
+    '<p id="no-board" class="notice">The replay needs JavaScript and a browser from 2023 or later.'
+    ' If this is a preview, open the file in a browser.</p><script type="module">{script}</script>'
+)
+
+
+def can_embed(result: Replay) -> bool:
+    return bool(result.names) and len(result.events) <= MOST_EVENTS
+
+
+def embedded_board(result: Replay, *, notes: bool) -> Board:
+    frame, css, script = board_sources()
+    script += (files("kula_log.render") / "templates" / "embedded_board.js").read_text("utf-8")
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    drawn = reel(result, commentary(review(result)), size=MOST_EVENTS + 1, notes=notes)
+    packed = b64encode(gzip.compress(msgspec.json.encode(drawn), mtime=0)).decode()
+    parts = {"frame": Markup(frame), "css": Markup(css), "script": Markup(script)}
+    return Board(_MARKUP.format(reel=packed, **parts), f"sha256-{digest}")
+
+
+def notebook_html(result: Replay) -> str | None:
+    """Return the board in a frame, which keeps its keys and styles from the notebook's own."""
+    if not can_embed(result):
+        return None
+    page = html_page(Document.of_game(result, [embedded_board(result, notes=True)]))
+    frame = (
+        '<iframe title="Replay" sandbox="allow-scripts" width="100%" height="720"'
+        ' style="border: 0" srcdoc="{}"></iframe>'
+    )
+    return str(Markup(frame).format(page))

@@ -1,6 +1,8 @@
-"""Clauses in words, and what differs between two rule sets."""
+"""Rule sets in words: their settings as a table, their clauses, and how two of them differ."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
 
 from engine.clauses import Clause
 from engine.events import TRACKS, Track
@@ -80,3 +82,19 @@ def _amount(amount: int | str, track: Track) -> str:
     if isinstance(amount, int):
         return amount_of(amount, track)
     return f'{TRACK_NAMES[track]} equal to "{amount}"'
+
+
+SOURCES = (
+    "Sources: the designer's note; his diary; a ruling, which is our reading of them; or assumed,"
+    " where he gave nothing."
+)
+
+
+def settings_table(columns: Mapping[str, Struct]) -> tuple[list[str], list[list[object]]]:
+    """Return headings, and a row for each setting with its value in each of these structs."""
+    owners = list(columns.values())
+    rows: list[list[object]] = [
+        [name, *map(setting.value_in, owners), setting.meaning, setting.source]
+        for name, setting in settings_of(type(owners[0])).items()
+    ]
+    return ["setting", *columns, "meaning", "source"], rows

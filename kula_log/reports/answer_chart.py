@@ -8,12 +8,12 @@ from kula_log.questions.census import Census
 from kula_log.questions.group_names import group_names
 from kula_log.questions.sections import Figures, Section, capital
 from kula_log.render.charts.style import (
+    LIGHT,
     Row,
     Spec,
     chart,
     field,
     label,
-    palette,
     tooltip,
 )
 from kula_log.render.colours import SEAT_SHAPES
@@ -39,14 +39,14 @@ _TOOLTIP: Final = tooltip(
 )
 
 
-def answer_chart(section: Section, census: Census, *, dark: bool = False) -> Spec:
+def answer_chart(section: Section, census: Census) -> Spec:
     """Draw a section for a census of at most `len(GROUP_COLOURS)` groups. It needs `key_chart`."""
     rows = _rows(section, census)
-    height, layers = _by_turn(section, rows) if section.by_turn else _by_label(section, rows, dark)
-    return _chart(printable(section.part.title), height, layers, rows, dark)
+    height, layers = _by_turn(section, rows) if section.by_turn else _by_label(section, rows)
+    return _chart(printable(section.part.title), height, layers, rows)
 
 
-def key_chart(census: Census, *, dark: bool = False, letters: int = 54) -> Spec:
+def key_chart(census: Census, *, letters: int = 54) -> Spec:
     """Draw the key that all the charts of a census share."""
     names, rows, y = group_names(census.groups), [], 0
     for index, (group, games) in enumerate(census.groups.items()):
@@ -66,7 +66,7 @@ def key_chart(census: Census, *, dark: bool = False, letters: int = 54) -> Spec:
             "encoding": y_is | {"text": field("text", "nominal")},
         },
     ]
-    return _chart("The groups of games", y, layers, rows, dark)
+    return _chart("The groups of games", y, layers, rows)
 
 
 def chart_note(section: Section) -> str:
@@ -83,8 +83,8 @@ def chart_note(section: Section) -> str:
     return " ".join(filter(None, notes))
 
 
-def _chart(description: str, height: int, layers: list[Spec], rows: list[Row], dark: bool) -> Spec:
-    spec = chart(description, height, layers, dark=dark, data={"values": rows})
+def _chart(description: str, height: int, layers: list[Spec], rows: list[Row]) -> Spec:
+    spec = chart(description, height, layers, data={"values": rows})
     spec["config"]["aria"] = False  # a table of the same figures serves a screen reader better
     return spec
 
@@ -124,7 +124,7 @@ def _rows(section: Section, census: Census) -> list[Row]:
     return rows
 
 
-def _by_label(section: Section, rows: list[Row], dark: bool) -> tuple[int, list[Spec]]:
+def _by_label(section: Section, rows: list[Row]) -> tuple[int, list[Spec]]:
     room = round(_LETTER_WIDTH * max(len(row["text"]) for row in rows)) + 14
     end = f"max(width - {room}, 60)"
     value = _value(section, rows, {"range": [0, {"expr": end}]})
@@ -141,7 +141,7 @@ def _by_label(section: Section, rows: list[Row], dark: bool) -> tuple[int, list[
         {
             "mark": {
                 "type": "tick",
-                "color": palette(dark).ink,
+                "color": LIGHT.ink,
                 "size": _BAR_HEIGHT,
                 "thickness": 1.5,
                 "orient": "vertical",

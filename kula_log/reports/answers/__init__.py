@@ -1,1 +1,0 @@
-"""The answer to a question in words, as a chart, and laid out for a terminal."""

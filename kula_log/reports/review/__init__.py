@@ -1,0 +1,1 @@
+"""A review in words, as blocks and JSON, and on the board."""
