@@ -18,7 +18,7 @@ from benchmarks import review_decisions
 from benchmarks.harness import Figure, show
 from benchmarks.review_games import FITTED, LEFT_OUT, games_of
 from engine.replay import Replay, replay
-from kula_log.analysis.review.accuracy import PHASES, Forecasts, judged_at, skill
+from kula_log.analysis.review.model import PHASES, Forecasts, judged_at, skill
 from kula_log.analysis.review.positions import win_shares
 from kula_log.analysis.review.result import chances, review_standings
 from kula_log.analysis.stats import mean

@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard import document_view
 from kula_log.questions.answers import Answer
-from kula_log.questions.group_names import group_names
+from kula_log.questions.groups import group_names
 from kula_log.render.document import Remark
 from kula_log.reports.answer_chart import GROUP_COLOURS
 from kula_log.reports.answers import (
@@ -12,7 +12,7 @@ from kula_log.reports.answers import (
     cautions,
     counted,
 )
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 
 def show(whole: Answer, name: str, compare_at: str) -> None:

@@ -14,8 +14,8 @@ from engine.words import count
 from kula_log.analysis.groups import rule_set_names
 from kula_log.questions.filters import INCLUDABLE, Filters
 from kula_log.questions.game_search import Choices, choices, count_under, left_out
-from kula_log.support.escaping import printable
 from kula_log.support.file_stamp import FileStamp, file_stamp
+from kula_log.support.text import printable
 
 if TYPE_CHECKING:
     from kula_log.archive import Archive

@@ -10,7 +10,7 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from dashboard import branches, page_state
 from engine.replay import Replay
-from kula_log.render.board.reel import REEL, board_sources, reel
+from kula_log.render.board.frames import REEL, board_sources, reel
 from kula_log.reports.review.board import commentary
 from kula_log.simulation.reviewing import review
 

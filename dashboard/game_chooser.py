@@ -11,7 +11,7 @@ from dashboard.library import GameLink, GameSummary
 from dashboard.library.game_list import summarise
 from dashboard.pages import page
 from kula_log.render.wording import origin_label
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 _LONGEST_TITLE: Final = 70
 

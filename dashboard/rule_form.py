@@ -9,9 +9,9 @@ from msgspec import structs
 
 from dashboard import widgets
 from dashboard.clause_form import clause_forms
+from engine.journal import NOTE_CLAUSES
 from engine.limits import MAX_NUMBER
 from engine.problems import KulaError
-from engine.reasons import NOTE_CLAUSES
 from engine.rule_changes import change_rules
 from engine.rules import PRESETS, Rules
 from engine.settings import Setting, SettingError, settings_of, show_value, values_of

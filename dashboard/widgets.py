@@ -19,7 +19,7 @@ from dashboard.pages import PageName, page
 from engine.problems import Problem
 from kula_log.render.charts.style import themed
 from kula_log.render.colours import SEAT_COLOURS
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 if TYPE_CHECKING:
     import polars as pl

@@ -9,8 +9,8 @@ from msgspec import Meta, structs
 
 from engine.events import EVENT_TYPES, TRACKS, Value
 from engine.expressions import ExpressionError, expression
+from engine.journal import REASONS
 from engine.limits import MAX_CLAUSES, MAX_EXPRESSION, MAX_NUMBER, Amount
-from engine.reasons import REASONS
 from engine.settings import SettingError
 from engine.words import fold, join, quote, suggest
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from engine.clauses import Clause, checked_clauses
-from engine.reasons import NOTE_CLAUSES
+from engine.journal import NOTE_CLAUSES
 from engine.rules import PRESETS, Rules, RulesWithModel
 from engine.selfplay.model import Model
 from engine.settings import SettingError, flatten, key_of, settings_of, values_of, with_settings

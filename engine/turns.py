@@ -4,10 +4,9 @@ from operator import attrgetter
 
 from engine.end_words import is_abandoned, named_winners
 from engine.events import Change, End, Rot
-from engine.hand import Hand
 from engine.journal import Item
 from engine.own_scoring import book_dues, for_rot
-from engine.state import Player, State
+from engine.state import Hand, Player, State
 from engine.stated import book_changes, require_players
 
 _PRESTIGE = attrgetter("prestige")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import kula_log as k
 from engine.clauses import FACTS
-from engine.reasons import NOTE_CLAUSES
+from engine.journal import NOTE_CLAUSES
 from engine.referee import apply
 from engine.settings import values_of, with_settings
 from engine.start import begin

@@ -9,7 +9,7 @@ from kula_log.questions.answers import Answer, answer
 from kula_log.questions.game_search import people, spellings
 from kula_log.questions.question_files import find_question
 from kula_log.reports.answers import left_out, overall_record
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 
 def show(found: Answer) -> None:

@@ -10,7 +10,7 @@ from kula_log.questions.answers import answer
 from kula_log.questions.filters import BY_RULES
 from kula_log.questions.question_files import questions
 from kula_log.reports.answers import left_out
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 archive, offered = archive_pages.opened()
 by_name = {question.name: question for question in questions() if not question.follows_person}

@@ -7,8 +7,8 @@ import streamlit as st
 from dashboard import branches, page_state, widgets
 from dashboard.board import board
 from engine.replay import Replay
+from kula_log.render.charts.matrix import sources_chart
 from kula_log.render.charts.race import race_chart
-from kula_log.render.charts.sources import sources_chart
 
 TRACKS: tuple[Literal["prestige", "vp"], ...] = ("prestige", "vp")
 

@@ -15,8 +15,8 @@ from kula_log.archive.exports import with_plain_values
 from kula_log.archive.own_tables import OwnColumn, every_table
 from kula_log.archive.sql_literals import identifier
 from kula_log.questions.examples import EXAMPLES
-from kula_log.support.escaping import printable
 from kula_log.support.file_stamp import FileStamp, file_stamp
+from kula_log.support.text import printable
 from kula_log.tables.declaration import Column
 
 if TYPE_CHECKING:

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from engine.events import Event
 from engine.header import COLOURS, Header
-from engine.selfplay.agenda import Agenda
-from engine.selfplay.maps import Map
+from engine.selfplay.maps import POLYNESIA, Map
 from engine.selfplay.markets import Stacks, colour_count, deal
 from engine.selfplay.model import Model
-from engine.selfplay.polynesia import POLYNESIA
+from engine.selfplay.whose_move import Agenda
 from engine.start import begin
 from engine.state import State
 

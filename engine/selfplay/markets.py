@@ -1,12 +1,13 @@
-"""The deal of the markets, and the hidden stacks beside the islands."""
+"""The deal of the markets, the hidden stacks, and how running out of them ends a game."""
 
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
+from typing import Final
 
 from msgspec import Struct
 
-from engine.events import Market, Route
+from engine.events import End, Market, Route
 from engine.selfplay.maps import Map
 from engine.selfplay.model import Model
 from engine.state import State
@@ -59,3 +60,19 @@ def deal(model: Model, chart: Map, colours: Sequence[str], random: Random) -> St
     islands = sorted(chart.neighbours, key=lambda island: -len(chart.neighbours[island]))
     hidden = {island: tuple(pile[index :: len(islands)]) for index, island in enumerate(islands)}
     return Stacks(hidden, in_game)
+
+
+COLOUR_RAN_OUT: Final = "colour ran out"
+NO_DELIVERIES: Final = "no deliveries"
+
+
+def keeps_game_going(model: Model, state: State, island: str, colour: str | None) -> bool:
+    """Whether a delivery counts. One that ends short only because none could match does not."""
+    return not model.match_first or not colour or state.waiting(island, colour) > 0
+
+
+def ending(model: Model, stacks: Stacks, idle: bool) -> End | None:
+    """Return the end, if the game ends by itself after this turn."""
+    if stacks.colour_ran_out(model):
+        return End(COLOUR_RAN_OUT)
+    return End(NO_DELIVERIES) if idle else None

@@ -16,9 +16,8 @@ from engine.rules import Rules
 from engine.selfplay.bots.bot import Bot
 from engine.selfplay.choices import ChoiceError
 from engine.selfplay.layout import new_layout
-from engine.selfplay.maps import Map
+from engine.selfplay.maps import POLYNESIA, Map
 from engine.selfplay.model import Model
-from engine.selfplay.polynesia import POLYNESIA
 from engine.selfplay.world import World
 from engine.settings import SettingError, values_of
 

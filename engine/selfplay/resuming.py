@@ -9,11 +9,10 @@ from engine.moves import legal_gifts, legal_returns, recipients
 from engine.problems import KulaError
 from engine.referee import apply, apply_all
 from engine.replay import Replay
-from engine.selfplay.endings import ending, keeps_game_going
 from engine.selfplay.layout import Layout
+from engine.selfplay.markets import ending, keeps_game_going
 from engine.selfplay.model import Model
-from engine.selfplay.unknown_map import MapOfLog
-from engine.selfplay.unknown_markets import MarketsOfLog
+from engine.selfplay.unknowns import MapOfLog, MarketsOfLog
 from engine.selfplay.whose_move import agenda_after
 from engine.selfplay.world import World
 from engine.settings import SettingError, settings_of, with_settings

@@ -43,8 +43,8 @@ from engine.selfplay.choices import (
     Stage,
     is_own_move,
 )
-from engine.selfplay.endings import ending, keeps_game_going
 from engine.selfplay.layout import Layout, new_layout
+from engine.selfplay.markets import ending, keeps_game_going
 from engine.selfplay.model import Model
 from engine.selfplay.sea import Sea, whole
 from engine.state import Player

@@ -17,7 +17,7 @@ from engine.problems import KulaError
 from kula_log.archive.connections import reading
 from kula_log.archive.sql_literals import literal
 from kula_log.support.atomic_write import replacing, require_room
-from kula_log.support.escaping import not_a_formula
+from kula_log.support.text import not_a_formula
 from kula_log.tables import TABLES
 
 _encode: Final = msgspec.json.Encoder(decimal_format="number").encode

@@ -6,8 +6,7 @@ import sys
 
 from engine.problems import KulaError, UsageError
 from kula_log.cli.app import app, as_typer_takes
-from kula_log.cli.streams import prepare_streams
-from kula_log.cli.terminal import complain
+from kula_log.cli.terminal import complain, prepare_streams
 
 BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
 

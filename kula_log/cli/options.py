@@ -1,14 +1,17 @@
-"""The arguments and options that commands share, so that each is spelt and explained once."""
+"""The arguments and options that commands share, so that each is spelt and read in one way."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Final
 
 import typer
 
-from engine.problems import KulaError, UsageError
+from engine.game import Game
+from engine.problems import KulaError, Problem, UsageError
 from engine.rules import PRESETS, Rules
 from engine.settings import SettingError, settings_of
 from engine.words import quote
+from kula_log.formats.files import FileError, games_under, read
 
 DEFAULT_ARCHIVE: Final = Path("kula.duckdb")
 
@@ -126,3 +129,12 @@ BotNames = Annotated[
         autocompletion=bot_names,
     ),
 ]
+
+
+def chosen_games(path: Path, game: str | None, errors: list[Problem]) -> Iterator[Game]:
+    """Yield the one game named, or else all. A file that gives no text is added to `errors`."""
+    for found in games_under(path) if game is None else [read(path, game)]:
+        if isinstance(found, FileError):
+            errors.append(found.problem)
+        else:
+            yield found

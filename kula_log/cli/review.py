@@ -12,8 +12,16 @@ from engine.problems import Problem
 from engine.replay import Replay, replay
 from kula_log.analysis.review.result import Review
 from kula_log.archive import Archive
-from kula_log.cli.chosen_games import chosen_games
-from kula_log.cli.options import AsJson, Force, Html, Jobs, Scheduler, WhichGame, require_page
+from kula_log.cli.options import (
+    AsJson,
+    Force,
+    Html,
+    Jobs,
+    Scheduler,
+    WhichGame,
+    chosen_games,
+    require_page,
+)
 from kula_log.cli.terminal import complain, progress, say_json, show, show_hints
 from kula_log.render import document as d
 from kula_log.reports.review.document import (
@@ -42,7 +50,9 @@ def command(
     deep: Annotated[
         bool, typer.Option("--deep", help="Let bots play it out: about a minute for each game.")
     ] = False,
-    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same deep review.")] = 1,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="The same seed gives the same deep review.")
+    ] = 1,
     archive: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Say how well the chances foretold its finished games."),

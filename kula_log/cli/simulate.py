@@ -20,8 +20,7 @@ from kula_log.cli.options import (
 from kula_log.cli.terminal import complain, progress
 from kula_log.formats.rule_files import load_rules
 from kula_log.reports.sweep import describe_endings
-from kula_log.simulation.saving import keep_run
-from kula_log.simulation.simulate import simulate
+from kula_log.simulation.simulate import keep_run, simulate
 
 EXAMPLES = (
     "kula simulate --games 100 --out games",

@@ -26,12 +26,11 @@ from kula_log.archive.exports import (
 )
 from kula_log.archive.own_tables import OwnTable, every_table
 from kula_log.archive.queries import parts, split
-from kula_log.cli.streams import reader_has_gone
-from kula_log.cli.terminal import complain, say, show
+from kula_log.cli.terminal import complain, reader_has_gone, say, show
 from kula_log.render import document as d
 from kula_log.render.terminal import table_row
 from kula_log.support.atomic_write import replacing, require_room
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 SCREEN_ROWS: Final = 1000
 

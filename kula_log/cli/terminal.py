@@ -1,12 +1,14 @@
 """Printing. Results go to standard output and all else to standard error, always as plain text."""
 
+import errno
+import io
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from shutil import get_terminal_size
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final, TextIO
 
 import msgspec
 
@@ -14,10 +16,11 @@ from engine.problems import Problem
 from kula_log.render.document import Document
 from kula_log.render.terminal import Styled, lines, wrapped
 from kula_log.support.atomic_write import replacing
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
+
 
 _MOST_HINTS: Final = 20
 
@@ -90,3 +93,49 @@ def console(*, stderr: bool = False) -> "Console":
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+class _Redirected(io.FileIO):
+    """A pipe or a file, which drops what is written once nobody reads it.
+
+    So after `| head` a command still does all of its work, and exits with its true code.
+    """
+
+    abandoned = False
+
+    def write(self, data: Any) -> int:
+        if not self.abandoned:
+            try:
+                return super().write(data)
+            except OSError as error:
+                # Windows reports a closed pipe as an invalid argument.
+                if not isinstance(error, ConnectionError) and error.errno != errno.EINVAL:
+                    raise
+                self.abandoned = True
+        return len(data)
+
+
+def prepare_streams() -> None:
+    # A stream may be missing, and a program that has put its own in place keeps it.
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout is sys.__stdout__:
+        sys.stdout = _prepared(sys.stdout)
+    if isinstance(sys.stderr, io.TextIOWrapper) and sys.stderr is sys.__stderr__:
+        sys.stderr = _prepared(sys.stderr)
+
+
+def reader_has_gone() -> bool:
+    """Whether the result is no longer read, so that work which only prints may stop."""
+    raw = getattr(sys.stdout.buffer, "raw", None)
+    return isinstance(raw, _Redirected) and raw.abandoned
+
+
+def _prepared(stream: io.TextIOWrapper) -> TextIO:
+    if stream.isatty():
+        stream.reconfigure(errors="backslashreplace")  # a name must not crash an ASCII console
+        return stream
+    return io.TextIOWrapper(
+        io.BufferedWriter(_Redirected(stream.fileno(), "w", closefd=False)),
+        encoding="utf-8",  # Windows would choose a code page that lacks most names
+        errors="backslashreplace",
+        line_buffering=stream.line_buffering or stream.write_through,
+    )

@@ -14,7 +14,6 @@ from engine.selfplay.resuming import CannotResumeError
 from engine.settings import SettingError, key_of
 from kula_log.analysis.stated_payments import DoublePay
 from kula_log.analysis.whatif import WhatIf, whatif
-from kula_log.cli.chosen_games import chosen_games
 from kula_log.cli.options import (
     AsJson,
     Force,
@@ -24,6 +23,7 @@ from kula_log.cli.options import (
     Settings,
     WhichGame,
     assignments,
+    chosen_games,
     require_page,
 )
 from kula_log.cli.terminal import complain, progress, say_json, show, show_hints
@@ -51,7 +51,9 @@ def command(
             metavar="N", min=1, help="If the log runs out first, let bots finish it N times."
         ),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="The same seed plays on in the same way.")] = 1,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="The same seed plays on in the same way.")
+    ] = 1,
     jobs: Jobs = None,
     as_json: AsJson = False,
     html: Html = None,

@@ -8,8 +8,7 @@ from typing import Any
 import msgspec
 
 from engine.header import Board, Header
-from engine.selfplay.maps import Map
-from engine.selfplay.polynesia import POLYNESIA
+from engine.selfplay.maps import POLYNESIA, Map
 from engine.settings import SettingError
 from engine.words import fold, quote
 from kula_log.formats.errors import UnreadableError

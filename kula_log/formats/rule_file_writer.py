@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from engine.clauses import FACTS
-from engine.reasons import NOTE_CLAUSES
+from engine.journal import NOTE_CLAUSES
 from engine.rule_changes import model_of
 from engine.rules import PRESETS, Rules
 from engine.selfplay.model import Model

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Final
 
 from kula_log.formats.errors import UnreadableError
-from kula_log.support.decoding import BOM, decoder, is_unicode, readable
+from kula_log.support.text import BOM, decoder, is_unicode, readable
 
 MAX_LINE: Final = 1 << 20
 MAX_GAME: Final = 64 << 20  # the unpacked text of one game; a file may hold any number

@@ -11,10 +11,9 @@ from engine.words import quote, suggest
 from kula_log.analysis.groups import Group, name_and_settings
 from kula_log.analysis.stats import ANY, FRACTION, NOT_NEGATIVE, Estimate, mean_of_moments, share
 from kula_log.archive.sql_literals import expression
-from kula_log.questions.census import Census, census
 from kula_log.questions.comparisons import Comparison, comparisons
 from kula_log.questions.filters import Filters, make_filters
-from kula_log.questions.group_names import group_names
+from kula_log.questions.groups import Census, census, group_names
 from kula_log.questions.query import filters_for, question_sql
 from kula_log.questions.question_files import Part, Question, find_question
 from kula_log.questions.sections import Line, Section, capital

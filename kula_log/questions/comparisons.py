@@ -19,8 +19,7 @@ from kula_log.analysis.stats import (
     share,
     share_difference,
 )
-from kula_log.questions.census import Census
-from kula_log.questions.group_names import group_names
+from kula_log.questions.groups import Census, group_names
 from kula_log.questions.question_files import Question
 from kula_log.questions.sections import Figures, Line, Section
 from kula_log.questions.sentences import BY_ORIGIN

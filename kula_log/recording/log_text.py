@@ -6,7 +6,7 @@ from typing import Final
 from engine.events import End, Event, Note
 from kula_log.formats.notation.punctuation import split_time
 from kula_log.formats.notation.tokens import Words
-from kula_log.support.decoding import BOM, codec_of, is_unicode, readable
+from kula_log.support.text import BOM, codec_of, is_unicode, readable
 
 _LINE: Final = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)")
 _NO_COMMENTS: Final = ("title", "tag", "simulation")  # header lines in which # is text

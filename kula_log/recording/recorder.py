@@ -30,8 +30,8 @@ from kula_log.recording.log_text import LogText, NeedsUnicodeError
 from kula_log.recording.messages import may_play_on
 from kula_log.recording.rewriting import rewritten
 from kula_log.render.narration import Beat
-from kula_log.support.escaping import printable
 from kula_log.support.file_stamp import FileStamp
+from kula_log.support.text import printable
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from prompt_toolkit.document import Document
 
 from kula_log.recording.completion import completions
 from kula_log.recording.prompt import Scribe
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 
 class _Completer(Completer):

@@ -3,7 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 
 def safe(text: object) -> Markup:

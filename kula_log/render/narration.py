@@ -8,9 +8,8 @@ from msgspec import Struct
 
 from engine import events as e
 from engine.events import TRACKS, Event, Track
-from engine.journal import Handover, Item, ItemStep, Journal, LedgerRow, of_events
+from engine.journal import REASONS, Handover, Item, ItemStep, Journal, LedgerRow, of_events
 from engine.problems import Problem
-from engine.reasons import REASONS
 from engine.replay import Replay
 from engine.rules import Rules
 from engine.words import count, join

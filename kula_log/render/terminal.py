@@ -8,7 +8,7 @@ from typing import Final, assert_never
 from rich.cells import cell_len, chop_cells
 
 from kula_log.render import document as d
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 Styled = tuple[str, str | None]  # a line, and its Rich style
 

@@ -4,8 +4,7 @@ from typing import Final
 
 from engine.words import count, join
 from kula_log.analysis.groups import Group
-from kula_log.questions.census import Census
-from kula_log.questions.group_names import group_names
+from kula_log.questions.groups import Census, group_names
 from kula_log.questions.sections import Figures, Section, capital
 from kula_log.render.charts.style import (
     LIGHT,
@@ -17,7 +16,7 @@ from kula_log.render.charts.style import (
     tooltip,
 )
 from kula_log.render.colours import SEAT_SHAPES
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 # Not the seats' colours, which mean players. Each group has a shape too.
 GROUP_COLOURS: Final = ("#7C66D9", "#2AA6A0", "#D6604D", "#A59A2E", "#8A94A3", "#C257B0")

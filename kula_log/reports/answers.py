@@ -7,10 +7,9 @@ from typing import Final
 from engine.words import count, join, quote
 from kula_log.analysis.groups import Group, rule_set_names
 from kula_log.questions.answers import Answer, name_and_tag
-from kula_log.questions.census import Census
 from kula_log.questions.comparisons import Comparison
 from kula_log.questions.filters import ORIGINS, Filters
-from kula_log.questions.group_names import group_names
+from kula_log.questions.groups import Census, group_names
 from kula_log.questions.question_files import WIN_RATE
 from kula_log.questions.sections import Figures, Line, Section, capital
 from kula_log.render import document as d

@@ -10,9 +10,8 @@ from msgspec.structs import replace
 from engine.words import count
 from kula_log.analysis.groups import Group, name_and_settings
 from kula_log.questions.answers import answer
-from kula_log.questions.census import Census, census
 from kula_log.questions.filters import BY_RULES, INCLUDABLE, Filters, make_filters
-from kula_log.questions.group_names import group_names
+from kula_log.questions.groups import Census, census, group_names
 from kula_log.questions.question_files import MAIN_MEASURES, find_question, questions
 from kula_log.questions.sections import Figures, capital
 from kula_log.render import document as d

@@ -19,7 +19,7 @@ from kula_log.reports.postmortem.comparison import LikeGames, has_course, like_g
 from kula_log.reports.postmortem.page import game_report
 from kula_log.reports.review.board import can_embed
 from kula_log.reports.review.document import record_of_archive, record_sentences
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 if TYPE_CHECKING:
     from kula_log.archive import Archive

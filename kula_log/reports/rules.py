@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from engine.clauses import Clause
 from engine.events import TRACKS, Track
-from engine.reasons import NOTE_CLAUSES
+from engine.journal import NOTE_CLAUSES
 from engine.rule_changes import model_of, rule_values
 from engine.rules import Rules
 from engine.selfplay.model import Model

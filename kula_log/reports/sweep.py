@@ -1,4 +1,4 @@
-"""A run of simulated games, or a sweep, in words and tables."""
+"""A run of simulated games, or a sweep, in words, tables and charts."""
 
 import csv
 import io
@@ -6,16 +6,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Final
 
-from engine.selfplay.endings import COLOUR_RAN_OUT, NO_DELIVERIES
+from engine.selfplay.markets import COLOUR_RAN_OUT, NO_DELIVERIES
 from engine.settings import show_value
 from engine.words import count, join
 from kula_log.analysis.stats import ENOUGH_GAMES, RISK, Estimate, fewest_pairs, rounded_ends
 from kula_log.render import document as d
-from kula_log.reports.sweep_chart import measure_chart, side_by_side
+from kula_log.render.charts import style
+from kula_log.render.charts.style import KEYED_LABEL, Spec, field, keyed
 from kula_log.simulation.sweep import Difference, Sweep, Variant
-from kula_log.simulation.sweep_measures import MEASURES, SEATS, is_rate
-from kula_log.simulation.variants import label
-from kula_log.support.escaping import not_a_formula
+from kula_log.simulation.variants import MEASURES, SEATS, is_rate, label
+from kula_log.support.text import not_a_formula
 
 INTERVALS: Final = "In brackets are 95% intervals. A number on which all games agree has none."
 CAVEAT: Final = (
@@ -253,3 +253,56 @@ def cell(found: Estimate, is_share: bool, games: int) -> str:
     if ends := rounded_ends(found, digits, scale):
         text += f" ({ends[0]:.{digits}f}-{ends[1]:.{digits}f})"
     return text if found.n == games else f"{text} n={found.n}"
+
+
+def side_by_side(charts: dict[str, Spec], title: Spec) -> str:
+    """Draw charts under their titles as one SVG, three across."""
+    panels = [
+        {key: spec[key] for key in ("height", "data", "encoding", "layer")}
+        | {"title": {"text": name, "fontSize": 13, "frame": "group"}}
+        | {"width": max(215, 50 * len({row["place"] for row in spec["data"]["values"]}))}
+        for name, spec in charts.items()
+    ]
+    config = style.config() | {"background": style.LIGHT.paper}
+    layout = {"padding": 12, "columns": 3, "spacing": 28}
+    return style.to_svg({"title": title, "config": config, "concat": panels, **layout})
+
+
+def measure_chart(result: Sweep, measure: str) -> Spec:
+    """The first varied setting runs along the chart, and the others make its series."""
+    along = next(iter(result.varied), "")
+    places: dict[str, int] = {}
+    series: dict[str, int] = {}
+    rows = []
+    for variant in result.variants:
+        others, found = dict(variant.settings), variant.measures[measure]
+        place, name = show_value(others.pop(along, variant.label)), label(others)
+        rows.append(
+            {
+                "place": keyed(places.setdefault(place, len(places)), style.label(place, 10, 3)),
+                "series": keyed(series.setdefault(name, len(series)), style.label(name, 60)),
+                "value": found.value,
+                "low": found.low,
+                "high": found.high,
+            }
+        )
+    legend = {"labelExpr": KEYED_LABEL, "title": None, "labelLimit": 400, "symbolOpacity": 1}
+    by_series = field("series", "nominal", legend=legend if len(series) > 1 else None)
+    axis = {"format": "~%" if is_rate(measure) else "~f", "tickCount": 5}
+    upward: Spec = {"title": None, "scale": {"zero": False}, "axis": axis}
+    line = {"type": "line", "strokeWidth": 1.5, "opacity": 0.5}
+    point = {"type": "point", "filled": True, "size": 60, "opacity": 1}
+    layers: list[Spec] = [
+        {"mark": line, "encoding": {"y": field("value", **upward)}},
+        {"mark": "rule", "encoding": {"y": field("low", **upward), "y2": {"field": "high"}}},
+        {"mark": point, "encoding": {"y": field("value", **upward)}},
+    ]
+    encoding = {
+        "x": field(
+            "place", "ordinal", title=along, axis={"labelExpr": KEYED_LABEL, "labelAngle": 0}
+        ),
+        "xOffset": field("series", "nominal", scale={"paddingOuter": 2}),
+        "color": by_series,
+    }
+    description = f"{measure} of each variant, with 95% intervals"
+    return style.chart(description, 160, layers, data={"values": rows}, encoding=encoding)

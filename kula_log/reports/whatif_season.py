@@ -8,7 +8,7 @@ from engine.words import count
 from kula_log.analysis.groups import Group
 from kula_log.analysis.stats import ENOUGH_GAMES, rounded_ends, share
 from kula_log.analysis.whatif import WhatIf
-from kula_log.questions.group_names import simulation_facts
+from kula_log.questions.groups import simulation_facts
 from kula_log.render import document as d
 from kula_log.render.results import winners_cell
 from kula_log.reports.whatif import CAVEAT, MOST_LISTED, end_turn, failed_clauses, more_note, shift

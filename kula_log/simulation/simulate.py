@@ -1,14 +1,72 @@
-"""A run of simulated games."""
+"""Playing many games on many cores, and saving each in a file of its own.
 
-from collections.abc import Iterator, Mapping
+A game depends only on its setup, its seed and its number, and Ctrl-C leaves only whole files.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Final, TypeVar
 
 from engine.game import Game
+from engine.replay import replay
 from engine.rules import Rules
-from kula_log.formats.files import parse
+from engine.selfplay.play import Setup, play_game
+from kula_log.formats.files import parse, write
 from kula_log.formats.json.lines import dump
-from kula_log.simulation.parallel_play import play_all
 from kula_log.simulation.setups import Bots, make_setup, require_run
-from kula_log.support.workers import Progress
+from kula_log.support.atomic_write import require_room
+from kula_log.support.workers import Progress, run_tasks
+
+Result = TypeVar("Result")
+Fixture = tuple[Setup, int]  # and the game's number
+
+_BATCH: Final = 8  # games in a task: enough to outweigh sending it, few enough to share out evenly
+
+
+def play_all(
+    fixtures: Iterable[Fixture],
+    total: int,
+    seed: int,
+    report: Callable[[Game], Result],
+    *,
+    jobs: int | None,
+    scheduler: str | None,
+    progress: Progress | None,
+) -> Iterator[Result]:
+    """Yield `report(game)` for each fixture in order. The worker runs `report`, to send less."""
+    waiting, done = iter(fixtures), 0
+    batches = iter(lambda: list(islice(waiting, _BATCH)), [])
+    work = partial(_play_batch, report, seed)
+    if progress:
+        progress(0, total)
+    with closing(run_tasks(work, batches, jobs=jobs, scheduler=scheduler)) as reports:
+        for batch in reports:
+            yield from batch
+            done += len(batch)
+            if progress:
+                progress(done, total)
+
+
+def _play_batch(report: Callable[[Game], Result], seed: int, batch: list[Fixture]) -> list[Result]:
+    return [report(play_game(setup, seed, number)) for setup, number in batch]
+
+
+def game_path(folder: Path, seed: int, number: int) -> Path:
+    return folder / f"seed-{seed}-game-{number:05}.jsonl"
+
+
+def keep_run(
+    games: Iterable[Game], folder: Path, seed: int, total: int, *, force: bool
+) -> Iterator[str | None]:
+    """Write each game of a run as it comes, and once it is on disk yield what ended it."""
+    require_room((game_path(folder, seed, n) for n in range(1, total + 1)), force=force)
+    for number, game in enumerate(games, 1):
+        ending = replay(game).end_cause
+        write(game, game_path(folder, seed, number))
+        yield ending
 
 
 def simulate(

@@ -11,18 +11,22 @@ from engine.game import Game
 from kula_log.analysis.stats import ENOUGH_GAMES, Estimate, beyond_noise, mean, paired_p, share_p
 from kula_log.formats.files import StrPath, parse, write
 from kula_log.formats.json.lines import dump
-from kula_log.simulation.parallel_play import play_all
-from kula_log.simulation.saving import game_path
 from kula_log.simulation.setups import Bots, require_run, rotated
-from kula_log.simulation.sweep_measures import (
+from kula_log.simulation.simulate import game_path, play_all
+from kula_log.simulation.variants import (
     MEASURES,
     SEATS,
+    Grid,
     Outcome,
+    RuleSets,
+    Values,
     estimate,
+    label,
+    lineup,
+    make_grid,
     outcome,
     with_return_rate,
 )
-from kula_log.simulation.variants import Grid, RuleSets, Values, label, lineup, make_grid
 from kula_log.support.atomic_write import require_room
 from kula_log.support.workers import Progress
 

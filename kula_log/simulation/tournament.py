@@ -17,7 +17,6 @@ from engine.selfplay.play import Setup
 from engine.settings import SettingError
 from engine.words import quote
 from kula_log.analysis.stats import NOT_NEGATIVE, Estimate, beyond_noise, mean, paired_p, share
-from kula_log.simulation.parallel_play import Fixture, play_all
 from kula_log.simulation.setups import (
     Bots,
     by_setting_name,
@@ -26,6 +25,7 @@ from kula_log.simulation.setups import (
     require_run,
     rotated,
 )
+from kula_log.simulation.simulate import Fixture, play_all
 from kula_log.support.workers import Progress
 
 Finish = dict[str, list[Standing]]  # a finished game's seats, by the name of their bot

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from engine.journal import PAYMENTS
 from engine.replay import Replay
-from kula_log.analysis.item_journeys import journeys
+from kula_log.analysis.flows import journeys
 from kula_log.analysis.order_of_play import slots
 from kula_log.analysis.score_history import at_start, by_turn
 from kula_log.tables.declaration import SEQ, TURN, Column, Rows, derived, part, table

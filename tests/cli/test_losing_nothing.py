@@ -156,7 +156,7 @@ def test_a_users_own_engine_is_named(file, tmp_path):
 
 
 def test_on_windows_only_paths_are_expanded(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("kula_log.cli.plain_command.SHELL_EXPANDS", False)
+    monkeypatch.setattr("kula_log.cli.app.SHELL_EXPANDS", False)
     monkeypatch.setenv("WORD", "changed")
     for vp in (1, 2):
         (tmp_path / f"[{vp}].kula").write_text(log(vp))

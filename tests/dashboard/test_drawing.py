@@ -8,11 +8,10 @@ import pytest
 from hypothesis import given, settings
 
 import kula_log
-from kula_log.render.board.commentary import Commentary
+from kula_log.render.board.frames import Commentary, reel
 from kula_log.render.board.map import Map
 from kula_log.render.board.map_layout import SPACING, places
-from kula_log.render.board.prestige_track import PrestigeTrack
-from kula_log.render.board.reel import reel
+from kula_log.render.board.pieces import PrestigeTrack
 from kula_log.render.colours import SEAT_COLOURS
 from tests.dashboard.odd_logs import jsonl, markup_game
 from tests.strategies import played_games

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import Dashboard, settle
-from kula_log.render.board.reel import REEL
+from kula_log.render.board.frames import REEL
 from tests.dashboard.odd_logs import MARKUP_NAMES, ODD_LOGS
 
 TURN = """Ana delivers red Fiji > Tonga: +2 vp

@@ -3,8 +3,7 @@
 from hypothesis import given
 
 import kula_log
-from kula_log.analysis.flows import between, sources, trades
-from kula_log.analysis.item_journeys import journeys
+from kula_log.analysis.flows import between, journeys, sources, trades
 from kula_log.analysis.score_history import by_event
 from tests.strategies import played_games
 

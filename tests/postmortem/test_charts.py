@@ -3,9 +3,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from kula_log.render.charts.matrix import clause_lines, sources_chart
 from kula_log.render.charts.race import race_chart
 from kula_log.render.charts.sankey import Node, sankey_chart
-from kula_log.render.charts.sources import clause_lines, sources_chart
 from kula_log.render.charts.style import label, name_labels, to_svg
 from kula_log.render.colours import SEAT_COLOURS
 

@@ -9,7 +9,7 @@ from hypothesis import given, strategies as st
 import kula_log
 from engine.events import Rot
 from engine.words import join
-from kula_log.analysis.item_journeys import journeys
+from kula_log.analysis.flows import journeys
 from kula_log.analysis.measures import race
 from kula_log.analysis.score_history import by_turn
 from kula_log.render.document import PlayerNote, Story

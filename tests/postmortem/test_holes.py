@@ -3,10 +3,10 @@
 import pytest
 
 import kula_log
-from kula_log.analysis.item_journeys import journeys
+from kula_log.analysis.flows import journeys
 from kula_log.analysis.measures import Race, pace, race
+from kula_log.render.charts.matrix import clause_lines
 from kula_log.render.charts.race import race_chart
-from kula_log.render.charts.sources import clause_lines
 from kula_log.render.document import Notice
 from kula_log.reports.postmortem import page as verdict, story
 from kula_log.support.samples import samples_folder

@@ -15,7 +15,7 @@ from engine.selfplay.model import Model
 from engine.settings import find_setting
 from kula_log.questions.answers import ask
 from kula_log.questions.examples import EXAMPLES
-from kula_log.questions.group_names import group_names
+from kula_log.questions.groups import group_names
 from kula_log.questions.question_files import find_question, questions
 from tests.questions.playtests import FRIDAY, HEADER, RULES
 

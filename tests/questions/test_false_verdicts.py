@@ -10,13 +10,12 @@ from msgspec.structs import replace
 from kula_log.analysis.groups import Group
 from kula_log.analysis.stats import beyond_noise, paired_p
 from kula_log.questions.answers import sections_of
-from kula_log.questions.census import Census
 from kula_log.questions.comparisons import comparisons
+from kula_log.questions.groups import Census
 from kula_log.questions.question_files import find_question, questions
-from kula_log.questions.verdicts import verdicts
+from kula_log.questions.sentences import verdicts
 from kula_log.simulation.sweep import compare
-from kula_log.simulation.sweep_measures import SEATS
-from kula_log.simulation.variants import make_grid
+from kula_log.simulation.variants import SEATS, make_grid
 
 TRIALS = 1000
 GAMES = (1, 3, 10, 200)

@@ -5,8 +5,7 @@ from msgspec import structs
 
 import kula_log
 from kula_log import review
-from kula_log.analysis.review.accuracy import skill
-from kula_log.analysis.review.model import win_chances
+from kula_log.analysis.review.model import skill, win_chances
 from kula_log.analysis.review.positions import FIELDS
 from kula_log.analysis.review.result import chances, positions
 from kula_log.reports.review.document import doubtful

@@ -3,7 +3,7 @@ import pytest
 import kula_log
 from kula_log import KulaError, play_on, replay, review
 from kula_log.reports.review.document import missing
-from kula_log.simulation import deep_review
+from kula_log.simulation import reviewing as deep_review
 
 
 @pytest.fixture(scope="module")

@@ -8,9 +8,9 @@ import pytest
 
 import kula_log as k
 from engine.selfplay.bots import BOTS
-from engine.selfplay.bots.sailing import Pilot
+from engine.selfplay.bots.delivering import Pilot
+from engine.selfplay.maps import POLYNESIA
 from engine.selfplay.play import new_world
-from engine.selfplay.polynesia import POLYNESIA
 from kula_log.analysis.measures import pace
 from kula_log.simulation.setups import make_setup
 from kula_log.simulation.simulate import simulate

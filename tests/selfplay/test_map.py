@@ -4,7 +4,7 @@ from math import dist
 import pytest
 
 import kula_log as k
-from engine.selfplay.polynesia import POLYNESIA
+from engine.selfplay.maps import POLYNESIA
 
 BOARD, ROUTES, NEIGHBOURS = POLYNESIA.board, POLYNESIA.routes, POLYNESIA.neighbours
 ISLANDS = BOARD.islands

@@ -9,9 +9,8 @@ from msgspec.structs import astuple
 import kula_log as k
 from kula_log.reports.sweep import findings, heading, table
 from kula_log.simulation.sweep import compare, sweep
-from kula_log.simulation.sweep_measures import MEASURES
 from kula_log.simulation.tournament import tournament
-from kula_log.simulation.variants import make_grid
+from kula_log.simulation.variants import MEASURES, make_grid
 
 QUICK = {"bots": "random", "jobs": 1}
 
@@ -193,7 +192,7 @@ def test_the_command_says_what_is_more_than_noise(kula):
 
 
 def test_a_tournament_seats_everyone_equally(monkeypatch):
-    from kula_log.simulation import parallel_play
+    from kula_log.simulation import simulate as parallel_play
 
     seated, play_game = [], parallel_play.play_game
 

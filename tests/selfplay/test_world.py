@@ -11,9 +11,9 @@ from hypothesis import given, strategies as st
 import kula_log as k
 from engine.selfplay.bots import BOTS
 from engine.selfplay.choices import CashIn, Claim, Delivery, Purchase
+from engine.selfplay.maps import POLYNESIA
 from engine.selfplay.model import Model
 from engine.selfplay.play import new_world, play_game
-from engine.selfplay.polynesia import POLYNESIA
 from engine.settings import settings_of, values_of
 from kula_log.formats.json import lines as json_lines
 from kula_log.simulation.setups import make_setup

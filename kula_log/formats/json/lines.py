@@ -6,9 +6,8 @@ from typing import Any
 
 import msgspec
 
-from engine.canonical import event_lines, header_fields, rule_fields
 from engine.events import EVENT_TYPES, Event
-from engine.game import Game
+from engine.game import Game, event_lines, header_fields, rule_fields
 from engine.header import Header
 from engine.limits import MAX_EVENTS
 from kula_log.formats.chunks import Chunk, chunks

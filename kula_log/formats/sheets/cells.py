@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from engine.words import fold, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.tokens import ESCAPED, escaped, unescaped
-from kula_log.support.escaping import without_text_mark
+from kula_log.support.text import without_text_mark
 
 MAX_COLUMNS: Final = 16_384  # as in Excel
 

@@ -12,7 +12,7 @@ from typing import Final
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.sheets.cells import MAX_COLUMNS, BrokenSheetError, Cell, Row, filled
 from kula_log.formats.text import MAX_LINE, MAX_LINES
-from kula_log.support.escaping import not_a_formula
+from kula_log.support.text import not_a_formula
 
 _SEPARATORS: Final = ",;\t|"
 _STATED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)  # Excel's hint, on the first line

@@ -16,7 +16,7 @@ from kula_log.render.board.map_layout import Point, places
 from kula_log.render.board.pieces import market_paints, market_tile, market_width, seat_mark
 from kula_log.render.colours import KULA_COLOURS, SEAT_COLOURS
 from kula_log.render.markup import safe
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 SEA, LAND, SHORE, INK, FAINT, GLOW = (
     "#e4f2f7",

@@ -8,6 +8,14 @@ from typing import Final
 from engine.replay import Replay
 from kula_log.analysis.review.result import Review
 from kula_log.analysis.score_history import last_turn
+from kula_log.render.charts.race import (
+    HEIGHT,
+    MOST_MOMENTS,
+    holes,
+    name_tags,
+    place_of,
+    turn_axis,
+)
 from kula_log.render.charts.style import (
     CLICKS_ONLY,
     LIGHT,
@@ -18,15 +26,7 @@ from kula_log.render.charts.style import (
     field,
     tooltip,
 )
-from kula_log.render.charts.turn_axis import (
-    HEIGHT,
-    MOST_MOMENTS,
-    holes,
-    name_tags,
-    place_of,
-    turn_axis,
-)
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 _WIDENING: Final = 1.6  # chances hardly move at first, and swing most in the last turns
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Final
 
 from engine.journal import ItemStep
-from kula_log.analysis.item_journeys import Journey
+from kula_log.analysis.flows import Journey
 from kula_log.render.charts.style import (
     KEYED_LABEL,
     Row,
@@ -15,7 +15,7 @@ from kula_log.render.charts.style import (
     keyed,
     tooltip,
 )
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 ENHANCED, ROTTED = "↑", "×"
 _ROW_HEIGHT: Final = 18

@@ -1,13 +1,17 @@
 """A matrix with a column for each player, and a number and a bar in each cell."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Final
 
 from engine.events import Track
+from engine.replay import Replay
+from kula_log.analysis.flows import sources
 from kula_log.render.charts.style import (
     KEYED_LABEL,
     PADDING,
     Spec,
+    blank,
     by_seat,
     chart,
     field,
@@ -16,8 +20,8 @@ from kula_log.render.charts.style import (
     name_labels,
     tooltip,
 )
-from kula_log.render.wording import TRACK_NAMES
-from kula_log.support.escaping import printable
+from kula_log.render.wording import TRACK_NAMES, clause
+from kula_log.support.text import printable
 
 # A row's name, and its amount for each player who has one.
 Line = tuple[str, Mapping[str, int]]
@@ -119,3 +123,39 @@ def _headings(labels: Sequence[str]) -> tuple[Spec, float]:
         "labelOffset": {"expr": f"({cramped} ? 10 : 0) - bandwidth('x') / 2"},
         "minExtent": 12 + 0.7 * length,
     }, max(0.7 * length - 25, 0)
+
+
+_MOST_LINES: Final = 14  # of gains, and of losses: a log may have any number of labels
+
+
+def sources_chart(result: Replay, track: Track) -> Spec:
+    """Draw a track's gains and losses, with a row for each clause and a column for each player."""
+    name = TRACK_NAMES[track]
+    lines = clause_lines(result, track)
+    if not lines:
+        return blank(f"No {name} so far")
+    return matrix_chart(
+        lines,
+        result.names,
+        track,
+        rows_are="Source" if track in ("prestige", "vp") else "Source or use",
+        columns_are=f"{name[0].upper()}{name[1:]} of each player",
+    )
+
+
+def clause_lines(result: Replay, track: Track) -> list[Line]:
+    """Name a track's sources in plain words, with the smallest of very many taken together."""
+    found = sources(result, track)
+    lines: list[Line] = []
+    for others, sign in (("other gains", 1), ("other losses", -1)):
+        side = [source for source in found if source.total * sign > 0]
+        named = side if len(side) <= _MOST_LINES else side[: _MOST_LINES - 1]
+        lines += [
+            (clause(result.rules, source.reason, source.why), source.amounts) for source in named
+        ]
+        rest: Counter[str] = Counter()
+        for source in side[len(named) :]:
+            rest.update(source.amounts)
+        if rest:
+            lines.append((others, rest))
+    return lines

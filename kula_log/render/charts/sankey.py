@@ -19,7 +19,7 @@ from kula_log.render.charts.style import (
     tooltip,
 )
 from kula_log.render.wording import TRACK_NAMES
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 _FLOW_HEIGHT: Final = 190  # of all ribbons together
 _LINE_HEIGHT: Final = 13

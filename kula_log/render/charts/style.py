@@ -12,7 +12,7 @@ from msgspec.structs import astuple
 
 from kula_log.render.colours import SEAT_COLOURS
 from kula_log.render.markup import fit_for_xml
-from kula_log.support.escaping import printable
+from kula_log.support.text import printable
 
 Spec = dict[str, Any]
 Row = dict[str, Any]

@@ -9,13 +9,12 @@ from engine.events import Track
 from engine.knowledge import POINTS
 from engine.replay import Replay
 from engine.words import count, join
-from kula_log.analysis.flows import between, sources, trades
-from kula_log.analysis.item_journeys import Journey, journeys
+from kula_log.analysis.flows import Journey, between, journeys, sources, trades
 from kula_log.analysis.score_history import by_event, by_turn
 from kula_log.render.charts.item_journeys import ENHANCED, ROTTED, journeys_chart
+from kula_log.render.charts.matrix import clause_lines, sources_chart
 from kula_log.render.charts.race import race_chart
 from kula_log.render.charts.sankey import Node, sankey_chart
-from kula_log.render.charts.sources import clause_lines, sources_chart
 from kula_log.render.document import Block, Chart, Columns, Remark, Table
 from kula_log.render.wording import TRACK_NAMES, clause
 

@@ -14,8 +14,7 @@ from engine.replay import Replay
 from engine.words import count
 from kula_log.analysis.review.decisions import Decision
 from kula_log.analysis.review.result import Review
-from kula_log.render.board.commentary import Choice, Commentary, Mark, Share
-from kula_log.render.board.reel import board_sources, reel
+from kula_log.render.board.frames import Choice, Commentary, Mark, Share, board_sources, reel
 from kula_log.render.document import MOST_EVENTS, Board, Document
 from kula_log.render.html_page import html_page
 from kula_log.reports.review import moments as words

@@ -11,8 +11,7 @@ from engine.replay import Replay
 from engine.words import count, join
 from kula_log.analysis.review.decisions import Decision, Option
 from kula_log.analysis.review.hindsight import Hindsight
-from kula_log.analysis.review.result import Review
-from kula_log.analysis.review.swings import Swing, swings
+from kula_log.analysis.review.result import Review, Swing, swings
 from kula_log.analysis.stats import Estimate
 from kula_log.render import results
 from kula_log.render.narration import tell

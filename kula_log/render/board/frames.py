@@ -1,13 +1,13 @@
-"""The replay board, drawn ahead for many events, so that a page can step without asking again.
+"""The replay board, drawn ahead for many events, so that a page can step without a server.
 
 A piece of markup is sent once, with the events during which it is on show. The page only picks
 the pieces of an event: it works nothing out.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 from markupsafe import Markup
 from msgspec import Struct
@@ -18,15 +18,57 @@ from engine.referee import apply
 from engine.replay import Replay
 from engine.state import State
 from engine.words import count
-from kula_log.render.board.commentary import Commentary
 from kula_log.render.board.map import Map
-from kula_log.render.board.pieces import kula_token, market_paints, market_tile, seat_icon
-from kula_log.render.board.prestige_track import PrestigeTrack
+from kula_log.render.board.pieces import (
+    PrestigeTrack,
+    kula_token,
+    market_paints,
+    market_tile,
+    seat_icon,
+)
 from kula_log.render.colours import SEAT_COLOURS
 from kula_log.render.markup import templates
 from kula_log.render.narration import narrate
 from kula_log.render.results import outcome
 from kula_log.render.wording import amount_of, turn_name
+
+
+class Share(Struct, frozen=True):
+    """One player's win chance, as a number and as it is shown."""
+
+    chance: float
+    words: str
+
+
+class Mark(Struct, frozen=True):
+    """A label on a line of the play-by-play, and what is said when that line is the current one."""
+
+    kind: Literal["mistake", "kingmaking"]
+    label: str
+    text: str
+
+
+class Choice(Struct, frozen=True):
+    """The options of one decision. The first is the one that was played."""
+
+    number: int  # its place among the review's decisions
+    heading: str
+    options: Sequence[tuple[str, str, str]]  # the move, its player's chance, and perhaps a rival's
+    open: bool  # or else the list is folded
+
+
+class Commentary(Struct, frozen=True):
+    """All is looked up by an event's seq. With no arguments, it adds nothing to the board."""
+
+    chances: Sequence[Sequence[Share]] = ()
+    marks: Mapping[int, Sequence[Mark]] = {}
+    choices: Mapping[int, Sequence[Choice]] = {}
+    tally: str = ""  # of the marks
+    caveat: str = ""
+    doubtful: bool = False
+    limits: Sequence[str] = ()
+    can_branch: bool = False  # whether the page can show an option that is chosen
+
 
 REEL: Final = 1500  # events drawn at a time: any real game is one reel
 
