@@ -18,9 +18,15 @@ from benchmarks import review_decisions
 from benchmarks.harness import Figure, show
 from benchmarks.review_games import FITTED, LEFT_OUT, games_of
 from engine.replay import Replay, replay
-from kula_log.analysis.review.model import PHASES, Forecasts, judged_at, skill
 from kula_log.analysis.review.positions import win_shares
-from kula_log.analysis.review.result import chances, review_standings
+from kula_log.analysis.review.result import (
+    PHASES,
+    Forecasts,
+    chances,
+    judged_at,
+    review_standings,
+    skill,
+)
 from kula_log.analysis.stats import mean
 from kula_log.formats.files import read_games
 from kula_log.simulation.playing_on import play_on

@@ -14,8 +14,8 @@ from benchmarks.review_games import FITTED, games_of
 from engine.events import Deliver, Gift, Rot
 from engine.replay import Replay
 from kula_log.analysis.review import model
-from kula_log.analysis.review.model import Array, Forecast, Table, Weights
-from kula_log.analysis.review.positions import FIELDS, traits, win_shares
+from kula_log.analysis.review.model import Array, Forecast, Table, Weights, traits
+from kula_log.analysis.review.positions import FIELDS, win_shares
 from kula_log.analysis.review.result import positions
 
 _DIFFERENCES: Final = 3  # how much more the gaps between players count than the table's average

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from engine import exchange, stated, turns, voyages
+from engine import exchange, gaps, stated, turns, voyages
 from engine.events import (
     Adjust,
     Build,
@@ -41,8 +41,8 @@ _RULES: dict[type[Event], Callable[[State, Any], None]] = {
     Note: stated.note,
     End: turns.end,
     Discard: exchange.discard,
-    Gap: stated.gap,
-    Has: stated.has,
+    Gap: gaps.gap,
+    Has: gaps.has,
     Pass: stated.pass_,
 }
 

@@ -12,8 +12,9 @@ from engine.words import join
 from kula_log.analysis.flows import journeys
 from kula_log.analysis.measures import race
 from kula_log.analysis.score_history import by_turn
-from kula_log.render.document import PlayerNote, Story
-from kula_log.reports.postmortem import moments, story
+from kula_log.render.charts.chances import chances_chart
+from kula_log.reports.postmortem import story
+from kula_log.reports.review import moments
 from kula_log.support.samples import samples_folder
 from tests.strategies import played_games
 
@@ -59,18 +60,17 @@ def turn_ends(result):
 def check_review(result):
     """Hold the moments to the log without that move, to the chart, and to the ledger."""
     reviewed = kula_log.review(result)
-    blocks = [*moments.story(reviewed), *moments.players(reviewed)]
-    for block in blocks:
-        if isinstance(block, Story):
-            assert len(block.moments) <= 5
-            for moment in block.moments:
-                assert moment.turn == result.turn_of(moment.seq)
-                check_hindsight(result, moment)
-                check_swing(result, moment, block.figure.spec["datasets"]["chances"])
-        elif isinstance(block, PlayerNote):
-            check_help(result, block)
-            for mistake in block.mistakes:
-                check_hindsight(result, mistake)
+    told = moments.moments(reviewed)
+    assert len(told) <= 5
+    for moment in told:
+        assert moment.turn == result.turn_of(moment.seq)
+        check_hindsight(result, moment)
+        chart = chances_chart(reviewed, [each.seq for each in told], moments.percent)
+        check_swing(result, moment, chart["datasets"]["chances"])
+    for part in moments.player_parts(reviewed):
+        check_help(result, part)
+        for mistake in part.mistakes:
+            check_hindsight(result, mistake)
 
 
 def check_hindsight(result, moment):
@@ -79,7 +79,7 @@ def check_hindsight(result, moment):
         other = kula_log.replay(kula_log.branch(result, seq, keep=True))
         scores = {player.name: player.score for player in other.players}
         assert (other.status == "unfinished") == ("the game goes on" in moment.text)
-        if moment.basis.startswith("Hindsight"):
+        if moment.basis == "hindsight":
             assert other.winners not in ([], result.winners)
             is_kingmaking = who not in other.winners + result.winners
             assert ("loses either way" in moment.text) == is_kingmaking
@@ -102,9 +102,11 @@ def check_help(result, note):
         if gift.giver == note.name:
             then, now = ({p.name: p.vp for p in result.at(gift.seq - n).players} for n in (1, 0))
             given[gift.recipient] += now[gift.recipient] - then[gift.recipient]
-    for name, total in claims(result, "returns gave NAME N VP", note.text):
+    for name, total in claims(result, "returns gave NAME N VP", note.helped or ""):
         assert given[name] == given.total() == total
-    for total, names, most in claims(result, "gave rivals N VP, and most to NAMES: N", note.text):
+    for total, names, most in claims(
+        result, "gave rivals N VP, and most to NAMES: N", note.helped or ""
+    ):
         assert (total, most) == (given.total(), max(given.values()))
         assert names == join(name for name in result.names if given[name] == most)
 

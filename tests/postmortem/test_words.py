@@ -3,7 +3,7 @@ from hypothesis import given
 
 import kula_log
 from kula_log.archive import temporary_archive
-from kula_log.render.document import EVENT, Notice, Story, Table
+from kula_log.render.document import EVENT, Columns, Highlights, Notice, Table
 from kula_log.reports.postmortem import comparison, story
 from kula_log.reports.postmortem.comparison import like_games
 from kula_log.reports.postmortem.page import sections
@@ -115,7 +115,8 @@ def test_any_game_is_told_with_whole_tables_and_links_to_its_own_events(game):
     blocks = [block for section in sections(result, "", notes=True) for block in section.blocks]
     tables = [block for block in blocks if isinstance(block, Table)]
     assert len({table.name for table in tables}) == len(tables)
-    seqs = [each.seq for b in blocks if isinstance(b, Story) for each in b.moments]
+    beside = [each for block in blocks if isinstance(block, Columns) for each in block.blocks]
+    seqs = [each.seq for block in beside if isinstance(block, Highlights) for each in block.items]
     for table in tables:
         rows = [dict(zip(table.headings, row, strict=True)) for row in table.rows]
         seqs += [row[EVENT] for row in rows if row.get(EVENT) is not None]

@@ -7,7 +7,6 @@ import shlex
 
 import duckdb
 import pytest
-from kula_log.reports.answers.terminal import answer_lines
 
 from engine.problems import KulaError, UsageError
 from engine.rules import Rules
@@ -17,11 +16,13 @@ from kula_log.questions.answers import ask
 from kula_log.questions.examples import EXAMPLES
 from kula_log.questions.groups import group_names
 from kula_log.questions.question_files import find_question, questions
+from kula_log.render.terminal import lines as text_lines
+from kula_log.reports.answers import answer_document
 from tests.questions.playtests import FRIDAY, HEADER, RULES
 
 
 def text_of(answer, width=80):
-    return "\n".join(line for line, _ in answer_lines(answer, width))
+    return "\n".join(line for line, _ in text_lines(answer_document(answer), width))
 
 
 def test_games_that_differ_in_any_way_are_kept_apart(mixed):

@@ -5,13 +5,13 @@ import re
 
 import duckdb
 import pytest
-from kula_log.reports.answers.terminal import answer_lines
 
 from engine.problems import UsageError
 from kula_log.analysis.stats import Estimate, mean, mean_difference, share, share_difference
 from kula_log.archive import Archive, temporary_archive
 from kula_log.questions.answers import ask
-from kula_log.reports.answers import answer_summary
+from kula_log.render.terminal import lines as text_lines
+from kula_log.reports.answers import answer_document, answer_summary
 from kula_log.reports.balance import balance_report
 from tests.questions.conftest import games
 
@@ -121,7 +121,8 @@ def test_a_tag_splits_a_rule_set_and_never_pools_two(season):
 
 def test_pooled_revisions_are_pointed_out(season):
     def shown(**options):
-        return " ".join(text for text, _ in answer_lines(ask(season, "length", **options), 200))
+        document = answer_document(ask(season, "length", **options))
+        return " ".join(text for text, _ in text_lines(document, 200))
 
     assert "use --by revision" in shown()
     assert "pooled" not in shown(rules="autumn")  # "C" and "c" are one value

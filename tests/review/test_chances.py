@@ -5,9 +5,9 @@ from msgspec import structs
 
 import kula_log
 from kula_log import review
-from kula_log.analysis.review.model import skill, win_chances
+from kula_log.analysis.review.model import win_chances
 from kula_log.analysis.review.positions import FIELDS
-from kula_log.analysis.review.result import chances, positions
+from kula_log.analysis.review.result import chances, positions, skill
 from kula_log.reports.review.document import doubtful
 
 SAMPLES = Path(__file__).parents[2] / "sample_logs"

@@ -1,10 +1,10 @@
 """A what-if names no winner whom a gap hides."""
 
 import pytest
-from kula_log.analysis.whatif_tally import Tally
 
 import kula_log
 from kula_log.reports.whatif import verdict
+from kula_log.reports.whatif_season import findings
 
 # Ana has 4 prestige when the log breaks off, and 9 when it goes on.
 BEGUN = """
@@ -36,8 +36,7 @@ def test_a_gap_can_hide_the_end(play, log, end, said):
     assert what.winner_changes is None
     assert said in verdict(what)[0]
     assert not any("Ana wins" in line or "still wins" in line for line in verdict(what))
-    (tally := Tally()).add(what)
-    assert [+found for found in tally.counts.values()] == [{"games": 1, "unknown": 1}]
+    assert findings(what) == {"games": 1, "unknown": 1}
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from engine.referee import apply_all, preview
 from engine.replay import Replay
 from engine.state import State
 from kula_log.analysis.review.choices import Choice, affordable, choices
-from kula_log.analysis.review.model import Array, turns_to_come, win_chances
-from kula_log.analysis.review.positions import Position, doubts, position
+from kula_log.analysis.review.model import Array, doubts, turns_to_come, win_chances
+from kula_log.analysis.review.positions import Position, position
 from kula_log.formats.notation.writer import Writer
 
 Basis = Literal["standings", "played out"]

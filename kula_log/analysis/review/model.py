@@ -6,10 +6,9 @@ compares the players in pairs, and mixes the two outcomes by the chance that thi
 No forecast depends on anyone's VP, so more VP never lowers a player's chance.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from importlib.resources import files
-from statistics import fmean
 from typing import Final, TypeAlias
 
 import msgspec
@@ -17,15 +16,12 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from engine.events import Deliver
 from engine.payouts import payout
-from engine.replay import Replay
 from engine.result import multiplier
 from engine.rules import Rules
 from engine.scoring import Terms
-from kula_log.analysis.review.decisions import Chances
+from engine.settings import values_of
 from kula_log.analysis.review.positions import FIELDS, Position
-from kula_log.analysis.stats import Estimate, mean
 
 Array: TypeAlias = NDArray[np.float64]  # by position and then by seat, unless it says otherwise
 
@@ -87,17 +83,20 @@ class Table:
     def __init__(self, rules: Rules, positions: Sequence[Position], usual_purse: float) -> None:
         numbers = np.array([position.numbers for position in positions], dtype=float)
         columns = numbers.reshape(len(positions), -1, len(FIELDS)).transpose(2, 0, 1)
-        self.prestige, self.vp, purse, fresh, stale, routes, proas, kahuna = columns[:8]
-        deliveries, gifts, answers = columns[8:]
+        seen = dict(zip(FIELDS, columns, strict=True))
+        self.prestige, self.vp, fresh, stale = (
+            seen[k] for k in ("prestige", "vp", "fresh", "stale")
+        )
+        deliveries, gifts, answers = seen["deliveries"], seen["gifts"], seen["answers"]
         self.rules, self.unit = rules, _prestige_of_an_exchange(rules)
         self.turn = np.array([[max(position.turn, 1)] for position in positions], dtype=float)
         top = self.prestige.max(axis=1, keepdims=True)
         self.end = rules.track_end or np.maximum(top + 2 * self.unit, _USUAL_TRACK)
         self.to_go = np.maximum(self.end - top, 0) / self.unit
 
-        bought = np.nan_to_num(purse / max(rules.small_price, 1), nan=usual_purse)
+        bought = np.nan_to_num(seen["purse"] / max(rules.small_price, 1), nan=usual_purse)
         # Against the table's average, so that what a log leaves out makes nobody look poor.
-        routes, proas, kahuna = (_against_average(each) for each in (routes, proas, kahuna))
+        routes, proas, kahuna = (_against_average(seen[k]) for k in ("routes", "proas", "kahuna"))
         visits = (deliveries.sum(axis=1, keepdims=True) - deliveries) / (deliveries.shape[1] - 1)
         to_give, to_answer = 2 * deliveries + gifts, (visits * routes + answers) * rules.returns
         # What a rival's open exchange may still bring to this player.
@@ -225,41 +224,34 @@ def _logistic(value: Array) -> Array:
     return chance
 
 
-# Whether a position belongs to each phase, by the turns that were still to come after its own.
-PHASES: Final[dict[str, Callable[[int], bool]]] = {
-    "whole game": lambda left: True,
-    "last turn but one": lambda left: left == 1,
-    "last turn": lambda left: left == 0,
-}
+class Doubt(Struct, frozen=True):
+    """A trait of this game that lies outside its range in the fitted games."""
 
-Forecasts = Mapping[int, Chances] | Sequence[Chances]  # by the seq after which each was made
-
-
-def judged_at(result: Replay, phase: str = "whole game") -> list[int]:
-    """Return the positions just before each delivery, or in a score sheet before each turn."""
-    seqs = [seq for seq, event in enumerate(result.events) if isinstance(event, Deliver)]
-    if not result.known.has_moves:
-        seqs = [
-            result.end_of_turn(turn) for turn in range(result.turn_of(0) - 1, result.last_turn_seen)
-        ]
-    return [seq for seq in seqs if PHASES[phase](result.last_turn_seen - result.turn_of(seq + 1))]
+    trait: str
+    value: float
+    least: float
+    most: float
 
 
-def skill(games: Iterable[tuple[Replay, Forecasts]], phase: str) -> Estimate:
-    """Return 1 less the Brier score over that of an even chance, averaged over the games.
-
-    0 knows nothing, and 1 knows the winner.
-    """
-    skills = []
-    for result, forecasts in games:
-        if not (won := result.known.win_shares):
-            continue
-        even = _brier([1 / len(won)] * len(won), won)
-        errors = [_brier(forecasts[seq].values(), won) for seq in judged_at(result, phase)]
-        if errors and even > 1e-9:
-            skills.append(1 - fmean(errors) / even)
-    return mean(skills, (float("-inf"), 1.0))
+@lru_cache(maxsize=64)
+def doubts(rules: Rules, players: int) -> tuple[Doubt, ...]:
+    fitted = shipped_weights().fitted_to
+    return tuple(
+        Doubt(trait, value, *fitted[trait])
+        for trait, value in traits(rules, players).items()
+        if trait in fitted and not fitted[trait][0] <= value <= fitted[trait][1]
+    )
 
 
-def _brier(chances: Iterable[float], won: Sequence[float]) -> float:
-    return sum((chance - share) ** 2 for chance, share in zip(chances, won, strict=True))
+def traits(rules: Rules, players: int) -> dict[str, float]:
+    """Return each setting as a number. Those that are lists are summed up."""
+    settings = {key: value for key, value in values_of(rules).items() if isinstance(value, int)}
+    end = rules.track_end or 0
+    return settings | {
+        "prestige_end": end,
+        "players": players,
+        "own clauses": len(rules.clauses),
+        "clauses switched off": len(rules.off),
+        "the multiplier at the start": multiplier(rules, 0),
+        "the multiplier at the track's end": multiplier(rules, end or Rules().track_end or 0),
+    }

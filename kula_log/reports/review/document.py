@@ -9,9 +9,16 @@ from msgspec.structs import asdict
 from engine.replay import Replay, replay
 from engine.words import count, join
 from kula_log.analysis.review.decisions import Decision
-from kula_log.analysis.review.model import PHASES, Forecasts, skill
-from kula_log.analysis.review.positions import Doubt
-from kula_log.analysis.review.result import MOST_JUDGED, Lack, Review, chances
+from kula_log.analysis.review.model import Doubt
+from kula_log.analysis.review.result import (
+    MOST_JUDGED,
+    PHASES,
+    Forecasts,
+    Lack,
+    Review,
+    chances,
+    skill,
+)
 from kula_log.analysis.stats import ENOUGH_GAMES, Estimate
 from kula_log.render import document as d
 from kula_log.render.charts.chances import chances_chart
