@@ -64,7 +64,7 @@ def decisions(result: Replay) -> Rows:
 
 
 def _is_doubtful(result: Replay) -> bool:
-    from kula_log.analysis.review.positions import doubts
+    from kula_log.analysis.review.model import doubts
 
     return bool(result.names and doubts(result.rules, len(result.names)))
 

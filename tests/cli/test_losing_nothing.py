@@ -74,13 +74,13 @@ import os, threading
 from kula_log.archive.connections import connect
 from kula_log.cli import main
 
-def run(arguments):
+def run(arguments, prog_name):
     with connect() as db:
         threading.Timer(0.2, os.kill, (os.getpid(), 15)).start()
         while True:  # short ones, since DuckDB may not look for signals during a long one
             db.execute("SET threads = 1; SELECT count(*) FROM duckdb_settings()")
 
-main._run = run
+main.app = run
 main.main()
 """
     ended = subprocess.run([sys.executable, "-c", program], timeout=60)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import shlex
 
 import duckdb
@@ -93,7 +94,7 @@ def test_sweeps_name_settings_that_exist():
 
 def test_many_groups_fit_a_terminal_under_letters(mixed):
     text = text_of(ask(mixed, "clauses"))
-    assert "  G  1 game: invented" in text
+    assert re.search(r"(?m)^G +1  invented", text)
     assert "Simulated games are played by bots" in text
     assert max(map(len, text.split("\n"))) <= 80
 
@@ -180,7 +181,7 @@ def test_the_printed_query_runs_as_it_is(kula, club):
 def test_the_command_asks_logs_directly_and_says_when_none_counts(kula, tmp_path):
     (tmp_path / "a.kula").write_text(FRIDAY)
     (tmp_path / "b.kula").write_text(HEADER + "rot")
-    assert "1 game: table" in kula("ask", "2", "a.kula").stdout
+    assert re.search(r" 1  table, 3 players", kula("ask", "2", "a.kula").stdout)
     assert "--include unfinished" in kula("ask", "2", "b.kula").stderr
 
 

@@ -79,7 +79,7 @@ def test_unfinished_games_are_counted_and_kept_out_of_the_measures():
     capped, free = result.variants
     assert (capped.unfinished, capped.measures["turns"].n, free.measures["turns"].n) == (5, 0, 5)
     assert any(line.startswith("5 games hit the cap") for line in findings(result))
-    assert table(result)[1][0][:2] == ["turns", ""]
+    assert list(table(result).rows[0][:2]) == ["turns", ""]
 
 
 def test_players_presets_and_bots_can_be_varied():
