@@ -9,7 +9,7 @@ from engine.events import End, Event, Rot
 from engine.game import Game
 from engine.header import Header
 from engine.problems import IllegalEventError, KulaError
-from engine.referee import apply
+from engine.referee import apply, preview
 from engine.replay import Replay, replay
 from engine.start import begin
 from kula_log.formats.notation.writer import Writer
@@ -49,7 +49,7 @@ def reopened(before: Replay) -> Correction:
     """Take out the game's `end` and its winners, and play on past a rot that finished it."""
     events: list[Event] = [event for event in before.events if not isinstance(event, End)]
     if before.ended_by_track:
-        last = _last_rot(events)
+        last = max(index for index, event in enumerate(events) if isinstance(event, Rot))
         events[last] = _played_on(events[last])
     return Correction(Game(structs.replace(before.header, winners=()), events), [])
 
@@ -88,13 +88,15 @@ def _corrected(before: Replay, header: Header, events: Numbered) -> Correction:
 
     state, effects = begin(header), []
     kept: Numbered = []
+    last_rot, before_rot = 0, state
     for seq, event in events:
         by_track = state.finished_by == "prestige" and state.stated_end is None
         if by_track and not isinstance(event, AFTERWORDS):
             # The table did play on, so the rot that would now finish the game has to say so.
-            last = _last_rot([each for _, each in kept])
-            kept[last] = kept[last][0], _played_on(kept[last][1])
-            state = replay(Game(header, [each for _, each in kept])).state
+            kept[last_rot] = kept[last_rot][0], _played_on(kept[last_rot][1])
+            state = preview(before_rot, *(each for _, each in kept[last_rot:]))
+        if isinstance(event, Rot):
+            last_rot, before_rot = len(kept), state.copy()
         try:
             apply(state, event)
         except IllegalEventError as error:
@@ -131,10 +133,6 @@ def _differences(was: Beat, now: Beat) -> Iterator[str]:
 
 def _pays(beat: Beat) -> str:
     return ", ".join(f"{p.player} {amount_of(p.amount, p.track)}" for p in beat.pegs) or "nothing"
-
-
-def _last_rot(events: Sequence[Event]) -> int:
-    return max(index for index, event in enumerate(events) if isinstance(event, Rot))
 
 
 def _played_on(rot: Event) -> Event:

@@ -9,7 +9,7 @@ from kula_log.formats.notation.tokens import Words
 from kula_log.support.decoding import BOM, codec_of, is_unicode, readable
 
 _LINE: Final = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)")
-_NO_COMMENTS: Final = ("title", "tag", "simulation")  # header lines in which # is text
+_NO_COMMENTS: Final = ("title", "tag", "simulation", "note", "end")  # lines in which # is text
 
 
 class NeedsUnicodeError(Exception):
@@ -69,10 +69,14 @@ class LogText:
 
     def comment_on(self, number: int, event: Event | None = None) -> bytes:
         """Return a line's comment as a line of its own. Give its event, if it has one."""
-        line = self.lines[number - 1]
-        words = Words(split_time(" ".join(line.split()))[1])
-        free = isinstance(event, Note | End) if event else words.peek() in _NO_COMMENTS
-        return b"" if free else self._as_read(_comment(line, words))
+        return self._as_read(_comment(self.lines[number - 1], event).lstrip())
+
+    def instead_of(self, number: int, lines: list[str], event: Event | None = None) -> bytes:
+        """Return new lines for an old one's place. The last takes its comment, if it can."""
+        comment = _comment(self.lines[number - 1], event)
+        if not (comment and lines and _comment(lines[-1] + comment, None) == comment):
+            return self.encode(*lines) + self.comment_on(number, event)
+        return self.encode(*lines[:-1]) + self._encode(lines[-1]) + self._as_read(comment)
 
     def comments_from(self, number: int) -> bytes:
         """Return only the comments of the lines from here on, none of which is an event."""
@@ -99,8 +103,11 @@ def _first_said(lines: list[str]) -> str:
     return next((line for line in map(str.strip, lines) if line and line[0] != "#"), "")
 
 
-def _comment(line: str, words: Words) -> str:
-    if not words.has_comment:
+def _comment(line: str, event: Event | None) -> str:
+    """Return a line from the spaces before its comment onward, or "" if it has no comment."""
+    words = Words(split_time(" ".join(line.split()))[1])
+    is_text = isinstance(event, Note | End) if event else words.peek() in _NO_COMMENTS
+    if is_text or not words.has_comment:
         return ""
-    quoted = words.text(0, words.stop).count("#")
-    return "#" + line.split("#", quoted + 1)[-1]
+    after = line.split("#", words.text(0, words.stop).count("#") + 1)[-1]
+    return line[len(line[: -len(after) - 1].rstrip()) :]

@@ -17,7 +17,7 @@ from engine.header import Header
 from engine.problems import KulaError
 from engine.replay import Replay, replay
 from engine.words import quote
-from kula_log.formats.files import StrPath
+from kula_log.formats.files import StrPath, parse
 from kula_log.formats.json import lines as json_lines
 from kula_log.formats.notation.about import ABOUT_PLAYERS
 from kula_log.formats.notation.punctuation import SEPARATOR
@@ -30,6 +30,7 @@ from kula_log.recording.log_text import LogText, NeedsUnicodeError
 from kula_log.recording.messages import may_play_on
 from kula_log.recording.rewriting import rewritten
 from kula_log.render.narration import Beat
+from kula_log.support.atomic_write import remove_abandoned
 from kula_log.support.escaping import printable
 from kula_log.support.file_stamp import FileStamp
 
@@ -68,32 +69,43 @@ class Recorder:
     further game in one. A call that raises has changed neither the file nor the game. Nothing is
     held open between calls, so there is nothing to close.
 
-    `notices` gathers what was done about an unended last line, for the caller to show.
+    Resuming and `refresh` only read. `notices` gathers what is made of an unended last line, for
+    the caller to show. `interrupted` names events whose writing may have been cut off.
     """
 
     table: LiveGame  # what the prompt and the screen work from; programs should use `result`
+    game_number: int  # counted from the log's first
     _data: bytearray  # the file as last read or written
     _stamp: FileStamp | None  # of the file, when it was last known to be `_data`
     _text: LogText
     _is_json: bool
+    _is_torn = False
+    _tail_notice = ""
     _line_count: int
 
     def __init__(
-        self, path: StrPath, header: Header | None = None, *, another: bool = False
+        self,
+        path: StrPath,
+        header: Header | None = None,
+        *,
+        another: bool = False,
+        interrupted: Sequence[Event] = (),
     ) -> None:
         self.path = Path(path)
         self.notices: list[str] = []
+        self._interrupted = interrupted
         self._file = self.path.absolute()  # the program may change its folder
         resuming.require_recordable(self.path)
         header = header and checked_header(header)
         if header is None and not os.path.lexists(self._file):
             raise self._no_game()
         self._open(header, another)
+        remove_abandoned(self._file.resolve().parent)
 
     @_in_unicode_if_need_be
     def _open(self, header: Header | None, another: bool) -> None:
         with locked_file.locked(self._file, create=header is not None) as stream:
-            game = self._read(stream, confirmed=[])
+            game = self._read(stream, needs_game=header is None)
             if header is not None:
                 if game is not None and not another:
                     raise KulaError(
@@ -104,10 +116,10 @@ class Recorder:
                     lines.insert(
                         0, SEPARATOR if any(map(looks_like_header, game.events[-1:])) else ""
                     )
+                self._end_last_line(stream)
                 self._replace(stream, len(self._data), self._text.encode(*lines))
-            elif game is None:
-                raise self._no_game()
-            else:
+                self.game_number += 1
+            elif game is not None:
                 self.table = LiveGame(game)
 
     def __repr__(self) -> str:
@@ -200,6 +212,7 @@ class Recorder:
                     f"{self.path} was changed by someone else, so this was not written."
                     " Look at its last events, and try again."
                 )
+            self._end_last_line(stream)
             yield stream
 
     def _save_as_utf8(self) -> None:
@@ -212,59 +225,66 @@ class Recorder:
         if locked_file.holds(stream, self._data, same_stamp=stamp == self._stamp):
             self._stamp = stamp
             return False
-        before = self._data, self._text, self._is_json, self._line_count
-        try:
-            if (game := self._read(stream, confirmed=self.table.events)) is None:
-                raise self._no_game()
-        except BaseException:  # until it is fixed, each call must find the file changed again
-            self._data, self._text, self._is_json, self._line_count = before
-            raise
-        changed = (game.header, list(game.events)) != (self.table.header, self.table.events)
-        self.table = LiveGame(game)
-        return changed
+        before = self.game_number, self.table.game
+        if game := self._read(stream, needs_game=True):
+            self.table = LiveGame(game)
+        return before != (self.game_number, game)
 
-    def _read(self, stream: FileIO, confirmed: list[Event]) -> Game | None:
-        """Return the file's last game if it has one, with the last line ended or set aside."""
+    def _read(self, stream: FileIO, *, needs_game: bool) -> Game | None:
+        """Return the file's last game. If this raises, the next call finds the file changed too."""
         stream.seek(0)
-        self._note(data := stream.readall())
-        text, game = self._text, None
-        if text.opening:
-            game = resuming.last_game(self.path, data)
-            if text.tail and resuming.is_torn(game, text, confirmed):
-                game = resuming.last_game(self.path, data[: -len(text.tail)])
-                resuming.require_sound(game)
-                self._set_aside(stream)
-                return game
-            resuming.require_sound(game)
-        if text.tail:
-            self._write(stream, len(self._data), text.encode(""))
-            if game and game.source.lines and game.source.lines[-1] > len(text.lines):
-                self.notices.append(
-                    f"The last line, {quote(text.tail_text)}, had no line end. It was kept;"
-                    " undo it if it was cut short."
-                )
-        return game
+        text = LogText(data := stream.readall())
+        resuming.is_json(self.path, data, text)  # which refuses what cannot grow by lines
+        games = parse(data, str(self.path)) if text.opening else []
+        if is_torn := bool(games and resuming.is_torn(games[-1], text, self._interrupted)):
+            games = parse(data[: -len(text.tail)], str(self.path))
+        if games:
+            resuming.require_sound(games[-1])
+        elif needs_game:
+            raise self._no_game()
+        self._note(data)
+        self._is_torn, self.game_number = is_torn, len(games)
+        self._remark_on_tail(games[-1].source.lines if games else ())
+        return games[-1] if games else None
 
-    def _set_aside(self, stream: FileIO) -> None:
-        text = self._text
-        torn = printable(text.tail_text.rstrip("\0"))
-        if self._is_json:  # JSON has no comments
+    def _remark_on_tail(self, event_lines: Sequence[int]) -> None:
+        self.notices[:] = (notice for notice in self.notices if notice != self._tail_notice)
+        line = quote(self._text.tail_text.rstrip("\0"))
+        if self._is_torn:
+            where = f"in {self.path.name}.torn" if self._is_json else "as a comment"
+            self._tail_notice = (
+                f"The last line, {line}, is cut off or unreadable, and does not count. If it"
+                f" happened, enter it again. The next entry sets it aside {where}."
+            )
+        elif event_lines and event_lines[-1] > self._line_count:
+            self._tail_notice = (
+                f"The last line, {line}, has no line end. It counts; undo it if it was cut short."
+            )
+        else:
+            return
+        self.notices.append(self._tail_notice)
+
+    def _end_last_line(self, stream: FileIO) -> None:
+        """Make way for a change: give an unended line its end, or set it aside if it is torn."""
+        if not (text := self._text).tail:
+            return
+        start, torn = len(self._data) - len(text.tail), printable(text.tail_text.rstrip("\0"))
+        if not self._is_torn:
+            self._write(stream, len(self._data), text.encode(""))
+        elif self._is_json:  # JSON has no comments
             scraps = self._file.with_name(f"{self.path.name}.torn")
             locked_file.keep_aside(scraps, f"{torn}\n".encode())
-            remark, where = b"", f"in {scraps.name}"
+            self._write(stream, start, b"")
         else:
-            remark, where = text.encode(f"# torn: {text.within_encoding(torn)}"), "as a comment"
-        self._write(stream, len(self._data) - len(text.tail), remark)
-        self.notices.append(
-            f"The last line was cut off, and is kept {where}: {torn[:200]}\n"
-            "It does not count. If it happened, enter it again."
-        )
+            self._write(stream, start, text.encode(f"# torn: {text.within_encoding(torn)}"))
 
     def _replace_last(self, stream: FileIO, *instead: Event) -> None:
         text, number = LogText(bytes(self._data)), self.table.lines[-1]
-        end = self._encode(instead)
-        if not self._is_json:
-            end += text.comment_on(number, self.table.events[-1])
+        if self._is_json:
+            end = self._encode(instead)
+        else:
+            lines = [self.table.notation(event) for event in instead]
+            end = text.instead_of(number, lines, self.table.events[-1])
             # Only comments, players' tags and turn headings follow. A heading goes with its rot.
             is_rot, players = isinstance(self.table.events[-1], Rot), self.table.header.players
             for later in range(number + 1, len(text.lines) + 1):

@@ -1,8 +1,7 @@
 """Deciding whether a file can be recorded into, and what its unended last line is."""
 
-import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Final
 
 from engine.events import Event
 from engine.game import Game
@@ -10,10 +9,8 @@ from engine.problems import KulaError, UsageError
 from engine.replay import replay
 from kula_log.formats.detection import GZIP, ZIP
 from kula_log.formats.files import format_of, parse
+from kula_log.formats.notation.writer import Writer
 from kula_log.recording.log_text import LogText
-
-# Only a recorder writes the date into a line's time, and it confirms no line before its end.
-_RECORDERS_TIME: Final = re.compile(r"\[\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\]")
 
 
 def require_recordable(path: Path) -> None:
@@ -42,18 +39,17 @@ def require_sound(game: Game) -> None:
         raise KulaError("\n".join([*errors[:10], advice]))
 
 
-def is_torn(whole: Game, text: LogText, confirmed: list[Event]) -> bool:
+def is_torn(whole: Game, text: LogText, interrupted: Sequence[Event]) -> bool:
     """Whether the tail is a write that was cut off, and not just a line without its line end."""
-    if not text.opens_before_tail:  # without it there is no game, so its own fault is the news
+    # Without a first line there is no game, so that line's own fault is the news.
+    if not text.tail or not text.opens_before_tail:
         return False
     number = len(text.lines) + 1
     if whole.source.unreadable:
         return any((fault.line or number) >= number for fault in whole.source.unreadable)
-    if not _RECORDERS_TIME.match(text.tail_text):
-        return False
-    # "to Tonga: +12 vp" may have been cut to "to Ton", which reads well enough. But if this very
-    # event was seen whole, then an editor has only dropped the line end.
-    return not whole.events or whole.events[-1] not in confirmed
+    # "to Tonga: +12 vp" may have been cut to "to Ton", which reads well enough.
+    tail, meant = text.tail_text, map(Writer(whole.header).line, interrupted)
+    return any(line.startswith(tail) and line != tail for line in meant)
 
 
 def _not_by_lines(path: Path) -> UsageError:

@@ -114,8 +114,10 @@ class _Rewrite:
         return kind_of(self._text.said(number), self._old.header.players)
 
     def _replace(self, number: int, lines: list[str], event: Event | None = None) -> None:
-        comment = b"" if self._is_json else self._text.comment_on(number, event)
-        self._instead[number] = self._text.encode(*lines) + comment
+        text = self._text
+        self._instead[number] = (
+            text.encode(*lines) if self._is_json else text.instead_of(number, lines, event)
+        )
 
 
 def _lines_by_kind(header: Header) -> dict[str | None, list[str]]:

@@ -1,20 +1,26 @@
 """Writing a file whole or not at all."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from typing import Final
 
 from engine.problems import KulaError
+
+_SCRATCH: Final = re.compile(r"\..+\.([0-9]{1,9})-[0-9a-f]{8}\.part")  # with its process id
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a hidden scratch path, which takes the place of `path` if the block succeeds."""
-    scratch = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
+    scratch = path.with_name(f".{path.name}.{os.getpid()}-{os.urandom(4).hex()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned_once(path.parent)
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
@@ -25,6 +31,21 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Remove the scratch files of processes that were killed."""
+    for path in folder.glob(".*.part"):
+        if named := _SCRATCH.fullmatch(path.name):
+            import psutil  # slow to import, and seldom needed
+
+            if not psutil.pid_exists(int(named[1])):
+                with suppress(OSError):
+                    path.unlink()
+
+
+# Listing a folder for each of the many files that are written into it would take too long.
+_remove_abandoned_once = cache(remove_abandoned)
 
 
 def take_after(new: Path, old: Path) -> None:
