@@ -1,6 +1,9 @@
 """Going on with a file as an editor or a crash left it."""
 
 import gzip
+import subprocess
+import sys
+from subprocess import PIPE
 
 import pytest
 from msgspec import structs
@@ -32,29 +35,45 @@ def test_a_windows_1252_file_takes_a_name_that_it_cannot_spell(log):
 @pytest.mark.parametrize(
     ("name", "encoding"), [("a.kula", "utf-8"), ("a.kula", "utf-16"), ("a.jsonl", "utf-8")]
 )
-def test_a_line_torn_at_any_byte_is_set_aside(tmp_path, name, encoding):
+def test_a_line_torn_at_any_byte_is_set_aside_by_the_next_entry(tmp_path, name, encoding):
     recorder = Recorder(log := tmp_path / name, HEADER)
     recorder.append(k.Rot())
     log.write_bytes(sound := log.read_text("utf-8").encode(encoding))
-    recorder.append(DELIVERY)
+    (beat,) = recorder.append(DELIVERY)
     whole = log.read_bytes()
-    # A JSON object that lacks only its line end is whole.
-    for cut in range(len(sound) + 1, len(whole) - name.endswith("jsonl"), 1 + (name != "a.kula")):
+    # A line that lacks only its end is whole.
+    for cut in range(len(sound) + 1, len(whole) - 2, 1 + (name != "a.kula")):
         log.write_bytes(whole[:cut])
-        resumed = Recorder(log)
+        resumed = Recorder(log, interrupted=[beat.event])
         assert "cut off" in resumed.notices[0]
-        assert untimed(log) == [k.Rot()]
+        assert len(resumed.result.events) == 1
+        assert log.read_bytes() == whole[:cut]
     resumed.append(k.Note("on"))
     assert untimed(log) == [k.Rot(), k.Note("on")]
     kept = log.with_name("a.jsonl.torn") if name == "a.jsonl" else log
     assert "Tonga" in kept.read_text(encoding)
 
 
-@pytest.mark.parametrize("last", ["rot", "[19:42] rot", "[19:42:10] rot  # the end"])
-def test_a_typed_last_line_without_its_line_end_is_kept(log, last):
+@pytest.mark.parametrize("last", ["rot", "[2026-03-13T19:42:10] rot", "[19:42] rot  # the end"])
+def test_a_sound_last_line_without_its_line_end_is_kept(log, last):
     log.write_text(TYPED + last, "utf-8")
     Recorder(log).append(DELIVERY)
     assert untimed(log) == [k.Rot(), DELIVERY]
+
+
+def test_what_a_kill_left_beside_the_log_is_removed_and_a_live_writers_file_is_not(log):
+    log.write_text(TYPED, "utf-8")
+    hold = (
+        "import pathlib, sys; from kula_log.support.atomic_write import replacing\n"
+        "with replacing(pathlib.Path(sys.argv[1])) as new: new.touch(); print(flush=True); input()"
+    )
+    with subprocess.Popen([sys.executable, "-c", hold, log], stdin=PIPE, stdout=PIPE) as writer:
+        writer.stdout.readline()
+        Recorder(log)
+        assert len(list(log.parent.iterdir())) == 2
+        writer.kill()
+    Recorder(log)
+    assert list(log.parent.iterdir()) == [log]
 
 
 @pytest.mark.parametrize(

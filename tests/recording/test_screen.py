@@ -204,7 +204,7 @@ def test_correcting_an_early_event_and_the_slips_that_a_form_must_catch(log, ser
     tablet.says("Ana: 3 → 5 VP")  # the return of a small fish pays her 1
     assert "+2 vp" in log.read_text()
     tablet.save()
-    assert "Ana delivers to Tonga: +4 vp\n# or was it 3?\n" in log.read_text()
+    assert "Ana delivers to Tonga: +4 vp  # or was it 3?\n" in log.read_text()
 
     tablet.tap(event("Ana gives"), "Remove")
     tablet.says('"Ben returns bought small fish" will be removed')
@@ -275,19 +275,22 @@ def test_a_scribe_catches_up_after_a_gap_on_a_small_phone(log, serve, join):
     assert k.read(log).header.winners == ("Di", "Eru #2")
 
 
-def test_every_event_comes_out_of_its_form_as_it_went_in(log, serve, join):
+def test_every_event_comes_out_of_its_form_and_its_unsent_line_as_it_went_in(log, serve, join):
     log.write_text(POSITION + EVERY_KIND)
     page = join(serve().url).page
-    changes = page.evaluate(
+    changes, copied = page.evaluate(
         """async () => {
             const { toChange, toDraft } = await import("./drafts.js");
+            const { inWords } = await import("./words.js");
             const { game } = await (await fetch("state")).json();
-            return game.history.map((row) => toChange(toDraft(row.events, row.lines[0])));
+            const changes = game.history.map((row) => toChange(toDraft(row.events, row.lines[0])));
+            return [changes, changes.toReversed().map(inWords).join("\\n")];
         }"""
     )
     table = k.Recorder(log).table
     events = [events_of(table, msgspec.convert(change, Add)) for change in reversed(changes)]
     assert list(chain(*events)) == table.events
+    assert k.parse(POSITION + copied, "a.kula")[0].events == table.events
 
 
 def test_two_devices_and_a_screen_on_the_wall(log, serve, join):
@@ -302,7 +305,8 @@ def test_two_devices_and_a_screen_on_the_wall(log, serve, join):
         device.tap(device.offer("Ben returns", "bought small fish"))
     phone.says("Ben returns bought small fish")
     tablet.page.context.set_offline(False)
-    tablet.says("it was written once")
+    tablet.says("Meanwhile:Ben returns bought small fish")
+    tablet.tap("Discard it")
 
     tablet.tap("More", "Note")
     tablet.type("Your remark", "half a tho")
@@ -345,3 +349,61 @@ def test_a_lost_answer_and_a_restart_neither_lose_nor_double_an_entry(log, serve
     phone.says("Ben delivers to Samoa: +3 vp")
     phone.save()
     assert lines(log) == ["rot", "Ana builds proa", "Ben delivers to Samoa: +3 vp"]
+
+
+def test_entries_made_offline_are_listed_taken_back_or_asked_about(log, serve, join):
+    log.write_text(POSITION + GIFT)
+    running = serve()
+    phone, tablet = join(running.url), join(running.url, TABLET)
+    phone.shows("Saved")
+    phone.page.context.set_offline(True)
+    tablet.save("End turn")
+    phone.tap("End turn", "Save", "Ben", "Samoa", "3 VP", "Save", "End turn", "Save")
+    phone.tap("Build", "Cy", "proa", "Save")
+    phone.says("rot\nBen delivers to Samoa: +3 vp\nrot\nCy builds proa")
+    phone.tap("Undo")
+    phone.says("Taken back: Cy builds proa")
+
+    phone.page.context.set_offline(False)
+    for entry, answer in ("rot", "Discard it"), ("Ben", "Save anyway"), ("rot", "Save anyway"):
+        phone.says(f"Not saved: {entry}")
+        phone.says("Meanwhile:rot")
+        phone.tap(answer)
+    phone.shows("Saved")
+    assert lines(log) == ["rot", "Ben delivers to Samoa: +3 vp", "rot"]
+
+    log.write_text(POSITION + GIFT)
+    for device in phone, tablet:
+        device.says("rot\nBen delivers to Samoa: +3 vp\nrot")
+    tablet.tap("Put it back")
+    phone.shows("Saved")
+    assert lines(log) == ["rot", "Ben delivers to Samoa: +3 vp", "rot"]
+
+
+def test_a_delivery_waits_for_a_note_and_a_gift_and_a_slow_double_tap_is_one(log, serve, join):
+    log.write_text(POSITION + "Ana delivers to Tonga\n")
+    phone = join(serve().url)
+    phone.tap("Cy", "Samoa", "3 VP")
+    expect(phone.button("Undo")).to_be_disabled()
+    phone.tap("More", "Note")
+    phone.type("Your remark", "a pause", enter=True)
+    phone.says("Cy delivers to Samoa: +3 vp")
+
+    phone.tap("Kula")
+    gift = phone.offer("Ana gives Ben", "bought small fish")
+    gift.tap(trial=True)
+    box = gift.bounding_box()
+    # The page's own clock, stopped, so that a busy machine cannot stretch the half second.
+    phone.page.clock.install()
+    phone.page.clock.pause_at(phone.page.evaluate("Date.now() / 1000 + 1"))
+    for _ in range(2):
+        phone.page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+        expect(phone.page.get_by_role("heading", name="Ben returns")).to_be_visible()
+        phone.page.clock.run_for(600)
+    phone.page.clock.resume()
+    phone.save()
+    assert lines(log) == [
+        "note a pause",
+        "Ana gives Ben bought small fish",
+        "Cy delivers to Samoa: +3 vp",
+    ]

@@ -1,5 +1,6 @@
 """What the screen's server does with a device's entries."""
 
+import os
 from itertools import count
 
 import msgspec
@@ -8,7 +9,7 @@ import pytest
 import kula_log as k
 from kula_log.recording import locked_file
 from kula_log.recording.screen.changes import Change, Entry
-from kula_log.recording.screen.receipts import Receipts
+from kula_log.recording.screen.journal import Journal
 from kula_log.recording.screen.shared_log import SharedLog
 
 HEADER = """# Friday
@@ -44,9 +45,10 @@ def shared(log):
 
 def entry(shared, do, device="phone", **change):
     view = shared.view("", 40)
+    if offer := view.get("restore" if do == "dismiss" else do):
+        change["of"] = offer["of"]
     fields = {"id": str(next(IDS)), "device": device, "change": {"do": do, **change}}
-    moment = {"base": view["base"], "begun": view["seen"], "seen": view["seen"]}
-    return msgspec.convert(fields | moment, Entry)
+    return msgspec.convert(fields | {"base": view["base"]}, Entry)
 
 
 def save(shared, do, **change):
@@ -72,14 +74,14 @@ def game(shared):
     return shared.view("", 40)["game"]
 
 
-@pytest.mark.parametrize("stopped_in", ["the log's write", "the receipt's", None])
+@pytest.mark.parametrize("stopped_in", ["the log's write", "the journal's", None])
 def test_an_entry_is_saved_once_wherever_the_server_stops(shared, log, monkeypatch, stopped_in):
-    def stop(*_):
+    def stop(*_, **__):
         raise KeyboardInterrupt
 
     sent = entry(shared, "add", events=[ROT])
     if stopped_in:
-        broken = (locked_file, "replace_end") if "log" in stopped_in else (Receipts, "finish")
+        broken = (k.Recorder, "append") if "log" in stopped_in else (Journal, "finish")
         with monkeypatch.context() as patch:
             patch.setattr(*broken, stop)
             with pytest.raises(KeyboardInterrupt):
@@ -89,26 +91,129 @@ def test_an_entry_is_saved_once_wherever_the_server_stops(shared, log, monkeypat
     assert kinds(log)[6:] == ["rot"]
 
 
-def test_one_device_may_repeat_itself_and_two_may_not(shared, log):
-    devices = ("phone", "phone", "tablet")
-    for each in [entry(shared, "add", device, line="market red at Fiji") for device in devices]:
-        assert "refusal" not in shared.save(each)
-    assert kinds(log)[6:] == ["market", "market"]
+def test_a_line_that_the_server_was_writing_does_not_count_if_it_is_cut_short(
+    shared, log, monkeypatch
+):
+    sent = entry(shared, "add", line="Ana delivers to Tonga: +12 vp")
+    with monkeypatch.context() as patch:
+        patch.setattr(Journal, "finish", lambda *_, **__: None)
+        shared.save(sent)
+    log.write_text(log.read_text().removesuffix("ga: +12 vp\n"))
+    assert len(game(SharedLog(log))["history"]) == 6
+    assert SharedLog(log).save(sent) == {"notice": ""}
+    assert [event.path for event in k.read(log).events[6:]] == [("Tonga",)]
 
 
-def test_an_entry_that_arrives_after_its_turn_is_held_back(shared, log):
+@pytest.mark.parametrize(
+    ("came_in", "entered", "asks"),
+    [
+        ("rot", "Cy builds proa", True),
+        ("gap", "Cy builds proa", True),
+        ("Cy builds explorer", "Cy builds proa", True),
+        ("Ben delivers to Samoa", "Ana returns bought small fish", True),
+        ("Ana builds proa", "Cy builds proa", False),
+        ("Ben delivers to Samoa", "Cy builds proa", False),
+        ("note hm", "rot", False),
+        ("rot", "note hm", False),
+    ],
+)
+def test_an_entry_is_held_back_only_by_what_matters_to_it(shared, log, came_in, entered, asks):
+    late = entry(shared, "add", line=entered)
+    log.write_text(HEADER + PLAY + came_in + "\n")
+    answer = SharedLog(log).save(late)
+    assert answer.get("refusal", {}).get("cameIn") == ([came_in] if asks else None)
+    assert len(kinds(log)) == (7 if asks else 8)
+
+
+def test_save_anyway_holds_only_for_what_was_shown(shared, log):
     late = entry(shared, "add", "tablet", line="Cy builds proa")
+    for line in ("rot", "Cy builds explorer"):
+        save(shared, "add", line=line)
+        refusal = shared.save(late)["refusal"]
+        assert (refusal["cameIn"], refusal["mayInsist"]) == ([line], True)
+        late = msgspec.structs.replace(late, base=refusal["base"], insist=True)
+    shared.save(late)
+    assert kinds(log)[6:] == ["rot", "build", "build"]
+
+
+def test_ending_a_turn_in_which_nothing_was_played_asks_first(shared):
     save(shared, "add", events=[ROT])
-    assert shared.save(late)["refusal"]["mayInsist"]
-    shared.save(msgspec.structs.replace(late, insist=True))
-    assert kinds(log)[6:] == ["rot", "build"]
+    assert shared.save(entry(shared, "add", events=[ROT]))["refusal"]["mayInsist"]
 
 
 def test_two_undos_of_one_screen_take_back_one_entry(shared, log):
     for each in [entry(shared, "undo", device) for device in ("phone", "tablet")]:
         answer = shared.save(each)
-    assert "The game changed" in answer["refusal"]["message"]
+    assert "no longer the latest" in answer["refusal"]["message"]
     assert len(kinds(log)) == 5
+
+
+def test_the_history_outlives_the_server_and_leaves_out_tidying(shared, log):
+    before = k.read(log)
+    save(shared, "edit", **edit(shared, 0))
+    removed, queued = k.read(log), entry(shared, "undo")
+    save(shared, "tidy")
+    assert "Taken back: Remove: Ana delivers" in SharedLog(log).save(queued)["notice"]
+    assert k.read(log) == before
+    save(SharedLog(log), "redo")
+    assert k.read(log) == removed
+
+
+@pytest.mark.parametrize("with_journal", [False, True])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [("add", {"line": "rot"}), ("add", {"line": "Cy passes"})],
+        [("undo", {})],
+        [("rename", {"old": "Ben", "new": "Bo"})],
+        [("setup", {"settings": {"large_price": "20"}})],
+        [("begin", {"players": "Di, Eru"}), ("add", {"line": "note first"})],
+    ],
+)
+def test_what_an_older_copy_lacks_can_be_put_back(shared, log, changes, with_journal):
+    log.write_text(HEADER + PLAY + ("end\n" if changes[0][0] == "begin" else ""))
+    game(shared)
+    older = {path: path.read_bytes() for path in (log.parent.iterdir() if with_journal else [log])}
+    for do, change in changes:
+        shared.save(sent := entry(shared, do, **change))
+    whole = list(k.read_games(log))
+    for path, data in older.items():
+        path.write_bytes(data)
+    assert "taken it out" in shared.save(sent)["refusal"]["message"]
+    save(SharedLog(log), "restore")
+    assert list(k.read_games(log)) == whole
+    assert shared.save(sent) == {"notice": ""}
+    assert "restore" not in shared.view("", 40)
+
+
+def test_a_deleted_log_is_offered_back_and_its_name_is_free(shared, log):
+    save(shared, "add", line="Cy passes")
+    log.unlink()
+    assert shared.view("", 40)["restore"]["words"].endswith("Cy passes")
+    save(shared, "dismiss")
+    save(shared, "begin", players="Di, Eru")
+    assert k.read(log).header.players == ("Di", "Eru")
+
+
+@pytest.mark.parametrize(("last", "events"), [("+3 vp", 7), ("+3 secrets", 6)])
+def test_looking_leaves_an_edited_last_line_alone(shared, log, last, events):
+    save(shared, "add", line="Ana delivers to Tonga: +2 vp")
+    log.write_text(edited := log.read_text().replace("+2 vp\n", last))
+    assert "secrets" not in str(SharedLog(log).view("", 40, watching=True))
+    view = shared.view("", 40)
+    assert (len(view["game"]["history"]), "restore" in view) == (events, events == 6)
+    assert log.read_text() == edited
+
+
+def test_the_journal_is_one_for_every_spelling_and_as_private_as_the_log(shared, log, symlink):
+    journal = log.with_name(".friday.kula.entries")
+    journal.write_text('{"id":"1","device":"d","before":"a","after":"b","done":true}\n{"id')
+    log.chmod(0o640)
+    symlink(link := log.with_name("link.kula"), log)
+    save(shared, "add", events=[ROT])
+    by_link = SharedLog(link).view("", 40)
+    assert (by_link["store"], by_link["undo"]["words"]) == (shared.view("", 40)["store"], "rot")
+    assert os.name == "nt" or journal.stat().st_mode & 0o777 == 0o640
 
 
 def test_undo_takes_back_an_enhanced_gift_whole_after_a_restart(shared, log):
@@ -146,12 +251,26 @@ def test_comments_outlast_their_lines(shared, log, monkeypatch, encoding, like_w
     assert log.read_bytes().decode(encoding) == expected.replace("\n", "\r\n")
 
 
-def test_a_failed_rewrite_leaves_the_old_file(shared, log, monkeypatch):
+@pytest.mark.parametrize(
+    ("line", "written"),
+    [
+        ("Cy delivers to Tonga", "Cy delivers to Tonga  # slowly\n"),
+        ("note x", "note x\n# slowly\n"),
+    ],
+)
+def test_a_comment_stays_on_its_line_unless_it_would_be_text_there(shared, log, line, written):
+    save(shared, "edit", **edit(shared, 0, line=line))
+    assert written in log.read_text()
+
+
+@pytest.mark.parametrize("failing", ["replace_whole", "replace_end"])
+def test_a_failed_write_leaves_the_old_file(shared, log, monkeypatch, failing):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(locked_file, "_write", full)
-    answer = shared.save(entry(shared, "edit", **edit(shared, 2)))
+    sent = entry(shared, "edit", **edit(shared, 2))
+    monkeypatch.setattr(locked_file, failing, full)
+    answer = shared.save(sent)
     assert "No space left" in answer["refusal"]["message"]
     assert log.read_text() == HEADER + PLAY
 

@@ -18,7 +18,7 @@ from kula_log.recording.screen.app import MAX_REQUEST
 
 LOG = "players Ana, Ben\nnote Ben is bored\n"
 CHANGE = {"do": "add", "events": [{"type": "rot"}]}
-ENTRY = {"id": "1", "device": "d", "change": CHANGE, "base": "", "begun": 0, "seen": 0}
+ENTRY = {"id": "1", "device": "d", "change": CHANGE, "base": ""}
 ROUTES = {"": None, "screen.js": None, "state": None, "postmortem": None}
 ROUTES |= {"preview": json.dumps(CHANGE), "save": json.dumps(ENTRY)}
 

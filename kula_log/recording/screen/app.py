@@ -102,8 +102,10 @@ async def _body(request: Request, kind: type[T]) -> T:
         raise HTTPException(400, f"This cannot be saved: {error}") from None
 
 
-async def _explain(_request: Request, error: Exception) -> Response:
-    return _json({"fault": str(error)}, 409)
+async def _explain(request: Request, error: Exception) -> Response:
+    # An error quotes the line at fault, which may be a note.
+    for_watchers = "The log cannot be read just now. The recording screen says why."
+    return _json({"fault": for_watchers if request.scope["watching"] else str(error)}, 409)
 
 
 def _logs(request: Request) -> Logs:

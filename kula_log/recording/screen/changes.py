@@ -14,7 +14,9 @@ Places = Annotated[dict[Name, tuple[Amount, Amount]], Meta(max_length=20)]
 
 
 class _Change(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do", tag=str.lower):
-    pass
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
 
 
 class Add(_Change, frozen=True):
@@ -66,12 +68,30 @@ class Setup(HeaderForm, frozen=True):
     events: Events = []
 
 
-class Undo(_Change, frozen=True):
+class _Named(_Change, frozen=True):
+    """A change that the screen offers under a name, and that is refused if the offer is over."""
+
+    of: Id
+
+
+class Undo(_Named, frozen=True):
     pass
 
 
-class Redo(_Change, frozen=True):
+class Withdraw(Undo, frozen=True):
+    """Take back an entry that has had no answer, and so may or may not have arrived."""
+
+
+class Redo(_Named, frozen=True):
     pass
+
+
+class Restore(_Named, frozen=True):
+    """Put back the saved entries that the log has lost."""
+
+
+class Dismiss(_Named, frozen=True):
+    """Leave them out."""
 
 
 class Reopen(_Change, frozen=True):
@@ -82,16 +102,16 @@ class Tidy(_Change, frozen=True):
     """Lay the map out afresh."""
 
 
-Change = Add | Edit | Rename | Setup | Begin | Undo | Redo | Reopen | Tidy
+Offered = Undo | Withdraw | Redo | Restore | Dismiss
+Change = Add | Edit | Rename | Setup | Begin | Reopen | Tidy | Offered
 
 
-class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+class Entry(Struct, frozen=True):
     """A change to be saved. A device sends it again and again until it has an answer."""
 
     id: Id
     device: Id
     change: Change
-    base: str  # the digest of the game on the device's screen
-    begun: Count  # how many entries had been saved when this one was begun
-    seen: Count  # and when it was finished
+    base: str  # the version that was on the device's screen when the entry was begun
+    follows: str = ""  # the device's entry before it, if that had had no answer yet
     insist: bool = False  # the scribe has been asked, and wants it saved

@@ -44,21 +44,14 @@ class LogsInFolder(Logs):
     def __init__(self, folder: Path, *, deep: bool) -> None:
         self._folder, self._deep = folder, deep
         self._opened: dict[Path, SharedLog] = {}
-        self._on_disk: set[Path] = set()
         self._lock = threading.Lock()
 
     def open(self, name: str) -> SharedLog:
         path = log_folder.log_in(self._folder, name)
         if not path.is_file():
             path = log_folder.new_log_in(self._folder, name)
-        real = path.resolve()
         with self._lock:
-            if real.exists():
-                self._on_disk.add(real)
-            elif real in self._on_disk:  # it was deleted, so its name is free for a new game
-                self._on_disk.remove(real)
-                self._opened.pop(real, None)
-            return self._opened.setdefault(real, SharedLog(path))
+            return self._opened.setdefault(path.resolve(), SharedLog(path))
 
     def choices(self, name: str) -> Json | None:
         if name:

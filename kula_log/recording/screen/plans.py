@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from engine.events import Event, islands_of
+from engine.events import Event, Rot, islands_of
 from engine.game import Game
 from engine.header import Header
 from engine.problems import KulaError
@@ -17,6 +17,7 @@ from engine.words import fold, quote
 from kula_log.formats.fields import from_fields
 from kula_log.formats.notation.writer import Writer
 from kula_log.formats.spelling import Spelling
+from kula_log.formats.turn_counter import AFTERWORDS
 from kula_log.recording import corrections, messages
 from kula_log.recording.header_editing import checked_header
 from kula_log.recording.live_game import LiveGame, checked
@@ -34,7 +35,8 @@ class Plan(Struct, frozen=True):
     pegs: Sequence[str] = ()
     cautions: Sequence[str] = ()
     effects: Sequence[str] = ()  # on the totals and on later events
-    misspelt: str = ""  # a doubt about an island's name, which the scribe must answer
+    doubts: Sequence[str] = ()  # which the scribe must answer
+    begins: bool = False  # whether the game goes after the log's last one, and not in its place
 
 
 def plan(table: LiveGame, change: Add | Rename | Setup | Reopen) -> Plan:
@@ -138,14 +140,17 @@ def _played(
     if trial.state.finished_by == "prestige" and not table.state.finished_by:
         cautions.append("This finishes the game. It can be reopened if the table plays on.")
     islands = (island for event in events for island in islands_of(event))
-    doubts = (messages.new_island(table, i) for i in islands if messages.look_alikes(table, i))
+    doubts = [messages.new_island(table, i) for i in islands if messages.look_alikes(table, i)]
+    played = (event for event in reversed(table.events[:at]) if not isinstance(event, AFTERWORDS))
+    if any(isinstance(event, Rot) for event in events) and isinstance(next(played, None), Rot):
+        doubts.append("Nothing has been played since the last turn ended.")
     return Plan(
         trial.game,
         "; ".join(trial.wording(beat.event) for beat in beats),
         added=[beat.event for beat in beats],
         pegs=[str(peg) for beat in beats for peg in beat.pegs],
         cautions=cautions,
-        misspelt=" ".join(doubts),
+        doubts=doubts,
     )
 
 

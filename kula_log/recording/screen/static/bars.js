@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 import { FORMS, openForm } from "./forms.js";
 import { told } from "./history.js";
 import { otherKula, showing } from "./panel.js";
+import { lost, refusal, unsentList } from "./unsaved.js";
 
 const flip = (session, sheet) => () =>
   session.show({ sheet: session.sheet === sheet ? null : sheet });
@@ -11,13 +12,6 @@ const flip = (session, sheet) => () =>
 export function topBar(session, leave) {
   const { game, view } = session;
   const [tone, words] = status(session);
-  const busy = session.justTapped || session.unsent > 0;
-  const step = (name, label, glyph, possible) =>
-    button(glyph, () => session.tap({ do: name }), {
-      "aria-label": label,
-      title: label,
-      disabled: busy || !possible,
-    });
   const about = [game?.origin, view.log, game?.rules.title].filter(Boolean).join(" · ");
   return h(
     "header",
@@ -33,18 +27,33 @@ export function topBar(session, leave) {
       },
     ),
     h("span", { class: `status ${tone}`, role: "status" }, words),
-    game &&
-      !view.watching && [
-        step("undo", "Undo", "↶", view.mayUndo),
-        step("redo", "Redo", "↷", view.mayRedo),
-      ],
+    game && !view.watching && [undo(session), step(session, "redo", "Redo", "↷")],
   );
+}
+
+function step(session, name, label, glyph, offer = session.unsent ? null : session.view[name]) {
+  // With a form open, Undo could be taken to mean the last tap in it.
+  const inForm = session.draft && showing(session) !== "offers";
+  const words = offer ? `${label}: ${offer.words}` : label;
+  const act = () => (offer.of ? session.tap({ do: name, of: offer.of }, { words }) : session.withdraw());
+  return button(glyph, act, {
+    "aria-label": label,
+    title: inForm ? "Save or cancel the draft first" : words,
+    disabled: !offer || Boolean(inForm) || session.justTapped,
+  });
+}
+
+/** Without a connection, Undo takes back the last unsent entry. */
+function undo(session) {
+  const { outbox, failure } = session;
+  return step(session, "undo", "Undo", "↶", failure && !outbox.refused ? outbox.latest : undefined);
 }
 
 function status({ failure, unsent, outbox, draft, view }) {
   if (outbox?.refused) return ["bad", "Not saved"];
   if (unsent) return failure ? ["bad", `${unsent} not saved yet`] : ["busy", "Saving…"];
   if (failure) return ["bad", failure.status === 409 ? "Log at fault" : "No connection"];
+  if (view.restore) return ["bad", "Entries lost"];
   if (view.watching) return ["good", "Watching"];
   if (draft || !view.game) return ["busy", "Draft"];
   return ["good", "Saved"];
@@ -52,15 +61,14 @@ function status({ failure, unsent, outbox, draft, view }) {
 
 export function explain({ status, message }) {
   if (status === 409) return message;
-  const kept = "What you enter is kept on this device";
-  if (status === 403)
-    return `The server has a new address. ${kept}, and is saved when you open that.`;
-  return `There is no connection. ${kept}, and is saved when it is back.`;
+  if (status === 403) return "The server has a new address. Open that.";
+  return "There is no connection. What you enter is kept here, and saved when it is back.";
 }
 
 export function saveBar(session) {
   if (session.outbox.refused) return refusal(session);
-  const { draft, failure, view } = session;
+  const { draft, failure, unsent, view } = session;
+  if (view.restore && !unsent && !failure) return lost(session);
   const label = session.form.kind === "begin" ? "Begin" : "Save";
   return h(
     "footer",
@@ -69,6 +77,7 @@ export function saveBar(session) {
       "div",
       { class: "said", "aria-live": "polite" },
       failure && h("small", { class: "caution" }, explain(failure)),
+      failure && unsent > 0 && !draft && unsentList(session),
       view.notices.map((notice) => h("small", { class: "caution" }, notice)),
       draft || !session.game ? aboutDraft(session) : lastSaved(session),
     ),
@@ -111,65 +120,16 @@ function lastSaved({ notice, game, unsent }) {
   ];
 }
 
-function refusal(session) {
-  const { outbox } = session;
-  const { entry, draft, refusal: why } = outbox.refused;
-  const then = (act) => () => {
-    act();
-    session.flush();
-  };
-  const change = () => {
-    outbox.dropFirst();
-    session.replaceDraft({ ...draft, parked: session.draft });
-  };
-  let again = button(
-    "Try again",
-    then(() => outbox.retry({})),
-  );
-  if (why.mayInsist)
-    again = button(
-      "Save anyway",
-      then(() => outbox.retry({ insist: true })),
-    );
-  if (why.mayStand)
-    again = button(
-      "Let it stand",
-      then(() => outbox.retry({ change: { ...entry.change, bent: true } })),
-    );
-  const what = draft
-    ? [FORMS[draft.kind].name, draft.player, draft.item].filter(Boolean).join(", ")
-    : entry.change.do;
-  return h(
-    "footer",
-    { class: "save refused", role: "alert" },
-    h(
-      "div",
-      { class: "said" },
-      h("b", {}, `Not saved: ${what}`),
-      h("span", { class: "error" }, why.message),
-    ),
-    h(
-      "div",
-      { class: "actions" },
-      button(
-        "Discard it",
-        then(() => outbox.dropFirst()),
-      ),
-      draft && button("Change it", then(change)),
-      again,
-    ),
-  );
-}
-
 export function kindBar(session) {
-  const shown = session.sheet ?? showing(session);
+  const shown = session.sheet === "log" ? "log" : showing(session);
   const current = shown === "form" ? session.form.kind : shown;
   const tab = (label, act, ...names) =>
     button(label, act, { "aria-pressed": names.includes(current), class: names[0] });
   const toForm = (kind) => tab(FORMS[kind].name, () => openForm(session, kind), kind);
   const toKula = () => {
     if (session.draft?.edit || !session.game.offers.length) otherKula(session);
-    else session.replaceDraft(null);
+    else if (session.draft?.kind === "kula") session.cancel();
+    else session.show({ sheet: session.draft && "offers" });
   };
   return h(
     "nav",

@@ -167,18 +167,34 @@ export const FORMS = {
   begin: { name: "A new game", controls: setup },
 };
 
-/** Go to another form. The player and the islands come along, and so does an event being changed. */
+/**
+ * Go to another form. The player and the islands come along, and so does an event being changed.
+ * A draft that has more in it than that is parked until the new one is saved or cancelled.
+ */
 export function openForm(session, kind, fields = {}) {
-  const { player, islands, places, edit, parked } = session.draft ?? {};
-  if (session.draft?.kind === kind) return session.set({});
+  const old = session.draft;
+  const { player, islands, places, edit, parked, base } = old ?? {};
+  if (old?.kind === kind) return session.set({});
   const draft = blank(kind, {
     player: player ?? (kind === "explore" ? session.opener : null),
+    parked,
     ...fields,
   });
+  if (edit) {
+    if (edit.mode !== "remove") draft.edit = edit;
+  } else if (parked?.kind === kind) {
+    const other = hasMoreThan(old, parked) ? { ...old, parked: parked.parked } : parked.parked;
+    return session.replaceDraft({ ...parked, parked: other });
+  } else if (old && (kind === "note" || hasMoreThan(old, draft))) draft.parked = old;
+  else draft.base = base;
   if (islands && mostIslands(draft))
     Object.assign(draft, { islands: islands.slice(-mostIslands(draft)), places });
-  if (edit && edit.mode !== "remove") Object.assign(draft, { edit, parked });
   session.replaceDraft(draft);
+}
+
+function hasMoreThan({ islands, newIsland, amounts, numbers, colour, item, text, hands }, next) {
+  const typed = [newIsland, colour, item, text, hands, ...amounts, ...Object.values(numbers)];
+  return islands.length > mostIslands(next) || typed.some(Boolean);
 }
 
 /** Begin to change a row of the log, to remove it, or to put an event before it. */

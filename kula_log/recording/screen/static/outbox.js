@@ -20,9 +20,17 @@ export class Outbox {
     return this.waiting[0]?.refusal ? this.waiting[0] : null;
   }
 
-  add(entry, draft) {
+  /** The last entry that Undo could take back. */
+  get latest() {
+    return this.waiting.findLast(({ entry }) => !entry.change.of);
+  }
+
+  /** Queue an entry. `words` say it to the scribe, and `draft` is the form that it came from. */
+  add(entry, words, draft) {
     const order = Math.max(Date.now(), (this.waiting.at(-1)?.order ?? 0) + 1);
-    this.waiting.push({ entry, draft, order });
+    // What comes after a note or a taking back does not depend on its being saved.
+    const before = this.waiting.findLast((it) => !it.entry.change.of && it.draft?.kind !== "note");
+    this.waiting.push({ entry: { ...entry, follows: before?.entry.id }, words, draft, order });
     this.#store(this.waiting.at(-1));
   }
 
@@ -34,8 +42,9 @@ export class Outbox {
     this.#store(item);
   }
 
-  dropFirst() {
-    this.storage.write(`entry/${this.waiting.shift().entry.id}`, null);
+  drop(item) {
+    this.waiting = this.waiting.filter((each) => each !== item);
+    this.storage.write(`entry/${item.entry.id}`, null);
   }
 
   async flush() {
@@ -45,8 +54,9 @@ export class Outbox {
       while (this.waiting.length && !this.refused) {
         const item = this.waiting[0];
         item.refusal = await this.send(item.entry);
-        if (item.refusal) this.#store(item);
-        else this.dropFirst();
+        // It may have been taken back while it was on its way.
+        if (item.refusal && this.waiting.includes(item)) this.#store(item);
+        else this.drop(item);
       }
     } finally {
       this.sending = false;

@@ -4,6 +4,8 @@ import { h } from "./dom.js";
 import { blank, toDraft } from "./drafts.js";
 import { form, FORMS, openForm } from "./forms.js";
 
+// A return comes to stand where its gift stood, so even a slow second tap must miss it.
+const GIFT_PAUSE_MS = 900;
 const MORE = [
   "gap",
   "has",
@@ -22,6 +24,7 @@ const MORE = [
 
 /** Name what the panel shows: a sheet, "result", "offers" or "form". */
 export function showing(session) {
+  if (session.sheet === "offers" && !session.game?.offers.length) return "form";
   if (session.sheet && session.sheet !== "log") return session.sheet;
   if (session.draft || !session.game) return "form";
   if (session.game.verdict.length) return "result";
@@ -34,7 +37,7 @@ export function panel(session) {
   // A new key makes a new element, which is scrolled to its top.
   const key =
     name === "form" ? session.form.kind : name + (name === "offers" ? session.view.base : "");
-  return h("section", { class: "panel", key }, content);
+  return h("section", { class: `panel${session.justTapped ? " paused" : ""}`, key }, content);
 }
 
 export function otherKula(session, fields) {
@@ -54,7 +57,7 @@ function offers(session) {
           pays.map((line) => h("small", {}, line)),
         ),
       ],
-      () => session.tap({ do: "add", events }, toDraft(events)),
+      () => session.tap({ do: "add", events }, { draft: toDraft(events), pause: GIFT_PAUSE_MS }),
       { class: "offer", disabled },
     );
   const group = ({ title, player, doubtful, moves }) => {
@@ -74,7 +77,7 @@ function offers(session) {
   };
   return h(
     "div",
-    { class: `form${session.unsent && session.failure ? " waiting" : ""}` },
+    { class: `form${disabled ? " waiting" : ""}` },
     session.game.offers.map(group),
     h(
       "div",
@@ -82,7 +85,7 @@ function offers(session) {
       button("Another payment", () => otherKula(session), { class: "quiet" }),
       button("A bent rule", () => otherKula(session, { bent: true }), { class: "quiet" }),
     ),
-    hint("For the next delivery, tap its player."),
+    hint(session.draft ? "Your draft is kept." : "For the next delivery, tap its player."),
   );
 }
 

@@ -2,7 +2,8 @@
 import { blank, Lacking, toChange } from "./drafts.js";
 import { newId, Outbox } from "./outbox.js";
 import { ask } from "./server.js";
-import { Storage } from "./storage.js";
+import { Storage, tabId } from "./storage.js";
+import { inWords } from "./words.js";
 
 const POLL_MS = 300;
 const DOUBLE_TAP_MS = 300;
@@ -13,7 +14,7 @@ export class Session {
   draft = null; // the entry being made
   preview = null; // the server's word on the draft
   ruleForm = null; // the settings of the rule set that a new game starts from
-  sheet = null; // "more", "log" or "rules", shown in the place of the form
+  sheet = null; // "more", "log", "rules" or "offers", shown in the place of the form
   failure = null; // why the last request had no answer
   notice = "";
   zoomed = false;
@@ -21,8 +22,9 @@ export class Session {
   rows = ROWS;
   outbox = null;
 
-  #device = newId();
+  #device = tabId(newId());
   #saves = 0;
+  #pause = null;
   #stopped = false;
 
   constructor(base, log, draw) {
@@ -84,7 +86,7 @@ export class Session {
   }
 
   replaceDraft(draft) {
-    this.draft = draft && { ...draft, begun: draft.begun ?? this.view.seen };
+    this.draft = draft && { ...draft, base: draft.base ?? this.view.base };
     this.storage.write("draft", this.draft);
     this.show({ sheet: null, preview: null, notice: draft ? "" : this.notice });
     this.#askForPreview();
@@ -97,23 +99,42 @@ export class Session {
 
   save() {
     if (!this.maySave) return;
-    this.send(toChange(this.draft), this.draft);
+    const change = toChange(this.draft);
+    // The effects of a correction were shown for the game as it is now.
+    const base = change.do === "add" ? this.draft.base : this.view.base;
+    this.#queue(change, inWords(change), { ...this.draft, parked: null }, base);
+    this.flush(); // first, so that the server works while the screen is drawn
+    this.notice = "";
     this.cancel();
   }
 
-  /** Queue a change that one tap makes. */
-  tap(change, draft = null) {
-    this.justTapped = true;
-    setTimeout(() => this.show({ justTapped: false }), DOUBLE_TAP_MS);
-    this.send(change, draft);
+  /** Queue a change that one tap makes. `pause` is in milliseconds. */
+  tap(change, { words = inWords(change), draft = null, pause } = {}) {
+    this.#queue(change, words, draft, this.view.base);
+    // A parked delivery waits until the exchange is over.
+    if (this.sheet !== "offers") this.sheet = null;
+    this.notice = "";
+    this.sendAndPause(pause);
   }
 
-  send(change, draft) {
-    const { base, seen } = this.view;
-    const begun = draft?.begun ?? seen;
-    this.outbox.add({ id: newId(), device: this.#device, change, base, begun, seen }, draft);
-    this.flush(); // first, so that the server works while the screen is drawn
-    this.show({ notice: "", sheet: null });
+  /** Take back the last unsent entry. The server is told, since it may have arrived after all. */
+  withdraw() {
+    const item = this.outbox.latest;
+    this.outbox.drop(item);
+    this.tap({ do: "withdraw", of: item.entry.id }, { words: `Taken back: ${item.words}` });
+  }
+
+  /** Send what a tap has decided, and take no second tap until its result has been seen. */
+  async sendAndPause(pause = DOUBLE_TAP_MS) {
+    clearTimeout(this.#pause);
+    const sent = this.flush();
+    this.show({ justTapped: true });
+    await sent;
+    this.#pause = setTimeout(() => this.show({ justTapped: false }), pause);
+  }
+
+  #queue(change, words, draft, base) {
+    this.outbox.add({ id: newId(), device: this.#device, change, base }, words, draft);
   }
 
   async flush() {

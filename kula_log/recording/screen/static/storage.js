@@ -28,3 +28,12 @@ export class Storage {
     }
   }
 }
+
+/** Return the id that this tab had before it was reloaded, or else keep the fresh one. */
+export function tabId(fresh) {
+  try {
+    return (sessionStorage.kulaDevice ??= fresh);
+  } catch {
+    return fresh;
+  }
+}
