@@ -12,7 +12,7 @@ from kula_log.support.serving import HOST, listen, opened_in_browser
 if TYPE_CHECKING:
     from kula_log.recording.screen.guard import Keys
 
-EXAMPLES = ("kula table friday.kula", "kula table friday.kula --lan --keep-key")
+EXAMPLES = ("kula table friday.kula", "kula table friday.kula --lan")
 _USUAL_PORTS: Final = range(8701, 8801)
 
 
@@ -24,11 +24,12 @@ def command(
         bool, typer.Option("--lan", help="Let phones and tablets on this network join.")
     ] = False,
     keep_key: Annotated[
-        bool, typer.Option("--keep-key", help="Use the same address each time for this log.")
-    ] = False,
+        bool,
+        typer.Option("--keep-key/--new-key", help="Whether this log's last addresses still work."),
+    ] = True,
     port: Annotated[
         int | None,
-        typer.Option(min=0, max=65535, metavar="N", help="[default: the first free from 8701]"),
+        typer.Option(min=0, max=65535, metavar="N", help="[default: the log's last, or from 8701]"),
     ] = None,
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")
@@ -37,15 +38,16 @@ def command(
     """Record a game by tapping its map, in a browser on this machine, a phone or a tablet."""
     from kula_log.recording.recorder import NoGameError, Recorder
     from kula_log.recording.screen import addresses
-    from kula_log.recording.screen.guard import Keys
 
     with suppress(NoGameError):  # any other fault of the log is best shown here and now
         for notice in Recorder(log).notices:
             complain(notice)
     network = addresses.network_addresses() if lan else []
-    keys = addresses.kept_keys(log) if keep_key else Keys.new()
-    listeners = listen([HOST, *network], port, _USUAL_PORTS)
+    keys = addresses.kept_keys(log, renew=not keep_key)
+    # A browser keeps each port's unsent entries apart, so they need the same port again.
+    listeners = listen([HOST, *network], port, [*addresses.last_port(log), *_USUAL_PORTS])
     port = listeners[0].getsockname()[1]
+    addresses.keep_port(log, port)
 
     for line in addresses.announcement(HOST, network, port, keys):
         say(line)

@@ -21,7 +21,7 @@ from kula_log.support.atomic_write import cause_of
 HOST: Final = "127.0.0.1"
 
 
-def listen(hosts: Sequence[str], port: int | None, usual: range) -> list[socket.socket]:
+def listen(hosts: Sequence[str], port: int | None, usual: Sequence[int]) -> list[socket.socket]:
     """Listen on one port at each host. Without a `port`, take the first usual one that is free."""
     for candidate in [*usual, 0] if port is None else [port]:
         try:
@@ -49,11 +49,11 @@ def new_key() -> str:
     return secrets.token_urlsafe(24)
 
 
-def kept_keys(path: Path, count: int) -> list[str]:
+def kept_keys(path: Path, count: int, *, renew: bool = False) -> list[str]:
     """Return the keys in a file. New ones replace them if another account could know them."""
     try:
         with suppress(FileNotFoundError):
-            if _is_private(path.stat()):
+            if not renew and _is_private(path.stat()):
                 kept = re.findall(r"[\w-]{32,}", path.read_text("ascii", "ignore"))
                 if len(kept) == count:
                     return kept

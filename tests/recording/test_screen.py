@@ -343,7 +343,7 @@ def test_a_lost_answer_and_a_restart_neither_lose_nor_double_an_entry(log, serve
     phone.shows("2 not saved yet")
     phone.tap("Ben", "Samoa", "3 VP")
 
-    restarted = serve("--port", urlsplit(running.url).port)
+    restarted = serve("--new-key", "--port", urlsplit(running.url).port)
     phone.says("The server has a new address.")
     phone.page.goto(restarted.url)
     phone.says("Ben delivers to Samoa: +3 vp")

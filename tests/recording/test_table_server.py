@@ -4,6 +4,7 @@ import json
 import os
 import socket
 from http.client import HTTPConnection
+from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -145,13 +146,21 @@ def test_the_code_leads_to_the_network_that_a_phone_is_on(start, cards):
     assert urlsplit(said.split()[2]).hostname == next(iter(cards.values()))
 
 
-def test_the_key_is_new_at_each_start_unless_it_is_kept(start, tmp_path):
-    kept = start(keep_key=True)
-    assert start(keep_key=True) == kept
-    assert kept != start() != start()
+def test_a_log_is_served_on_its_last_port_however_it_is_named(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(table, "_serve", lambda *given: given[-1][0].close())
+    monkeypatch.chdir(tmp_path)
+    table.command(tmp_path / "friday.kula", port=0, no_browser=True)
+    first = capsys.readouterr().out
+    table.command(Path("..", tmp_path.name, "friday.kula"), no_browser=True)
+    assert capsys.readouterr().out == first
+
+
+def test_the_key_is_kept_unless_a_new_one_is_asked_for(start, tmp_path):
+    old, kept = start(), start(keep_key=False)
+    assert old != kept == start()
     assert len(kept[1].split("/")[3]) >= 32
     if os.name != "nt":
         file = tmp_path / ".friday.kula.key"
         assert file.stat().st_mode & 0o077 == 0
         file.chmod(0o644)
-        assert start(keep_key=True) != kept
+        assert start() != kept

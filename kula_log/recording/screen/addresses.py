@@ -4,6 +4,7 @@ import io
 import re
 import socket
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Final
@@ -15,6 +16,7 @@ from engine.problems import KulaError
 from engine.words import join
 from kula_log.recording.screen.guard import Keys
 from kula_log.support import serving
+from kula_log.support.atomic_write import replacing
 
 # What Linux, macOS and Windows call their network cards.
 _WIRELESS: Final = re.compile(r"wl|wi-?fi|wireless|en0$|ap\d", re.IGNORECASE)
@@ -50,9 +52,27 @@ def network_addresses() -> list[str]:
     return [str(ip) for ip in sorted(local, key=drawbacks)]
 
 
-def kept_keys(log: Path) -> Keys:
+def kept_keys(log: Path, *, renew: bool) -> Keys:
     """Return the keys that are kept beside a log, which only their owner can read."""
-    return Keys(*serving.kept_keys(log.with_name(f".{log.name}.key"), 2))
+    return Keys(*serving.kept_keys(_beside(log, "key"), 2, renew=renew))
+
+
+def last_port(log: Path) -> list[int]:
+    """Return the port on which the log was last served, if there is one."""
+    with suppress(OSError, ValueError):
+        if 0 < (port := int(_beside(log, "port").read_bytes())) <= 65535:
+            return [port]
+    return []
+
+
+def keep_port(log: Path, port: int) -> None:
+    with replacing(_beside(log, "port")) as scratch:
+        scratch.write_text(f"{port}\n")
+
+
+def _beside(log: Path, kind: str) -> Path:
+    real = log.resolve()
+    return real.with_name(f".{real.name}.{kind}")
 
 
 def url(host: str, port: int, key: str) -> str:

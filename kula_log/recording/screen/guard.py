@@ -3,13 +3,11 @@
 import secrets
 import time
 from collections.abc import Collection
-from typing import Final, NamedTuple, Self
+from typing import Final, NamedTuple
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-
-from kula_log.support.serving import new_key
 
 LOOPBACK: Final = ("127.0.0.1", "localhost")
 RATE: Final = 100  # requests a second from one address; an open screen makes about four
@@ -33,10 +31,6 @@ class Keys(NamedTuple):
 
     record: str
     watch: str
-
-    @classmethod
-    def new(cls) -> Self:
-        return cls(new_key(), new_key())
 
 
 def is_own_request(headers: Headers, hosts: Collection[str]) -> bool:
