@@ -61,10 +61,10 @@ def loss_in(change: Effect, earlier: Sequence[Effect]) -> Loss | None:
     for event in change.added if after.number == before.number else ():
         if change.identity(event) in taken_out:
             back[event] += 1
-        elif corrected := next((old for old in +gone if _is_correction(event, old)), None):
-            gone[corrected] -= 1
+        elif corrected := next((old for old in gone if _is_correction(event, old)), None):
+            _take(gone, corrected)
 
-    ids, header, missing = [], before.header, set(+gone)
+    ids, header, missing = [], before.header, set(gone)
     for each in reversed(earlier):
         lost = missing.intersection(each.added)
         # With a corrected line goes the entry that first wrote it.
@@ -88,6 +88,7 @@ def _begin_alike(one: Snapshot, other: Snapshot) -> bool:
 
 
 def _take(events: Counter[Event], event: Event) -> bool:
-    if found := events[event] > 0:
-        events[event] -= 1
-    return found
+    """Count one of these events off, and say whether there was one."""
+    if (left := events.pop(event, 0)) > 1:
+        events[event] = left - 1
+    return left > 0
