@@ -30,6 +30,7 @@ def running(tmp_path_factory):
     (folder / "friday.kula").write_text(LOG)
     (folder / "other.kula").write_text("players Secret, Hidden\n")
     with Table("friday.kula", cwd=folder) as server:
+        server.log = folder / "friday.kula"
         server.own = urlsplit(server.url).path
         server.watch = urlsplit(server.process.stdout.readline().split()[-1].decode()).path
         yield server
@@ -68,6 +69,16 @@ def test_it_serves_one_game_and_no_other_file(running):
         assert ask(running, running.own + name).status == 404
     sockets = psutil.Process(running.process.pid).net_connections()
     assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
+
+
+def test_an_error_that_quotes_a_note_is_not_shown_to_watchers(running):
+    running.log.write_text(LOG + "bored note\n")
+    try:
+        own, watched = (ask(running, f"{key}state") for key in (running.own, running.watch))
+    finally:
+        running.log.write_text(LOG)
+    assert (own.status, "bored" in own.text) == (409, True)
+    assert (watched.status, "bored" in watched.text) == (409, False)
 
 
 def test_bad_requests_are_refused(running):

@@ -35,7 +35,8 @@ function step(session, name, label, glyph, offer = session.unsent ? null : sessi
   // With a form open, Undo could be taken to mean the last tap in it.
   const inForm = session.draft && showing(session) !== "offers";
   const words = offer ? `${label}: ${offer.words}` : label;
-  const act = () => (offer.of ? session.tap({ do: name, of: offer.of }, { words }) : session.withdraw());
+  const act = () =>
+    offer.of ? session.tap({ do: name, of: offer.of }, { words }) : session.withdraw();
   return button(glyph, act, {
     "aria-label": label,
     title: inForm ? "Save or cancel the draft first" : words,
@@ -46,7 +47,8 @@ function step(session, name, label, glyph, offer = session.unsent ? null : sessi
 /** Without a connection, Undo takes back the last unsent entry. */
 function undo(session) {
   const { outbox, failure } = session;
-  return step(session, "undo", "Undo", "↶", failure && !outbox.refused ? outbox.latest : undefined);
+  const unsent = failure && !outbox.refused ? outbox.latest : undefined;
+  return step(session, "undo", "Undo", "↶", unsent);
 }
 
 function status({ failure, unsent, outbox, draft, view }) {

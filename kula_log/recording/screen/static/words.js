@@ -45,7 +45,8 @@ function line(event) {
     ),
   );
   const whole = [act, paid && words("paying", counts(paid)), stood && "stood"].filter(Boolean);
-  return [whole.join(", "), amounts.join(", ")].filter(Boolean).join(type === "adjust" ? " " : ": ");
+  const colon = type === "adjust" ? " " : ": ";
+  return [whole.join(", "), amounts.join(", ")].filter(Boolean).join(colon);
 }
 
 export function inWords(change) {
