@@ -15,7 +15,7 @@ from kula_log.recording.screen.guard import LOOPBACK, Keys
 from kula_log.recording.screen.logs import OneLog
 from kula_log.support.serving import HOST, listen, opened_in_browser
 
-EXAMPLES = ("kula table friday.kula", "kula table friday.kula --lan --keep-key")
+EXAMPLES = ("kula table friday.kula", "kula table friday.kula --lan")
 _USUAL_PORTS: Final = range(8701, 8801)
 
 
@@ -27,11 +27,12 @@ def command(
         bool, typer.Option("--lan", help="Let phones and tablets on this network join.")
     ] = False,
     keep_key: Annotated[
-        bool, typer.Option("--keep-key", help="Use the same address each time for this log.")
-    ] = False,
+        bool,
+        typer.Option("--keep-key/--new-key", help="Whether this log's last addresses still work."),
+    ] = True,
     port: Annotated[
         int | None,
-        typer.Option(min=0, max=65535, metavar="N", help="[default: the first free from 8701]"),
+        typer.Option(min=0, max=65535, metavar="N", help="[default: the log's last, or from 8701]"),
     ] = None,
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")
@@ -42,9 +43,11 @@ def command(
         for notice in Recorder(log).notices:
             complain(notice)
     network = addresses.network_addresses() if lan else []
-    keys = addresses.kept_keys(log) if keep_key else Keys.new()
-    listeners = listen([HOST, *network], port, _USUAL_PORTS)
+    keys = addresses.kept_keys(log, renew=not keep_key)
+    # A browser keeps each port's unsent entries apart, so they need the same port again.
+    listeners = listen([HOST, *network], port, [*addresses.last_port(log), *_USUAL_PORTS])
     port = listeners[0].getsockname()[1]
+    addresses.keep_port(log, port)
 
     for line in addresses.announcement(HOST, network, port, keys):
         say(line)

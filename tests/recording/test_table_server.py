@@ -4,6 +4,7 @@ import json
 import os
 import socket
 from http.client import HTTPConnection
+from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -18,7 +19,7 @@ from kula_log.recording.screen.app import MAX_REQUEST
 
 LOG = "players Ana, Ben\nnote Ben is bored\n"
 CHANGE = {"do": "add", "events": [{"type": "rot"}]}
-ENTRY = {"id": "1", "device": "d", "change": CHANGE, "base": "", "begun": 0, "seen": 0}
+ENTRY = {"id": "1", "device": "d", "change": CHANGE, "base": ""}
 ROUTES = {"": None, "screen.js": None, "state": None, "postmortem": None}
 ROUTES |= {"preview": json.dumps(CHANGE), "save": json.dumps(ENTRY)}
 
@@ -29,6 +30,7 @@ def running(tmp_path_factory):
     (folder / "friday.kula").write_text(LOG)
     (folder / "other.kula").write_text("players Secret, Hidden\n")
     with Table("friday.kula", cwd=folder) as server:
+        server.log = folder / "friday.kula"
         server.own = urlsplit(server.url).path
         server.watch = urlsplit(server.process.stdout.readline().split()[-1].decode()).path
         yield server
@@ -67,6 +69,16 @@ def test_it_serves_one_game_and_no_other_file(running):
         assert ask(running, running.own + name).status == 404
     sockets = psutil.Process(running.process.pid).net_connections()
     assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
+
+
+def test_an_error_that_quotes_a_note_is_not_shown_to_watchers(running):
+    running.log.write_text(LOG + "bored note\n")
+    try:
+        own, watched = (ask(running, f"{key}state") for key in (running.own, running.watch))
+    finally:
+        running.log.write_text(LOG)
+    assert (own.status, "bored" in own.text) == (409, True)
+    assert (watched.status, "bored" in watched.text) == (409, False)
 
 
 def test_bad_requests_are_refused(running):
@@ -145,13 +157,21 @@ def test_the_code_leads_to_the_network_that_a_phone_is_on(start, cards):
     assert urlsplit(said.split()[2]).hostname == next(iter(cards.values()))
 
 
-def test_the_key_is_new_at_each_start_unless_it_is_kept(start, tmp_path):
-    kept = start(keep_key=True)
-    assert start(keep_key=True) == kept
-    assert kept != start() != start()
+def test_a_log_is_served_on_its_last_port_however_it_is_named(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(table, "_serve", lambda *given: given[-1][0].close())
+    monkeypatch.chdir(tmp_path)
+    table.command(tmp_path / "friday.kula", port=0, no_browser=True)
+    first = capsys.readouterr().out
+    table.command(Path("..", tmp_path.name, "friday.kula"), no_browser=True)
+    assert capsys.readouterr().out == first
+
+
+def test_the_key_is_kept_unless_a_new_one_is_asked_for(start, tmp_path):
+    old, kept = start(), start(keep_key=False)
+    assert old != kept == start()
     assert len(kept[1].split("/")[3]) >= 32
     if os.name != "nt":
         file = tmp_path / ".friday.kula.key"
         assert file.stat().st_mode & 0o077 == 0
         file.chmod(0o644)
-        assert start(keep_key=True) != kept
+        assert start() != kept
