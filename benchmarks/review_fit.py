@@ -14,7 +14,7 @@ from benchmarks.review_games import FITTED, games_of
 from engine.events import Deliver, Gift, Rot
 from engine.replay import Replay
 from kula_log.analysis.review import model
-from kula_log.analysis.review.model import Array, Forecast, Table, Weights, traits
+from kula_log.analysis.review.model import Array, Forecast, Situations, Weights, traits
 from kula_log.analysis.review.positions import FIELDS, win_shares
 from kula_log.analysis.review.result import positions
 
@@ -27,7 +27,7 @@ class Sample:
 
     def __init__(self, games: Sequence[Replay], usual_purse: float) -> None:
         rows = [(game, each) for game in games for each in _sampled(game)]
-        self.table = table = Table(games[0].rules, [each for _, each in rows], usual_purse)
+        self.table = table = Situations(games[0].rules, [each for _, each in rows], usual_purse)
         totals = np.array([[(p.prestige, p.vp) for p in game.players] for game, _ in rows])
         self.prestige_gain = (totals[..., 0] - table.prestige) / table.unit
         self.vp_gain = totals[..., 1] - table.vp

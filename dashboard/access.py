@@ -12,7 +12,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kula_log.recording.screen.guard import LOOPBACK, is_own_request
+from kula_log.recording.screen.access import LOOPBACK, is_own_request
 
 _NO_ENTRY: Final = (
     'Open the whole address, with its "?key=", that kula dashboard printed in the terminal.'

@@ -10,7 +10,7 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from dashboard import branches, page_state
 from engine.replay import Replay
-from kula_log.render.board.frames import REEL, board_sources, reel
+from kula_log.render.board.frames import MOST_FRAMES, board_frames, board_sources
 from kula_log.reports.review.board import commentary
 from kula_log.simulation.reviewing import review
 
@@ -20,10 +20,10 @@ def board(result: Replay, branched_at: int | None = None) -> int:
     events, cue, resting = len(result.events), page_state.cue(), st.session_state.get("seq")
     seq = events if resting is None else min(resting, events)
     is_branch = branched_at is not None
-    drawing, drawn = _drawn(result, seq - seq % REEL, is_branch=is_branch)
+    drawing, drawn = _drawn(result, seq - seq % MOST_FRAMES, is_branch=is_branch)
     # The data leaves out `seq`. It is then the same after a step, and Streamlit does not resend it.
     address = page_state.address(st.session_state.link, branched_at)
-    data = {"address": address, "cue": cue._asdict(), "drawing": drawing, "reel": drawn}
+    data = {"address": address, "cue": cue._asdict(), "drawing": drawing, "frames": drawn}
     _component()(
         key="board",
         data=data | {"isBranch": is_branch},
@@ -50,7 +50,7 @@ def _drawn(result: Replay, first: int, *, is_branch: bool) -> tuple[str, str]:
     told = commentary(review(result), can_branch=True)
     if is_branch:  # nobody is to be blamed for a game that was never played
         told = msgspec.structs.replace(told, marks={}, choices={})
-    encoded = msgspec.json.encode(reel(result, told, first))
+    encoded = msgspec.json.encode(board_frames(result, told, first))
     return blake2b(encoded, digest_size=8).hexdigest(), encoded.decode()
 
 

@@ -48,7 +48,7 @@ def show(blocks: Iterable[d.Block], game: Game | None = None) -> None:
                 _columns(block, game)
             case d.Section():
                 _section(block, game)
-            case d.Board():
+            case d.EmbeddedBoard():
                 pass  # the Replay page has it
             case _:
                 assert_never(block)

@@ -8,9 +8,8 @@ from starlette.routing import Mount
 
 from dashboard import page_state
 from engine.game import Game
-from kula_log.recording.screen.app import screen_app
-from kula_log.recording.screen.guard import Keys
-from kula_log.recording.screen.logs import LogsInFolder
+from kula_log.recording.screen.access import Keys
+from kula_log.recording.screen.app import LogsInFolder, screen_app
 
 _KEYS: Final = Keys("record", "watch")  # no secrets, since the dashboard's own key guards these
 ADDRESS: Final = f"/table/{_KEYS.record}/"

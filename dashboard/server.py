@@ -14,7 +14,7 @@ from typing import Final
 from dashboard.access import OwnerOnly, key_file
 from dashboard.library import Library
 from engine.problems import KulaError
-from kula_log.cli.terminal import complain, say
+from kula_log.cli.terminal import print_stderr, say
 from kula_log.support.serving import HOST, kept_keys, listen, new_key, opened_in_browser
 
 USUAL_PORTS: Final = range(8501, 8601)
@@ -61,7 +61,7 @@ def _key() -> str:
     try:
         return kept_keys(key_file(), 1)[0]
     except KulaError as error:
-        complain(f"{error} This one lasts until the dashboard stops.")
+        print_stderr(f"{error} This one lasts until the dashboard stops.")
         return new_key()
 
 
@@ -79,7 +79,7 @@ def _run(library: Library, listener: socket.socket, key: str, open_browser: bool
         url = f"http://{HOST}:{port}/?key={key}"
         say(f"The dashboard is at {url}")
         sys.stdout.flush()
-        complain("Press Ctrl-C to stop it.")
+        print_stderr("Press Ctrl-C to stop it.")
         with opened_in_browser(url) if open_browser else nullcontext():
             yield
 

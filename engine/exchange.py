@@ -2,7 +2,7 @@
 
 from engine.events import Discard, Enhance, Gift, KulaEvent, Reciprocate
 from engine.journal import Handover, Item, LedgerRow
-from engine.legality import Plan, find_item, plan_enhancement, plan_gift, plan_return
+from engine.legality import Outlay, find_item, plan_enhancement, plan_gift, plan_return
 from engine.own_scoring import book_dues, for_discard, for_handover
 from engine.payouts import payout
 from engine.problems import GAP_EXPLAINS, Breach, illegal
@@ -67,7 +67,9 @@ def discard(state: State, event: Discard) -> None:
     state.trace("discarded", owner, item)
 
 
-def _hand_over(state: State, event: Gift | Reciprocate, plan: Plan, recipient: Player) -> Handover:
+def _hand_over(
+    state: State, event: Gift | Reciprocate, plan: Outlay, recipient: Player
+) -> Handover:
     """Pass the plan's item to `recipient`, and book the points."""
     seq, turn, ledger = state.seq, state.turn, state.journal.ledger
     giver, item, gift = plan.player, plan.item, plan.answers
@@ -104,7 +106,7 @@ def _hand_over(state: State, event: Gift | Reciprocate, plan: Plan, recipient: P
     return made
 
 
-def _take(state: State, plan: Plan, reason: str) -> None:
+def _take(state: State, plan: Outlay, reason: str) -> None:
     """Pay what the plan costs, and take its item from the hand or the supply."""
     player, ledger = plan.player, state.journal.ledger
     if fish := plan.fish:
@@ -119,7 +121,7 @@ def _take(state: State, plan: Plan, reason: str) -> None:
         state.items_made += 1
 
 
-def _let_stand(state: State, event: KulaEvent, plan: Plan) -> None:
+def _let_stand(state: State, event: KulaEvent, plan: Outlay) -> None:
     _allow(state, event, plan.breaches)
     if not plan.held and event.source != "bought":
         state.trace("supplied", plan.player, plan.item)

@@ -13,7 +13,7 @@ from engine.state import Exchange, Player, State
 from engine.words import join
 
 
-class Plan(Struct, gc=False):
+class Outlay(Struct, gc=False):
     """What a kula event would take from its player."""
 
     player: Player
@@ -26,7 +26,7 @@ class Plan(Struct, gc=False):
     answers: Handover | None
 
 
-def plan_gift(state: State, event: Gift) -> Plan:
+def plan_gift(state: State, event: Gift) -> Outlay:
     giver = state.players.get(event.player) or state.refuse_player(event.player)
     recipient = state.players.get(event.to) or state.refuse_player(event.to)
     if giver is recipient:
@@ -53,7 +53,7 @@ def bars_to_gift(state: State, exchange: Exchange, name: str) -> list[str]:
     return bars
 
 
-def plan_return(state: State, event: Reciprocate) -> Plan:
+def plan_return(state: State, event: Reciprocate) -> Outlay:
     returner = state.players.get(event.player) or state.refuse_player(event.player)
     if not state.rules.returns:
         raise rule_off("return gifts", "returns true")
@@ -79,7 +79,7 @@ def plan_return(state: State, event: Reciprocate) -> Plan:
     return _plan_handover(state, returner, exchange, event, breaches, gift)
 
 
-def plan_enhancement(state: State, event: Enhance) -> Plan:
+def plan_enhancement(state: State, event: Enhance) -> Outlay:
     owner = state.players.get(event.player) or state.refuse_player(event.player)
     exchange = state.exchange
     if exchange is None or exchange.mover != owner.name:
@@ -93,7 +93,7 @@ def plan_enhancement(state: State, event: Enhance) -> Plan:
     breaches: list[Breach] = []
     item, held = find_item(state, owner, event, breaches)
     fish, shells = payment(state, owner, state.rules.enhance_price, item.kind, event.paid, breaches)
-    return Plan(owner, exchange, item, held, fish, shells, breaches, None)
+    return Outlay(owner, exchange, item, held, fish, shells, breaches, None)
 
 
 def find_item(
@@ -130,14 +130,14 @@ def _plan_handover(
     event: Gift | Reciprocate,
     breaches: list[Breach],
     answers: Handover | None,
-) -> Plan:
+) -> Outlay:
     if state.enhanced:
         item, held = state.enhanced[1], True
     else:
         item, held = find_item(state, giver, event, breaches)
     price = state.rules.price(item.size) if event.source == "bought" else 0
     fish, shells = payment(state, giver, price, item.kind, event.paid, breaches)
-    return Plan(giver, exchange, item, held, fish, shells, breaches, answers)
+    return Outlay(giver, exchange, item, held, fish, shells, breaches, answers)
 
 
 def _held_item(owner: Player, kind: Kind, size: Size, source: Source) -> Item | None:

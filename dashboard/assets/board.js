@@ -17,23 +17,23 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
 }
 
 class DashboardBoard extends Board {
-  load({ address, drawing, cue, reel, isBranch }) {
+  load({ address, drawing, cue, frames, isBranch }) {
     this.listen();
     this.address = address;
     this.root.classList.toggle("branch", isBranch);
-    const wasAtEnd = this.reel && this.seq === this.reel.events;
+    const wasAtEnd = this.frames && this.seq === this.frames.events;
     const ordered = cue.number !== this.cue;
     if (!ordered && drawing === this.drawing) return;
     if (ordered && (isBranch || drawing === this.drawing)) this.reveal(isBranch);
-    if (drawing !== this.drawing) this.lay(JSON.parse(reel));
+    if (drawing !== this.drawing) this.lay(JSON.parse(frames));
     Object.assign(this, { drawing, cue: cue.number });
     if (ordered) {
       this.pause();
       // A choice of game leaves the focus in its box, which would swallow the arrow keys.
       this.root.focus({ preventScroll: true });
-      this.show((this.told = cue.seq ?? this.reel.events));
+      this.show((this.told = cue.seq ?? this.frames.events));
     } else {
-      this.show(wasAtEnd ? this.reel.events : this.seq); // follow a log that is growing
+      this.show(wasAtEnd ? this.frames.events : this.seq); // follow a log that is growing
     }
   }
 

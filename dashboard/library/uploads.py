@@ -4,7 +4,7 @@ import re
 from hashlib import blake2b
 from pathlib import Path
 
-from kula_log.support.atomic_write import replacing
+from kula_log.support.atomic_write import atomic_write
 
 
 class Uploads:
@@ -21,7 +21,7 @@ class Uploads:
         plain = re.sub(r"[^\w .()-]", "_", re.split(r"[/\\]", name)[-1])[-50:].strip(". ")
         log = self.folder / blake2b(data, digest_size=6).hexdigest() / (plain or "log")
         if log not in self.logs:
-            with replacing(log) as scratch:
+            with atomic_write(log) as scratch:
                 scratch.write_bytes(data)
         self.logs = (log, *(other for other in self.logs if other != log))
         return log

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 SECONDS, ROWS = (2, 10, 30, 120), (100, 1_000, 10_000, 100_000)
 
 
-class Answer(NamedTuple):
+class QueryResult(NamedTuple):
     rows: "pl.DataFrame"
     has_more: bool
     seconds: float
@@ -36,7 +36,7 @@ class Run(NamedTuple):
 
     request: int
     query: str
-    job: Job[Answer]
+    job: Job[QueryResult]
     archive_stamp: FileStamp | None
 
 
@@ -53,13 +53,13 @@ def take_example() -> None:
 def start(request: int, query: str, seconds: int, limit: int) -> Run:
     own = own_files.tables()
 
-    def work(job: Job[Answer]) -> Answer:
+    def work(job: Job[QueryResult]) -> QueryResult:
         started = time.perf_counter()
         rows = queries.whole(
             archive.path, query, None, seconds=seconds, limit=limit + 1, own=own, check=job.check
         )
         took = time.perf_counter() - started
-        return Answer(with_plain_values(rows.head(limit)), rows.height > limit, took)
+        return QueryResult(with_plain_values(rows.head(limit)), rows.height > limit, took)
 
     return Run(request, query, Job(work), file_stamp(archive.path))
 
@@ -83,7 +83,7 @@ def show_run(run: Run) -> None:
     show_rows(answer, edited=run.query != state.sql_draft)
 
 
-def show_rows(answer: Answer, *, edited: bool) -> None:
+def show_rows(answer: QueryResult, *, edited: bool) -> None:
     frame = answer.rows
     columns = {name.lower(): name for name in reversed(frame.columns)}
     opens = "game_id" in columns and frame.height > 0

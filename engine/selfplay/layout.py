@@ -13,7 +13,7 @@ from engine.start import begin
 from engine.state import State
 
 
-class Layout(NamedTuple):
+class StartingWorld(NamedTuple):
     """All that a world starts from. `due` are the events that must come before any decision."""
 
     state: State
@@ -23,8 +23,10 @@ class Layout(NamedTuple):
     due: list[Event]
 
 
-def new_layout(header: Header, model: Model, random: Random, chart: Map = POLYNESIA) -> Layout:
+def new_layout(
+    header: Header, model: Model, random: Random, chart: Map = POLYNESIA
+) -> StartingWorld:
     stacks = deal(model, chart, COLOURS[: colour_count(model, len(header.players))], random)
     out = (stacks.bring_out(island, model.start_markets) for island in chart.neighbours)
     due: list[Event] = [market for markets in out for market in markets]
-    return Layout(begin(header), chart, stacks, Agenda(header.players), due)
+    return StartingWorld(begin(header), chart, stacks, Agenda(header.players), due)

@@ -9,7 +9,7 @@ from engine.moves import legal_gifts, legal_returns, recipients
 from engine.problems import KulaError
 from engine.referee import apply, apply_all
 from engine.replay import Replay
-from engine.selfplay.layout import Layout
+from engine.selfplay.layout import StartingWorld
 from engine.selfplay.markets import ending, keeps_game_going
 from engine.selfplay.model import Model
 from engine.selfplay.unknowns import MapOfLog, MarketsOfLog
@@ -88,7 +88,9 @@ class Start:
             due = []
         elif self._at_rot and self._markets.are_known:
             due += filter(None, [ending(self.model, stacks, self._was_idle)])
-        world = World(state.header, self.model, random, Layout(state, chart, stacks, agenda, due))
+        world = World(
+            state.header, self.model, random, StartingWorld(state, chart, stacks, agenda, due)
+        )
         world.events[:0] = first
         return world
 

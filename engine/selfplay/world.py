@@ -43,10 +43,10 @@ from engine.selfplay.choices import (
     Stage,
     is_own_move,
 )
-from engine.selfplay.layout import Layout, new_layout
+from engine.selfplay.deliveries import DeliveryIndex, whole
+from engine.selfplay.layout import StartingWorld, new_layout
 from engine.selfplay.markets import ending, keeps_game_going
 from engine.selfplay.model import Model
-from engine.selfplay.sea import Sea, whole
 from engine.state import Player
 from engine.turns import next_to_open
 
@@ -58,7 +58,7 @@ class World:
     """Read `state`, `model`, `stage` and `player`, and change nothing except through `play`."""
 
     def __init__(
-        self, header: Header, model: Model, random: Random, layout: Layout | None = None
+        self, header: Header, model: Model, random: Random, layout: StartingWorld | None = None
     ) -> None:
         layout = layout or new_layout(header, model, random)
         self.state, self.map, self._stacks, self.agenda, due = layout
@@ -66,7 +66,7 @@ class World:
         self.events: list[Event] = []
         self._event_cap = self.state.seq + EVENT_CAP
         self._apply(*due)
-        self.sea = Sea.of(self.state, model, self.map, list(self._stacks.in_game))
+        self.sea = DeliveryIndex.of(self.state, model, self.map, list(self._stacks.in_game))
         self.over = self.state.finished_by is not None
         self.stage: Stage = "explore"
         self.player: Player = self.state.players[self.order[0]]  # who decides now

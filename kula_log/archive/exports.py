@@ -16,7 +16,7 @@ from pyarrow.compute import replace_substring_regex
 from engine.problems import KulaError
 from kula_log.archive.connections import reading
 from kula_log.archive.sql_literals import literal
-from kula_log.support.atomic_write import replacing, require_room
+from kula_log.support.atomic_write import atomic_write, require_room
 from kula_log.support.text import not_a_formula
 from kula_log.tables import TABLES
 
@@ -66,7 +66,7 @@ def export_tables(archive: Path, folder: Path, *, force: bool) -> list[Path]:
         held = {name for (name,) in db.execute("SHOW TABLES").fetchall()}
         files = {name: file for name, file in files.items() if name in held}
         for name, file in files.items():
-            with replacing(file) as scratch:
+            with atomic_write(file) as scratch:
                 target = literal(str(scratch.absolute()))
                 try:
                     db.execute(f"COPY {name} TO {target} (FORMAT parquet, COMPRESSION zstd)")

@@ -18,7 +18,7 @@ from duckdb.func import ARROW
 from engine.problems import KulaError
 from engine.replay import replay
 from kula_log.archive.stored_logs import stored_logs, unpack
-from kula_log.tables.declaration import Table
+from kula_log.tables.declaration import TableDefinition
 from kula_log.tables.review import REVIEW_TABLES
 
 # Fewer than the 2,048 ids that DuckDB hands over at once, so that no work precedes a refusal.
@@ -60,7 +60,7 @@ class ReviewViews:
         """Give up after the game in hand. DuckDB's own interrupt does not reach into Python."""
         self._stopped = True
 
-    def _create(self, db: DuckDBPyConnection, table: Table) -> None:
+    def _create(self, db: DuckDBPyConnection, table: TableDefinition) -> None:
         fields = ", ".join(f'"{column.name}" {column.type}' for column in table.columns[1:])
         kind = db.sql(f"SELECT NULL::STRUCT({fields})[]").to_arrow_table().schema[0].type
         logs = db.cursor().execute("USE archive")
@@ -82,7 +82,7 @@ class ReviewViews:
         )
 
     def _reviewed(
-        self, table: Table, kind: Any, logs: DuckDBPyConnection, ids: Sequence[str]
+        self, table: TableDefinition, kind: Any, logs: DuckDBPyConnection, ids: Sequence[str]
     ) -> Any:
         import pyarrow as pa
 
@@ -106,7 +106,7 @@ class ReviewViews:
             raise TimeoutError
 
 
-def _too_many(table: Table) -> TooManyGamesError:
+def _too_many(table: TableDefinition) -> TooManyGamesError:
     return TooManyGamesError(
         f"The table {table.name} is computed on request, and this query would review over"
         f" {MOST_GAMES:,} games. Choose the games first, as in:\n"

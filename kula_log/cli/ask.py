@@ -10,7 +10,7 @@ from engine.problems import UsageError
 from kula_log.archive.exports import csv_text
 from kula_log.cli.options import ArchiveFile, AsJson, Force, GroupBy, Html, require_page, rule_sets
 from kula_log.cli.source import opened
-from kula_log.cli.terminal import complain, say, say_json, show
+from kula_log.cli.terminal import print_stderr, say, say_json, show
 from kula_log.questions.answers import Answer, answer
 from kula_log.questions.filters import INCLUDABLE, ORIGINS, make_filters
 from kula_log.questions.query import question_sql
@@ -35,7 +35,7 @@ EXAMPLES = (
 _WIDEST: Final = 100
 
 
-class Format(StrEnum):
+class AnswerFormat(StrEnum):
     table = "table"
     csv = "csv"
     json = "json"
@@ -113,16 +113,18 @@ def command(
     show_sql: Annotated[
         bool, typer.Option("--show-sql", help="Print the query, and do not run it.")
     ] = False,
-    form: Annotated[Format, typer.Option("--format", help="How to print it.")] = Format.table,
+    form: Annotated[
+        AnswerFormat, typer.Option("--format", help="How to print it.")
+    ] = AnswerFormat.table,
     as_json: AsJson = False,
     html: Html = None,
     force: Force = False,
 ) -> None:
     """Answer one of the designer's questions, with sample sizes and 95% intervals."""
-    require_page(html, force=force, as_json=as_json or form is not Format.table)
-    if as_json and form is Format.csv:
+    require_page(html, force=force, as_json=as_json or form is not AnswerFormat.table)
+    if as_json and form is AnswerFormat.csv:
         raise UsageError("Give --json or --format csv, not both.")
-    form = Format.json if as_json else form
+    form = AnswerFormat.json if as_json else form
     filters = make_filters(
         rules or (), players or (), origin or (), tag or (), include or (), by, person or ()
     )
@@ -140,31 +142,31 @@ def command(
     with opened(archive, logs or ()) as source:
         _show(found := answer(source, question, filters), form, html)
         if not found.census.groups:
-            complain(nothing_counts(found.census))
+            print_stderr(nothing_counts(found.census))
 
 
-def _list(form: Format) -> None:
+def _list(form: AnswerFormat) -> None:
     rows: list[dict[str, d.Cell]] = [
         {"number": q.number, "name": q.name, "question": q.title} for q in questions()
     ]
-    if form is Format.json:
+    if form is AnswerFormat.json:
         say_json(rows)
-    elif form is Format.csv:
+    elif form is AnswerFormat.csv:
         print(*csv_text([pl.DataFrame(rows)]), end="")
     else:
         table = d.Table("questions", "", list(rows[0]), [list(row.values()) for row in rows])
         show(d.Document("", [table, d.Remark("Ask one by name or number: kula ask seats")]))
 
 
-def _show(answer: Answer, form: Format, html: Path | None) -> None:
-    if form is Format.json:
+def _show(answer: Answer, form: AnswerFormat, html: Path | None) -> None:
+    if form is AnswerFormat.json:
         say_json(answer_summary(answer))
-    elif form is Format.csv:
+    elif form is AnswerFormat.csv:
         print(*csv_text([answer.frame()]), end="")
         compared = (each.sentence for each in answer.comparisons)
         for remark in filter(
             None, (left_out(answer.census), pooled(answer.census, "--by {}"), *compared)
         ):
-            complain(remark)
+            print_stderr(remark)
     else:
         show(answer_document(answer), html, min(shutil.get_terminal_size().columns, _WIDEST))

@@ -6,7 +6,7 @@ import typer
 from engine.replay import replay
 from engine.words import count
 from kula_log.cli.options import Force, Log, Settings, WhichGame, assignments
-from kula_log.cli.terminal import complain, say
+from kula_log.cli.terminal import print_stderr, say
 from kula_log.formats.files import FORMATS, format_of, read, write
 from kula_log.render.results import outcome
 from kula_log.simulation.branching import branch
@@ -53,4 +53,4 @@ def command(
     write(made, output)
     result = replay(made)
     say(outcome(result))
-    complain(f"Wrote {count(len(made.events), 'event')} to {output}.")
+    print_stderr(f"Wrote {count(len(made.events), 'event')} to {output}.")

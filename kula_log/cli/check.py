@@ -6,7 +6,7 @@ import typer
 from engine.words import count
 from kula_log.analysis.checking import check_logs
 from kula_log.cli.options import AsJson, Paths
-from kula_log.cli.terminal import complain, say, say_json
+from kula_log.cli.terminal import print_stderr, say, say_json
 from kula_log.reports.replay import problem_fields
 
 EXAMPLES = ("kula check friday.kula", "kula check logs --strict --json")
@@ -31,12 +31,12 @@ def command(
                 say(str(problem), "red" if problem.severity == "error" else "yellow")
         for hint in checked.hints:
             severities["hint"] += 1
-            complain(str(hint))
+            print_stderr(str(hint))
     if as_json:
         say_json(listed)
     errors, warnings = severities["error"], severities["warning"]
     tally = [count(games, "game"), count(errors, "error"), count(warnings, "warning")]
     if severities["hint"]:
         tally.append(count(severities["hint"], "hint"))
-    complain(f"{', '.join(tally)}.")
+    print_stderr(f"{', '.join(tally)}.")
     raise typer.Exit(1 if errors or (strict and warnings) else 0)

@@ -9,7 +9,7 @@ from engine.problems import Problem
 from engine.replay import replay
 from engine.words import count
 from kula_log.cli.options import Force, WhichGame
-from kula_log.cli.terminal import complain, show_hints
+from kula_log.cli.terminal import print_stderr, show_hints
 from kula_log.formats.files import FORMATS, format_of, read, read_games, write
 from kula_log.formats.game_builder import COMMENT
 from kula_log.support.atomic_write import require_not_input, require_room
@@ -40,9 +40,9 @@ def command(
 
     written = write(watched(read_games(source) if game is None else [read(source, game)]), target)
     show_hints(hints)
-    complain(f"Wrote {count(written, 'game')} to {target}.")
+    print_stderr(f"Wrote {count(written, 'game')} to {target}.")
     if commented:
-        complain(
+        print_stderr(
             f"Comments are not carried over; the first is on line {commented[0]} of {source}."
             ' A "note" is kept in every format.'
         )

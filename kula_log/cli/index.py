@@ -6,7 +6,7 @@ import typer
 from engine.words import count, join
 from kula_log.archive import Archive, IndexReport, MissingPathError
 from kula_log.cli.options import DEFAULT_ARCHIVE, ArchiveFile, AsJson, Jobs, Scheduler
-from kula_log.cli.terminal import complain, progress, say, say_json, show_hints
+from kula_log.cli.terminal import print_stderr, progress, say, say_json, show_hints
 
 EXAMPLES = (
     "kula index logs",
@@ -40,7 +40,7 @@ def command(
         raise typer.BadParameter("Name some logs, or a folder of them.")
 
     def waiting() -> None:
-        complain(f"Waiting for another indexer or program to finish with {archive}.")
+        print_stderr(f"Waiting for another indexer or program to finish with {archive}.")
 
     show = say_json if as_json else lambda report: _describe(report, str(archive))
     try:
@@ -61,16 +61,18 @@ def command(
 
 def _describe(report: IndexReport, archive: str) -> None:
     if report.rebuilt:
-        complain(f"{archive} was another release's, and has been rebuilt.")
+        print_stderr(f"{archive} was another release's, and has been rebuilt.")
     show_hints(report.first_hints)
     for problem in report.first_errors:
-        complain(str(problem))
+        print_stderr(str(problem))
     if report.errors or report.warnings:
         found = ((report.errors, "error"), (report.warnings, "warning"))
         problems = join(count(number, kind) for number, kind in found if number)
-        complain(f'These logs have {problems}. To list them: kula sql "FROM problems"')
+        print_stderr(f'These logs have {problems}. To list them: kula sql "FROM problems"')
     for folder in report.lost_folders[:3]:
-        complain(f'{folder} is not there now. To drop its games: kula index --forget "{folder}"')
+        print_stderr(
+            f'{folder} is not there now. To drop its games: kula index --forget "{folder}"'
+        )
     unreadable = f", {count(report.unreadable, 'file')} unreadable" if report.unreadable else ""
     say(
         f"{report.added:,} added, {report.changed:,} changed, {report.removed:,} removed,"

@@ -6,7 +6,7 @@ import sys
 
 from engine.problems import KulaError, UsageError
 from kula_log.cli.app import app, as_typer_takes
-from kula_log.cli.terminal import complain, prepare_streams
+from kula_log.cli.terminal import prepare_streams, print_stderr
 
 BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
@@ -20,7 +20,7 @@ def main() -> None:
         finally:
             sys.stdout.flush()
     except KulaError as error:
-        complain(str(error))
+        print_stderr(str(error))
         sys.exit(BAD_USAGE if isinstance(error, UsageError) else BAD_DATA)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
@@ -28,9 +28,9 @@ def main() -> None:
         if os.environ.get("KULA_DEBUG"):
             raise
         if isinstance(error, OSError | MemoryError):
-            complain(f"The system refused: {error or 'out of memory'}.")
+            print_stderr(f"The system refused: {error or 'out of memory'}.")
         else:
-            complain(f"A fault in kula-log: {error!r}. Set KULA_DEBUG=1 to see where.")
+            print_stderr(f"A fault in kula-log: {error!r}. Set KULA_DEBUG=1 to see where.")
         sys.exit(BAD_DATA)
     finally:
         if signals:  # DuckDB swallows a handler's exit, and reports it as it does Ctrl-C

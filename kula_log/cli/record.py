@@ -13,7 +13,7 @@ from engine.problems import KulaError, UsageError
 from engine.replay import Replay
 from engine.rule_changes import change_rules
 from kula_log.cli.options import RuleSet, Settings, assignments
-from kula_log.cli.terminal import complain, say, show
+from kula_log.cli.terminal import print_stderr, say, show
 from kula_log.formats.rule_files import load_rules
 from kula_log.formats.text import Blocks
 from kula_log.recording.header_editing import NOBODY, with_line
@@ -21,7 +21,7 @@ from kula_log.render.document import Document
 from kula_log.reports.replay import standings
 
 if TYPE_CHECKING:
-    from kula_log.recording.prompt import Reply, Scribe
+    from kula_log.recording.prompt import PromptSession, Reply
 
 EXAMPLES = (
     "kula record friday.kula",
@@ -46,9 +46,9 @@ def command(
 
     Type "help" at the prompt for the shorthand. Lines may also be piped in.
     """
-    from kula_log.recording.prompt import Scribe
+    from kula_log.recording.log_text import require_recordable
+    from kula_log.recording.prompt import PromptSession
     from kula_log.recording.recorder import NoGameError, Recorder
-    from kula_log.recording.resuming import require_recordable
 
     def as_asked(header: Header) -> Header:
         chosen = change_rules(load_rules(rules) if rules else header.rules, assignments(settings))
@@ -70,7 +70,7 @@ def command(
             " or add --new to begin another game after it."
         )
     watching = sys.stdin is not None and sys.stdin.isatty()
-    scribe = Scribe(log, recorder, draft, another=new, watching=watching)
+    scribe = PromptSession(log, recorder, draft, another=new, watching=watching)
     _show(list(scribe.greet()))
     if watching:
         _converse(scribe)
@@ -78,7 +78,7 @@ def command(
         _take_piped(scribe)
 
 
-def _converse(scribe: "Scribe") -> None:
+def _converse(scribe: "PromptSession") -> None:
     from kula_log.recording.terminal_input import typed_lines
 
     say('Type "help" for the shorthand, and "quit" to stop. Each line is saved at once.', "dim")
@@ -91,7 +91,7 @@ def _converse(scribe: "Scribe") -> None:
         say(f"Saved. For a post-mortem: kula report {log} -o {log.with_suffix('.html')}")
 
 
-def _take_piped(scribe: "Scribe") -> None:
+def _take_piped(scribe: "PromptSession") -> None:
     for number, line in enumerate(_piped_lines(), 1):
         _show(scribe.take(line), place=f"stdin:{number}: ")
         if scribe.done:
@@ -116,7 +116,7 @@ def _show(replies: "Iterable[Reply]", place: str = "") -> None:
             show(Document("", list(standings(reply))))
         elif place and reply.tone == "refusal":
             sys.stdout.flush()
-            complain(place + reply.text)
+            print_stderr(place + reply.text)
         else:
             for line in reply.text.split("\n"):
                 say(line, _STYLES.get(reply.tone))

@@ -4,7 +4,7 @@ import typer
 
 from engine.replay import replay
 from kula_log.cli.options import AsJson, Force, Html, Log, WhichGame, require_page
-from kula_log.cli.terminal import complain, say_json, show
+from kula_log.cli.terminal import print_stderr, say_json, show
 from kula_log.formats.files import read
 from kula_log.reports.replay import replay_document, summary
 
@@ -33,11 +33,11 @@ def command(
     shown = whole if stop is None or stop >= len(whole.events) else whole.at(stop)
 
     if (event or 0) > len(whole.events) or (turn or 0) > whole.turn_of(len(whole.events)):
-        complain("The log stops before that, so this is all of it.")
+        print_stderr("The log stops before that, so this is all of it.")
     if as_json:
         say_json(summary(shown))
     else:
         show(replay_document(shown, is_cut=shown is not whole), html)
     for problem in (*([] if as_json else shown.hints), *whole.errors):
-        complain(str(problem))
+        print_stderr(str(problem))
     raise typer.Exit(1 if whole.status == "broken" else 0)

@@ -5,9 +5,9 @@ import typer
 
 from engine.problems import KulaError
 from kula_log.cli.options import DEFAULT_ARCHIVE, Force, GroupBy, Jobs, WhichGame, require_page
-from kula_log.cli.terminal import complain, progress, show_hints
+from kula_log.cli.terminal import print_stderr, progress, show_hints
 from kula_log.reports.build_report import report_on
-from kula_log.support.atomic_write import replacing, require_not_input
+from kula_log.support.atomic_write import atomic_write, require_not_input
 
 EXAMPLES = (
     "kula report friday.kula -o friday.html",
@@ -61,10 +61,10 @@ def command(
         )
     show_hints(report.hints)
     if report.caution:
-        complain(report.caution)
-    with replacing(out) as scratch:
+        print_stderr(report.caution)
+    with atomic_write(out) as scratch:
         scratch.write_bytes(report.html.encode())
-    complain(f"Wrote the {report.kind} to {out}.")
+    print_stderr(f"Wrote the {report.kind} to {out}.")
     if report.errors:
         errors = "\n".join(map(str, report.errors))
         raise KulaError(f"{errors}\nThe log is broken, so the report stops before its error.")

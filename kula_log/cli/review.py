@@ -22,7 +22,7 @@ from kula_log.cli.options import (
     chosen_games,
     require_page,
 )
-from kula_log.cli.terminal import complain, progress, say_json, show, show_hints
+from kula_log.cli.terminal import print_stderr, progress, say_json, show, show_hints
 from kula_log.render import document as d
 from kula_log.reports.review.document import (
     MOST_GAMES,
@@ -88,7 +88,7 @@ def command(
     for number, each in enumerate(reviews, 1):
         errors += each.result.errors
         if deep and len(first) > 1:
-            complain(f"Played out game {number:,}: {each.result.game.title}")
+            print_stderr(f"Played out game {number:,}: {each.result.game.title}")
         if as_json:
             summaries.append(review_summary(each) | ({"record": record} if archive else {}))
         else:
@@ -103,7 +103,7 @@ def command(
         whole = told[0] if alone else d.Document.of_many(f"Reviews of {path.name}", told)
         show(replace(whole, blocks=[*whole.blocks, *map(d.Remark, said)]), html)
     for error in errors:
-        complain(str(error))
+        print_stderr(str(error))
     raise typer.Exit(1 if errors else 0)
 
 

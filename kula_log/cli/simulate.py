@@ -17,7 +17,7 @@ from kula_log.cli.options import (
     Settings,
     assignments,
 )
-from kula_log.cli.terminal import complain, progress
+from kula_log.cli.terminal import print_stderr, progress
 from kula_log.formats.rule_files import load_rules
 from kula_log.reports.sweep import describe_endings
 from kula_log.simulation.simulate import keep_run, simulate
@@ -61,4 +61,4 @@ def command(
     finally:
         if endings:
             written = count(endings.total(), "simulated game")
-            complain(f"Wrote {written} to {out}: {describe_endings(endings)}.")
+            print_stderr(f"Wrote {written} to {out}: {describe_endings(endings)}.")

@@ -15,7 +15,7 @@ from kula_log.archive.sql_literals import identifier
 from kula_log.cli.options import ArchiveFile, AsJson, Force
 from kula_log.cli.source import opened
 from kula_log.cli.sql_output import Format, Output, say_schema
-from kula_log.cli.terminal import complain
+from kula_log.cli.terminal import print_stderr
 from kula_log.formats.files import format_of
 from kula_log.formats.text import whole_text
 from kula_log.questions.question_files import read_sql
@@ -104,7 +104,7 @@ def command(
             _mention_doubts(source)
         if export:
             written = source.export(export, force=force)
-            complain(f"Wrote {count(len(written), 'table')} to {export}.")
+            print_stderr(f"Wrote {count(len(written), 'table')} to {export}.")
         elif query is None:
             from kula_log.cli.sql_prompt import converse
 
@@ -124,9 +124,9 @@ def _own_tables(given: list[str], out: Path | None) -> list[OwnTable]:
     expected = {name or file.stem.lower() for name, file in files}
     for table in tables:
         if (typed := identifier(table.name)) not in expected:
-            complain(f"{table.source} is the table {typed}.")
+            print_stderr(f"{table.source} is the table {typed}.")
         for remark in table.remarks:
-            complain(f"{table.source}: {remark}")
+            print_stderr(f"{table.source}: {remark}")
     return tables
 
 
@@ -139,9 +139,9 @@ def _name_and_file(given: str) -> tuple[str | None, Path]:
 
 def _mention_doubts(games: Archive) -> None:
     if errors := games.sql("SELECT count(*) FROM problems WHERE severity = 'error'").item():
-        complain(f"These logs have {count(errors, 'error')}, listed in the table problems.")
+        print_stderr(f"These logs have {count(errors, 'error')}, listed in the table problems.")
     if hints := games.sql("SELECT count(*) FROM hints").item():
-        complain(f"These logs have {count(hints, 'hint')}, listed in the table hints.")
+        print_stderr(f"These logs have {count(hints, 'hint')}, listed in the table hints.")
 
 
 def _query_and_logs(

@@ -26,10 +26,10 @@ from kula_log.archive.exports import (
 )
 from kula_log.archive.own_tables import OwnTable, every_table
 from kula_log.archive.queries import parts, split
-from kula_log.cli.terminal import complain, reader_has_gone, say, show
+from kula_log.cli.terminal import print_stderr, reader_has_gone, say, show
 from kula_log.render import document as d
 from kula_log.render.terminal import table_row
-from kula_log.support.atomic_write import replacing, require_room
+from kula_log.support.atomic_write import atomic_write, require_room
 from kula_log.support.text import printable
 
 SCREEN_ROWS: Final = 1000
@@ -68,15 +68,15 @@ class Output:
         for number, query in enumerate(queries):
             if number:
                 say()
-            self.write(parts(archive.path, query, None, seconds=None, own=own, tell=complain))
+            self.write(parts(archive.path, query, None, seconds=None, own=own, tell=print_stderr))
 
     def write(self, parts: Iterator[pl.DataFrame]) -> None:
         if self.file:
-            with replacing(self.file) as scratch, scratch.open("wb") as stream:
+            with atomic_write(self.file) as scratch, scratch.open("wb") as stream:
                 if self.form == Format.CSV and not self.raw:
                     stream.write(BOM_UTF8)  # without which Excel garbles accents
                 self._send(parts, stream)
-            complain(f"Wrote {self.file}.")
+            print_stderr(f"Wrote {self.file}.")
         elif sys.stdout.isatty():
             for text in self._text(parts, screen=True):
                 print(printable(text, lines=True), end="")
@@ -147,9 +147,11 @@ def _screenful(rows: pl.DataFrame) -> Iterator[str]:
                 yield table_row((printable(name), cell), (width, 0), (True, False)) + "\n"
             yield "\n"
     if rows.height > SCREEN_ROWS:
-        complain(f"These are the first {SCREEN_ROWS:,} rows. For all, add -o FILE.csv or a pipe.")
+        print_stderr(
+            f"These are the first {SCREEN_ROWS:,} rows. For all, add -o FILE.csv or a pipe."
+        )
     else:
-        complain(f"{count(rows.height, 'row')}.")
+        print_stderr(f"{count(rows.height, 'row')}.")
 
 
 def _table_text(parts: Iterable[pl.DataFrame]) -> Iterator[str]:

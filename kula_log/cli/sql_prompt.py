@@ -27,7 +27,7 @@ from kula_log.archive import Archive
 from kula_log.archive.own_tables import OwnTable, every_table
 from kula_log.archive.sql_literals import identifier
 from kula_log.cli.sql_output import Format, Output, say_schema
-from kula_log.cli.terminal import complain, show
+from kula_log.cli.terminal import print_stderr, show
 from kula_log.render import document as d
 from kula_log.tables import ALL_TABLES
 
@@ -47,7 +47,7 @@ _KEYWORDS: Final = (
 
 def converse(archive: Archive, output: Output, own: Sequence[OwnTable]) -> None:
     games = archive.sql("SELECT count(*) FROM games").item()
-    complain(f"{count(games, 'game')}. {_HELP}")
+    print_stderr(f"{count(games, 'game')}. {_HELP}")
     session = PromptSession[str](
         "sql> ",
         multiline=True,
@@ -71,7 +71,7 @@ def converse(archive: Archive, output: Output, own: Sequence[OwnTable]) -> None:
         except KeyboardInterrupt:
             continue
         except KulaError as error:
-            complain(str(error))
+            print_stderr(str(error))
 
 
 def _obey(words: list[str], output: Output, own: Sequence[OwnTable]) -> Output:
@@ -85,7 +85,7 @@ def _obey(words: list[str], output: Output, own: Sequence[OwnTable]) -> Output:
         case [".format", "table" | "csv" | "json" as name]:
             return Output(Format(name), raw=output.raw)
         case [".help"]:
-            complain(_HELP)
+            print_stderr(_HELP)
         case _:
             raise UsageError(f"That is not a command. {_HELP}")
     return output

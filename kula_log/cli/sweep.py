@@ -18,7 +18,7 @@ from kula_log.cli.options import (
     rule_sets,
     setting_names,
 )
-from kula_log.cli.terminal import complain, progress, say_json, show, write_file
+from kula_log.cli.terminal import print_stderr, progress, say_json, show, write_file
 from kula_log.render import document as d
 from kula_log.reports.sweep import glossary, heading, sweep_blocks, to_csv, to_picture
 from kula_log.simulation.setups import TABLE_SETTINGS
@@ -110,7 +110,7 @@ def command(
         if chart:
             write_file(chart, to_picture(result))
         if out:
-            complain(f"Kept the games in {out}.")
+            print_stderr(f"Kept the games in {out}.")
     finally:
         if as_json:
             say_json(result)

@@ -7,12 +7,11 @@ from typing import Annotated, Final
 import typer
 import uvicorn
 
-from kula_log.cli.terminal import complain, console, say
+from kula_log.cli.terminal import console, print_stderr, say
 from kula_log.recording.recorder import NoGameError, Recorder
-from kula_log.recording.screen import addresses
-from kula_log.recording.screen.app import screen_app
-from kula_log.recording.screen.guard import LOOPBACK, Keys
-from kula_log.recording.screen.logs import OneLog
+from kula_log.recording.screen import access as addresses
+from kula_log.recording.screen.access import LOOPBACK, Keys
+from kula_log.recording.screen.app import OneLog, screen_app
 from kula_log.support.serving import HOST, listen, opened_in_browser
 
 EXAMPLES = ("kula table friday.kula", "kula table friday.kula --lan")
@@ -41,7 +40,7 @@ def command(
     """Record a game by tapping its map, in a browser on this machine, a phone or a tablet."""
     with suppress(NoGameError):  # any other fault of the log is best shown here and now
         for notice in Recorder(log).notices:
-            complain(notice)
+            print_stderr(notice)
     network = addresses.network_addresses() if lan else []
     keys = addresses.kept_keys(log, renew=not keep_key)
     # A browser keeps each port's unsent entries apart, so they need the same port again.
@@ -55,7 +54,7 @@ def command(
         for row in addresses.qr_code(addresses.url(network[0], port, keys.record)):
             console().print(row, style="#ffffff on #000000", soft_wrap=True)
     sys.stdout.flush()
-    complain("Press Ctrl-C to stop it.")
+    print_stderr("Press Ctrl-C to stop it.")
     with nullcontext() if no_browser else opened_in_browser(addresses.url(HOST, port, keys.record)):
         _serve(log, keys, network, listeners)
 

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from kula_log.cli.options import Force
-from kula_log.cli.terminal import complain
+from kula_log.cli.terminal import print_stderr
 from kula_log.formats.templates import write_template
 from kula_log.support.atomic_write import require_room
 
@@ -29,4 +29,4 @@ def command(
     require_room([target], force=force)
     names = players.split("," if "," in players else None)
     write_template(target, [name.strip() for name in names], scores=scores)
-    complain(f"Wrote {target}. Fill it in, then run: kula check {target}")
+    print_stderr(f"Wrote {target}. Fill it in, then run: kula check {target}")

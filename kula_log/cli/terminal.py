@@ -15,7 +15,7 @@ import msgspec
 from engine.problems import Problem
 from kula_log.render.document import Document
 from kula_log.render.terminal import Styled, lines, wrapped
-from kula_log.support.atomic_write import replacing
+from kula_log.support.atomic_write import atomic_write
 from kula_log.support.text import printable
 
 if TYPE_CHECKING:
@@ -42,9 +42,9 @@ def show(document: Document, html: Path | None = None, width: int | None = None)
 
 
 def write_file(path: Path, text: str) -> None:
-    with replacing(path) as scratch:
+    with atomic_write(path) as scratch:
         scratch.write_bytes(text.encode())
-    complain(f"Wrote {path}.")
+    print_stderr(f"Wrote {path}.")
 
 
 def _terminal_width() -> int | None:
@@ -60,7 +60,7 @@ def _print(styled: Iterable[Styled]) -> None:
             print(line)
 
 
-def complain(text: str) -> None:
+def print_stderr(text: str) -> None:
     """Print anything that is not the result."""
     print(printable(text, lines=True), file=sys.stderr)
 
@@ -68,9 +68,9 @@ def complain(text: str) -> None:
 def show_hints(hints: Sequence[Problem]) -> None:
     """Print the first hints beside a result."""
     for hint in hints[:_MOST_HINTS]:
-        complain(str(hint))
+        print_stderr(str(hint))
     if len(hints) > _MOST_HINTS:
-        complain('There are more hints. "kula check" lists them all.')
+        print_stderr('There are more hints. "kula check" lists them all.')
 
 
 def say_json(value: object) -> None:

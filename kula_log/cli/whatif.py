@@ -26,7 +26,7 @@ from kula_log.cli.options import (
     chosen_games,
     require_page,
 )
-from kula_log.cli.terminal import complain, progress, say_json, show, show_hints
+from kula_log.cli.terminal import print_stderr, progress, say_json, show, show_hints
 from kula_log.formats.rule_files import load_rules
 from kula_log.render import document as d
 from kula_log.reports import whatif as told
@@ -65,7 +65,7 @@ def command(
     _check(changes)
     whole = change_rules(load_rules(rules), changes) if rules else None
     if model_of(whole) and not play_on:
-        complain(told.MODEL_PASSED_OVER)
+        print_stderr(told.MODEL_PASSED_OVER)
     errors: list[Problem] = []
     hints: list[Problem] = []
     games = chosen_games(path, game, errors)
@@ -86,10 +86,10 @@ def command(
     elif first:
         show(_many(chain(first, whatifs), played), html)
     for warning in told.paid_twice(twice):
-        complain(warning)
+        print_stderr(warning)
     show_hints(hints)
     for error in errors:
-        complain(str(error))
+        print_stderr(str(error))
     raise typer.Exit(1 if errors else 0)
 
 

@@ -10,7 +10,7 @@ from engine.problems import KulaError
 from kula_log.formats.chunks import Chunk
 from kula_log.formats.detection import split
 from kula_log.formats.json import lines as json_lines
-from kula_log.support.atomic_write import replacing
+from kula_log.support.atomic_write import atomic_write
 
 
 def write_games(games: Iterable[Game], kind: str, path: Path) -> int:
@@ -26,7 +26,7 @@ def write_games(games: Iterable[Game], kind: str, path: Path) -> int:
             written += 1
             yield game
 
-    with replacing(path) as scratch:
+    with atomic_write(path) as scratch:
         with _packing(scratch, path) as stream:
             dump(whole(), kind, stream)
         if written:
@@ -70,7 +70,7 @@ def dump(games: Iterator[Game], kind: str, stream: io.BufferedIOBase) -> None:
 @contextmanager
 def writing(path: Path) -> Iterator[io.BufferedIOBase]:
     """Yield a stream whose bytes become the file, gzipped if its name says so."""
-    with replacing(path) as scratch, _packing(scratch, path) as stream:
+    with atomic_write(path) as scratch, _packing(scratch, path) as stream:
         yield stream
 
 

@@ -13,10 +13,10 @@ from kula_log.analysis.stats import ANY, FRACTION, NOT_NEGATIVE, Estimate, mean_
 from kula_log.archive.sql_literals import expression
 from kula_log.questions.comparisons import Comparison, comparisons
 from kula_log.questions.filters import Filters, make_filters
-from kula_log.questions.groups import Census, census, group_names
+from kula_log.questions.groups import GameGroups, census, group_names
 from kula_log.questions.query import filters_for, question_sql
 from kula_log.questions.question_files import Part, Question, find_question
-from kula_log.questions.sections import Line, Section, capital
+from kula_log.questions.sections import AnswerSection, Line, capital
 from kula_log.questions.sentences import headlines, sentences
 
 if TYPE_CHECKING:
@@ -30,8 +30,8 @@ class Answer(Struct, frozen=True):
 
     question: Question
     filters: Filters
-    census: Census
-    sections: list[Section]
+    census: GameGroups
+    sections: list[AnswerSection]
     sql: str
     sentences: dict[Group, str] = {}  # each group's answer in words, and how far to trust it
     comparisons: list[Comparison] = []  # of each group with the next, if `by` was given
@@ -51,7 +51,7 @@ class Answer(Struct, frozen=True):
             for group in self.census.ranked()
         ]
 
-    def headlines(self, group: Group) -> list[tuple[Section, Line]]:
+    def headlines(self, group: Group) -> list[tuple[AnswerSection, Line]]:
         """Return the figures that the question's file picks out, or else the first."""
         return headlines(self.question, self.sections, group)
 
@@ -138,7 +138,7 @@ def ask(
 
 
 def answer(
-    archive: "Archive", question: Question, filters: Filters, counted: Census | None = None
+    archive: "Archive", question: Question, filters: Filters, counted: GameGroups | None = None
 ) -> Answer:
     """Answer for the groups in `counted`, or for all that the filters allow."""
     filters = filters_for(question, filters)
@@ -179,7 +179,7 @@ def name_and_tag(group: Group) -> dict[str, str | None]:
     return {"rules_name": name or None, "tag_value": group.tag_value or None}
 
 
-def sections_of(question: Question, rows: Iterable[Mapping[str, Any]]) -> list[Section]:
+def sections_of(question: Question, rows: Iterable[Mapping[str, Any]]) -> list[AnswerSection]:
     """Turn the rows of a question's query into figures with intervals."""
     # Lines have one order for all groups: that of their turn, their place, and the largest group.
     rows = sorted(rows, key=lambda row: (row["turn"] or 0, row["place"] or 0))
@@ -196,7 +196,7 @@ def sections_of(question: Question, rows: Iterable[Mapping[str, Any]]) -> list[S
                 if not _is_yes_or_no(part, row):
                     line.deviations[group] = row["deviation"]
         if lines:
-            sections.append(Section(part, list(lines.values()), absent_is_zero))
+            sections.append(AnswerSection(part, list(lines.values()), absent_is_zero))
     return sections
 
 

@@ -19,9 +19,9 @@ from kula_log.analysis.stats import (
     share,
     share_difference,
 )
-from kula_log.questions.groups import Census, group_names
+from kula_log.questions.groups import GameGroups, group_names
 from kula_log.questions.question_files import Question
-from kula_log.questions.sections import Figures, Line, Section
+from kula_log.questions.sections import AnswerSection, Figures, Line
 from kula_log.questions.sentences import BY_ORIGIN
 
 _MOST_STATED: Final = 3  # differences in a sentence
@@ -31,7 +31,7 @@ _CAUTIONS: Final = BY_ORIGIN | {"table": "The players and their skill may have c
 class Difference(Struct, frozen=True):
     """How one figure moved. `p` is None if either group has too few games to test it."""
 
-    section: Section
+    section: AnswerSection
     label: str
     before: Estimate
     after: Estimate
@@ -86,7 +86,7 @@ class Comparison(Struct, frozen=True):
 
 
 def comparisons(
-    question: Question, sections: Sequence[Section], census: Census
+    question: Question, sections: Sequence[AnswerSection], census: GameGroups
 ) -> list[Comparison]:
     """Compare each group with the next. All the differences are tested together, by Holm."""
     found = {pair: list(_differences(sections, *pair)) for pair in _pairs(census)}
@@ -115,7 +115,7 @@ def _unless_hopeless(difference: Difference, tests: int) -> Difference:
     return structs.replace(difference, p=None)
 
 
-def _pairs(census: Census) -> Iterator[tuple[Group, Group]]:
+def _pairs(census: GameGroups) -> Iterator[tuple[Group, Group]]:
     """Pair the groups of each rule set, or value of a tag, with those of the next by date.
 
     Origin, player count and bots are never mixed. Rules and model are held alike if they can be.
@@ -135,7 +135,9 @@ def _same_rules(one: Group, other: Group) -> bool:
     return one.model == other.model and (not one.tag or one.ruleset == other.ruleset)
 
 
-def _differences(sections: Sequence[Section], before: Group, after: Group) -> Iterator[Difference]:
+def _differences(
+    sections: Sequence[AnswerSection], before: Group, after: Group
+) -> Iterator[Difference]:
     for section in sections:
         for line in section.lines:
             if line.turn is not None or not {before, after} & line.estimates.keys():
@@ -152,7 +154,9 @@ def _differences(sections: Sequence[Section], before: Group, after: Group) -> It
             yield Difference(section, line.label, old, new, change, p if enough else None)
 
 
-def _sample(section: Section, line: Line, group: Group) -> tuple[Estimate, float | None] | None:
+def _sample(
+    section: AnswerSection, line: Line, group: Group
+) -> tuple[Estimate, float | None] | None:
     """Return a group's figure and its games' deviation, if it is known."""
     if group in line.estimates:
         return line.estimates[group], line.deviations.get(group)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _REVISION: Final = re.compile("rev|ver|rule|draft|variant", re.IGNORECASE)
 
 
-class Census(Struct, frozen=True):
+class GameGroups(Struct, frozen=True):
     """How many games count, by group, and how many that match the filters do not, by cause."""
 
     groups: dict[Group, int]
@@ -34,7 +34,7 @@ class Census(Struct, frozen=True):
     dates: dict[Group, tuple[datetime.date, datetime.date]] = {}  # the first and last, if any
     pooled_tags: tuple[str, ...] = ()  # in which one group's games differ; a revision's first
 
-    def only(self, groups: Container[Group]) -> "Census":
+    def only(self, groups: Container[Group]) -> "GameGroups":
         kept = {group: games for group, games in self.groups.items() if group in groups}
         return structs.replace(self, groups=kept, left_out=dict(self.left_out))
 
@@ -58,7 +58,7 @@ class Census(Struct, frozen=True):
 
         return sorted(self.groups, key=order)
 
-    def foremost(self, most: int) -> "Census":
+    def foremost(self, most: int) -> "GameGroups":
         """Keep at most so many groups, by their ranking.
 
         A lone simulated or invented game says little, so it is kept only if there is nothing else.
@@ -68,14 +68,14 @@ class Census(Struct, frozen=True):
         return self.only((telling or ranked)[:most])
 
 
-def census(archive: "Archive", filters: Filters) -> Census:
+def census(archive: "Archive", filters: Filters) -> GameGroups:
     """Count the games. Table games come first, then groups by rule set, or by date to compare."""
     return _census(archive, file_stamp(archive.path), filters)
 
 
 # Opening the archive costs as much as a question, and one is usually followed by the next.
 @lru_cache(maxsize=8)
-def _census(archive: "Archive", _: FileStamp | None, filters: Filters) -> Census:
+def _census(archive: "Archive", _: FileStamp | None, filters: Filters) -> GameGroups:
     columns, sound = filters.group_columns(), " AND ".join(filters.soundness())
     rows = archive.sql(
         f"""
@@ -112,7 +112,7 @@ def _census(archive: "Archive", _: FileStamp | None, filters: Filters) -> Census
             left_out[row["status"]] += row["games"]
     pooled = sorted(rows[0]["pooled"] or ()) if rows and not filters.by_tag else []
     dated = (row for row in rows if row["counts"] and row["first"])
-    counted = Census(
+    counted = GameGroups(
         {group: groups[group] for group in sorted(groups, key=_reading_order)},
         left_out,
         {Group.of_row(row): row["assumed"] for row in rows if row["counts"]},

@@ -16,7 +16,7 @@ class Line(Struct, frozen=True):
     deviations: dict[Group, float | None] = {}  # between games, unless each gives a yes or no
 
 
-class Section(Struct, frozen=True):
+class AnswerSection(Struct, frozen=True):
     part: Part
     lines: list[Line]
     absent_is_zero: bool = False  # whether a group that lacks a line had none of that thing
@@ -33,7 +33,7 @@ class Section(Struct, frozen=True):
 class Figures:
     """Writes a section's estimates, all to the same number of places."""
 
-    def __init__(self, section: Section) -> None:
+    def __init__(self, section: AnswerSection) -> None:
         every = [estimate for line in section.lines for estimate in line.estimates.values()]
         if section.part.is_share:
             self._scale, self._sign = 100, "%"

@@ -8,9 +8,9 @@ from typing import Final
 from engine.words import count, join
 from kula_log.analysis.groups import Group
 from kula_log.analysis.stats import ENOUGH_GAMES, beyond_noise, mean_p, share_p
-from kula_log.questions.groups import Census
+from kula_log.questions.groups import GameGroups
 from kula_log.questions.question_files import EVEN_CHANCE, PERSON, SLOT, Question, Statement
-from kula_log.questions.sections import Figures, Line, Section, capital
+from kula_log.questions.sections import AnswerSection, Figures, Line, capital
 
 _MANY_GAMES: Final = 30  # below this, an answer calls itself a rough guide
 _MOST_TIED: Final = 3  # labels to name
@@ -20,11 +20,11 @@ BY_ORIGIN: Final = {
     "invented": "Nobody played these games, so they are no evidence.",
 }
 
-_Found = list[tuple[Section, Line]]
+_Found = list[tuple[AnswerSection, Line]]
 
 
 def sentences(
-    question: Question, sections: Sequence[Section], census: Census, person: str = ""
+    question: Question, sections: Sequence[AnswerSection], census: GameGroups, person: str = ""
 ) -> dict[Group, str]:
     """Return the opening for each group of the census. `person` is whom the question follows."""
     standing = verdicts(question, sections)
@@ -40,7 +40,7 @@ def sentences(
     return said
 
 
-def headlines(question: Question, sections: Sequence[Section], group: Group) -> _Found:
+def headlines(question: Question, sections: Sequence[AnswerSection], group: Group) -> _Found:
     every = [(s, line) for s in sections for line in s.lines if group in line.estimates]
     first = {line.label: (section, line) for section, line in reversed(every)}
     return [first[label] for label in question.headlines if label in first] or every[:1]
@@ -49,7 +49,9 @@ def headlines(question: Question, sections: Sequence[Section], group: Group) -> 
 class _Writer:
     """Fills in a question's statements from the figures of one group."""
 
-    def __init__(self, sections: Sequence[Section], group: Group, games: int, person: str) -> None:
+    def __init__(
+        self, sections: Sequence[AnswerSection], group: Group, games: int, person: str
+    ) -> None:
         self._sections, self._group, self._games = sections, group, games
         self._person = person
 
@@ -161,7 +163,7 @@ class _Writer:
         return found[0][1].estimates[self._group].n
 
 
-def verdicts(question: Question, sections: Sequence[Section]) -> dict[Group, list[str]]:
+def verdicts(question: Question, sections: Sequence[AnswerSection]) -> dict[Group, list[str]]:
     """Return the claims that stand, for each group with enough games to test any.
 
     Every figure of every group is one more chance to be misled, so they are all tested together.
@@ -186,7 +188,7 @@ def verdicts(question: Question, sections: Sequence[Section]) -> dict[Group, lis
     return found
 
 
-def named(name: str, sections: Sequence[Section]) -> Iterator[tuple[Section, Line]]:
+def named(name: str, sections: Sequence[AnswerSection]) -> Iterator[tuple[AnswerSection, Line]]:
     """Yield the figures that go by "LABEL" or "TITLE: LABEL", or all those of a part's "TITLE"."""
     for section in sections:
         title = section.part.title
@@ -195,7 +197,7 @@ def named(name: str, sections: Sequence[Section]) -> Iterator[tuple[Section, Lin
                 yield section, line
 
 
-def _chance(section: Section, line: Line, group: Group, mark: float) -> float:
+def _chance(section: AnswerSection, line: Line, group: Group, mark: float) -> float:
     """Return how often luck would put the figure this far from the mark."""
     estimate, deviation = line.estimates[group], line.deviations.get(group)
     value, games = estimate.value or 0, estimate.n

@@ -17,7 +17,7 @@ from kula_log.formats.spelling import Spelling
 from kula_log.formats.turn_counter import AFTERWORDS
 from kula_log.recording.header_editing import checked_header
 from kula_log.recording.messages import stood
-from kula_log.render.narration import Beat, narrate
+from kula_log.render.narration import NarratedEvent, narrate
 from kula_log.render.results import outcome
 from kula_log.render.wording import TRACK_NAMES, amount_of, turn_name
 
@@ -80,11 +80,14 @@ def moved_totals(before: Replay, after: Replay) -> Iterator[str]:
 
 
 def _corrected(before: Replay, header: Header, events: Numbered) -> Correction:
-    beats, writer = narrate(before), Writer(before.header)
+    narration, writer = narrate(before), Writer(before.header)
 
     def name(seq: int) -> str:
-        beat = beats[seq - 1]
-        return f'{turn_name(beat.turn)}, "{writer.line(structs.replace(beat.event, time=None))}"'
+        narrated = narration[seq - 1]
+        return (
+            f"{turn_name(narrated.turn)},"
+            f' "{writer.line(structs.replace(narrated.event, time=None))}"'
+        )
 
     state, effects = begin(header), []
     kept: Numbered = []
@@ -117,22 +120,24 @@ def _corrected(before: Replay, header: Header, events: Numbered) -> Correction:
     after = replay(Game(header, [event for _, event in kept]))
     for (seq, _), now in zip(kept, narrate(after), strict=True):
         if seq:
-            effects += (f"{name(seq)}: {news}" for news in _differences(beats[seq - 1], now))
+            effects += (f"{name(seq)}: {news}" for news in _differences(narration[seq - 1], now))
     if "finished" in (before.status, after.status) and outcome(before) != outcome(after):
         effects.insert(0, outcome(after))
     totals = list(moved_totals(before, after)) or ["No total changes."]
     return Correction(after.game, [*totals, *effects])
 
 
-def _differences(was: Beat, now: Beat) -> Iterator[str]:
+def _differences(was: NarratedEvent, now: NarratedEvent) -> Iterator[str]:
     if _pays(was) != _pays(now):
         yield f"it will pay {_pays(now)}, and not {_pays(was)}."
     known = {problem.code for problem in was.problems}
     yield from (problem.cause for problem in now.problems if problem.code not in known)
 
 
-def _pays(beat: Beat) -> str:
-    return ", ".join(f"{p.player} {amount_of(p.amount, p.track)}" for p in beat.pegs) or "nothing"
+def _pays(narrated: NarratedEvent) -> str:
+    return (
+        ", ".join(f"{p.player} {amount_of(p.amount, p.track)}" for p in narrated.pegs) or "nothing"
+    )
 
 
 def _played_on(rot: Event) -> Event:

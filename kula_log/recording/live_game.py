@@ -16,7 +16,7 @@ from kula_log.formats.fields import from_fields
 from kula_log.formats.game_builder import TOO_MANY_EVENTS
 from kula_log.formats.notation.writer import Writer
 from kula_log.formats.spelling import Spelling
-from kula_log.render.narration import Beat, pegs, tell
+from kula_log.render.narration import NarratedEvent, pegs, tell
 
 
 class LiveGame:
@@ -58,7 +58,7 @@ class LiveGame:
         twin._spelling, twin._writer = deepcopy((self._spelling, self._writer), headers)
         return twin
 
-    def play(self, event: Event, line: int) -> Beat:
+    def play(self, event: Event, line: int) -> NarratedEvent:
         """Check and apply an event that is to stand on this line, and tell what it did."""
         if len(self.events) == MAX_EVENTS:
             raise KulaError(TOO_MANY_EVENTS)
@@ -72,7 +72,7 @@ class LiveGame:
             # An event that cuts the opening short belongs to turn 1, and a gap to where it leads.
             turn = state.turn if isinstance(event, Gap) else max(turn, 1)
         path = self._source.path
-        return Beat(
+        return NarratedEvent(
             state.seq,
             turn,
             event,

@@ -17,7 +17,7 @@ from typing import Final
 from filelock import lock_descriptor, unlock_descriptor
 
 from engine.problems import KulaError
-from kula_log.support.atomic_write import cause_of, replacing, take_after
+from kula_log.support.atomic_write import atomic_write, cause_of, take_after
 from kula_log.support.file_stamp import FileStamp
 
 PATIENCE: Final = 10.0  # seconds; another recorder needs the lock for one write
@@ -86,7 +86,7 @@ def replace_whole(stream: FileIO, path: Path, data: bytes) -> None:
     The stream is of no more use afterwards.
     """
     real = path.resolve()
-    with replacing(real) as scratch:
+    with atomic_write(real) as scratch:
         with FileIO(scratch, "w") as new:
             take_after(scratch, real)  # before it holds anything
             _write(new, 0, data)

@@ -13,7 +13,7 @@ from engine.problems import KulaError
 from engine.replay import Replay, replay
 from engine.words import count as counted, quote
 from kula_log.formats.files import find_logs, format_of, parse_piece, split_games
-from kula_log.recording.resuming import require_recordable
+from kula_log.recording.log_text import require_recordable
 from kula_log.support.samples import samples_folder
 
 _LOOKED_AT: Final = 200  # of the most recently changed files

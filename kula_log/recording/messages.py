@@ -12,7 +12,7 @@ from engine.state import State
 from engine.turns import next_to_open
 from engine.words import fold, join, nearest
 from kula_log.recording.live_game import LiveGame
-from kula_log.render.narration import Beat, pegs
+from kula_log.render.narration import NarratedEvent, pegs
 from kula_log.render.wording import amount_of, turn_name
 
 NOT_FOR_KULA: Final = (
@@ -62,9 +62,11 @@ def new_island(table: LiveGame, island: str) -> str:
     return f"{island} is a new island."
 
 
-def totals(table: LiveGame, beats: Sequence[Beat]) -> str:
+def totals(table: LiveGame, narration: Sequence[NarratedEvent]) -> str:
     """Say where the prestige and VP pegs that have just moved now stand."""
-    scored = (peg for beat in beats for peg in beat.pegs if peg.track in ("prestige", "vp"))
+    scored = (
+        peg for narrated in narration for peg in narrated.pegs if peg.track in ("prestige", "vp")
+    )
     moved = [table.state.players[name] for name in dict.fromkeys(peg.player for peg in scored)]
     now = "; ".join(f"{p.name} {p.prestige} prestige, {p.vp} VP" for p in moved)
     return f"Now: {now}" if now else ""

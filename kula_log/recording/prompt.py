@@ -19,7 +19,7 @@ from kula_log.formats.notation.writer import Writer
 from kula_log.recording import header_editing, messages
 from kula_log.recording.recorder import LogChangedError, Recorder
 from kula_log.recording.shorthand import expand, may_be_delivery
-from kula_log.render.narration import Beat
+from kula_log.render.narration import NarratedEvent
 from kula_log.render.results import outcome
 
 HELP: Final = f"""\
@@ -75,7 +75,7 @@ class OtherGameError(KulaError):
     """The lines are those of another game than the log's."""
 
 
-class Scribe:
+class PromptSession:
     """Takes the lines of one sitting.
 
     Without a `recorder`, header lines gather in `draft` until one names the players. If nobody is
@@ -214,7 +214,7 @@ class Scribe:
             raise KulaError(f"Not written: {said}\nThe delivery that it follows was refused.")
         cautions, was_over = list(messages.cautions(table, events)), table.state.finished_by
         try:
-            beats = recorder.append(*events)
+            narration = recorder.append(*events)
         except IllegalEventError as error:
             said = "; ".join(map(table.wording, events))
             lines = [f"Not written: {said}", f"error {error}"]
@@ -225,9 +225,11 @@ class Scribe:
                 lines.append(_PLAY_ON)
             raise KulaError("\n".join(lines)) from None
         self._wrote = True
-        for beat in beats:
-            yield from _confirm(recorder, beat)
-        if totals := messages.totals(recorder.table, beats):  # catching up may have made a new one
+        for narrated in narration:
+            yield from _confirm(recorder, narrated)
+        if totals := messages.totals(
+            recorder.table, narration
+        ):  # catching up may have made a new one
             yield Say("plain", f"  {totals}")
         yield from (Say("warning", f"  {caution}") for caution in cautions)
         if not was_over:
@@ -305,12 +307,12 @@ def _heading(recorder: Recorder, line: str) -> Iterator[Reply]:
         yield Say("warning", f'The log is in turn {turn}. A turn ends with "rot".')
 
 
-def _confirm(recorder: Recorder, beat: Beat) -> Iterator[Reply]:
-    yield Say("written", recorder.table.wording(beat.event))
-    if beat.event.type == "rot":
-        yield Say("peg", f"  {beat.text}")
-    yield from (Say("peg", f"  {peg}") for peg in beat.pegs)
-    for problem in (*beat.problems, *beat.hints):
+def _confirm(recorder: Recorder, narrated: NarratedEvent) -> Iterator[Reply]:
+    yield Say("written", recorder.table.wording(narrated.event))
+    if narrated.event.type == "rot":
+        yield Say("peg", f"  {narrated.text}")
+    yield from (Say("peg", f"  {peg}") for peg in narrated.pegs)
+    for problem in (*narrated.problems, *narrated.hints):
         yield Say("warning", f"  {problem.severity} {problem.code}: {problem.message}")
 
 

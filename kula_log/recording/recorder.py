@@ -23,13 +23,13 @@ from kula_log.formats.notation.about import ABOUT_PLAYERS
 from kula_log.formats.notation.punctuation import SEPARATOR
 from kula_log.formats.notation.writer import Writer, looks_like_header
 from kula_log.formats.text import MAX_GAME, MAX_LINE, MAX_LINES
-from kula_log.recording import locked_file, resuming
+from kula_log.recording import locked_file, log_text as resuming
 from kula_log.recording.header_editing import checked_header, kind_of
 from kula_log.recording.live_game import LiveGame
 from kula_log.recording.log_text import LogText, NeedsUnicodeError
 from kula_log.recording.messages import may_play_on
 from kula_log.recording.rewriting import rewritten
-from kula_log.render.narration import Beat
+from kula_log.render.narration import NarratedEvent
 from kula_log.support.atomic_write import remove_abandoned
 from kula_log.support.file_stamp import FileStamp
 from kula_log.support.text import printable
@@ -131,7 +131,7 @@ class Recorder:
         return replay(self.table.game)
 
     @_in_unicode_if_need_be
-    def append(self, *events: Event) -> list[Beat]:
+    def append(self, *events: Event) -> list[NarratedEvent]:
         """Write all of these events or none, and return what each did.
 
         An event without a time gets the present one. An illegal one raises `IllegalEventError`.
@@ -140,12 +140,12 @@ class Recorder:
         with self._changing() as stream:
             kept = len(self.table.events)
             try:
-                beats = [
+                narration = [
                     self.table.play(_timed(event, now), line)
                     for line, event in enumerate(events, self._line_count + 1)
                 ]
-                added = self._encode([beat.event for beat in beats])
-                self._require_room(len(added), len(beats))
+                added = self._encode([narrated.event for narrated in narration])
+                self._require_room(len(added), len(narration))
                 locked_file.replace_end(stream, len(self._data), b"", added, self._text.encode(""))
             except BaseException:
                 del self.table.events[kept:], self.table.lines[kept:]
@@ -156,7 +156,7 @@ class Recorder:
             self._stamp = None
             with suppress(OSError):  # the events are written, so this call must not fail now
                 self._stamp = locked_file.stamp(stream)
-        return beats
+        return narration
 
     def undo(self) -> Event:
         """Take the last event out of the log, and return it. Comments and the header stay."""

@@ -16,8 +16,7 @@ from kula_log.formats.notation.punctuation import SEPARATOR
 from kula_log.formats.notation.writer import Writer, looks_like_header
 from kula_log.formats.turn_counter import AFTERWORDS, TurnCounter
 from kula_log.recording.header_editing import heading_number, kind_of
-from kula_log.recording.log_text import LogText
-from kula_log.recording.resuming import last_game
+from kula_log.recording.log_text import LogText, last_game
 
 
 def rewritten(

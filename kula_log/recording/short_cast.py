@@ -11,9 +11,9 @@ from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.cast import ITEM_PARTS, Cast, Role
 from kula_log.formats.notation.tokens import ARROWS, END, Words
 from kula_log.formats.vocabulary import VERBS
-from kula_log.recording import next_moves, prefixes
+from kula_log.recording import next_moves, next_moves as prefixes
 from kula_log.recording.live_game import LiveGame
-from kula_log.recording.prefixes import AmbiguousError
+from kula_log.recording.next_moves import AmbiguousError
 
 _ITEM_CODE: Final = re.compile(r"([bfs]?)([sle])([fs])")
 _CODED: Final = (

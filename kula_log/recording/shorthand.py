@@ -15,9 +15,9 @@ from kula_log.formats.notation.events import VERB_WORDS, Events, parse_event, re
 from kula_log.formats.notation.punctuation import plain_marks, split_time
 from kula_log.formats.notation.tokens import Known, Words
 from kula_log.formats.vocabulary import KEYWORDS, VERBS
-from kula_log.recording import next_moves, prefixes
+from kula_log.recording import next_moves, next_moves as prefixes
 from kula_log.recording.live_game import LiveGame
-from kula_log.recording.prefixes import AmbiguousError, ShortWords
+from kula_log.recording.next_moves import AmbiguousError, ShortWords
 from kula_log.recording.short_cast import ShortCast
 
 # Each with the fewest letters that it takes. A slip of one letter must not end a turn.

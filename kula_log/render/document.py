@@ -127,7 +127,7 @@ class Columns(Struct, frozen=True):
     across: int = 2
 
 
-class Board(Struct, frozen=True):
+class EmbeddedBoard(Struct, frozen=True):
     """The replay board with its script, for a page that has no server."""
 
     markup: Markup
@@ -145,7 +145,7 @@ class Section(Struct, frozen=True):
 
 Block = (
     (Headline | Paragraph | Remark | Notice | Command | Bullets | Highlights | Definition)
-    | (EventLine | Table | Chart | Columns | Board | Section)
+    | (EventLine | Table | Chart | Columns | EmbeddedBoard | Section)
 )  # fmt: skip
 
 

@@ -24,7 +24,7 @@ def html_page(document: d.Document) -> str:
         document=document,
         seats=seat_marks(document.players),
         linked={block.seq for block in every if isinstance(block, d.EventLine)},
-        board=next((block for block in every if isinstance(block, d.Board)), None),
+        board=next((block for block in every if isinstance(block, d.EmbeddedBoard)), None),
     )
 
 

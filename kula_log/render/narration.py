@@ -16,7 +16,7 @@ from engine.words import count, join
 from kula_log.render.wording import TRACK_NAMES, amount_of, clause
 
 
-class Peg(Struct, frozen=True):
+class ScoreChange(Struct, frozen=True):
     """How far one event moves one player's track, clause by clause."""
 
     player: str
@@ -35,19 +35,19 @@ class Peg(Struct, frozen=True):
         return f"{self.player} {amount_of(self.amount, self.track)} {self.why}"
 
 
-class Beat(Struct, frozen=True):
+class NarratedEvent(Struct, frozen=True):
     """One event, told."""
 
     seq: int
     turn: int
     event: Event
     text: str
-    pegs: tuple[Peg, ...]
+    pegs: tuple[ScoreChange, ...]
     problems: tuple[Problem, ...]
     hints: tuple[Problem, ...] = ()
 
 
-def narrate(result: Replay, *, after: int = 0) -> list[Beat]:
+def narrate(result: Replay, *, after: int = 0) -> list[NarratedEvent]:
     """Tell every applied event, or only those that follow event number `after`."""
     journal, warnings, hints = result.journal, defaultdict(list), defaultdict(list)
     for problem in result.problems:
@@ -56,7 +56,7 @@ def narrate(result: Replay, *, after: int = 0) -> list[Beat]:
         if hint.line == result.game.line_of(hint.seq):
             hints[hint.seq].append(hint)
     return [
-        Beat(
+        NarratedEvent(
             seq,
             turn,
             event,
@@ -70,7 +70,7 @@ def narrate(result: Replay, *, after: int = 0) -> list[Beat]:
     ]
 
 
-def pegs(rules: Rules, rows: Iterable[LedgerRow]) -> tuple[Peg, ...]:
+def pegs(rules: Rules, rows: Iterable[LedgerRow]) -> tuple[ScoreChange, ...]:
     """Gather ledger rows into one move for each player and track."""
     moves: dict[str, dict[Track, dict[str, int]]] = {}
     for row in rows:
@@ -78,7 +78,7 @@ def pegs(rules: Rules, rows: Iterable[LedgerRow]) -> tuple[Peg, ...]:
         words = clause(rules, row.reason, row.why)
         clauses[words] = clauses.get(words, 0) + row.amount
     return tuple(
-        Peg(player, track, sum(tracks[track].values()), tuple((n, w) for w, n in by_clause))
+        ScoreChange(player, track, sum(tracks[track].values()), tuple((n, w) for w, n in by_clause))
         for player, tracks in moves.items()
         for track in TRACKS
         if (by_clause := tracks.get(track, {}).items())

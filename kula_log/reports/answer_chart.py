@@ -4,8 +4,8 @@ from typing import Final
 
 from engine.words import count, join
 from kula_log.analysis.groups import Group
-from kula_log.questions.groups import Census, group_names
-from kula_log.questions.sections import Figures, Section, capital
+from kula_log.questions.groups import GameGroups, group_names
+from kula_log.questions.sections import AnswerSection, Figures, capital
 from kula_log.render.charts.style import (
     LIGHT,
     Row,
@@ -38,14 +38,14 @@ _TOOLTIP: Final = tooltip(
 )
 
 
-def answer_chart(section: Section, census: Census) -> Spec:
+def answer_chart(section: AnswerSection, census: GameGroups) -> Spec:
     """Draw a section for a census of at most `len(GROUP_COLOURS)` groups. It needs `key_chart`."""
     rows = _rows(section, census)
     height, layers = _by_turn(section, rows) if section.by_turn else _by_label(section, rows)
     return _chart(printable(section.part.title), height, layers, rows)
 
 
-def key_chart(census: Census, *, letters: int = 54) -> Spec:
+def key_chart(census: GameGroups, *, letters: int = 54) -> Spec:
     """Draw the key that all the charts of a census share."""
     names, rows, y = group_names(census.groups), [], 0
     for index, (group, games) in enumerate(census.groups.items()):
@@ -68,7 +68,7 @@ def key_chart(census: Census, *, letters: int = 54) -> Spec:
     return _chart("The groups of games", y, layers, rows)
 
 
-def chart_note(section: Section) -> str:
+def chart_note(section: AnswerSection) -> str:
     """Return what a reader needs beside the chart."""
     notes = [section.part.note]
     if section.by_turn:
@@ -88,7 +88,7 @@ def _chart(description: str, height: int, layers: list[Spec], rows: list[Row]) -
     return spec
 
 
-def _rows(section: Section, census: Census) -> list[Row]:
+def _rows(section: AnswerSection, census: GameGroups) -> list[Row]:
     figures, names = Figures(section), group_names(census.groups)
     indexes: dict[Group, int] = {group: index for index, group in enumerate(census.groups)}
     rows, y = [], 0
@@ -123,7 +123,7 @@ def _rows(section: Section, census: Census) -> list[Row]:
     return rows
 
 
-def _by_label(section: Section, rows: list[Row]) -> tuple[int, list[Spec]]:
+def _by_label(section: AnswerSection, rows: list[Row]) -> tuple[int, list[Spec]]:
     room = round(_LETTER_WIDTH * max(len(row["text"]) for row in rows)) + 14
     end = f"max(width - {room}, 60)"
     value = _value(section, rows, {"range": [0, {"expr": end}]})
@@ -161,7 +161,7 @@ def _by_label(section: Section, rows: list[Row]) -> tuple[int, list[Spec]]:
     return round(rows[-1]["y"]) + _BAR_HEIGHT, layers
 
 
-def _by_turn(section: Section, rows: list[Row]) -> tuple[int, list[Spec]]:
+def _by_turn(section: AnswerSection, rows: list[Row]) -> tuple[int, list[Spec]]:
     value = _value(section, rows, {})
     first, last = rows[0]["turn"], rows[-1]["turn"]
     indexes = sorted({row["index"] for row in rows})
@@ -203,7 +203,7 @@ def _points(encoding: Spec) -> Spec:
     }
 
 
-def _value(section: Section, rows: list[Row], scale: Spec) -> Spec:
+def _value(section: AnswerSection, rows: list[Row], scale: Spec) -> Spec:
     """Encode the figure. An interval from very few games is cut off, or it would hide the rest."""
     values = [0.0, *(row[name] for row in rows for name in ("value", "chance") if row[name])]
     ends = [*values, *(row[name] for row in rows for name in ("low", "high") if row[name])]

@@ -9,9 +9,9 @@ from kula_log.analysis.groups import Group, rule_set_names
 from kula_log.questions.answers import Answer, name_and_tag
 from kula_log.questions.comparisons import Comparison
 from kula_log.questions.filters import ORIGINS, Filters
-from kula_log.questions.groups import Census, group_names
+from kula_log.questions.groups import GameGroups, group_names
 from kula_log.questions.question_files import WIN_RATE
-from kula_log.questions.sections import Figures, Line, Section, capital
+from kula_log.questions.sections import AnswerSection, Figures, Line, capital
 from kula_log.render import document as d
 from kula_log.reports.answer_chart import GROUP_COLOURS, answer_chart, chart_note, key_chart
 
@@ -45,7 +45,7 @@ def answer_blocks(answer: Answer, name: str, games: Iterable[d.Block] = ()) -> I
     yield from (d.Command(sweep.purpose, sweep.command) for sweep in answer.question.sweeps)
 
 
-def counted(census: Census, remedy: str) -> Iterator[d.Block]:
+def counted(census: GameGroups, remedy: str) -> Iterator[d.Block]:
     """Say which games count. `remedy` says how to split them by the tag that fills its braces."""
     games = count(sum(census.groups.values()), "game")
     if len(census.groups) > 1:
@@ -92,7 +92,7 @@ def _figures(answer: Answer, name: str) -> Iterator[d.Block]:
     yield d.Columns(parts, across=3 if parts[2:] else 2)
 
 
-def _headings(census: Census) -> dict[Group, str]:
+def _headings(census: GameGroups) -> dict[Group, str]:
     """Head each group's column with what sets it apart, or with a letter if that is too long."""
     told = {group: name.difference for group, name in group_names(census.groups).items()}
     if len(set(told.values())) == len(told) and all(len(t) <= _HEADING_ROOM for t in told.values()):
@@ -103,7 +103,9 @@ def _headings(census: Census) -> dict[Group, str]:
     }
 
 
-def _table(section: Section, census: Census, headings: dict[Group, str], name: str) -> d.Table:
+def _table(
+    section: AnswerSection, census: GameGroups, headings: dict[Group, str], name: str
+) -> d.Table:
     part, figures = section.part, Figures(section)
     groups = [g for g in census.groups if any(g in line.estimates for line in section.lines)]
     is_alone = len(census.groups) == 1
@@ -172,14 +174,14 @@ def overall_record(answer: Answer) -> list[str]:
     return said
 
 
-def left_out(census: Census) -> str | None:
+def left_out(census: GameGroups) -> str | None:
     """Say how many of the matching games do not count."""
     kinds = [f"{games:,} {kind}" for kind, games in census.left_out.items() if games]
     noun = "game" if sum(census.left_out.values()) == 1 else "games"
     return f"Left out: {join(kinds)} {noun}." if kinds else None
 
 
-def nothing_counts(census: Census) -> str:
+def nothing_counts(census: GameGroups) -> str:
     """Say why an answer is empty, and what to do."""
     if census.left_out["unfinished"] or census.left_out["partial"]:
         return "No whole, finished game matches. Try --include unfinished or --include partial."
@@ -225,7 +227,7 @@ def _described(group: Group) -> dict[str, object]:
     return group.columns() | name_and_tag(group)
 
 
-def pooled(census: Census, remedy: str) -> str | None:
+def pooled(census: GameGroups, remedy: str) -> str | None:
     """Warn that games with different values of a tag, such as a revision, are in one group."""
     if not (tags := census.pooled_tags[:_MOST_TAGS]):
         return None
@@ -246,7 +248,7 @@ def nothing_compared(answer: Answer) -> str | None:
     )
 
 
-def cautions(census: Census, sections: Iterable[Section]) -> list[str]:
+def cautions(census: GameGroups, sections: Iterable[AnswerSection]) -> list[str]:
     estimates = (each for s in sections for line in s.lines for each in line.estimates.values())
     origins = {group.origin for group in census.groups}
     wanted = {

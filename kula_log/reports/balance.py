@@ -11,7 +11,7 @@ from engine.words import count
 from kula_log.analysis.groups import Group, name_and_settings
 from kula_log.questions.answers import answer
 from kula_log.questions.filters import BY_RULES, INCLUDABLE, Filters, make_filters
-from kula_log.questions.groups import Census, census, group_names
+from kula_log.questions.groups import GameGroups, census, group_names
 from kula_log.questions.question_files import MAIN_MEASURES, find_question, questions
 from kula_log.questions.sections import Figures, capital
 from kula_log.render import document as d
@@ -50,7 +50,7 @@ def balance_report(
     return html_page(d.Document(f"Balance report: {title}", blocks))
 
 
-def _findings(archive: "Archive", filters: Filters, everything: Census) -> Iterator[d.Block]:
+def _findings(archive: "Archive", filters: Filters, everything: GameGroups) -> Iterator[d.Block]:
     shown, names = everything.foremost(len(GROUP_COLOURS)), group_names(everything.groups)
     answers = [answer(archive, q, filters, shown) for q in questions() if not q.about_people]
     rows = []
@@ -87,7 +87,7 @@ def _findings(archive: "Archive", filters: Filters, everything: Census) -> Itera
     yield from (d.Section("glance", "At a glance", glance), *sections)
 
 
-def _revisions(archive: "Archive", filters: Filters, everything: Census) -> Iterator[d.Block]:
+def _revisions(archive: "Archive", filters: Filters, everything: GameGroups) -> Iterator[d.Block]:
     """Compare the main measures as `filters.by` asks, or else by rule set."""
     shown, names = (
         everything.only(everything.ranked()[:MOST_REVISIONS]),

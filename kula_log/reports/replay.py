@@ -12,7 +12,7 @@ from engine.knowledge import POINTS
 from engine.problems import Problem
 from engine.replay import Replay
 from kula_log.render.document import PLAYER, Cell, Document, EventLine, Headline, Section, Table
-from kula_log.render.narration import Beat, narrate
+from kula_log.render.narration import NarratedEvent, narrate
 from kula_log.render.results import outcome
 from kula_log.render.wording import fate, total_cell, turn_name
 
@@ -24,9 +24,9 @@ def replay_document(result: Replay, *, is_cut: bool = False) -> Document:
 
 
 def play_by_play(
-    beats: list[Beat], *, notes: bool, hints: bool, folded: bool = False
+    narration: list[NarratedEvent], *, notes: bool, hints: bool, folded: bool = False
 ) -> Iterator[Section]:
-    told = (beat for beat in beats if notes or not isinstance(beat.event, Note))
+    told = (narrated for narrated in narration if notes or not isinstance(narrated.event, Note))
     for turn, group in groupby(told, attrgetter("turn")):
         lines = [
             EventLine(

@@ -13,7 +13,7 @@ from kula_log.analysis.stats import ENOUGH_GAMES, RISK, Estimate, fewest_pairs, 
 from kula_log.render import document as d
 from kula_log.render.charts import style
 from kula_log.render.charts.style import KEYED_LABEL, Spec, field, keyed
-from kula_log.simulation.sweep import Difference, Sweep, Variant
+from kula_log.simulation.sweep import Sweep, Variant, VariantDifference
 from kula_log.simulation.variants import MEASURES, SEATS, is_rate, label
 from kula_log.support.text import not_a_formula
 
@@ -142,7 +142,7 @@ def findings(result: Sweep) -> list[str]:
     finished = max(variant.games - variant.unfinished for variant in result.variants)
     if finished < ENOUGH_GAMES:
         return [too_few(finished), *_unfinished(result)]
-    real: dict[tuple[str, str], list[Difference]] = defaultdict(list)
+    real: dict[tuple[str, str], list[VariantDifference]] = defaultdict(list)
     for difference in result.differences:
         if difference.beyond_noise:
             real[difference.before, difference.after].append(difference)
@@ -194,7 +194,7 @@ def _comparisons(result: Sweep) -> Iterator[tuple[str, Variant, Variant, bool]]:
                 yield setting, before, after, step == 0
 
 
-def _compared(setting: str, before: Variant, after: Variant, found: list[Difference]) -> str:
+def _compared(setting: str, before: Variant, after: Variant, found: list[VariantDifference]) -> str:
     others = label({name: value for name, value in before.settings.items() if name != setting})
     move = f"{show_value(before.settings[setting])} to {show_value(after.settings[setting])}"
     changes = "; ".join(_change(each.measure, before, after) for each in found)

@@ -45,7 +45,7 @@ class Variant(Struct, frozen=True):
     rules_name: str = ""
 
 
-class Difference(Struct, frozen=True):
+class VariantDifference(Struct, frozen=True):
     """How a measure moves between two variants, by label, that differ only in `setting`."""
 
     setting: str
@@ -76,7 +76,7 @@ class Sweep(Struct, frozen=True):
     varied: dict[str, list[object]]
     fixed: Values
     variants: list[Variant]
-    differences: list[Difference]
+    differences: list[VariantDifference]
     seat_advantages: list[SeatAdvantage]
 
 
@@ -158,7 +158,7 @@ def compare(grid: Grid, outcomes: Sequence[Sequence[Outcome]], seed: int) -> Swe
 
 def _differences(
     variants: list[Variant], outcomes: Sequence[Sequence[Outcome]]
-) -> Iterator[Difference]:
+) -> Iterator[VariantDifference]:
     for (one, first), (other, second) in combinations(zip(variants, outcomes, strict=True), 2):
         unlike = [name for name, value in one.settings.items() if other.settings[name] != value]
         if len(unlike) != 1:
@@ -173,7 +173,9 @@ def _differences(
             ]
             if any(changes):
                 p = paired_p(changes)
-                yield Difference(unlike[0], one.label, other.label, measure, mean(changes), p)
+                yield VariantDifference(
+                    unlike[0], one.label, other.label, measure, mean(changes), p
+                )
 
 
 def _seat_advantages(variant: Variant) -> Iterator[SeatAdvantage]:

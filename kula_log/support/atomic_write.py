@@ -15,7 +15,7 @@ _SCRATCH: Final = re.compile(r"\..+\.([0-9]{1,9})-[0-9a-f]{8}\.part")  # with it
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """Yield a hidden scratch path, which takes the place of `path` if the block succeeds."""
     scratch = path.with_name(f".{path.name}.{os.getpid()}-{os.urandom(4).hex()}.part")
     try:

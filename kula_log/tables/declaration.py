@@ -26,7 +26,7 @@ TURN = Column("turn", "INTEGER", "The turn; 0 is the opening.")
 PLAYER = Column("player", "VARCHAR", "The player's name.")
 
 
-class Table(Struct, frozen=True):
+class TableDefinition(Struct, frozen=True):
     """`rows` yields a game's tuples in the order of `columns`, without the leading `game_id`."""
 
     name: str
@@ -45,19 +45,19 @@ class DerivedTable(Struct, frozen=True):
     name: str
     comment: str
     columns: tuple[Column, ...]
-    sources: tuple["Table | DerivedTable", ...]
+    sources: tuple["TableDefinition | DerivedTable", ...]
     derive: Callable[..., "LazyFrame"]
 
 
-AnyTable = Table | DerivedTable
+AnyTable = TableDefinition | DerivedTable
 
 
-def table(comment: str, *columns: Column) -> Callable[[Callable[[Replay], Rows]], Table]:
+def table(comment: str, *columns: Column) -> Callable[[Callable[[Replay], Rows]], TableDefinition]:
     """Declare a table, named after the function that yields its rows."""
-    return lambda rows: Table(rows.__name__, comment, (GAME_ID, *columns), rows)
+    return lambda rows: TableDefinition(rows.__name__, comment, (GAME_ID, *columns), rows)
 
 
-def part(**types: SqlType) -> Callable[[Callable[[Replay], Rows]], Table]:
+def part(**types: SqlType) -> Callable[[Callable[[Replay], Rows]], TableDefinition]:
     """Declare rows that only other tables are made from."""
     return table("", *(Column(name, kind, "") for name, kind in types.items()))
 

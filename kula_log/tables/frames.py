@@ -13,7 +13,7 @@ from engine.words import quote, suggest
 from kula_log.formats.files import FileError, StrPath, games_under
 from kula_log.formats.people_files import parse_aliases, places, read_texts
 from kula_log.tables import ALL_TABLES, TABLES
-from kula_log.tables.declaration import GAME_ID, AnyTable, DerivedTable, SqlType, Table
+from kula_log.tables.declaration import GAME_ID, AnyTable, DerivedTable, SqlType, TableDefinition
 from kula_log.tables.people import persons
 
 Games = Game | Replay | StrPath
@@ -111,15 +111,15 @@ def _frame(table: AnyTable, made: dict[str, pl.DataFrame]) -> pl.DataFrame:
     return made[table.name]
 
 
-def _gathered_for(tables: Iterable[AnyTable]) -> Iterator[Table]:
+def _gathered_for(tables: Iterable[AnyTable]) -> Iterator[TableDefinition]:
     for table in tables:
-        yield from [table] if isinstance(table, Table) else _gathered_for(table.sources)
+        yield from [table] if isinstance(table, TableDefinition) else _gathered_for(table.sources)
 
 
 class _Cells:
     """A table's cells row after row, so that a column is a slice."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TableDefinition) -> None:
         self._table = table
         self._columns = table.columns[1:]
         self._cells: list[Any] = []

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 
 import kula_log
-from kula_log.render.board.frames import Commentary, reel
-from kula_log.render.board.map import Map
+from kula_log.render.board.frames import Commentary, board_frames
+from kula_log.render.board.map import MapDrawing
 from kula_log.render.board.map_layout import SPACING, places
 from kula_log.render.board.pieces import PrestigeTrack
 from kula_log.render.colours import SEAT_COLOURS
@@ -31,7 +31,7 @@ def replayed(text):
 
 
 def map_svg(result, seq=None):
-    chart, state = Map(result), (result if seq is None else result.at(seq)).state
+    chart, state = MapDrawing(result), (result if seq is None else result.at(seq)).state
     return chart.frame("".join("".join(layer) for layer in chart.layers(state).values()))
 
 
@@ -97,7 +97,7 @@ def test_the_track_has_the_rules_brackets_and_end(play):
 @given(played_games())
 def test_every_event_has_one_card_for_each_player_with_their_totals(game):
     result = kula_log.replay(game)
-    pieces = reel(result, Commentary()).pieces
+    pieces = board_frames(result, Commentary()).pieces
     for seq in range(len(result.events) + 1):
         for seat, player in enumerate(result.at(seq).players):
             (card,) = [card for first, last, card in pieces[f"seat-{seat}"] if first <= seq <= last]
@@ -114,7 +114,7 @@ def test_a_gap_and_its_hints_stand_at_their_events(play):
         Ana delivers Fiji > Tonga
         Ana gives Ben small fish
     """)
-    drawn = reel(result, Commentary())
+    drawn = board_frames(result, Commentary())
     assert 'class="line gap" data-seq="2"' in drawn.parts["log"]
     assert drawn.turns[-1][1] == "Turn 6"
     assert 4 in drawn.stops["hint"]  # Ana is not known to hold a fish, nor Ben to have a route

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import Dashboard, settle
-from kula_log.render.board.frames import REEL
+from kula_log.render.board.frames import MOST_FRAMES
 from tests.dashboard.odd_logs import MARKUP_NAMES, ODD_LOGS
 
 TURN = """Ana delivers red Fiji > Tonga: +2 vp
@@ -24,7 +24,7 @@ Ben has route Samoa > Tonga
 """
 # Six events a turn. Ana gains 3 + 1 prestige in each, so the rot of turn 8 ends the game.
 FRIDAY = f"id friday\ntitle Friday\n{HEADER}{TURN * 8}"
-LONG = f"id long\ntitle Long\n{HEADER}" + "note A remark\n" * (REEL + 5)
+LONG = f"id long\ntitle Long\n{HEADER}" + "note A remark\n" * (MOST_FRAMES + 5)
 
 
 @pytest.fixture(scope="module")
@@ -98,11 +98,11 @@ def test_stepping_by_keys_buttons_slider_lines_and_charts(server, visit):
 
 
 def test_a_game_longer_than_one_reel(server, visit):
-    page = visit(server, f"?game=long&event={REEL - 1}")
-    at(page, REEL - 1)
+    page = visit(server, f"?game=long&event={MOST_FRAMES - 1}")
+    at(page, MOST_FRAMES - 1)
     for _ in range(3):
         page.keyboard.press("ArrowRight")
-    at(page, REEL + 2)
+    at(page, MOST_FRAMES + 2)
     page.keyboard.press("Home")
     at(page, 0)
 

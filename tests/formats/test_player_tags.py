@@ -4,7 +4,7 @@ import pytest
 
 import kula_log
 from kula_log.recording import corrections
-from kula_log.recording.prompt import Scribe
+from kula_log.recording.prompt import PromptSession
 from tests.formats.helpers import read, refused
 
 PLAYERS = "players Ana, Mary Ann, Kauʻi\n"
@@ -74,7 +74,7 @@ def test_the_recorder_adds_replaces_and_keeps_them(name, tmp_path):
     if name == "a.jsonl":
         kula_log.write(kula_log.parse(text), log)
     recorder = kula_log.Recorder(log)
-    scribe = Scribe(log, recorder, recorder.table.header, another=False, watching=False)
+    scribe = PromptSession(log, recorder, recorder.table.header, another=False, watching=False)
     for line in ("undo", "end", "about ana: experience 3, fun 4"):
         scribe.take(line)
     assert (scribe.refused, kula_log.read(log).header.player_tags) == (0, BOTH)

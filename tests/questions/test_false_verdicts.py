@@ -11,7 +11,7 @@ from kula_log.analysis.groups import Group
 from kula_log.analysis.stats import beyond_noise, paired_p
 from kula_log.questions.answers import sections_of
 from kula_log.questions.comparisons import comparisons
-from kula_log.questions.groups import Census
+from kula_log.questions.groups import GameGroups
 from kula_log.questions.question_files import find_question, questions
 from kula_log.questions.sentences import verdicts
 from kula_log.simulation.sweep import compare
@@ -132,7 +132,7 @@ def test_like_revisions_are_seldom_told_apart(earlier):
                 row("What happens in a game", "Rare", 1.0 * random.poisson(0.2, n)),
             )
         ]
-        (found,) = comparisons(question, sections_of(question, rows), Census(sizes, {}))
+        (found,) = comparisons(question, sections_of(question, rows), GameGroups(sizes, {}))
         return any(each.beyond_noise for each in found.differences)
 
     require_seldom(f"revisions against {earlier}", finds, trials=300)

@@ -17,10 +17,10 @@ import pytest
 
 import kula_log as k
 from kula_log.recording import recorder
-from kula_log.recording.prompt import Scribe
+from kula_log.recording.prompt import PromptSession
 from kula_log.recording.screen import plans
 from kula_log.recording.screen.changes import Entry
-from kula_log.recording.screen.journal import Journal
+from kula_log.recording.screen.journal import VersionHistory
 from kula_log.recording.screen.shared_log import SharedLog
 
 HEADER = "players Ana, Ben\nrules prestige_end 9999\nresume turn 3\nBen has route Fiji > Tonga\n"
@@ -33,7 +33,10 @@ LINES = (
     "Ben builds proa: -{} fish",
     "note {} fish",
 )
-KILLED_AT = ((k.Recorder, "_changing"), (Journal, "finish"))  # before the write, and after it
+KILLED_AT = (
+    (k.Recorder, "_changing"),
+    (VersionHistory, "finish"),
+)  # before the write, and after it
 
 
 def numbers(text):
@@ -188,7 +191,9 @@ class Model:
     def type_at_the_prompt(self, _):
         number, line = self.new_line()
         resumed = k.Recorder(self.log)
-        Scribe(self.log, resumed, resumed.table.header, another=False, watching=True).take(line)
+        PromptSession(self.log, resumed, resumed.table.header, another=False, watching=True).take(
+            line
+        )
         self.written.add(number)
 
     def use_an_editor(self, _):

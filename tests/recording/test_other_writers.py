@@ -12,7 +12,7 @@ import pytest
 
 import kula_log as k
 from kula_log.recording import locked_file
-from kula_log.recording.prompt import Say, Scribe
+from kula_log.recording.prompt import PromptSession, Say
 from kula_log.recording.recorder import LogChangedError, Recorder
 from tests.recording.helpers import DELIVERY, HEADER, TYPED, untimed
 
@@ -90,7 +90,7 @@ def test_a_lock_ends_with_its_process(log, monkeypatch):
 
 
 def test_the_totals_that_are_told_include_the_line_after_an_editor_has_saved(log):
-    scribe = Scribe(log, Recorder(log, HEADER), HEADER, another=False, watching=True)
+    scribe = PromptSession(log, Recorder(log, HEADER), HEADER, another=False, watching=True)
     log.write_bytes(b"# a remark\n" + log.read_bytes())
     assert Say("plain", "  Now: Ana 0 prestige, 2 VP") in scribe.take("adjust Ana +2 vp")
 

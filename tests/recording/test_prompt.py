@@ -11,7 +11,7 @@ import pytest
 from msgspec import structs
 
 import kula_log as k
-from kula_log.recording.prompt import Scribe
+from kula_log.recording.prompt import PromptSession
 from kula_log.support.samples import samples_folder
 
 POSITION = """# Ana, Ben and Cy have a route at Tonga.
@@ -197,7 +197,7 @@ def test_a_refusal_says_what_to_do_and_makes_no_file(kula, tmp_path, arguments, 
 
 
 def test_a_time_means_at_the_prompt_what_it_does_in_a_log(log):
-    scribe = Scribe(log, k.Recorder(log), k.read(log).header, another=False, watching=True)
+    scribe = PromptSession(log, k.Recorder(log), k.read(log).header, another=False, watching=True)
     assert scribe.take("[19:42] turn 3") == []
     assert "This time has no event" in scribe.take("[19:42]")[0].text
     assert log.read_text() == POSITION

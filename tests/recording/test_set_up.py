@@ -3,7 +3,7 @@
 import pytest
 
 import kula_log as k
-from kula_log.recording.screen.logs import LogsInFolder
+from kula_log.recording.screen.app import LogsInFolder
 from kula_log.recording.screen.shared_log import SharedLog
 from tests.recording import test_shared_log as device
 

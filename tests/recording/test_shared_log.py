@@ -9,7 +9,7 @@ import pytest
 import kula_log as k
 from kula_log.recording import locked_file
 from kula_log.recording.screen.changes import Change, Entry
-from kula_log.recording.screen.journal import Journal
+from kula_log.recording.screen.journal import VersionHistory
 from kula_log.recording.screen.shared_log import SharedLog
 
 HEADER = """# Friday
@@ -81,7 +81,7 @@ def test_an_entry_is_saved_once_wherever_the_server_stops(shared, log, monkeypat
 
     sent = entry(shared, "add", events=[ROT])
     if stopped_in:
-        broken = (k.Recorder, "append") if "log" in stopped_in else (Journal, "finish")
+        broken = (k.Recorder, "append") if "log" in stopped_in else (VersionHistory, "finish")
         with monkeypatch.context() as patch:
             patch.setattr(*broken, stop)
             with pytest.raises(KeyboardInterrupt):
@@ -96,7 +96,7 @@ def test_a_line_that_the_server_was_writing_does_not_count_if_it_is_cut_short(
 ):
     sent = entry(shared, "add", line="Ana delivers to Tonga: +12 vp")
     with monkeypatch.context() as patch:
-        patch.setattr(Journal, "finish", lambda *_, **__: None)
+        patch.setattr(VersionHistory, "finish", lambda *_, **__: None)
         shared.save(sent)
     log.write_text(log.read_text().removesuffix("ga: +12 vp\n"))
     assert len(game(SharedLog(log))["history"]) == 6

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 import kula_log as k
-from kula_log.recording.completion import completions
 from kula_log.recording.live_game import LiveGame
 from kula_log.recording.shorthand import expand
+from kula_log.recording.terminal_input import completions
 from tests.strategies import played_games
 
 POSITION = """players Ana, Ben, Cy, Di, Mary Ann

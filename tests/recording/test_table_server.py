@@ -14,7 +14,7 @@ import pytest
 from benchmarks.table import Table
 from engine.problems import KulaError
 from kula_log.cli import table
-from kula_log.recording.screen import addresses, guard
+from kula_log.recording.screen import access as addresses, access as guard
 from kula_log.recording.screen.app import MAX_REQUEST
 
 LOG = "players Ana, Ben\nnote Ben is bored\n"

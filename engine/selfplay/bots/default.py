@@ -10,7 +10,7 @@ from engine.selfplay import pieces
 from engine.selfplay.bots.bot import Bot
 from engine.selfplay.bots.building import best_payback, piece_returns, proa_a_turn, route_returns
 from engine.selfplay.bots.delivering import first_pick, weighed_deliveries
-from engine.selfplay.bots.giving import Scales, paid_in_fish
+from engine.selfplay.bots.giving import MoveValuer, paid_in_fish
 from engine.selfplay.bots.outlook import outlook
 from engine.selfplay.choices import CashIn, Choice, Claim, Delivery, Purchase
 from engine.selfplay.world import World
@@ -133,7 +133,7 @@ class DefaultBot(Bot):
             for move in moves
         ]
 
-    def scales(self, world: World) -> Scales:
+    def scales(self, world: World) -> MoveValuer:
         me = world.player
         view = outlook(world, me)
         saving = min(best_payback(world, me, view) * self.patience, 3.5)
@@ -143,7 +143,7 @@ class DefaultBot(Bot):
             # After one's last delivery, fish that are not spent now are about to spoil.
             in_fish = min(max(me.fish, 0) / rules.small_price, 1)
             resource *= 1 - in_fish * world.model.spoil_percent / 100
-        return Scales(world.state, me, view, resource, self.envy)
+        return MoveValuer(world.state, me, view, resource, self.envy)
 
     def pick_move(self, world: World, moves: list[Move]) -> Move | None:
         """Choose one of these gifts or returns, or pass."""
@@ -159,7 +159,7 @@ class DefaultBot(Bot):
         bid = max(to_beat - own, least)
         return bid if to_beat > own and bid <= min(me.purse, MAX_NUMBER) else None
 
-    def _by_clause(self, scales: Scales, purchase: Purchase) -> float:
+    def _by_clause(self, scales: MoveValuer, purchase: Purchase) -> float:
         def grow(twin: Player) -> None:
             if field := _GROWS.get(purchase.piece):
                 setattr(twin, field, getattr(twin, field) + 1)

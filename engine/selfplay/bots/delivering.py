@@ -5,7 +5,7 @@ from math import inf
 from typing import Final
 
 from engine.own_scoring import for_delivery
-from engine.selfplay.bots.giving import Scales
+from engine.selfplay.bots.giving import MoveValuer
 from engine.selfplay.choices import Delivery
 from engine.selfplay.world import World
 from engine.state import Player
@@ -65,7 +65,7 @@ class Pilot:
 _SHORTLIST: Final = 3  # destinations that are weighed in full, of those that look best
 
 
-def weighed_deliveries(world: World, scales: Scales) -> Iterator[tuple[float, Delivery]]:
+def weighed_deliveries(world: World, scales: MoveValuer) -> Iterator[tuple[float, Delivery]]:
     """Yield the deliveries that could be the best, with their worth."""
     state, me, sea = world.state, world.player, world.sea
     pilot, visits = Pilot(world, scales.envy), _Visits(world, scales)
@@ -87,7 +87,7 @@ def weighed_deliveries(world: World, scales: Scales) -> Iterator[tuple[float, De
             return
 
 
-def first_pick(world: World, scales: Scales) -> float:
+def first_pick(world: World, scales: MoveValuer) -> float:
     """Return how much more the first delivery of the turn may pay than a later one."""
     sizes = [world.state.waiting(*match) for match in world.sea.matches(world.player)]
     best, second, *_ = *sorted(sizes, reverse=True), 1, 1
@@ -98,7 +98,7 @@ def first_pick(world: World, scales: Scales) -> float:
 class _Visits:
     """What the gifts at each island might be worth. Islands differ only by who is there."""
 
-    def __init__(self, world: World, scales: Scales) -> None:
+    def __init__(self, world: World, scales: MoveValuer) -> None:
         self._state, self._me, self._scales = world.state, world.player, scales
         self._purse, self._price = self._me.purse, max(world.state.rules.small_price, 1)
         self._at: dict[str, list[float]] = {}
@@ -123,7 +123,7 @@ class _Visits:
 
 
 def _glances(
-    world: World, scales: Scales, pilot: Pilot, visits: _Visits
+    world: World, scales: MoveValuer, pilot: Pilot, visits: _Visits
 ) -> Iterator[tuple[float, str, int]]:
     """Yield each destination with the colours to bring there, by its worth from the last route."""
     sea, markets, matches = world.sea, world.state.markets, dict[str, tuple[int, int]]()
@@ -141,7 +141,7 @@ def _glances(
             yield pilot.best_arrival[island] * scales.resource + short, island, ~sea.colours[island]
 
 
-def _of_joining(world: World, scales: Scales, pile: int) -> float:
+def _of_joining(world: World, scales: MoveValuer, pile: int) -> float:
     model = world.model
     stack = model.stack_prestige * scales.view.prestige if pile + 1 >= model.stack_size else 0
     return (pile + 1) * model.delivery_vp + stack

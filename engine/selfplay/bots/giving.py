@@ -24,7 +24,7 @@ _FRESH, _STALE = 0.6, 0.15
 _NEW: Final = {kind: Item(0, kind, "small") for kind in ("fish", "shell")}
 
 
-class Scales(Struct, gc=False):
+class MoveValuer(Struct, gc=False):
     """One player's values for one decision, in VP."""
 
     state: State

@@ -7,7 +7,7 @@ from typing import ClassVar, Final, TypeVar
 from engine.moves import Move
 from engine.result import placings
 from engine.selfplay.bots.default import DefaultBot
-from engine.selfplay.bots.giving import Scales, paid_in_fish
+from engine.selfplay.bots.giving import MoveValuer, paid_in_fish
 from engine.selfplay.choices import Choice, Delivery
 from engine.selfplay.world import World
 
@@ -62,7 +62,7 @@ class SearcherBot(DefaultBot):
         return trial
 
 
-def _judge(trial: World, scales: Scales) -> float:
+def _judge(trial: World, scales: MoveValuer) -> float:
     """Return the searcher's lead over its rivals, counting the strongest of them most."""
     state, view = trial.state, scales.view
     players = list(state.players.values())

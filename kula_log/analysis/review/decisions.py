@@ -14,7 +14,7 @@ from engine.replay import Replay
 from engine.state import State
 from kula_log.analysis.review.choices import Choice, affordable, choices
 from kula_log.analysis.review.model import Array, doubts, turns_to_come, win_chances
-from kula_log.analysis.review.positions import Position, position
+from kula_log.analysis.review.positions import Situation, position
 from kula_log.formats.notation.writer import Writer
 
 Basis = Literal["standings", "played out"]
@@ -107,7 +107,7 @@ def ranked(
     return Decision(seq, turn, player, kind, made, tuple(others), loss, noise)
 
 
-def _outcomes(choice: Choice, move: Move | tuple[()]) -> list[Position]:
+def _outcomes(choice: Choice, move: Move | tuple[()]) -> list[Situation]:
     """Return where the exchange ends after this move: unanswered, and then after each answer."""
     try:
         moved = preview(choice.state, *move)

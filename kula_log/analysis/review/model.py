@@ -21,7 +21,7 @@ from engine.result import multiplier
 from engine.rules import Rules
 from engine.scoring import Terms
 from engine.settings import values_of
-from kula_log.analysis.review.positions import FIELDS, Position
+from kula_log.analysis.review.positions import FIELDS, Situation
 
 Array: TypeAlias = NDArray[np.float64]  # by position and then by seat, unless it says otherwise
 
@@ -32,7 +32,7 @@ _USUAL_TRACK: Final = 37  # stands in for a track that has no end
 
 
 class Forecast(Struct, frozen=True):
-    """The weight of each of `Table.features` in what a player gains, and how far off that is."""
+    """The weight of each of `Situations.features` in what a player gains, and its spread."""
 
     prestige: list[float]
     vp: list[float]
@@ -57,30 +57,30 @@ def shipped_weights() -> Weights:
     return msgspec.json.decode((files(__package__) / WEIGHTS_FILE).read_bytes(), type=Weights)
 
 
-def win_chances(rules: Rules, positions: Sequence[Position]) -> Array:
+def win_chances(rules: Rules, positions: Sequence[Situation]) -> Array:
     """Return each seat's chance in each of these positions of one game."""
     weights = shipped_weights()
-    chances = Table(rules, positions, weights.usual_purse).chances(weights)
+    chances = Situations(rules, positions, weights.usual_purse).chances(weights)
     for index, position in enumerate(positions):
         if position.shares:
             chances[index] = position.shares
     return chances
 
 
-def turns_to_come(rules: Rules, positions: Sequence[Position]) -> list[float]:
+def turns_to_come(rules: Rules, positions: Sequence[Situation]) -> list[float]:
     """Return how many turns are expected after that of each position."""
     weights = shipped_weights()
-    table = Table(rules, positions, weights.usual_purse)
+    table = Situations(rules, positions, weights.usual_purse)
     gain, _ = table.gains(weights.last_turn, None)
     goes_on = 1 - table.ends_now(gain, weights.end_shift, weights.end_spread)
     turns: list[float] = (goes_on * table.turns_left(weights.turns_left))[:, 0].tolist()
     return turns
 
 
-class Table:
+class Situations:
     """Positions that share their rules and their number of players, as arrays."""
 
-    def __init__(self, rules: Rules, positions: Sequence[Position], usual_purse: float) -> None:
+    def __init__(self, rules: Rules, positions: Sequence[Situation], usual_purse: float) -> None:
         numbers = np.array([position.numbers for position in positions], dtype=float)
         columns = numbers.reshape(len(positions), -1, len(FIELDS)).transpose(2, 0, 1)
         seen = dict(zip(FIELDS, columns, strict=True))

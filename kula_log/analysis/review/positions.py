@@ -19,7 +19,7 @@ FIELDS: Final = (
 )
 
 
-class Position(Struct, frozen=True, gc=False):
+class Situation(Struct, frozen=True, gc=False):
     """The `FIELDS` of each seat in turn. Once nothing can change the result, it has `shares`."""
 
     turn: int
@@ -27,7 +27,7 @@ class Position(Struct, frozen=True, gc=False):
     shares: tuple[float, ...] | None
 
 
-def position(state: State, *, closed: bool = False) -> Position:
+def position(state: State, *, closed: bool = False) -> Situation:
     """Describe a state. With `closed`, nobody gives or returns any more in the open exchange."""
     rules, exchange = state.rules, None if closed else state.exchange
     gifts = len(recipients(state)) if exchange else 0
@@ -57,7 +57,7 @@ def position(state: State, *, closed: bool = False) -> Position:
         shares = win_shares(state.placings())
     elif last_turn and not to_come:
         shares = _after_the_rot(state)
-    return Position(state.turn, numbers, shares)
+    return Situation(state.turn, numbers, shares)
 
 
 def knows_purse(state: State, player: Player) -> bool:

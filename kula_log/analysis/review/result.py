@@ -18,7 +18,7 @@ from kula_log.analysis.review.choices import is_known
 from kula_log.analysis.review.decisions import NOISE, Chances, Decision, decisions
 from kula_log.analysis.review.hindsight import Hindsight, hindsight
 from kula_log.analysis.review.model import Doubt, doubts, win_chances
-from kula_log.analysis.review.positions import Position, position
+from kula_log.analysis.review.positions import Situation, position
 from kula_log.analysis.stats import Estimate, mean
 
 # Hindsight replays the rest of the game for each move, so its work grows with the square.
@@ -95,7 +95,7 @@ def chances(result: Replay) -> tuple[Chances, ...]:
     return tuple(dict(zip(result.names, row, strict=True)) if row else {} for row in rows)
 
 
-def positions(result: Replay) -> list[Position]:
+def positions(result: Replay) -> list[Situation]:
     """Return the position at the start and after each event."""
     try:
         state = begin(result.header)

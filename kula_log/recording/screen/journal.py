@@ -21,8 +21,7 @@ from engine.header import Header
 from engine.problems import KulaError
 from kula_log.formats.json.lines import spelt_out
 from kula_log.recording import locked_file
-from kula_log.recording.screen.losses import Effect, Loss, loss_in
-from kula_log.recording.screen.snapshots import Snapshot, shared_start
+from kula_log.recording.screen.snapshots import Effect, Loss, Snapshot, loss_in, shared_start
 from kula_log.render.board.map_layout import Point
 from kula_log.support.atomic_write import cause_of, take_after
 from kula_log.support.file_stamp import FileStamp, file_stamp
@@ -56,7 +55,7 @@ class _Line(Struct, frozen=True, omit_defaults=True):
     places: dict[str, Point] = {}  # of islands that are new on the map, or moved
 
 
-class Journal:
+class VersionHistory:
     """Use it while it is `locked`, since another server may be adding to it too."""
 
     def __init__(self, log: Path) -> None:

@@ -26,7 +26,7 @@ from kula_log.recording.header_editing import checked_header, kind_of, with_line
 from kula_log.recording.live_game import LiveGame
 from kula_log.recording.screen.changes import Begin, HeaderForm
 from kula_log.recording.screen.island_places import with_all_islands
-from kula_log.recording.screen.journal import Journal
+from kula_log.recording.screen.journal import VersionHistory
 
 _AS_BEFORE: Final = "as before"
 _MOST_RULE_FILES: Final = 50
@@ -125,7 +125,7 @@ def _last_map(log: Path, players: tuple[str, ...]) -> Board | None:
         header = result.header
         if header.simulation or result.errors or group.isdisjoint(map(fold, header.players)):
             continue
-        if places := with_all_islands(LiveGame(result.game), Journal(path).read_places()):
+        if places := with_all_islands(LiveGame(result.game), VersionHistory(path).read_places()):
             rounded = {name: (round(x), round(y)) for name, (x, y) in places.items()}
             return Board(rounded, header.board.routes if header.board else ())
     return None

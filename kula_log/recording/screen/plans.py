@@ -134,8 +134,10 @@ def _played(
     """Try events on a copy of the game's first `at`."""
     trial = _up_to(table, at)
     allowed = messages.as_allowed(trial.state, events) if bent else events
-    beats = [trial.play(structs.replace(event, time=time), 0) for event in allowed]
-    cautions = [problem.cause for beat in beats for problem in (*beat.problems, *beat.hints)]
+    narration = [trial.play(structs.replace(event, time=time), 0) for event in allowed]
+    cautions = [
+        problem.cause for narrated in narration for problem in (*narrated.problems, *narrated.hints)
+    ]
     cautions += messages.cautions(table, events)
     if trial.state.finished_by == "prestige" and not table.state.finished_by:
         cautions.append("This finishes the game. It can be reopened if the table plays on.")
@@ -146,9 +148,9 @@ def _played(
         doubts.append("Nothing has been played since the last turn ended.")
     return Plan(
         trial.game,
-        "; ".join(trial.wording(beat.event) for beat in beats),
-        added=[beat.event for beat in beats],
-        pegs=[str(peg) for beat in beats for peg in beat.pegs],
+        "; ".join(trial.wording(narrated.event) for narrated in narration),
+        added=[narrated.event for narrated in narration],
+        pegs=[str(peg) for narrated in narration for peg in narrated.pegs],
         cautions=cautions,
         doubts=doubts,
     )

@@ -14,12 +14,12 @@ from engine.rules import Rules
 from engine.words import count
 from kula_log.recording import corrections
 from kula_log.recording.live_game import LiveGame
+from kula_log.recording.log_text import require_recordable
 from kula_log.recording.recorder import LogChangedError, NoGameError, Recorder
-from kula_log.recording.resuming import require_recordable
 from kula_log.recording.screen import changes, new_game, plans
 from kula_log.recording.screen.changes import Add, Begin, Change, Entry, Offered, Tidy
 from kula_log.recording.screen.island_places import with_all_islands
-from kula_log.recording.screen.journal import Journal, Step
+from kula_log.recording.screen.journal import Step, VersionHistory
 from kula_log.recording.screen.plans import Plan
 from kula_log.recording.screen.snapshots import Snapshot, came_in, changed_lines
 from kula_log.recording.screen.view import Json, game_view, rules_view
@@ -41,7 +41,7 @@ class SharedLog:
         self._lock = threading.Lock()
         self._recorder: Recorder | None = None
         self._interrupted: Sequence[Event] = ()  # as the recorder was told
-        self._journal = Journal(path)
+        self._journal = VersionHistory(path)
         self._places: dict[str, Point] = {}
         self._views: dict[bool, Json] = {}  # the latest, for recording and for watching
 

@@ -18,7 +18,7 @@ from engine.referee import apply
 from engine.replay import Replay
 from engine.state import State
 from engine.words import count
-from kula_log.render.board.map import Map
+from kula_log.render.board.map import MapDrawing
 from kula_log.render.board.pieces import (
     PrestigeTrack,
     kula_token,
@@ -33,7 +33,7 @@ from kula_log.render.results import outcome
 from kula_log.render.wording import amount_of, turn_name
 
 
-class Share(Struct, frozen=True):
+class ShownChance(Struct, frozen=True):
     """One player's win chance, as a number and as it is shown."""
 
     chance: float
@@ -48,7 +48,7 @@ class Mark(Struct, frozen=True):
     text: str
 
 
-class Choice(Struct, frozen=True):
+class ShownDecision(Struct, frozen=True):
     """The options of one decision. The first is the one that was played."""
 
     number: int  # its place among the review's decisions
@@ -60,9 +60,9 @@ class Choice(Struct, frozen=True):
 class Commentary(Struct, frozen=True):
     """All is looked up by an event's seq. With no arguments, it adds nothing to the board."""
 
-    chances: Sequence[Sequence[Share]] = ()
+    chances: Sequence[Sequence[ShownChance]] = ()
     marks: Mapping[int, Sequence[Mark]] = {}
-    choices: Mapping[int, Sequence[Choice]] = {}
+    choices: Mapping[int, Sequence[ShownDecision]] = {}
     tally: str = ""  # of the marks
     caveat: str = ""
     doubtful: bool = False
@@ -70,7 +70,7 @@ class Commentary(Struct, frozen=True):
     can_branch: bool = False  # whether the page can show an option that is chosen
 
 
-REEL: Final = 1500  # events drawn at a time: any real game is one reel
+MOST_FRAMES: Final = 1500  # events drawn at a time: more than any real game has
 
 _templates = templates(
     amount_of=amount_of,
@@ -82,7 +82,7 @@ _templates = templates(
 )
 
 
-class Reel(Struct, frozen=True):
+class BoardFrames(Struct, frozen=True):
     """The board for events `first` to `last`, and the places to stop in the whole game."""
 
     first: int
@@ -101,13 +101,18 @@ def board_sources() -> tuple[str, str, str]:
     return _templates.get_template("board_frame.html").render(), css, js
 
 
-def reel(
-    result: Replay, commentary: Commentary, first: int = 0, size: int = REEL, *, notes: bool = True
-) -> Reel:
+def board_frames(
+    result: Replay,
+    commentary: Commentary,
+    first: int = 0,
+    size: int = MOST_FRAMES,
+    *,
+    notes: bool = True,
+) -> BoardFrames:
     """Draw `size` events of a game, from `first` on. Without `notes`, their text is left out."""
     events = len(result.events)
     last = min(first + size - 1, events)
-    chart, track = Map(result), PrestigeTrack(result)
+    chart, track = MapDrawing(result), PrestigeTrack(result)
     draw: Any = _templates.get_template("board.html").module
     seats = {name: seat for seat, name in enumerate(result.names)}
 
@@ -136,7 +141,7 @@ def reel(
     for hint in result.hints:  # those beyond an error stand at the last event
         hints.setdefault(min(hint.seq, events), []).append(hint)
     errors = result.errors if last == events else []
-    beats = narrate(result)[max(first - 1, 0) : last]
+    narration = narrate(result)[max(first - 1, 0) : last]
     slots = "".join(f'<g data-slot="{slot}"></g>' for slot in layers)
     tile = Markup(market_tile("red", 2, market_paints(["red"])["red"], 1, 1))
     parts = {
@@ -146,7 +151,7 @@ def reel(
         "chances": draw.chances_frame(commentary),
         "players": "".join(f'<div data-slot="seat-{seat}"></div>' for seat in seats.values()),
         "verdict": draw.verdict(result, outcome(result), commentary),
-        "log": draw.log(result, beats, seats, first == 0, errors, hints, commentary, notes),
+        "log": draw.log(result, narration, seats, first == 0, errors, hints, commentary, notes),
     }
     ends = [start - 1 for start in result.journal.turn_starts]
     stops = {
@@ -159,7 +164,9 @@ def reel(
     # A gap may pass several turns at one event.
     starts = dict.fromkeys([0, *(end + 1 for end in ends if end < events)])
     turns = [(start, turn_name(result.turn_of(start))) for start in starts]
-    return Reel(first, last, events, stops, turns, {k: str(v) for k, v in parts.items()}, pieces)
+    return BoardFrames(
+        first, last, events, stops, turns, {k: str(v) for k, v in parts.items()}, pieces
+    )
 
 
 def _states(result: Replay, first: int, last: int) -> Iterator[State]:

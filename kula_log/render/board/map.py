@@ -33,7 +33,7 @@ _NAME_LETTERS: Final = 14
 _TILES_IN_A_ROW: Final = 3
 
 
-class Map:
+class MapDrawing:
     """One game's map. Each method draws a layer, and `layers` gives them from the bottom up."""
 
     def __init__(self, result: Replay, placed: dict[str, Point] | None = None) -> None:

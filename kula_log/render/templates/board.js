@@ -1,4 +1,4 @@
-// The replay board. Python draws every piece ahead (kula_log/render/board/reel.py); this only shows
+// The replay board. Python draws every piece ahead (kula_log/render/board/frames.py); this only shows
 // those of one event. A step therefore waits for nothing, and no key press can be lost.
 // The dashboard and the replay file each follow this with a few lines that start it.
 
@@ -29,27 +29,27 @@ class Board {
     this.slider.addEventListener("input", () => this.jump(this.slider.valueAsNumber));
     this.find("select").addEventListener("change", () => root.focus({ preventScroll: true }));
     root.addEventListener("click", (event) => this.click(event));
-    new ResizeObserver(() => this.reel && this.centre()).observe(this.log);
+    new ResizeObserver(() => this.frames && this.centre()).observe(this.log);
     new ResizeObserver(() => this.measureMap()).observe(this.find(".chart"));
   }
 
-  lay(reel) {
-    this.reel = reel;
-    for (const [part, markup] of Object.entries(reel.parts)) {
+  lay(frames) {
+    this.frames = frames;
+    for (const [part, markup] of Object.entries(frames.parts)) {
       this.find(`[data-part="${part}"]`).innerHTML = markup;
     }
-    this.root.classList.toggle("no-map", !reel.parts.map);
+    this.root.classList.toggle("no-map", !frames.parts.map);
     this.measureMap();
     this.slots = [...this.root.querySelectorAll("[data-slot]")].map((element) => ({
       element,
-      pieces: reel.pieces[element.dataset.slot] ?? [],
+      pieces: frames.pieces[element.dataset.slot] ?? [],
     }));
-    this.slider.max = reel.events;
-    const every = Math.ceil(reel.turns.length / 24);
-    const ticks = reel.turns.filter((_, index) => index % every === 0).map(([seq, name]) => {
+    this.slider.max = frames.events;
+    const every = Math.ceil(frames.turns.length / 24);
+    const ticks = frames.turns.filter((_, index) => index % every === 0).map(([seq, name]) => {
       const tick = document.createElement("span");
       tick.textContent = name.replace("Turn ", "");
-      tick.style.left = `${(100 * seq) / (reel.events || 1)}%`;
+      tick.style.left = `${(100 * seq) / (frames.events || 1)}%`;
       return tick;
     });
     this.find(".turns").replaceChildren(...ticks);
@@ -90,7 +90,7 @@ class Board {
   }
 
   step(kind, by) {
-    const { events, stops } = this.reel;
+    const { events, stops } = this.frames;
     const next = () => stops[kind].find((seq) => seq > this.seq);
     if (kind === "play") return this.playing ? this.pause() : this.play();
     if (kind === "start") return this.jump(0);
@@ -108,11 +108,11 @@ class Board {
   play() {
     const speed = this.find("select");
     const advance = (seq) => {
-      const more = seq < this.reel.events;
+      const more = seq < this.frames.events;
       this.setPlaying(more ? setTimeout(() => advance(seq + 1), speed.value) : null);
       this.show(seq);
     };
-    advance(this.seq < this.reel.events ? this.seq + 1 : 0);
+    advance(this.seq < this.frames.events ? this.seq + 1 : 0);
   }
 
   pause() {
@@ -129,7 +129,7 @@ class Board {
   }
 
   show(wanted) {
-    const { first, last, events, turns } = this.reel;
+    const { first, last, events, turns } = this.frames;
     const seq = (this.seq = Math.max(0, Math.min(wanted, events)));
     const turn = turns.findLast(([start]) => start <= seq)[1];
     this.find(".position b").textContent = turn;
@@ -163,7 +163,7 @@ class Board {
     const line = this.log.querySelector("[aria-current]");
     if (!line) return;
     // The errors follow the last line, so at the end leave more room below.
-    const part = this.seq === this.reel.events ? 0.25 : 0.5;
+    const part = this.seq === this.frames.events ? 0.25 : 0.5;
     const above = (this.log.clientHeight - line.offsetHeight) * part;
     this.log.scrollTop = line.offsetTop - Math.max(above, 28);
   }

@@ -1,14 +1,14 @@
 
-// Start the board in a page that holds its whole reel.
+// Start the board in a page that holds all of its frames.
 const host = document.querySelector("#board");
-const packed = Uint8Array.from(atob(host.dataset.reel), (letter) => letter.charCodeAt(0));
+const packed = Uint8Array.from(atob(host.dataset.frames), (letter) => letter.charCodeAt(0));
 const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-const reel = await new Response(unpacked).json();
+const frames = await new Response(unpacked).json();
 
 host.attachShadow({ mode: "open" }).append(host.querySelector("template").content);
 const board = new Board(host.shadowRoot.querySelector(".board"));
 board.root.classList.toggle("in-report", host.closest("#replay") !== null);
-board.lay(reel);
+board.lay(frames);
 board.show(0);
 document.addEventListener("keydown", (event) => board.press(event));
 document.querySelector("#no-board").remove();

@@ -42,7 +42,7 @@ _OTHERS: Final = """
 """
 
 
-class Comparison(Struct, frozen=True):
+class MeasureAmongGames(Struct, frozen=True):
     """This game's value of a measure, and that of the like games which have one."""
 
     value: float
@@ -69,7 +69,7 @@ class LikeGames(Struct, frozen=True):
     """
 
     count: int
-    measures: dict[str, Comparison]
+    measures: dict[str, MeasureAmongGames]
     course: dict[str, float]
     nearest: list[NearGame]
 
@@ -109,7 +109,7 @@ def like_games(result: Replay, archive: "Archive") -> LikeGames:
 
 def _measure_against(
     result: Replay, own: dict[str, float], archive: "Archive", others: str, itself: dict[str, Any]
-) -> tuple[int, dict[str, Comparison]]:
+) -> tuple[int, dict[str, MeasureAmongGames]]:
     figures = "".join(
         f", [count({name}), avg({name}), stddev_samp({name}), min({name}), max({name}),"
         f" count(*) FILTER ({name} < ${name}), count(*) FILTER ({name} > ${name})]::DOUBLE[]"
@@ -126,7 +126,9 @@ def _measure_against(
             bounds = FRACTION if name in SHARES else NOT_NEGATIVE
             bounds = bounds if least >= 0 else ANY
             mean = mean_of_moments(average, deviation, int(n), bounds, skewed=name in SKEWED)
-            measures[name] = Comparison(own[name], mean, least, most, int(lower), int(higher))
+            measures[name] = MeasureAmongGames(
+                own[name], mean, least, most, int(lower), int(higher)
+            )
     return count, measures
 
 
@@ -279,7 +281,7 @@ def _kind(result: Replay) -> str:
     )
 
 
-def _row(name: str, each: Comparison) -> tuple[str, ...]:
+def _row(name: str, each: MeasureAmongGames) -> tuple[str, ...]:
     mean = _mean(name, each)
     if ends := rounded_ends(each.mean, 2 if name in SHARES else 1):
         mean += f" ({' to '.join(_figure(name, end, 1) for end in ends)})"
@@ -288,12 +290,12 @@ def _row(name: str, each: Comparison) -> tuple[str, ...]:
     return _WORDS[name][0], _figure(name, each.value), mean, _range(name, each), counts
 
 
-def _mean(name: str, each: Comparison) -> str:
+def _mean(name: str, each: MeasureAmongGames) -> str:
     assert each.mean.value is not None
     return _figure(name, each.mean.value, 1)
 
 
-def _range(name: str, each: Comparison) -> str:
+def _range(name: str, each: MeasureAmongGames) -> str:
     return " to ".join(dict.fromkeys(_figure(name, end) for end in (each.least, each.most)))
 
 

@@ -76,13 +76,15 @@ def game_report(
     told = sections(result, like, record=record, notes=notes)
     if board:
         told.insert(1, Section("replay", "Replay", [embedded_board(result, notes=notes)]))
-    beats = narrate(result)
-    turns: list[Block] = [*play_by_play(beats[:MOST_EVENTS], notes=notes, hints=True, folded=True)]
-    if len(beats) > MOST_EVENTS:
+    narration = narrate(result)
+    turns: list[Block] = [
+        *play_by_play(narration[:MOST_EVENTS], notes=notes, hints=True, folded=True)
+    ]
+    if len(narration) > MOST_EVENTS:
         turns.append(
             Remark(
-                f"These are the first {MOST_EVENTS} of {len(beats)} events. The dashboard has them"
-                " all."
+                f"These are the first {MOST_EVENTS} of {len(narration)} events. The dashboard has"
+                " them all."
             )
         )
     if turns:

@@ -14,8 +14,15 @@ from engine.replay import Replay
 from engine.words import count
 from kula_log.analysis.review.decisions import Decision
 from kula_log.analysis.review.result import Review
-from kula_log.render.board.frames import Choice, Commentary, Mark, Share, board_sources, reel
-from kula_log.render.document import MOST_EVENTS, Board, Document
+from kula_log.render.board.frames import (
+    Commentary,
+    Mark,
+    ShownChance,
+    ShownDecision,
+    board_frames,
+    board_sources,
+)
+from kula_log.render.document import MOST_EVENTS, Document, EmbeddedBoard
 from kula_log.render.html_page import html_page
 from kula_log.reports.review import moments as words
 from kula_log.reports.review.document import doubtful, missing
@@ -33,7 +40,9 @@ def commentary(review: Review, *, can_branch: bool = False) -> Commentary:
     nouns = {"mistake": "mistake", "kingmaking": "kingmaking move"}
     doubt = doubtful(review)
     return Commentary(
-        chances=[[Share(n, words.percent(n)) for n in row.values()] for row in review.chances],
+        chances=[
+            [ShownChance(n, words.percent(n)) for n in row.values()] for row in review.chances
+        ],
         marks=marks,
         choices=choices,
         tally=", ".join(count(number, nouns[kind]) for kind, number in kinds.items()),
@@ -62,7 +71,7 @@ def _marks(review: Review) -> dict[int, list[Mark]]:
     return marks
 
 
-def _choice(number: int, decision: Decision) -> Choice:
+def _choice(number: int, decision: Decision) -> ShownDecision:
     name, every = decision.player, (decision.made, *decision.alternatives)
     favourites = [max(option.chances, key=option.chances.__getitem__) for option in every]
     options = []
@@ -77,12 +86,12 @@ def _choice(number: int, decision: Decision) -> Choice:
     else:
         answered = ", after the likely answer" if decision.kind == "gift" else ""
         heading = f"{name}'s win chance with each option{answered}"
-    return Choice(number, heading, options, open=decision.is_mistake or not decision.passed)
+    return ShownDecision(number, heading, options, open=decision.is_mistake or not decision.passed)
 
 
 # The board keeps its styles in a shadow root, as it does in the dashboard.
 _MARKUP: Final = Markup(
-    '<div id="board" data-reel="{reel}"><template><style>{css}</style>{frame}</template></div>'
+    '<div id="board" data-frames="{frames}"><template><style>{css}</style>{frame}</template></div>'
     '<p id="no-board" class="notice">The replay needs JavaScript and a browser from 2023 or later.'
     ' If this is a preview, open the file in a browser.</p><script type="module">{script}</script>'
 )
@@ -92,14 +101,14 @@ def can_embed(result: Replay) -> bool:
     return bool(result.names) and len(result.events) <= MOST_EVENTS
 
 
-def embedded_board(result: Replay, *, notes: bool) -> Board:
+def embedded_board(result: Replay, *, notes: bool) -> EmbeddedBoard:
     frame, css, script = board_sources()
     script += (files("kula_log.render") / "templates" / "embedded_board.js").read_text("utf-8")
     digest = b64encode(sha256(script.encode()).digest()).decode()
-    drawn = reel(result, commentary(review(result)), size=MOST_EVENTS + 1, notes=notes)
+    drawn = board_frames(result, commentary(review(result)), size=MOST_EVENTS + 1, notes=notes)
     packed = b64encode(gzip.compress(msgspec.json.encode(drawn), mtime=0)).decode()
     parts = {"frame": Markup(frame), "css": Markup(css), "script": Markup(script)}
-    return Board(_MARKUP.format(reel=packed, **parts), f"sha256-{digest}")
+    return EmbeddedBoard(_MARKUP.format(frames=packed, **parts), f"sha256-{digest}")
 
 
 def notebook_html(result: Replay) -> str | None:

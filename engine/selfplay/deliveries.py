@@ -20,7 +20,7 @@ def whole(amount: float) -> int:
     return int(amount + 1e-9)
 
 
-class Sea(Struct):
+class DeliveryIndex(Struct):
     """An index of the engine's state for finding deliveries quickly."""
 
     model: Model
@@ -33,7 +33,7 @@ class Sea(Struct):
     rings: list[dict[str, int]]  # what `_within` has worked out since the last claim
 
     @classmethod
-    def of(cls, state: State, model: Model, chart: Map, colours: Sequence[str]) -> "Sea":
+    def of(cls, state: State, model: Model, chart: Map, colours: Sequence[str]) -> "DeliveryIndex":
         bits = {colour: 1 << index for index, colour in enumerate(colours)}
         empty, barren = dict.fromkeys(chart.neighbours, 0), dict.fromkeys(chart.neighbours, (0, 0))
         sea = cls(model, chart, bits, empty, barren, {}, {colour: {} for colour in colours}, [])
@@ -46,10 +46,10 @@ class Sea(Struct):
                 sea.note_markets(state, island, colour)
         return sea
 
-    def copy(self) -> "Sea":
+    def copy(self) -> "DeliveryIndex":
         changing = self.colours.copy(), self.harvests.copy(), self.legs.copy()
         holders = {colour: islands.copy() for colour, islands in self.holders.items()}
-        return Sea(self.model, self.map, self.bits, *changing, holders, self.rings.copy())
+        return DeliveryIndex(self.model, self.map, self.bits, *changing, holders, self.rings.copy())
 
     def named(self, bits: int) -> list[str]:
         return [colour for colour, bit in self.bits.items() if bits & bit]
