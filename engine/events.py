@@ -83,6 +83,7 @@ class Explore(_Event, frozen=True, tag="explore"):
     player: Name
     route: Route
     changes: Changes = ()
+    stood: bool = False
 
 
 class Deliver(_Event, frozen=True, tag="deliver"):
@@ -154,6 +155,7 @@ class Build(_Event, frozen=True, tag="build"):
     leaving: Name | None = None
     changes: Changes = ()
     this_turn: bool = False  # the piece is gone at the next rot
+    stood: bool = False
 
     def __post_init__(self) -> None:
         if self.piece == "kahuna" and self.this_turn:
@@ -228,6 +230,7 @@ class Pass(_Event, frozen=True, tag="pass"):
 
 
 KulaEvent = Gift | Reciprocate | Enhance
+Bendable = KulaEvent | Discard | Explore | Build  # whose breach of a rule the table may let stand
 Event = (
     Explore | Deliver | KulaEvent | Discard | Rot | Build | Market | Adjust | Check | Note | End
 ) | (Gap | Has | Pass)
@@ -256,8 +259,10 @@ def has_unknowns(event: Event) -> bool:
     return any(change.unknown for change in getattr(event, "changes", ()))
 
 
-def needs_format_2(event: Event) -> bool:
-    """Whether a reader of format 1 would not know this event."""
+def oldest_format(event: Event) -> int:
+    """Return the oldest format of log that can hold this event."""
+    if isinstance(event, Explore | Build) and event.stood:
+        return 3
     if isinstance(event, Gap | Has | Pass | Discard):
-        return True
-    return has_unknowns(event) or (isinstance(event, Build) and event.this_turn)
+        return 2
+    return 2 if has_unknowns(event) or (isinstance(event, Build) and event.this_turn) else 1

@@ -2,8 +2,8 @@
 
 from engine.events import Discard, Enhance, Gift, KulaEvent, Reciprocate
 from engine.journal import Handover, Item, LedgerRow
-from engine.legality import Outlay, find_item, plan_enhancement, plan_gift, plan_return
-from engine.own_scoring import book_dues, for_discard, for_handover
+from engine.legality import Outlay, allow, plan_discard, plan_enhancement, plan_gift, plan_return
+from engine.own_clauses import Scene, book_dues, dues_of
 from engine.payouts import payout
 from engine.problems import GAP_EXPLAINS, Breach, illegal
 from engine.scoring import terms_of
@@ -51,12 +51,11 @@ def enhance(state: State, event: Enhance) -> None:
 
 
 def discard(state: State, event: Discard) -> None:
-    owner = state.players.get(event.player) or state.refuse_player(event.player)
-    breaches: list[Breach] = []
-    item, held = find_item(state, owner, event, breaches)
+    scene, held, breaches = plan_discard(state, event)
+    owner, item = scene.player, scene.item
     require_players(state, event.changes)
-    dues = for_discard(state, owner, item)
-    _allow(state, event, breaches)
+    dues = dues_of([scene])
+    allow(state, event, breaches)
     book_changes(state, event.changes, "discard")
     book_dues(state, dues)
     if held:
@@ -74,12 +73,10 @@ def _hand_over(
     seq, turn, ledger = state.seq, state.turn, state.journal.ledger
     giver, item, gift = plan.player, plan.item, plan.answers
     by, to, island = giver.name, recipient.name, plan.exchange.island
-    bought, enhanced = event.source == "bought", state.enhanced is not None
-    answers = gift.item if gift else None
-    terms = terms_of(state.rules, item, recipient, island, bought, enhanced, answers)
-    dues = None
+    terms, gifts, dues = plan.terms, plan.exchange.gifts, None
+    assert terms is not None
     if state.rules.clauses:
-        dues = for_handover(state, giver, recipient, terms, island, plan.exchange.gifts)
+        dues = dues_of([Scene.of_handover(state, giver, recipient, terms, island, gifts)])
     if plan.breaches:
         _let_stand(state, event, plan)
 
@@ -100,7 +97,7 @@ def _hand_over(
     state.enhanced = None
     delivery, of = plan.exchange.seq, gift.seq if gift else None
     made = Handover(
-        seq, turn, delivery, by, to, island, item, bought, enhanced, terms.to_kahuna, of
+        seq, turn, delivery, by, to, island, item, terms.bought, terms.enhanced, terms.to_kahuna, of
     )
     state.journal.gifts.append(made)
     return made
@@ -122,18 +119,6 @@ def _take(state: State, plan: Outlay, reason: str) -> None:
 
 
 def _let_stand(state: State, event: KulaEvent, plan: Outlay) -> None:
-    _allow(state, event, plan.breaches)
+    allow(state, event, plan.breaches)
     if not plan.held and event.source != "bought":
         state.trace("supplied", plan.player, plan.item)
-
-
-def _allow(state: State, event: KulaEvent | Discard, breaches: list[Breach]) -> None:
-    """Refuse an event for its breaches, unless the table allowed them or a gap explains them."""
-    explained = GAP_EXPLAINS if state.last_gap is not None else frozenset()
-    for breach in breaches:
-        if not event.stood and breach.code not in explained:
-            advice = f'{breach.advice} If the table allowed it, add ", stood".'
-            raise illegal(breach.code, breach.cause, advice)
-    for breach in breaches:
-        stood = "It stood, and is scored as written."
-        state.doubt(breach.code, breach.cause, stood, explained=breach.code in explained)

@@ -9,7 +9,7 @@ from typing import Any, Final
 import msgspec
 from msgspec import Struct, structs
 
-from engine.events import Event, needs_format_2
+from engine.events import Event, oldest_format
 from engine.header import Header
 from engine.problems import Problem
 from engine.rules import SINCE_FORMAT_2, Rules
@@ -118,7 +118,7 @@ class Game(Struct, frozen=True, eq=False):
     @property
     def format(self) -> int:
         """The oldest format of log that can hold this game."""
-        return max(self.header.oldest_format, 1 + any(map(needs_format_2, self.events)))
+        return max(self.header.oldest_format, 1, *map(oldest_format, self.events))
 
     @property
     def title(self) -> str:

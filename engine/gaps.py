@@ -3,10 +3,11 @@
 from engine.events import TRACKS, Gap, Has
 from engine.limits import MAX_MISSED_TURNS
 from engine.problems import illegal
-from engine.start import first_turn, place_holdings
+from engine.turns import first_turn
+from engine.start import place_holdings
 from engine.state import State
 from engine.stated import book
-from engine.turns import begin_turn, clear_up
+from engine.turns import begin_turn, clear_up, last_turn_booked
 
 
 def gap(state: State, event: Gap) -> None:
@@ -40,13 +41,8 @@ def has(state: State, event: Has) -> None:
     restated = [track for track in state.known_tracks if getattr(event, track) is not None]
     for track in restated:
         difference = getattr(event, track) - getattr(player, track)
-        book(state, player, track, difference, "has", _turn_counted_in(state))
+        turn = last_turn_booked(state) if state.finished_by else state.turn
+        book(state, player, track, difference, "has", turn)
+        if track == "prestige":  # a restated total is no gain of this turn
+            player.began_with = player.began_with[0] + difference, player.began_with[1] + difference
     state.set_unsure(player, player.unsure.difference(restated))
-
-
-def _turn_counted_in(state: State) -> int:
-    """Return the present turn, or after the end the last one that was played or booked in."""
-    if state.finished_by is None:
-        return state.turn
-    booked = (row.turn for row in state.journal.ledger[-1:])
-    return max(state.turns_played, first_turn(state.header), *booked)

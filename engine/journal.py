@@ -85,6 +85,7 @@ class Journal(Struct):
     hints: list[Problem] = []
     gaps: list[int] = []  # the seq of each gap, and of each event with an unknown amount
     unsure: list[tuple[int, Unsure]] = []  # after each event that changes it, with the event's seq
+    endings: list[tuple[int, str]] = []  # the seq at which a clause brings on the end, and why
     turn_starts: list[int] = []  # the first seq of each turn after the log's first
 
     def journeys(self) -> list[ItemStep]:

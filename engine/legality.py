@@ -1,14 +1,16 @@
-"""Whether a gift, a return or an enhancement is legal, and what it would use.
+"""Whether a gift, a return, an enhancement or a discard is legal, and what it would use.
 
-Nothing here changes the state, so replay, bots and the recorder all ask the same questions.
+Planning changes nothing, so replay, bots and the recorder all ask the same questions.
 """
 
 from msgspec import Struct
 
-from engine.events import Discard, Enhance, Gift, Kind, KulaEvent, Reciprocate, Size, Source
+from engine.events import Bendable, Discard, Enhance, Gift, Kind, KulaEvent, Reciprocate, Size, Source
 from engine.journal import Handover, Item
+from engine.own_clauses import Scene, breaches_of
+from engine.scoring import Terms, terms_of
 from engine.prices import payment
-from engine.problems import Breach, IllegalEventError, illegal
+from engine.problems import GAP_EXPLAINS, Breach, IllegalEventError, illegal
 from engine.state import Exchange, Player, State
 from engine.words import join
 
@@ -24,6 +26,7 @@ class Outlay(Struct, gc=False):
     shells: int
     breaches: list[Breach]
     answers: Handover | None
+    terms: Terms | None = None  # unless it is an enhancement
 
 
 def plan_gift(state: State, event: Gift) -> Outlay:
@@ -38,7 +41,7 @@ def plan_gift(state: State, event: Gift) -> Outlay:
 
     bars = bars_to_gift(state, exchange, recipient.name)
     breaches = [_explain_bar(code, exchange, recipient.name) for code in bars]
-    return _plan_handover(state, giver, exchange, event, breaches, None)
+    return _plan_handover(state, giver, recipient, event, breaches, None)
 
 
 def bars_to_gift(state: State, exchange: Exchange, name: str) -> list[str]:
@@ -76,7 +79,7 @@ def plan_return(state: State, event: Reciprocate) -> Outlay:
                 f'Write "{other}".',
             )
         )
-    return _plan_handover(state, returner, exchange, event, breaches, gift)
+    return _plan_handover(state, returner, state.players[exchange.mover], event, breaches, gift)
 
 
 def plan_enhancement(state: State, event: Enhance) -> Outlay:
@@ -91,12 +94,36 @@ def plan_enhancement(state: State, event: Enhance) -> Outlay:
             raise rule_off("enhanced returns", "enhance_returns true")
 
     breaches: list[Breach] = []
-    item, held = find_item(state, owner, event, breaches)
+    item, held = _find_item(state, owner, event, breaches)
     fish, shells = payment(state, owner, state.rules.enhance_price, item.kind, event.paid, breaches)
     return Outlay(owner, exchange, item, held, fish, shells, breaches, None)
 
 
-def find_item(
+def plan_discard(state: State, event: Discard) -> tuple[Scene, bool, list[Breach]]:
+    """Return the discard with its item, whether that is held, and any breaches."""
+    owner = state.players.get(event.player) or state.refuse_player(event.player)
+    breaches: list[Breach] = []
+    item, held = _find_item(state, owner, event, breaches)
+    scene = Scene("discard", state, owner, state.turn, item)
+    return scene, held, breaches + breaches_of(scene)
+
+
+def allow(state: State, event: Bendable, breaches: list[Breach]) -> None:
+    """Refuse an event for its breaches, unless the table allowed them or a gap explains them."""
+
+    def is_explained(breach: Breach) -> bool:
+        return state.last_gap is not None and (breach.gap_explains or breach.code in GAP_EXPLAINS)
+
+    for breach in breaches:
+        if not event.stood and not is_explained(breach):
+            advice = f'{breach.advice} If the table allowed it, add ", stood".'.lstrip()
+            raise illegal(breach.code, breach.cause, advice)
+    for breach in breaches:
+        stood = "It stood, and is scored as written."
+        state.doubt(breach.code, breach.cause, stood, explained=is_explained(breach))
+
+
+def _find_item(
     state: State, owner: Player, event: KulaEvent | Discard, breaches: list[Breach]
 ) -> tuple[Item, bool]:
     """Return the item that an event names, and whether it is held. If not, add any breach."""
@@ -126,18 +153,25 @@ def rule_off(what: str, setting: str, about: str | None = None) -> IllegalEventE
 def _plan_handover(
     state: State,
     giver: Player,
-    exchange: Exchange,
+    recipient: Player,
     event: Gift | Reciprocate,
     breaches: list[Breach],
     answers: Handover | None,
 ) -> Outlay:
-    if state.enhanced:
-        item, held = state.enhanced[1], True
+    exchange, rules, bought = state.exchange, state.rules, event.source == "bought"
+    assert exchange is not None
+    if enhanced := state.enhanced:
+        item, held = enhanced[1], True
     else:
-        item, held = find_item(state, giver, event, breaches)
-    price = state.rules.price(item.size) if event.source == "bought" else 0
+        item, held = _find_item(state, giver, event, breaches)
+    price = rules.price(item.size) if bought else 0
     fish, shells = payment(state, giver, price, item.kind, event.paid, breaches)
-    return Outlay(giver, exchange, item, held, fish, shells, breaches, answers)
+    island, answered = exchange.island, answers.item if answers else None
+    terms = terms_of(rules, item, recipient, island, bought, enhanced is not None, answered)
+    if rules.clauses:
+        scene = Scene.of_handover(state, giver, recipient, terms, island, exchange.gifts)
+        breaches += breaches_of(scene)
+    return Outlay(giver, exchange, item, held, fish, shells, breaches, answers, terms)
 
 
 def _held_item(owner: Player, kind: Kind, size: Size, source: Source) -> Item | None:

@@ -17,9 +17,11 @@ from engine.events import (
     Size,
     Source,
 )
-from engine.legality import bars_to_gift, gives_enhanced, plan_enhancement, plan_gift, plan_return
+from engine.legality import bars_to_gift, plan_discard, gives_enhanced, plan_enhancement, plan_gift, plan_return
 from engine.prices import can_afford
 from engine.problems import IllegalEventError
+from engine.own_clauses import has_clause
+from engine.referee import is_allowed
 from engine.state import State
 
 # A gift or a return, after its enhancement if it has one.
@@ -46,7 +48,9 @@ def legal_gifts(state: State, to: str) -> list[Move]:
 
 
 def all_legal_gifts(state: State) -> list[Move]:
-    """Return `legal_gifts` for every recipient. What may be given is the same for each."""
+    """Return `legal_gifts` for every recipient. Unless a clause forbids, it is the same for each."""
+    if has_clause(state.rules, "forbids", "gift"):
+        return [move for to in recipients(state) for move in legal_gifts(state, to)]
     first, *others = recipients(state) or [""]
     moves = legal_gifts(state, first)
     again = ((*move[:-1], structs.replace(move[-1], to=to)) for to in others for move in moves)
@@ -62,7 +66,8 @@ def legal_returns(state: State, name: str) -> list[Move]:
 
 def legal_discards(state: State, name: str) -> list[Discard]:
     items = state.players[name].hand.one_of_each()
-    return [Discard(name, it.kind, it.size, "stale" if it.stale else "fresh") for it in items]
+    each = (Discard(name, it.kind, it.size, "stale" if it.stale else "fresh") for it in items)
+    return [event for event in each if _is_legal(state, event)]
 
 
 def _moves(state: State, name: str, to: str | None) -> Iterator[Move]:
@@ -78,21 +83,24 @@ def _moves(state: State, name: str, to: str | None) -> Iterator[Move]:
 
     player = state.players[name]
     may_enhance = can_afford(state, player, state.rules.enhance_price)
+    may_be_forbidden = has_clause(state.rules, "forbids", "gift" if to else "return")
     for item in player.hand.one_of_each():
         kind, size, stale = item.kind, item.size, item.stale
         event = handover(kind, size, "stale" if stale else "fresh")
-        if _is_legal(state, event):
+        if is_legal := _is_legal(state, event):
             yield (event,)
-            enhancement = Enhance(name, kind, "stale" if stale else "fresh")
-            if size == "small" and may_enhance and _is_legal(state, enhancement):
-                yield enhancement, handover(kind, "large", "held")
+        if size == "small" and may_enhance:
+            move = Enhance(name, kind, "stale" if stale else "fresh"), handover(kind, "large", "held")
+            # Only a clause can forbid the large item and allow the small one, or the reverse.
+            if is_allowed(state, *move) if may_be_forbidden else is_legal and _is_legal(state, move[0]):
+                yield move
     # Asked first, since the full check words a message for each item that is too dear.
     sizes = [size for size in SIZES if can_afford(state, player, state.rules.price(size))]
     bought = (handover(kind, size, "bought") for kind in KINDS for size in sizes)
     yield from ((event,) for event in bought if _is_legal(state, event))
 
 
-def _is_legal(state: State, event: KulaEvent) -> bool:
+def _is_legal(state: State, event: KulaEvent | Discard) -> bool:
     try:
         match event:
             case Gift():
@@ -101,5 +109,7 @@ def _is_legal(state: State, event: KulaEvent) -> bool:
                 return not plan_return(state, event).breaches
             case Enhance():
                 return not plan_enhancement(state, event).breaches
+            case Discard():
+                return not plan_discard(state, event)[-1]
     except IllegalEventError:
         return False

@@ -50,6 +50,7 @@ MAY_STAND = frozenset(
         "same-kind",
         "wrong-price",
         "cannot-afford",
+        "forbidden",
     }
 )
 # Those of them that a missed event would explain. After a gap they stand by themselves.
@@ -57,11 +58,12 @@ GAP_EXPLAINS = frozenset({"no-match", "no-route", "not-held", "cannot-afford"})
 
 
 class Breach(Struct, frozen=True, gc=False):
-    """A rule that a kula event breaks, but that the table may let stand."""
+    """A rule that an event breaks, but that the table may let stand."""
 
     code: str
     cause: str
     advice: str
+    gap_explains: bool = False  # whatever its code
 
 
 class Problem(Struct, frozen=True, gc=False):

@@ -15,7 +15,9 @@ from engine.knowledge import POINTS, Knowledge, WinnerBasis
 from engine.problems import IllegalEventError, Problem
 from engine.referee import apply, apply_all
 from engine.result import Placing
-from engine.start import begin, empty_table, first_turn
+from engine.start import begin
+from engine.start import empty_table
+from engine.turns import first_turn
 from engine.state import Player, Stack, State
 from engine.turns import finish
 
@@ -176,15 +178,22 @@ class Replay:
         return self.state.finished_by == "prestige"
 
     @property
+    def ended_by_rules(self) -> bool:
+        """Whether the track or a clause finished the game, and not the table's word."""
+        return self.state.ended_by_rules
+
+    @property
     def stated_end(self) -> str | None:
         """The words of the log's `end` line, if it has one."""
         return self.state.stated_end
 
     @property
     def end_cause(self) -> str | None:
-        """What finished the game: "prestige", or the words of its `end` line."""
+        """What finished the game: "prestige", a clause's name, or the words of its `end` line."""
         if self.status != "finished":
             return None
+        if self.state.finished_by == "clause":
+            return self.state.ending
         return "prestige" if self.ended_by_track else self.stated_end or "stated"
 
     def turn_of(self, seq: int) -> int:

@@ -92,7 +92,7 @@ def _change_clause(clauses: dict[str, Any], setting: str, value: object) -> None
     typed, _, key = path.partition(".")
     name = next((known for known in clauses if fold(known) == fold(typed)), typed)
     if key:
-        is_cleared = key_of(key) in ("to", "when") and value == "none"
+        is_cleared = key_of(key) in ("to", "when", "ends") and value == "none"
         clauses.setdefault(name, {})[key_of(key)] = None if is_cleared else value
     elif isinstance(value, Clause):
         clauses[name] = value.fields()

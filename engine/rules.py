@@ -109,8 +109,8 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, cache
     @property
     def oldest_format(self) -> int:
         """The oldest format of log that can hold these rules."""
-        if any(clause.replaces for clause in self.clauses.values()):
-            return 3
+        if self.clauses:
+            return max(clause.oldest_format for clause in self.clauses.values())
         return 2 if self.track_end is None or any(getattr(self, k) for k in SINCE_FORMAT_2) else 1
 
     def describe(self, reason: str) -> str:
@@ -200,7 +200,7 @@ def _label(rules: Rules) -> str:
 
 
 def _fingerprint(clauses: Mapping[str, Clause]) -> str:
-    """Hash what clauses pay. Game ids depend on this, so it can never change."""
+    """Hash what clauses do. Game ids depend on this, so it can never change."""
     from hashlib import blake2b
 
     paying = {

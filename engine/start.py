@@ -9,6 +9,7 @@ from engine.legality import rule_off
 from engine.rules import Rules
 from engine.state import Player, State
 from engine.stated import book
+from engine.turns import first_turn
 from engine.voyages import claim_route, require_route
 
 
@@ -24,6 +25,7 @@ def begin(header: Header) -> State:
         for track in TRACKS:
             total = getattr(held, track, 0) + getattr(header.start, track, 0)
             book(state, player, track, total, "start")
+        player.began_with = player.prestige, player.prestige
         if held:
             place_holdings(state, player, held)
     return state
@@ -36,13 +38,6 @@ def empty_table(header: Header) -> State:
         name: Player(name, rules.start_proas, rules.start_explorers) for name in header.players
     }
     return State(header, rules, players, frozenset(header.islands), turn=first_turn(header))
-
-
-def first_turn(header: Header) -> int:
-    """Return the turn at which the log begins: 0 if it has an opening."""
-    if header.position:
-        return header.position.turn
-    return 0 if header.rules.opening_passes else 1
 
 
 @lru_cache(maxsize=256)

@@ -97,6 +97,7 @@ class Player:
     passing_pieces: tuple[int, int] = (0, 0)  # the proas and explorers that go at the next rot
     rotted: frozenset[tuple[Kind, Size]] = frozenset()  # what they lost at the last rot
     unsure: frozenset[Track] = frozenset()  # totals that are not known
+    began_with: tuple[int, int] = (0, 0)  # their prestige as the last turn began, and this one
 
     @property
     def purse(self) -> int:
@@ -177,7 +178,9 @@ class State:
     exchange: Exchange | None = None
     enhanced: tuple[str, Item] | None = None  # whose item must be given next
     items_made: int = 0
-    finished_by: Literal["prestige", "stated"] | None = None
+    finished_by: Literal["prestige", "clause", "stated"] | None = None
+    finished_at: int = 0  # the seq of the event that finished it
+    ending: str | None = None  # the clause that has made this turn the last
     stated_end: str | None = None  # the cause on the `end` line, once there is one
     named_at_end: tuple[str, ...] = ()  # the winners, if that cause says who they are
     abandoned: bool = False  # whether it says that the game was given up
@@ -197,6 +200,17 @@ class State:
         twin.exchange = self.exchange and structs.replace(self.exchange)
         twin.journal = Journal()
         return twin
+
+    @property
+    def ended_by_rules(self) -> bool:
+        """Whether the track or a clause finished the game, and not the table's word."""
+        return self.finished_by in ("prestige", "clause")
+
+    @property
+    def is_last_turn(self) -> bool:
+        """Whether the game ends at the next rot, as things stand."""
+        top = max(player.prestige for player in self.players.values())
+        return self.ending is not None or self.rules.ends_at(top)
 
     @property
     def tracks_resources(self) -> bool:

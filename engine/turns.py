@@ -1,13 +1,16 @@
 """The opening, the end of a turn, and the end of the game."""
 
 from operator import attrgetter
+from typing import Literal
 
 from engine.end_words import is_abandoned, named_winners
 from engine.events import Change, End, Rot
+from engine.header import Header
 from engine.journal import Item
-from engine.own_scoring import book_dues, for_rot
+from engine.own_clauses import Scene, book_dues, dues_of, endings_of
 from engine.state import Hand, Player, State
 from engine.stated import book_changes, require_players
+from engine.words import quote
 
 _PRESTIGE = attrgetter("prestige")
 
@@ -46,7 +49,7 @@ def cut_opening_short(state: State, changes: tuple[Change, ...]) -> None:
 
 
 def rot(state: State, event: Rot) -> None:
-    dues = for_rot(state, state.players.values())
+    dues = dues_of(Scene.of_everyone("rot", state)) if state.rules.clauses else []
     if not state.turn:
         cut_opening_short(state, event.changes)
     book_changes(state, event.changes, "rot")
@@ -57,19 +60,42 @@ def rot(state: State, event: Rot) -> None:
         for player in state.players.values():
             state.set_unsure(player, state.header.blank_tracks(player.name, state.turn))
 
-    leader = max(state.players.values(), key=_PRESTIGE)
-    if state.rules.ends_at(leader.prestige):
+    if state.rules.clauses:
+        look_for_ending(state, Scene.of_everyone("rot", state))
+    if state.is_last_turn:
         if not event.stood:
-            state.finished_by = "prestige"
+            finish(state, "clause" if state.ending else "prestige")
             return
         if not state.header.score_sheet:  # a score sheet does not say where its track ended
-            state.warn(
-                "played-on",
-                f"{leader.name} has {leader.prestige} prestige and the track ends at"
-                f" {state.rules.prestige_end}, but the table played on.",
-                'If it played to another end, set "prestige_end" in "rules".',
-            )
+            _warn_of_playing_on(state)
     begin_turn(state, first_seq=state.seq + 1)
+
+
+def look_for_ending(
+    state: State, scenes: list[Scene], between: tuple[str, str] | None = None
+) -> None:
+    """Apply the clauses that end the game, now that their occasion has passed."""
+    names, dues = endings_of(scenes)
+    book_dues(state, dues, between, scenes[0].turn)
+    at_once = [name for name in names if state.rules.clauses[name].ends_at_once]
+    if at_once or (names and not state.ending):
+        state.ending = (at_once or names)[0]
+        what = "ends the game" if at_once or scenes[0].on == "rot" else "makes this the last turn"
+        state.journal.endings.append((state.seq, f"{what}: {state.rules.describe(state.ending)}"))
+    if at_once:
+        finish(state, "clause")
+
+
+def _warn_of_playing_on(state: State) -> None:
+    if state.ending:
+        cause, advice = f"The clause {quote(state.ending)} ends the game here", "change the clause"
+    else:
+        leader, end = max(state.players.values(), key=_PRESTIGE), state.rules.prestige_end
+        cause = f"{leader.name} has {leader.prestige} prestige and the track ends at {end}"
+        advice = 'set "prestige_end" in "rules"'
+    state.warn(
+        "played-on", f"{cause}, but the table played on.", f"If it played to another end, {advice}."
+    )
 
 
 def end(state: State, event: End) -> None:
@@ -80,11 +106,30 @@ def end(state: State, event: End) -> None:
     finish(state)
 
 
-def finish(state: State) -> None:
-    """End the game on the table's word."""
+def finish(state: State, by: Literal["prestige", "clause", "stated"] = "stated") -> None:
+    """End the game, unless it has ended, and pay what is due at the end."""
     state.exchange = None
     state.turns_played = max(state.turns_played, state.resumed_in)
-    state.finished_by = state.finished_by or "stated"
+    if state.finished_by:
+        return
+    is_played_out = not state.abandoned or state.header.winners
+    if state.rules.clauses and is_played_out:
+        dues = dues_of(Scene.of_everyone("end", state))
+        book_dues(state, dues, turn=last_turn_booked(state))
+    state.finished_by, state.finished_at = by, state.seq
+
+
+def last_turn_booked(state: State) -> int:
+    """Return the last turn that was played or booked in, to which a game's last rows belong."""
+    booked = (row.turn for row in state.journal.ledger[-1:])
+    return max(state.turns_played, first_turn(state.header), *booked)
+
+
+def first_turn(header: Header) -> int:
+    """Return the turn at which the log begins: 0 if it has an opening."""
+    if header.position:
+        return header.position.turn
+    return 0 if header.rules.opening_passes else 1
 
 
 def clear_up(state: State) -> None:
@@ -119,5 +164,9 @@ def _opening_length(state: State) -> int:
 
 
 def begin_turn(state: State, first_seq: int) -> None:
+    if state.turn:
+        state.ending = None  # the table played on past it
     state.turn += 1
+    for player in state.players.values():
+        player.began_with = player.began_with[1], player.prestige
     state.journal.turn_starts.append(first_seq)

@@ -1,11 +1,11 @@
 """Applying the events of the map: explores, deliveries, pieces and markets."""
 
 from engine.events import Build, Deliver, Explore, Market, Route
-from engine.legality import rule_off
-from engine.own_scoring import book_dues, for_delivery
+from engine.legality import allow, rule_off
+from engine.own_clauses import Due, Scene, book_dues, breaches_of, dues_of
 from engine.problems import IllegalEventError
 from engine.state import Exchange, Player, State
-from engine.stated import book_changes
+from engine.stated import book_changes, require_players
 from engine.turns import count_opening_explore, cut_opening_short
 from engine.words import count, join
 
@@ -15,8 +15,11 @@ def explore(state: State, event: Explore) -> None:
     one, other = event.route
     if one == other or (state.islands and not state.islands.issuperset(event.route)):
         require_route(state, event.route)
+    dues = _judge_purchase(state, event) if state.rules.clauses else None
     if event.changes:
         book_changes(state, event.changes, "explore")
+    if dues:
+        book_dues(state, dues)
 
     state.turns_played = state.turn
     state.exchange = None
@@ -46,10 +49,7 @@ def deliver(state: State, event: Deliver) -> None:
     unclaimed = legs and _unclaimed_leg(state, path)
     if state.islands and (unclaimed or not legs):  # a route's ends were checked at its claim
         state.require_islands(path)
-    dues = None
-    if state.rules.clauses:
-        stated_vp = sum(change.vp for change in event.changes if change.player == player.name)
-        dues = for_delivery(state, player, path, stated_vp)
+    dues = dues_of(Scene.of_delivery(state, event)) if state.rules.clauses else None
     if not state.turn:
         cut_opening_short(state, event.changes)
     if event.changes:
@@ -95,10 +95,13 @@ def build(state: State, event: Build) -> None:
     player = state.players.get(event.player) or state.refuse_player(event.player)
     if event.at is not None:
         _require_kahuna(state, player, event.at, event.leaving)
+    dues = _judge_purchase(state, event) if state.rules.clauses else None
     if not state.turn:
         cut_opening_short(state, event.changes)
     if event.changes:
         book_changes(state, event.changes, "build")
+    if dues:
+        book_dues(state, dues)
     state.turns_played = state.turn
 
     proas, explorers = player.passing_pieces
@@ -147,6 +150,15 @@ def claim_route(state: State, name: str, one: str, other: str) -> tuple[str, ...
         player.routes += 1
         state.count_pieces(player)
     return owners
+
+
+def _judge_purchase(state: State, event: Explore | Build) -> list[Due]:
+    """Refuse what a clause forbids, and return what clauses pay."""
+    require_players(state, event.changes)
+    scene = Scene.of_purchase(state, event)
+    dues = dues_of([scene])
+    allow(state, event, breaches_of(scene))
+    return dues
 
 
 def _unclaimed_leg(state: State, path: tuple[str, ...]) -> str | None:

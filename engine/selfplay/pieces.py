@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from engine.events import Build, Change, Piece
 from engine.selfplay.choices import ChoiceError, Purchase
 from engine.selfplay.model import Model
+from engine.own_clauses import Scene, breaches_of, has_clause
 from engine.state import Player, State
 
 
@@ -20,6 +21,10 @@ def paying(player: Player, price: int, why: str) -> tuple[Change, ...]:
     """Return the change that pays a price. Fish go first, since they spoil."""
     if price > player.purse:
         raise ChoiceError(f"it costs {price}, and {player.name} has {player.purse}")
+    return _payment(player, price, why)
+
+
+def _payment(player: Player, price: int, why: str) -> tuple[Change, ...]:
     fish = min(price, max(player.fish, 0))
     return (Change(player.name, 0, 0, -fish, fish - price, why),) if price else ()
 
@@ -29,9 +34,21 @@ def may_hire(model: Model, player: Player) -> bool:
     return 0 < model.extra_piece_prestige <= player.prestige
 
 
-def hire(model: Model, player: Player, piece: Piece) -> Build:
-    payment = Change(player.name, prestige=-model.extra_piece_prestige, why=f"extra {piece}")
-    return Build(player.name, piece, changes=(payment,), this_turn=True)
+def build(model: Model, player: Player, purchase: Purchase) -> Build:
+    """Return the event of a purchase. One that the player cannot yet afford leaves a debt."""
+    piece, price = purchase.piece, price_of(model, purchase)
+    if purchase.this_turn:
+        payment = Change(player.name, prestige=-model.extra_piece_prestige, why=f"extra {piece}")
+        return Build(player.name, piece, changes=(payment,), this_turn=True)
+    at = purchase.at or "?" if piece == "kahuna" else None  # no fact tells islands apart
+    why = "kahuna move" if purchase.leaving else piece
+    return Build(player.name, piece, at, purchase.leaving, _payment(player, price, why))
+
+
+def is_forbidden(state: State, model: Model, player: Player, purchase: Purchase) -> bool:
+    return has_clause(state.rules, "forbids", "build") and bool(
+        breaches_of(Scene.of_purchase(state, build(model, player, purchase)))
+    )
 
 
 def kinds_of_purchase(state: State, model: Model, player: Player) -> list[Purchase]:
@@ -45,7 +62,8 @@ def kinds_of_purchase(state: State, model: Model, player: Player) -> list[Purcha
             kinds.append(Purchase("proa", this_turn=True))
     if player.explorers < model.max_explorers:
         kinds.append(Purchase("explorer"))
-    return [kind for kind in kinds if price_of(model, kind) <= player.purse]
+    affordable = (kind for kind in kinds if price_of(model, kind) <= player.purse)
+    return [kind for kind in affordable if not is_forbidden(state, model, player, kind)]
 
 
 def kahuna_sites(state: State, player: Player) -> list[str]:
@@ -68,7 +86,7 @@ def legal_purchases(state: State, model: Model, player: Player) -> list[Purchase
 
 def require_legal(state: State, model: Model, player: Player, purchase: Purchase) -> None:
     if replace(purchase, at=None) not in kinds_of_purchase(state, model, player):
-        raise ChoiceError(f"{player.name} cannot afford it, or has no room for it")
+        raise ChoiceError(f"{player.name} cannot afford it, has no room for it, or may not have it")
     if purchase.piece != "kahuna":
         if purchase.at is not None:
             raise ChoiceError("only a kahuna stands on an island")

@@ -31,7 +31,7 @@ from engine.moves import (
     legal_returns,
     recipients,
 )
-from engine.referee import apply_all, preview
+from engine.referee import apply, is_allowed, preview
 from engine.selfplay import pieces
 from engine.selfplay.choices import (
     CashIn,
@@ -47,11 +47,14 @@ from engine.selfplay.deliveries import DeliveryIndex, whole
 from engine.selfplay.layout import StartingWorld, new_layout
 from engine.selfplay.markets import ending, keeps_game_going
 from engine.selfplay.model import Model
+from engine.own_clauses import has_clause
+from engine.settings import SettingError
 from engine.state import Player
 from engine.turns import next_to_open
 
 # Free pieces or endless deliveries could keep one turn going for ever.
 EVENT_CAP: Final = 20_000
+_BIDS_TRIED: Final = 50  # above the least, where a clause forbids low ones
 
 
 class World:
@@ -65,9 +68,9 @@ class World:
         self.model = model
         self.events: list[Event] = []
         self._event_cap = self.state.seq + EVENT_CAP
+        self.over = self.state.finished_by is not None
         self._apply(*due)
         self.sea = DeliveryIndex.of(self.state, model, self.map, list(self._stacks.in_game))
-        self.over = self.state.finished_by is not None
         self.stage: Stage = "explore"
         self.player: Player = self.state.players[self.order[0]]  # who decides now
         self._advance()
@@ -108,7 +111,11 @@ class World:
 
     @property
     def least_bid(self) -> int:
-        return self.model.least_bid if self.state.turn else 0
+        return self._least_bid(self.player) or 0
+
+    def may_bid(self, bid: int) -> bool:
+        """Whether no clause forbids the player to explore at this price."""
+        return self._may_bid(self.player, bid)
 
     def free_routes(self) -> list[Route]:
         claimed = self.state.routes
@@ -177,26 +184,40 @@ class World:
             raise ChoiceError("the map has no such free route")
         if type(claim.bid) is not int or not self.least_bid <= claim.bid <= MAX_NUMBER:
             raise ChoiceError(f"a bid is a whole number, and at least {self.least_bid}")
-        payment = pieces.paying(self.player, claim.bid, "bid")
+        events = self._claim_events(self.player, claim)
+        if not self.may_bid(claim.bid):
+            raise ChoiceError("a clause forbids it")
         if state.turn:
             self.agenda.bids[name] = self.agenda.bids.get(name, 0) + claim.bid
             self.agenda.next_up("explore", name)
-            if self.player.explores >= self.player.explorers:
-                self._apply(pieces.hire(self.model, self.player, "explorer"))
-        self._apply(Explore(name, route, payment))
+        self._apply(*events)
         self.sea.note_route(state, route)
         for island in route:
             self._change_markets(self._stacks.bring_out(island, self.model.claim_markets))
         self._stacks.discard_finished(state, self.map, route)
 
+    def _claim_events(self, player: Player, claim: Claim) -> list[Event]:
+        explore = Explore(player.name, claim.route, pieces.paying(player, claim.bid, "bid"))
+        if self.state.turn and player.explores >= player.explorers:
+            return [pieces.build(self.model, player, Purchase("explorer", this_turn=True)), explore]
+        return [explore]
+
+    def _least_bid(self, player: Player) -> int | None:
+        """Return the least that the player can pay for a route and that no clause forbids."""
+        least = self.model.least_bid if self.state.turn else 0
+        bids = range(least, min(player.purse, least + _BIDS_TRIED) + 1)
+        return next((bid for bid in bids if self._may_bid(player, bid)), None)
+
+    def _may_bid(self, player: Player, bid: int) -> bool:
+        if not has_clause(self.state.rules, "forbids", "explore", "build"):
+            return True
+        claim = Claim(self.free_routes()[0], bid)  # no fact tells routes apart
+        return is_allowed(self.state, *self._claim_events(player, claim))
+
     def _purchase(self, purchase: Purchase) -> None:
-        player, why = self.player, "kahuna move" if purchase.leaving else purchase.piece
+        player = self.player
         pieces.require_legal(self.state, self.model, player, purchase)
-        payment = pieces.paying(player, pieces.price_of(self.model, purchase), why)
-        if purchase.this_turn:
-            self._apply(pieces.hire(self.model, player, purchase.piece))
-        else:
-            self._apply(Build(player.name, purchase.piece, purchase.at, purchase.leaving, payment))
+        self._apply(pieces.build(self.model, player, purchase))
         for island in filter(None, (purchase.at, purchase.leaving)):
             self.sea.note_yield(self.state, island)
         self.agenda.next_up("build", player.name)
@@ -247,6 +268,11 @@ class World:
                     self.stage, self.player = step, state.players[name]
                     return
             elif opener := next_to_open(state):
+                if not self._has_a_say("explore", state.players[opener]):
+                    raise SettingError(
+                        f"{opener} cannot finish the opening, since no route is free or a clause"
+                        ' forbids exploring. In the opening, "turn" is 0.'
+                    )
                 agenda.next_up("explore", opener)
             else:
                 agenda.begin_turn()
@@ -254,8 +280,9 @@ class World:
     def _give_free_proas(self) -> None:
         most = min(self.state.turn, self.model.max_proas) if self.model.free_proas else 0
         for name in self.order:
-            if self.state.players[name].proas < most and name not in self.agenda.had_free_proa:
-                self._apply(Build(name, "proa"))
+            is_due = self.state.players[name].proas < most and name not in self.agenda.had_free_proa
+            if is_due and is_allowed(self.state, proa := Build(name, "proa")):
+                self._apply(proa)
 
     def _next_round(self) -> None:
         agenda, delivered = self.agenda, sum(p.deliveries for p in self.state.players.values())
@@ -272,7 +299,7 @@ class World:
             case "explore":
                 has_explorer = player.explores < player.explorers or self.state.turn == 0
                 has_means = has_explorer or pieces.may_hire(self.model, player)
-                return has_means and player.purse >= self.least_bid and self._any_free()
+                return has_means and self._any_free() and self._least_bid(player) is not None
             case "build":
                 return True
             case "deliver":
@@ -283,7 +310,7 @@ class World:
             case "answer":
                 return rules.returns
             case "discard":  # with no clause for it, a discard can do nothing but harm
-                pays = any(clause.on == "discard" for clause in rules.clauses.values())
+                pays = has_clause(rules, "pays", "discard") or has_clause(rules, "ends", "discard")
                 return pays and player.hand.size > 0
 
     def _any_free(self) -> bool:
@@ -303,7 +330,6 @@ class World:
                 self._apply(end)
             elif state.turns_played >= self.model.turn_cap:
                 self._stop(f"Left unfinished at the turn cap of {self.model.turn_cap}.")
-        self.over = self.over or state.finished_by is not None
 
     def _stop(self, why: str) -> None:
         self._apply(Note(why))
@@ -315,5 +341,9 @@ class World:
             self.sea.note_markets(self.state, event.at, event.colour)
 
     def _apply(self, *events: Event) -> None:
-        apply_all(self.state, events)
-        self.events += events
+        """Apply events, but none past one that a clause ends the game with."""
+        for event in events:
+            if not self.over:
+                apply(self.state, event)
+                self.events.append(event)
+                self.over = self.state.finished_by is not None

@@ -18,6 +18,7 @@ from engine.events import (
     End,
     Enhance,
     Event,
+    Explore,
     Gap,
     Gift,
     Has,
@@ -26,6 +27,8 @@ from engine.events import (
     Rot,
     Track,
 )
+from engine.clauses import Clause
+from engine.own_clauses import has_clause
 from engine.game import Game, Provenance
 from engine.header import Header
 from engine.knowledge import POINTS
@@ -60,7 +63,7 @@ class WhatIf(Struct, frozen=True):
     recorded_seqs: tuple[int, ...]  # for each rescored event, its seq in the recorded game
     dropped: int  # events that the new rules lack
     mixed: tuple[MixedLabel, ...] = ()  # with any, the rescored result is unknown
-    may_end_in_gap: bool = False  # whether the new rules may end the game at a rot that was missed
+    may_end_in_gap: bool = False  # whether the new rules may end the game in play that was missed
 
     @property
     def changed(self) -> dict[str, tuple[object, object]]:
@@ -126,11 +129,10 @@ def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
     rescored = replay(Game(header, same_differences(recorded, header, kept), source))
 
     seqs, reached = tuple(kept), len(recorded.events)
-    if rescored.ended_by_track:
-        last_rot = max(n for n, event in enumerate(rescored.events, 1) if isinstance(event, Rot))
-        # What follows the rot is kept only if it was the recorded game's own epilogue.
-        if rescored.status != "finished" or not recorded.ended_by_track:
-            rescored, seqs, reached = rescored.at(last_rot), seqs[:last_rot], seqs[last_rot - 1]
+    # What follows the end is kept only if it was the recorded game's own epilogue.
+    if rescored.ended_by_rules and (rescored.status != "finished" or not recorded.ended_by_rules):
+        last = rescored.state.finished_at
+        rescored, seqs, reached = rescored.at(last), seqs[:last], seqs[last - 1]
 
     mixed = tuple(m for m in Replacement(recorded.rules, rules).mixed(recorded) if m.seq <= reached)
     may_end_in_gap = _may_end_in_gap(recorded, rescored)
@@ -148,11 +150,17 @@ def _tracks(change: Change) -> list[Track]:
 
 
 def _may_end_in_gap(recorded: Replay, rescored: Replay) -> bool:
+    if rescored.known.breaks and _endings(rescored.rules) - _endings(recorded.rules):
+        return True
     after = _beyond_end_after_gap(rescored)
     if after is None or after < 0:
         return False
     before = _beyond_end_after_gap(recorded)
     return before is None or after > before
+
+
+def _endings(rules: Rules) -> set[Clause]:
+    return {clause for clause in rules.clauses.values() if clause.ends}
 
 
 def same_differences(recorded: Replay, header: Header, kept: Mapping[int, Event]) -> list[Event]:
@@ -222,7 +230,7 @@ def _stand_in(dropped: Event) -> Event | None:
 class Rewriter:
     """Restates a recorded event so that it means the same choice under the new rules.
 
-    With `stood`, every kula event is allowed whatever it breaches.
+    With `stood`, every move is allowed whatever it breaches.
     """
 
     def __init__(self, recorded: Replay, rules: Rules, *, stood: bool) -> None:
@@ -245,14 +253,16 @@ class Rewriter:
             case Discard():
                 held = "stale" if self._stale[seq] else "fresh"
                 return structs.replace(event, source=held, stood=self._stood or event.stood)
+            case Explore() | Build() if has_clause(new, "forbids", "explore", "build"):
+                return structs.replace(event, stood=self._stood or event.stood)
             case Has() if not new.kahuna_limit:
                 return structs.replace(event, kahuna=())
-            case Rot() if old.prestige_end != new.prestige_end:
+            case Rot() if (old.prestige_end, _endings(old)) != (new.prestige_end, _endings(new)):
                 return structs.replace(event, stood=False)
             case Check():
                 return Check(event.player, time=event.time)
-            case End() if self._recorded.ended_by_track and not self._recorded.state.abandoned:
-                # It only confirmed the track's end, so it must not finish the rescored game.
+            case End() if self._recorded.ended_by_rules and not self._recorded.state.abandoned:
+                # It only confirmed the rules' end, so it must not finish the rescored game.
                 return Note(event.cause or "The game ends.", time=event.time)
         return event
 

@@ -16,7 +16,8 @@ _OPENING = """\
 # A setting behind a # has its usual value. To change it, remove the # and edit the value.
 """
 _EXAMPLE = """\
-# Clauses of your own look like this. "on" is gift, return, discard, deliver or rot.
+# Clauses of your own look like this. "on" is gift, return, discard, deliver, explore, build, rot
+# or end. In place of an amount, a clause may have forbid = true, ends = "turn" or ends = "now".
 # [clauses.pair]
 # about = "every second gift of a delivery"
 # on = "gift"

@@ -6,7 +6,7 @@ from typing import Final
 from engine import events as e
 from engine.game import Game
 from engine.header import Header
-from engine.start import first_turn
+from engine.turns import first_turn
 
 # Events that may follow a rot and still belong to the turn that it ended.
 AFTERWORDS: Final = (e.Note, e.Check, e.End, e.Has)

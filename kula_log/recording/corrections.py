@@ -48,8 +48,13 @@ def with_header(before: Replay, header: Header, respelt: Sequence[Event] = ()) -
 def reopened(before: Replay) -> Correction:
     """Take out the game's `end` and its winners, and play on past a rot that finished it."""
     events: list[Event] = [event for event in before.events if not isinstance(event, End)]
-    if before.ended_by_track:
-        last = max(index for index, event in enumerate(events) if isinstance(event, Rot))
+    if before.ended_by_rules:
+        last = before.state.finished_at - 1
+        if not isinstance(events[last], Rot):
+            raise KulaError(
+                f'The clause "{before.state.ending}" ended the game at once. Take its last move'
+                " back, or correct the rules."
+            )
         events[last] = _played_on(events[last])
     return Correction(Game(structs.replace(before.header, winners=()), events), [])
 
@@ -93,8 +98,8 @@ def _corrected(before: Replay, header: Header, events: Numbered) -> Correction:
     kept: Numbered = []
     last_rot, before_rot = 0, state
     for seq, event in events:
-        by_track = state.finished_by == "prestige" and state.stated_end is None
-        if by_track and not isinstance(event, AFTERWORDS):
+        at_a_rot = state.ended_by_rules and isinstance(kept[state.finished_at - 1][1], Rot)
+        if at_a_rot and state.stated_end is None and not isinstance(event, AFTERWORDS):
             # The table did play on, so the rot that would now finish the game has to say so.
             kept[last_rot] = kept[last_rot][0], _played_on(kept[last_rot][1])
             state = preview(before_rot, *(each for _, each in kept[last_rot:]))

@@ -5,6 +5,7 @@ from typing import Final
 
 from msgspec import structs
 
+from engine.events import Bendable
 from engine.events import Adjust, Discard, Event, KulaEvent, Rot, islands_of
 from engine.problems import IllegalEventError
 from engine.referee import preview
@@ -81,7 +82,7 @@ def pegs_back(table: LiveGame, undone: Event) -> str:
 
 def may_play_on(table: LiveGame) -> bool:
     """Whether the last event is the rot that finished the game."""
-    return table.state.finished_by == "prestige" and isinstance(table.events[-1], Rot)
+    return table.state.ended_by_rules and isinstance(table.events[-1], Rot)
 
 
 def as_allowed(state: State, events: Sequence[Event]) -> tuple[Event, ...]:
@@ -99,6 +100,6 @@ def as_allowed(state: State, events: Sequence[Event]) -> tuple[Event, ...]:
 def stood(events: Sequence[Event]) -> tuple[Event, ...]:
     """Return the events as the table allowed them."""
     return tuple(
-        structs.replace(event, stood=True) if isinstance(event, KulaEvent | Discard) else event
+        structs.replace(event, stood=True) if isinstance(event, Bendable) else event
         for event in events
     )

@@ -88,7 +88,8 @@ def pegs(rules: Rules, rows: Iterable[LedgerRow]) -> tuple[ScoreChange, ...]:
 def tell(event: Event, journal: Journal, seq: int) -> str:
     """Tell one event, from any journal that covers it."""
     unknown = (change for change in getattr(event, "changes", ()) if change.unknown)
-    return " ".join([_tell_action(event, journal, seq), *map(_tell_unknown, unknown)])
+    endings = (f"That {what}." for at, what in journal.endings if at == seq)
+    return " ".join([_tell_action(event, journal, seq), *map(_tell_unknown, unknown), *endings])
 
 
 def _tell_action(event: Event, journal: Journal, seq: int) -> str:

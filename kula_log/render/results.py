@@ -99,6 +99,9 @@ def _ending(result: Replay) -> str:
         there = there or "the log's totals"  # which were restated afterwards
         line = result.rules.prestige_end
         return f"The game ended{when}, when {there} reached the Prestige Track's end at {line}."
+    if result.ended_by_rules and (name := result.end_cause):
+        about = result.rules.clauses[name].about
+        return f'The game ended{when} by the clause "{name}"{f": {about}" if about else ""}.'
     cause = result.stated_end
     if not cause:
         return f"The game was ended{when}." if when else ""

@@ -31,7 +31,7 @@ PATH = Column("path", "VARCHAR", "The file that the game was read from.")
     Column(
         "partial", "BOOLEAN", "Whether it begins from a position, has gaps or is a score sheet."
     ),
-    Column("end_cause", "VARCHAR", "prestige, or the words of the end line; null if not finished."),
+    Column("end_cause", "VARCHAR", "prestige, a clause's name, or the end line's words; null if not finished."),
     Column("winners", "VARCHAR", "The winners' names, with commas; null if there are none known."),
     Column("tracks_resources", "BOOLEAN", "Whether fish and shell balances are known."),
     Column("tracks_markets", "BOOLEAN", "Whether gifts were checked against markets."),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import Final
 
-from engine.own_scoring import for_delivery
+from engine.own_clauses import for_delivery
 from engine.selfplay.bots.giving import MoveValuer
 from engine.selfplay.choices import Delivery
 from engine.selfplay.world import World

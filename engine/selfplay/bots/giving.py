@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from engine.events import Gift, Resources
 from engine.journal import Item
 from engine.moves import Move
-from engine.own_scoring import Due, for_discard, for_handover, for_rot
+from engine.own_clauses import Due, for_discard, for_handover, for_rot
 from engine.payouts import payout
 from engine.prices import price_of
 from engine.problems import IllegalEventError

@@ -12,7 +12,7 @@ from msgspec import Struct
 from engine.events import SIZES
 from engine.header import Header
 from engine.journal import Item
-from engine.own_scoring import for_handover
+from engine.own_clauses import for_handover
 from engine.payouts import payout
 from engine.problems import IllegalEventError
 from engine.result import multiplier

@@ -46,7 +46,7 @@ class SearcherBot(DefaultBot):
         if len(options) == 1:
             return options[0]
         scales, state = self.scales(world), world.state
-        if state.rules.ends_at(max(player.prestige for player in state.players.values())):
+        if state.is_last_turn:
             depth = 2 * len(state.players)
         return max(options, key=lambda option: _judge(self._play_out(world, option, depth), scales))
 

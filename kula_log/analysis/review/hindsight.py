@@ -68,9 +68,9 @@ class Continuation:
             elif seq in enhanced:
                 self._enhancements[seq] = latest
         self._gifts = {enhancement: gift for gift, enhancement in self._enhancements.items()}
-        # Only what follows the rot that finished the recorded game can be its epilogue.
-        rots = (seq for seq, event in enumerate(recorded.events, 1) if isinstance(event, Rot))
-        self._finished_at = max(rots) if recorded.ended_by_track else len(recorded.events)
+        # Only what follows the event that finished the recorded game can be its epilogue.
+        by_rules = recorded.ended_by_rules
+        self._finished_at = recorded.state.finished_at if by_rules else len(recorded.events)
 
     def start_of(self, seq: int) -> int:
         """Return the seq of an event's enhancement if it has one, or else its own."""
@@ -112,15 +112,15 @@ class Continuation:
                 yield seq
 
     def _is_ignored(self, seq: int) -> bool:
-        """Checks are ignored, and so is an `end` that only confirmed the track's end."""
+        """Checks are ignored, and so is an `end` that only confirmed the rules' end."""
         event = self._recorded.events[seq - 1]
         return isinstance(event, Check) or (
-            isinstance(event, End) and self._recorded.ended_by_track
+            isinstance(event, End) and self._recorded.ended_by_rules
         )
 
     def _ended_early(self, state: State, seq: int) -> bool:
         """Whether the game is over, and what follows is more than the recorded game's epilogue."""
-        return state.finished_by == "prestige" and seq <= self._finished_at
+        return state.ended_by_rules and seq <= self._finished_at
 
 
 def _judged(result: Replay, gift: Handover, ended: State, dropped: tuple[int, ...]) -> Hindsight:

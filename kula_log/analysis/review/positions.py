@@ -32,7 +32,7 @@ def position(state: State, *, closed: bool = False) -> Situation:
     rules, exchange = state.rules, None if closed else state.exchange
     gifts = len(recipients(state)) if exchange else 0
     numbers: list[float] = []
-    to_come, last_turn = gifts, False
+    to_come = gifts
     for name, player in state.players.items():
         deliveries = max(rules.deliveries_per_turn - player.deliveries, 0)
         answers = bool(exchange and rules.returns and exchange.gift_to_answer(name))
@@ -51,11 +51,10 @@ def position(state: State, *, closed: bool = False) -> Situation:
             answers,
         )
         to_come += deliveries + answers
-        last_turn = last_turn or rules.ends_at(player.prestige)
     shares = None
     if state.finished_by and not state.abandoned:
         shares = win_shares(state.placings())
-    elif last_turn and not to_come:
+    elif not to_come and state.is_last_turn:
         shares = _after_the_rot(state)
     return Situation(state.turn, numbers, shares)
 

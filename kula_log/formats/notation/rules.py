@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from engine.clauses import Clause, checked_clauses
 from engine.rule_changes import make_rules, preset_named
 from engine.rules import PRESETS, Rules, spell_settings
+from engine.settings import show_value
 from engine.words import quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import each_once
@@ -48,7 +49,10 @@ def read_clause(words: Words) -> tuple[str, Clause]:
         words.skip(":", "=")
         if key in fields:
             raise UnreadableError(f"{quote(key)} stands twice in the clause. Keep one.")
-        fields[key] = words.phrase(_value_end(words), f"a value for {quote(key)}", limit=2000)
+        if key in ("forbid", "forbids", "forbidden") and words.peek() in (",", END):
+            fields["forbid"] = True
+        else:
+            fields[key] = words.phrase(_value_end(words), f"a value for {quote(key)}", limit=2000)
         words.skip(",")
     return name, checked_clauses({name: fields})[name]
 
@@ -86,7 +90,7 @@ def _value_end(words: Words) -> int:
 
 
 def _spelt(value: object) -> str:
-    text = str(value)
+    text = show_value(value)
     is_bare = _BARE.fullmatch(text) and text.count("(") == text.count(")")
     is_bare = is_bare and plain_marks(text) == text
     return text if isinstance(value, int) or is_bare else quoted(text)

@@ -139,8 +139,9 @@ def _played(
         problem.cause for narrated in narration for problem in (*narrated.problems, *narrated.hints)
     ]
     cautions += messages.cautions(table, events)
-    if trial.state.finished_by == "prestige" and not table.state.finished_by:
-        cautions.append("This finishes the game. It can be reopened if the table plays on.")
+    if trial.state.ended_by_rules and not table.state.finished_by:
+        reopened = " It can be reopened if the table plays on." * messages.may_play_on(trial)
+        cautions.append(f"This finishes the game.{reopened}")
     islands = (island for event in events for island in islands_of(event))
     doubts = [messages.new_island(table, i) for i in islands if messages.look_alikes(table, i)]
     played = (event for event in reversed(table.events[:at]) if not isinstance(event, AFTERWORDS))
