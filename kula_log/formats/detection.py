@@ -25,6 +25,7 @@ FORMATS: Final = {
     ".tsv": "tsv",
     ".xlsx": "xlsx",
 }
+READ_ONLY: Final = (".ods", ".xls")  # workbooks that are never written
 
 GZIP: Final = b"\x1f\x8b"
 ZIP: Final = b"PK\x03\x04"
@@ -39,6 +40,10 @@ def format_of(path: str | os.PathLike[str]) -> str | None:
     if name.endswith((".kula.txt", ".jsonl.txt", ".csv.txt")):  # Notepad adds its own extension
         name = name.removesuffix(".txt")
     return FORMATS.get(name[name.rfind(".") :])
+
+
+def is_log_name(name: str) -> bool:
+    return bool(format_of(name)) or name.lower().endswith(READ_ONLY)
 
 
 def is_archive(path: Path) -> bool:
@@ -59,14 +64,10 @@ def split(stream: io.BufferedReader, name: str | None) -> Iterator[Chunk | Game]
         from gzip import GzipFile
 
         unpacked = GzipFile(fileobj=stream)
-    elif mark.startswith(ZIP):
+    elif mark.startswith((ZIP, OLD_OFFICE)):
         from kula_log.formats.sheets.reader import read_workbook
 
         return read_workbook(stream, name)
-    elif mark.startswith(OLD_OFFICE):
-        return _refused(
-            name, "This is an old .xls workbook, or one with a password. Save it as a plain .xlsx."
-        )
     text = Blocks(unpacked)
     return (_doubted(piece, text) for piece in _split_text(text, kind, name))
 

@@ -12,7 +12,12 @@ from engine.game import Game
 from engine.problems import KulaError, Problem, UsageError
 from engine.words import count, quote
 from kula_log.formats.chunks import Chunk
-from kula_log.formats.detection import FORMATS as FORMATS, format_of as format_of, split
+from kula_log.formats.detection import (
+    FORMATS as FORMATS,
+    format_of as format_of,
+    is_log_name,
+    split,
+)
 from kula_log.formats.text import MAX_GAME
 
 StrPath = str | os.PathLike[str]
@@ -139,7 +144,7 @@ def find_logs(
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for name in sorted(names):
                 # Editors and office suites leave hidden and "~$" copies beside a file.
-                if format_of(name) and not name.startswith((".", "~$")):
+                if is_log_name(name) and not name.startswith((".", "~$")):
                     yield Path(folder, name)
 
 

@@ -140,7 +140,7 @@ def test_a_formula_that_was_never_computed_is_not_read_as_empty():
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (b"\xd0\xcf\x11\xe0" + bytes(99), "old .xls"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "save it as .xlsx"),
         (b"PK\x03\x04" + bytes(99), "not a workbook"),
         (bytes(range(9)) * 99, "not a text file"),
     ],

@@ -1,7 +1,7 @@
 """Rows and cells, whatever kind of file they came from."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Final, NamedTuple
 
@@ -39,6 +39,9 @@ class Row(NamedTuple):
     line: int
     cells: dict[int, str]
     struck: tuple[int, ...] = ()  # the columns whose text is struck out
+    hidden: tuple[int, ...] = ()  # those of its filled cells that the workbook does not show
+    merged: Mapping[int, str] = {}  # the text of merged cells that reach down into this row
+    apart: bool = False  # whether an empty row stands above it
 
     @property
     def size(self) -> int:

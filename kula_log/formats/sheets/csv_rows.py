@@ -128,7 +128,7 @@ def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:
             if cells and (found := filled(enumerate(cells))):
                 if max(found) >= MAX_COLUMNS:
                     raise UnreadableError(f"This row is past the limit of {MAX_COLUMNS:,} columns.")
-                yield Row(start, found)
+                yield Row(start, found, apart=start > last_filled + 1)
                 size, last_filled = 0, read
             start = read + 1
     except csv.Error as error:

@@ -23,7 +23,7 @@ from kula_log.formats.sheets.score_words import KEYS, label, lone_track
 from kula_log.formats.sheets.stated_result import RESULT_WORDS
 
 if TYPE_CHECKING:
-    from kula_log.formats.sheets.workbook import Worksheet
+    from kula_log.formats.sheets.worksheet import Worksheet
 
 MAX_ABOVE: Final = 100  # filled rows above the headings
 

@@ -1,49 +1,62 @@
-"""Excel workbooks (.xlsx), to rows and back."""
+"""Workbooks to rows, and rows to an Excel workbook (.xlsx)."""
 
-import datetime
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
+from openpyxl.utils import range_boundaries
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from engine.limits import MAX_EVENTS
 from engine.problems import KulaError
+from kula_log.formats.detection import OLD_OFFICE
 from kula_log.formats.sheets.cells import (
     MAX_COLUMNS,
     UNCOMPUTED,
     BrokenSheetError,
     Cell,
-    Row,
     column_name,
-    filled,
 )
-from kula_log.formats.sheets.rows import Rows
+from kula_log.formats.sheets.other_workbooks import read_ods, read_xls
 from kula_log.formats.sheets.workbook_zip import unpack
-from kula_log.formats.text import MAX_GAME
+from kula_log.formats.sheets.worksheet import (
+    MAX_AREA,
+    MAX_ROWS,
+    Cells,
+    Merge,
+    RawRow,
+    Worksheet,
+    cell_text,
+    too_many_cells,
+)
+from kula_log.formats.text import MAX_GAME, too_large
 
-MAX_ROWS: Final = 1_048_576  # as in Excel
 _MAX_CELL: Final = 32_767  # characters; Excel's limit
-_MAX_AREA: Final = 20_000_000  # empty cells before a filled one take time too
 _TOO_LARGE = "These games are too large for one workbook. Write them as .csv or .jsonl."
-
-
-class Worksheet(NamedTuple):
-    name: str
-    rows: Rows
-    hidden: bool = False
+# openpyxl tells of hidden and merged cells only if it holds the whole workbook in memory.
+_HIDDEN = re.compile(rb'<(?:\w+:)?(row|col) (?=[^<>]*hidden="(?:1|true)")([^<>]*)>')
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+[0-9]+:[A-Z]+[0-9]+)"')
 
 
 def read_worksheets(stream: io.BufferedIOBase) -> list[Worksheet]:
-    """Return the worksheets, whose rows are read when they are asked for."""
+    """Return the worksheets of an .xlsx, .ods or .xls file."""
+    if len(data := stream.read(MAX_GAME + 1)) > MAX_GAME:
+        raise BrokenSheetError(str(too_large("This workbook")))
     with _as_damage():
-        package = unpack(stream if stream.seekable() else io.BytesIO(stream.read(MAX_GAME)))
+        if data.startswith(OLD_OFFICE):
+            if "EncryptedPackage".encode("utf-16-le") in data:
+                raise BrokenSheetError("This workbook has a password. Save it without one.")
+            return list(read_xls(data))
+        package = unpack(io.BytesIO(data))
+        if package.open_document:
+            return list(read_ods(package.open_document))
         # openpyxl parses through defusedxml, and gives either a formula or its result.
         book = openpyxl.load_workbook(
             package.stream, read_only=True, data_only=True, keep_links=False
@@ -58,7 +71,7 @@ def read_worksheets(stream: io.BufferedIOBase) -> list[Worksheet]:
                 cells = _marking_uncomputed(
                     cells, _cells(formulas[sheet.title]), package.zero_is_placeholder
                 )
-            rows = Rows(_rows(cells), book.epoch.date())
+            rows = _hidden_and_merged(sheet).as_rows(book.epoch.date(), _rows(cells))
             sheets.append(Worksheet(sheet.title, rows, sheet.sheet_state != "visible"))
         return sheets
 
@@ -129,7 +142,22 @@ def _marking_uncomputed(
         yield row
 
 
-def _rows(sheet: Iterator[Sequence[Any]]) -> Iterator[Row]:
+def _hidden_and_merged(sheet: Any) -> Cells:
+    cells, xml = Cells(), sheet._get_source().read()
+    is_filtered = b"filterColumn" in xml  # a filter hides rows that still count
+    for number, (tag, attributes) in enumerate(map(re.Match.groups, _HIDDEN.finditer(xml))):
+        said = {k: int(n) for k, n in re.findall(rb'\b(r|min|max)="([0-9]+)"', attributes)}
+        if tag == b"col" and number < 1_000:
+            cells.hidden_columns.update(range(said[b"min"] - 1, min(said[b"max"], MAX_COLUMNS)))
+        elif not is_filtered:
+            cells.hidden_lines.add(said.get(b"r", 0))
+    for place in _MERGED.findall(xml):
+        left, top, _, bottom = (bound or 0 for bound in range_boundaries(place.decode()))
+        cells.merges.append(Merge(top, bottom, left - 1))
+    return cells
+
+
+def _rows(sheet: Iterator[Sequence[Any]]) -> Iterator[RawRow]:
     area = 0
     for line in range(1, MAX_ROWS + 2):
         with _as_damage(line):
@@ -137,32 +165,16 @@ def _rows(sheet: Iterator[Sequence[Any]]) -> Iterator[Row]:
             if row is None:
                 return
             area += len(row)
-            if area > _MAX_AREA or len(row) > MAX_COLUMNS:
+            if area > MAX_AREA or len(row) > MAX_COLUMNS:
                 break
-            cells = filled(
-                (at, _text(cell)) for at, cell in enumerate(row) if cell.value is not None
-            )
-            struck = tuple(at for at in cells if row[at].has_style and row[at].font.strike)
-        if cells:
-            yield Row(line, cells, struck)
-    raise BrokenSheetError(
-        f"The worksheet is past the limit of {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or"
-        f" {_MAX_AREA:,} cells. Clear what lies far below and to the right of the table.",
-        line,
-    )
-
-
-def _text(cell: Any) -> str:
-    value = cell.value
-    if type(value) is int and cell.has_style and cell.number_format.lstrip('"\\').startswith("+"):
-        return f"{value:+}"  # a gain, as the sheet shows it
-    if isinstance(value, float):
-        return f"{value:.15g}"  # the digits that a spreadsheet shows
-    if isinstance(value, datetime.datetime):
-        return value.isoformat().removesuffix("T00:00:00")
-    if isinstance(value, datetime.time):
-        return value.isoformat("auto" if value.second or value.microsecond else "minutes")
-    return str(value).replace("_x000D_", "")  # Excel's spelling of the CR in a line break
+            texts = {
+                at: cell_text(cell.value, cell.number_format if cell.has_style else "")
+                for at, cell in enumerate(row)
+                if cell.value is not None
+            }
+            struck = {at for at in texts if row[at].has_style and row[at].font.strike}
+        yield line, texts, struck
+    raise too_many_cells(line)
 
 
 @contextmanager
@@ -172,7 +184,7 @@ def _as_damage(line: int = 1) -> Iterator[None]:
             yield
     except (KulaError, MemoryError):
         raise
-    except Exception as error:  # openpyxl has no error of its own: a damaged part raises anything
+    except Exception as error:  # the libraries have no one error: a damaged part raises anything
         kind = "is not a workbook" if isinstance(error, zipfile.BadZipFile) else "is damaged"
         raise BrokenSheetError(
             f"This file {kind} ({str(error)[:100] or type(error).__name__}). Open it in a"

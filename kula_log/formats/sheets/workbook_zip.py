@@ -12,7 +12,7 @@ MAX_PARTS: Final = 2_000
 MAX_TAGS: Final = 8_000_000  # more than the largest workbook of real rows has
 # openpyxl streams rows and shared strings, and holds all other elements in memory.
 MAX_HELD_TAGS: Final = 300_000
-_STREAMED_END = re.compile(rb"</(?:\w+:)?(?:row|si)>")
+_STREAMED_END = re.compile(rb"</(?:\w+:)?(?:row|si|table-row)>")
 _LONG_TAG = re.compile(rb"<[^<]{%d}" % MAX_LINE)
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _RESULT = re.compile(rb"</f><v>(?!0?</v>)")
@@ -28,6 +28,7 @@ class Package(NamedTuple):
     stream: io.BytesIO
     has_formulas: bool
     zero_is_placeholder: bool  # XlsxWriter stores 0 for every formula, and asks for recalculation
+    open_document: bytes = b""  # the cells of an .ods file
 
 
 def unpack(stream: io.BufferedIOBase) -> Package:
@@ -38,6 +39,8 @@ def unpack(stream: io.BufferedIOBase) -> Package:
         parts = {name: packed.open(name).read(MAX_GAME) for name in packed.namelist()}
     xml = [content for name, content in parts.items() if "/media/" not in name]
     _require_small_xml(xml)
+    if "content.xml" in parts:
+        return Package(io.BytesIO(), False, False, parts["content.xml"])
     with zipfile.ZipFile(unpacked := io.BytesIO(), "w") as copy:
         for name, content in parts.items():
             copy.writestr(
@@ -49,10 +52,8 @@ def unpack(stream: io.BufferedIOBase) -> Package:
 
 def _require_small_zip(packed: zipfile.ZipFile) -> None:
     parts = packed.infolist()
-    if "[Content_Types].xml" not in packed.namelist():
-        raise BrokenSheetError(
-            "This is a zip file, but not an .xlsx workbook. Save it as .xlsx, or unpack it."
-        )
+    if {"[Content_Types].xml", "content.xml"}.isdisjoint(packed.namelist()):
+        raise BrokenSheetError("This is a zip file, but no .xlsx or .ods workbook. Unpack it.")
     if len(parts) > MAX_PARTS:
         raise _past(f"{MAX_PARTS:,} parts")
     if sum(part.file_size for part in parts) > MAX_GAME:
