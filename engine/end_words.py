@@ -10,7 +10,8 @@ from typing import Final
 from engine.words import fold
 
 _ABANDONED: Final = re.compile(
-    r"(?<!not )(?<!nearly )(?<!almost )\b(aband\w+|abort\w*|cancell?ed|called (it )?off|unfinished"
+    r"(?<!not )(?<!nearly )(?<!almost )\b((aband\w+|abort\w*|cancell?ed)\b(?! (his|her|their) )"
+    r"|called (it )?off|unfinished"
     r"|incomplete|dnf|no (result|winner)|(not|never|n't) (finish|complete)\w*)\b|n't finish"
     r"|^(we |the table )?(gave|given) up\b"
 )
@@ -41,7 +42,8 @@ def named_winners(text: str, players: Sequence[str]) -> tuple[str, ...]:
 
     plain = re.sub(r"(winners?) ?[:=-] ?", r"\1 ", fold(text).replace("@", "at"))
     marked = re.sub(rf"{name}(?:(?:,? and |, ?| ?[&+/] ?){name})*", mark, plain)
-    for phrase in re.split(r"[,;:.!()–—]| - ", marked):
+    marked = re.sub(r"@ \([^()@]*\)(?= \w)", "@", marked)  # as in "Ben (120) wins"
+    for phrase in re.split(r"[,;:.!()#–—]|(?:^| )- ", marked):
         if "?" not in phrase and (found := _WINS.fullmatch(phrase.strip())):
             named = groups[(found[1] or "").count("@")]
             return tuple(player for player in players if fold(player) in named)

@@ -80,7 +80,10 @@ def _require_epilogue(state: State, event: Event) -> None:
     ):
         return
     if state.finished_by == "stated" or state.stated_end is not None:
-        message = 'The game has already ended. Remove this line, or move "end" below it.'
+        message = (
+            'The game has already ended. Remove this line, or move "end" below it. A new game'
+            ' begins with its own "players" line.'
+        )
     else:
         message = (
             f"The game ended at the rot of turn {state.turn}, when the Prestige Track's end of"

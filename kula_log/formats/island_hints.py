@@ -19,6 +19,7 @@ _SHORTEST: Final = 4  # letters; shorter names are alike by chance, as Hao and M
 _RARE: Final = 2  # uses, beyond which a spelling is taken as meant
 _SETTLE: Final = 'An "islands" line in the header would settle it.'
 _ODD_MARKS: Final = re.compile(r"[()\[\]{}?!*=+<>/|@%“”\"]|\.\.|…|\d ?x\b|\bx ?\d")
+_OF_THE_GAME: Final = frozenset({*VERBS, *TRACKS, *COLOURS})
 # Small words that real names have, as Wallis and Futuna or Isle of Pines do.
 _IN_REAL_NAMES: Final = frozenset(
     {"and", "&", "of", "the", "de", "des", "du", "la", "le", "et", "y", "o", "a", "i", "te", "e"}
@@ -42,7 +43,7 @@ def doubtful_islands(game: Game) -> Iterator[tuple[int, str]]:
     drawn = game.header.board.islands if game.header.board else {}
     if len(uses) > MAX_COMPARED or uses.keys() <= drawn.keys():
         return
-    doubts = {name: why for name in uses if (why := _oddity(name, uses, game.header.players))}
+    doubts = {name: why for name in uses if (why := oddity(name, uses, game.header.players))}
     for pair in _alike(frozenset(uses)):
         rare, usual = sorted(pair, key=lambda name: (len(uses[name]), -uses[name][0]))
         meant = len(uses[rare]) > _RARE and _letters(rare) != _letters(usual)
@@ -65,7 +66,7 @@ def _mentions(game: Game) -> Iterator[tuple[int, tuple[str, ...]]]:
             yield seq, islands
 
 
-def _oddity(name: str, islands: Collection[str], players: Collection[str]) -> str | None:
+def oddity(name: str, islands: Collection[str], players: Collection[str]) -> str | None:
     """Say why a name does not look like an island's, if it does not."""
     words, key = name.split(), f" {fold(name)} ".replace("-", " - ").replace("'s ", " ")
     extra = [word for word in words if word.islower() and word not in _IN_REAL_NAMES]
@@ -78,7 +79,7 @@ def _oddity(name: str, islands: Collection[str], players: Collection[str]) -> st
         return f"{read_as}, though {named[0]} is a player. Put a colon before changes."
     if named or fold(name) in COLOURS:
         return f"{read_as}, though it is a {'player' if named else 'colour'}."
-    of_the_game = len(words) > 1 and any(word in VERBS or word in TRACKS for word in words)
+    of_the_game = len(words) > 1 and not _OF_THE_GAME.isdisjoint(words)
     mixed_case = extra and not name.islower()
     if _ODD_MARKS.search(name) or of_the_game or mixed_case or len(words) > 4:
         return f"{read_as}. Put a colon before changes, and any remark after a #."

@@ -56,6 +56,8 @@ GAINS: Final = frozenset(
     {"gets", "got", "getting", "gains", "gained", "scores", "scored", "scoring", "earns", "earned"}
 )
 LOSSES: Final = frozenset({"pays", "paid", "paying", "loses", "lost", "spends", "spent", "bids"})
+BUYS: Final = frozenset({"buys", "buy", "bought", "purchases", "purchased"})
+VERSUS: Final = frozenset({"vs", "vs.", "v", "v.", "versus", "against"})
 KINDS: Final = _meanings(fish="fishes", shell="shells")
 SIZES: Final = _meanings(small="", large="big")
 SOURCES: Final = _meanings(bought="new", fresh="", stale="", held="")

@@ -13,10 +13,10 @@ from engine.words import fold, quote, suggest
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.cast import COMMA, Cast, require_short
-from kula_log.formats.notation.events import BUYS, VERB_WORDS
+from kula_log.formats.notation.events import VERB_WORDS
 from kula_log.formats.notation.quoting import is_plain
 from kula_log.formats.notation.tokens import END, Known, Words, quoted
-from kula_log.formats.vocabulary import MINUS_SIGNS
+from kula_log.formats.vocabulary import BUYS, MINUS_SIGNS
 
 ABOUT: Final = "about"
 ABOUT_PLAYERS: Final = {ABOUT: ABOUT, WINNER: WINNER, "winners": WINNER}  # kinds, by first word

@@ -6,21 +6,29 @@ from typing import Final
 
 from engine.events import Event, Gap
 from engine.limits import MAX_TEXT
-from engine.words import count, quote
+from engine.words import count, fold, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.about import ABOUT_PLAYERS, take_about
 from kula_log.formats.notation.cast import Cast
 from kula_log.formats.notation.events import read_event, words_of
+from kula_log.formats.notation.free_text import STRAY_CHANGE
 from kula_log.formats.notation.header import line_kind
-from kula_log.formats.notation.phrases import STRAY_CHANGE
-from kula_log.formats.notation.punctuation import is_separator
+from kula_log.formats.notation.punctuation import NUMBER_WORDS, is_separator
+from kula_log.formats.notation.quoting import bare_or_quoted
+from kula_log.formats.notation.suggestions import Suggestion, is_move, suggestion
 from kula_log.formats.notation.tokens import END, Words
 from kula_log.formats.turn_counter import TurnCounter
 
 Line = tuple[int, str | None, str]  # its number, its time and the rest
 
 _EVENTS: Final = (None, "event", "has", "resume")
+_MOST_EXPLAINED: Final = 50  # lines of a game; the search is slow, and a file may be no log
+GAME_HEADING: Final = re.compile(
+    rf"[\W_]*(game ?#?([0-9]{{1,3}}|{'|'.join(NUMBER_WORDS)})|rematch"
+    r"|(second|third|fourth|2nd|3rd|[4-9]th|new|next) game)([\W_]*|( ?[:,(]| [-–—]) ?.{1,80})",
+    re.IGNORECASE,
+)
 _HEADING_IN_COMMENT = re.compile(r"[#\W_]+(turn|round) ([0-9]{1,6})[\W_]*", re.IGNORECASE)
 
 
@@ -29,14 +37,7 @@ def read_body(lines: Iterable[Line], cast: Cast, builder: GameBuilder) -> None:
     for number, time, line in lines:
         if builder.given_up:
             return
-        try:
-            body.read(number, time, line)
-        except UnreadableError as error:
-            # Such lines are slow to cut up, and show that this is no log.
-            refuse = builder.give_up if len(line) > 2 * MAX_TEXT else builder.refuse
-            refuse(number, str(error))
-        while cast.doubts:
-            builder.hint(number, *cast.doubts.pop(0))
+        body.read(number, time, line)
 
 
 def wrong_turn(stated: int, counted: int, unit: str, *, begun: bool = True) -> UnreadableError:
@@ -62,8 +63,45 @@ class _Body:
         self._counter = TurnCounter(builder.header)
         self._commented_ahead = 0  # how far the headings in comments have run ahead of the rots
         self._last: Event | None = None
+        self._next_game: tuple[int, str] | None = None  # a comment that heads one, and its line
+        self._explained = 0
 
     def read(self, number: int, time: str | None, line: str) -> None:
+        cast, builder = self._cast, self._builder
+        islands, turn = len(cast.islands.names), self._counter.turn
+        try:
+            self._line(number, time, line)
+        except UnreadableError as error:
+            cast.islands.keep_first(islands)
+            cast.doubts.clear()
+            # Such lines are slow to cut up, and show that this is no log.
+            refuse = builder.give_up if len(line) > 2 * MAX_TEXT else builder.refuse
+            refuse(number, self._explain(error, time, line, turn))
+        for doubt in cast.take_doubts():
+            builder.hint(number, *doubt)
+
+    def _explain(self, error: UnreadableError, time: str | None, line: str, turn: int) -> str:
+        """Return the message for a refused line, with the way to write it if there is one."""
+        if GAME_HEADING.fullmatch(line):
+            return self._game_heading(line)
+        self._explained += 1
+        if self._explained > _MOST_EXPLAINED or self._counter.turn != turn:
+            return str(error)
+        mended = suggestion(line, self._cast, turn, time)
+        if mended and len(mended.ways) == 1:  # so that the headings below are not doubted too
+            self._counter.turn += mended.ways[0].count("rot")
+        return mended.message(error) if mended else str(error)
+
+    def _game_heading(self, line: str) -> str:
+        if self._last is None:
+            ways = ((f"# {line}",),)
+            return Suggestion("This heading is below its game's players.", ways).message()
+        title, *listed = re.split("(?i)players:? ", line, maxsplit=1)
+        names = "".join(listed) or ", ".join(map(bare_or_quoted, self._cast.players.names))
+        cause = 'Each game begins with its own "players" line, in its own seat order.'
+        return Suggestion(cause, ((f"title {title.strip('#:, ')}", f"players {names}"),)).message()
+
+    def _line(self, number: int, time: str | None, line: str) -> None:
         if is_separator(line):
             return
         words = words_of(line, self._cast)
@@ -92,16 +130,28 @@ class _Body:
             )
 
     def _add(self, number: int, event: Event, comment: str) -> None:
+        if self._next_game:
+            self._builder.refuse(self._next_game[0], self._game_heading(self._next_game[1]))
+            self._next_game = None
         self._builder.add(number, event)
         self._last = event
         self._counter.count(event)
         if type(event) is Gap:
             self._cast.mover = None
-        if getattr(event, "changes", None) == () and (change := STRAY_CHANGE.search(comment)):
-            message = (
-                f"{quote(change[0])} is in a comment, and scores nothing. Put it after a colon."
-            )
-            self._builder.hint(number, "points-in-remark", message)
+        if comment:
+            self._doubt_comment(comment.lstrip("# "), event)
+
+    def _doubt_comment(self, said: str, event: Event) -> None:
+        """Doubt an entry in the comment after an event. An amount may only explain the event's."""
+        changes = getattr(event, "changes", None)
+        unpaid = self._cast.players.names.keys() - {change.player for change in changes or ()}
+        is_lost = changes == () or (changes and any(fold(name) in fold(said) for name in unpaid))
+        if is_lost and (change := STRAY_CHANGE.search(said)):
+            message = "is in a comment, and scores nothing. Put it after a colon."
+            self._cast.doubts.append(("points-in-remark", f"{quote(change[0])} {message}"))
+        elif is_move(said, getattr(event, "player", ""), self._cast):
+            message = "is in a comment, and is not played. If it happened, give it its own line."
+            self._cast.doubts.append(("points-in-remark", f"{quote(said)} {message}"))
 
     def _heading(self, words: Words) -> None:
         words.index = 1
@@ -119,6 +169,8 @@ class _Body:
             raise wrong_turn(stated, counted, "line", begun=self._last is not None)
 
     def _comment(self, number: int, line: str) -> None:
+        if self._last and GAME_HEADING.fullmatch(line):
+            self._next_game = number, line
         heading = _HEADING_IN_COMMENT.fullmatch(line)
         stated = int(heading[2]) if heading else 0
         # A turn has two rounds of deliveries, so only a later round must be a turn.

@@ -12,7 +12,7 @@ from engine.limits import MAX_LIST
 from engine.words import fold, quote, suggest
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.tokens import ARROWS, END, Known, Words
-from kula_log.formats.vocabulary import GAINS, KINDS, LOSSES, SIZES, SOURCES, TRACKS
+from kula_log.formats.vocabulary import GAINS, KINDS, LOSSES, MINUS_SIGNS, SIZES, SOURCES, TRACKS
 
 Role = Literal["recipient", "explore", "deliver", "gift", "reciprocate", "enhance", "other"]
 
@@ -22,11 +22,6 @@ ITEM_FILLERS: Final = (*ARTICLES, "kula", "with", "his", "her", "their", "my")
 ITEM_WORDS: Final = frozenset({*KINDS, *SIZES, *SOURCES, *ITEM_FILLERS})
 COMMA: Final = frozenset({","})
 AFTER_ISLAND: Final = ARROWS | {",", ":", END}
-# No island has these in its name, so they show two events on one line, or a stray remark.
-_NOT_IN_AN_ISLAND: Final = frozenset(
-    {"explores", "delivers", "gives", "gifts", "returns", "reciprocates", "enhances", "upgrades"}
-    | {"builds", "moves", "stood", "paying", "for"}
-)
 _BEFORE_AN_AMOUNT: Final = GAINS | LOSSES | {"for"}
 _ABBREVIATION = re.compile(r"(\w\.)+|(isl?s?|isld|st|pt|mt|jr|sr)\.", re.IGNORECASE)
 
@@ -45,6 +40,10 @@ class Cast:
         self.mover: str | None = None  # of the last delivery
         self.abbreviations: set[str] = set()  # words whose full stop is their own
         self.doubts: list[tuple[str, str]] = []  # a code and a message, for the reader to place
+
+    def take_doubts(self) -> list[tuple[str, str]]:
+        doubts, self.doubts = self.doubts, []
+        return doubts
 
     def player(self, words: Words) -> str | None:
         """Take a player's name, if one stands here."""
@@ -123,14 +122,14 @@ class Cast:
             return name
         stop, length = words.find(stops), 0
         while words.index + length < stop and not _ends_island(words, length):
-            if length and words.peek(length) in _NOT_IN_AN_ISLAND:
-                raise UnreadableError(
-                    f"{quote(words.text(words.index, stop))} is not an island's name. Put a colon"
-                    ' before changes, as in "Tonga: +2 vp", and each event on a line of its own.'
-                )
             length += 1
         name = self.name(words, words.index + length, "an island's name")
         words.skip("again")
+        is_amount = words.at_number() and (words.unit_of() or words.peek(1)) in TRACKS
+        if is_amount and length > 1 and name.split()[-1] in self.players.names:
+            raise UnreadableError(
+                f"{quote(name)} runs an island into a player. Put a colon between."
+            )
         self.islands.add(name)
         return name
 
@@ -138,7 +137,7 @@ class Cast:
         self, words: Words, before: frozenset[str] = frozenset(), new: bool = True
     ) -> tuple[str, ...]:
         islands = [self.island(words, before)]
-        while words.peek() in ARROWS:
+        while words.peek() in ARROWS and not _at_dash_and_amount(words):
             words.index += 1
             islands.append(self.island(words, before))
             require_short(len(islands), "islands in a path")
@@ -185,4 +184,10 @@ def _ends_island(words: Words, ahead: int) -> bool:
         return ahead > 0
     if key == "and" and words.peek(ahead + 1) in _BEFORE_AN_AMOUNT:
         return ahead > 0
+    if ahead and key in ("for", "paying", "stood"):
+        return True
     return ahead > 0 and words.tokens[words.index + ahead].strip(" .") in ("again", "via")
+
+
+def _at_dash_and_amount(words: Words) -> bool:
+    return words.peek() in MINUS_SIGNS and words.at_number(1) and _ends_island(words, 1)

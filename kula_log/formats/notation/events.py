@@ -13,7 +13,9 @@ from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation import exchange, phrases
 from kula_log.formats.notation.cast import ARTICLES, Cast
 from kula_log.formats.notation.exchange import Events as Events
+from kula_log.formats.notation.free_text import STRAY_CHANGE, account_for
 from kula_log.formats.notation.punctuation import (
+    NUMBER_WORDS,
     plain_marks,
     read_time,
     split_time,
@@ -21,6 +23,7 @@ from kula_log.formats.notation.punctuation import (
 )
 from kula_log.formats.notation.tokens import END, Words
 from kula_log.formats.vocabulary import (
+    BUYS,
     GAINS,
     HEADER_WORDS,
     KEYWORDS,
@@ -33,11 +36,10 @@ from kula_log.formats.vocabulary import (
 
 VERB_WORDS: Final = frozenset(VERBS)
 _USUAL_VERBS: Final = ("explores", "delivers", "gives", "returns", "enhances", "builds", "moves")
-BUYS: Final = frozenset({"buys", "buy", "bought", "purchases", "purchased"})
 _CASHES: Final = frozenset({"cashes", "cashed", "sells", "sold", "converts", "trades", "traded"})
 _DOES_NOT: Final = frozenset({"doesn't", "didn't", "can't", "cannot", "declines", "refuses"})
 _FREE_TEXT: Final = ("note", "end")
-_NUMBERS = r"\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_NUMBERS = "|".join((r"\d+", *NUMBER_WORDS))
 _WHOSE = r"the|my|his|her|their|this|.+['’]s"
 END_OF_TURN = re.compile(rf"(of )?(({_WHOSE}) )?(turn|round)( ({_NUMBERS}))?[.!]?", re.IGNORECASE)
 _PART_OF_A_GAME = re.compile(
@@ -57,7 +59,10 @@ def words_of(line: str, cast: Cast) -> Words:
     words = Words(line)
     is_free = KEYWORDS.get(words.peek()) in _FREE_TEXT and not cast.players.take(words, VERB_WORDS)
     words.index = 0
-    return words if is_free or (plain := plain_marks(line)) == line else Words(plain)
+    if not is_free and (plain := plain_marks(line)) != line:
+        words = Words(plain)
+        words.had_brackets = any(line.count(mark) > plain.count(mark) for mark in "([")
+    return words
 
 
 def read_event(time: str | None, words: Words, cast: Cast) -> Event:
@@ -70,6 +75,7 @@ def read_action(action: str, player: str | None, words: Words, cast: Cast) -> Ev
     """Read what follows a line's verb or keyword. Only shorthand may leave the player out."""
     read, example = _GRAMMAR[action]
     events = read(words, cast, player)
+    account_for(words, cast)
     words.finish(example)
     return events if isinstance(events, tuple) else (events,)
 
@@ -110,6 +116,9 @@ def _opening(words: Words, cast: Cast) -> tuple[str, str | None]:
         raise UnreadableError(f"{quote(words.text(0, words.stop))} is not an event. {hint}")
     # Whatever stands before the verb is left for the engine to refuse as an unknown player.
     stranger = words.phrase(verb - (words.keys[verb - 1] == ":" and verb > 1), "a player's name")
+    parts = stranger.replace(",", " ").split()
+    if words.free and parts[1:] and not cast.players.names.keys().isdisjoint(parts):
+        raise UnreadableError(f"{quote(stranger)} is not a player. Begin with one name alone.")
     words.skip(":")
     return VERBS[words.take()], stranger
 
@@ -291,7 +300,7 @@ def resumed_turn(words: Words) -> int:
 def _note(words: Words, cast: Cast, _: str | None) -> Event:
     words.skip(":")
     text = words.free_text()
-    if change := phrases.STRAY_CHANGE.search(text):
+    if change := STRAY_CHANGE.search(text):
         message = f'{quote(change[0])} is in a note, and scores nothing. To book it, use "adjust".'
         cast.doubts.append(("points-in-remark", message))
     return e.Note(text)

@@ -10,8 +10,7 @@ from msgspec import structs
 from engine.clauses import Clause, Clauses
 from engine.events import Has, Resources, islands_of
 from engine.game import WINNER
-from engine.header import Header, Origin, Simulation
-from engine.limits import MAX_PLAYERS, MIN_PLAYERS
+from engine.header import COLOURS, Header, Origin, Simulation
 from engine.settings import SettingError
 from engine.words import fold, quote
 from kula_log.formats.dates import parse_date
@@ -20,10 +19,13 @@ from kula_log.formats.fields import build, require_known_format
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS, about_kind, take_about
-from kula_log.formats.notation.cast import COMMA, Cast, require_short
+from kula_log.formats.notation.cast import Cast, require_short
 from kula_log.formats.notation.events import VERB_WORDS, resumed_turn
+from kula_log.formats.notation.free_text import account_for
+from kula_log.formats.notation.name_lists import read_names, read_players
 from kula_log.formats.notation.phrases import RESOURCES
 from kula_log.formats.notation.rules import CLAUSE_EXAMPLE, RULES_EXAMPLE, read_clause, read_rules
+from kula_log.formats.notation.suggestions import suggestion
 from kula_log.formats.notation.tokens import END, Known, Words
 from kula_log.formats.spelling import Names
 from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, MINUS_SIGNS, TRACKS, VERBS
@@ -41,7 +43,6 @@ FREE_TEXT = (
 )  # lines that are taken as they were typed
 _STOP_WITHIN_A_LINE = re.compile(r"(?<!\S)\w{1,20}\.(?= ?[>:,]| to )")
 _COLON = frozenset({":"})
-_JOINS = frozenset({"and", "&", "/", "+"})
 
 
 def line_kind(words: Words, players: Known) -> str | None:
@@ -63,17 +64,9 @@ def line_kind(words: Words, players: Known) -> str | None:
     return "event" if verb else None
 
 
-def player_names(words: Words, is_one_name: Callable[[str], bool] = lambda _: False) -> list[str]:
-    """Read a `players` line. "Ben & Cy" is two players, unless the log shows it to be one."""
-    words.index = 1
-    words.skip(":", *MINUS_SIGNS)
-    names = _names(words, Cast(()), is_one_name)
-    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
-        raise UnreadableError(
-            f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names)}."
-            ' Write as in "players Ana, Mary Ann, Cy".'
-        )
-    return list(_header({"players": names}).players)
+def player_names(words: Words) -> list[str]:
+    """Return the names of a `players` line, as far as that line alone shows them."""
+    return list(_header({"players": [name for name, _ in read_players(words)]}).players)
 
 
 class HeaderReader:
@@ -102,12 +95,16 @@ class HeaderReader:
                     words.skip(":", *(() if kind in FREE_TEXT else MINUS_SIGNS))
                 self._fields.update(_READERS[kind](self, words))
                 words.finish(_EXAMPLES[kind])
+                for doubt in self.cast.take_doubts():
+                    self._builder.hint(self._line, *doubt)
             except (UnreadableError, SettingError) as error:
                 if kind in _SCORE_NOTHING:
                     message = f"{error} The game is read without this {kind}."
                     self._builder.hint(self._line, f"doubtful-{kind}", message)
                     continue
-                self._builder.refuse(self._line, str(error))
+                line = words.text(0, words.stop)
+                mended = suggestion(line, self.cast) if kind == "has" else None
+                self._builder.refuse(self._line, mended.message(error) if mended else str(error))
                 sound = False
                 if self._builder.given_up:
                     return
@@ -120,12 +117,17 @@ class HeaderReader:
                 self._builder.refuse(self._builder.line, str(error))
 
     def _players(self, words: Words) -> dict[str, Any]:
-        names = player_names(words, lambda name: self._text.lower().count(name.lower()) > 1)
+        listed = read_players(words, self._text)
+        names = list(_header({"players": [name for name, _ in listed]}).players)
+        for name, remark in listed:
+            if remark:
+                tag = "colour" if fold(remark) in COLOURS else "remark"
+                self._builder.player_tags[name] = {tag: remark}
         self.cast.players, self._holders = Known(names), Names(tuple(names))
         return {"players": names}
 
     def _listing(self, field: str, known: Known, words: Words) -> dict[str, Any]:
-        names = _names(words, self.cast, None)
+        names = read_names(words, self.cast)
         names = [*self._fields.get(field, ()), *names]
         require_short(len(names), field)
         for name in names:
@@ -182,6 +184,7 @@ class HeaderReader:
                 held.setdefault(field, []).extend(value)
             elif held.setdefault(field, value) != value:
                 raise UnreadableError(f"{name} already has {held[field]} {field}. Keep one.")
+        account_for(words, self.cast)
         for word in (name, *more, *islands_of(Has(name, **more))):
             self._builder.mentions.setdefault(word, self._line)
         return {}
@@ -208,34 +211,6 @@ def _header(fields: dict[str, Any]) -> Header:
         return msgspec.convert(fields, Header)
     except msgspec.ValidationError:
         return build(Header, fields)  # far slower, but it says what is wrong
-
-
-def _names(words: Words, cast: Cast, is_one_name: Callable[[str], bool] | None) -> list[str]:
-    """Read names separated by commas, or by spaces if there is no comma.
-
-    With `is_one_name`, "and" and its signs separate names too, except those that it vouches for.
-    """
-    names: list[str] = []
-    by_commas = words.find(COMMA) < words.stop
-    while words.peek() != END:
-        stop = words.find(COMMA) if by_commas else words.index + 1
-        while not by_commas and stop < words.stop and words.tokens[stop][0] != " ":
-            stop += 1
-        joint = min(words.find(_JOINS), stop)
-        if joint == words.index and names and words.peek(1) not in (END, ","):
-            words.index += 1
-            continue
-        if words.index < joint < stop - 1:
-            if is_one_name is None and words.keys[joint] == "and" and stop == words.stop:
-                raise UnreadableError(
-                    'Is "and" part of a name? Use commas between names, or quotes.'
-                )
-            if is_one_name and not is_one_name(words.text(words.index, stop)):
-                stop = joint
-        names.append(cast.name(words, stop, "a name"))
-        require_short(len(names), "names")
-        words.skip(",")
-    return names
 
 
 def _switch(word: str, field: str, words: Words) -> dict[str, Any]:

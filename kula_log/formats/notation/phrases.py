@@ -15,14 +15,12 @@ from kula_log.formats.notation.cast import (
     Cast as Cast,
     require_short,
 )
+from kula_log.formats.notation.free_text import LABEL, STRAY_CHANGE
 from kula_log.formats.notation.tokens import END, Words
 from kula_log.formats.vocabulary import GAINS, LOSSES, MINUS_SIGNS, SOURCES, TRACKS
 
 RESOURCES: Final = {word: track for word, track in TRACKS.items() if track in ("fish", "shells")}
-# In a label, this shows a forgotten comma, and the points would be lost.
-STRAY_CHANGE = re.compile(rf"(?<!\w)[-+−–] ?[0-9]{{1,20}} ?({'|'.join(TRACKS)})\b", re.IGNORECASE)
 _TERSE_CHANGE = re.compile(r"(?<!\S)[-+−–]?[0-9]{1,20}(vp|[pvfs])\b", re.IGNORECASE)
-LIKE_A_CHANGE = re.compile(rf"{STRAY_CHANGE.pattern}|[0-9] ?(vps?|prestige)\b", re.IGNORECASE)
 _COUNTABLE: Final = TRACKS | {"proa": "proas", "proas": "proas"}
 _COUNTABLE.update(explorer="explorers", explorers="explorers")
 _AFTER_ITEM: Final = frozenset({END, ",", ":", "stood", "to", "for", "and", *LOSSES, *GAINS})
@@ -59,6 +57,8 @@ def item_parts(words: Words, cast: Cast) -> dict[str, Any]:
         for part, term in cast.item_word(words):
             if {found.get(part), term} == {"bought", "fresh"}:
                 found[part] = "bought"
+            elif part == "kind" and found.get(part) == term:
+                raise UnreadableError("A line takes one item. Give the other a line of its own.")
             elif found.setdefault(part, term) != term:
                 raise UnreadableError(f'The item is both "{found[part]}" and "{term}". Keep one.')
     if "kind" not in found:
@@ -95,8 +95,10 @@ def changes(words: Words, cast: Cast, actor: str | None, *, usual: int = 0) -> t
     `usual` is 1 if the event usually pays its player, and -1 if it costs them.
     """
     groups: list[Change] = []
+    if words.peek() in MINUS_SIGNS and words.at_signed(1):
+        words.index += 1
     if words.at_number() and words.peek() in MINUS_SIGNS and usual >= 0 and not cast.terse:
-        raise UnreadableError('Is the dash a minus? Write as in ": +2 vp" or ": -2 vp".')
+        raise UnreadableError("Is the dash a minus? Put a colon before changes, and give a sign.")
     while words.has_amount_ahead():
         start = words.index
         while words.skip(":", ",", "and"):
@@ -104,7 +106,7 @@ def changes(words: Words, cast: Cast, actor: str | None, *, usual: int = 0) -> t
         if words.peek() == "stood" and not words.at_number(1):
             words.index = start
             break
-        groups.append(_change(words, cast, actor, usual))
+        groups.append(_change(words, cast, actor, usual, groups))
         require_short(len(groups), "changes on a line")
     while words.peek(1) in (END, ":", ",") and words.skip(":", ","):
         pass
@@ -122,7 +124,9 @@ def holdings(words: Words, cast: Cast) -> dict[str, Any]:
             skip_at(words)
             held.setdefault("kahuna", []).append(cast.island(words))
         elif words.at_number():
-            for unit, amount in amounts(words, _COUNTABLE).items():
+            start, counted = words.index, amounts(words, _COUNTABLE)
+            _require_totals(words.text(start, words.index), cast)
+            for unit, amount in counted.items():
                 if amount < 0 and unit not in TRACKS:
                     raise UnreadableError(f"Nobody has {amount} {unit}. Write 0 or more.")
                 if held.setdefault(unit, amount) != amount:
@@ -136,6 +140,16 @@ def holdings(words: Words, cast: Cast) -> dict[str, Any]:
         if not words.skip(",", "and"):
             return {key: tuple(each) if type(each) is list else each for key, each in held.items()}
         words.skip("and")
+
+
+def _require_totals(said: str, cast: Cast) -> None:
+    if "+" in said:
+        raise UnreadableError(
+            f'"has" sets a total, but {quote(said)} looks like a gain, which takes "adjust".'
+        )
+    if STRAY_CHANGE.search(said):
+        message = f'{quote(said)} is read as a total below zero. For a loss, use "adjust".'
+        cast.doubts.append(("doubtful-amount", message))
 
 
 def skip_at(words: Words) -> None:
@@ -158,12 +172,15 @@ def _each_unit(
     return found
 
 
-def _change(words: Words, cast: Cast, actor: str | None, usual: int) -> Change:
+def _change(
+    words: Words, cast: Cast, actor: str | None, usual: int, earlier: list[Change]
+) -> Change:
     name = None if _sign(words, usual) else cast.player(words)
     if name is None and not (words.at_number() or _sign(words, usual)):
         name = cast.anyone(words)
     words.skip(":")
     sign = _sign(words, usual)
+    is_bare = not sign and not words.at_signed()
     if sign:
         words.index += 1
     elif usual > 0 and (cast.terse or _counts_points(words)):
@@ -172,12 +189,29 @@ def _change(words: Words, cast: Cast, actor: str | None, usual: int) -> Change:
     known = {track: amount for track, amount in moved.items() if amount is not None}
     if name is None and min(known.values(), default=0) >= 0:
         name = _beneficiary(words, cast, actor)
+    if is_bare and earlier:
+        _doubt_total(words, cast, name, known, earlier)
     name = name or actor
     if name is None:
         raise UnreadableError('Say whose change this is, as in "Ana -3 fish".')
     why = _label(words, cast, name) if words.skip("for") else ""
     unknown: Any = tuple(track for track in moved if track not in known)
     return Change(name, why=why, unknown=unknown, **known)
+
+
+def _doubt_total(
+    words: Words, cast: Cast, name: str | None, bare: dict[str, int], earlier: list[Change]
+) -> None:
+    """Question an amount with no sign that follows a change, since it may be the new total."""
+    own = [each for each in earlier if name == each.player or name not in cast.players.names]
+    for track, amount in bare.items():
+        gains = [gain for each in own if (gain := getattr(each, track))]
+        could_be_total = gains and amount >= gains[-1] and words.peek() != "for"
+        question = f"Is {amount} {track} a further gain, or a total? Give a gain its sign."
+        if amount and (could_be_total or (gains and words.had_brackets)):
+            raise UnreadableError(f'{question} Put a total on a line that begins with "check".')
+        if amount and words.had_brackets:
+            cast.doubts.append(("doubtful-amount", f"{question} It is read as a gain."))
 
 
 def _counts_points(words: Words) -> bool:
@@ -217,16 +251,16 @@ def _label(words: Words, cast: Cast, owner: str) -> str:
     """Take the words after `for`."""
     start, stop = words.index, words.find(COMMA)
     if stop == start + 1 and words.at_quote():
-        return words.phrase(stop, "a label", MAX_TEXT)
+        return words.phrase(stop, LABEL, MAX_TEXT)
     rival = cast.players.take(words, COMMA | {END, "and", "&", "too", "each"})
     words.index = start
-    text = words.phrase(stop, "a label", MAX_TEXT)
-    if stray := STRAY_CHANGE.search(text) or (cast.terse and _TERSE_CHANGE.search(text)):
+    text = words.phrase(stop, LABEL, MAX_TEXT)
+    if cast.terse and (stray := STRAY_CHANGE.search(text) or _TERSE_CHANGE.search(text)):
         raise UnreadableError(
             f"Is {quote(stray[0])} a change, or part of the label? Put a comma before the next"
             " change, or the label in quotes."
         )
-    if (rival and rival != owner) or LIKE_A_CHANGE.search(text):
+    if rival and rival != owner:
         message = (
             f"{quote(text)} is read as a label of {owner}'s change, and pays nobody else. Give each"
             ' change its own group, as in "+2 vp, Ben +3 vp", or put the label in quotes.'

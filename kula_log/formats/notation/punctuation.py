@@ -7,6 +7,10 @@ from engine.events import TIME_PATTERN
 from kula_log.formats.vocabulary import HEADER_WORDS, MINUS_SIGNS, SOURCES, TRACKS
 
 SEPARATOR: Final = "---"  # keeps "has" and "resume" events apart from a header
+NUMBER_WORDS: Final = (
+    *("one", "two", "three", "four", "five", "six"),
+    *("seven", "eight", "nine", "ten", "eleven", "twelve"),
+)
 
 _LIST_MARK = re.compile(rf"(?:[•◦▪‣·●] ?|(?:[{MINUS_SIGNS}*+]|[0-9]{{1,4}}[.)]) (?=\S))")
 _EMPHASIS = re.compile(r"(\*\*|__)(.+)\1")
@@ -68,9 +72,11 @@ def read_time(typed: str) -> str | None:
     return f"{hour:02}:{clock[2]}" if hour < (13 if half == "a" else 24) else None
 
 
-def plain_marks(line: str) -> str:
+def plain_marks(line: str, *, keep_brackets: bool = False) -> str:
     """Straighten quotes and arrows, and take amounts out of brackets. Not for free text."""
-    return _MARKS.sub(_plain_mark, line) if _MAY_HAVE_MARKS.search(line) else line
+    if not _MAY_HAVE_MARKS.search(line):
+        return line
+    return _MARKS.sub(lambda m: m[0] if keep_brackets and m["aside"] else _plain_mark(m), line)
 
 
 def _plain_mark(found: re.Match[str]) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from engine.end_words import is_abandoned, named_winners
 from engine.limits import MAX_NAME, MAX_PLAYERS
 from engine.rule_changes import preset_named
 from engine.words import nearest, quote
@@ -11,7 +12,8 @@ from kula_log.formats.chunks import Chunk, chunks, lines_with
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import MAX_FAULTS, GameBuilder
 from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS
-from kula_log.formats.notation.body import Line, read_body, wrong_turn as wrong_turn
+from kula_log.formats.notation.body import GAME_HEADING, Line, read_body, wrong_turn as wrong_turn
+from kula_log.formats.notation.free_text import hidden_entry
 from kula_log.formats.notation.header import FREE_TEXT, HeaderReader, line_kind, player_names
 from kula_log.formats.notation.punctuation import (
     is_separator,
@@ -19,6 +21,7 @@ from kula_log.formats.notation.punctuation import (
     split_time,
     without_list_mark,
 )
+from kula_log.formats.notation.suggestions import players_line
 from kula_log.formats.notation.tokens import END, Known, Words
 from kula_log.formats.vocabulary import HEADER_WORDS
 
@@ -64,12 +67,20 @@ class _Boundaries:
 def _header_start(text: bytes, offset: int, players: Known) -> int:
     """Return where the header begins whose `players` line is at `offset`."""
     above: list[tuple[int, str]] = []  # the header lines up to the last event, nearest first
-    after_blank, separated, about = None, False, None
+    after_blank, separated, about, heading = None, False, None, None
     for earlier, kind, words in _lines_before(text, offset, players):
         if not words.tokens and after_blank is None:
             if about is not None:  # it heads this header, so it is not the last game's
                 above.append((about, ABOUT))
             after_blank = above[-1][0] if above else offset
+        is_apart = not words.tokens or kind == "separator"
+        if heading is not None and is_apart:  # nothing joins it to the game above
+            above.append((heading, "heading"))
+        if kind is None and GAME_HEADING.fullmatch(words.text(0, words.stop)):
+            above.append((earlier, "heading"))
+        elif words.peek() != END or is_apart:
+            is_heading = kind is None and words.tokens and _is_heading(words, players)
+            heading = earlier if is_heading else None
         about = earlier if kind in ABOUT_PLAYERS else None
         separated = separated or kind == "separator"
         if kind in (None, "separator", *ABOUT_PLAYERS):
@@ -116,7 +127,8 @@ def _kind(raw: bytes, players: Known) -> tuple[str | None, Words]:
 def _kind_of(time: str | None, line: str, players: Known) -> tuple[str | None, Words]:
     words = Words(line)
     kind = "separator" if is_separator(line) else line_kind(words, players)
-    if kind not in FREE_TEXT and (plain := plain_marks(line)) != line:
+    plain = line if kind in FREE_TEXT else plain_marks(line, keep_brackets=kind == "players")
+    if plain != line:
         words = Words(plain)
         kind = line_kind(words, players)
     return "event" if time and kind in _EITHER else kind, words
@@ -130,7 +142,10 @@ def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
         return
     builder.line = min(part[0][0] for part in (header, said) if part)
     if not any(kind == "players" for _, kind, _ in header):
-        builder.give_up(builder.line, 'The players are missing. Begin with "players Ana, Ben, Cy".')
+        missing = 'The players are missing. Begin with "players Ana, Ben, Cy".'
+        ways = ((at, way) for at, _, line in said[:10] if (way := players_line(line)))
+        at, way = next(ways, (builder.line, None))
+        builder.give_up(at, way.message("The players are missing.") if way else missing)
         return
     reader = HeaderReader(builder, b"".join(text).decode())
     reader.read(header)
@@ -201,6 +216,13 @@ def _header_lines(
                 others[unknown:] = [(number, time, line)]
                 unknown += 1
     return header, others
+
+
+def _is_heading(words: Words, players: Known) -> bool:
+    """Whether an unknown line between two games says nothing of the first one's play or result."""
+    said, names = words.text(0, words.stop), tuple(players.names)
+    of_the_game = hidden_entry(said, names) or named_winners(said, names) or is_abandoned(said)
+    return not of_the_game and _is_remark(words, players)
 
 
 def _is_remark(words: Words, players: Known) -> bool:

@@ -32,9 +32,10 @@ class Words:
     """A line's tokens and a place among them.
 
     `keys` are the tokens folded for matching, and without a full stop that ends the line.
+    `free` is what has been taken as a name or a label without quotes, each with what it is.
     """
 
-    __slots__ = ("has_comment", "index", "keys", "stop", "tokens")
+    __slots__ = ("free", "had_brackets", "has_comment", "index", "keys", "stop", "tokens")
 
     def __init__(self, text: str) -> None:
         self.tokens: list[str] = _TOKEN.findall(text)
@@ -44,6 +45,8 @@ class Words:
         self.stop = self.keys.index("#") if "#" in self.keys else len(self.keys)
         self.has_comment = self.stop < len(self.keys)
         self.index = 0
+        self.free: list[tuple[str, str]] = []
+        self.had_brackets = False  # around amounts, which were taken out of them
         if self.stop and (last := self.keys[self.stop - 1])[-1] in _FULL_STOPS:
             if last.rstrip(_FULL_STOPS):
                 self.keys[self.stop - 1] = last.rstrip(_FULL_STOPS)
@@ -106,6 +109,8 @@ class Words:
             text = text.rstrip(_FULL_STOPS).rstrip() or text
         if stop == self.index + 1 and len(text) > 1 and text[0] == text[-1] == '"':
             text = unquote(text)
+        else:
+            self.free.append((what, text))
         if not text:
             raise self.unexpected(what)
         if len(text) > limit:
@@ -212,6 +217,13 @@ class Known:
             self._by_keys.setdefault(keys, name)
             first = keys[0].rstrip(_FULL_STOPS)  # as it is if it ends a line
             self._lengths[first] = sorted({len(keys), *self._lengths.get(first, ())}, reverse=True)
+
+    def keep_first(self, count: int) -> None:
+        """Forget the names that were added after these."""
+        while len(self.names) > count:
+            name, _ = self.names.popitem()
+            if self._by_keys.get(keys := keys_of(name)) == name:
+                del self._by_keys[keys]
 
     def take(self, words: Words, followed_by: frozenset[str] | None = None) -> str | None:
         """Take the longest known name that stands here, before one of these words if given."""

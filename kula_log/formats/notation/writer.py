@@ -14,9 +14,9 @@ from engine.words import fold
 from kula_log.formats import vocabulary as words
 from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS, write_tags
 from kula_log.formats.notation.events import END_OF_TURN, VERB_WORDS
-from kula_log.formats.notation.phrases import LIKE_A_CHANGE
+from kula_log.formats.notation.free_text import hidden_entry
 from kula_log.formats.notation.punctuation import SEPARATOR, plain_marks
-from kula_log.formats.notation.quoting import is_plain
+from kula_log.formats.notation.quoting import bare_or_quoted, is_plain
 from kula_log.formats.notation.rules import rule_lines
 from kula_log.formats.notation.tokens import ESCAPED, escaped, keys_of, quoted, without_odd_spaces
 from kula_log.formats.turn_counter import AFTERWORDS, TurnCounter
@@ -100,7 +100,7 @@ class Writer:
         if header.parent:
             yield f"parent {quoted(header.parent.id)} at {header.parent.seq}"
         for name, value in header.tags.items():
-            word = quoted(name) if " " in name else _bare_or_quoted(name)
+            word = quoted(name) if " " in name else bare_or_quoted(name)
             yield f"tag {word} {self._text(value)}".strip()
         # Beside a player called "About Ana", such a line could pass for a move of theirs.
         plain = self._first_words.isdisjoint((*ABOUT_PLAYERS, "blank"))
@@ -229,13 +229,13 @@ class Writer:
             self._taken.add(_first_word(name))
 
     def _name(self, name: str) -> str:
-        return quoted(name) if _first_word(name) in self._taken else _bare_or_quoted(name)
+        return quoted(name) if _first_word(name) in self._taken else bare_or_quoted(name)
 
     def _listing(self, names: tuple[str, ...]) -> str:
         # Without a comma, the spaces in a lone name would part it.
         if len(names) == 1 and " " in names[0]:
             return quoted(names[0])
-        return ", ".join(map(_bare_or_quoted, names))
+        return ", ".join(map(bare_or_quoted, names))
 
     def _colour(self, colour: str) -> str:
         key = fold(colour)
@@ -262,7 +262,8 @@ class Writer:
         mistakable = (
             _first_word(text).rstrip(".!") in self._first_words or plain_marks(text) != text
         )
-        return text if plain and not mistakable and not LIKE_A_CHANGE.search(text) else quoted(text)
+        mistakable = mistakable or hidden_entry(text, self._header.players) is not None
+        return text if plain and not mistakable else quoted(text)
 
     def _board_lines(self) -> Iterator[str]:
         if (board := self._header.board) is None:
@@ -303,10 +304,6 @@ def write_resources(paid: Resources) -> str:
     if not paid.shells:
         return f"{paid.fish} fish"
     return f"{paid.fish} fish {paid.shells} shells" if paid.fish else f"{paid.shells} shells"
-
-
-def _bare_or_quoted(name: str) -> str:
-    return name if is_plain(name) else quoted(name)
 
 
 def _first_word(name: str) -> str:

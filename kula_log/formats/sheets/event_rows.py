@@ -9,6 +9,7 @@ from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import TYPE_WORDS, build
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.events import resumed_turn
+from kula_log.formats.notation.free_text import account_for
 from kula_log.formats.notation.phrases import RESOURCES, Cast
 from kula_log.formats.notation.tokens import ARROWS, Words
 from kula_log.formats.vocabulary import VERBS
@@ -47,7 +48,9 @@ def read_event(cells: dict[str, str], cast: Cast) -> Event:
     elif name in ("explore", "deliver"):
         fields["route" if name == "explore" else "path"] = _path(fields, cast)
     elif name == "has" and "text" in fields:
-        fields |= _whole(fields.pop("text"), lambda words: _holdings(words, cast), "21 prestige")
+        fields |= _whole(
+            fields.pop("text"), lambda words: _holdings(words, cast), "21 prestige", cast
+        )
     elif name == "gap" and (fold(word) == "resume" or "text" in fields):
         fields["turn"] = _whole(fields.pop("text", ""), resumed_turn, "turn 6")
     elif name == "end":
@@ -78,9 +81,11 @@ def _out_of_place(name: str, column: str, text: str) -> UnreadableError:
     )
 
 
-def _whole(text: str, read: Callable[[Words], T], example: str) -> T:
+def _whole(text: str, read: Callable[[Words], T], example: str, cast: Cast | None = None) -> T:
     words = Words(" ".join(text.split()))
     value = read(words)
+    if cast:
+        account_for(words, cast)
     words.stop = len(words.keys)  # a cell has no comments
     words.finish(example)
     return value
@@ -98,7 +103,7 @@ def _path(fields: dict[str, Any], cast: Cast) -> tuple[str, ...]:
         words.skip(*ARROWS)
         return phrases.path(words, cast)
 
-    between = _whole(fields.pop("path"), read, "Fiji > Tonga") if "path" in fields else ()
+    between = _whole(fields.pop("path"), read, "Fiji > Tonga", cast) if "path" in fields else ()
     start, end = fields.pop("from", None), fields.pop("to", None) or fields.pop("at", None)
     if start and not (between and fold(between[0]) == fold(start)):
         between = (start, *between)
@@ -142,6 +147,7 @@ def _changes(fields: dict[str, Any], cast: Cast, *, acts: bool) -> tuple[Change,
             fields.pop("changes"),
             lambda words: phrases.changes(words, cast, actor),
             "Ana +2 vp, Ben +1 shell for production",
+            cast,
         )
     if changes and not acts:
         fields.pop("player", None)

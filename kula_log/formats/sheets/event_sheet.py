@@ -286,6 +286,8 @@ class _Sheet:
         if time := cells.pop("time", None):
             cells |= self._time(line, time)
         event = read_event({column: restore(text) for column, text in cells.items()}, self._cast)
+        for doubt in self._cast.take_doubts():
+            self.builder.hint(line, *doubt)
         counter, last = self._counter, self._last
         counted = turn = counter.turn
         self._last = event
