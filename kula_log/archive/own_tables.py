@@ -1,12 +1,15 @@
-"""A user's own CSV, Excel and Parquet files, as tables beside the archive's.
+"""A user's own CSV files, workbooks and Parquet files, as tables beside the archive's.
 
 They are read here, before any query, so that SQL itself never has a file within reach.
 """
 
+import csv
 import io
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
@@ -113,7 +116,7 @@ def read_tables(data: bytes, file: str, name: str | None = None) -> list[OwnTabl
             )
         if data.startswith(_PARQUET):
             tables = [_table(name, file, _parquet(data))]
-        elif data.startswith(ZIP):
+        elif data.startswith((ZIP, OLD_OFFICE)):
             tables = list(_worksheets(data, file, name))
         else:
             tables = _delimited(data, file, name)
@@ -154,10 +157,6 @@ def add_tables(db: DuckDBPyConnection, tables: Iterable[OwnTable]) -> None:
 
 
 def _delimited(data: bytes, file: str, name: str) -> list[OwnTable]:
-    if data.startswith(OLD_OFFICE):
-        raise UnreadableError(
-            "This is an old .xls workbook, or one with a password. Save it as a plain .xlsx."
-        )
     if data.startswith(GZIP) or format_of(file) in ("kula", "json", "jsonl"):
         raise UnreadableError(_NOT_A_TABLE)
     blocks = Blocks(io.BytesIO(data))
@@ -165,11 +164,22 @@ def _delimited(data: bytes, file: str, name: str) -> list[OwnTable]:
     if b"\0" in text:
         raise UnreadableError(_NOT_A_TABLE)
     separator, rows = csv_rows.read_plain_rows(iter([text]))
+    _require_few_cells(text.decode(), separator)
     # Where commas separate the cells, 1.234 is not a thousand.
     table = plain_table(Rows(rows), "." if separator == "," else "")
     if not blocks.is_unicode:
         table.remarks.append("It was read as Windows-1252. If accents are wrong, save it as UTF-8.")
     return [_table(name, file, _frame(table), table.remarks)] if table.columns else []
+
+
+def _require_few_cells(text: str, separator: str) -> None:
+    """Refuse a file that is plainly too large at once, since making its rows takes far longer."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    with suppress(csv.Error):  # which reading the rows explains
+        first = list(islice(rows := filter(any, reader), 100))
+        width = max((sum(map(bool, row)) for row in first), default=1)
+        if next(islice(rows, max(MAX_CELLS // width - len(first), 0), None), None):
+            raise BrokenSheetError(TOO_MANY_CELLS, reader.line_num)
 
 
 def _worksheets(data: bytes, file: str, name: str) -> Iterator[OwnTable]:

@@ -54,6 +54,14 @@ def test_a_forms_export_is_typed_and_loses_no_column(encoding):
         ("who,fun\nAna,4\n\nMedian,4", [("Ana", 4)], "Line 4 looks like totals"),
         ("who,fun\nAna,4\n\nMax,5", [("Ana", 4), ("Max", 5)], None),
         ("game,fun\nf,4\n,5", [("f", 4), (None, 5)], "empty on line 3"),
+        ('fun,liked\n4.5,"1,5"\n3,2', [(4.5, "1,5"), (3.0, "2")], '"1,5" on line 2 could be two'),
+        ('n,liked\n1.250,"1,3"\n3,"2,4"', [(1.25, "1,3"), (3.0, "2,4")], "could be two options"),
+        ('who,fun\nAna,"3,5"\nBen,"4,5"', [("Ana", 3.5), ("Ben", 4.5)], None),
+        ("who;hours\nAna;1,3\nBen;2,4", [("Ana", 1.3), ("Ben", 2.4)], None),
+        ("Q1,Q2\nName,How fun was it?\nAna,9", [("Ana", 9)], "Line 2 looks like more headings"),
+        ("Name,Fun?\nOpen-Ended Response,Response\nAna,9", [("Ana", 9)], "more headings"),
+        ("Name,Marks,\n,Fun,Length\nAna,9,3", [("Ana", 9, 3)], "more headings"),
+        ("Q1,Q2\nAna,n/a\nBen,9", [("Ana", None), ("Ben", 9)], "has null"),
         ("length,fun\nAverage,4", [("Average", 4)], None),
     ],
 )
@@ -79,6 +87,21 @@ def test_worksheets_and_parquet_join_the_archive(samples, tmp_path):
     assert found.rows() == [(date(2026, 3, 4), 5)]
 
 
+def test_a_surveys_three_rows_of_headings_are_no_answers():
+    ids = '"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"'
+    assert table(f"Q1,Q2\nName,Fun\n{ids}\nAna,10").frame.to_dicts() == [{"Q1": "Ana", "Q2": 10}]
+
+
+def test_a_merged_cell_is_the_value_of_each_of_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ("day", "fun"), ("Friday", 5), (None, 1), ("Sunday", 3), (None, 2):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save(path := tmp_path / "a.xlsx")
+    (found,) = read_tables(path.read_bytes(), "a.xlsx")
+    assert found.frame.rows() == [("Friday", 5), ("Friday", 1), ("Sunday", 3), (None, 2)]
+
+
 def test_a_file_hides_no_table_and_opens_no_door(samples, tmp_path):
     for name in ("Players.csv", "a.csv", "a.tsv"):
         (tmp_path / name).write_text("fun\n4\n")
@@ -100,6 +123,7 @@ def test_a_file_hides_no_table_and_opens_no_door(samples, tmp_path):
         (b"PAR1 cut off", "damaged"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a CSV"),
         (b"a," * 1001, "1,000 columns"),
+        (b"a,b\n" * 1_000_001, "x.csv:1000001: .* 2,000,000 cells"),
         (b"a\n" * (own_tables.MAX_BYTES // 2 + 1), "20 MB"),
     ],
     ids=lambda value: str(value[:12]),

@@ -25,6 +25,7 @@ _CLOCK: Final = re.compile(
     r"(?i)(?:t|,? (?:at )?)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\.([0-9]{1,9}))?)?"
     r" ?(?:([ap])\.?m\.?)?(?: ?[a-z]{1,5})?(?: ?[+-][0-9:]{1,5})?$"
 )
+_TICKS: Final = re.compile(r"[0-9]{1,2},[0-9]{1,2}")
 _LONGEST: Final = 60  # characters of a number or a date
 
 # A cell's values by the convention that gives each: a decimal mark, or an order of a date's parts.
@@ -46,6 +47,19 @@ def conventions(columns: Iterable[Collection[str]]) -> set[str]:
             if len(fitting := _fitting(map(read, filter(_is_answer, cells)))) == 1:
                 proved |= fitting
     return proved
+
+
+def may_be_ticks(cells: Collection[str], *, beside_points: bool) -> str | None:
+    """Return a cell such as "1,3" that could be two ticked options as well as one number.
+
+    Unless other columns have decimal points, that takes rising options, and more than halves.
+    """
+    lists = [cell for cell in cells if "," in cell]
+    if not lists or not all(map(_TICKS.fullmatch, lists)):
+        return None
+    pairs = [tuple(map(int, cell.split(","))) for cell in lists]
+    is_like = all(0 < one < two for one, two in pairs) and any(two != 5 for _, two in pairs)
+    return lists[0] if beside_points or is_like else None
 
 
 def typed(lines: Mapping[str, int], usual: Collection[str]) -> Typed:
@@ -78,6 +92,10 @@ def _agreed(readings: dict[str, Readings], ways: set[str], lines: Mapping[str, i
 
 def _at(cell: str, lines: Mapping[str, int]) -> str:
     return f"{quote(cell)} on line {lines[cell]}"
+
+
+def is_value(cell: str) -> bool:
+    return bool(_number(cell) or _moment(cell))
 
 
 def _is_answer(cell: str) -> bool:

@@ -1,5 +1,6 @@
 """A sheet that is no log, such as a questionnaire, as named and typed columns."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 from typing import Any, Final, NamedTuple
@@ -14,7 +15,7 @@ from kula_log.formats.sheets.cells import (
     heading_key,
     restore,
 )
-from kula_log.formats.sheets.column_types import conventions, typed
+from kula_log.formats.sheets.column_types import conventions, is_value, may_be_ticks, typed
 from kula_log.formats.sheets.rows import DAY_NUMBER, Rows
 
 MAX_CELLS: Final = 2_000_000
@@ -30,6 +31,9 @@ _MEANS: Final = frozenset({"average", "mean"})  # which may also be answers
 _STATISTICS: Final = _TOTALS | _MEANS | {"avg", "median", "mode", "count", "sd", "stdev", "std dev"}
 _EXTREMES: Final = frozenset({"max", "maximum", "min", "minimum"})  # which may also be names
 _MOST_TITLES: Final = 20  # rows above the headings
+_MOST_SUBHEADINGS: Final = 3  # rows
+_CODE: Final = re.compile(r"[A-Za-z]{1,3}[0-9][\w.#]*")  # a heading such as Q1
+_SURVEY_HEADING: Final = re.compile(r'\{"ImportId".*|(Open-Ended )?Response')
 
 
 class PlainTable(NamedTuple):
@@ -52,10 +56,17 @@ def plain_table(sheet: Rows, marks: Collection[str], room: int = MAX_CELLS) -> P
         remarks.append(f"The headings are taken from line {headings.line}, and nothing above it.")
     elif all(text[0].isdecimal() for text in headings.cells.values()):
         remarks.append(f"Line {headings.line} is taken for the headings. Add some if it is data.")
+    for row in body[: _subheadings(headings, body)]:
+        remarks.append(f"Line {row.line} looks like more headings, and is left out.")
+        headings = headings._replace(cells=row.cells | headings.cells)
+        body.pop(0)
     body = [row for row in body if row.cells != headings.cells or len(row.cells) == 1]
     for row in list(_totals(body, len(headings.cells))):
         remarks.append(f"Line {row.line} looks like totals, and is left out.")
         body.pop()
+    if hidden := next((row for row in body if len(row.hidden) == len(row.cells)), None):
+        remarks.append(f"Line {hidden.line} is hidden, but is read, as are any others like it.")
+    body = [row._replace(cells={**row.merged, **row.cells}) if row.merged else row for row in body]
 
     lines: dict[int, dict[str, int]] = {at: {} for at in places}
     for row in body:
@@ -63,6 +74,13 @@ def plain_table(sheet: Rows, marks: Collection[str], room: int = MAX_CELLS) -> P
             lines[at].setdefault(text, row.line)
     places = [at for at in places if lines[at] or at in headings.cells]
     proved = conventions(lines.values())
+    ticks = {
+        at: cell
+        for at in (places if "." in {*marks, *proved} else ())
+        if (cell := may_be_ticks(lines[at], beside_points="." in proved))
+    }
+    if ticks:  # their commas say nothing of the other columns' numbers
+        proved = conventions(cells for at, cells in lines.items() if at not in ticks)
     remarks += (
         f"Column {column_name(at)} has no heading, so it is called {_unnamed(at)}."
         for at in places
@@ -72,6 +90,10 @@ def plain_table(sheet: Rows, marks: Collection[str], room: int = MAX_CELLS) -> P
     columns = {}
     for at, name in zip(places, _names(headings, places), strict=True):
         values, remark = (None, None) if heading_key(name) in _IDS else typed(lines[at], usual)
+        if values and at in ticks:
+            said = f"{quote(ticks[at])} on line {lines[at][ticks[at]]}"
+            values = None
+            remark = f"is text, since {said} could be two options. A number needs a point here."
         if heading_key(name) == "date" and all(map(DAY_NUMBER.fullmatch, lines[at])):
             values = {text: sheet.read_date(text) for text in lines[at]}
         remarks += [f"The column {quote(name)} {remark}"] if remark else []
@@ -79,7 +101,7 @@ def plain_table(sheet: Rows, marks: Collection[str], room: int = MAX_CELLS) -> P
         if (at == places[0] or heading_key(name) in _IDS) and None in cells and cells[0]:
             remarks.append(
                 f"The column {quote(name)} is empty on line {body[cells.index(None)].line}, so a"
-                " join on it leaves that row out. If its cells are merged, fill in every row."
+                " join on it leaves that row out. Fill in every row."
             )
         columns[name] = [values.get(cell or "") for cell in cells] if values else list(cells)
     return PlainTable(columns, remarks)
@@ -115,6 +137,26 @@ def _titles(rows: Sequence[Row]) -> int:
     # A short row with numbers under it is the headings, of which some are blank.
     is_data = any(text.isdecimal() for text in top[short].cells.values())
     return short - 1 if short and is_data else short
+
+
+def _subheadings(headings: Row, body: Sequence[Row]) -> int:
+    """Count the rows that go on with the headings, as a survey's export has its questions."""
+    sample = body[: _MOST_SUBHEADINGS + 20]
+
+    def is_heading(row: Row, at: int) -> bool:
+        text, above = row.cells[at], headings.cells.get(at, "")
+        tops_values = any(is_value(each.cells.get(at, "")) for each in sample)
+        return bool(
+            _SURVEY_HEADING.fullmatch(text)
+            or (text != above and text.replace(" ", "") == above)  # "Start Date" under StartDate
+            or (tops_values and _CODE.fullmatch(above) and (text[-1] == "?" or text.count(" ") > 1))
+            or (tops_values and not above and min(headings.cells) not in row.cells)
+        )
+
+    wordy = takewhile(lambda row: not any(map(is_value, row.cells.values())), sample)
+    rows = list(wordy)[:_MOST_SUBHEADINGS]
+    found = (n for n, row in enumerate(rows, 1) if any(is_heading(row, at) for at in row.cells))
+    return max(found, default=0)
 
 
 def _totals(body: Sequence[Row], width: int) -> Iterator[Row]:
