@@ -123,6 +123,7 @@ def test_an_ordinary_label_raises_no_doubt(label):
         (f"{DELIVERY}: +3 vp for market and Ben 2", "doubtful-label"),
         (f"{DELIVERY}: +3 vp for market +2 for kahuna", "doubtful-label"),
         (f"{DELIVERY}: Ben +1 vp for the route Ana explored", "doubtful-label"),
+        (f"{DELIVERY}: +1 vp for tie - Ben has more prestige", "doubtful-label"),
         (f"{DELIVERY}: +2 vp (12 prestige)", "doubtful-amount"),
         ("Ana has -2 vp", "doubtful-amount"),
         (f"{DELIVERY}: +2 vp # Ben +1 vp", "points-in-remark"),

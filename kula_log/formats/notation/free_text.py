@@ -33,8 +33,8 @@ _JOINT: Final = rf"(?:{any_of(['and', 'then', 'but'])}|[&;,./]| -) ?(?:(?:also|s
 STRAY_CHANGE: Final = re.compile(rf"(?<!\w)[-+−–] ?[0-9]{{1,20}} ?{UNIT}", re.IGNORECASE)
 # In these, @ stands for a player's name.
 _ENTRY: Final = re.compile(
-    rf"{_JOINT}(?:@ {_VERB}|{_STRONG} (?:@|{_OBJECT}|.{{1,80}}>)|(?:rot|passes)[.!]?$"
-    rf"|(?:@:?|{any_of(GAINS | LOSSES)}) [0-9]+ ?{UNIT})"
+    rf"{_JOINT}(?:(?:@ )?{_STRONG} (?:@|{_OBJECT}|.{{1,80}}>)|(?:rot|(?:@ )?passes|@ passed)[.!]?$"
+    rf"|(?:@:?|@ {_VERB}|{any_of(GAINS | LOSSES)}) [0-9]+ ?{UNIT}|@ ha[sd] (?:route|kahuna)\b)"
 )
 _LIKE_AN_ENTRY: Final = re.compile(
     rf"{_SIGNED}[0-9]|[0-9] ?(?:vps?|prestige|points?|pts)\b|^(?=.*@).*[0-9]|@ {_VERB}"

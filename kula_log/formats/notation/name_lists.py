@@ -6,7 +6,7 @@ from typing import Final
 
 from engine.header import COLOURS
 from engine.limits import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS
-from engine.words import fold, quote
+from engine.words import quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.cast import COMMA, Cast, require_short
 from kula_log.formats.notation.free_text import any_of
@@ -39,7 +39,7 @@ def read_names(
         stop = words.find(COMMA) if by_commas else words.index + 1
         while not by_commas and stop < words.stop and _runs_on(words.tokens[stop]):
             stop += 1
-        joint = min(words.find(_JOINS), stop)
+        joint = words.find(_JOINS, stop)
         if joint == words.index and names and words.peek(1) not in (END, ","):
             words.index += 1
             continue
@@ -116,7 +116,7 @@ def _with_commas(words: Words, log: str) -> Words:
 
 def _acts(name: str, log: str) -> bool:
     """Whether some line of the log is about this name."""
-    who = any_of([fold(name)])
+    who = any_of([name.lower()])
     return bool(
-        re.search(rf"{who}:? {any_of(VERBS)}|(adjust|check|winner|about):? {who}", fold(log))
+        re.search(rf"{who}:? {any_of(VERBS)}|(adjust|check|winner|about):? {who}", log.lower())
     )
