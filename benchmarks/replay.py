@@ -13,6 +13,7 @@ import kula_log
 from benchmarks import peers
 from benchmarks.harness import Figure, Work, rates
 from engine.clauses import Clause
+from kula_log.formats.notation.memory import remembered
 from kula_log.simulation.simulate import simulate
 
 # Two for each occasion. None pays prestige, so every game ends where it did without them.
@@ -44,6 +45,7 @@ def measure(quick: bool) -> Iterator[Figure]:
                 "full": _replay(full),
                 "clauses": _replay(clauses),
                 "notation": _replay(typed),
+                "first": _afresh(_replay(typed)),
                 "decode": _decode(full),
                 "chess": peers.chess_replay(),
                 "eventsourcing": peers.eventsourcing_replay(),
@@ -70,6 +72,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     yield against("The same", "full", "decode", "× typed decoding alone")
     yield against("The same, with ten clauses of their own", "clauses", "full", "× with none", 0.5)
     yield against("Read the notation and replay", "notation", "chess", "× python-chess")
+    yield against("The same, with no event remembered", "first", "chess", "× python-chess")
     yield Figure(
         "`kula check` on one game, as a process",
         starts["imports"] / starts["check"],
@@ -88,6 +91,14 @@ def _replay(path: Path) -> Work:
         return sum(kula_log.replay(game).state.seq for game in kula_log.read_games(path))
 
     return work
+
+
+def _afresh(work: Work) -> Work:
+    def afresh() -> int:
+        remembered.cache_clear()
+        return work()
+
+    return afresh
 
 
 def _decode(path: Path) -> Work:

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable
 from typing import Final
 
-from engine.events import Event, Gap
+from engine.events import Event, Gap, Rot
 from engine.limits import MAX_TEXT
 from engine.words import count, fold, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.about import ABOUT_PLAYERS, take_about
 from kula_log.formats.notation.cast import Cast
-from kula_log.formats.notation.events import read_event, words_of
+from kula_log.formats.notation.events import read_event, timed, words_of
 from kula_log.formats.notation.free_text import STRAY_CHANGE
 from kula_log.formats.notation.header import line_kind
+from kula_log.formats.notation.memory import Memory
 from kula_log.formats.notation.punctuation import NUMBER_WORDS, is_separator
 from kula_log.formats.notation.quoting import bare_or_quoted
 from kula_log.formats.notation.suggestions import Suggestion, is_move, suggestion
@@ -33,11 +34,16 @@ _HEADING_IN_COMMENT = re.compile(r"[#\W_]+(turn|round) ([0-9]{1,6})[\W_]*", re.I
 
 
 def read_body(lines: Iterable[Line], cast: Cast, builder: GameBuilder) -> None:
-    body = _Body(cast, builder)
+    body, memory = _Body(cast, builder), Memory(cast)
     for number, time, line in lines:
         if builder.given_up:
             return
-        body.read(number, time, line)
+        if event := memory.event(line):
+            body.add(number, timed((event,), time, cast)[0] if time else event)
+        else:
+            body.read(number, time, line)
+        for doubt in cast.take_doubts() if cast.doubts else ():
+            builder.hint(number, *doubt)
 
 
 def wrong_turn(stated: int, counted: int, unit: str, *, begun: bool = True) -> UnreadableError:
@@ -77,8 +83,6 @@ class _Body:
             # Such lines are slow to cut up, and show that this is no log.
             refuse = builder.give_up if len(line) > 2 * MAX_TEXT else builder.refuse
             refuse(number, self._explain(error, time, line, turn))
-        for doubt in cast.take_doubts():
-            builder.hint(number, *doubt)
 
     def _explain(self, error: UnreadableError, time: str | None, line: str, turn: int) -> str:
         """Return the message for a refused line, with the way to write it if there is one."""
@@ -122,24 +126,25 @@ class _Body:
         elif kind in ABOUT_PLAYERS:
             take_about(number, words, self._cast, self._builder)
         elif kind in _EVENTS:
-            self._add(number, read_event(time, words, self._cast), words.comment())
+            self.add(number, event := read_event(time, words, self._cast))
+            if comment := words.comment():
+                self._doubt_comment(comment.lstrip("# "), event)
         else:
             raise UnreadableError(
                 f'A "{kind}" line belongs to the header. Move it above the first event, or add'
                 ' a "players" line here to begin a new game.'
             )
 
-    def _add(self, number: int, event: Event, comment: str) -> None:
+    def add(self, number: int, event: Event) -> None:
         if self._next_game:
             self._builder.refuse(self._next_game[0], self._game_heading(self._next_game[1]))
             self._next_game = None
         self._builder.add(number, event)
         self._last = event
-        self._counter.count(event)
         if type(event) is Gap:
             self._cast.mover = None
-        if comment:
-            self._doubt_comment(comment.lstrip("# "), event)
+        if type(event) is Gap or type(event) is Rot:
+            self._counter.count(event)
 
     def _doubt_comment(self, said: str, event: Event) -> None:
         """Doubt an entry in the comment after an event. An amount may only explain the event's."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, get_args
 
 import msgspec
@@ -41,7 +42,9 @@ FREE_TEXT = (
     "simulation",
     "clause",
 )  # lines that are taken as they were typed
-_STOP_WITHIN_A_LINE = re.compile(r"(?<!\S)\w{1,20}\.(?= ?[>:,]| to )")
+_STOP = re.compile(r"\.(?= ?[>:,]| to )")
+_STOP_WITHIN_A_LINE = re.compile(rf"(?<!\S)\w{{1,20}}{_STOP.pattern}")
+_MOST_DRAWN = 300  # islands, and lines of a board, that are worth remembering
 _COLON = frozenset({":"})
 
 
@@ -74,7 +77,8 @@ class HeaderReader:
 
     def __init__(self, builder: GameBuilder, text: str = "") -> None:
         self.cast = Cast(())
-        self.cast.abbreviations = set(map(fold, _STOP_WITHIN_A_LINE.findall(text)))
+        if _STOP.search(text):  # which is far quicker to look for
+            self.cast.abbreviations = set(map(fold, _STOP_WITHIN_A_LINE.findall(text)))
         self._builder, self._text = builder, text
         self._fields: dict[str, Any] = {}
         self._clauses: dict[str, Clause] = {}
@@ -193,17 +197,36 @@ class HeaderReader:
         board = self._fields.setdefault("board", {"islands": {}, "routes": []})
         if words.peek() == END:
             return {}
-        if words.expect({"island": "island", "route": "route"}, "a part of a board") == "route":
-            ends = phrases.route(words, self.cast, frozenset({"yields"}))
-            pays = words.expect(RESOURCES, "a resource") if words.skip("yields") else None
-            board["routes"].append((*ends, pays))
-            return {}
-        name = self.cast.island(words, frozenset({"at"}))
-        words.expect({"at": "at"}, 'the word "at"')
-        place = words.number("its x"), words.number("its y")
-        if board["islands"].setdefault(name, place) != place:
-            raise UnreadableError(f"{quote(name)} is already on the board. Keep one.")
+        islands = self.cast.islands.names
+        known = tuple(islands) if len(islands) <= _MOST_DRAWN else ()
+        parts, line = _board_parts(known), "".join(words.tokens)
+        if part := known and parts.get(line):
+            words.index = words.stop
+        else:
+            part = _board_part(words, self.cast)
+            if len(islands) == len(known) and words.peek() == END and len(parts) < _MOST_DRAWN:
+                parts[line] = part
+        if len(part) == 3:
+            board["routes"].append(part)
+        elif board["islands"].setdefault(*part) != part[1]:
+            raise UnreadableError(f"{quote(part[0])} is already on the board. Keep one.")
         return {}
+
+
+@lru_cache(maxsize=64)
+def _board_parts(islands: tuple[str, ...]) -> dict[str, tuple[Any, ...]]:
+    """Return the `board` lines read so far among these islands. A season has one map."""
+    return {}
+
+
+def _board_part(words: Words, cast: Cast) -> tuple[Any, ...]:
+    """Take an island and its place, or a route's ends and its yield."""
+    if words.expect({"island": "island", "route": "route"}, "a part of a board") == "route":
+        ends = phrases.route(words, cast, frozenset({"yields"}))
+        return *ends, words.expect(RESOURCES, "a resource") if words.skip("yields") else None
+    name = cast.island(words, frozenset({"at"}))
+    words.expect({"at": "at"}, 'the word "at"')
+    return name, (words.number("its x"), words.number("its y"))
 
 
 def _header(fields: dict[str, Any]) -> Header:

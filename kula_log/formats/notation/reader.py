@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 
 from engine.end_words import is_abandoned, named_winners
@@ -31,6 +32,7 @@ LONG_HEADER = (
     f"The header is past the limit of {MAX_HEADER_LINES:,} lines or {MAX_HEADER_WORDS:,} words."
 )
 _OPENING = re.compile(r"(set-? ?up|opening):?", re.IGNORECASE)  # a heading with nothing to check
+_LONGEST_OPENING = len("set- up:")
 _BODY = ("event", "turn")
 _EITHER = ("has", "resume")  # header lines before the first event, and events after it
 
@@ -58,10 +60,7 @@ class _Boundaries:
             # Events before the first header are a game that lacks one, and must not spoil the next.
             if self._players is not None or _ends_in_event(text, start):
                 yield start
-            try:
-                self._players = Known(player_names(words))
-            except UnreadableError:
-                self._players = Known()
+            self._players = _listed(words.text(0, words.stop))
 
 
 def _header_start(text: bytes, offset: int, players: Known) -> int:
@@ -125,13 +124,24 @@ def _kind(raw: bytes, players: Known) -> tuple[str | None, Words]:
 
 
 def _kind_of(time: str | None, line: str, players: Known) -> tuple[str | None, Words]:
-    words = Words(line)
+    """Return a line's kind and its words. The headers of a season have most lines in common."""
+    read = _cut_once if len(line) < MAX_NAME else _cut
+    kind, words = read(line, tuple(players.names))
+    return "event" if time and kind in _EITHER else kind, words.copy()
+
+
+def _cut(line: str, names: tuple[str, ...]) -> tuple[str | None, Words]:
+    words, players = Words(line), _known(names)
     kind = "separator" if is_separator(line) else line_kind(words, players)
     plain = line if kind in FREE_TEXT else plain_marks(line, keep_brackets=kind == "players")
     if plain != line:
         words = Words(plain)
         kind = line_kind(words, players)
-    return "event" if time and kind in _EITHER else kind, words
+    return kind, words
+
+
+_cut_once = lru_cache(maxsize=2048)(_cut)
+_known = lru_cache(maxsize=16)(Known)
 
 
 def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
@@ -166,8 +176,10 @@ def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
 
 def _lines(text: list[bytes], first: int, builder: GameBuilder) -> Iterator[Line]:
     for number, raw in enumerate(text, first):
-        time, line = split_time(without_list_mark(" ".join(raw.decode().split())))
-        if line and not _OPENING.fullmatch(line):
+        time, line = None, " ".join(raw.decode().split())
+        if not line[:1].isalpha():
+            time, line = split_time(without_list_mark(line))
+        if len(line) > _LONGEST_OPENING or (line and not _OPENING.fullmatch(line)):
             yield number, time, line
         if time and line[:1] in ("", "#"):
             message = f'This time has no event, and is left out. Write as in "[{time}] rot".'
@@ -237,8 +249,13 @@ def _players(text: list[bytes]) -> Known:
     for line in text:
         kind, words = _kind(line, Known()) if b"players" in line.lower() else (None, None)
         if words and kind == "players":
-            try:
-                return Known(player_names(words))
-            except UnreadableError:
-                break
+            return _listed(words.text(0, words.stop))
     return Known()
+
+
+@lru_cache(maxsize=64)
+def _listed(line: str) -> Known:
+    try:
+        return Known(player_names(Words(line)))
+    except UnreadableError:
+        return Known()

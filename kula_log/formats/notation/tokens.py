@@ -53,6 +53,13 @@ class Words:
             elif self.stop > 1 and self.keys[self.stop - 2].startswith('"'):
                 self.stop -= 1
 
+    def copy(self) -> "Words":
+        twin = object.__new__(Words)
+        twin.tokens, twin.keys, twin.free = self.tokens[:], self.keys[:], self.free[:]
+        twin.index, twin.stop = self.index, self.stop
+        twin.has_comment, twin.had_brackets = self.has_comment, self.had_brackets
+        return twin
+
     def peek(self, ahead: int = 0) -> str:
         at = self.index + ahead
         return self.keys[at] if at < self.stop else END
@@ -118,10 +125,10 @@ class Words:
         self.index = stop
         return text
 
-    def find(self, keys: frozenset[str]) -> int:
-        """Return where the next of these words is, or else the line's end."""
-        at = self.index
-        while at < self.stop and self.keys[at] not in keys:
+    def find(self, keys: frozenset[str], stop: int | None = None) -> int:
+        """Return where the next of these words is, or else `stop`, which is the line's end."""
+        at, stop = self.index, self.stop if stop is None else stop
+        while at < stop and self.keys[at] not in keys:
             at += 1
         return at
 
