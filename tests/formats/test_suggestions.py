@@ -54,6 +54,7 @@ def ways(text):
         ("Ben wins", ["winner Ben"]),
         ("Ben and Cy win", ["winners Ben, Cy"]),
         ("winner: Ben (120)", ["winner Ben # (120)"]),
+        ("Ana has 12 vp, Ben wins", ["Ana has 12 vp", "winner Ben"]),
         ("abandoned", ["end abandoned"]),
     ],
 )
@@ -68,6 +69,8 @@ def test_a_refused_line_is_shown_as_it_should_be_written(typed, meant):
         (f"{DELIVERY}: +2 points", [f"{DELIVERY}: +2 vp", f"{DELIVERY}: +2 prestige"]),
         ("Ana has +2 vp", ["adjust Ana +2 vp", "Ana has 2 vp"]),
         ("Ana gives Ben fish", []),
+        ("Ben wins 3 fish", []),
+        ("Ben abandons Tonga", []),
         (f"{DELIVERY}, Samoa", []),
         (f"{DELIVERY}: +3 vp (2 vp for market, 1 vp for kahuna)", []),
     ],

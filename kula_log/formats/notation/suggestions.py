@@ -29,13 +29,16 @@ _GAME_WORD: Final = any_of({*_WORDS, *v.BUYS, *v.GAINS, *v.LOSSES, "from", "via"
 _SIGN: Final = rf"[+-]|{any_of(v.GAINS | v.LOSSES)} "
 _JOINT: Final = re.compile(r"(?:[,;.]| [&/-])? (?:(?:and|then|but) )+|(?:[,;.]| [&/-]) ")
 _HEADING: Final = re.compile(
-    rf"(?i)\W*(turn|round|t)\W*([0-9]{{1,4}}|{'|'.join(NUMBER_WORDS)})\b[^\w(]*(.*?)[\s=*_-]*"
+    rf"(?ai)\W*(turn|round|t)\W*([0-9]{{1,4}}|{'|'.join(NUMBER_WORDS)})\b[^\w(]*(.*?)[\s=*_-]*"
 )
 _TURN: Final = re.compile(r"turn ([0-9]+)(?: #.*)?")
 _NOTHING: Final = re.compile(
     r"(?i)(?:\S+ ){0,3}?(?:(?:return\w*|gives?|gave)(?: \S+){0,2} (?:nothing|none)(?: back)?"
     r"|no (?:return|gift)s?|(?:(?:does|did|can?|could) ?n[o'’]t|declines?|refuses?)"
     r"(?: (?:to|return|give|answer|reciprocate|anything|back|it|an?|the|gift))*)[.!]?"
+)
+_OF_PLAY: Final = re.compile(  # as in "Ben wins 3 fish", which is no result
+    rf"{any_of({*v.VERBS, *v.KINDS, *v.PIECES, 'bid', 'route', 'rot'})}(?! won| up)"
 )
 _OVER: Final = re.compile(r"(?i)(?:the )?(?:game )?(?:is )?(?:end(?:s|ed)?|over|finished)[.!]?")
 _BEFORE_TOTAL: Final = re.compile(
@@ -178,7 +181,7 @@ class _Mender:
         if not (found := _HEADING.fullmatch(line)):
             return
         word, number, rest = found.groups()
-        stated = int(number) if number.isdecimal() else NUMBER_WORDS.index(number.lower()) + 1
+        stated = int(number) if number.isdecimal() else NUMBER_WORDS.index(fold(number)) + 1
         lines = (f"turn {stated} # {rest}",) if self._is_remark(rest) else (f"turn {stated}", rest)
         lines = lines if rest else (f"turn {stated}",)
         is_round = word.lower() == "round"
@@ -194,14 +197,14 @@ class _Mender:
             yield (f"# {line}",)
 
     def _result(self, line: str) -> Iterator[str]:
-        if VERB_WORDS.intersection(Words(line).keys) - {"has", "gave"}:
+        if _OF_PLAY.search(fold(line)):
             return
         if winners := named_winners(line, self._players):
             names = ", ".join(map(bare_or_quoted, winners))
             stated = f"winner{'s' if winners[1:] else ''} {names}"
             more = re.search(rf"(?:[(,] ?)?(?:[0-9]|(?!{any_of(winners)}){self._name}).*", line)
             yield f"{stated} # {more[0].strip(', ')}" if more else stated
-        elif is_abandoned(line):
+        elif is_abandoned(line) and not re.match(self._name, line):
             yield f"end {line}"
         elif _OVER.fullmatch(line):
             yield "end"
@@ -239,10 +242,8 @@ class _Mender:
 
     def _split(self, line: str) -> Iterator[Lines]:
         for joint in re.finditer(rf"{_JOINT.pattern}| (?={self._name} {_VERB})", line):
-            head, tail = (
-                line[: joint.start()],
-                re.sub("^(also|s?he|they) ", "", line[joint.end() :]),
-            )
+            head = line[: joint.start()]
+            tail = re.sub("^(also|s?he|they) ", "", line[joint.end() :])
             if self.read([head]):
                 yield from ((head, each) for each in self._completed(tail, head))
 
