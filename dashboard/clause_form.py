@@ -6,14 +6,16 @@ from typing import Any, Final, get_args
 import streamlit as st
 
 from dashboard import widgets
-from engine.clauses import FACTS, Clause, Clauses, Side, checked_clauses
+from engine.clauses import FACTS, FORBIDDABLE, Clause, Clauses, Side, checked_clauses
 from engine.events import TRACKS
 from engine.limits import MAX_CLAUSES
 from engine.settings import SettingError
 from engine.words import fold
-from kula_log.reports.rules import clause_in_words
+from kula_log.reports.rules import for_the_designer
 
 NEW: Final = Clause(on="gift", to="giver", prestige=1)
+_PAYS, _FORBIDS = "pays", "forbids the move"
+_ENDS: Final = {"turn": "makes the turn the last", "now": "ends the game at once"}
 
 
 def clause_forms(start: Mapping[str, Clause], prefix: str) -> Clauses | None:
@@ -64,9 +66,19 @@ def _add_from_form(clauses: Clauses, name: str, start: Clause, key: str) -> bool
         )
 
     name = text("name", "Name of the clause", name) or ""
-    fields: dict[str, str | None] = {"about": text("about", "It pays for", start.about)}
+    fields: dict[str, str | None] = {"about": text("about", "What it is about", start.about)}
     on = fields["on"] = choice("on", "At each", list(FACTS), start.on)
-    if on in ("gift", "return"):
+    does = [
+        _PAYS,
+        *([_FORBIDS] if on in FORBIDDABLE else []),
+        *(_ENDS.values() if on != "end" else []),
+    ]
+    begun = _FORBIDS if start.forbid else _ENDS.get(start.ends or "", _PAYS)
+    effect = choice(f"does-{on}", "It", does, begun if begun in does else _PAYS)
+    fields["forbid"] = str(effect == _FORBIDS)
+    fields["ends"] = next((ends for ends, words in _ENDS.items() if words == effect), None)
+    fields["replaces"] = start.replaces
+    if on in ("gift", "return") and effect != _FORBIDS:
         fields["to"] = choice("to", "It pays the", list(get_args(Side)), start.to or "giver")
     facts = "\n".join(f"- `{fact}`: {meaning}" for fact, meaning in FACTS[on].items())
     fields["when"] = text(
@@ -76,7 +88,7 @@ def _add_from_form(clauses: Clauses, name: str, start: Clause, key: str) -> bool
         placeholder="always",
         help=f"A test, such as `turn > 3`. It and the amounts may use these facts:\n\n{facts}",
     )
-    for track in TRACKS:
+    for track in TRACKS if effect != _FORBIDS else ():
         label = "VP" if track == "vp" else track.capitalize()
         fields[track] = text(track, label, getattr(start, track) or "", placeholder="0") or "0"
 
@@ -89,5 +101,5 @@ def _add_from_form(clauses: Clauses, name: str, start: Clause, key: str) -> bool
         with beneath.get(field, beneath["name"]):
             widgets.notice(error, "error")
         return False
-    widgets.text(clause_in_words(clauses[name]), caption=True)
+    widgets.text(for_the_designer(clauses[name]), caption=True)
     return True

@@ -143,7 +143,9 @@ class Clause(Value, frozen=True, kw_only=True):
 
     @property
     def oldest_format(self) -> int:
-        is_later = self.replaces or self.forbid or self.ends or self.on in ("explore", "build", "end")
+        is_later = (
+            self.replaces or self.forbid or self.ends or self.on in ("explore", "build", "end")
+        )
         return 3 if is_later or any(map(_FACT_SINCE_FORMAT_3.fullmatch, self.facts)) else 2
 
     def fields(self) -> dict[str, Any]:

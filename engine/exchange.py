@@ -5,8 +5,6 @@ from engine.journal import Handover, Item, LedgerRow
 from engine.legality import Outlay, allow, plan_discard, plan_enhancement, plan_gift, plan_return
 from engine.own_clauses import Scene, book_dues, dues_of
 from engine.payouts import payout
-from engine.problems import GAP_EXPLAINS, Breach, illegal
-from engine.scoring import terms_of
 from engine.state import Player, State
 from engine.stated import book_changes, require_players
 

@@ -3,7 +3,6 @@
 from engine.events import TRACKS, Gap, Has
 from engine.limits import MAX_MISSED_TURNS
 from engine.problems import illegal
-from engine.turns import first_turn
 from engine.start import place_holdings
 from engine.state import State
 from engine.stated import book

@@ -5,12 +5,22 @@ Planning changes nothing, so replay, bots and the recorder all ask the same ques
 
 from msgspec import Struct
 
-from engine.events import Bendable, Discard, Enhance, Gift, Kind, KulaEvent, Reciprocate, Size, Source
+from engine.events import (
+    Bendable,
+    Discard,
+    Enhance,
+    Gift,
+    Kind,
+    KulaEvent,
+    Reciprocate,
+    Size,
+    Source,
+)
 from engine.journal import Handover, Item
 from engine.own_clauses import Scene, breaches_of
-from engine.scoring import Terms, terms_of
 from engine.prices import payment
 from engine.problems import GAP_EXPLAINS, Breach, IllegalEventError, illegal
+from engine.scoring import Terms, terms_of
 from engine.state import Exchange, Player, State
 from engine.words import join
 

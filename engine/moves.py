@@ -17,10 +17,17 @@ from engine.events import (
     Size,
     Source,
 )
-from engine.legality import bars_to_gift, plan_discard, gives_enhanced, plan_enhancement, plan_gift, plan_return
+from engine.legality import (
+    bars_to_gift,
+    gives_enhanced,
+    plan_discard,
+    plan_enhancement,
+    plan_gift,
+    plan_return,
+)
+from engine.own_clauses import has_clause
 from engine.prices import can_afford
 from engine.problems import IllegalEventError
-from engine.own_clauses import has_clause
 from engine.referee import is_allowed
 from engine.state import State
 
@@ -48,7 +55,7 @@ def legal_gifts(state: State, to: str) -> list[Move]:
 
 
 def all_legal_gifts(state: State) -> list[Move]:
-    """Return `legal_gifts` for every recipient. Unless a clause forbids, it is the same for each."""
+    """Return `legal_gifts` for every recipient. Only a clause makes them differ."""
     if has_clause(state.rules, "forbids", "gift"):
         return [move for to in recipients(state) for move in legal_gifts(state, to)]
     first, *others = recipients(state) or [""]
@@ -90,9 +97,16 @@ def _moves(state: State, name: str, to: str | None) -> Iterator[Move]:
         if is_legal := _is_legal(state, event):
             yield (event,)
         if size == "small" and may_enhance:
-            move = Enhance(name, kind, "stale" if stale else "fresh"), handover(kind, "large", "held")
+            move = (
+                Enhance(name, kind, "stale" if stale else "fresh"),
+                handover(kind, "large", "held"),
+            )
             # Only a clause can forbid the large item and allow the small one, or the reverse.
-            if is_allowed(state, *move) if may_be_forbidden else is_legal and _is_legal(state, move[0]):
+            if (
+                is_allowed(state, *move)
+                if may_be_forbidden
+                else is_legal and _is_legal(state, move[0])
+            ):
                 yield move
     # Asked first, since the full check words a message for each item that is too dear.
     sizes = [size for size in SIZES if can_afford(state, player, state.rules.price(size))]

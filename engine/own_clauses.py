@@ -1,6 +1,6 @@
 """What a designer's own clauses do: what they pay, what they forbid, and when they end the game."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, Final, Literal, NamedTuple, Self
@@ -41,14 +41,19 @@ class Scene(Struct, gc=False):
     ) -> Self:
         """`gifts` counts the delivery's gifts before this handover."""
         on: Occasion = "return" if terms.answers else "gift"
-        return cls(on, state, giver, state.turn, terms, recipient, (island,), gifts + (on == "gift"))
+        return cls(
+            on, state, giver, state.turn, terms, recipient, (island,), gifts + (on == "gift")
+        )
+
+    @classmethod
+    def of_voyage(cls, state: State, mover: Player, path: tuple[str, ...], vp: int) -> list[Self]:
+        turn, everyone = max(state.turn, 1), state.players.values()
+        return [cls("deliver", state, each, turn, None, mover, path, vp) for each in everyone]
 
     @classmethod
     def of_delivery(cls, state: State, event: Deliver) -> list[Self]:
-        mover, turn = state.players[event.player], max(state.turn, 1)
         vp = sum(change.vp for change in event.changes if change.player == event.player)
-        everyone = state.players.values()
-        return [cls("deliver", state, each, turn, None, mover, event.path, vp) for each in everyone]
+        return cls.of_voyage(state, state.players[event.player], event.path, vp)
 
     @classmethod
     def of_purchase(cls, state: State, event: Explore | Build) -> Self:
@@ -93,6 +98,11 @@ def endings_of(scenes: Iterable[Scene]) -> tuple[list[str], list[Due]]:
         if not (judge.asks_history and any(p.points_unsure for p in scene.state.players.values()))
     ]
     return [judge.name for _, judge, _ in found], [due for each in found for due in _dues(*each)]
+
+
+def worked_out(clause: Clause, values: Sequence[int]) -> "_Amounts | None":
+    """Return what a clause pays if its facts have these values, or None unless it holds."""
+    return _verdict("", clause, clause.facts)(*values)
 
 
 def book_dues(
@@ -154,9 +164,9 @@ def _verdict(name: str, clause: Clause, asked: tuple[str, ...]) -> Callable[...,
     def verdict(*values: int) -> _Amounts | None:
         facts = dict(zip(asked, values, strict=True))
         try:
-            if not _worked_out(clause.when, facts):
+            if not _value(clause.when, facts):
                 return None
-            amounts = [(track, _worked_out(getattr(clause, track), facts)) for track in TRACKS]
+            amounts = [(track, _value(getattr(clause, track), facts)) for track in TRACKS]
         except ZeroDivisionError:
             raise _failure(name, "divides by zero", facts) from None
         if any(abs(amount) > MAX_NUMBER for _, amount in amounts):
@@ -166,7 +176,7 @@ def _verdict(name: str, clause: Clause, asked: tuple[str, ...]) -> Callable[...,
     return verdict
 
 
-def _worked_out(source: int | str, facts: dict[str, int]) -> int:
+def _value(source: int | str, facts: dict[str, int]) -> int:
     return source if isinstance(source, int) else expression(source).value(facts)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from engine import exchange, gaps, stated, turns, voyages
+from engine.clauses import Occasion
 from engine.events import (
     Adjust,
     Build,
@@ -27,12 +28,11 @@ from engine.events import (
     Rot,
 )
 from engine.legality import gives_enhanced
-from engine.problems import MAY_STAND, IllegalEventError
-from engine.state import Exchange, State
-from engine.clauses import Occasion
 from engine.own_clauses import Scene, has_clause
+from engine.problems import MAY_STAND, IllegalEventError
 from engine.rules import Rules
 from engine.scoring import terms_of
+from engine.state import Exchange, State
 from engine.words import quote
 
 _RULES: dict[type[Event], Callable[[State, Any], None]] = {
@@ -152,7 +152,10 @@ def _require_epilogue(state: State, event: Event) -> None:
     ):
         return
     if state.finished_by == "stated" or state.stated_end is not None:
-        message = 'The game has already ended. Remove this line, or move "end" below it.'
+        message = (
+            'The game has already ended. Remove this line, or move "end" below it. A new game'
+            ' begins with its own "players" line.'
+        )
     elif state.ending and state.rules.clauses[state.ending].ends_at_once:
         message = (
             f"The clause {quote(state.ending)} ended the game at once, at event"

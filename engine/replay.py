@@ -15,11 +15,9 @@ from engine.knowledge import POINTS, Knowledge, WinnerBasis
 from engine.problems import IllegalEventError, Problem
 from engine.referee import apply, apply_all
 from engine.result import Placing
-from engine.start import begin
-from engine.start import empty_table
-from engine.turns import first_turn
+from engine.start import begin, empty_table
 from engine.state import Player, Stack, State
-from engine.turns import finish
+from engine.turns import finish, first_turn
 
 Status = Literal["finished", "unfinished", "broken"]
 

@@ -59,9 +59,12 @@ class Setting(Struct, frozen=True):
         try:
             return msgspec.convert(_from_text(value, kind), self.annotation)
         except ValueError:  # includes msgspec's ValidationError
+            shown = show_value(value)
+            advice = f"It takes {_allowed(kind)}."
+            if self.name == "multipliers" and re.search(r"\d\.\d", shown):
+                advice = "Scale them all to whole numbers: 2 3 4 ranks players as 1 1.5 2 would."
             raise SettingError(
-                f"{self.name} cannot be {quote(show_value(value))}. It takes {_allowed(kind)}.",
-                self.name,
+                f"{self.name} cannot be {quote(shown)}. {advice}", self.name
             ) from None
 
 

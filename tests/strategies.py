@@ -5,7 +5,7 @@ from contextlib import suppress
 from hypothesis import strategies as st
 
 import kula_log as k
-from engine.clauses import FACTS
+from engine.clauses import FACTS, FORBIDDABLE
 from engine.journal import NOTE_CLAUSES
 from engine.referee import apply
 from engine.settings import values_of, with_settings
@@ -32,8 +32,14 @@ def own_clauses(draw, about=None):
         to = draw(st.sampled_from(["giver", "recipient"])) if on in ("gift", "return") else None
         keys = draw(st.sets(st.sampled_from(["when", "prestige", "vp", "fish", "shells"])))
         amounts = {key: draw(sums(FACTS[on])) for key in sorted(keys)}
+        effects = {}
+        if on in FORBIDDABLE and draw(st.integers(0, 3)) == 0:
+            amounts, to, effects = {"when": draw(sums(FACTS[on]))}, None, {"forbid": True}
+            amounts["when"] = f"turn > 0 and ({amounts['when']})"  # or the opening could not end
+        elif on != "end" and draw(st.integers(0, 3)) == 0:
+            effects = {"ends": draw(st.sampled_from(["turn", "now"]))}
         clauses[name] = k.Clause(
-            on=on, to=to, about="" if about is None else draw(about), **amounts
+            on=on, to=to, about="" if about is None else draw(about), **amounts, **effects
         )
     return clauses
 

@@ -14,8 +14,10 @@ from kula_log.analysis.stated_payments import DoublePay
 from kula_log.analysis.whatif import WhatIf, whatif
 from kula_log.formats.rule_file_writer import rule_file_text
 from kula_log.render.charts.race import BASIS_NAMES
+from kula_log.render.html_page import html_page
 from kula_log.render.results import outcome
 from kula_log.reports import whatif as words
+from kula_log.reports.players_sheet import players_sheet
 
 USUAL_PLAYERS = 4
 BASES: tuple[Basis, ...] = ("prestige", "vp", "score")
@@ -53,14 +55,23 @@ def details(what: WhatIf) -> None:
     show(rest, what.recorded.game)
 
 
-def save_button(rules: Rules) -> None:
-    st.download_button(
+def save_buttons(rules: Rules, recorded: Rules) -> None:
+    row = st.container(horizontal=True)
+    row.download_button(
         "Save these rules as a file",
         rule_file_text(rules),
         downloads.file_name(rules.name or "rules", "toml"),
         "application/toml",
         on_click="ignore",
         icon=":material/download:",
+    )
+    row.download_button(
+        "A sheet for the players",
+        lambda: html_page(players_sheet(rules, recorded if rules != recorded else None)),
+        downloads.file_name(f"{rules.name or 'rules'} sheet", "html"),
+        "text/html",
+        on_click="ignore",
+        icon=":material/print:",
     )
 
 
@@ -90,7 +101,7 @@ def rescore() -> None:
         play_on_panel(result, rules, what.rescored)
         if model_of(rules) and what.rescored.status != "unfinished":  # playing on uses them
             widgets.text(words.MODEL_PASSED_OVER, caption=True)
-        save_button(rules)
+        save_buttons(rules, result.rules)
         widgets.problems(result.hints, "Check these lines of the log before you trust the result.")
         details(what)
 

@@ -15,6 +15,8 @@ from engine.settings import about
 Few = Annotated[int, Meta(ge=0, le=100)]
 Price = Annotated[int, Meta(ge=0, le=10_000)]
 Colours = Annotated[int, Meta(ge=1, le=10)]
+HABITS = ("habit_giving", "habit_returning", "habit_envy", "habit_error")
+_RATES = ("kahuna_yield", "cash_in_rate", *HABITS)
 
 
 class Model(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -94,9 +96,23 @@ class Model(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     turn_cap: Annotated[
         int, Meta(ge=1, le=1_000), about("Turns after which a game is left unfinished", "assumed")
     ] = 50
+    habit_giving: Annotated[
+        float,
+        Meta(ge=0.1, le=10),
+        about("How readily bots give, in place of building or saving; 1 as usual", "assumed"),
+    ] = 1
+    habit_returning: Annotated[
+        float, Meta(ge=0, le=1), about("The chance that a bot considers a return", "assumed")
+    ] = 1
+    habit_envy: Annotated[
+        float, Meta(ge=0, le=10), about("How much bots mind a rival's gain; 1 as usual", "assumed")
+    ] = 1
+    habit_error: Annotated[
+        float, Meta(ge=0, le=100), about("How much bots misjudge a move; 1 as usual", "assumed")
+    ] = 1
 
     def __post_init__(self) -> None:
         # So that a rate of 2 is one setting, and has one label, however it was written.
-        for name in "kahuna_yield", "cash_in_rate":
+        for name in _RATES:
             if float(rate := getattr(self, name)).is_integer():
                 structs.force_setattr(self, name, int(rate))

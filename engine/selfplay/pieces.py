@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from engine.events import Build, Change, Piece
+from engine.events import Build, Change
+from engine.own_clauses import Scene, breaches_of, has_clause
 from engine.selfplay.choices import ChoiceError, Purchase
 from engine.selfplay.model import Model
-from engine.own_clauses import Scene, breaches_of, has_clause
 from engine.state import Player, State
 
 

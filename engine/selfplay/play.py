@@ -81,6 +81,8 @@ def play_out(world: World, seated: Sequence[Bot], seed: int, number: int) -> Non
         choice = bot.choose(world)
         try:
             world.play(choice)
+        except SettingError:
+            raise
         except KulaError as error:
             if isinstance(error, IllegalEventError) and error.code == "clause-failed":
                 raise SettingError(f"In game {number} of seed {seed}: {error.message}") from None

@@ -31,6 +31,7 @@ from engine.moves import (
     legal_returns,
     recipients,
 )
+from engine.own_clauses import has_clause
 from engine.referee import apply, is_allowed, preview
 from engine.selfplay import pieces
 from engine.selfplay.choices import (
@@ -47,7 +48,6 @@ from engine.selfplay.deliveries import DeliveryIndex, whole
 from engine.selfplay.layout import StartingWorld, new_layout
 from engine.selfplay.markets import ending, keeps_game_going
 from engine.selfplay.model import Model
-from engine.own_clauses import has_clause
 from engine.settings import SettingError
 from engine.state import Player
 from engine.turns import next_to_open

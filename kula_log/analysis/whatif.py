@@ -7,6 +7,7 @@ from itertools import product
 
 from msgspec import Struct, structs
 
+from engine.clauses import Clause
 from engine.events import (
     TRACKS,
     Adjust,
@@ -27,11 +28,10 @@ from engine.events import (
     Rot,
     Track,
 )
-from engine.clauses import Clause
-from engine.own_clauses import has_clause
 from engine.game import Game, Provenance
 from engine.header import Header
 from engine.knowledge import POINTS
+from engine.own_clauses import has_clause
 from engine.prices import price_of
 from engine.problems import IllegalEventError, Problem
 from engine.referee import apply

@@ -1,4 +1,5 @@
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,18 +10,21 @@ from engine.rule_changes import model_of
 from engine.rules import PRESETS, Rules
 from engine.selfplay.model import Model
 from engine.settings import show_value
-from kula_log.cli.options import AsJson, rule_sets
-from kula_log.cli.terminal import say, say_json, show
+from kula_log.cli.options import AsJson, Force, require_page, rule_sets
+from kula_log.cli.terminal import say, say_json, show, write_file
 from kula_log.formats.notation.rules import rule_lines
 from kula_log.formats.rule_file_writer import rule_file_text
 from kula_log.formats.rule_files import load_rules
 from kula_log.render import document as d
+from kula_log.render.html_page import html_page
 from kula_log.reports import rules as told
+from kula_log.reports.players_sheet import players_sheet
 
 EXAMPLES = (
     "kula rules",
     "kula rules advanced --toml > mine.toml",
     "kula rules mine.toml --against advanced",
+    "kula rules mine.toml --against advanced --html sheet.html",
     "kula rules model",
 )
 
@@ -46,13 +50,23 @@ def command(
     as_toml: Annotated[
         bool, typer.Option("--toml", help="Print it as a commented rule file to start from.")
     ] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a sheet to print for the players.")
+    ] = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show a rule set, compare two, or start a file of your own."""
+    """Show a rule set, compare two, print one for the players, or start a file of your own."""
+    require_page(html, force=force, as_json=as_json or as_toml)
     if as_toml and (as_json or against is not None):
         raise UsageError("--toml writes one rule set, so leave out --json and --against.")
     rules = None if name is None or name == "model" else load_rules(name)
-    if as_toml:
+    if html:
+        if name == "model":
+            raise UsageError("The players' sheet is of a rule set. Name a preset or a file.")
+        sheet = players_sheet(rules or Rules(), load_rules(against) if against else None)
+        write_file(html, html_page(sheet))
+    elif as_toml:
         print(rule_file_text(rules or Rules()), end="")
     elif against is not None:
         if rules is None:
@@ -76,13 +90,13 @@ def _compare(rules: Rules, other: Rules, as_json: bool) -> None:
         title = f'How "{rules.title}" differs from "{other.title}":'
         show(d.Document(title, [d.Bullets(differences)]))
     else:
-        say(f'"{rules.title}" and "{other.title}" have the same settings and clauses.')
+        say(f'"{rules.title}" and "{other.title}" play alike.')
 
 
 def _own(rules: Rules) -> Iterator[d.Block]:
     yield d.Headline(f"Rule set: {rules.title}")
     own = [
-        f"{told.clause_title(n, each)}: {told.clause_in_words(each)}"
+        f"{told.clause_title(n, each)}: {told.for_the_designer(each)}"
         for n, each in rules.clauses.items()
     ]
     if model := model_of(rules):

@@ -17,7 +17,7 @@ _OPENING = """\
 """
 _EXAMPLE = """\
 # Clauses of your own look like this. "on" is gift, return, discard, deliver, explore, build, rot
-# or end. In place of an amount, a clause may have forbid = true, ends = "turn" or ends = "now".
+# or end. A clause may also forbid its move, or end the game at this "turn" or "now".
 # [clauses.pair]
 # about = "every second gift of a delivery"
 # on = "gift"

@@ -5,8 +5,7 @@ from typing import Final
 
 from msgspec import structs
 
-from engine.events import Bendable
-from engine.events import Adjust, Discard, Event, KulaEvent, Rot, islands_of
+from engine.events import Adjust, Bendable, Event, Rot, islands_of
 from engine.problems import IllegalEventError
 from engine.referee import preview
 from engine.state import State

@@ -157,6 +157,7 @@ class Document(Struct, frozen=True):
     facts: Sequence[str] = ()
     origin: str | None = None
     players: Sequence[str] = ()
+    is_handout: bool = False  # to be printed on one side of paper
 
     @classmethod
     def of_game(cls, result: Replay, blocks: Sequence[Block]) -> "Document":

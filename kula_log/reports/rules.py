@@ -5,31 +5,19 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from engine.clauses import Clause
-from engine.events import TRACKS, Track
 from engine.journal import NOTE_CLAUSES
 from engine.rule_changes import model_of, rule_values
 from engine.rules import Rules
 from engine.selfplay.model import Model
 from engine.settings import settings_of, show_value, values_of, with_settings
-from engine.words import join, quote
-from kula_log.render.wording import TRACK_NAMES, amount_of
+from engine.words import quote
+from kula_log.reports.clause_words import clause_in_words
+from kula_log.reports.players_sheet import changes
 
-_OCCASIONS = {"deliver": "delivery", "rot": "turn's end"}
 
-
-def clause_in_words(clause: Clause) -> str:
-    """Return a sentence such as: At each gift, the giver gets +1 prestige."""
-    if clause.to:
-        who = f"the {clause.to}"
-    else:
-        who = "whoever discards" if clause.on == "discard" else "each player"
-    amounts = [_amount(paid, track) for track in TRACKS if (paid := getattr(clause, track))]
-    condition = "" if clause.when == 1 else f' if "{clause.when}"'
-    occasion = _OCCASIONS.get(clause.on, clause.on)
-    instead = (
-        f" It replaces what a log states for {quote(clause.replaces)}." if clause.replaces else ""
-    )
-    return f"At each {occasion}, {who} gets {join(amounts) or 'nothing'}{condition}.{instead}"
+def for_the_designer(clause: Clause) -> str:
+    instead = f" It replaces what a log states for {quote(clause.replaces)}."
+    return clause_in_words(clause) + instead * bool(clause.replaces)
 
 
 def clause_title(name: str, clause: Clause) -> str:
@@ -47,8 +35,8 @@ def clause_changes(before: Rules, after: Rules) -> Iterator[str]:
         if new is None:
             yield f"The clause {clause_title(name, before.clauses[name])} is gone."
         elif old is None:
-            yield f"The clause {clause_title(name, new)} is new. {clause_in_words(new)}"
-        elif (now := clause_in_words(new)) != (was := clause_in_words(old)):
+            yield f"The clause {clause_title(name, new)} is new. {for_the_designer(new)}"
+        elif (now := for_the_designer(new)) != (was := for_the_designer(old)):
             yield f"The clause {clause_title(name, new)} has changed. Now: {now} Before: {was}"
         elif old != new:
             yield f"The clause {clause_title(name, new)} is only described in other words."
@@ -68,20 +56,12 @@ def differences(before: Rules, after: Rules) -> list[str]:
     """Say how `after` plays differently from `before`. Their names are left out."""
     differing = differing_values(before, after)
 
-    def changes(owner: type[Rules | Model]) -> Iterator[str]:
-        for name, setting in settings_of(owner).items():
-            if name in differing and name not in ("name", "off"):
-                old, new = map(show_value, differing[name])
-                yield f"{setting.meaning}: {name} is {new}, not {old}."
-
-    in_self_play = (f"In self-play only. {change}" for change in changes(Model))
-    return [*changes(Rules), *clause_changes(before, after), *in_self_play]
-
-
-def _amount(amount: int | str, track: Track) -> str:
-    if isinstance(amount, int):
-        return amount_of(amount, track)
-    return f'{TRACK_NAMES[track]} equal to "{amount}"'
+    said = list(changes(before, after))
+    for name, setting in settings_of(Model).items():
+        if name in differing:
+            old, new = map(show_value, differing[name])
+            said.append(f"In self-play only. {setting.meaning}: {name} is {new}, not {old}.")
+    return said
 
 
 SOURCES = (

@@ -14,7 +14,7 @@ from kula_log.render import document as d
 from kula_log.render.charts import style
 from kula_log.render.charts.style import KEYED_LABEL, Spec, field, keyed
 from kula_log.simulation.sweep import Sweep, Variant, VariantDifference
-from kula_log.simulation.variants import MEASURES, SEATS, is_rate, label
+from kula_log.simulation.variants import BY_CLAUSE, MEASURES, SEATS, is_rate, label
 from kula_log.support.text import not_a_formula
 
 INTERVALS: Final = "In brackets are 95% intervals. A number on which all games agree has none."
@@ -26,6 +26,7 @@ MEASURE_NAMES: Final = {
     "ended_by_prestige": "ended on the track",
     "ended_by_colour": "ended by a colour running out",
     "ended_by_no_deliveries": "ended with no deliveries",
+    "ended_by_clause": "ended by a clause",
     "unfinished": "unfinished at the cap",
     "top_prestige": "highest final prestige",
     "mean_prestige": "mean final prestige",
@@ -66,6 +67,7 @@ _ENDINGS: Final = {
     "prestige": "ended on the Prestige Track",
     COLOUR_RAN_OUT: "ran out of a colour",
     NO_DELIVERIES: "ended with nobody able to deliver",
+    BY_CLAUSE: "were ended by a clause",
     None: "stopped unfinished at the cap",
 }
 _FEW_GAMES: Final = 100

@@ -294,8 +294,8 @@ def _ending(what: WhatIf) -> Iterator[str]:
         yield f"These rules cannot score the game from {failed[0].place} on. {failed[0].message}"
     elif what.may_end_in_gap:
         yield (
-            f"The end at {rescored.rules.track_end} may have been reached in the play that was"
-            " missed, so the log cannot tell when the game ends or who wins."
+            "The end may have been reached in the play that was missed, so the log cannot tell when"
+            " the game ends or who wins."
         )
     elif what.in_doubt:
         if not what.mixed:
@@ -310,9 +310,17 @@ def _ending(what: WhatIf) -> Iterator[str]:
             rescored.rules.track_end,
         )
         why = f"The end at {end} was not reached" if end else "The track has no end"
+        if any(each.ends for each in rescored.rules.clauses.values()):
+            why += ", and no clause ended the game"
         yield (
             f"The log runs out in turn {rescored.last_turn_seen} with the leader on {top} prestige."
             f" {why}, so there is no winner."
+        )
+    elif rescored.state.finished_by == "clause" and before in (after, UNKNOWN, None):
+        left = len(what.recorded.gifts) - len(rescored.gifts)
+        early = f", before the last {count(left, 'gift or return', 'gifts and returns')}"
+        yield (
+            f'The clause "{rescored.end_cause}" ends the game in turn {after}{early * (left > 0)}.'
         )
     elif before == after != UNKNOWN:
         yield f"The game still ends in turn {after}."

@@ -17,6 +17,7 @@ from engine.selfplay.play import Setup, play_game
 from kula_log.formats.files import parse, write
 from kula_log.formats.json.lines import dump
 from kula_log.simulation.setups import Bots, make_setup, require_run
+from kula_log.simulation.variants import ending_of
 from kula_log.support.atomic_write import require_room
 from kula_log.support.workers import Progress, run_tasks
 
@@ -64,7 +65,7 @@ def keep_run(
     """Write each game of a run as it comes, and once it is on disk yield what ended it."""
     require_room((game_path(folder, seed, n) for n in range(1, total + 1)), force=force)
     for number, game in enumerate(games, 1):
-        ending = replay(game).end_cause
+        ending = ending_of(replay(game))
         write(game, game_path(folder, seed, number))
         yield ending
 

@@ -9,7 +9,7 @@ from typing import Final
 from msgspec import Struct
 
 from engine.game import Game
-from engine.replay import replay
+from engine.replay import Replay, replay
 from engine.rule_changes import is_clause_setting, model_of
 from engine.rules import Rules
 from engine.selfplay.markets import COLOUR_RAN_OUT, NO_DELIVERIES
@@ -141,10 +141,12 @@ def lineup(setup: Setup) -> tuple[str, ...]:
 
 Outcome = dict[str, float]
 
+BY_CLAUSE: Final = "a clause"
 ENDINGS: Final = {
     "prestige": "ended_by_prestige",
     COLOUR_RAN_OUT: "ended_by_colour",
     NO_DELIVERIES: "ended_by_no_deliveries",
+    BY_CLAUSE: "ended_by_clause",
     None: "unfinished",
 }
 SEATS: Final = tuple(f"seat_{seat}_wins" for seat in range(1, 6))
@@ -160,10 +162,14 @@ _FRACTIONS: Final = frozenset(
 )
 
 
+def ending_of(result: Replay) -> str | None:
+    return BY_CLAUSE if result.state.finished_by == "clause" else result.end_cause
+
+
 def outcome(game: Game) -> Outcome:
     """Measure a game. An unfinished one is counted as such, and gives nothing else."""
     result = replay(game)
-    ending = {measure: float(cause == result.end_cause) for cause, measure in ENDINGS.items()}
+    ending = {measure: float(cause == ending_of(result)) for cause, measure in ENDINGS.items()}
     if result.status != "finished":
         return ending
     lead, flow = race(result), pace(result)

@@ -205,7 +205,7 @@ def test_what_if_keeps_its_forms_and_last_sweep_and_downloads_numbers(server, vi
     settle(page)
     page.get_by_role("button", name="Run the sweep").click()
     expect(page.get_by_text("2 variants of 2 simulated games")).to_be_visible()
-    expect(page.get_by_test_id("stVegaLiteChart").get_by_text("Overshoot")).to_be_visible()
+    expect(page.locator("strong", has_text="Overshoot")).to_be_visible()
     turns = [row for row in download(page)[1] if row["measure"] == "turns"]
     assert [(row["prestige_end"], float(row["value"]) > 0) for row in turns] == [
         ("1", True),

@@ -60,7 +60,7 @@ def test_details_are_drawn_when_opened_and_link_into_the_replay(samples_dashboar
     page = visit(samples_dashboard, address(samples_folder() / "first-steps.kula"), theme="dark")
     expect(page.get_by_text("there is nothing to compare with")).to_be_visible()
     standings = download(page, page.get_by_role("button", name="Download CSV").first)
-    assert standings.splitlines()[0] == "Player,Prestige,VP,Multiplier,Score,Result"
+    assert standings.splitlines()[0] == "Player,Prestige,VP,Multiplier,Score,Result,Fish,Shells"
     charts = page.get_by_test_id("stVegaLiteChart")
     expect(charts.locator("svg.marks")).to_have_count(1)
     page.get_by_text("The race", exact=True).click()

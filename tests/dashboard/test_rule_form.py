@@ -24,6 +24,7 @@ def test_a_clause_is_added_corrected_and_saved_and_a_file_is_loaded(samples_dash
     page = visit(samples_dashboard, "whatif")
     page.get_by_role("button", name="Add a clause").click()
     when = page.get_by_role("textbox", name="Only when")
+    expect(when).to_have_count(1)
     when.fill("gfts % 2 == 0")  # and no Enter
     expect(page.get_by_role("alert").filter(has_text='Did you mean "gifts"?')).to_be_visible()
     when.fill("gifts % 2 == 0")

@@ -56,7 +56,7 @@ def test_every_commented_setting_and_the_example_clause_can_be_switched_on(tmp_p
     )
     (path := tmp_path / "mine.toml").write_text("\n".join(typed))
     (difference,) = differences(k.Rules(base="beginner"), k.load_rules(path))
-    assert difference.endswith('At each gift, the giver gets +1 prestige if "gifts % 2 == 0".')
+    assert difference.endswith("in this delivery, counting this one, is even.")
 
 
 def test_the_command_compares_two_rule_sets(kula, tmp_path):
@@ -64,9 +64,14 @@ def test_the_command_compares_two_rule_sets(kula, tmp_path):
         f"extends = '{AUTUMN}'\nname = 'Mine'\nprestige_end = 30\noff = ['held', 'toll']\n"
         "clauses.pair.prestige = 2\nmodel.least_bid = 3"
     )
-    heading, *said = kula("rules", "mine.toml", "--against", AUTUMN).stdout.splitlines()
+    heading, _, *said = kula("rules", "mine.toml", "--against", AUTUMN).stdout.splitlines()
     assert heading == 'How "Mine" differs from "Autumn 2008":'
-    wanted = ("is 30, not 27", "no longer pays", "Now: At each gift, the giver gets +2", "is gone")
+    wanted = (
+        "the giver gets +2",
+        "No longer: The recipient: +1 VP",
+        "No longer: A deliv",
+        "has 30",
+    )
     for line, words in zip(said, (*wanted, "least_bid is 3, not"), strict=True):
         assert words in line
     listed = json.loads(kula("rules", "mine.toml", "--against", AUTUMN, "--json").stdout)

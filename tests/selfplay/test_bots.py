@@ -10,7 +10,9 @@ import kula_log as k
 from engine.selfplay.bots import BOTS
 from engine.selfplay.bots.delivering import Pilot
 from engine.selfplay.maps import POLYNESIA
+from engine.selfplay.model import Model
 from engine.selfplay.play import new_world
+from engine.settings import values_of
 from kula_log.analysis.measures import pace
 from kula_log.simulation.setups import make_setup
 from kula_log.simulation.simulate import simulate
@@ -132,3 +134,36 @@ def test_the_quick_search_finds_a_legal_way_for_every_colour_to_every_island(cha
             assert all(every[each.path, each.colour] == income for income, each in found)
             assert {(d.path[-1], d.colour) for _, d in found} == {(p[-1], c) for p, c in every}
         world.play(bot.choose(world))
+
+
+PRICES = {"small_price": 7, "large_price": 17, "enhance_price": 11} | {
+    name: getattr(Model(), name)
+    for name in values_of(Model())
+    if name.endswith("price") or name.startswith("start_f")
+}
+PRICES |= {"least_bid": 12, "start_shells": 7, "production": 1, "cash_in_rate": 1}
+POINTS = {f"points.{name}": 1 for name in values_of(k.Points()) if name != "held"}
+POINTS |= {"prestige_end": 37, "stack_prestige": 1, "visit_prestige": 1}
+SECOND_GIFT = {"clauses.c.on": "gift", "clauses.c.when": "gifts > 1"}
+
+
+def doubled(settings):
+    return {name: 2 * value for name, value in settings.items()}
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({}, doubled(PRICES)),
+        ({}, doubled(POINTS) | {"multiplier_steps": "20 40 60 80 100 120"}),
+        (
+            SECOND_GIFT | {"clauses.c.forbid": True},
+            SECOND_GIFT | {"clauses.c.to": "giver", "clauses.c.prestige": -10},
+        ),
+    ],
+    ids=["prices and incomes", "prestige", "a penalty that nobody pays"],
+)
+def test_rules_that_come_to_the_same_are_played_alike(one, other):
+    for measure, noise in (lambda r: r.turns, 0.7), (lambda r: pace(r).first_gift_turn, 0.6):
+        first, second = (fmean(map(measure, season(games=10, **each))) for each in (one, other))
+        assert abs(first - second) <= noise

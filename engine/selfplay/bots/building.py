@@ -9,7 +9,7 @@ from engine.selfplay.choices import Purchase
 from engine.selfplay.world import World
 from engine.state import Player
 
-# When markets are hard to bring together, what these are worth in a turn.
+# When markets are hard to bring together, what these are worth in a turn, in yields.
 _AN_OPENING: Final = 2.0  # each market or colour that a route brings within reach
 _MORE_REACH: Final = 12.0
 _PLENTY: Final = 1.5  # markets within reach of a match, for each delivery of the turn
@@ -30,7 +30,7 @@ def route_returns(world: World, me: Player, view: Outlook) -> dict[Route, float]
             nearby[island] |= sea.colours[ahead]
             if owner == me.name:
                 own.add(island)
-    need = _AN_OPENING * _shortage(world, me) * min(view.turns_left + 1, 2)
+    need = _AN_OPENING * view.unit * _shortage(world, me) * min(view.turns_left + 1, 2)
     waters = _waters(world) if need else {}
     colours = dict.fromkeys(waters.values(), 0)
     for island, water in waters.items():
@@ -59,7 +59,7 @@ def piece_returns(world: World, me: Player, view: Outlook) -> dict[Purchase, flo
     if me.proas < model.max_proas:
         # A free proa that is on its way would only come sooner.
         waits = min(turns, max(me.proas - state.turn, 0) + 1) if model.free_proas else turns
-        need = _MORE_REACH * _shortage(world, me) * min(waits, 2)
+        need = _MORE_REACH * view.unit * _shortage(world, me) * min(waits, 2)
         returns[Purchase("proa")] = proa_a_turn(world, me, view) * waits + need
     all_out = me.explorers <= me.explores and me.explorers < model.max_explorers
     if all_out and turns > 2 and 2 * me.purse >= model.explorer_price:
@@ -68,7 +68,7 @@ def piece_returns(world: World, me: Player, view: Outlook) -> dict[Purchase, flo
     # VP are worth cashing for only part of a kahuna's price.
     in_reach = 3 * me.purse >= (model.kahuna_move_price if me.kahuna else model.kahuna_price)
     if state.rules.kahuna_limit and in_reach and (sites := pieces.kahuna_sites(state, me)):
-        a_turn = {site: _kahuna_a_turn(world, me, site) for site in (*sites, *me.kahuna)}
+        a_turn = {site: _kahuna_a_turn(world, me, site, view) for site in (*sites, *me.kahuna)}
         site = max(sites, key=a_turn.__getitem__)
         if len(me.kahuna) < state.rules.kahuna_limit:
             returns[Purchase("kahuna", site)] = a_turn[site] * turns
@@ -93,7 +93,7 @@ def best_payback(world: World, me: Player, view: Outlook) -> float:
 
 def proa_a_turn(world: World, me: Player, view: Outlook) -> float:
     # Each further proa is of use less often: a market stops at the first island of its colour.
-    a_delivery = (view.leg + world.model.delivery_vp) * 0.7 ** (me.proas - 2)
+    a_delivery = (view.leg + world.model.delivery_vp * view.unit) * 0.7 ** (me.proas - 2)
     return float(rounds_a_turn(world.state.rules) * a_delivery)
 
 
@@ -117,11 +117,11 @@ def _waters(world: World) -> dict[str, str]:
     return waters
 
 
-def _kahuna_a_turn(world: World, me: Player, island: str) -> float:
+def _kahuna_a_turn(world: World, me: Player, island: str, view: Outlook) -> float:
     sea, rules = world.sea, world.state.rules
     own = [owner for _, owner, _ in sea.legs.get(island, ())].count(me.name)
     arrivals = rounds_a_turn(rules) * (0.2 + 0.2 * min(own, 3))
     extra_yield = sum(sea.harvests[island]) * (world.model.kahuna_yield - 1)
     # Gifts there bring their full value, and rivals have a reason to come and give them.
     gifts = 0.2 * min(sea.colours[island].bit_count(), 3) * rules.small_shell_value
-    return arrivals * extra_yield + gifts
+    return arrivals * extra_yield + gifts * view.unit

@@ -6,12 +6,13 @@ from engine.events import Discard
 from engine.journal import Item
 from engine.limits import MAX_NUMBER
 from engine.moves import Move, legal_discards, legal_returns
+from engine.own_clauses import Scene
 from engine.selfplay import pieces
 from engine.selfplay.bots.bot import Bot
 from engine.selfplay.bots.building import best_payback, piece_returns, proa_a_turn, route_returns
 from engine.selfplay.bots.delivering import first_pick, weighed_deliveries
 from engine.selfplay.bots.giving import MoveValuer, paid_in_fish
-from engine.selfplay.bots.outlook import outlook
+from engine.selfplay.bots.outlook import Outlook, outlook
 from engine.selfplay.choices import CashIn, Choice, Claim, Delivery, Purchase
 from engine.selfplay.world import World
 from engine.state import Player
@@ -47,18 +48,21 @@ class DefaultBot(Bot):
 
     def explore(self, world: World) -> Claim | None:
         me, least, scales = world.player, world.least_bid, self.scales(world)
-        view, each = scales.view, max(scales.view.resource, 0.1)
-        returns = route_returns(world, me, view)
+        view, each = scales.view, max(scales.view.resource, 0.1 / scales.view.unit)
+        returns, whim = route_returns(world, me, view), self._whim(world) * view.unit
         best_few = sorted(returns, key=returns.__getitem__)[-5:]
-        route = max(best_few, key=lambda route: returns[route] + self.whim * self.random.random())
+        route = max(best_few, key=lambda route: returns[route] + whim * self.random.random())
         if not world.state.turn:
             return Claim(route, least)
-        by_clause = scales.at_rot(lambda twin: setattr(twin, "routes", twin.routes + 1))
-        profit = (returns[route] + by_clause * (view.turns_left + 1) / each) * self.patience - least
+        by_clause = scales.of_lasting(lambda twin: setattr(twin, "routes", twin.routes + 1))
+        profit = (returns[route] + by_clause / each) * self._patience(world) - least
+        if world.state.rules.clauses:
+            scene = Scene("explore", world.state, me, world.state.turn, number=least)
+            profit += scales.of_scenes([scene]) / each
         if me.explores >= me.explorers:
             profit -= world.model.extra_piece_prestige * view.prestige / each
-        if bid := self._bid_to_go_first(world, least):
-            lead = first_pick(world, scales) / max(scales.resource, 0.1)
+        if (bid := self._bid_to_go_first(world, least)) and world.may_bid(bid):
+            lead = first_pick(world, scales) / max(scales.resource, 0.1 / view.unit)
             if bid - least < min(lead, lead + profit):
                 return Claim(route, bid)
         return Claim(route, least) if profit > 0 else None
@@ -69,14 +73,14 @@ class DefaultBot(Bot):
             if cashed_for in world.options():
                 return cashed_for
         me, model, scales = world.player, world.model, self.scales(world)
-        view, each = scales.view, max(scales.view.resource, 0.1)
+        view, each = scales.view, max(scales.view.resource, 0.1 / scales.view.unit)
         best: Purchase | CashIn | None = None
         best_profit = 0.0
-        for purchase, returns in piece_returns(world, me, view).items():
-            returns += self._by_clause(scales, purchase) * (view.turns_left + 1) / each
+        for purchase, returns in self.piece_returns(world, view).items():
             price = pieces.price_of(model, purchase)
             choice: Purchase | CashIn | None = purchase
-            profit = returns * self.patience - price
+            lasting, at_once = self._by_clause(world, scales, purchase)
+            profit = (returns + lasting / each) * self._patience(world) + at_once / each - price
             if (short := price - me.purse) > 0:
                 # VP are cashed only for this purchase, and only if it clearly pays for them.
                 choice = cash = world.cash_in_for(short + max(-me.fish, 0))
@@ -85,11 +89,16 @@ class DefaultBot(Bot):
                 best, best_profit = choice, profit
                 self._cashed_for = None if choice is purchase else purchase
         if best is None and me.proas < model.max_proas and pieces.may_hire(model, me):
+            hired = Purchase("proa", this_turn=True)
             stranded = not world.sea.can_deliver(me) and not me.passing_pieces[0]
-            gain = proa_a_turn(world, me, view) * each + (2 * view.leg if stranded else 0)
+            gain = proa_a_turn(world, me, view) * each + 2 * stranded * view.leg / view.unit
+            gain += self._by_clause(world, scales, hired)[1]
             if gain > model.extra_piece_prestige * view.prestige:
-                return Purchase("proa", this_turn=True)
+                return hired
         return best
+
+    def piece_returns(self, world: World, view: Outlook) -> dict[Purchase, float]:
+        return piece_returns(world, world.player, view)
 
     def deliver(self, world: World) -> Delivery:
         return max(self.weigh_deliveries(world), key=lambda pair: pair[0])[1]
@@ -99,6 +108,9 @@ class DefaultBot(Bot):
         return self.pick_move(world, moves) if moves else None
 
     def answer(self, world: World) -> Move | None:
+        readiness = world.model.habit_returning
+        if readiness < 1 and self.random.random() >= readiness:
+            return None
         moves = legal_returns(world.state, world.player.name)
         return self.pick_move(world, moves) if moves else None
 
@@ -117,33 +129,34 @@ class DefaultBot(Bot):
     def weigh_deliveries(self, world: World) -> list[tuple[float, Delivery]]:
         """Return the deliveries that could be the best, with their worth."""
         weighed = weighed_deliveries(world, self.scales(world))
-        return [(worth + self.whim * self.random.random(), each) for worth, each in weighed]
+        whim = self._whim(world)
+        return [(worth + whim * self.random.random(), each) for worth, each in weighed]
 
     def weigh_moves(self, world: World, moves: list[Move]) -> list[tuple[float, Move]]:
         """Return these gifts or returns with their worth, where passing is worth 0."""
         scales = self.scales(world)
-        display = self.display * scales.view.prestige
+        display, whim = self.display * scales.view.point, self._whim(world)
         return [
             (
                 scales.of_move(move)
                 + (display if move[-1].size == "large" else 0)
-                + self.whim * (self.random.random() - 0.5),
+                + whim * (self.random.random() - 0.5),
                 move,
             )
             for move in moves
         ]
 
     def scales(self, world: World) -> MoveValuer:
-        me = world.player
+        me, model = world.player, world.model
         view = outlook(world, me)
-        saving = min(best_payback(world, me, view) * self.patience, 3.5)
-        resource = view.resource * max(self.thrift, saving)
+        saving = min(best_payback(world, me, view) * self._patience(world), 3.5)
+        resource = view.resource * max(self.thrift / model.habit_giving, saving)
         rules, is_exchange = world.state.rules, world.stage in ("give", "answer")
         if is_exchange and me.deliveries >= rules.deliveries_per_turn and rules.small_price:
             # After one's last delivery, fish that are not spent now are about to spoil.
             in_fish = min(max(me.fish, 0) / rules.small_price, 1)
-            resource *= 1 - in_fish * world.model.spoil_percent / 100
-        return MoveValuer(world.state, me, view, resource, self.envy)
+            resource *= 1 - in_fish * model.spoil_percent / 100
+        return MoveValuer(world.state, me, view, resource, self.envy * model.habit_envy)
 
     def pick_move(self, world: World, moves: list[Move]) -> Move | None:
         """Choose one of these gifts or returns, or pass."""
@@ -159,14 +172,25 @@ class DefaultBot(Bot):
         bid = max(to_beat - own, least)
         return bid if to_beat > own and bid <= min(me.purse, MAX_NUMBER) else None
 
-    def _by_clause(self, scales: MoveValuer, purchase: Purchase) -> float:
-        def grow(twin: Player) -> None:
-            if field := _GROWS.get(purchase.piece):
-                setattr(twin, field, getattr(twin, field) + 1)
-            elif purchase.at and not purchase.leaving:
-                twin.kahuna += (purchase.at,)
+    def _by_clause(self, world: World, scales: MoveValuer, bought: Purchase) -> tuple[float, float]:
+        """Return what clauses would pay for having a piece, and for building it."""
+        if not world.state.rules.clauses:
+            return 0.0, 0.0
 
-        return scales.at_rot(grow)
+        def grow(twin: Player) -> None:
+            if field := _GROWS.get(bought.piece):
+                setattr(twin, field, getattr(twin, field) + 1)
+            elif bought.at and not bought.leaving:
+                twin.kahuna += (bought.at,)
+
+        scene = Scene.of_purchase(world.state, pieces.build(world.model, world.player, bought))
+        return scales.of_lasting(grow), scales.of_scenes([scene])
+
+    def _patience(self, world: World) -> float:
+        return self.patience / world.model.habit_giving
+
+    def _whim(self, world: World) -> float:
+        return self.whim * world.model.habit_error
 
 
 class GenerousBot(DefaultBot):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import Final
 
-from engine.own_clauses import for_delivery
+from engine.own_clauses import Scene, has_clause
 from engine.selfplay.bots.giving import MoveValuer
 from engine.selfplay.choices import Delivery
 from engine.selfplay.world import World
@@ -69,7 +69,8 @@ def weighed_deliveries(world: World, scales: MoveValuer) -> Iterator[tuple[float
     """Yield the deliveries that could be the best, with their worth."""
     state, me, sea = world.state, world.player, world.sea
     pilot, visits = Pilot(world, scales.envy), _Visits(world, scales)
-    point, left = scales.view.prestige, _SHORTLIST * (3 if state.rules.clauses else 1)
+    has_own_pay = has_clause(state.rules, "pays", "deliver")
+    point, left = scales.view.prestige, _SHORTLIST * (3 if has_own_pay else 1)
     for _, island, colours in sorted(_glances(world, scales, pilot, visits), reverse=True):
         found = pilot.richest_to(island, colours)
         for income, delivery in found:
@@ -77,8 +78,8 @@ def weighed_deliveries(world: World, scales: MoveValuer) -> Iterator[tuple[float
             for _, prestige, vp in sea.points(state, me.name, delivery):
                 worth += prestige * point + vp
                 stated_vp += vp
-            if state.rules.clauses:
-                worth += scales.of_dues(for_delivery, state, me, delivery.path, stated_vp)
+            if has_own_pay:
+                worth += scales.of_scenes(Scene.of_voyage(state, me, delivery.path, stated_vp))
             if state.waiting(island, delivery.colour):
                 worth += visits.worth(island, income)
             yield worth, delivery

@@ -1,24 +1,24 @@
 """Weighing gifts, returns and discards, and whatever a designer's own clauses pay."""
 
 from collections.abc import Callable
-from typing import Final, ParamSpec
+from math import inf
+from typing import Final
 
 from msgspec import Struct, structs
 
+from engine.clauses import Occasion
 from engine.events import Gift, Resources
 from engine.journal import Item
 from engine.moves import Move
-from engine.own_clauses import Due, for_discard, for_handover, for_rot
+from engine.own_clauses import Scene, breaches_of, dues_of, has_clause
 from engine.payouts import payout
 from engine.prices import price_of
 from engine.problems import IllegalEventError
 from engine.scoring import Terms, terms_of
+from engine.selfplay.bots.beliefs import CHANCE_OF_ANSWER
 from engine.selfplay.bots.outlook import Outlook
 from engine.state import Player, State
 
-P = ParamSpec("P")
-
-_CHANCE_OF_ANSWER: Final = 0.7  # from a player who has the means
 # What an item in hand may still earn, as a share of a point of prestige.
 _FRESH, _STALE = 0.6, 0.15
 _NEW: Final = {kind: Item(0, kind, "small") for kind in ("fish", "shell")}
@@ -62,36 +62,50 @@ class MoveValuer(Struct, gc=False):
     def of_item(self, item: Item) -> float:
         """Return what holding an item is worth: giving it later, or else discarding it."""
         lasts = not item.stale and self.view.turns_left >= 0.5
-        worth = self.view.prestige * (_FRESH if lasts else _STALE)
+        worth = self.view.point * (_FRESH if lasts else _STALE)
         if self.state.rules.clauses:
             worth += self.at_rot(lambda twin: twin.hand.add(item))
+            if self.view.turns_left < 0.5 and not item.stale:
+                worth += self.at_end(lambda twin: twin.hand.add(structs.replace(item, stale=True)))
             worth = max(worth, self.of_discard(item))
         return worth
 
     def of_discard(self, item: Item) -> float:
-        return self.of_dues(for_discard, self.state, self.me, item)
+        return self.of_scenes([Scene("discard", self.state, self.me, self.state.turn, item)])
 
-    def of_dues(self, dues: Callable[P, list[Due]], *args: P.args, **kwargs: P.kwargs) -> float:
-        """Return the worth of what the designer's own clauses would pay everyone."""
+    def of_scenes(self, scenes: list[Scene]) -> float:
+        """Return the worth of what the designer's own clauses would pay everyone, or forbid."""
         prices = {"prestige": self.view.prestige, "vp": 1.0}
         try:
+            if breaches_of(scenes[0]):
+                return -inf
             return sum(
                 amount
                 * prices.get(track, self.resource)
                 * (1 if player.name == self.me.name else -self.envy)
-                for player, track, amount, _ in dues(*args, **kwargs)
+                for player, track, amount, _ in dues_of(scenes)
             )
         except IllegalEventError:  # which the referee will report if it comes to that
             return 0.0
 
     def at_rot(self, change: Callable[[Player], object]) -> float:
         """Return what a change to oneself would add to the pay of the next rot."""
-        if all(clause.on != "rot" for clause in self.state.rules.clauses.values()):
+        return self._at("rot", change)
+
+    def at_end(self, change: Callable[[Player], object]) -> float:
+        return self._at("end", change)
+
+    def of_lasting(self, change: Callable[[Player], object]) -> float:
+        """Return what clauses would pay for a change to oneself, over the rest of the game."""
+        return self.at_rot(change) * (self.view.turns_left + 1) + self.at_end(change)
+
+    def _at(self, on: Occasion, change: Callable[[Player], object]) -> float:
+        state = self.state
+        if not has_clause(state.rules, "pays", on):
             return 0.0
         change(twin := self.me.copy())
-        return self.of_dues(for_rot, self.state, [twin]) - self.of_dues(
-            for_rot, self.state, [self.me]
-        )
+        after, before = (self.of_scenes([Scene(on, state, p, state.turn)]) for p in (twin, self.me))
+        return after - before
 
     def _of_gift(self, gift: Terms, given: Item, rival: Player, island: str, gifts: int) -> float:
         rules, kind = self.state.rules, "shell" if gift.kind == "fish" else "fish"
@@ -103,9 +117,17 @@ class MoveValuer(Struct, gc=False):
         if held or rival.purse >= rules.small_price:
             item = held or _NEW[kind]
             answer = terms_of(rules, item, self.me, island, not held, answers=given)
-            returned = self._of_handover(rival, self.me, answer, island, gifts + 1)
-            worth += _CHANCE_OF_ANSWER * (returned + self.of_item(item))
+            if self._would_answer(rival, answer, island, gifts + 1):
+                returned = self._of_handover(rival, self.me, answer, island, gifts + 1)
+                worth += CHANCE_OF_ANSWER * (returned + self.of_item(item))
         return worth
+
+    def _would_answer(self, rival: Player, answer: Terms, island: str, gifts: int) -> bool:
+        """Whether no clause forbids a return, or makes it a loss to whoever makes it."""
+        if not self.state.rules.clauses:
+            return True
+        theirs = structs.replace(self, me=rival, envy=0.0)
+        return theirs._of_handover(rival, self.me, answer, island, gifts) > 0
 
     def _of_handover(
         self, giver: Player, recipient: Player, terms: Terms, island: str, gifts: int
@@ -116,7 +138,9 @@ class MoveValuer(Struct, gc=False):
             own, theirs = theirs, own
         worth = own.prestige * point + own.vp - self.envy * (theirs.prestige * point + theirs.vp)
         if state.rules.clauses:
-            worth += self.of_dues(for_handover, state, giver, recipient, terms, island, gifts)
+            worth += self.of_scenes(
+                [Scene.of_handover(state, giver, recipient, terms, island, gifts)]
+            )
         return worth
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from engine.events import Check, End, Enhance, Event, Has, Rot
+from engine.events import Check, End, Enhance, Event, Has
 from engine.journal import Handover
 from engine.problems import IllegalEventError
 from engine.referee import apply

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, get_args
 
 import msgspec
@@ -10,8 +11,7 @@ from msgspec import structs
 from engine.clauses import Clause, Clauses
 from engine.events import Has, Resources, islands_of
 from engine.game import WINNER
-from engine.header import Header, Origin, Simulation
-from engine.limits import MAX_PLAYERS, MIN_PLAYERS
+from engine.header import COLOURS, Header, Origin, Simulation
 from engine.settings import SettingError
 from engine.words import fold, quote
 from kula_log.formats.dates import parse_date
@@ -20,10 +20,13 @@ from kula_log.formats.fields import build, require_known_format
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS, about_kind, take_about
-from kula_log.formats.notation.cast import COMMA, Cast, require_short
+from kula_log.formats.notation.cast import Cast, require_short
 from kula_log.formats.notation.events import VERB_WORDS, resumed_turn
+from kula_log.formats.notation.free_text import account_for
+from kula_log.formats.notation.name_lists import read_names, read_players
 from kula_log.formats.notation.phrases import RESOURCES
 from kula_log.formats.notation.rules import CLAUSE_EXAMPLE, RULES_EXAMPLE, read_clause, read_rules
+from kula_log.formats.notation.suggestions import suggestion
 from kula_log.formats.notation.tokens import END, Known, Words
 from kula_log.formats.spelling import Names
 from kula_log.formats.vocabulary import HEADER_WORDS, KEYWORDS, MINUS_SIGNS, TRACKS, VERBS
@@ -39,9 +42,10 @@ FREE_TEXT = (
     "simulation",
     "clause",
 )  # lines that are taken as they were typed
-_STOP_WITHIN_A_LINE = re.compile(r"(?<!\S)\w{1,20}\.(?= ?[>:,]| to )")
+_STOP = re.compile(r"\.(?= ?[>:,]| to )")
+_STOP_WITHIN_A_LINE = re.compile(rf"(?<!\S)\w{{1,20}}{_STOP.pattern}")
+_MOST_DRAWN = 300  # islands, and lines of a board, that are worth remembering
 _COLON = frozenset({":"})
-_JOINS = frozenset({"and", "&", "/", "+"})
 
 
 def line_kind(words: Words, players: Known) -> str | None:
@@ -63,17 +67,9 @@ def line_kind(words: Words, players: Known) -> str | None:
     return "event" if verb else None
 
 
-def player_names(words: Words, is_one_name: Callable[[str], bool] = lambda _: False) -> list[str]:
-    """Read a `players` line. "Ben & Cy" is two players, unless the log shows it to be one."""
-    words.index = 1
-    words.skip(":", *MINUS_SIGNS)
-    names = _names(words, Cast(()), is_one_name)
-    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
-        raise UnreadableError(
-            f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names)}."
-            ' Write as in "players Ana, Mary Ann, Cy".'
-        )
-    return list(_header({"players": names}).players)
+def player_names(words: Words) -> list[str]:
+    """Return the names of a `players` line, as far as that line alone shows them."""
+    return list(_header({"players": [name for name, _ in read_players(words)]}).players)
 
 
 class HeaderReader:
@@ -81,7 +77,8 @@ class HeaderReader:
 
     def __init__(self, builder: GameBuilder, text: str = "") -> None:
         self.cast = Cast(())
-        self.cast.abbreviations = set(map(fold, _STOP_WITHIN_A_LINE.findall(text)))
+        if _STOP.search(text):  # which is far quicker to look for
+            self.cast.abbreviations = set(map(fold, _STOP_WITHIN_A_LINE.findall(text)))
         self._builder, self._text = builder, text
         self._fields: dict[str, Any] = {}
         self._clauses: dict[str, Clause] = {}
@@ -102,12 +99,16 @@ class HeaderReader:
                     words.skip(":", *(() if kind in FREE_TEXT else MINUS_SIGNS))
                 self._fields.update(_READERS[kind](self, words))
                 words.finish(_EXAMPLES[kind])
+                for doubt in self.cast.take_doubts():
+                    self._builder.hint(self._line, *doubt)
             except (UnreadableError, SettingError) as error:
                 if kind in _SCORE_NOTHING:
                     message = f"{error} The game is read without this {kind}."
                     self._builder.hint(self._line, f"doubtful-{kind}", message)
                     continue
-                self._builder.refuse(self._line, str(error))
+                line = words.text(0, words.stop)
+                mended = suggestion(line, self.cast) if kind == "has" else None
+                self._builder.refuse(self._line, mended.message(error) if mended else str(error))
                 sound = False
                 if self._builder.given_up:
                     return
@@ -120,12 +121,17 @@ class HeaderReader:
                 self._builder.refuse(self._builder.line, str(error))
 
     def _players(self, words: Words) -> dict[str, Any]:
-        names = player_names(words, lambda name: self._text.lower().count(name.lower()) > 1)
+        listed = read_players(words, self._text)
+        names = list(_header({"players": [name for name, _ in listed]}).players)
+        for name, remark in listed:
+            if remark:
+                tag = "colour" if fold(remark) in COLOURS else "remark"
+                self._builder.player_tags[name] = {tag: remark}
         self.cast.players, self._holders = Known(names), Names(tuple(names))
         return {"players": names}
 
     def _listing(self, field: str, known: Known, words: Words) -> dict[str, Any]:
-        names = _names(words, self.cast, None)
+        names = read_names(words, self.cast)
         names = [*self._fields.get(field, ()), *names]
         require_short(len(names), field)
         for name in names:
@@ -182,6 +188,7 @@ class HeaderReader:
                 held.setdefault(field, []).extend(value)
             elif held.setdefault(field, value) != value:
                 raise UnreadableError(f"{name} already has {held[field]} {field}. Keep one.")
+        account_for(words, self.cast)
         for word in (name, *more, *islands_of(Has(name, **more))):
             self._builder.mentions.setdefault(word, self._line)
         return {}
@@ -190,17 +197,36 @@ class HeaderReader:
         board = self._fields.setdefault("board", {"islands": {}, "routes": []})
         if words.peek() == END:
             return {}
-        if words.expect({"island": "island", "route": "route"}, "a part of a board") == "route":
-            ends = phrases.route(words, self.cast, frozenset({"yields"}))
-            pays = words.expect(RESOURCES, "a resource") if words.skip("yields") else None
-            board["routes"].append((*ends, pays))
-            return {}
-        name = self.cast.island(words, frozenset({"at"}))
-        words.expect({"at": "at"}, 'the word "at"')
-        place = words.number("its x"), words.number("its y")
-        if board["islands"].setdefault(name, place) != place:
-            raise UnreadableError(f"{quote(name)} is already on the board. Keep one.")
+        islands = self.cast.islands.names
+        known = tuple(islands) if len(islands) <= _MOST_DRAWN else ()
+        parts, line = _board_parts(known), "".join(words.tokens)
+        if part := known and parts.get(line):
+            words.index = words.stop
+        else:
+            part = _board_part(words, self.cast)
+            if len(islands) == len(known) and words.peek() == END and len(parts) < _MOST_DRAWN:
+                parts[line] = part
+        if len(part) == 3:
+            board["routes"].append(part)
+        elif board["islands"].setdefault(*part) != part[1]:
+            raise UnreadableError(f"{quote(part[0])} is already on the board. Keep one.")
         return {}
+
+
+@lru_cache(maxsize=64)
+def _board_parts(islands: tuple[str, ...]) -> dict[str, tuple[Any, ...]]:
+    """Return the `board` lines read so far among these islands. A season has one map."""
+    return {}
+
+
+def _board_part(words: Words, cast: Cast) -> tuple[Any, ...]:
+    """Take an island and its place, or a route's ends and its yield."""
+    if words.expect({"island": "island", "route": "route"}, "a part of a board") == "route":
+        ends = phrases.route(words, cast, frozenset({"yields"}))
+        return *ends, words.expect(RESOURCES, "a resource") if words.skip("yields") else None
+    name = cast.island(words, frozenset({"at"}))
+    words.expect({"at": "at"}, 'the word "at"')
+    return name, (words.number("its x"), words.number("its y"))
 
 
 def _header(fields: dict[str, Any]) -> Header:
@@ -208,34 +234,6 @@ def _header(fields: dict[str, Any]) -> Header:
         return msgspec.convert(fields, Header)
     except msgspec.ValidationError:
         return build(Header, fields)  # far slower, but it says what is wrong
-
-
-def _names(words: Words, cast: Cast, is_one_name: Callable[[str], bool] | None) -> list[str]:
-    """Read names separated by commas, or by spaces if there is no comma.
-
-    With `is_one_name`, "and" and its signs separate names too, except those that it vouches for.
-    """
-    names: list[str] = []
-    by_commas = words.find(COMMA) < words.stop
-    while words.peek() != END:
-        stop = words.find(COMMA) if by_commas else words.index + 1
-        while not by_commas and stop < words.stop and words.tokens[stop][0] != " ":
-            stop += 1
-        joint = min(words.find(_JOINS), stop)
-        if joint == words.index and names and words.peek(1) not in (END, ","):
-            words.index += 1
-            continue
-        if words.index < joint < stop - 1:
-            if is_one_name is None and words.keys[joint] == "and" and stop == words.stop:
-                raise UnreadableError(
-                    'Is "and" part of a name? Use commas between names, or quotes.'
-                )
-            if is_one_name and not is_one_name(words.text(words.index, stop)):
-                stop = joint
-        names.append(cast.name(words, stop, "a name"))
-        require_short(len(names), "names")
-        words.skip(",")
-    return names
 
 
 def _switch(word: str, field: str, words: Words) -> dict[str, Any]:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 
+from engine.end_words import is_abandoned, named_winners
 from engine.limits import MAX_NAME, MAX_PLAYERS
 from engine.rule_changes import preset_named
 from engine.words import nearest, quote
@@ -11,7 +13,8 @@ from kula_log.formats.chunks import Chunk, chunks, lines_with
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import MAX_FAULTS, GameBuilder
 from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS
-from kula_log.formats.notation.body import Line, read_body, wrong_turn as wrong_turn
+from kula_log.formats.notation.body import GAME_HEADING, Line, read_body, wrong_turn as wrong_turn
+from kula_log.formats.notation.free_text import hidden_entry
 from kula_log.formats.notation.header import FREE_TEXT, HeaderReader, line_kind, player_names
 from kula_log.formats.notation.punctuation import (
     is_separator,
@@ -19,6 +22,7 @@ from kula_log.formats.notation.punctuation import (
     split_time,
     without_list_mark,
 )
+from kula_log.formats.notation.suggestions import players_line
 from kula_log.formats.notation.tokens import END, Known, Words
 from kula_log.formats.vocabulary import HEADER_WORDS
 
@@ -28,6 +32,7 @@ LONG_HEADER = (
     f"The header is past the limit of {MAX_HEADER_LINES:,} lines or {MAX_HEADER_WORDS:,} words."
 )
 _OPENING = re.compile(r"(set-? ?up|opening):?", re.IGNORECASE)  # a heading with nothing to check
+_LONGEST_OPENING = len("set- up:")
 _BODY = ("event", "turn")
 _EITHER = ("has", "resume")  # header lines before the first event, and events after it
 
@@ -55,21 +60,26 @@ class _Boundaries:
             # Events before the first header are a game that lacks one, and must not spoil the next.
             if self._players is not None or _ends_in_event(text, start):
                 yield start
-            try:
-                self._players = Known(player_names(words))
-            except UnreadableError:
-                self._players = Known()
+            self._players = _listed(words.text(0, words.stop))
 
 
 def _header_start(text: bytes, offset: int, players: Known) -> int:
     """Return where the header begins whose `players` line is at `offset`."""
     above: list[tuple[int, str]] = []  # the header lines up to the last event, nearest first
-    after_blank, separated, about = None, False, None
+    after_blank, separated, about, heading = None, False, None, None
     for earlier, kind, words in _lines_before(text, offset, players):
         if not words.tokens and after_blank is None:
             if about is not None:  # it heads this header, so it is not the last game's
                 above.append((about, ABOUT))
             after_blank = above[-1][0] if above else offset
+        is_apart = not words.tokens or kind == "separator"
+        if heading is not None and is_apart:  # nothing joins it to the game above
+            above.append((heading, "heading"))
+        if kind is None and GAME_HEADING.fullmatch(words.text(0, words.stop)):
+            above.append((earlier, "heading"))
+        elif words.peek() != END or is_apart:
+            is_heading = kind is None and words.tokens and _is_heading(words, players)
+            heading = earlier if is_heading else None
         about = earlier if kind in ABOUT_PLAYERS else None
         separated = separated or kind == "separator"
         if kind in (None, "separator", *ABOUT_PLAYERS):
@@ -114,12 +124,24 @@ def _kind(raw: bytes, players: Known) -> tuple[str | None, Words]:
 
 
 def _kind_of(time: str | None, line: str, players: Known) -> tuple[str | None, Words]:
-    words = Words(line)
+    """Return a line's kind and its words. The headers of a season have most lines in common."""
+    read = _cut_once if len(line) < MAX_NAME else _cut
+    kind, words = read(line, tuple(players.names))
+    return "event" if time and kind in _EITHER else kind, words.copy()
+
+
+def _cut(line: str, names: tuple[str, ...]) -> tuple[str | None, Words]:
+    words, players = Words(line), _known(names)
     kind = "separator" if is_separator(line) else line_kind(words, players)
-    if kind not in FREE_TEXT and (plain := plain_marks(line)) != line:
+    plain = line if kind in FREE_TEXT else plain_marks(line, keep_brackets=kind == "players")
+    if plain != line:
         words = Words(plain)
         kind = line_kind(words, players)
-    return "event" if time and kind in _EITHER else kind, words
+    return kind, words
+
+
+_cut_once = lru_cache(maxsize=2048)(_cut)
+_known = lru_cache(maxsize=16)(Known)
 
 
 def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
@@ -130,7 +152,10 @@ def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
         return
     builder.line = min(part[0][0] for part in (header, said) if part)
     if not any(kind == "players" for _, kind, _ in header):
-        builder.give_up(builder.line, 'The players are missing. Begin with "players Ana, Ben, Cy".')
+        missing = 'The players are missing. Begin with "players Ana, Ben, Cy".'
+        ways = ((at, way) for at, _, line in said[:10] if (way := players_line(line)))
+        at, way = next(ways, (builder.line, None))
+        builder.give_up(at, way.message("The players are missing.") if way else missing)
         return
     reader = HeaderReader(builder, b"".join(text).decode())
     reader.read(header)
@@ -151,8 +176,10 @@ def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
 
 def _lines(text: list[bytes], first: int, builder: GameBuilder) -> Iterator[Line]:
     for number, raw in enumerate(text, first):
-        time, line = split_time(without_list_mark(" ".join(raw.decode().split())))
-        if line and not _OPENING.fullmatch(line):
+        time, line = None, " ".join(raw.decode().split())
+        if not line[:1].isalpha():
+            time, line = split_time(without_list_mark(line))
+        if len(line) > _LONGEST_OPENING or (line and not _OPENING.fullmatch(line)):
             yield number, time, line
         if time and line[:1] in ("", "#"):
             message = f'This time has no event, and is left out. Write as in "[{time}] rot".'
@@ -203,6 +230,13 @@ def _header_lines(
     return header, others
 
 
+def _is_heading(words: Words, players: Known) -> bool:
+    """Whether an unknown line between two games says nothing of the first one's play or result."""
+    said, names = words.text(0, words.stop), tuple(players.names)
+    of_the_game = hidden_entry(said, names) or named_winners(said, names) or is_abandoned(said)
+    return not of_the_game and _is_remark(words, players)
+
+
 def _is_remark(words: Words, players: Known) -> bool:
     """Whether an unknown line above `players` is a heading of the scribe's, and not a slip."""
     if words.peek() in ABOUT_PLAYERS:
@@ -215,8 +249,13 @@ def _players(text: list[bytes]) -> Known:
     for line in text:
         kind, words = _kind(line, Known()) if b"players" in line.lower() else (None, None)
         if words and kind == "players":
-            try:
-                return Known(player_names(words))
-            except UnreadableError:
-                break
+            return _listed(words.text(0, words.stop))
     return Known()
+
+
+@lru_cache(maxsize=64)
+def _listed(line: str) -> Known:
+    try:
+        return Known(player_names(Words(line)))
+    except UnreadableError:
+        return Known()
