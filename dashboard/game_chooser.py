@@ -1,15 +1,15 @@
 """The box that chooses the game on show."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Final
 
 import streamlit as st
 
 from dashboard import page_state, widgets
-from dashboard.library import GameLink, GameSummary
-from dashboard.library.game_list import summarise
+from dashboard.game_links import GameLink
 from dashboard.pages import page
+from engine.game import Game
 from kula_log.render.wording import origin_label
 from kula_log.support.text import printable
 
@@ -17,13 +17,13 @@ _LONGEST_TITLE: Final = 70
 
 
 def game_chooser() -> None:
-    listed, found = page_state.library().game_list(), page_state.found()
-    games = listed.games
+    library, found = page_state.library(), page_state.found()
+    games, is_filling = library.games(), not (library.stamp or library.fault)
     if found and found.link not in games:
-        games = {found.link: summarise(found.result, found.link)} | games
+        games = {found.link: found.result.game} | games
     if not games:
         return
-    links = _by_label(games.values())
+    links = _by_label(games)
     shown = list(links.values()).index(found.link) if found else None
     # The browser reports a choice by its label, and an edit may change the labels. So another list
     # makes another widget, and a choice is looked up in the list from which it was made.
@@ -43,35 +43,38 @@ def game_chooser() -> None:
             on_change=choose,
             label_visibility="collapsed",
             placeholder="Choose a game",
+            disabled=is_filling,
             width=430,
         )
         if found and (label := origin_label(found.result.header)):
             st.badge(label, color="violet")
         if found and found.result.names:
             st.caption(f"Rules: {widgets.plain(found.result.header.rules.label)}", wrap=False)
-        if listed.has_more:
+        if is_filling:
+            st.caption("Listing the other games…", wrap=False)
+        if library.has_more:
             st.page_link(page("games"), label="More", icon=":material/search:")
 
 
-def _by_label(games: Iterable[GameSummary]) -> dict[str, GameLink]:
+def _by_label(games: Mapping[GameLink, Game]) -> dict[str, GameLink]:
     links: dict[str, GameLink] = {}
-    for game in games:
-        label = wanted = printable(_label(game))
+    for link, game in games.items():
+        label = wanted = printable(_label(link, game))
         number = 1
         while label in links:
             number += 1
             label = f"{wanted} ({number})"
-        links[label] = game.link
+        links[label] = link
     return links
 
 
-def _label(game: GameSummary) -> str:
-    title = game.title
+def _label(link: GameLink, game: Game) -> str:
+    title, header, source = game.title, game.header, game.source
     if len(title) > _LONGEST_TITLE:
         title = f"{title[: _LONGEST_TITLE - 1]}…"
-    origin = None if game.origin == "table" or game.origin in title.lower() else game.origin
-    file = Path(game.path or "").name
-    if (game.line or 0) > 9:  # not the first game of its file
-        file += f":{game.line}"
-    uploaded = "uploaded" if game.link.is_upload else None
-    return " · ".join(filter(None, (title, origin, game.date, file, uploaded)))
+    origin = None if header.origin == "table" or header.origin in title.lower() else header.origin
+    file = Path(source.path or "").name
+    if (source.line or 0) > 9:  # not the first game of its file
+        file += f":{source.line}"
+    parts = title, origin, header.date, file, link.is_upload and "uploaded"
+    return " · ".join(str(part) for part in parts if part)

@@ -1,5 +1,6 @@
 """The frame around every page: the navigation, the game chooser and the watch on the logs."""
 
+from collections.abc import Hashable
 from pathlib import Path
 from typing import Final
 
@@ -33,10 +34,7 @@ def main() -> None:
 
     arrived = st.session_state.get("page_name") != name
     st.session_state.page_name = name
-    version = page_state.library().refresh()
-    if PAGES[name].follows_files:
-        with st.container(key="watch"):
-            _watch(version, widgets.is_dark())
+    version, watch = page_state.library().refresh(), st.container(key="watch")
     downloads.name_after()
     try:
         if PAGES[name].about_a_game:
@@ -44,20 +42,28 @@ def main() -> None:
                 missing = page_state.load_game(arrived=arrived)
                 game_chooser()
             _about_the_game(missing)
+        if PAGES[name].follows_files:
+            with watch:
+                _watch(version, widgets.is_dark(), PAGES[name].about_a_game)
         chosen.run()
     except KulaError as error:
         widgets.notice(error, "error")
 
 
 @st.fragment(run_every=WATCH_SECONDS)
-def _watch(version: int, dark: bool) -> None:
-    if page_state.library().refresh() != version or widgets.is_dark() != dark:
+def _watch(version: Hashable, dark: bool, about_a_game: bool) -> None:
+    """Run the page again when the archive, the theme or the file of the game on show changes."""
+    found = page_state.found() if about_a_game else None
+    is_edited = found and not found.is_current()
+    if page_state.library().refresh() != version or widgets.is_dark() != dark or is_edited:
         st.rerun()
 
 
 def _about_the_game(missing: KulaError | None) -> None:
     """Say if the game on show may not be the one that was meant, and name downloads after it."""
-    found = page_state.found()
+    library, found = page_state.library(), page_state.found()
+    if library.fault:
+        widgets.notice(f"The list of games is not up to date. {library.fault}", "warning")
     if found is None:
         if missing:
             widgets.notice(missing, "warning")
@@ -69,7 +75,7 @@ def _about_the_game(missing: KulaError | None) -> None:
             "This log has been edited since the link was made. It is shown as it is now, so an"
             ' event may have another number. Give it an "id" line, and its id will stay the same.'
         )
-    if not found.link.is_upload and page_state.library().game_list().shares_id(game.id):
+    if not found.link.is_upload and game.id in library.shared_ids:
         widgets.notice(
             f"Another game has the id {quote(game.id)} too, and Games, Questions and SQL count only"
             " one of them. The Open page names both.",

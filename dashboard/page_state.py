@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import streamlit as st
 
 from dashboard import widgets
-from dashboard.library import Found, GameLink, Library
+from dashboard.game_links import Found, GameLink
+from dashboard.library import Library
 from dashboard.pages import page
 from engine.problems import KulaError
 from engine.replay import Replay
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 _library: Library
 
 
-class Cue(NamedTuple):
+class SeekRequest(NamedTuple):
     """An order to the replay board. The board obeys each `number` once."""
 
     number: int
@@ -52,7 +53,7 @@ def current() -> Replay:
     """
     shown = found()
     if shown is None:
-        if _library.game_list().games:
+        if _library.games():
             widgets.empty("Choose a game above.")
         place = f"Save a log in {folder()}, and it will appear here." if folder() else ""
         widgets.notice(f"There is no game to show yet. {place}")
@@ -89,13 +90,13 @@ def archive_if_ready(seconds: float) -> "Archive | None":
 def choose(game: GameLink | str, seq: int | None = None) -> None:
     """Make this the game on show, at event `seq` or else at its end. It may be a callback."""
     link = _link(game)
-    st.session_state.update(link=link, seq=seq, cue=Cue(cue().number + 1, seq))
+    st.session_state.update(link=link, seq=seq, cue=SeekRequest(cue().number + 1, seq))
     _show_address(link, seq)
 
 
-def cue() -> Cue:
+def cue() -> SeekRequest:
     """Return the latest order to the replay board."""
-    latest: Cue = st.session_state.get("cue", Cue(0, None))
+    latest: SeekRequest = st.session_state.get("cue", SeekRequest(0, None))
     return latest
 
 
@@ -131,7 +132,7 @@ def moment_link(label: str, game: GameLink | str, seq: int | None = None) -> Non
 def address(link: GameLink, seq: int | None = None) -> dict[str, str]:
     """Return the query parameters that lead to a game. The file is left out where it can be."""
     parameters = {"game": link.game_id}
-    if link.file and not _id_is_enough(link):
+    if link.file and not _library.id_is_enough(link):
         parameters["file"] = link.file
     if seq is not None:
         parameters["event"] = str(seq)
@@ -157,7 +158,7 @@ def load_game(*, arrived: bool) -> KulaError | None:
     if "link" not in state:
         return None
     try:
-        state.found = shown = _library.find(state.link)
+        state.found = shown = _library.find(state.link, archive)
     except KulaError as error:
         return error
     if shown.guessed:
@@ -175,15 +176,6 @@ def _link(game: GameLink | str) -> GameLink:
         return game
     shown = found()
     return shown.link if shown and shown.link.game_id == game else GameLink(game)
-
-
-def _id_is_enough(link: GameLink) -> bool:
-    """Whether the id leads to this game, and still will after an edit and a restart."""
-    listed = _library.game_list()
-    game = listed.games.get(link)
-    if game is None or link.is_upload or listed.shares_id(link.game_id):
-        return False
-    return link.game_id != game.digest
 
 
 def _show_address(link: GameLink, seq: int | None) -> None:

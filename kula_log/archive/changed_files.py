@@ -30,10 +30,14 @@ class Entry(Struct, frozen=True, gc=False):
 
 
 class Survey:
-    """The difference between the files under some paths and what the archive knows of them."""
+    """The difference between the files under some paths and what the archive knows of them.
 
-    def __init__(self, known: Mapping[str, Entry]) -> None:
+    With `only`, the archive is to hold what these paths give now, as a new one would, and no more.
+    """
+
+    def __init__(self, known: Mapping[str, Entry], *, only: bool = False) -> None:
         self.known = known
+        self._only = only
         self.roots: list[str] = []  # the paths given, in full
         self.missing: list[tuple[str, bool]] = []  # each as given, and whether it was indexed
         self.to_read: dict[str, int] = {}  # with their sizes
@@ -52,7 +56,11 @@ class Survey:
                 self.roots.append(root)
         for log in find_logs(self.roots, on_error=self._unlisted):
             self._look_at(os.fspath(log))
-        self._look_at_unlisted()
+        if self._only:
+            for file in self.known.keys() - self._seen:
+                self._drop(file)
+        else:
+            self._look_at_unlisted()
         self._outwait_tick()
 
     def forget(self, paths: Sequence[StrPath]) -> None:
@@ -66,8 +74,10 @@ class Survey:
                 self._drop(file)
 
     def cannot_read(self, file: str, problem: str) -> None:
-        """Note a failure. The file's games stay, and the next run tries again."""
+        """Note a failure. The file's games stay unless `only` is set, and the next run retries."""
         self.to_read.pop(file, None)
+        if self._only:
+            self._drop(file)
         self._remember(file, Entry(None, problem))
 
     def lost_folders(self) -> list[str]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, starmap
 from pathlib import Path
 from typing import Final
@@ -14,10 +15,11 @@ from kula_log.archive import index_report, layout, schema
 from kula_log.archive.changed_files import Entry, Survey, as_text
 from kula_log.archive.connections import reading
 from kula_log.archive.index_report import IndexReport, MissingPathError
-from kula_log.archive.people import AliasFiles
+from kula_log.archive.people import AliasFiles, alias_texts
 from kula_log.archive.staging import changing, only_indexer
 from kula_log.archive.stored_logs import Copy, copies_in, copy_of
 from kula_log.formats.files import FileError, StrPath
+from kula_log.support.file_stamp import FileStamp, file_stamp
 from kula_log.support.workers import Progress, cores
 
 _FEW: Final = 100  # files, or games in them
@@ -47,12 +49,16 @@ def index(
     *,
     games: Sequence[Game] = (),
     forget: bool = False,
+    only: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
     waiting: Callable[[], None] | None = None,
 ) -> IndexReport:
-    """Index these paths, or forget them. `games` have no file, so only a new archive takes them."""
+    """Index these paths, or forget them. `games` have no file, so only a new archive takes them.
+
+    With `only`, whatever these paths do not give now is dropped.
+    """
     if forget or os.path.exists(archive):  # noqa: PTH110 - Path.exists raises if access is denied
         with reading(archive):  # refuse a file that is not ours before putting a lock beside it
             pass
@@ -61,13 +67,13 @@ def index(
     archive = Path(os.path.realpath(archive))
     with only_indexer(archive, waiting):
         exists = archive.exists()
-        known, outdated = _recall(archive) if exists else ({}, False)
-        survey = Survey(known)
+        known, outdated, texts = _recall(archive) if exists else ({}, False, {})
+        survey = Survey(known, only=only)
         (survey.forget if forget else survey.look)(paths)
         if paths and len(survey.missing) == len(paths) and not outdated:
             raise MissingPathError(survey.missing, forget, None)
         changes = 0, 0, 0
-        aliases = AliasFiles(archive, survey)
+        aliases = AliasFiles(texts, survey)
         if survey.entries or aliases.changed or outdated or not exists:
             # Loading is a fifth of the work, and costs more in all when it is shared out.
             threads = min(4, max(1, (jobs or cores()) // 2))
@@ -88,6 +94,16 @@ def index(
     return report
 
 
+def is_current(archive: Path, paths: Sequence[StrPath], *, only: bool = False) -> bool:
+    """Whether `index` would change nothing. Asking again costs only a look at each file."""
+    if (stamp := file_stamp(archive)) is None:
+        return False
+    known, outdated, texts = _recall_once(archive, stamp)
+    survey = Survey(known, only=only)
+    survey.look(paths)
+    return not (survey.entries or outdated or AliasFiles(texts, survey).changed)
+
+
 def files_with_games(archive: Path) -> list[Path]:
     """Return the logs that an archive was filled from, leaving out files that gave no players."""
     with reading(archive) as db:
@@ -97,12 +113,18 @@ def files_with_games(archive: Path) -> list[Path]:
         return [Path(os.fsdecode(file)) for (file,) in found.fetchall()]
 
 
-def _recall(archive: Path) -> tuple[dict[str, Entry], bool]:
+def _recall(archive: Path) -> tuple[dict[str, Entry], bool, dict[Path, str]]:
+    """Return an archive's files, whether another release filled it, and its alias files."""
     with reading(archive) as db:
-        outdated = schema.is_outdated(db)
+        outdated, texts = schema.is_outdated(db), alias_texts(db)
         rows = db.execute("SELECT file, stamp, problem FROM bookkeeping.files").fetchall()
     known = {os.fsdecode(f): Entry(None if outdated else stamp, why) for f, stamp, why in rows}
-    return known, outdated
+    return known, outdated, texts
+
+
+@lru_cache(maxsize=1)
+def _recall_once(archive: Path, _: FileStamp) -> tuple[dict[str, Entry], bool, dict[Path, str]]:
+    return _recall(archive)
 
 
 def _is_small(archive: Path, survey: Survey) -> bool:

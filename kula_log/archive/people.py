@@ -7,7 +7,6 @@ from typing import Final
 from duckdb import DuckDBPyConnection
 
 from kula_log.archive.changed_files import Survey
-from kula_log.archive.connections import reading
 from kula_log.archive.sql_literals import literal
 from kula_log.formats.people_files import parse_aliases, places, read_texts
 from kula_log.tables.people import IGNORED, LIKE, persons
@@ -40,8 +39,7 @@ _DECLARE: Final = f"""
 class AliasFiles:
     """The alias files of all the logs that an archive is about to have. A faulty one raises."""
 
-    def __init__(self, archive: Path, survey: Survey) -> None:
-        remembered = _recall(archive) if archive.exists() else {}
+    def __init__(self, remembered: dict[Path, str], survey: Survey) -> None:
         wanted = places((survey.known.keys() | survey.to_read.keys()) - survey.gone)
         # As with its games, a folder that is not there may be on a disk that is not plugged in.
         kept = (file for file in wanted if file in remembered and not os.path.lexists(file.parent))
@@ -71,9 +69,9 @@ class AliasFiles:
             db.execute("INSERT INTO bookkeeping.alias_files VALUES (?, ?)", [bytes(file), text])
 
 
-def _recall(archive: Path) -> dict[Path, str]:
-    with reading(archive) as db:
-        if not db.execute("FROM duckdb_tables() WHERE table_name = 'alias_files'").fetchall():
-            return {}  # an archive of the first release
-        rows = db.execute("FROM bookkeeping.alias_files").fetchall()
+def alias_texts(db: DuckDBPyConnection) -> dict[Path, str]:
+    """Return what each alias file said when the archive was last indexed."""
+    if not db.execute("FROM duckdb_tables() WHERE table_name = 'alias_files'").fetchall():
+        return {}  # an archive of the first release
+    rows = db.execute("FROM bookkeeping.alias_files").fetchall()
     return {Path(os.fsdecode(file)): text for file, text in rows}

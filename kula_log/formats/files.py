@@ -138,9 +138,13 @@ def find_logs(
         for folder, subfolders, names in os.walk(path, onerror=on_error):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for name in sorted(names):
-                # Editors and office suites leave hidden and "~$" copies beside a file.
-                if format_of(name) and not name.startswith((".", "~$")):
+                if is_log_name(name):
                     yield Path(folder, name)
+
+
+def is_log_name(name: str) -> bool:
+    # Editors and office suites leave hidden and "~$" copies beside a file.
+    return bool(format_of(name)) and not name.startswith((".", "~$"))
 
 
 def games_under(given: StrPath) -> Iterator[Game | FileError]:
