@@ -1,5 +1,6 @@
 """Indexing, as whole `kula index` processes, and then querying what it made."""
 
+import os
 import sqlite3
 import statistics
 import subprocess
@@ -10,6 +11,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Event, Thread
 
 import psutil
@@ -66,6 +68,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     yield from _reading(large)
     yield _adding(large)
     yield _against_sqlite(10_000)
+    yield _asking_again(1_000)
 
 
 def _indexing(games: int, run: Run, moves: float) -> Iterator[Figure]:
@@ -108,6 +111,23 @@ def _adding(games: int) -> Figure:
     seconds = _run(log, archive_file(games), jobs=2).seconds
     Archive(archive_file(games)).forget(log)
     return Figure(f"add one game to {games:,}", seconds, "s", at_most=3)
+
+
+def _asking_again(games: int) -> Figure:
+    """Time `kula ask` on a folder, with an empty cache and then with a full one."""
+    command = [sys.executable, "-m", "kula_log", "ask", "length", corpus(games)]
+    with TemporaryDirectory() as cache:
+        first, second = (_cpu_seconds(command, KULA_CACHE_DIR=cache) for _ in range(2))
+    detail = f"{first:.1f} s and {second:.1f} s of CPU time, in all processes"
+    work = f"ask a folder of {games:,} games again"
+    return Figure(work, first / second, "times as fast", at_least=5, detail=detail)
+
+
+def _cpu_seconds(command: list[str | Path], **variables: str) -> float:
+    before = os.times()
+    subprocess.run(command, env=os.environ | variables, stdout=subprocess.DEVNULL, check=True)
+    now = os.times()
+    return now.children_user + now.children_system - before.children_user - before.children_system
 
 
 def _size(games: int, run: Run) -> Iterator[Figure]:

@@ -230,12 +230,15 @@ class Library:
 
     def _index(self, root: Path, job: "Job[Archive]") -> None:
         from kula_log.archive import MissingPathError
+        from kula_log.archive.folder_cache import index_with_cache
         from kula_log.archive.indexing import index, is_current
 
         ours = self.named_archive is None  # a named archive keeps its other games
         paths = [path for path in (root, *self.uploads.logs) if path.exists()] if ours else [root]
-        if not is_current(self._archive_file, paths, only=ours):
-            with suppress(MissingPathError):
+        with suppress(MissingPathError):
+            if ours and self.stamp is None and root in paths:
+                index_with_cache(self._archive_file, [root], progress=job.advance)  # no uploads
+            if not is_current(self._archive_file, paths, only=ours):
                 index(self._archive_file, paths, only=ours, progress=job.advance)
 
     def _list(self, archive: "Archive") -> None:

@@ -43,9 +43,10 @@ def _score_afresh():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _own_state_folder(tmp_path_factory):
-    """Or a dashboard that a test starts would use the developer's own key."""
+def _own_user_folders(tmp_path_factory):
+    """Or a dashboard that a test starts would use the developer's own key and cache."""
     os.environ["KULA_STATE_DIR"] = str(tmp_path_factory.mktemp("state"))
+    os.environ["KULA_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture

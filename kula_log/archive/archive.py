@@ -14,6 +14,7 @@ from engine.replay import Replay
 from engine.words import quote
 from kula_log.archive import queries
 from kula_log.archive.connections import reading
+from kula_log.archive.folder_cache import index_with_cache
 from kula_log.archive.index_report import IndexReport
 from kula_log.archive.indexing import index
 from kula_log.archive.stored_logs import stored_logs, unpack
@@ -128,8 +129,7 @@ def temporary_archive(
         for each in given
         if isinstance(each, Game | Replay)
     ]
-    with TemporaryDirectory(prefix="kula-", ignore_cleanup_errors=True) as folder:
-        archive = Archive(Path(folder, "games.duckdb"))
+    with _deleted_afterwards() as archive:
         index(archive.path, paths, games=games, jobs=jobs, progress=progress)
         yield archive
 
@@ -140,12 +140,19 @@ def archive_or_logs(
 ) -> Iterator[Archive]:
     """Yield the one archive that is named, or else a temporary archive of these logs."""
     if not any(map(is_archive, paths)):
-        with temporary_archive(paths, jobs=jobs, progress=progress) as archive:
+        with _deleted_afterwards() as archive:
+            index_with_cache(archive.path, paths, jobs=jobs, progress=progress)
             yield archive
     elif len(paths) == 1:
         yield Archive(paths[0])
     else:
         raise UsageError("Give logs or one archive, not both.")
+
+
+@contextmanager
+def _deleted_afterwards() -> Iterator[Archive]:
+    with TemporaryDirectory(prefix="kula-", ignore_cleanup_errors=True) as folder:
+        yield Archive(Path(folder, "games.duckdb"))
 
 
 def _own_tables(files: "Files") -> list["OwnTable"]:
