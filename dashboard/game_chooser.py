@@ -51,7 +51,7 @@ def game_chooser() -> None:
         if found and found.result.names:
             st.caption(f"Rules: {widgets.plain(found.result.header.rules.label)}", wrap=False)
         if is_filling:
-            st.caption("Listing the other games…", wrap=False)
+            st.caption("Indexing…", wrap=False)
         if library.has_more:
             st.page_link(page("games"), label="More", icon=":material/search:")
 

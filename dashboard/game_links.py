@@ -36,8 +36,8 @@ class Found(NamedTuple):
     stamp: FileStamp | None  # of the source, from before it was read
     guessed: bool = False  # no game has the link's id, and this one stands in its place
 
-    def is_current(self) -> bool:
-        return file_stamp(self.source) == self.stamp
+    def is_stale(self) -> bool:
+        return file_stamp(self.source) != self.stamp
 
 
 class LinkedFiles:
@@ -72,7 +72,7 @@ class LinkedFiles:
     def read(self, link: GameLink, line: int | None = None) -> Found | None:
         """Return the game from where it was last seen, or else from near `line`, if it is there."""
         for found in list(self._recent):  # a copy, since another tab's thread may add to it
-            if found.link == link and found.is_current():
+            if found.link == link and not found.is_stale():
                 return found
         if (log := self.log_of(link)) is None:
             return None

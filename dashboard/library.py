@@ -85,11 +85,10 @@ class Library:
         self.named_archive = archive and archive.absolute()
         self.shows_samples = path is None and archive is None
         root = samples_folder() if self.shows_samples else path
-        # It is spelt as the indexer spells it, so that the archive's paths lie under it.
-        self.root = root and (
-            root.resolve() if root.is_dir() else root.parent.resolve() / root.name
-        )
-        self.uploads = Uploads(scratch.resolve() / "uploads", lambda: self.refresh(now=True))
+        if root:  # spelt as the indexer spells it, so that the archive's paths lie under it
+            root = root.resolve() if root.is_dir() else root.parent.resolve() / root.name
+        self.root = root
+        self.uploads = Uploads(scratch.resolve() / "uploads", lambda: self.archive(now=True))
         self._files = LinkedFiles(self.root, self.uploads.folder)
         self.link_to = self._files.link_to
         self._archive_file = self.named_archive or scratch / "opened.duckdb"
@@ -105,13 +104,12 @@ class Library:
         if self.root is None:
             self.archive().result()  # a file that is no archive is refused now, not on a page
 
-    def refresh(self, *, now: bool = False) -> Hashable:
-        """Start a look for changes if one is due, and return the version that the last one left."""
-        self.archive(now=now)
+    def version(self) -> Hashable:
+        """Return something that changes whenever a page should run again."""
         return self.stamp, self.fault, tuple(self.uploads.logs)
 
     def archive(self, *, now: bool = False) -> "Job[Archive]":
-        """Return the latest look, which ends when the archive holds the logs as it found them."""
+        """Look for changes if that is due. The look ends when the archive holds what it found."""
         with self._lock:
             earlier = self._look
             if earlier and not now and (not earlier.done() or time.monotonic() < self._next_look):
@@ -200,11 +198,10 @@ class Library:
         """Yield the first game of each of the latest logs, without waiting for the archive."""
         logs = find_logs([self.root] if self.root else [])
         changed = {log: stamp.modified for log in logs if (stamp := file_stamp(log))}
-        # When the samples were installed is of no interest.
-        latest = (
-            list(changed) if self.shows_samples else sorted(changed, key=lambda log: -changed[log])
-        )
-        for log in latest[:LIST_SIZE]:
+        latest = list(changed)
+        if not self.shows_samples:  # when those were installed is of no interest
+            latest.sort(key=changed.__getitem__, reverse=True)
+        for log in filter(Path.is_file, latest[:LIST_SIZE]):  # reading a pipe would never end
             with suppress(KulaError):
                 yield next(read_games(log))
 

@@ -34,7 +34,10 @@ def main() -> None:
 
     arrived = st.session_state.get("page_name") != name
     st.session_state.page_name = name
-    version, watch = page_state.library().refresh(), st.container(key="watch")
+    if PAGES[name].follows_files:
+        with st.container(key="watch"):
+            st.session_state.page_begins = True
+            _watch(page_state.library().version(), widgets.is_dark(), PAGES[name].about_a_game)
     downloads.name_after()
     try:
         if PAGES[name].about_a_game:
@@ -42,20 +45,21 @@ def main() -> None:
                 missing = page_state.load_game(arrived=arrived)
                 game_chooser()
             _about_the_game(missing)
-        if PAGES[name].follows_files:
-            with watch:
-                _watch(version, widgets.is_dark(), PAGES[name].about_a_game)
         chosen.run()
     except KulaError as error:
         widgets.notice(error, "error")
+    finally:
+        page_state.library().archive()  # only now, so that indexing does not slow the first page
 
 
 @st.fragment(run_every=WATCH_SECONDS)
 def _watch(version: Hashable, dark: bool, about_a_game: bool) -> None:
     """Run the page again when the archive, the theme or the file of the game on show changes."""
-    found = page_state.found() if about_a_game else None
-    is_edited = found and not found.is_current()
-    if page_state.library().refresh() != version or widgets.is_dark() != dark or is_edited:
+    if st.session_state.pop("page_begins", False):  # this call only sets the timer
+        return
+    library, found = page_state.library(), page_state.found() if about_a_game else None
+    library.archive()  # which looks for changes
+    if (library.version(), widgets.is_dark()) != (version, dark) or (found and found.is_stale()):
         st.rerun()
 
 

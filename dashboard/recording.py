@@ -30,5 +30,5 @@ class _OpenedLogs(LogsInFolder):
         library = page_state.library()
         if library.path is None or not path.is_relative_to(library.path):
             return None
-        library.refresh(now=True)
+        library.archive(now=True)
         return f"/postmortem?{urlencode({'game': game.id})}"

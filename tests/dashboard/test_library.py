@@ -204,14 +204,15 @@ def test_the_first_game_does_not_wait_for_the_archive(opened, logs, tmp_path):
     os.utime(logs / "old.kula", (1, 1))
     library = opened(logs, tmp_path / "kept.duckdb")
     with only_indexer(tmp_path / "kept.duckdb", None):
-        version = library.refresh()
+        library.archive()
+        version = library.version()
         assert shown(library, library.first()).title == "new"
         assert shown(library, GameLink("old")).title == "old"
         (logs / "new.kula").write_text(f"id new\n{game('edited')}")
         assert shown(library, library.first()).title == "edited"
         assert not library.games()
     assert listed_titles(library) == ["edited", "old"]
-    assert library.refresh() != version
+    assert library.version() != version
 
 
 def test_the_version_changes_only_with_the_logs_and_their_aliases(opened, logs):
@@ -220,7 +221,7 @@ def test_the_version_changes_only_with_the_logs_and_their_aliases(opened, logs):
     for name, text in [("notes.md", "x"), ("notes.md", "y"), ("people.toml", '"Anna" = ["Ana"]')]:
         (logs / name).write_text(text)
         indexed(library)
-        versions.append(library.refresh())
+        versions.append(library.version())
     assert versions[0] == versions[1] != versions[2]
 
     (logs / "people.toml").write_text("Anna")
@@ -247,7 +248,7 @@ def test_a_deleted_log_is_gone_everywhere(opened, logs, tmp_path, path, deleted,
     found = library.find(library.first())
     assert archived_titles(library) == ["A"]
     (shutil.rmtree if deleted == "logs" else os.remove)(tmp_path / deleted)
-    assert not found.is_current()
+    assert found.is_stale()
     for link in (found.link, GameLink("a")):
         with pytest.raises(KulaError, match='No game here has the id "a"'):
             library.find(link)
