@@ -17,7 +17,7 @@ from engine.selfplay.bots.bot import Bot
 from engine.selfplay.choices import ChoiceError
 from engine.selfplay.layout import new_layout
 from engine.selfplay.maps import POLYNESIA, Map
-from engine.selfplay.model import Model
+from engine.selfplay.model import HABITS, Model
 from engine.selfplay.world import World
 from engine.settings import SettingError, values_of
 
@@ -46,6 +46,7 @@ class Setup(Struct, frozen=True):
 def new_world(setup: Setup, seed: int, number: int) -> World:
     """Lay out game `number` of a seed. Its deal is the same under any rules and bots."""
     model = structs.replace(setup.model, map=setup.map.name)  # a log never holds a path
+    stated = {k: v for k, v in values_of(model).items() if k not in HABITS or v != 1}
     header = Header(
         players=NAMES[: len(setup.bots)],
         title=f"Simulated game {number} of seed {seed}",
@@ -54,7 +55,7 @@ def new_world(setup: Setup, seed: int, number: int) -> World:
         start=Resources(model.start_fish, model.start_shells),
         track_markets=True,
         islands=tuple(setup.map.neighbours),
-        simulation=Simulation(seed, number, tuple(b.name for b in setup.bots), values_of(model)),
+        simulation=Simulation(seed, number, tuple(b.name for b in setup.bots), stated),
         board=setup.map.board,
     )
     dealer = _random(0, model.deal, "fixed deal") if model.deal else _random(seed, number, "deal")

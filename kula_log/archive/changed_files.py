@@ -22,23 +22,27 @@ _COARSE_TICK: Final = 2 * _SECOND
 _FINE_TICK: Final = _SECOND // 50
 
 
-class Entry(Struct, frozen=True, gc=False):
+class IndexedFile(Struct, frozen=True, gc=False):
     """What the archive remembers of a file."""
 
     stamp: str | None = None
     problem: str | None = None
 
 
-class Survey:
-    """The difference between the files under some paths and what the archive knows of them."""
+class FileChanges:
+    """The difference between the files under some paths and what the archive knows of them.
 
-    def __init__(self, known: Mapping[str, Entry]) -> None:
+    With `only`, the archive is to hold what these paths give now, as a new one would, and no more.
+    """
+
+    def __init__(self, known: Mapping[str, IndexedFile], *, only: bool = False) -> None:
         self.known = known
+        self._only = only
         self.roots: list[str] = []  # the paths given, in full
         self.missing: list[tuple[str, bool]] = []  # each as given, and whether it was indexed
         self.to_read: dict[str, int] = {}  # with their sizes
         self.gone: set[str] = set()  # their games are to be forgotten
-        self.entries: dict[str, Entry | None] = {}  # what to remember now, where that differs
+        self.entries: dict[str, IndexedFile | None] = {}  # what to remember now, where that differs
         self._seen: set[str] = set()
         self._settled_at = 0
 
@@ -52,7 +56,11 @@ class Survey:
                 self.roots.append(root)
         for log in find_logs(self.roots, on_error=self._unlisted):
             self._look_at(os.fspath(log))
-        self._look_at_unlisted()
+        if self._only:
+            for file in self.known.keys() - self._seen:
+                self._drop(file)
+        else:
+            self._look_at_unlisted()
         self._outwait_tick()
 
     def forget(self, paths: Sequence[StrPath]) -> None:
@@ -66,9 +74,11 @@ class Survey:
                 self._drop(file)
 
     def cannot_read(self, file: str, problem: str) -> None:
-        """Note a failure. The file's games stay, and the next run tries again."""
+        """Note a failure. The file's games stay unless `only` is set, and the next run retries."""
         self.to_read.pop(file, None)
-        self._remember(file, Entry(None, problem))
+        if self._only:
+            self._drop(file)
+        self._remember(file, IndexedFile(None, problem))
 
     def lost_folders(self) -> list[str]:
         """Return the outermost folders that have gone, though the archive has their games."""
@@ -110,17 +120,17 @@ class Survey:
 
     def _compare(self, file: str, status: os.stat_result) -> None:
         stamp = str(FileStamp.of(status))
-        if self.known.get(file) == Entry(stamp):
+        if self.known.get(file) == IndexedFile(stamp):
             return
         os.close(os.open(file, os.O_RDONLY))  # a file that stays unreadable is no change
         self.to_read[file] = status.st_size
-        self._remember(file, Entry(stamp))
+        self._remember(file, IndexedFile(stamp))
         touched = max(status.st_mtime_ns, status.st_ctime_ns)
         tick = _FINE_TICK if touched % _SECOND else _COARSE_TICK
         self._settled_at = max(self._settled_at, min(touched, time.time_ns()) + tick)
 
     def _outwait_tick(self) -> None:
-        """Let the clock move on, so that any edit is either read now or changes the stamp."""
+        """Wait for the file system's clock to tick, since an edit within the tick keeps its stamp."""
         time.sleep(max(0, self._settled_at - time.time_ns()) / _SECOND)
 
     def _unlisted(self, error: OSError) -> None:
@@ -132,7 +142,7 @@ class Survey:
             self.gone.add(file)
             self._remember(file, None)
 
-    def _remember(self, file: str, entry: Entry | None) -> None:
+    def _remember(self, file: str, entry: IndexedFile | None) -> None:
         if entry == self.known.get(file):
             self.entries.pop(file, None)
         else:

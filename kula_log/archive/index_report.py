@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
 from engine.problems import KulaError, Problem, Severity
-from kula_log.archive.changed_files import Survey, as_text
+from kula_log.archive.changed_files import FileChanges, as_text
 from kula_log.archive.connections import reading
 from kula_log.formats.files import MISSING
 
@@ -101,7 +101,7 @@ def changes(db: DuckDBPyConnection) -> tuple[int, int, int]:
 
 
 def report(
-    db: DuckDBPyConnection, survey: Survey, changes: tuple[int, int, int], *, rebuilt: bool
+    db: DuckDBPyConnection, survey: FileChanges, changes: tuple[int, int, int], *, rebuilt: bool
 ) -> IndexReport:
     roots = list(map(as_text, survey.roots))
     folders = [root.rstrip(os.sep) + os.sep for root in roots if not os.path.isfile(root)]  # noqa: PTH113

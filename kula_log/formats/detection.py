@@ -43,7 +43,9 @@ def format_of(path: str | os.PathLike[str]) -> str | None:
 
 
 def is_log_name(name: str) -> bool:
-    return bool(format_of(name)) or name.lower().endswith(READ_ONLY)
+    # Editors and office suites leave hidden and "~$" copies beside a file.
+    is_known = bool(format_of(name)) or name.lower().endswith(READ_ONLY)
+    return is_known and not name.startswith((".", "~$"))
 
 
 def is_archive(path: Path) -> bool:

@@ -143,8 +143,7 @@ def find_logs(
         for folder, subfolders, names in os.walk(path, onerror=on_error):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for name in sorted(names):
-                # Editors and office suites leave hidden and "~$" copies beside a file.
-                if is_log_name(name) and not name.startswith((".", "~$")):
+                if is_log_name(name):
                     yield Path(folder, name)
 
 

@@ -14,7 +14,7 @@ from engine.words import fold, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build
 from kula_log.formats.files import read_games
-from kula_log.formats.notation.cast import Cast
+from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.phrases import RESOURCES, route
 from kula_log.formats.notation.punctuation import plain_marks
 from kula_log.formats.notation.tokens import Words
@@ -74,7 +74,7 @@ def _route(given: object) -> tuple[Any, ...]:
         return (*given, None)[:3]
     words = Words(plain_marks(" ".join(str(given).split())))
     try:
-        ends = route(words, Cast(()), frozenset({"yields"}))
+        ends = route(words, NameResolver(()), frozenset({"yields"}))
         words.skip(":", ",")
         words.skip("yields")
         pays = words.expect(RESOURCES, "fish or shells") if words.peek() else None

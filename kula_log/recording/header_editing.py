@@ -17,7 +17,7 @@ from kula_log.formats.fields import from_fields
 from kula_log.formats.files import parse
 from kula_log.formats.json.lines import spelt_out
 from kula_log.formats.notation.about import ABOUT, read_winners
-from kula_log.formats.notation.cast import Cast
+from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.header import line_kind
 from kula_log.formats.notation.punctuation import plain_marks, split_time, without_list_mark
 from kula_log.formats.notation.rules import read_settings
@@ -72,7 +72,9 @@ def with_line(header: Header, line: str) -> Header:
     if kind == ABOUT:
         return _with_tags(header, line)
     if kind == WINNER:
-        return structs.replace(header, winners=read_winners(_words(line), Cast(header.players)))
+        return structs.replace(
+            header, winners=read_winners(_words(line), NameResolver(header.players))
+        )
     lines = list(Writer(header).header_lines())
     if kind in (*_SAID_ONCE, *_SWITCHES):
         lines = [old for old in lines if kind_of(old, header.players) != kind]

@@ -8,7 +8,7 @@ from engine.header import COLOURS
 from engine.turns import next_to_open
 from engine.words import fold, join, quote, suggest
 from kula_log.formats.errors import UnreadableError
-from kula_log.formats.notation.cast import ITEM_PARTS, Cast, Role
+from kula_log.formats.notation.cast import ITEM_PARTS, NameResolver, Role
 from kula_log.formats.notation.tokens import ARROWS, END, Words
 from kula_log.formats.vocabulary import VERBS
 from kula_log.recording import next_moves, next_moves as prefixes
@@ -27,7 +27,7 @@ _ITEM_WORDS: Final = {
 _SHORTEST_NEW_NAME: Final = 3  # anything shorter is more likely a slip for a prefix
 
 
-class ShortCast(Cast):
+class PrefixResolver(NameResolver):
     """With `bare_kinds`, "f" and "s" are a fish and a shell, as after "enhances"."""
 
     terse = True

@@ -10,7 +10,7 @@ from msgspec import Struct
 from engine.events import Deliver, Event, islands_of
 from engine.words import fold, join, quote
 from kula_log.formats.errors import UnreadableError
-from kula_log.formats.notation.cast import Cast
+from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.events import VERB_WORDS, Events, parse_event, read_action, timed
 from kula_log.formats.notation.punctuation import plain_marks, split_time
 from kula_log.formats.notation.tokens import Known, Words
@@ -18,7 +18,7 @@ from kula_log.formats.vocabulary import KEYWORDS, VERBS
 from kula_log.recording import next_moves, next_moves as prefixes
 from kula_log.recording.live_game import LiveGame
 from kula_log.recording.next_moves import AmbiguousError, ShortWords
-from kula_log.recording.short_cast import ShortCast
+from kula_log.recording.short_cast import PrefixResolver
 
 # Each with the fewest letters that it takes. A slip of one letter must not end a turn.
 PLAYER_VERBS: Final = {
@@ -52,7 +52,7 @@ def expand(line: str, game: LiveGame) -> Events:
     time, rest = split_time(line)
     if time and not rest:
         raise UnreadableError(f'This time has no event. Write as in "[{time}] rot".')
-    cast = Cast(game.header.players, game.islands, game.header.colours)
+    cast = NameResolver(game.header.players, game.islands, game.header.colours)
     cast.mover = game.state.exchange.mover if game.state.exchange else None
     try:
         event = parse_event(line, cast)
@@ -127,7 +127,7 @@ def _expand_short(line: str, game: LiveGame, as_notation: UnreadableError | None
     failures: list[tuple[bool, int, UnreadableError]] = []
     for opening in openings(Words(rest), game):
         action = _ACTIONS[opening.verb]
-        words, cast = ShortWords(rest), ShortCast(game, bare_kinds=action == "enhance")
+        words, cast = ShortWords(rest), PrefixResolver(game, bare_kinds=action == "enhance")
         words.index = opening.length
         try:
             player = opening.who and prefixes.find(opening.who, game.header.players)

@@ -50,6 +50,8 @@ def counted(census: GameGroups, remedy: str) -> Iterator[d.Block]:
     games = count(sum(census.groups.values()), "game")
     if len(census.groups) > 1:
         games += f", in {len(census.groups):,} groups that are never pooled"
+    elif census.groups:
+        games += f": {next(iter(group_names(census.groups).values())).full}"
     yield d.Remark(f"{games}. {left_out(census) or ''}".strip())
     if warning := pooled(census, remedy):
         yield d.Notice("warning", warning)
@@ -69,14 +71,14 @@ def _figures(answer: Answer, name: str) -> Iterator[d.Block]:
     names = group_names(census.groups)
     rows = [(headings[group], games, names[group].full) for group, games in census.groups.items()]
     note = "Brackets hold 95% intervals. n counts the games, if not all the group's."
-    key = d.Table(f"{name}-groups", "", ("Group", "Games", "Which"), rows, note if rows[1:] else "")
+    key = d.Table(f"{name}-groups", "", ("Group", "Games", "Which"), rows, note)
     yield d.Columns(
         [
             d.Chart(
                 "",
                 "A line through a point is its 95% interval.",
                 key_chart(drawn.census),
-                table=key,
+                table=key if rows[1:] else None,
             )
         ],
         1,

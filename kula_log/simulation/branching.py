@@ -21,7 +21,7 @@ from kula_log.analysis.review.hindsight import Continuation
 from kula_log.analysis.stated_payments import Replacement
 from kula_log.analysis.whatif import whatif
 from kula_log.formats.errors import UnreadableError
-from kula_log.formats.notation.cast import Cast
+from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.events import parse_event
 from kula_log.formats.notation.writer import Writer
 from kula_log.formats.spelling import Spelling
@@ -120,7 +120,7 @@ def _read(shared: Replay, lines: Sequence[str | Event]) -> list[Event]:
     """Read lines as if they stood next in the log, with the names that it has used."""
     header, spelling = shared.header, Spelling(shared.header)
     used = (island for event in spelling.events(shared.events) for island in islands_of(event))
-    cast = Cast(header.players, dict.fromkeys((*header.islands, *used)), header.colours)
+    cast = NameResolver(header.players, dict.fromkeys((*header.islands, *used)), header.colours)
     cast.mover = shared.state.exchange.mover if shared.state.exchange else None
     events = []
     for line in lines:

@@ -181,7 +181,7 @@ def test_the_printed_query_runs_as_it_is(kula, club):
 def test_the_command_asks_logs_directly_and_says_when_none_counts(kula, tmp_path):
     (tmp_path / "a.kula").write_text(FRIDAY)
     (tmp_path / "b.kula").write_text(HEADER + "rot")
-    assert re.search(r" 1  table, 3 players", kula("ask", "2", "a.kula").stdout)
+    assert "1 game: table" in kula("ask", "2", "a.kula").stdout
     assert "--include unfinished" in kula("ask", "2", "b.kula").stderr
 
 

@@ -23,6 +23,7 @@ _DELIVERIES_A_MARKET: Final = 1.15  # for each that leaves in a stack
 _STRANDED: Final = 0.22  # the share of markets that never leave
 _LONGEST_PLAN: Final = 14
 _MARKETS_MET: Final = 3.0  # at a delivery's end
+_RECEIVED: Final = 41 / 48  # of the VP that exchanges could bring; calibrated
 _ROUTES_AT_AN_ISLAND: Final = 3
 
 
@@ -45,7 +46,7 @@ def outlook(world: World, me: Player) -> Outlook:
     left = 0.0 if state.ending else _turns_left(world, full_pace / point, point, growth)
 
     # Score is VP times a multiplier, so a point of prestige is worth its share of the next step.
-    vp_a_turn = rounds * (_MARKETS_MET * model.delivery_vp + usual.gifts * usual.vp)
+    vp_a_turn = rounds * (_MARKETS_MET * model.delivery_vp + usual.gifts * usual.vp * _RECEIVED)
     final_vp = max(me.vp, 0) + (left + 0.5) * vp_a_turn
     final, near = int(me.prestige + min(left + 0.5, 4) * full_pace * 0.7), round(10 * point) or 1
     slope = (multiplier(rules, final + near) - multiplier(rules, final - near)) / (2 * near)

@@ -12,7 +12,7 @@ from engine.limits import MAX_TEXT
 from engine.words import fold, quote, suggest
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
-from kula_log.formats.notation.cast import COMMA, Cast, require_short
+from kula_log.formats.notation.cast import COMMA, NameResolver, require_short
 from kula_log.formats.notation.events import VERB_WORDS
 from kula_log.formats.notation.quoting import is_plain
 from kula_log.formats.notation.tokens import END, Known, Words, quoted
@@ -39,7 +39,7 @@ def about_kind(words: Words, players: Known) -> str | None:
     return None if moves else kind
 
 
-def take_about(line: int, words: Words, cast: Cast, builder: GameBuilder) -> None:
+def take_about(line: int, words: Words, cast: NameResolver, builder: GameBuilder) -> None:
     """Give what such a line says to the game that is being read."""
     words.index = 0
     if words.peek() != ABOUT:
@@ -58,7 +58,7 @@ def take_about(line: int, words: Words, cast: Cast, builder: GameBuilder) -> Non
     builder.mentions.setdefault(name, line)
 
 
-def read_winners(words: Words, cast: Cast) -> tuple[str, ...]:
+def read_winners(words: Words, cast: NameResolver) -> tuple[str, ...]:
     words.index = 1
     words.skip(":", ",", "=", "is", "was", "are", "were", *MINUS_SIGNS)
     names: list[str] = []
@@ -76,7 +76,7 @@ def read_winners(words: Words, cast: Cast) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-def read_about(words: Words, cast: Cast) -> tuple[str, dict[str, str]]:
+def read_about(words: Words, cast: NameResolver) -> tuple[str, dict[str, str]]:
     """Return the name and its tags. A stranger before a colon is left for the engine to refuse."""
     words.index = 1
     words.skip(":", ",")
@@ -116,7 +116,7 @@ def _quoted_name(words: Words) -> str | None:
     return words.phrase(words.index + 1, "a player's name") if words.at_quote() else None
 
 
-def _name(words: Words, cast: Cast) -> str:
+def _name(words: Words, cast: NameResolver) -> str:
     start, stop = words.index, min(words.find(_COLON), words.find(COMMA))
     if name := _quoted_name(words) or cast.players.take(words, _AFTER_NAME):
         return name
@@ -133,7 +133,7 @@ def _name(words: Words, cast: Cast) -> str:
     )
 
 
-def _tag(words: Words, cast: Cast) -> tuple[str, str]:
+def _tag(words: Words, cast: NameResolver) -> tuple[str, str]:
     """Take a tag's name, which is one word unless a colon ends it, and the value after it."""
     if words.at_number():
         raise UnreadableError(f"Say what {words.peek()} stands for. {_HOW}")

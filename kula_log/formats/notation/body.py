@@ -10,7 +10,7 @@ from engine.words import count, fold, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.about import ABOUT_PLAYERS, take_about
-from kula_log.formats.notation.cast import Cast
+from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.events import read_event, timed, words_of
 from kula_log.formats.notation.free_text import STRAY_CHANGE
 from kula_log.formats.notation.header import line_kind
@@ -33,7 +33,7 @@ GAME_HEADING: Final = re.compile(
 _HEADING_IN_COMMENT = re.compile(r"[#\W_]+(turn|round) ([0-9]{1,6})[\W_]*", re.IGNORECASE)
 
 
-def read_body(lines: Iterable[Line], cast: Cast, builder: GameBuilder) -> None:
+def read_body(lines: Iterable[Line], cast: NameResolver, builder: GameBuilder) -> None:
     body, memory = _Body(cast, builder), Memory(cast)
     for number, time, line in lines:
         if builder.given_up:
@@ -64,7 +64,7 @@ def wrong_turn(stated: int, counted: int, unit: str, *, begun: bool = True) -> U
 
 
 class _Body:
-    def __init__(self, cast: Cast, builder: GameBuilder) -> None:
+    def __init__(self, cast: NameResolver, builder: GameBuilder) -> None:
         self._cast, self._builder = cast, builder
         self._counter = TurnCounter(builder.header)
         self._commented_ahead = 0  # how far the headings in comments have run ahead of the rots

@@ -1,6 +1,6 @@
 """Resolving a line's words to players, islands, colours and the parts of an item.
 
-A log spells them out. The recorder's shorthand is a `Cast` that also takes their first letters.
+A `NameResolver` wants names in full, as a log has them. Shorthand has a subclass that takes less.
 """
 
 import re
@@ -26,7 +26,7 @@ _BEFORE_AN_AMOUNT: Final = GAINS | LOSSES | {"for"}
 _ABBREVIATION = re.compile(r"(\w\.)+|(isl?s?|isld|st|pt|mt|jr|sr)\.", re.IGNORECASE)
 
 
-class Cast:
+class NameResolver:
     """The names that a game's lines have used so far."""
 
     terse: ClassVar[bool] = False  # whether a delivery's gains may go without their sign

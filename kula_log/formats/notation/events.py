@@ -11,7 +11,7 @@ from engine.events import Event
 from engine.words import nearest, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation import exchange, phrases
-from kula_log.formats.notation.cast import ARTICLES, Cast
+from kula_log.formats.notation.cast import ARTICLES, NameResolver
 from kula_log.formats.notation.exchange import Events as Events
 from kula_log.formats.notation.free_text import STRAY_CHANGE, account_for
 from kula_log.formats.notation.punctuation import (
@@ -48,13 +48,13 @@ _PART_OF_A_GAME = re.compile(
 _WHOLE_GAME = re.compile(r"\b(game|after|last|final|in|at|on|no|cap)\b", re.IGNORECASE)
 
 
-def parse_event(line: str, cast: Cast) -> Event:
+def parse_event(line: str, cast: NameResolver) -> Event:
     """Read one event, or raise `UnreadableError`. New islands are added to the cast."""
     time, rest = split_time(without_list_mark(" ".join(line.split())))
     return read_event(time, words_of(rest, cast), cast)
 
 
-def words_of(line: str, cast: Cast) -> Words:
+def words_of(line: str, cast: NameResolver) -> Words:
     """Cut up a line that has no time. Free text is left as it was typed."""
     words = Words(line)
     is_free = KEYWORDS.get(words.peek()) in _FREE_TEXT and not cast.players.take(words, VERB_WORDS)
@@ -65,13 +65,13 @@ def words_of(line: str, cast: Cast) -> Words:
     return words
 
 
-def read_event(time: str | None, words: Words, cast: Cast) -> Event:
+def read_event(time: str | None, words: Words, cast: NameResolver) -> Event:
     action, player = _opening(words, cast)
     (event,) = timed(read_action(action, player, words, cast), time, cast)
     return event
 
 
-def read_action(action: str, player: str | None, words: Words, cast: Cast) -> Events:
+def read_action(action: str, player: str | None, words: Words, cast: NameResolver) -> Events:
     """Read what follows a line's verb or keyword. Only shorthand may leave the player out."""
     read, example = _GRAMMAR[action]
     events = read(words, cast, player)
@@ -80,7 +80,7 @@ def read_action(action: str, player: str | None, words: Words, cast: Cast) -> Ev
     return events if isinstance(events, tuple) else (events,)
 
 
-def timed(events: Events, typed: str | None, cast: Cast) -> Events:
+def timed(events: Events, typed: str | None, cast: NameResolver) -> Events:
     if typed is None:
         return events
     if (time := read_time(typed)) is None:
@@ -89,7 +89,7 @@ def timed(events: Events, typed: str | None, cast: Cast) -> Events:
     return tuple(structs.replace(event, time=time) for event in events)
 
 
-def _opening(words: Words, cast: Cast) -> tuple[str, str | None]:
+def _opening(words: Words, cast: NameResolver) -> tuple[str, str | None]:
     """Take a line's first words, and return its action and its player."""
     if player := cast.players.take(words, VERB_WORDS):
         action = VERBS[words.take()]
@@ -123,7 +123,7 @@ def _opening(words: Words, cast: Cast) -> tuple[str, str | None]:
     return VERBS[words.take()], stranger
 
 
-def _skip_back(words: Words, cast: Cast) -> bool:
+def _skip_back(words: Words, cast: NameResolver) -> bool:
     """Step over the "back" of "gives back", unless it begins a player's name."""
     start = words.index
     is_name = cast.players.take(words)
@@ -157,13 +157,13 @@ def _refuse_other_verb(words: Words, player: str) -> None:
         raise words.unexpected("something that a player does", (*_USUAL_VERBS, "passes", "has"))
 
 
-def _explore(words: Words, cast: Cast, player: str | None) -> Event:
+def _explore(words: Words, cast: NameResolver, player: str | None) -> Event:
     player = player or cast.obvious("explore")
     route = phrases.route(words, cast)
     return e.Explore(player, route, *_changes_and_stood(words, cast, player, usual=-1))
 
 
-def _deliver(words: Words, cast: Cast, player: str | None) -> Event:
+def _deliver(words: Words, cast: NameResolver, player: str | None) -> Event:
     player = player or cast.obvious("deliver")
     if words.peek() in ("colour", "color") and words.at_quote(1):
         words.index += 1
@@ -175,7 +175,7 @@ def _deliver(words: Words, cast: Cast, player: str | None) -> Event:
     return e.Deliver(player, path, colour, phrases.changes(words, cast, player, usual=1))
 
 
-def _discard(words: Words, cast: Cast, player: str | None) -> Event:
+def _discard(words: Words, cast: NameResolver, player: str | None) -> Event:
     player = player or cast.obvious("other")
     kind, size, source = phrases.item(words, cast)
     if source == "bought" or size not in e.SIZES:
@@ -184,7 +184,7 @@ def _discard(words: Words, cast: Cast, player: str | None) -> Event:
     return e.Discard(player, kind, size, source, changes, stood)
 
 
-def _build(words: Words, cast: Cast, player: str | None) -> Event:
+def _build(words: Words, cast: NameResolver, player: str | None) -> Event:
     player = player or cast.obvious("other")
     if words.peek(1) != END:
         words.skip(*ARTICLES, "another")
@@ -201,7 +201,7 @@ def _build(words: Words, cast: Cast, player: str | None) -> Event:
     return e.Build(player, piece, at, changes=changes, this_turn=this_turn, stood=stood)
 
 
-def _move(words: Words, cast: Cast, player: str | None) -> Event:
+def _move(words: Words, cast: NameResolver, player: str | None) -> Event:
     player = player or cast.obvious("other")
     if words.peek(1) == "kahuna":
         words.skip(*ARTICLES, "his", "her", "their")
@@ -212,30 +212,30 @@ def _move(words: Words, cast: Cast, player: str | None) -> Event:
     return e.Build(player, "kahuna", at, leaving, changes, stood=stood)
 
 
-def _has(words: Words, cast: Cast, player: str | None) -> Event:
+def _has(words: Words, cast: NameResolver, player: str | None) -> Event:
     player = player or cast.obvious("other")
     return e.Has(
         player, **{} if words.skip_phrase("nothing new") else phrases.holdings(words, cast)
     )
 
 
-def _pass(words: Words, cast: Cast, player: str | None) -> Event:
+def _pass(words: Words, cast: NameResolver, player: str | None) -> Event:
     return e.Pass(player or cast.obvious("other"))
 
 
-def _rot(words: Words, cast: Cast, _: str | None) -> Event:
+def _rot(words: Words, cast: NameResolver, _: str | None) -> Event:
     return e.Rot(*_changes_and_stood(words, cast, None))
 
 
 def _changes_and_stood(
-    words: Words, cast: Cast, actor: str | None, usual: int = 0
+    words: Words, cast: NameResolver, actor: str | None, usual: int = 0
 ) -> tuple[tuple[e.Change, ...], bool]:
     before = phrases.changes(words, cast, actor, usual=usual)
     stood = words.skip_phrase(", stood") or words.skip_phrase(": stood") or words.skip("stood")
     return before + phrases.changes(words, cast, actor, usual=usual), stood
 
 
-def _market(words: Words, cast: Cast, _: str | None) -> Event:
+def _market(words: Words, cast: NameResolver, _: str | None) -> Event:
     words.skip(":")
     colour = cast.colour(words)
     phrases.skip_at(words)
@@ -244,7 +244,7 @@ def _market(words: Words, cast: Cast, _: str | None) -> Event:
     return e.Market(colour, at, words.number("a number of markets") if words.peek() != END else 1)
 
 
-def _before_count(words: Words, cast: Cast) -> frozenset[str]:
+def _before_count(words: Words, cast: NameResolver) -> frozenset[str]:
     """Return the word at which a market's island ends, if a number of markets follows it."""
     start, ahead = words.index, words.stop - words.index - 1
     if ahead < 1 or not words.at_number(ahead) or words.unit_of(ahead):
@@ -260,7 +260,7 @@ def _before_count(words: Words, cast: Cast) -> frozenset[str]:
     return last
 
 
-def _adjust(words: Words, cast: Cast, _: str | None) -> Event:
+def _adjust(words: Words, cast: NameResolver, _: str | None) -> Event:
     words.skip(":")
     start = words.index
     actor = cast.player(words)
@@ -270,14 +270,14 @@ def _adjust(words: Words, cast: Cast, _: str | None) -> Event:
     return e.Adjust(changes)
 
 
-def _check(words: Words, cast: Cast, _: str | None) -> Event:
+def _check(words: Words, cast: NameResolver, _: str | None) -> Event:
     words.skip(":")
     player = cast.anyone(words)
     words.skip(":", "has")
     return e.Check(player, **phrases.amounts(words, TRACKS) if words.peek() != END else {})
 
 
-def _gap(words: Words, cast: Cast, _: str | None) -> Event:
+def _gap(words: Words, cast: NameResolver, _: str | None) -> Event:
     if words.peek() != END:
         raise UnreadableError(
             'Write "gap" alone, with any remark after "#". If a turn ended in the gap, write as in'
@@ -286,7 +286,7 @@ def _gap(words: Words, cast: Cast, _: str | None) -> Event:
     return e.Gap()
 
 
-def _resume(words: Words, cast: Cast, _: str | None) -> Event:
+def _resume(words: Words, cast: NameResolver, _: str | None) -> Event:
     return e.Gap(resumed_turn(words))
 
 
@@ -298,7 +298,7 @@ def resumed_turn(words: Words) -> int:
     return words.number("a turn's number", least=1)
 
 
-def _note(words: Words, cast: Cast, _: str | None) -> Event:
+def _note(words: Words, cast: NameResolver, _: str | None) -> Event:
     words.skip(":")
     text = words.free_text()
     if change := STRAY_CHANGE.search(text):
@@ -307,7 +307,7 @@ def _note(words: Words, cast: Cast, _: str | None) -> Event:
     return e.Note(text)
 
 
-def _end(words: Words, cast: Cast, _: str | None) -> Event:
+def _end(words: Words, cast: NameResolver, _: str | None) -> Event:
     words.skip(":")
     said = words.text(words.index, words.stop)
     if END_OF_TURN.fullmatch(said):
@@ -321,7 +321,9 @@ def _end(words: Words, cast: Cast, _: str | None) -> Event:
 
 
 # Each action's reader, and a line to show when something is left over.
-_GRAMMAR: Final[dict[str, tuple[Callable[[Words, Cast, str | None], Event | Events], str]]] = {
+_GRAMMAR: Final[
+    dict[str, tuple[Callable[[Words, NameResolver, str | None], Event | Events], str]]
+] = {
     "explore": (_explore, "Ana explores Fiji > Tonga"),
     "deliver": (_deliver, "Ana delivers red to Tonga: +2 vp"),
     "gift": (exchange.gift, "Ana gives Ben bought small fish"),

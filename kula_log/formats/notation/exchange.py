@@ -6,7 +6,7 @@ from engine import events as e
 from engine.events import Event, Resources
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation import phrases
-from kula_log.formats.notation.cast import COMMA, ITEM_WORDS, Cast
+from kula_log.formats.notation.cast import COMMA, ITEM_WORDS, NameResolver
 from kula_log.formats.notation.phrases import RESOURCES
 from kula_log.formats.notation.tokens import END, Words
 from kula_log.formats.vocabulary import LOSSES, TRACKS
@@ -14,7 +14,7 @@ from kula_log.formats.vocabulary import LOSSES, TRACKS
 Events = tuple[Event, ...]
 
 
-def gift(words: Words, cast: Cast, player: str | None) -> Events:
+def gift(words: Words, cast: NameResolver, player: str | None) -> Events:
     player = player or cast.obvious("gift")
     to = cast.recipient(words)
     item = phrases.item_parts(words, cast)
@@ -23,7 +23,7 @@ def gift(words: Words, cast: Cast, player: str | None) -> Events:
     return _hand_over(words, item, player, to or cast.obvious("recipient"))
 
 
-def reciprocate(words: Words, cast: Cast, player: str | None) -> Events:
+def reciprocate(words: Words, cast: NameResolver, player: str | None) -> Events:
     player = player or cast.obvious("reciprocate")
     to = None if words.peek() in ITEM_WORDS else cast.players.take(words, ITEM_WORDS)
     item = phrases.item_parts(words, cast)
@@ -47,7 +47,7 @@ def _hand_over(words: Words, item: dict[str, Any], player: str, to: str | None) 
     return (*before, e.Gift(to=to, **fields) if to else e.Reciprocate(**fields))
 
 
-def enhance(words: Words, cast: Cast, player: str | None) -> Event:
+def enhance(words: Words, cast: NameResolver, player: str | None) -> Event:
     item = phrases.item_parts(words, cast)
     if item.get("size") == "large":
         raise UnreadableError(f'Only a small item is enhanced. Write "enhances {item["kind"]}".')

@@ -8,7 +8,7 @@ from typing import Final, Literal
 from engine.header import COLOURS
 from engine.words import fold, quote
 from kula_log.formats.errors import UnreadableError
-from kula_log.formats.notation.cast import ITEM_WORDS, Cast
+from kula_log.formats.notation.cast import ITEM_WORDS, NameResolver
 from kula_log.formats.notation.tokens import Words
 from kula_log.formats.vocabulary import BUYS, GAINS, LOSSES, MINUS_SIGNS, PIECES, TRACKS, VERBS
 
@@ -54,7 +54,7 @@ def hidden_entry(text: str, players: tuple[str, ...]) -> Literal["sure", "possib
     return "possible" if _LIKE_AN_ENTRY.search(marked) else None
 
 
-def account_for(words: Words, cast: Cast) -> None:
+def account_for(words: Words, cast: NameResolver) -> None:
     """Refuse or doubt whatever looks like an entry in the free text that a line has taken."""
     for what, text in words.free:
         found = hidden_entry(text, tuple(cast.players.names))

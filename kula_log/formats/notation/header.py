@@ -20,7 +20,7 @@ from kula_log.formats.fields import build, require_known_format
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS, about_kind, take_about
-from kula_log.formats.notation.cast import Cast, require_short
+from kula_log.formats.notation.cast import NameResolver, require_short
 from kula_log.formats.notation.events import VERB_WORDS, resumed_turn
 from kula_log.formats.notation.free_text import account_for
 from kula_log.formats.notation.name_lists import read_names, read_players
@@ -76,7 +76,7 @@ class HeaderReader:
     """Reads a game's header lines into a builder, and leaves `cast` ready for its events."""
 
     def __init__(self, builder: GameBuilder, text: str = "") -> None:
-        self.cast = Cast(())
+        self.cast = NameResolver(())
         if _STOP.search(text):  # which is far quicker to look for
             self.cast.abbreviations = set(map(fold, _STOP_WITHIN_A_LINE.findall(text)))
         self._builder, self._text = builder, text
@@ -219,7 +219,7 @@ def _board_parts(islands: tuple[str, ...]) -> dict[str, tuple[Any, ...]]:
     return {}
 
 
-def _board_part(words: Words, cast: Cast) -> tuple[Any, ...]:
+def _board_part(words: Words, cast: NameResolver) -> tuple[Any, ...]:
     """Take an island and its place, or a route's ends and its yield."""
     if words.expect({"island": "island", "route": "route"}, "a part of a board") == "route":
         ends = phrases.route(words, cast, frozenset({"yields"}))

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from engine.events import Change, Deliver, Event, Explore, islands_of
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation import phrases
-from kula_log.formats.notation.cast import Cast
+from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.events import read_event
 from kula_log.formats.notation.free_text import account_for
 from kula_log.formats.notation.header import line_kind
@@ -39,7 +39,7 @@ def remembered(players: tuple[str, ...], colours: tuple[str, ...]) -> dict[Any, 
 class Memory:
     """Gives the event that the grammar would for a game's next line, where it can."""
 
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: NameResolver) -> None:
         self._cast, self._islands = cast, cast.islands.names
         names = tuple(cast.players.names), tuple(cast.colours.names)
         self._parts = remembered(*names)

@@ -8,7 +8,7 @@ from engine.header import COLOURS
 from engine.limits import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS
 from engine.words import quote
 from kula_log.formats.errors import UnreadableError
-from kula_log.formats.notation.cast import COMMA, Cast, require_short
+from kula_log.formats.notation.cast import COMMA, NameResolver, require_short
 from kula_log.formats.notation.free_text import any_of
 from kula_log.formats.notation.tokens import END, Words
 from kula_log.formats.vocabulary import MINUS_SIGNS, VERBS, VERSUS
@@ -27,7 +27,7 @@ _NO_NAME: Final = re.compile(r"[(\[].*[)\]]|etc\.?|.* (?:starts|started|goes fir
 
 
 def read_names(
-    words: Words, cast: Cast, is_one_name: Callable[[str], bool] | None = None
+    words: Words, cast: NameResolver, is_one_name: Callable[[str], bool] | None = None
 ) -> list[str]:
     """Read names separated by commas, or by spaces if there is no comma.
 
@@ -70,7 +70,7 @@ def read_players(words: Words, log: str = "") -> list[tuple[str, str]]:
         return log.lower().count(name.lower()) > 1
 
     listed = _with_commas(words, log)
-    names = read_names(listed, Cast(()), is_used)
+    names = read_names(listed, NameResolver(()), is_used)
     words.index = words.stop
     if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
         raise UnreadableError(

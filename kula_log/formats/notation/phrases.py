@@ -12,7 +12,7 @@ from kula_log.formats.notation.cast import (
     ARTICLES,
     COMMA,
     ITEM_FILLERS,
-    Cast as Cast,
+    NameResolver as NameResolver,
     require_short,
 )
 from kula_log.formats.notation.free_text import LABEL, STRAY_CHANGE
@@ -24,15 +24,15 @@ _TERSE_CHANGE = re.compile(r"(?<!\S)[-+−–]?[0-9]{1,20}(vp|[pvfs])\b", re.IGN
 _COUNTABLE: Final = TRACKS | {"proa": "proas", "proas": "proas"}
 _COUNTABLE.update(explorer="explorers", explorers="explorers")
 _AFTER_ITEM: Final = frozenset({END, ",", ":", "stood", "to", "for", "and", *LOSSES, *GAINS})
-_IN_FULL: Final = Cast(())
+_IN_FULL: Final = NameResolver(())
 
 
-def path(words: Words, cast: Cast) -> tuple[str, ...]:
+def path(words: Words, cast: NameResolver) -> tuple[str, ...]:
     return cast.path(words)
 
 
 def route(
-    words: Words, cast: Cast, before: frozenset[str] = frozenset(), new: bool = True
+    words: Words, cast: NameResolver, before: frozenset[str] = frozenset(), new: bool = True
 ) -> Route:
     if not cast.at_island(words):
         if words.peek() in ARTICLES and words.peek(1) == "route":
@@ -48,7 +48,7 @@ def route(
     return ends[0], ends[1]
 
 
-def item_parts(words: Words, cast: Cast) -> dict[str, Any]:
+def item_parts(words: Words, cast: NameResolver) -> dict[str, Any]:
     """Take an item's words, in any order. Return its `kind`, and any `size` and `source`."""
     found: dict[str, Any] = {}
     while (words.peek() not in _AFTER_ITEM or _skip_comma_in_item(words)) and not words.at_number():
@@ -71,7 +71,9 @@ def _skip_comma_in_item(words: Words) -> bool:
     return words.peek(1) in SOURCES and words.peek(2) in _AFTER_ITEM and bool(words.skip(","))
 
 
-def item(words: Words, cast: Cast = _IN_FULL, *, sized: bool = True) -> tuple[Kind, Size, Source]:
+def item(
+    words: Words, cast: NameResolver = _IN_FULL, *, sized: bool = True
+) -> tuple[Kind, Size, Source]:
     found = item_parts(words, cast)
     if sized:
         require_size(found)
@@ -89,7 +91,9 @@ def amounts(words: Words, units: Mapping[str, str], *, least: int = -MAX_NUMBER)
     return _each_unit(words, units, lambda: words.number(what, least=least), (",", "and"))
 
 
-def changes(words: Words, cast: Cast, actor: str | None, *, usual: int = 0) -> tuple[Change, ...]:
+def changes(
+    words: Words, cast: NameResolver, actor: str | None, *, usual: int = 0
+) -> tuple[Change, ...]:
     """Take groups of changes. One without a name is the actor's.
 
     `usual` is 1 if the event usually pays its player, and -1 if it costs them.
@@ -113,7 +117,7 @@ def changes(words: Words, cast: Cast, actor: str | None, *, usual: int = 0) -> t
     return tuple(groups)
 
 
-def holdings(words: Words, cast: Cast) -> dict[str, Any]:
+def holdings(words: Words, cast: NameResolver) -> dict[str, Any]:
     """Take what follows "has", as the fields of `Holdings`."""
     held: dict[str, Any] = {}
     while True:
@@ -142,7 +146,7 @@ def holdings(words: Words, cast: Cast) -> dict[str, Any]:
         words.skip("and")
 
 
-def _require_totals(said: str, cast: Cast) -> None:
+def _require_totals(said: str, cast: NameResolver) -> None:
     if "+" in said:
         raise UnreadableError(
             f'"has" sets a total, but {quote(said)} looks like a gain, which takes "adjust".'
@@ -173,7 +177,7 @@ def _each_unit(
 
 
 def _change(
-    words: Words, cast: Cast, actor: str | None, usual: int, earlier: list[Change]
+    words: Words, cast: NameResolver, actor: str | None, usual: int, earlier: list[Change]
 ) -> Change:
     name = None if _sign(words, usual) else cast.player(words)
     if name is None and not (words.at_number() or _sign(words, usual)):
@@ -200,7 +204,7 @@ def _change(
 
 
 def _doubt_total(
-    words: Words, cast: Cast, name: str | None, bare: dict[str, int], earlier: list[Change]
+    words: Words, cast: NameResolver, name: str | None, bare: dict[str, int], earlier: list[Change]
 ) -> None:
     """Question an amount with no sign that follows a change, since it may be the new total."""
     own = [each for each in earlier if name == each.player or name not in cast.players.names]
@@ -233,7 +237,7 @@ def _sign(words: Words, usual: int) -> int:
     return -1 if words.peek() in LOSSES else 0
 
 
-def _beneficiary(words: Words, cast: Cast, actor: str | None) -> str | None:
+def _beneficiary(words: Words, cast: NameResolver, actor: str | None) -> str | None:
     """Take "for Ben" or "to Ben" after a gain that names nobody."""
     start, word = words.index, words.peek()
     if words.skip("for", "to") and (name := cast.players.take(words, COMMA | {END, "for"})):
@@ -247,7 +251,7 @@ def _beneficiary(words: Words, cast: Cast, actor: str | None) -> str | None:
     return None
 
 
-def _label(words: Words, cast: Cast, owner: str) -> str:
+def _label(words: Words, cast: NameResolver, owner: str) -> str:
     """Take the words after `for`."""
     start, stop = words.index, words.find(COMMA)
     if stop == start + 1 and words.at_quote():

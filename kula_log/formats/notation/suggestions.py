@@ -13,7 +13,7 @@ from kula_log.formats import vocabulary as v
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.island_hints import oddity
 from kula_log.formats.notation.about import ABOUT_PLAYERS, read_winners
-from kula_log.formats.notation.cast import ITEM_WORDS, Cast
+from kula_log.formats.notation.cast import ITEM_WORDS, NameResolver
 from kula_log.formats.notation.events import VERB_WORDS, parse_event
 from kula_log.formats.notation.free_text import UNIT, any_of
 from kula_log.formats.notation.name_lists import read_players
@@ -62,7 +62,9 @@ class Suggestion(NamedTuple):
         return f"{self.cause or error} Write it as: {', or else as: '.join(shown)}."
 
 
-def suggestion(line: str, cast: Cast, turn: int = 0, time: str | None = None) -> Suggestion | None:
+def suggestion(
+    line: str, cast: NameResolver, turn: int = 0, time: str | None = None
+) -> Suggestion | None:
     """Return the lines that say what a refused one does, if the fewest repairs agree on them."""
     if len(line) > _LONGEST:
         return None
@@ -103,7 +105,7 @@ def players_line(line: str) -> Suggestion | None:
     return Suggestion("", ((f"players {', '.join(names)}",),)) if is_sound else None
 
 
-def is_move(text: str, actor: str, cast: Cast) -> bool:
+def is_move(text: str, actor: str, cast: NameResolver) -> bool:
     """Whether text reads as some player's event, with or without the actor's name before it."""
     if len(text) > _LONGEST or VERB_WORDS.isdisjoint(Words(text).keys):
         return False
@@ -121,7 +123,7 @@ def _whole(lines: Lines, time: str | None, comment: str) -> Lines:
 class _Mender:
     """Tries lines at one place in a game, and offers repairs of those that do not read."""
 
-    def __init__(self, cast: Cast, turn: int) -> None:
+    def __init__(self, cast: NameResolver, turn: int) -> None:
         self._cast, self._turn = cast, turn
         self._players = tuple(cast.players.names)
         self._fault = ""  # of the last line that did not read

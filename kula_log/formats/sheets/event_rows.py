@@ -10,7 +10,7 @@ from kula_log.formats.fields import TYPE_WORDS, build
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.events import resumed_turn
 from kula_log.formats.notation.free_text import account_for
-from kula_log.formats.notation.phrases import RESOURCES, Cast
+from kula_log.formats.notation.phrases import RESOURCES, NameResolver
 from kula_log.formats.notation.tokens import ARROWS, Words
 from kula_log.formats.vocabulary import VERBS
 
@@ -35,7 +35,7 @@ def event_type(word: str | None) -> str:
     return name
 
 
-def read_event(cells: dict[str, str], cast: Cast) -> Event:
+def read_event(cells: dict[str, str], cast: NameResolver) -> Event:
     """Read a row's filled cells, by their headings, or raise `UnreadableError`."""
     name = event_type(word := cells.pop("type"))
     kind = EVENT_TYPES[name]
@@ -81,7 +81,9 @@ def _out_of_place(name: str, column: str, text: str) -> UnreadableError:
     )
 
 
-def _whole(text: str, read: Callable[[Words], T], example: str, cast: Cast | None = None) -> T:
+def _whole(
+    text: str, read: Callable[[Words], T], example: str, cast: NameResolver | None = None
+) -> T:
     words = Words(" ".join(text.split()))
     value = read(words)
     if cast:
@@ -91,14 +93,14 @@ def _whole(text: str, read: Callable[[Words], T], example: str, cast: Cast | Non
     return value
 
 
-def _holdings(words: Words, cast: Cast) -> dict[str, Any]:
+def _holdings(words: Words, cast: NameResolver) -> dict[str, Any]:
     if words.skip("nothing"):
         words.skip("new")
         return {}
     return phrases.holdings(words, cast)
 
 
-def _path(fields: dict[str, Any], cast: Cast) -> tuple[str, ...]:
+def _path(fields: dict[str, Any], cast: NameResolver) -> tuple[str, ...]:
     def read(words: Words) -> tuple[str, ...]:
         words.skip(*ARROWS)
         return phrases.path(words, cast)
@@ -114,7 +116,7 @@ def _path(fields: dict[str, Any], cast: Cast) -> tuple[str, ...]:
     return between
 
 
-def _read_move(fields: dict[str, Any], cast: Cast) -> None:
+def _read_move(fields: dict[str, Any], cast: NameResolver) -> None:
     if "leaving" not in fields:
         ends = _path(fields, cast)
         if len(ends) != 2:
@@ -136,7 +138,7 @@ def _read_item(fields: dict[str, Any], *, sized: bool) -> None:
         fields["paid"] = Resources(**amounts)
 
 
-def _changes(fields: dict[str, Any], cast: Cast, *, acts: bool) -> tuple[Change, ...]:
+def _changes(fields: dict[str, Any], cast: NameResolver, *, acts: bool) -> tuple[Change, ...]:
     """Take the changes in their own column, and the row's player's in the tracks' columns."""
     actor = fields.get("player")
     changes: tuple[Change, ...] = ()

@@ -12,7 +12,7 @@ from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build, whole_number
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.about import ABOUT_PLAYERS, take_about
-from kula_log.formats.notation.phrases import Cast
+from kula_log.formats.notation.phrases import NameResolver
 from kula_log.formats.notation.punctuation import is_separator
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES, wrong_turn
 from kula_log.formats.notation.tokens import quoted
@@ -135,7 +135,7 @@ class _Sheet:
 
     def _begin(self, line: int) -> None:
         self.builder, self._budget = GameBuilder(self._path, line), Budget()
-        self._cast: Cast | None = None
+        self._cast: NameResolver | None = None
         self._opened = False  # whether the header has been read
         self._counter = TurnCounter(None)
         self._last: Event | None = None

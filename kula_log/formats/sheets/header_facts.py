@@ -10,7 +10,7 @@ from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS, read_about, take_about
 from kula_log.formats.notation.header import BLANK, HeaderReader
-from kula_log.formats.notation.phrases import Cast
+from kula_log.formats.notation.phrases import NameResolver
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_WORDS
 from kula_log.formats.notation.tokens import Words, quoted
 from kula_log.formats.sheets.cells import Row, checkbox, heading_key, restore
@@ -163,7 +163,7 @@ class Budget:
             builder.give_up(row.line, str(too_large("This game")))
 
 
-def read_header(builder: GameBuilder, rows: Rows, *layers: Iterable[Fact]) -> Cast | None:
+def read_header(builder: GameBuilder, rows: Rows, *layers: Iterable[Fact]) -> NameResolver | None:
     """Read facts into the builder. A kind that one layer states is left out of later ones."""
     facts: list[Fact] = []
     for layer in layers:
@@ -195,7 +195,7 @@ def words_in(text: str) -> Words:
     return Words(" ".join(text.split()))
 
 
-def _about_or_remark(line: int, text: str, cast: Cast, builder: GameBuilder) -> None:
+def _about_or_remark(line: int, text: str, cast: NameResolver, builder: GameBuilder) -> None:
     try:
         name, _ = read_about(words_in(text), cast)
         if fold(name) not in map(fold, cast.players.names):
