@@ -6,7 +6,16 @@ from typing import Final, Literal, NamedTuple
 import streamlit as st
 
 PageName = Literal[
-    "replay", "postmortem", "whatif", "games", "questions", "people", "sql", "record", "open"
+    "replay",
+    "postmortem",
+    "whatif",
+    "design",
+    "games",
+    "questions",
+    "people",
+    "sql",
+    "record",
+    "open",
 ]
 
 
@@ -20,6 +29,7 @@ PAGES: Final[dict[PageName, Listing]] = {
     "replay": Listing("Replay", about_a_game=True),
     "postmortem": Listing("Post-mortem", about_a_game=True),
     "whatif": Listing("What-if", about_a_game=True),
+    "design": Listing("Design", about_a_game=True),
     "games": Listing("Games"),
     "questions": Listing("Questions"),
     "people": Listing("People"),

@@ -7,7 +7,7 @@ from typing import Final
 import streamlit as st
 from msgspec import structs
 
-from dashboard import widgets
+from dashboard import downloads, widgets
 from dashboard.clause_form import clause_forms
 from engine.journal import NOTE_CLAUSES
 from engine.limits import MAX_NUMBER
@@ -15,7 +15,10 @@ from engine.problems import KulaError
 from engine.rule_changes import change_rules
 from engine.rules import PRESETS, Rules
 from engine.settings import Setting, SettingError, settings_of, show_value, values_of
+from kula_log.formats.rule_file_writer import rule_file_text
 from kula_log.formats.rule_files import load_rules, parse_rules
+from kula_log.render.html_page import html_page
+from kula_log.reports.players_sheet import players_sheet
 from kula_log.support.samples import samples_folder
 
 IN_VIEW: Final = ("prestige_end", "returns")
@@ -139,3 +142,24 @@ def _track_end(value: object, key: str, tip: str) -> object:
         persist_state="session",
     )
     return "none" if endless else end
+
+
+def save_buttons(rules: Rules, before: Rules) -> None:
+    """Offer the rules as a file, and as a sheet on which what differs from `before` is marked."""
+    row, name = st.container(horizontal=True), rules.name or "rules"
+    row.download_button(
+        "Save these rules as a file",
+        rule_file_text(rules),
+        downloads.file_name(name, "toml"),
+        "application/toml",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+    row.download_button(
+        "A sheet for the players",
+        lambda: html_page(players_sheet(rules, before if rules != before else None)),
+        downloads.file_name(f"{name} sheet", "html"),
+        "text/html",
+        on_click="ignore",
+        icon=":material/print:",
+    )

@@ -11,7 +11,6 @@ from engine.events import TRACKS, Build, Deliver, Explore, Gap, Note, Rot, Track
 from engine.journal import Unsure
 from engine.problems import Problem
 from engine.result import Placing, placings
-from engine.rules import PRESETS
 from engine.words import join, spans
 
 if TYPE_CHECKING:
@@ -184,9 +183,7 @@ class Knowledge:
 
     @property
     def assumes_brackets(self) -> bool:
-        header, rules = self._result.header, self._result.rules
-        is_preset = rules.multiplier_steps == PRESETS[rules.base].multiplier_steps
-        return is_preset and not rules.multipliers and header.origin != "simulated"
+        return self._result.rules.has_assumed_brackets and self._result.header.origin != "simulated"
 
     @cached_property
     def steps_by_winners(self) -> dict[tuple[str, ...], list[int]]:

@@ -102,6 +102,10 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, cache
         """Where the Prestige Track ends, if it does."""
         return None if self.prestige_end == "none" else self.prestige_end
 
+    @property
+    def has_assumed_brackets(self) -> bool:
+        return self.multiplier_steps == PRESETS[self.base].multiplier_steps and not self.multipliers
+
     def ends_at(self, prestige: int) -> bool:
         """Whether this much prestige reaches the track's end."""
         return self.prestige_end != "none" and prestige >= self.prestige_end

@@ -64,10 +64,13 @@ from kula_log.formats.json.lines import json_schema as json_schema
 from kula_log.formats.rule_files import load_rules as load_rules
 from kula_log.questions.answers import Answer as Answer, ask as ask
 from kula_log.recording.recorder import LogChangedError as LogChangedError, Recorder as Recorder
+from kula_log.simulation.auditing import audit as audit
 from kula_log.simulation.branching import branch as branch
+from kula_log.simulation.fitting import fit as fit
 from kula_log.simulation.playing_on import PlayedOn as PlayedOn, play_on as play_on
 from kula_log.simulation.reviewing import review as review
 from kula_log.simulation.simulate import simulate as simulate
 from kula_log.simulation.sweep import sweep as sweep
 from kula_log.simulation.tournament import tournament as tournament
+from kula_log.simulation.tuning import tune as tune
 from kula_log.tables.frames import frames as frames

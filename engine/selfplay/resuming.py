@@ -1,5 +1,6 @@
 """Starting a world at any event of any log. What the log lacks is drawn anew for each world."""
 
+from collections.abc import Mapping
 from random import Random
 
 from msgspec import structs
@@ -12,6 +13,7 @@ from engine.replay import Replay
 from engine.selfplay.layout import StartingWorld
 from engine.selfplay.markets import ending, keeps_game_going
 from engine.selfplay.model import Model
+from engine.selfplay.stated_settings import stated_settings
 from engine.selfplay.unknowns import MapOfLog, MarketsOfLog
 from engine.selfplay.whose_move import agenda_after
 from engine.selfplay.world import World
@@ -39,7 +41,9 @@ class Start:
         self._idle = self._is_idle(result.state.turn)
         self.assumed = [*self._map.assumed, *self._markets.assumed]
         if not result.header.simulation:
-            self.assumed.insert(0, "Bids, prices and production are those of the reconstruction.")
+            self.assumed.insert(
+                0, "Production, and any price that the log lacks, are the reconstruction's."
+            )
         if not result.tracks_resources:
             self.assumed.append("Fish and shells are not tracked, so each purse is drawn.")
         if not agenda_after(result, model, Random(0))[1]:
@@ -121,10 +125,12 @@ class Start:
         return True
 
 
-def model_of_log(result: Replay) -> Model:
-    """Return the model that a simulated log was played with, and for any other the usual one."""
-    played = result.header.simulation.model if result.header.simulation else {}
-    return with_settings(Model(), {k: v for k, v in played.items() if k in settings_of(Model)})
+def model_of_log(result: Replay, assumed: Mapping[str, object] | None = None) -> Model:
+    """Return the model of a simulated log, or the usual one with what a table's log states."""
+    if not (simulation := result.header.simulation):
+        return with_settings(Model(), {**(assumed or {}), **stated_settings([result])})
+    played = {k: v for k, v in simulation.model.items() if k in settings_of(Model)}
+    return with_settings(Model(), {**played, **(assumed or {})})
 
 
 def _hand_over_enhanced(state: State, random: Random) -> Event:

@@ -6,7 +6,7 @@ SciPy is imported where it is used, and only `scipy.special`, since `scipy.stats
 from collections.abc import Sequence
 from itertools import count
 from math import ceil, comb, floor, hypot, inf, sqrt
-from statistics import NormalDist, fmean, stdev
+from statistics import NormalDist, fmean, stdev, variance
 from typing import Final
 
 from msgspec import Struct
@@ -78,6 +78,34 @@ def mean_of_moments(
     return _within(bounds, average, low, high, n)
 
 
+def variances(groups: Sequence[Sequence[float]]) -> tuple[float, float]:
+    """Return the variance of the groups' true means, and that of a value within its group."""
+    groups = [group for group in groups if len(group)]
+    n, means = sum(map(len, groups)), [fmean(group) for group in groups]
+    if len(groups) < 2 or n == len(groups):  # the two cannot be told apart
+        values = [value for group in groups for value in group]
+        spread = variance(values) if n > 1 else 0.0
+        return (spread, 0.0) if len(groups) > 1 else (0.0, spread)
+    squares = sum(
+        (value - m) ** 2 for group, m in zip(groups, means, strict=True) for value in group
+    )
+    within = squares / (n - len(groups))
+    return max(variance(means) - within * fmean(1 / len(group) for group in groups), 0.0), within
+
+
+def across(groups: Sequence[Sequence[float]], pooled: Estimate, bounds: Bounds = ANY) -> Estimate:
+    """Widen an estimate from all the groups, so that it holds the mean of one more like them."""
+    filled, (between, within) = sum(bool(len(group)) for group in groups), variances(groups)
+    if pooled.value is None or pooled.low is None or pooled.high is None or filled < 2:
+        return pooled
+    from scipy.special import stdtrit
+
+    spread = sqrt(between + between / filled + within / pooled.n)
+    half = float(stdtrit(filled - 1, 1 - RISK / 2)) * spread
+    low, high = min(pooled.low, pooled.value - half), max(pooled.high, pooled.value + half)
+    return _within(bounds, pooled.value, low, high, pooled.n)
+
+
 def _gamma_limit(average: float, deviation: float, n: int) -> float:
     """Return the upper limit for the mean of a gamma at least as skewed as an exponential."""
     from scipy.special import gammaincinv
@@ -146,7 +174,11 @@ def share_difference(before: Estimate, after: Estimate) -> tuple[Estimate, float
 
 
 def mean_difference(
-    before: Estimate, after: Estimate, deviations: tuple[float | None, float | None]
+    before: Estimate,
+    after: Estimate,
+    deviations: tuple[float | None, float | None],
+    *,
+    floor: bool = True,
 ) -> tuple[Estimate, float]:
     """Return how far a mean moved between two samples, and the two-sided chance of that.
 
@@ -155,7 +187,7 @@ def mean_difference(
     """
     old, new, n = before.value or 0, after.value or 0, before.n + after.n
     change, size, (first, second) = new - old, max(abs(old), abs(new)), deviations
-    least = _by_shuffling(before.n, after.n)
+    least = _by_shuffling(before.n, after.n) if floor else 0.0
     if first is None or second is None:
         return Estimate(change, None, None, n), 1.0
     if not _varies(size, max(first, second)):
@@ -169,6 +201,11 @@ def mean_difference(
     half = float(stdtrit(freedom, 1 - RISK / 2)) * error
     chance = max(2 * float(stdtr(freedom, -abs(change) / error)), least)
     return Estimate(change, change - half, change + half, n), chance
+
+
+def welch_p(one: Sequence[float], other: Sequence[float]) -> float:
+    """Return the two-sided chance of two samples' means being this far apart."""
+    return mean_difference(mean(one), mean(other), (stdev(one), stdev(other)), floor=False)[1]
 
 
 def beyond_noise(chances: Sequence[float]) -> list[bool]:

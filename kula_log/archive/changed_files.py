@@ -130,7 +130,7 @@ class FileChanges:
         self._settled_at = max(self._settled_at, min(touched, time.time_ns()) + tick)
 
     def _outwait_tick(self) -> None:
-        """Wait for the file system's clock to tick, since an edit within the tick keeps its stamp."""
+        """Wait for the file system's clock to tick, since an edit in one tick keeps its stamp."""
         time.sleep(max(0, self._settled_at - time.time_ns()) / _SECOND)
 
     def _unlisted(self, error: OSError) -> None:

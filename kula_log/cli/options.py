@@ -131,6 +131,17 @@ BotNames = Annotated[
 ]
 
 
+WorldSet = Annotated[
+    str,
+    typer.Option(
+        "--worlds",
+        metavar="NAME|FILE",
+        help='What bots assume: "diary", the one "usual" world, or a file from "kula fit".',
+        autocompletion=lambda: ["diary", "usual", *map(str, Path().glob("*.toml"))],
+    ),
+]
+
+
 def chosen_games(path: Path, game: str | None, errors: list[Problem]) -> Iterator[Game]:
     """Yield the one game named, or else all. A file that gives no text is added to `errors`."""
     for found in games_under(path) if game is None else [read(path, game)]:

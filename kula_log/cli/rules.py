@@ -10,6 +10,7 @@ from engine.rule_changes import model_of
 from engine.rules import PRESETS, Rules
 from engine.selfplay.model import Model
 from engine.settings import show_value
+from kula_log.analysis.loops import find_loops
 from kula_log.cli.options import AsJson, Force, require_page, rule_sets
 from kula_log.cli.terminal import say, say_json, show, write_file
 from kula_log.formats.notation.rules import rule_lines
@@ -18,6 +19,7 @@ from kula_log.formats.rule_files import load_rules
 from kula_log.render import document as d
 from kula_log.render.html_page import html_page
 from kula_log.reports import rules as told
+from kula_log.reports.measure_words import loop_blocks
 from kula_log.reports.players_sheet import players_sheet
 
 EXAMPLES = (
@@ -88,7 +90,7 @@ def _compare(rules: Rules, other: Rules, as_json: bool) -> None:
         say_json([{"setting": key, "value": new, "against": old} for key, (old, new) in differing])
     elif differences := told.differences(other, rules):
         title = f'How "{rules.title}" differs from "{other.title}":'
-        show(d.Document(title, [d.Bullets(differences)]))
+        show(d.Document(title, [d.Bullets(differences), *loop_blocks(find_loops(rules))]))
     else:
         say(f'"{rules.title}" and "{other.title}" play alike.')
 
@@ -103,6 +105,7 @@ def _own(rules: Rules) -> Iterator[d.Block]:
         settings = ", ".join(f"{name} {show_value(value)}" for name, value in model.items())
         own.append(f"In self-play only: {settings}.")
     yield d.Bullets(own)
+    yield from loop_blocks(find_loops(rules))
     yield d.Command("In a log, write", "\n".join(rule_lines(rules)))
 
 

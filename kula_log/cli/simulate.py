@@ -15,11 +15,12 @@ from kula_log.cli.options import (
     Scheduler,
     Seed,
     Settings,
+    WorldSet,
     assignments,
 )
 from kula_log.cli.terminal import print_stderr, progress
 from kula_log.formats.rule_files import load_rules
-from kula_log.reports.sweep import describe_endings
+from kula_log.reports.measure_words import describe_endings
 from kula_log.simulation.simulate import keep_run, simulate
 
 EXAMPLES = (
@@ -37,6 +38,7 @@ def command(
     settings: Settings = None,
     rules: RuleSet = None,
     bots: BotNames = "default",
+    worlds: WorldSet = "usual",
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     force: Force = False,
@@ -52,6 +54,7 @@ def command(
                 settings=assignments(settings),
                 rules=load_rules(rules) if rules else None,
                 bots=bots,
+                worlds=worlds,
                 jobs=jobs,
                 scheduler=scheduler,
                 progress=report,

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -13,6 +13,7 @@ from kula_log.cli.options import (
     Players,
     Scheduler,
     Seed,
+    WorldSet,
     assignments,
     require_page,
     rule_sets,
@@ -20,13 +21,11 @@ from kula_log.cli.options import (
 )
 from kula_log.cli.terminal import print_stderr, progress, say_json, show, write_file
 from kula_log.render import document as d
-from kula_log.reports.sweep import glossary, heading, sweep_blocks, to_csv, to_picture
+from kula_log.reports.measure_words import glossary
+from kula_log.reports.sweep import heading, sweep_blocks, to_csv, to_picture
 from kula_log.simulation.setups import TABLE_SETTINGS
 from kula_log.simulation.sweep import sweep
 from kula_log.support.atomic_write import require_room
-
-if TYPE_CHECKING:
-    pass
 
 EXAMPLES = (
     "kula sweep --set prestige_end=33,37,39,42",
@@ -48,7 +47,7 @@ def command(
             "--set",
             metavar="KEY=V1,V2,...",
             help="Values of a rule or model setting, or of players, base or bots."
-            " Several make a grid.",
+            " A range is written 27..42. Several make a grid.",
             autocompletion=_varying,
         ),
     ] = None,
@@ -65,6 +64,7 @@ def command(
         ),
     ] = None,
     bots: BotNames = "default",
+    worlds: WorldSet = "diary",
     as_json: AsJson = False,
     html: Html = None,
     csv: Annotated[
@@ -98,6 +98,7 @@ def command(
             seed=seed,
             rules=rules,
             bots=bots,
+            worlds=worlds,
             out=out,
             force=force,
             jobs=jobs,
@@ -115,5 +116,5 @@ def command(
         if as_json:
             say_json(result)
         else:
-            blocks = [*sweep_blocks(result), *([glossary()] if html else [])]
+            blocks = [*sweep_blocks(result), glossary()]
             show(d.Document(heading(result), blocks), html, width=130)

@@ -135,7 +135,7 @@ class EmbeddedBoard(Struct, frozen=True):
 
 
 class Section(Struct, frozen=True):
-    """A folded section opens on a click, where there is a mouse. `anchor` is unique."""
+    """A folded section opens on a click, so a terminal leaves it out. `anchor` is unique."""
 
     anchor: str
     title: str

@@ -95,7 +95,7 @@ def _block(block: d.Block, width: int | None) -> Iterator[Styled]:
         case d.Columns():
             yield from _blocks(block.blocks, width, follows=False)
         case d.Section():
-            if inner := list(_blocks(block.blocks, width, follows=False)):
+            if not block.folded and (inner := list(_blocks(block.blocks, width, follows=False))):
                 yield from [*(wrapped(block.title, width, "bold") if block.title else ()), *inner]
         case d.EmbeddedBoard():
             pass

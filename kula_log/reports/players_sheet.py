@@ -203,8 +203,7 @@ def _tables(title: str, rules: Rules, was: Rules) -> Iterator[d.Table]:
         width = len(headings) - (not rules.kahuna_limit)
         yield d.Table("items", "", headings[:width], [row[:width] for row in rows], figures=True)
     elif title == _SCORE:
-        is_assumed = rules.multiplier_steps == Rules().multiplier_steps and not rules.multipliers
-        note = "These brackets are assumed, since the designer never published his." * is_assumed
+        note = "These brackets are assumed." * rules.has_assumed_brackets
         rows = _marked(_bracket_rows(rules), _bracket_rows(was))
         yield d.Table("brackets", "", ("Prestige", "Multiplier"), rows, note, figures=True)
 

@@ -1,83 +1,35 @@
-"""A run of simulated games, or a sweep, in words, tables and charts."""
+"""A sweep in words, tables and charts. It begins with which setting moves which measure."""
 
 import csv
 import io
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Final
 
-from engine.selfplay.markets import COLOUR_RAN_OUT, NO_DELIVERIES
 from engine.settings import show_value
 from engine.words import count, join
-from kula_log.analysis.stats import ENOUGH_GAMES, RISK, Estimate, fewest_pairs, rounded_ends
+from kula_log.analysis.stats import ENOUGH_GAMES, fewest_pairs
 from kula_log.render import document as d
 from kula_log.render.charts import style
 from kula_log.render.charts.style import KEYED_LABEL, Spec, field, keyed
-from kula_log.simulation.sweep import Sweep, Variant, VariantDifference
-from kula_log.simulation.variants import BY_CLAUSE, MEASURES, SEATS, is_rate, label
+from kula_log.reports.measure_words import (
+    MEASURE_NAMES,
+    cell,
+    change,
+    figure,
+    intervals,
+    loop_blocks,
+    too_few,
+)
+from kula_log.simulation.effects import Effect, Side
+from kula_log.simulation.experiment import MEASURES, SEATS, is_rate
+from kula_log.simulation.sweep import Sweep
+from kula_log.simulation.variants import label
 from kula_log.support.text import not_a_formula
 
-INTERVALS: Final = "In brackets are 95% intervals. A number on which all games agree has none."
-CAVEAT: Final = (
-    "These figures describe bots on a reconstruction with assumed prices, not people at a table."
-)
-MEASURE_NAMES: Final = {
-    "turns": "turns",
-    "ended_by_prestige": "ended on the track",
-    "ended_by_colour": "ended by a colour running out",
-    "ended_by_no_deliveries": "ended with no deliveries",
-    "ended_by_clause": "ended by a clause",
-    "unfinished": "unfinished at the cap",
-    "top_prestige": "highest final prestige",
-    "mean_prestige": "mean final prestige",
-    "overshoot": "overshoot",
-    "last_turn_share": "last-turn share",
-    "margin": "margin",
-    "lead_changes": "lead changes",
-    "lock_in": "lock-in",
-    "runaway": "runaway",
-    **{measure: f"wins from seat {seat}" for seat, measure in enumerate(SEATS, 1)},
-    "gifts": "gifts",
-    "return_rate": "return rate",
-    "first_gift_turn": "turn of the first gift",
-    "routes_claimed": "routes claimed",
-}
-_GLOSSARY: Final = {
-    "turns": "The length of a game, without the opening.",
-    "ended, unfinished": (
-        "The share of games with each ending. An unfinished game gives no other measure."
-    ),
-    "highest and mean final prestige": "The highest and the mean of a game's players, at its end.",
-    "overshoot": "How far the highest prestige is past the track's end, if that ended the game.",
-    "last-turn share": "The share of all prestige that was gained in the last turn.",
-    "margin": "The gap between the best score and the second, as a share of the best.",
-    "lead changes": "How often the leader changed, by the score as if each turn were the last.",
-    "lock-in": (
-        "How far through the game the winner took the lead for good. 100% is the last turn."
-    ),
-    "runaway": "The share of games won by the player who led halfway through.",
-    "wins from a seat": "The share of games won from that seat. A shared win is split.",
-    "gifts": "The gifts in a game, without the returns.",
-    "return rate": "The share of gifts that were answered with a return.",
-    "turn of the first gift": "The turn in which anyone first gave a gift.",
-    "routes claimed": "The share of the board's routes that were explored by the end.",
-}
 _CHARTED: Final = ("turns", "overshoot", "last_turn_share", "lock_in", "lead_changes", "margin")
-_ENDINGS: Final = {
-    "prestige": "ended on the Prestige Track",
-    COLOUR_RAN_OUT: "ran out of a colour",
-    NO_DELIVERIES: "ended with nobody able to deliver",
-    BY_CLAUSE: "were ended by a clause",
-    None: "stopped unfinished at the cap",
-}
-_FEW_GAMES: Final = 100
-
-
-def describe_endings(endings: Counter[str | None]) -> str:
-    """Return "9 ended on the Prestige Track and 1 ran out of a colour"."""
-    return join(
-        f"{endings[cause]:,} {words}" for cause, words in _ENDINGS.items() if endings[cause]
-    )
+_MOST_COLUMNS: Final = 6  # variants; more are shown as rows, with the main measures only
+_MOST_REAL_GAMES: Final = 100
 
 
 def heading(result: Sweep) -> str:
@@ -94,81 +46,117 @@ def heading(result: Sweep) -> str:
         common = [first.rules_name]
     parts = dict.fromkeys([*common, *label(shared).split(", ")])
     games = count(result.games, "simulated game")
-    return f"{count(len(result.variants), 'variant')} of {games}: {', '.join(parts)}."
+    worlds = f', in the {result.worlds} worlds of "{result.worlds_name}"' * (result.worlds > 1)
+    return f"{count(len(result.variants), 'variant')} of {games}{worlds}: {', '.join(parts)}."
 
 
 def sweep_blocks(result: Sweep) -> Iterator[d.Block]:
+    if looped := next((each for each in result.variants if each.loops), None):
+        yield from loop_blocks(looped.loops, f'The variant "{looped.label}" has')
     yield d.Bullets(findings(result))
     yield d.Columns(charts(result), across=3)
     yield table(result)
-    yield d.Remark(CAVEAT)
-
-
-def glossary() -> d.Section:
-    meanings = [d.Definition(term, meaning) for term, meaning in _GLOSSARY.items()]
-    return d.Section("measures", "What the measures mean", meanings, folded=True)
 
 
 def table(result: Sweep) -> d.Table:
-    """Return a row for each measure and a column for each variant."""
     variants = result.variants
+    is_large = len(variants) > _MOST_COLUMNS
     names = [", ".join(map(show_value, each.settings.values())) or each.label for each in variants]
     rows = [
         [
             MEASURE_NAMES[measure],
             *(cell(each.measures[measure], is_rate(measure), result.games) for each in variants),
         ]
-        for measure in MEASURES
-        if any(each.measures[measure].n for each in variants)
+        for measure in (_CHARTED if is_large else MEASURES)
+        if not measure.startswith("uses_") and (result.worlds == 1 or measure not in SEATS)
+        if any(each.measures[measure].value or measure == "turns" for each in variants)
     ]
-    headings = [", ".join(result.varied) or "measure", *names]
-    caption = f"{INTERVALS} n is given where not every game has the measure."
-    return d.Table("sweep", "", headings, rows, caption, csv=lambda: to_csv(result), figures=True)
+    cells = [[", ".join(result.varied) or "measure", *names], *rows]
+    headings, *shown = zip(*cells, strict=True) if is_large else cells
+    caption = f"{intervals(result.worlds)} n is given where not every game has the measure."
+    return d.Table("sweep", "", headings, shown, caption, csv=lambda: to_csv(result), figures=True)
 
 
 def charts(result: Sweep) -> list[d.Chart]:
+    moved = (each.measure for each in result.effects if each.real_games or each.turns_on)
     return [
         d.Chart(MEASURE_NAMES[measure].capitalize(), "", measure_chart(result, measure))
-        for measure in _CHARTED
+        for measure in [*dict.fromkeys([*moved, *_CHARTED])][: len(_CHARTED)]
     ]
 
 
 def to_picture(result: Sweep) -> str:
     """Return all the charts as one SVG."""
-    title = {"text": heading(result), "subtitle": f"Bars are 95% intervals. {CAVEAT}"}
+    title = {
+        "text": heading(result),
+        "subtitle": intervals(result.worlds).replace("In brackets", "The bars"),
+    }
     return side_by_side({each.title: each.spec for each in charts(result)}, title)
 
 
 def findings(result: Sweep) -> list[str]:
-    """Say which differences are more than noise, a sentence or two in each item."""
+    """Say what each setting does, with a line for each measure that it moves."""
     finished = max(variant.games - variant.unfinished for variant in result.variants)
     if finished < ENOUGH_GAMES:
         return [too_few(finished), *_unfinished(result)]
-    real: dict[tuple[str, str], list[VariantDifference]] = defaultdict(list)
-    for difference in result.differences:
-        if difference.beyond_noise:
-            real[difference.before, difference.after].append(difference)
-    if result.differences and not real and finished < (needed := fewest_pairs(_tests(result))):
-        said = (
-            f"Cannot tell even a large difference from noise with {finished} finished games, over"
-            f" {count(_tests(result), 'test')}. Play at least {needed} with --games."
+    lines = []
+    for setting, of_setting in groupby(result.effects, lambda each: each.setting):
+        untold = []
+        for measure, own in groupby(of_setting, lambda each: each.measure):
+            effects = list(own)
+            if told := [each for each in effects if each.real_games or each.turns_on]:
+                lines.append(_told(told, result.worlds))
+            elif any(each.change.value for each in effects):
+                untold.append(MEASURE_NAMES[measure])
+        if untold:
+            lines.append(f"{setting}: these games cannot tell if it moves {join(untold, 'or')}.")
+        elif not any(line.startswith(f"{setting} ") for line in lines):
+            lines.append(f"{setting} made no difference to any measure.")
+    tests = len(result.effects) or 1
+    if any(each.change.value for each in result.effects) and finished < fewest_pairs(tests):
+        lines.append(
+            f"It takes {fewest_pairs(tests)} games of each to show even a large difference."
         )
-        return [said, *_seats(result), *_unfinished(result)]
-    lines, quiet = [], 0
-    for setting, before, after, is_step in _comparisons(result):
-        found = real.get((before.label, after.label), [])
-        if found or is_step:
-            lines.append(_compared(setting, before, after, found))
-        else:
-            quiet += 1
-    if quiet:
-        lines.append("No other pair that differs in one setting differs by more than noise.")
-    return [*lines, *_seats(result), *_unfinished(result), *_risk(result)]
+    return [*lines, *_seats(result), *_unfinished(result)]
 
 
-def too_few(finished: int) -> str:
-    games = count(finished, "finished game")
-    return f"Cannot tell any difference from noise with {games}. Play more with --games."
+def _told(effects: Sequence[Effect], worlds: int) -> str:
+    """Tell the largest rise and the largest fall of one measure."""
+    by_size = sorted(effects, key=lambda each: each.change.value or 0)
+    ends = by_size[0], by_size[-1]
+    if (ends[0].change.value or 0) * (ends[1].change.value or 0) > 0:
+        ends = (max(ends, key=lambda each: abs(each.change.value or 0)),) * 2
+    told = [each for each in effects if each in ends]
+    first, measure = told[0], told[0].measure
+    moves = (f"{_change(each)} at {show_value(each.value)}" for each in told)
+    said = (
+        f"{first.setting} moves {MEASURE_NAMES[measure]}, from {figure(measure, first.before)} at"
+        f" {show_value(first.baseline)}: {join(moves)}."
+    )
+    if turning := next((each for each in told if each.turns_on), None):
+        sides = (f"{change(measure, side.change)} with {_values(side)}" for side in turning.sides)
+        at = f" at {show_value(turning.value)}" * (len(told) > 1)
+        return f"{said} That turns on {turning.turns_on}{at}: {join(sides)}."
+    if any(each.verdict != "holds" for each in told):
+        said += " These games cannot tell if it does so in every world."
+    elif worlds > 1:
+        said += " It holds across worlds."
+    games = min(each.real_games or 0 for each in told)
+    real = f"about {games}" if games <= _MOST_REAL_GAMES else f"over {_MOST_REAL_GAMES}"
+    return f"{said} To show it would take {real} real games each way."
+
+
+def _change(effect: Effect) -> str:
+    found, measure = effect.change, effect.measure
+    said = change(measure, found.value or 0)
+    if found.low is None or found.high is None:
+        return said
+    low, high = (figure(measure, end, signed=True) for end in (found.low, found.high))
+    return f"{said} ({low} to {high})"
+
+
+def _values(side: Side) -> str:
+    return " to ".join(dict.fromkeys(map(show_value, (side.least, side.most))))
 
 
 def to_csv(result: Sweep) -> str:
@@ -186,42 +174,13 @@ def to_csv(result: Sweep) -> str:
     return text.getvalue()
 
 
-def _comparisons(result: Sweep) -> Iterator[tuple[str, Variant, Variant, bool]]:
-    """Yield the pairs that differ in one setting, and whether they are neighbours in its list."""
-    by_values = {tuple(variant.settings.values()): variant for variant in result.variants}
-    for setting, values in result.varied.items():
-        for before in result.variants:
-            for step, value in enumerate(values[values.index(before.settings[setting]) + 1 :]):
-                after = by_values[tuple((before.settings | {setting: value}).values())]
-                yield setting, before, after, step == 0
-
-
-def _compared(setting: str, before: Variant, after: Variant, found: list[VariantDifference]) -> str:
-    others = label({name: value for name, value in before.settings.items() if name != setting})
-    move = f"{show_value(before.settings[setting])} to {show_value(after.settings[setting])}"
-    changes = "; ".join(_change(each.measure, before, after) for each in found)
-    return f"{setting} {move}{f' (with {others})' if others else ''}: {changes or 'only noise'}."
-
-
-def _change(measure: str, before: Variant, after: Variant) -> str:
-    old, new = (variant.measures[measure].value or 0 for variant in (before, after))
-    style = ".0%" if is_rate(measure) else ".1f"
-    if f"{old:{style}}" == f"{new:{style}}":
-        style = ".1%" if is_rate(measure) else ".2f"
-    way = "up" if new > old else "down"
-    return f"{MEASURE_NAMES[measure]} {way} from {old:{style}} to {new:{style}}"
-
-
 def _seats(result: Sweep) -> list[str]:
-    lines = [
+    return [
         f"Seat {each.seat} wins {each.wins.value:.0%} of games ({each.variant}), where"
         f" {each.fair:.0%} is fair."
         for each in result.seat_advantages
         if each.beyond_noise
     ]
-    if result.seat_advantages and not lines:
-        return ["No seat's share of the wins differs from a fair one by more than noise."]
-    return lines
 
 
 def _unfinished(result: Sweep) -> Iterator[str]:
@@ -230,31 +189,6 @@ def _unfinished(result: Sweep) -> Iterator[str]:
             f"{count(unfinished, 'game')} hit the cap unfinished. The other measures are of the"
             " finished games only, so they flatter a variant with many such."
         )
-
-
-def _tests(result: Sweep) -> int:
-    return len(result.differences) + len(result.seat_advantages)
-
-
-def _risk(result: Sweep) -> Iterator[str]:
-    if tests := _tests(result):
-        few = " So few games cannot tell most real differences from noise."
-        yield (
-            f"Variants are compared game by game on the same deals. Over all {tests:,} tests"
-            f" together, the chance that any finding here is noise is at most {RISK:.0%}."
-            f"{few if result.games < _FEW_GAMES else ''}"
-        )
-
-
-def cell(found: Estimate, is_share: bool, games: int) -> str:
-    """Return "9.1 (8.9-9.3)", with the sample's size if some games could not give the measure."""
-    if found.value is None:
-        return ""
-    scale, digits, unit = (100, 0, "%") if is_share else (1, 1, "")
-    text = f"{found.value * scale:.{digits}f}{unit}"
-    if ends := rounded_ends(found, digits, scale):
-        text += f" ({ends[0]:.{digits}f}-{ends[1]:.{digits}f})"
-    return text if found.n == games else f"{text} n={found.n}"
 
 
 def side_by_side(charts: dict[str, Spec], title: Spec) -> str:

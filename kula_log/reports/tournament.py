@@ -3,12 +3,13 @@
 from engine.words import count, join
 from kula_log.analysis.stats import ENOUGH_GAMES
 from kula_log.render import document as d
-from kula_log.reports.sweep import CAVEAT, INTERVALS, cell, too_few
+from kula_log.reports.measure_words import cell, too_few
 from kula_log.simulation.tournament import Tournament
 
 
 def tournament_document(result: Tournament) -> d.Document:
     played = count(result.games, "simulated game")
+    played += f" in {result.worlds} worlds" * (result.worlds > 1)
     title = f"{played}, {result.players} players, rules {result.ruleset}, seed {result.seed}."
     headings = ["bot", "games", "seats", "wins for each seat", "score", "prestige", "VP"]
     rows: list[tuple[d.Cell, ...]] = [
@@ -18,9 +19,11 @@ def tournament_document(result: Tournament) -> d.Document:
         )
         for each in result.entrants
     ]
-    caption = f"{INTERVALS} A fair share of the wins is {1 / result.players:.0%}."
+    caption = (
+        f"In brackets are 95% intervals. A fair share of the wins is {1 / result.players:.0%}."
+    )
     table = d.Table("bots", "", headings, rows, caption, figures=True)
-    return d.Document(title, [d.Bullets(findings(result)), table, d.Remark(CAVEAT)])
+    return d.Document(title, [d.Bullets(findings(result)), table])
 
 
 def findings(result: Tournament) -> list[str]:

@@ -15,6 +15,7 @@ from engine.selfplay.play import PLAYER_COUNTS, Setup
 from engine.settings import SettingError, flatten, key_of, settings_of, with_settings
 from engine.words import count, quote, suggest
 from kula_log.formats.map_files import load_map
+from kula_log.simulation.worlds import BRACKETS, Assumptions, Worlds
 
 # A built-in bot's name, or a class or an instance of one's own.
 AnyBot = str | Bot | type[Bot]
@@ -30,8 +31,12 @@ def make_setup(
     settings: Mapping[str, object] | None,
     bots: Bots | None,
     rules: Rules | None = None,
+    world: Assumptions | None = None,
 ) -> Setup:
-    """Apply rule and model settings alike, on top of `rules` or else the default preset."""
+    """Apply rule and model settings alike, on top of `rules` or else the default preset.
+
+    The `world` settles only what those leave assumed.
+    """
     given = by_setting_name(settings or {})
     seats = _player_count(given.pop("players", players))
     named = given.pop("bots", None)
@@ -40,13 +45,28 @@ def make_setup(
     }
     if rules is not None and "base" in given:
         raise SettingError("The rule set is given, and so is a base for it. Keep one.")
-    model = with_settings(Model(), of_model)
+    assumed = dict(world or {})
+    steps = assumed.pop(BRACKETS, None)
+    model = with_settings(Model(), assumed | of_model)
+    played = make_rules(given) if rules is None else change_rules(rules.logged(), given)
+    if steps and BRACKETS not in given and played.has_assumed_brackets:
+        played = change_rules(played, {BRACKETS: steps})
     return Setup(
-        make_rules(given) if rules is None else change_rules(rules.logged(), given),
+        played,
         model,
         _seat(make_bots(bots if named is None else named), seats),
         load_map(model.map),
     )
+
+
+def make_setups(
+    players: int,
+    settings: Mapping[str, object] | None,
+    bots: Bots | None,
+    rules: Rules | None,
+    worlds: Worlds,
+) -> list[Setup]:
+    return [make_setup(players, settings, bots, rules, world) for world in worlds.members]
 
 
 def by_setting_name(given: Mapping[str, object]) -> dict[str, object]:

@@ -8,26 +8,27 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from engine.game import Game
-from kula_log.analysis.stats import ENOUGH_GAMES, Estimate, beyond_noise, mean, paired_p, share_p
+from kula_log.analysis.loops import Loop, find_loops
+from kula_log.analysis.stats import ENOUGH_GAMES, Estimate, beyond_noise, share_p
 from kula_log.formats.files import StrPath, parse, write
 from kula_log.formats.json.lines import dump
-from kula_log.simulation.setups import Bots, require_run, rotated
-from kula_log.simulation.simulate import game_path, play_all
-from kula_log.simulation.variants import (
+from kula_log.simulation.effects import Effect, effects, paired
+from kula_log.simulation.experiment import (
     MEASURES,
     SEATS,
-    Grid,
+    Experiment,
     Outcome,
-    RuleSets,
-    Values,
-    estimate,
-    label,
-    lineup,
-    make_grid,
+    Workers,
+    by_world,
+    estimates,
+    in_worlds,
     outcome,
     with_return_rate,
 )
-from kula_log.support.atomic_write import require_room
+from kula_log.simulation.setups import Bots, require_run, rotated
+from kula_log.simulation.simulate import game_path, require_unused
+from kula_log.simulation.variants import Grid, RuleSets, Values, label, lineup, make_grid
+from kula_log.simulation.worlds import AnyWorlds, load_worlds
 from kula_log.support.workers import Progress
 
 
@@ -43,6 +44,7 @@ class Variant(Struct, frozen=True):
     unfinished: int
     measures: dict[str, Estimate]
     rules_name: str = ""
+    loops: list[Loop] = []
 
 
 class VariantDifference(Struct, frozen=True):
@@ -69,7 +71,7 @@ class SeatAdvantage(Struct, frozen=True):
 
 
 class Sweep(Struct, frozen=True):
-    """`beyond_noise` allows for the number of differences and seats that were tested together."""
+    """The `effects` pool the grid. A `beyond_noise` allows for all differences and seats."""
 
     seed: int
     games: int  # of each variant
@@ -78,6 +80,9 @@ class Sweep(Struct, frozen=True):
     variants: list[Variant]
     differences: list[VariantDifference]
     seat_advantages: list[SeatAdvantage]
+    effects: list[Effect] = []
+    worlds: int = 1
+    worlds_name: str = "usual"
 
 
 def sweep(
@@ -88,6 +93,7 @@ def sweep(
     seed: int = 1,
     rules: RuleSets | None = None,
     bots: Bots | None = None,
+    worlds: AnyWorlds = "diary",
     out: StrPath | None = None,
     force: bool = False,
     jobs: int | None = None,
@@ -101,19 +107,17 @@ def sweep(
     `out`, the games are kept there, in a folder for each variant.
     """
     require_run(games, seed)
-    grid, numbers = make_grid(values or {}, players, bots, rules), range(1, games + 1)
+    grid = make_grid(values or {}, players, bots, rules, load_worlds(worlds))
     folders = [] if out is None else _folders(Path(out), grid)
-    require_room((game_path(f, seed, n) for f in folders for n in numbers), force=force)
+    require_unused(folders, seed, games, force=force)
 
-    played = play_all(
-        ((rotated(setup, number), number) for _, setup in grid.variants for number in numbers),
-        games * len(grid.variants),
-        seed,
-        _measure_and_keep if folders else _measure,
-        jobs=jobs,
-        scheduler=scheduler,
-        progress=progress,
+    fixtures = (
+        (rotated(setup, number), number)
+        for _, setups in grid.variants
+        for setup, number in in_worlds(setups, range(1, games + 1))
     )
+    experiment = Experiment(seed, games * len(grid.variants), Workers(jobs, scheduler, progress))
+    played = experiment.play(fixtures, _measure_and_keep if folders else _measure)
     outcomes: list[list[Outcome]] = [[] for _ in grid.variants]
     for index, (measured, log) in enumerate(played):
         variant, before = divmod(index, games)
@@ -126,6 +130,7 @@ def sweep(
 def compare(grid: Grid, outcomes: Sequence[Sequence[Outcome]], seed: int) -> Sweep:
     """Sum up each variant's outcomes, which are in the order of the games' numbers."""
     outcomes = [with_return_rate(each) for each in outcomes]
+    worlds = len(grid.worlds)
     variants = [
         Variant(
             label(settings) or "as set",
@@ -135,12 +140,13 @@ def compare(grid: Grid, outcomes: Sequence[Sequence[Outcome]], seed: int) -> Swe
             lineup(setup),
             len(each),
             unfinished=int(sum(game["unfinished"] for game in each)),
-            measures={measure: estimate(measure, each) for measure in MEASURES},
+            measures=estimates(each, worlds),
             rules_name=setup.rules.name,
+            loops=find_loops(setup.rules),
         )
-        for (settings, setup), each in zip(grid.variants, outcomes, strict=True)
+        for (settings, (setup, *_)), each in zip(grid.variants, outcomes, strict=True)
     ]
-    differences = list(_differences(variants, outcomes))
+    differences = list(_differences(variants, outcomes, worlds))
     seats = [advantage for variant in variants for advantage in _seat_advantages(variant)]
     chances = [each.p for each in differences]
     chances += [seat.p if seat.wins.n >= ENOUGH_GAMES else 1.0 for seat in seats]
@@ -153,11 +159,14 @@ def compare(grid: Grid, outcomes: Sequence[Sequence[Outcome]], seed: int) -> Swe
         variants,
         [structs.replace(each, beyond_noise=next(stands)) for each in differences],
         [structs.replace(each, beyond_noise=next(stands)) for each in seats],
+        effects(grid, outcomes),
+        worlds,
+        grid.worlds.name,
     )
 
 
 def _differences(
-    variants: list[Variant], outcomes: Sequence[Sequence[Outcome]]
+    variants: list[Variant], outcomes: Sequence[Sequence[Outcome]], worlds: int
 ) -> Iterator[VariantDifference]:
     for (one, first), (other, second) in combinations(zip(variants, outcomes, strict=True), 2):
         unlike = [name for name, value in one.settings.items() if other.settings[name] != value]
@@ -167,14 +176,16 @@ def _differences(
             if measure in SEATS and one.players != other.players:
                 continue  # a seat's fair share is another at a larger table
             changes = [
-                after[measure] - before[measure]
-                for before, after in zip(first, second, strict=True)
-                if measure in before and measure in after
+                [
+                    after[measure] - was[measure]
+                    for was, after in own
+                    if measure in was and measure in after
+                ]
+                for own in by_world(list(zip(first, second, strict=True)), worlds)
             ]
-            if any(changes):
-                p = paired_p(changes)
+            if any(map(any, changes)):
                 yield VariantDifference(
-                    unlike[0], one.label, other.label, measure, mean(changes), p
+                    unlike[0], one.label, other.label, measure, *paired(changes)
                 )
 
 

@@ -17,15 +17,16 @@ from engine.selfplay.play import Setup
 from engine.settings import SettingError
 from engine.words import quote
 from kula_log.analysis.stats import NOT_NEGATIVE, Estimate, beyond_noise, mean, paired_p, share
+from kula_log.simulation.experiment import Experiment, Fixture, Workers
 from kula_log.simulation.setups import (
     Bots,
     by_setting_name,
     make_bots,
-    make_setup,
+    make_setups,
     require_run,
     rotated,
 )
-from kula_log.simulation.simulate import Fixture, play_all
+from kula_log.simulation.worlds import AnyWorlds, load_worlds
 from kula_log.support.workers import Progress
 
 Finish = dict[str, list[Standing]]  # a finished game's seats, by the name of their bot
@@ -52,6 +53,7 @@ class Tournament(Struct, frozen=True):
     players: int
     ruleset: str
     entrants: list[Entrant]
+    worlds: int = 1
 
 
 def tournament(
@@ -62,6 +64,7 @@ def tournament(
     seed: int = 1,
     settings: Mapping[str, object] | None = None,
     rules: Rules | None = None,
+    worlds: AnyWorlds = "diary",
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -75,18 +78,17 @@ def tournament(
     if "bots" in by_setting_name(settings or {}):
         raise SettingError("A tournament's bots are not a setting. Name them with --bots.")
     field = make_bots(list(BOTS) if bots is None else bots)
-    setup = make_setup(players, settings, field[0], rules)
-    players = len(setup.bots)
+    setups = make_setups(players, settings, field[0], rules, load_worlds(worlds))
+    players = len(setups[0].bots)
     _require_distinct(field, players)
     field += [field[-1]] * (players - len(field))
 
-    fixtures = islice(_fixtures(setup, field, seed), games)
-    played = play_all(
-        fixtures, games, seed, _finish, jobs=jobs, scheduler=scheduler, progress=progress
-    )
+    fixtures = islice(_fixtures(setups, field, seed), games)
+    played = Experiment(seed, games, Workers(jobs, scheduler, progress)).play(fixtures, _finish)
     finishes = [finish for finish in played if finish]
     entrants = _rank(Counter(bot.name for bot in field), finishes, players)
-    return Tournament(seed, games, games - len(finishes), players, setup.rules.label, entrants)
+    ruleset = setups[0].rules.label
+    return Tournament(seed, games, games - len(finishes), players, ruleset, entrants, len(setups))
 
 
 def _require_distinct(field: list[Bot], players: int) -> None:
@@ -98,16 +100,16 @@ def _require_distinct(field: list[Bot], players: int) -> None:
             raise SettingError(f"Two entrants are called {quote(one.name)}. Rename or drop one.")
 
 
-def _fixtures(setup: Setup, field: list[Bot], seed: int) -> Iterator[Fixture]:
+def _fixtures(setups: list[Setup], field: list[Bot], seed: int) -> Iterator[Fixture]:
     """Each table plays a game in each rotation, and is shuffled so that neighbours vary too."""
-    players, random, number = len(setup.bots), Random(f"{seed}/tables"), 0
+    players, random, number = len(setups[0].bots), Random(f"{seed}/tables"), 0
     tables = list(combinations(field, players))
     random.shuffle(tables)  # so that a short tournament is not all the first entrant's games
     for table in cycle(tables):
-        seated = structs.replace(setup, bots=tuple(random.sample(table, players)))
+        bots = tuple(random.sample(table, players))
         for _ in range(players):
             number += 1
-            yield rotated(seated, number), number
+            yield rotated(structs.replace(setups[number % len(setups)], bots=bots), number), number
 
 
 def _finish(game: Game) -> Finish:

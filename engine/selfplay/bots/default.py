@@ -61,7 +61,7 @@ class DefaultBot(Bot):
             profit += scales.of_scenes([scene]) / each
         if me.explores >= me.explorers:
             profit -= world.model.extra_piece_prestige * view.prestige / each
-        if (bid := self._bid_to_go_first(world, least)) and world.may_bid(bid):
+        if (bid := self.bid_to_go_first(world, least)) and world.may_bid(bid):
             lead = first_pick(world, scales) / max(scales.resource, 0.1 / view.unit)
             if bid - least < min(lead, lead + profit):
                 return Claim(route, bid)
@@ -163,7 +163,7 @@ class DefaultBot(Bot):
         worth, best = max(self.weigh_moves(world, moves), key=lambda pair: pair[0])
         return paid_in_fish(world.state, world.player, best) if worth > 0 else None
 
-    def _bid_to_go_first(self, world: World, least: int) -> int | None:
+    def bid_to_go_first(self, world: World, least: int) -> int | None:
         """Return the bid that would put the player first, if they need one and can pay it."""
         me, bids = world.player, world.agenda.bids
         place, own = world.order.index(me.name), bids.get(me.name, 0)

@@ -22,12 +22,20 @@ WITH kinds (place, label) AS (VALUES
     (5, 'Return, bought small'), (6, 'Return, bought large'), (7, 'Return, enhanced'),
     (8, 'Return, passed on small'), (9, 'Return, passed on large')
 ),
+-- What a rule set's own clauses pay back to whoever hands an item over.
+refunds AS (
+    SELECT game_id, seq, player AS giver, sum(amount) AS refund
+    FROM ledger JOIN chosen USING (game_id) JOIN reasons USING (cohort, reason)
+    WHERE occasion IN ('gift', 'return') AND track IN ('fish', 'shells')
+    GROUP BY ALL
+),
 by_kind AS MATERIALIZED (
     SELECT game, cohort,
         5 * is_return::INT + if(enhanced, 2, if(bought, 0, 3) + (size = 'large')::INT) AS place,
-        sum(cost)::DOUBLE AS cost, sum(giver_prestige)::DOUBLE AS prestige,
+        sum(cost)::DOUBLE AS cost, sum(cost - coalesce(refund, 0))::DOUBLE AS net_cost,
+        sum(giver_prestige)::DOUBLE AS prestige,
         sum(recipient_vp)::DOUBLE AS vp
-    FROM gifts JOIN chosen USING (game_id)
+    FROM gifts JOIN chosen USING (game_id) LEFT JOIN refunds USING (game_id, seq, giver)
     WHERE gapless
     GROUP BY ALL
 ),
@@ -64,7 +72,8 @@ loops AS MATERIALIZED (
 )
 
 -- part (fish and shells for each prestige): What the giver pays
-SELECT cohort, place, label, cost AS amount, prestige AS out_of FROM earning WHERE place % 5 < 3;
+SELECT cohort, place, label, net_cost AS amount, prestige AS out_of FROM earning
+WHERE place % 5 < 3;
 
 -- part (VP for each prestige): What the recipient gains
 SELECT cohort, place, label, vp AS amount, prestige AS out_of FROM earning;

@@ -1,0 +1,179 @@
+"""What tuning found, and what an audit found, in words and as JSON."""
+
+from collections.abc import Iterator
+from math import inf
+from typing import Any, Final
+
+from engine.rule_changes import model_of, rule_values
+from engine.rules import Rules
+from engine.selfplay.model import Model
+from engine.settings import show_value, values_of
+from engine.words import join
+from kula_log.analysis.stats import Estimate
+from kula_log.render import document as d
+from kula_log.reports.measure_words import (
+    MEASURE_NAMES,
+    OPTION_NAMES,
+    cell,
+    change,
+    figure,
+    intervals,
+    loop_blocks,
+)
+from kula_log.simulation.auditing import Audit, Option
+from kula_log.simulation.experiment import is_rate
+from kula_log.simulation.tuning import Candidate, Goal, Tuning
+
+# The setting that might revive each option, and whether it would have to rise.
+_REVIVED_BY: Final = {
+    "enhance": ("enhance_price", False),
+    "large": ("large_price", False),
+    "fish": ("small_fish_value", False),
+    "shell": ("small_shell_value", False),
+    "return": ("points.return", True),
+    "pass_on": ("points.gift_bought", False),
+    "kahuna": ("kahuna_price", False),
+    "proa": ("proa_price", False),
+    "explorer": ("explorer_price", False),
+    "high_bid": ("least_bid", False),
+}
+
+
+def tuning_document(result: Tuning) -> d.Document:
+    goals = join(f"{MEASURE_NAMES[goal.measure]} {_range(goal)}" for goal in result.goals)
+    return d.Document(f"Tuning by self-play for {goals}", list(_tuned(result)))
+
+
+def tuning_summary(result: Tuning) -> dict[str, object]:
+    return {
+        key: getattr(result, key) for key in ("met", "candidates", "influences", "games", "worlds")
+    }
+
+
+def _tuned(result: Tuning) -> Iterator[d.Block]:
+    best = result.candidates[0]
+    if result.met:
+        how = f"with {_changes(best)}" if best.changed else "by the rules as they are"
+        yield d.Headline(f"{'The goals are' if result.goals[1:] else 'The goal is'} met {how}.")
+    else:
+        yield d.Headline(
+            f"No rules that were tried meet {'all the goals' if result.goals[1:] else 'the goal'}."
+        )
+        yield d.Paragraph(f"The nearest have {_changes(best)}. {' '.join(_misses(best))}")
+    yield d.Bullets(list(_influences(result)))
+    measures = dict.fromkeys([*(goal.measure for goal in result.goals), "turns"])
+    rows = [
+        (
+            _changes(each),
+            *(cell(each.measures[name], is_rate(name), result.games) for name in measures),
+            "no" if each.misses else "yes",
+        )
+        for each in result.candidates
+    ]
+    headings = "Candidate", *(MEASURE_NAMES[name] for name in measures), "Meets"
+    caption = f"Each was confirmed on {result.games:,} fresh deals. {intervals(result.worlds)}"
+    yield d.Table("candidates", "", headings, rows, caption, figures=True)
+
+
+def _changes(candidate: Candidate) -> str:
+    return (
+        join(f"{n} {show_value(candidate.settings[n])}" for n in candidate.changed) or "no change"
+    )
+
+
+def _range(goal: Goal) -> str:
+    low, high = (figure(goal.measure, end).removesuffix(".0") for end in (goal.low, goal.high))
+    if goal.low == -inf or goal.high == inf:
+        return f"at most {high}" if goal.low == -inf else f"at least {low}"
+    return f"from {low} to {high}"
+
+
+def _misses(candidate: Candidate) -> Iterator[str]:
+    for name, miss in candidate.misses.items():
+        if miss is None:
+            yield f"No game of theirs gives {MEASURE_NAMES[name]}."
+        else:
+            by, way = change(name, abs(miss)).lstrip("+"), "high" if miss > 0 else "low"
+            yield f"What gives way is {MEASURE_NAMES[name]}, which is {by} too {way}."
+
+
+def _influences(result: Tuning) -> Iterator[str]:
+    settings = result.candidates[0].settings
+    for goal in result.goals:
+        name = MEASURE_NAMES[goal.measure]
+        moves = [
+            f"{'rises' if each.rises else 'falls'} {_way(result, each.setting)}"
+            for each in result.influences
+            if each.measure == goal.measure
+        ]
+        yield (
+            f"{name[0].upper()}{name[1:]}: {join(moves)}."
+            if moves
+            else f"No setting that you varied was seen to move {name}."
+        )
+    if idle := [
+        name for name in settings if all(each.setting != name for each in result.influences)
+    ]:
+        yield f"No goal was seen to depend on {join(idle, 'or')}."
+
+
+def _way(result: Tuning, setting: str) -> str:
+    first, last = result.ends[setting]
+    return f"as {setting} goes from {show_value(first)} to {show_value(last)}"
+
+
+def audit_document(result: Audit, rules: Rules, named: str = "") -> d.Document:
+    """`named` is how a command would be given these rules."""
+    blocks = [*loop_blocks(result.loops), *_audited(result, rules, named)]
+    return d.Document(f"An audit of {result.ruleset}, by self-play", blocks)
+
+
+def _audited(result: Audit, rules: Rules, named: str) -> Iterator[d.Block]:
+    said = [line for each in result.options for line in _finding(each, result.fair)]
+    yield d.Bullets([*said, *([] if result.loops else ["No cycle of moves gains without a cost."])])
+    rows = [
+        (
+            OPTION_NAMES[each.option],
+            f"{each.uses:.1f}",
+            cell(Estimate(each.wins_without, each.low, each.high, each.games), True, each.games),
+            each.games,
+            each.verdict,
+        )
+        for each in result.options
+    ]
+    headings = "Option", "Uses a game", "Wins without it", "Games", "Verdict"
+    caption = (
+        f"One seat does without the option, and a fair share of the wins is {result.fair:.0%}. In"
+        " brackets are 95% intervals."
+    )
+    yield d.Table("options", "", headings, rows, caption, figures=True)
+    for each in result.options:
+        if vary := each.verdict == "dead" and named and revival(each.option, rules):
+            line = f"kula tune --rules {named} --vary {vary} --goal uses_{each.option}=2.."
+            yield d.Command(f"To revive {OPTION_NAMES[each.option]}", line)
+
+
+def revival(option: str, rules: Rules) -> str | None:
+    """Return the setting and the range of values that might bring a dead option to life."""
+    if option not in _REVIVED_BY:
+        return None
+    name, must_rise = _REVIVED_BY[option]
+    now: Any = (values_of(Model()) | model_of(rules) | rule_values(rules))[name]
+    return f"{name}={now}..{now + 5}" if must_rise else f"{name}=0..{now}" if now else None
+
+
+def _finding(option: Option, fair: float) -> Iterator[str]:
+    name, liked = OPTION_NAMES[option.option].capitalize(), option.wins_preferring
+    wins = f"wins {option.wins_without or 0:.0%} of its games, where {fair:.0%} is fair"
+    if option.verdict == "dead":
+        uses = f"{option.uses:.2f} times a game" if option.uses else "never"
+        yield f"{name}: dead. Bots chose it {uses}."
+    elif option.verdict == "needed":
+        yield f"{name}: needed. A seat that does without {wins}."
+    elif option.verdict == "harmful":
+        yield (
+            f"{name}: harmful. A seat that does without {wins}. Either the rules make it a trap,"
+            " or our bots use it badly."
+        )
+    elif liked and liked.value is not None:
+        yield f"{name}: our bots neglect it, but a seat that prefers it wins {liked.value:.0%}."
