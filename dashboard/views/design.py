@@ -152,7 +152,7 @@ def values_box(name: str, value: object, key: str, *, as_range: bool) -> str:
     setting = (settings_of(Rules) | settings_of(Model)).get(name)
     about = f"{setting.meaning}. Source: {setting.source}." if setting else None
     label = f"Values of {widgets.plain(name)}"
-    return st.text_input(label, suggested, key=f"{key}-{name}-{suggested}", help=about, **KEPT)
+    return str(st.text_input(label, suggested, key=f"{key}-{name}-{suggested}", help=about, **KEPT))
 
 
 def compare(rules: Rules, players: int, worlds: Worlds) -> None:
