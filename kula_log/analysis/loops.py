@@ -59,7 +59,10 @@ def _loops(rules: Rules, cash_in_rate: float) -> list[Loop]:
     for turn in _TURNS:
         header = _table(rules, turn)
         tried = ((moves, _gains(header, moves)) for moves in _exchanges(rules, cash_in_rate))
-        legal = {tuple(gains): moves for moves, gains in reversed(list(tried)) if gains}
+        legal: dict[tuple[int, ...], Moves] = {}
+        for moves, gains in tried:
+            if gains:
+                legal.setdefault(tuple(gains), moves)
         cycles = sorted((moves for gains, moves in legal.items() if _is_gain(gains)), key=len)
         loops = list(_confirmed(header, cycles or _combined(legal)))
         if loops:

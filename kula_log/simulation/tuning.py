@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from math import inf
+from math import ceil, inf
 from statistics import fmean
 from typing import Final, NamedTuple
 
@@ -114,6 +114,7 @@ def tune(
     points = space.snapped(spread_out(4 * games, len(space.values), random))
     outcomes = space.play(run, points, first=1)
     influences = list(_influences(space, points, outcomes, wanted))
+    space.idle = space.values.keys() - {each.setting for each in influences}
     best = space.best(points, outcomes, aims, random, 20)
     more = space.snapped(near(best, 2 * games, 0.08, random))
     outcomes += space.play(run, more, first=len(points) + 1)
@@ -136,7 +137,7 @@ def tune(
     candidates.sort(
         key=lambda each: (
             sum(
-                inf if miss is None else abs(miss) / scale[name]
+                inf if miss is None else ceil(5 * abs(miss) / scale[name])
                 for name, miss in each.misses.items()
             ),
             space.cost(each.settings),
@@ -198,6 +199,7 @@ class _Space:
             )
             for name, each in given.items()
         }
+        self.idle: set[str] = set()  # the settings that were not seen to move any goal
         self.baseline = {name: self._in_force(name, {}) for name in given}
 
     def _in_force(self, name: str, settings: Values) -> object:
@@ -279,6 +281,9 @@ class _Space:
                 drawn[random.random(_DRAWN) < 0.4, at] = usual
         drawn = np.unique(self.snapped(drawn), axis=0)
         cost = np.array([self.cost(self.settings_at(point)) for point in drawn])
+        # The regression's noise alone would change an idle setting, but it may have a best middle.
+        usual_idle = [(name, self.baseline[name]) for name in self.idle]
+        cost += [5 * sum(self.settings_at(p)[name] != v for name, v in usual_idle) for p in drawn]
         scale, beyond = _scales(outcomes, goals), []
         for name, low, high in goals:
             value = foretold(points, [game.get(name) for game in outcomes], drawn, weights)[0]
@@ -287,7 +292,7 @@ class _Space:
         for margin in np.linspace(0.02, 0.5, most):  # the regression errs, so some keep clear
             margins = np.array([[margin]] * (len(goals) - 1) + [[0]])  # but not of being unfinished
             miss = np.maximum(np.array(beyond) + margins, 0).sum(axis=0)
-            ranked = np.argsort(miss * 100 + cost, kind="stable")
+            ranked = np.argsort(miss * 20 + cost, kind="stable")
             chosen += [int(at) for at in ranked[:most] if at not in chosen][:1]
         return drawn[chosen]
 

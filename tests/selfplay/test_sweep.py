@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from random import Random
 from statistics import fmean
 
@@ -8,11 +9,13 @@ from msgspec.structs import astuple
 
 import kula_log as k
 from kula_log.reports.sweep import findings, heading, table
+from kula_log.simulation.experiment import MEASURES
 from kula_log.simulation.sweep import compare, sweep
 from kula_log.simulation.tournament import tournament
-from kula_log.simulation.variants import MEASURES, make_grid
+from kula_log.simulation.variants import make_grid
+from kula_log.simulation.worlds import Worlds
 
-QUICK = {"bots": "random", "jobs": 1}
+QUICK = {"bots": "random", "jobs": 1, "worlds": "usual"}
 
 
 def test_pure_noise_is_rarely_a_finding_and_a_real_shift_is():
@@ -33,6 +36,53 @@ def test_pure_noise_is_rarely_a_finding_and_a_real_shift_is():
 
     assert sum(bool(real(0)) for _ in range(100)) <= 10
     assert real(3) == {("prestige_end 39", "turns")}
+
+
+def planted(effect, values=None, worlds=20):
+    """Return the effects on turns in a grid whose games differ by `effect(settings, least_bid)`."""
+    random, bids = Random(2), Worlds("bids", [{"least_bid": n} for n in range(worlds)])
+    grid = make_grid(values or {"returns": [True, False]}, 4, None, None, bids)
+    outcomes = [
+        [
+            {"turns": random.gauss(9 + effect(settings, n % worlds), 1), "unfinished": 0}
+            for n in range(1, 201)
+        ]
+        for settings, _ in grid.variants
+    ]
+    return compare(grid, outcomes, 1)
+
+
+def test_a_finding_holds_or_turns_on_a_named_assumption_or_cannot_be_told():
+    (held,) = planted(lambda s, bid: 0 if s["returns"] else 1).effects
+    assert (held.verdict, held.change.value) == ("holds", pytest.approx(1, abs=0.25))
+    assert 12 <= held.real_games <= 26  # 16 for an effect of one deviation
+    turning = planted(lambda s, bid: 0 if s["returns"] else 2 if bid < 8 else -2)
+    assert (turning.effects[0].verdict, turning.effects[0].turns_on) == ("turns", "least_bid")
+    assert re.search(r"turns on least_bid: \+\S+ with 0 to 7 and -", findings(turning)[0])
+    assert planted(lambda s, bid: bid).effects[0].verdict == "cannot tell"
+
+
+def test_a_grid_is_pooled_and_a_reversal_within_it_is_named():
+    grid = {"returns": [True, False], "small_price": [5, 7], "kahuna_limit": [2, 1]}
+    faint = planted(lambda s, bid: 0.25 * (not s["returns"]), grid)
+    assert [each.verdict for each in faint.effects] == ["holds", "cannot tell", "cannot tell"]
+    assert [each.baseline for each in faint.effects] == [True, 7, 2]
+    crossed = planted(lambda s, bid: (not s["returns"]) * (s["small_price"] - 6), grid)
+    assert crossed.effects[0].turns_on == "small_price"
+
+
+def test_an_interval_includes_the_spread_between_worlds():
+    alike, apart = (
+        planted(lambda s, bid, k=k: k * bid).variants[0].measures["turns"] for k in (0, 0.2)
+    )
+    assert alike.high - alike.low < 1.2
+    assert apart.low < 9.3 < 12.5 < apart.high  # the worlds run from 9 to 12.8
+
+
+def test_a_range_stands_for_its_whole_numbers():
+    assert make_grid({"prestige_end": "27..29,42"}, 4, None, None).varied == {
+        "prestige_end": [27, 28, 29, 42]
+    }
 
 
 def test_the_return_rate_is_all_returns_over_all_gifts():
@@ -63,15 +113,14 @@ def test_a_setting_that_cannot_matter_makes_no_difference():
     )
     assert result.variants[0].measures == result.variants[1].measures
     assert result.differences == []
-    assert findings(result)[0] == "kahuna_yield 2 to 3: only noise."
+    assert findings(result)[0] == "kahuna_yield made no difference to any measure."
     assert "beginner, prestige_end 9, players 4, bots random" in heading(result)
 
 
 def test_too_few_games_for_any_finding_are_not_called_noise():
     result = sweep({"prestige_end": [3, 20]}, games=6, **QUICK)
-    tests = len(result.differences) + len(result.seat_advantages)
-    assert 13 <= tests <= 51  # so ten or eleven like signs are needed: 1 in 512, or in 1,024
-    assert f"Play at least {10 if tests <= 25 else 11} with --games." in findings(result)[0]
+    assert 7 <= len(result.effects) <= 12  # so nine like signs are needed, which is 1 in 256
+    assert "It takes 9 games of each to show even a large difference." in findings(result)
 
 
 def test_unfinished_games_are_counted_and_kept_out_of_the_measures():
@@ -106,7 +155,7 @@ def test_rule_sets_are_compared_on_the_same_deals_each_with_its_own_model(kula, 
     (tmp_path / "a.toml").write_text(PAIR)
     (tmp_path / "b.toml").write_text('extends = "a.toml"\n[model]\nturn_cap = 1\n')
     rules = ("--rules", "advanced, prestige_end 9", "--rules", "a.toml", "--rules", "b.toml")
-    options = ("--games", 2, "--bots", "random", "--jobs", 1, "--json")
+    options = ("--games", 2, "--bots", "random", "--jobs", 1, "--worlds", "usual", "--json")
     result = json.loads(kula("sweep", *rules, *options).stdout)
     names = ["advanced, prestige_end 9", "Autumn", "Autumn (turn_cap 1)"]
     assert result["varied"] == {"rules": names}
@@ -140,7 +189,7 @@ def test_clauses_and_the_end_can_be_varied(tmp_path, name, typed, values):
     (tmp_path / "a.toml").write_text(PAIR)
     grid = make_grid({name: typed}, 4, None, tmp_path / "a.toml")
     assert grid.varied == {name: values}
-    assert len({setup.rules for _, setup in grid.variants}) == len(values)
+    assert len({setup.rules for _, (setup,) in grid.variants}) == len(values)
 
 
 @pytest.mark.parametrize(
@@ -187,12 +236,12 @@ def test_the_command_reports_what_the_kept_games_hold(kula, tmp_path):
 def test_the_command_says_what_is_more_than_noise(kula):
     options = ("--games", 20, "--bots", "random", "--jobs", 1)
     said = kula("sweep", "--set", "prestige_end=3,20", *options).stdout
-    assert "prestige_end 3 to 20: turns up from" in said
-    assert "bots on a reconstruction" in said
+    assert re.search(r"prestige_end moves turns, from \S+ at 3: \+", said)
+    assert 'in the 20 worlds of "diary"' in said
 
 
 def test_a_tournament_seats_everyone_equally(monkeypatch):
-    from kula_log.simulation import simulate as parallel_play
+    from kula_log.simulation import experiment as parallel_play
 
     seated, play_game = [], parallel_play.play_game
 
@@ -227,7 +276,7 @@ def test_a_tournament_takes_nested_settings_as_a_run_does():
 def test_a_few_games_cannot_tell(kula):
     result = sweep({"prestige_end": [2, 12]}, games=3, **QUICK)
     assert findings(result) == [
-        "Cannot tell any difference from noise with 3 finished games. Play more with --games."
+        "Cannot tell any difference from noise with 3 finished games. Play more."
     ]
     estimates = [each for variant in result.variants for each in variant.measures.values()]
     assert all(each.low is None or each.low < each.high for each in estimates)
