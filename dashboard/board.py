@@ -56,8 +56,7 @@ def _drawn(result: Replay, first: int, *, is_branch: bool) -> tuple[str, str]:
 
 @cache
 def _component() -> ComponentRenderer:
-    html, css, js = board_sources()
     assets = Path(__file__).with_name("assets")
+    html, css, js = board_sources(assets / "board.js")
     css += (assets / "board.css").read_text("utf-8")
-    js += (assets / "board.js").read_text("utf-8")
     return st.components.v2.component("replay_board", html=html, css=css, js=js)

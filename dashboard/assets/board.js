@@ -1,6 +1,6 @@
-
 // The board as a Streamlit component. It keeps the address up to date, and tells the server where
 // it comes to rest and which alternative is chosen.
+import { Board } from "../../kula_log/render/templates/board.js";
 
 const REST_MS = 300; // how long the board is still before it tells the server, for the charts
 const UNSEEN_REST_MS = 2500; // with the charts out of view, redrawing them would only slow a step
@@ -17,6 +17,9 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
 }
 
 class DashboardBoard extends Board {
+  tell; // these two send to the server, and each run of the page brings new ones
+  choose;
+
   load({ address, drawing, cue, frames, isBranch }) {
     this.listen();
     this.address = address;
@@ -26,12 +29,14 @@ class DashboardBoard extends Board {
     if (!ordered && drawing === this.drawing) return;
     if (ordered && (isBranch || drawing === this.drawing)) this.reveal(isBranch);
     if (drawing !== this.drawing) this.lay(JSON.parse(frames));
-    Object.assign(this, { drawing, cue: cue.number });
+    this.drawing = drawing;
+    this.cue = cue.number;
     if (ordered) {
       this.pause();
       // A choice of game leaves the focus in its box, which would swallow the arrow keys.
       this.root.focus({ preventScroll: true });
-      this.show((this.told = cue.seq ?? this.frames.events));
+      this.told = cue.seq ?? this.frames.events;
+      this.show(this.told);
     } else {
       this.show(wasAtEnd ? this.frames.events : this.seq); // follow a log that is growing
     }
@@ -87,8 +92,8 @@ class DashboardBoard extends Board {
   // Put the event in the address, without filling the browser's history. A branch's address has
   // an event already: the one at which it left the game.
   remember() {
-    const url = new URL(location);
-    url.search = new URLSearchParams({ ...this.address, event: this.address.event ?? this.seq });
+    const url = new URL(location.href);
+    url.search = `${new URLSearchParams({ ...this.address, event: this.address.event ?? this.seq })}`;
     try {
       if (url.href !== location.href) history.replaceState(history.state, "", url);
     } catch {

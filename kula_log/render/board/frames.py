@@ -4,9 +4,11 @@ A piece of markup is sent once, with the events during which it is on show. The 
 the pieces of an event: it works nothing out.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any, Final, Literal
 
 from markupsafe import Markup
@@ -72,6 +74,8 @@ class Commentary(Struct, frozen=True):
 
 MOST_FRAMES: Final = 1500  # events drawn at a time: more than any real game has
 
+_FOLDER: Final = files("kula_log.render") / "templates"
+_IMPORT: Final = re.compile(r"^import [^;]+;\n", re.MULTILINE)
 _templates = templates(
     amount_of=amount_of,
     count=count,
@@ -94,10 +98,14 @@ class BoardFrames(Struct, frozen=True):
     pieces: dict[str, list[tuple[int, int, str]]]  # by slot: the first seq, the last, the markup
 
 
-def board_sources() -> tuple[str, str, str]:
-    """Return the empty board's HTML, its CSS, and the JavaScript that defines the class `Board`."""
-    folder = files("kula_log.render") / "templates"
-    css, js = ((folder / f"board.{kind}").read_text("utf-8") for kind in ("css", "js"))
+def board_sources(starter: Traversable = _FOLDER / "embedded_board.js") -> tuple[str, str, str]:
+    """Return the empty board's HTML, its CSS, and its JavaScript with the module that starts it.
+
+    A page holds one script and fetches nothing, so the modules are joined, less their imports.
+    """
+    modules = [_FOLDER / "board.js", starter]
+    js = _IMPORT.sub("", "".join(module.read_text("utf-8") for module in modules))
+    css = (_FOLDER / "board.css").read_text("utf-8")
     return _templates.get_template("board_frame.html").render(), css, js
 
 

@@ -1,6 +1,6 @@
 // The replay board. Python draws every piece ahead (kula_log/render/board/frames.py); this only shows
 // those of one event. A step therefore waits for nothing, and no key press can be lost.
-// The dashboard and the replay file each follow this with a few lines that start it.
+// The dashboard and the replay file each start it with a few lines of their own.
 
 const KEYS = {
   ArrowLeft: ["event", -1],
@@ -18,7 +18,17 @@ const KEYS = {
 };
 const ICONS = { Play: "M7 4l13 8-13 8z", Pause: "M7 5h3v14H7zM14 5h3v14h-3z" };
 
-class Board {
+/** Return the event to which a step leads from `seq`. */
+export function destination({ events, stops }, seq, kind, by) {
+  if (kind === "start") return 0;
+  if (kind === "end") return events;
+  if (kind === "event") return Math.max(0, Math.min(seq + by, events));
+  const next = stops[kind].find((stop) => stop > seq);
+  if (["warning", "hint", "mark"].includes(kind)) return next ?? stops[kind][0] ?? seq;
+  return by > 0 ? (next ?? events) : (stops[kind].findLast((stop) => stop < seq) ?? 0);
+}
+
+export class Board {
   seq = 0;
 
   constructor(root) {
@@ -43,15 +53,18 @@ class Board {
     this.slots = [...this.root.querySelectorAll("[data-slot]")].map((element) => ({
       element,
       pieces: frames.pieces[element.dataset.slot] ?? [],
+      markup: "",
     }));
     this.slider.max = frames.events;
     const every = Math.ceil(frames.turns.length / 24);
-    const ticks = frames.turns.filter((_, index) => index % every === 0).map(([seq, name]) => {
-      const tick = document.createElement("span");
-      tick.textContent = name.replace("Turn ", "");
-      tick.style.left = `${(100 * seq) / (frames.events || 1)}%`;
-      return tick;
-    });
+    const ticks = frames.turns
+      .filter((_, index) => index % every === 0)
+      .map(([seq, name]) => {
+        const tick = document.createElement("span");
+        tick.textContent = name.replace("Turn ", "");
+        tick.style.left = `${(100 * seq) / (frames.events || 1)}%`;
+        return tick;
+      });
     this.find(".turns").replaceChildren(...ticks);
   }
 
@@ -68,11 +81,12 @@ class Board {
     const typing = "input:not([type=range]), textarea, select, canvas, [role=option], [role^=menu]";
     if (target.closest?.(typing)) return;
     const ours = event.composedPath().includes(this.root);
-    if (event.key === " " && target.matches?.(ours ? "button, summary" : "button, a, summary")) return;
+    if (event.key === " " && target.matches?.(ours ? "button, summary" : "button, a, summary"))
+      return;
     const scrolls = !["ArrowLeft", "ArrowRight", "w", "h", "m"].includes(event.key);
     if (scrolls && !this.takesScrollKeys(ours)) return;
     event.preventDefault();
-    this.step(...step);
+    this.step(step[0], step[1]);
   }
 
   // While the focus is elsewhere, the keys that scroll a page still do.
@@ -84,20 +98,16 @@ class Board {
     const button = event.target.closest("[data-step]");
     const line = event.target.closest("[data-seq]");
     if (button) this.step(button.dataset.step, Number(button.dataset.by));
-    else if (line && !line.ariaCurrent && !String(getSelection())) this.jump(Number(line.dataset.seq));
+    else if (line && !line.ariaCurrent && !String(getSelection()))
+      this.jump(Number(line.dataset.seq));
     // After a click by mouse, Space is to play and not to press that button again.
     if (button && event.detail) this.root.focus({ preventScroll: true });
   }
 
   step(kind, by) {
-    const { events, stops } = this.frames;
-    const next = () => stops[kind].find((seq) => seq > this.seq);
-    if (kind === "play") return this.playing ? this.pause() : this.play();
-    if (kind === "start") return this.jump(0);
-    if (kind === "end") return this.jump(events);
-    if (kind === "event") return this.jump(this.seq + by);
-    if (["warning", "hint", "mark"].includes(kind)) return this.jump(next() ?? stops[kind][0] ?? this.seq);
-    this.jump(by > 0 ? (next() ?? events) : (stops[kind].findLast((seq) => seq < this.seq) ?? 0));
+    if (kind !== "play") this.jump(destination(this.frames, this.seq, kind, by));
+    else if (this.playing) this.pause();
+    else this.play();
   }
 
   jump(seq) {
@@ -130,7 +140,8 @@ class Board {
 
   show(wanted) {
     const { first, last, events, turns } = this.frames;
-    const seq = (this.seq = Math.max(0, Math.min(wanted, events)));
+    const seq = Math.max(0, Math.min(wanted, events));
+    this.seq = seq;
     const turn = turns.findLast(([start]) => start <= seq)[1];
     this.find(".position b").textContent = turn;
     this.find(".position small").textContent = `event ${seq} of ${events}`;

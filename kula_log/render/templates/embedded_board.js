@@ -1,6 +1,7 @@
-
 // Start the board in a page that holds all of its frames.
-const host = document.querySelector("#board");
+import { Board } from "./board.js";
+
+const host = document.getElementById("board");
 const packed = Uint8Array.from(atob(host.dataset.frames), (letter) => letter.charCodeAt(0));
 const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
 const frames = await new Response(unpacked).json();
@@ -24,5 +25,7 @@ function follow() {
   board.find(".story").scrollIntoView({ block: "nearest" });
 }
 addEventListener("hashchange", follow);
-document.addEventListener("click", (event) => event.target.hash === location.hash && follow());
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLAnchorElement && target.hash === location.hash) follow();
+});
 follow();

@@ -4,7 +4,6 @@ import gzip
 from base64 import b64encode
 from collections import Counter, defaultdict
 from hashlib import sha256
-from importlib.resources import files
 from typing import Final
 
 import msgspec
@@ -103,7 +102,6 @@ def can_embed(result: Replay) -> bool:
 
 def embedded_board(result: Replay, *, notes: bool) -> EmbeddedBoard:
     frame, css, script = board_sources()
-    script += (files("kula_log.render") / "templates" / "embedded_board.js").read_text("utf-8")
     digest = b64encode(sha256(script.encode()).digest()).decode()
     drawn = board_frames(result, commentary(review(result)), size=MOST_EVENTS + 1, notes=notes)
     packed = b64encode(gzip.compress(msgspec.json.encode(drawn), mtime=0)).decode()

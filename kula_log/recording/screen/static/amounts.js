@@ -32,8 +32,9 @@ export function toChanges(amounts, actor) {
     const number = typed.trim() === UNKNOWN ? null : sign * wholeNumber(typed, TRACKS[track]);
     if (number === 0) continue;
     const hasRoom = (each) => !(track in each) && !each.unknown.includes(track);
-    let change = changes.find((c) => c.player === player && c.why === why.trim() && hasRoom(c));
-    if (!change) changes.push((change = { player, why: why.trim(), unknown: [] }));
+    const begun = changes.find((c) => c.player === player && c.why === why.trim() && hasRoom(c));
+    const change = begun ?? { player, why: why.trim(), unknown: [] };
+    if (!begun) changes.push(change);
     if (number === null) change.unknown.push(track);
     else change[track] = number;
   }

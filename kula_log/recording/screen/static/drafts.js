@@ -1,10 +1,11 @@
 // A draft is what has been tapped and typed so far. This turns one into a change for the server,
 // and an event of the log back into a draft. Whether it is legal is for the server to say.
-import { Lacking, toAmounts, toChanges, TRACKS, wholeNumber } from "./amounts.js";
+import { Lacking, TRACKS, toAmounts, toChanges, wholeNumber } from "./amounts.js";
 
 export { Lacking };
 export const COUNTS = { ...TRACKS, proas: "proas", explorers: "explorers" };
 
+/** @returns {any} Each kind of draft has fields of its own. */
 export function blank(kind, fields = {}) {
   const empty = { islands: [], newIsland: "", places: {}, amounts: [], numbers: {}, settings: {} };
   return { kind, text: "", ...empty, ...fields };

@@ -2,7 +2,7 @@
 import { button, hint } from "./controls.js";
 import { h } from "./dom.js";
 import { blank, toDraft } from "./drafts.js";
-import { form, FORMS, openForm } from "./forms.js";
+import { FORMS, form, openForm } from "./forms.js";
 
 // A return comes to stand where its gift stood, so even a slow second tap must miss it.
 const GIFT_PAUSE_MS = 900;

@@ -23,7 +23,7 @@ export function start(parent, base) {
   let session;
   const draw = () => render(root, [layout(session, open)]);
   function open(log) {
-    const address = new URL(location);
+    const address = new URL(location.href);
     if (log) address.searchParams.set("log", log);
     else address.searchParams.delete("log");
     window.history.replaceState(window.history.state, "", address);

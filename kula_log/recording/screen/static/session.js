@@ -28,7 +28,9 @@ export class Session {
   #stopped = false;
 
   constructor(base, log, draw) {
-    Object.assign(this, { base, log, draw });
+    this.base = base;
+    this.log = log;
+    this.draw = draw;
     this.#poll();
   }
 
@@ -109,7 +111,7 @@ export class Session {
   }
 
   /** Queue a change that one tap makes. `pause` is in milliseconds. */
-  tap(change, { words = inWords(change), draft = null, pause } = {}) {
+  tap(change, { words = inWords(change), draft = null, pause = undefined } = {}) {
     this.#queue(change, words, draft, this.view.base);
     // A parked delivery waits until the exchange is over.
     if (this.sheet !== "offers") this.sheet = null;

@@ -43,7 +43,8 @@ export function setup(session) {
   const upload = ({ target }) => {
     const [file] = target.files;
     const reader = new FileReader();
-    reader.onload = () => set({ rules: file.name, upload: reader.result.split(",")[1] ?? "" });
+    reader.onload = () =>
+      set({ rules: file.name, upload: String(reader.result).split(",")[1] ?? "" });
     if (file) reader.readAsDataURL(file);
     target.value = ""; // so that the same file can be chosen again after an edit
   };

@@ -32,7 +32,8 @@ export class Storage {
 /** Return the id that this tab had before it was reloaded, or else keep the fresh one. */
 export function tabId(fresh) {
   try {
-    return (sessionStorage.kulaDevice ??= fresh);
+    sessionStorage.kulaDevice ??= fresh;
+    return sessionStorage.kulaDevice;
   } catch {
     return fresh;
   }

@@ -7,7 +7,7 @@ const words = (...parts) => parts.flat().filter(Boolean).join(" ");
 const name = (text) => (/^\p{L}+$/u.test(text) ? text : JSON.stringify(text));
 const path = (...islands) => islands.map(name).join(" > ");
 const signed = (number) => (number < 0 ? `${number}` : `+${number}`);
-const counts = (of, show = String) =>
+const counts = (of, show = (number) => `${number}`) =>
   COUNTED.filter((unit) => of[unit] != null).map((unit) => `${show(of[unit])} ${unit}`);
 const item = (e) => words(e.source !== "held" && e.source, e.size, e.kind);
 
