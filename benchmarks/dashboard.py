@@ -25,17 +25,18 @@ _TIME_STEPS = """board => {
 
 def measure(quick: bool) -> Iterator[Figure]:
     with TemporaryDirectory() as folder, chromium() as browser:
-        yield _step(browser, Path(folder), 20 if quick else 100)
+        for view in ("Map", "Flows"):
+            yield _step(browser, Path(folder), view, 20 if quick else 100)
         yield _archive_page(browser, Path(folder), 10_000 if quick else 100_000)
 
 
-def _step(browser: Browser, folder: Path, presses: int) -> Figure:
+def _step(browser: Browser, folder: Path, view: str, presses: int) -> Figure:
     with Dashboard(cwd=folder) as running, browser.new_page() as page:
         page.set_default_timeout(PATIENCE)
         page.goto(running.url)
         board = page.locator(".board[data-event]")
         page.get_by_role("slider").fill(str(int(board.get_attribute("data-event") or 0) - presses))
-        page.get_by_text("Up to event").wait_for()
+        page.get_by_role("button", name=view).click()
         settle(page)
         board.evaluate(_TIME_STEPS)
         for done in range(1, presses + 1):
@@ -43,9 +44,9 @@ def _step(browser: Browser, folder: Path, presses: int) -> Figure:
             page.wait_for_function("done => steps.length >= done", arg=done)
             page.wait_for_timeout(400)  # a quick reader's pace
         steps = page.evaluate("steps")
-    detail = f"median of {presses}, key to paint, charts out of view; worst {max(steps):.0f} ms"
+    detail = f"median of {presses}, key to paint; worst {max(steps):.0f} ms"
     return Figure(
-        "A step of the replay", statistics.median(steps), "ms", at_most=200, detail=detail
+        f"A step of the replay: {view}", statistics.median(steps), "ms", at_most=50, detail=detail
     )
 
 
@@ -56,7 +57,7 @@ def _archive_page(browser: Browser, folder: Path, games: int) -> Figure:
         with Dashboard("--archive", archive, cwd=folder) as running, browser.new_page() as page:
             page.set_default_timeout(PATIENCE)
             page.goto(running.url)
-            page.get_by_text("Points by source").wait_for()
+            page.locator(".board[data-event]").wait_for()
             settle(page)
             start = time.perf_counter()
             page.get_by_role("link", name="Games", exact=True).click()

@@ -22,7 +22,7 @@ def main() -> None:
 
         page.get_by_role("link", name="Replay").click()
         page.locator(".line.gift").nth(-4).click()
-        page.get_by_text("Up to event").wait_for()
+        page.get_by_role("button", name="Flows").click()
         page.mouse.move(0, 0)
         settle(page)
         page.screenshot(path=IMAGES / "replay.png")

@@ -15,8 +15,9 @@ from kula_log.reports.review.board import commentary
 from kula_log.simulation.reviewing import review
 
 
-def board(result: Replay, branched_at: int | None = None) -> int:
-    """Show the board of a game or of a branch, and return the event at which it last rested."""
+def board(game: Replay, branch: Replay | None, branched_at: int | None) -> None:
+    """Show the board of a game, or of its branch."""
+    result = branch or game
     events, cue, resting = len(result.events), page_state.cue(), st.session_state.get("seq")
     seq = events if resting is None else min(resting, events)
     is_branch = branched_at is not None
@@ -28,9 +29,8 @@ def board(result: Replay, branched_at: int | None = None) -> int:
         key="board",
         data=data | {"isBranch": is_branch},
         on_place_change=_note_place,
-        on_option_change=lambda: _open_option(result),
+        on_option_change=lambda: _open_option(game),
     )
-    return seq
 
 
 def _note_place() -> None:
@@ -39,10 +39,15 @@ def _note_place() -> None:
         st.session_state.seq = max(0, int(place["seq"]))
 
 
-def _open_option(result: Replay) -> None:
+def _open_option(game: Replay) -> None:
+    """Show the alternative that was chosen. The browser's Back chooses none, and names an event."""
     chosen = st.session_state.board.get("option")
-    if chosen and chosen["cue"] == page_state.cue().number:
-        branches.show(branches.Branch(result, int(chosen["decision"]), int(chosen["alternative"])))
+    if not chosen or chosen["cue"] != page_state.cue().number:
+        return
+    if "decision" in chosen:
+        branches.show(branches.Branch(game, int(chosen["decision"]), int(chosen["alternative"])))
+    else:
+        branches.go_to(None, max(0, int(chosen["seq"])))
 
 
 @lru_cache(maxsize=8)

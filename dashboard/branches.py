@@ -57,7 +57,7 @@ def chosen(game: Replay) -> Branch | None:
 
 def go_to(shown: Branch | None, seq: int) -> None:
     """Move the board to an event of this branch, or of the game itself for None."""
-    page_state.choose(st.session_state.link, seq)
+    page_state.seek(seq)
     st.session_state.update(branch=shown, branch_cue=page_state.cue().number)
 
 

@@ -90,8 +90,14 @@ def archive_if_ready(seconds: float) -> "Archive | None":
 def choose(game: GameLink | str, seq: int | None = None) -> None:
     """Make this the game on show, at event `seq` or else at its end. It may be a callback."""
     link = _link(game)
-    st.session_state.update(link=link, seq=seq, cue=SeekRequest(cue().number + 1, seq))
+    st.session_state.link = link
+    seek(seq)
     _show_address(link, seq)
+
+
+def seek(seq: int | None) -> None:
+    """Move the board within the game on show. The board itself puts that in the address."""
+    st.session_state.update(seq=seq, cue=SeekRequest(cue().number + 1, seq))
 
 
 def cue() -> SeekRequest:

@@ -2,8 +2,8 @@
 // it comes to rest and which alternative is chosen.
 import { Board } from "../../kula_log/render/templates/board.js";
 
-const REST_MS = 300; // how long the board is still before it tells the server, for the charts
-const UNSEEN_REST_MS = 2500; // with the charts out of view, redrawing them would only slow a step
+const REST_MS = 2500; // how long the board is still before it tells the server, which slows a step
+const UNDRAWN_REST_MS = 50; // the same, where the server has yet to draw the event
 const boards = new WeakMap();
 
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
@@ -23,6 +23,8 @@ class DashboardBoard extends Board {
   load({ address, drawing, cue, frames, isBranch }) {
     this.listen();
     this.address = address;
+    this.path = location.pathname;
+    this.isBranch = isBranch;
     this.root.classList.toggle("branch", isBranch);
     const wasAtEnd = this.frames && this.seq === this.frames.events;
     const ordered = cue.number !== this.cue;
@@ -51,7 +53,7 @@ class DashboardBoard extends Board {
     const leaving = (event) => event.composedPath().includes(this.root) || this.pause();
     document.addEventListener("pointerdown", leaving, options);
     document.addEventListener("focusin", leaving, options);
-    document.addEventListener("scroll", () => this.report(), options);
+    addEventListener("popstate", () => this.followAddress(), options);
   }
 
   leave() {
@@ -61,7 +63,7 @@ class DashboardBoard extends Board {
     clearTimeout(this.resting);
   }
 
-  // The board is the top of its page. Only below it, among the charts, do these keys scroll.
+  // The board is the top of its page. Only further down it do these keys scroll.
   takesScrollKeys() {
     return this.root.getBoundingClientRect().top >= -100;
   }
@@ -71,7 +73,28 @@ class DashboardBoard extends Board {
     if (!option) return super.click(event);
     this.setPlaying(null);
     clearTimeout(this.resting);
+    history.pushState({ drawing: this.drawing, option: { ...option.dataset } }, "");
     this.choose({ cue: this.cue, ...option.dataset });
+  }
+
+  // A click is a place to come Back to, where a step is not. A branch is one such place.
+  visit(seq) {
+    if (!this.isBranch && seq !== this.seq) history.pushState(null, "");
+    super.visit(seq);
+  }
+
+  // After Back or Forward. Streamlit follows a change of page or game, but not one within a game.
+  followAddress() {
+    this.setPlaying(null);
+    clearTimeout(this.resting);
+    const asked = new URLSearchParams(location.search);
+    const isSame = (name) => (asked.get(name) ?? undefined) === this.address[name];
+    const seq = Number.parseInt(asked.get("event"), 10);
+    if (location.pathname !== this.path || !["game", "file"].every(isSame) || !(seq >= 0)) return;
+    // An option's numbers mean nothing once the log has been edited.
+    const option = history.state?.drawing === this.drawing ? history.state.option : null;
+    if (option || this.isBranch) this.choose({ cue: this.cue, seq, ...option });
+    else this.show(seq);
   }
 
   pause() {
@@ -84,9 +107,7 @@ class DashboardBoard extends Board {
     this.remember();
     clearTimeout(this.resting);
     if (this.drawn && this.playing) return;
-    const chartsInView = this.root.getBoundingClientRect().bottom < innerHeight - 100;
-    const rest = chartsInView ? REST_MS : UNSEEN_REST_MS;
-    this.resting = setTimeout(() => this.report(), this.drawn ? rest : REST_MS / 6);
+    this.resting = setTimeout(() => this.report(), this.drawn ? REST_MS : UNDRAWN_REST_MS);
   }
 
   // Put the event in the address, without filling the browser's history. A branch's address has

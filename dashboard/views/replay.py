@@ -1,33 +1,9 @@
-"""The Replay page: the board, and beneath it the race and the points so far."""
-
-from typing import Literal
+"""The Replay page: the board of the game on show, or of one of its branches."""
 
 import streamlit as st
 
 from dashboard import branches, page_state, widgets
 from dashboard.board import board
-from engine.replay import Replay
-from kula_log.render.charts.matrix import sources_chart
-from kula_log.render.charts.race import race_chart
-
-TRACKS: tuple[Literal["prestige", "vp"], ...] = ("prestige", "vp")
-
-
-def charts(result: Replay, seq: int, branch: branches.Branch | None) -> None:
-    so_far = result.at(seq)
-    st.subheader("The race", anchor=False)
-    st.caption("Click a chart to go to that moment.")
-    for column, track in zip(st.columns(2, gap="large"), TRACKS, strict=True):
-        with column:
-            spec = race_chart(result, track, cursor=seq)
-            if (clicked := widgets.chart(spec, f"race-{track}")) is not None:
-                branches.go_to(branch, clicked)
-                st.rerun()
-    st.subheader("Points by source", anchor=False)
-    st.caption("In the whole log." if seq == len(result.events) else f"Up to event {seq}.")
-    for column, track in zip(st.columns(2, gap="large"), TRACKS, strict=True):
-        with column:
-            widgets.chart(sources_chart(so_far, track))
 
 
 def main() -> None:
@@ -41,11 +17,8 @@ def main() -> None:
     branch = branches.chosen(result)
     with st.container():  # always there, so that the board keeps its place and is not drawn anew
         branched = branch and branches.banner(branch)
-    result = branched or result
-    seq = board(result, branch.decision.seq if branch else None)
-    if result.events:
-        charts(result, seq, branch)
-    else:
+    board(result, branched, branch.decision.seq if branch else None)
+    if not result.events:
         widgets.empty("This log has no events yet. Any that you save to it will appear here.")
 
 

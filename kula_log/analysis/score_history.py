@@ -70,7 +70,7 @@ def at_start(result: Replay) -> Moment:
     return next(_moments(result, [(0, result.turn_of(0))]))
 
 
-@lru_cache(maxsize=4)  # each chart of a game asks, and again at each step of a replay
+@lru_cache(maxsize=4)  # each chart of a game asks
 def by_event(result: Replay) -> tuple[Moment, ...]:
     """Return the start, then a moment for each event that moves points or makes them (un)known.
 

@@ -106,6 +106,20 @@ def test_every_event_has_one_card_for_each_player_with_their_totals(game):
             assert card.count('class="kula"') == min(len(player.kula), 12)
 
 
+@settings(max_examples=10)
+@given(played_games())
+def test_the_flows_add_up_to_everyones_totals(game):
+    result = kula_log.replay(game)
+    flows = board_frames(result, Commentary()).flows
+    for seat, player in enumerate(result.players):
+        own = [points for points in flows.points if points.seat == seat]
+        for track in ("prestige", "vp"):
+            assert sum(each.amount for each in own if each.track == track) == getattr(player, track)
+        from_players = [each for each in own if each.track == "vp" and each.source < flows.seats]
+        received = [gift.vp for gift in flows.gifts if gift.recipient == seat]
+        assert sum(received) == sum(each.amount for each in from_players)
+
+
 def test_a_gap_and_its_hints_stand_at_their_events(play):
     result = play("""
         players Ana, Ben

@@ -72,7 +72,7 @@ def test_the_game_on_show_outlasts_edits_that_change_its_label(server, folder, v
     (folder / "season.kula").write_text("# A new line\n" + LOGS["season.kula"])
     expect_game(page, "^Round 5 .*season.kula:22$")
     page.keyboard.press("Home")
-    expect(page.get_by_text("Up to event 0.")).to_be_visible()
+    expect(page.locator(".position")).to_contain_text("event 0 of")
     expect(page).to_have_url(re.compile("game=c0ffee5&"))
     expect(page.get_by_role("alert")).to_have_count(0)
 

@@ -1,4 +1,3 @@
-from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -28,14 +27,6 @@ def test_the_race_has_a_point_for_each_event_that_moves_it(play):
     moves = [(p["player"], p["seq"], p["value"]) for p in points if p["moved"]]
     assert moves == [("Ana", 1, 2), ("Ben", 2, 5), ("Cy", 5, 5)]
     assert all(abs(point["at"] - point["turn"]) <= 0.5 for point in points if point["moved"])
-
-
-def test_moving_the_cursor_changes_nothing_but_its_own_dataset(play):
-    result = play(GIFTS)
-    charts = [race_chart(result, "prestige", cursor=seq) for seq in range(6)]
-    places = [chart["datasets"].pop("cursor")[0]["at"] for chart in charts]
-    assert all(before < after for before, after in pairwise(places))
-    assert all(chart == charts[0] for chart in charts)
 
 
 def test_axes_lines_and_clauses_are_named_in_words(play):

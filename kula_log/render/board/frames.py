@@ -1,7 +1,7 @@
 """The replay board, drawn ahead for many events, so that a page can step without a server.
 
 A piece of markup is sent once, with the events during which it is on show. The page only picks
-the pieces of an event: it works nothing out.
+the pieces of an event, and adds up its flows.
 """
 
 import re
@@ -20,6 +20,7 @@ from engine.referee import apply
 from engine.replay import Replay
 from engine.state import State
 from engine.words import count
+from kula_log.render.board.flows import Flows, flows
 from kula_log.render.board.map import MapDrawing
 from kula_log.render.board.pieces import (
     PrestigeTrack,
@@ -28,6 +29,7 @@ from kula_log.render.board.pieces import (
     market_tile,
     seat_icon,
 )
+from kula_log.render.charts.style import name_labels
 from kula_log.render.colours import SEAT_COLOURS
 from kula_log.render.markup import templates
 from kula_log.render.narration import narrate
@@ -73,8 +75,10 @@ class Commentary(Struct, frozen=True):
 
 
 MOST_FRAMES: Final = 1500  # events drawn at a time: more than any real game has
+_NAME_LETTERS: Final = 24  # on a card and in the flows; a longer name loses its middle
 
 _FOLDER: Final = files("kula_log.render") / "templates"
+_MODULES: Final = ("flow_sums.js", "race.js", "flows.js", "board.js")
 _IMPORT: Final = re.compile(r"^import [^;]+;\n", re.MULTILINE)
 _templates = templates(
     amount_of=amount_of,
@@ -96,6 +100,7 @@ class BoardFrames(Struct, frozen=True):
     turns: list[tuple[int, str]]  # the first seq of each turn, and its name
     parts: dict[str, str]  # markup that no step changes, by its place on the page
     pieces: dict[str, list[tuple[int, int, str]]]  # by slot: the first seq, the last, the markup
+    flows: Flows
 
 
 def board_sources(starter: Traversable = _FOLDER / "embedded_board.js") -> tuple[str, str, str]:
@@ -103,9 +108,9 @@ def board_sources(starter: Traversable = _FOLDER / "embedded_board.js") -> tuple
 
     A page holds one script and fetches nothing, so the modules are joined, less their imports.
     """
-    modules = [_FOLDER / "board.js", starter]
+    modules = [*(_FOLDER / name for name in _MODULES), starter]
     js = _IMPORT.sub("", "".join(module.read_text("utf-8") for module in modules))
-    css = (_FOLDER / "board.css").read_text("utf-8")
+    css = "".join((_FOLDER / name).read_text("utf-8") for name in ("board.css", "flows.css"))
     return _templates.get_template("board_frame.html").render(), css, js
 
 
@@ -123,18 +128,20 @@ def board_frames(
     chart, track = MapDrawing(result), PrestigeTrack(result)
     draw: Any = _templates.get_template("board.html").module
     seats = {name: seat for seat, name in enumerate(result.names)}
+    names = list(name_labels(result.names, _NAME_LETTERS).values())
+    short_names = list(name_labels(result.names).values())
 
     pieces: dict[str, list[tuple[int, int, str]]] = {}
     on_show: dict[tuple[str, str], int] = {}
     for state in _states(result, first, last):
         layers = chart.layers(state)
-        scene = layers | {"pegs": [*track.pegs(state)]} | _cards(result, state, draw)
+        scene = layers | {"pegs": [*track.pegs(state)]} | _cards(result, names, state, draw)
         if commentary.chances:
             shares, unsure = (
                 commentary.chances[state.seq],
                 not result.known.has_points_after(state.seq),
             )
-            scene["chances"] = [str(draw.chances(result.names, shares, unsure))]
+            scene["chances"] = [str(draw.chances(short_names, shares, unsure))]
         now = {(slot, piece): state.seq for slot, shown in scene.items() for piece in shown}
         for (slot, piece), since in on_show.items():
             if (slot, piece) in now:
@@ -149,7 +156,8 @@ def board_frames(
     for hint in result.hints:  # those beyond an error stand at the last event
         hints.setdefault(min(hint.seq, events), []).append(hint)
     errors = result.errors if last == events else []
-    narration = narrate(result)[max(first - 1, 0) : last]
+    narrated = narrate(result)
+    narration = narrated[max(first - 1, 0) : last]
     slots = "".join(f'<g data-slot="{slot}"></g>' for slot in layers)
     tile = Markup(market_tile("red", 2, market_paints(["red"])["red"], 1, 1))
     parts = {
@@ -172,8 +180,9 @@ def board_frames(
     # A gap may pass several turns at one event.
     starts = dict.fromkeys([0, *(end + 1 for end in ends if end < events)])
     turns = [(start, turn_name(result.turn_of(start))) for start in starts]
+    parts = {name: str(markup) for name, markup in parts.items()}
     return BoardFrames(
-        first, last, events, stops, turns, {k: str(v) for k, v in parts.items()}, pieces
+        first, last, events, stops, turns, parts, pieces, flows(result, names, narrated)
     )
 
 
@@ -186,7 +195,7 @@ def _states(result: Replay, first: int, last: int) -> Iterator[State]:
         yield state
 
 
-def _cards(result: Replay, state: State, draw: Any) -> dict[str, list[str]]:
+def _cards(result: Replay, names: Sequence[str], state: State, draw: Any) -> dict[str, list[str]]:
     players = state.players.values()
     projected = state.placings()
     moved = Counter[tuple[str, Track]]()
@@ -197,6 +206,8 @@ def _cards(result: Replay, state: State, draw: Any) -> dict[str, list[str]]:
     over = result.status == "finished" and (state.finished_by is not None or is_last)
     final = result.players if over else [None] * len(players)
     return {
-        f"seat-{seat}": [str(draw.card(state, seat, player, placing, moved, actor, final[seat]))]
-        for seat, (player, placing) in enumerate(zip(players, projected, strict=True))
+        f"seat-{seat}": [str(draw.card(state, seat, name, player, placing, moved, actor, end))]
+        for seat, (name, player, placing, end) in enumerate(
+            zip(names, players, projected, final, strict=True)
+        )
     }

@@ -1,7 +1,6 @@
 """Charts with a line for each player, event by event: the race, and the chances of winning."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from itertools import pairwise
 from math import ceil, sqrt
 from typing import Final
@@ -119,16 +118,10 @@ BASIS_NAMES: Final = {"prestige": "Prestige", "vp": "VP", "score": "Projected sc
 _SQUEEZE_ABOVE: Final = 150
 
 
-def race_chart(
-    result: Replay,
-    basis: Basis,
-    *,
-    cursor: int | None = None,
-) -> Spec:
+def race_chart(result: Replay, basis: Basis) -> Spec:
     """Draw a line for each player. A click selects the `seq` of the nearest point, as `moment`.
 
     A line stops where the log does not know the total, and breaks where the total is restated.
-    `cursor` marks an event, and changes only a dataset, so a browser need not draw the chart anew.
     """
     colours, title = LIGHT, BASIS_NAMES[basis]
     points = _points(result, basis)
@@ -172,15 +165,9 @@ def race_chart(
             "encoding": {"x": x, "y": y, **marks, "tooltip": tips},
         },
     ]
-    datasets = {"race": points}
-    if cursor is not None:
-        datasets["cursor"] = [{"at": place_of(result, cursor)}]
-        rule = {"type": "rule", "color": colours.ink, "strokeWidth": 1.5, "aria": False}
-        layers.insert(-1, {"data": {"name": "cursor"}, "mark": rule, "encoding": {"x": x}})
-    return chart(f"{title} of each player, by turn", HEIGHT, layers, datasets=datasets)
+    return chart(f"{title} of each player, by turn", HEIGHT, layers, datasets={"race": points})
 
 
-@lru_cache(maxsize=12)
 def _points(result: Replay, basis: Basis) -> list[Row]:
     """Return the first value of each stretch of a line, every change to it, and its last."""
     stride = ceil(len(by_event(result)) / MOST_MOMENTS)

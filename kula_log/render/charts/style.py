@@ -107,13 +107,12 @@ def label(text: str, width: int = 14, lines: int = 1) -> str:
     return "\n".join([*first, last])
 
 
-def name_labels(names: Sequence[str]) -> dict[str, str]:
+def name_labels(names: Sequence[str], letters: int = NAME_LETTERS) -> dict[str, str]:
     """Return a label for each player. A long name loses its middle, and no two look alike."""
     labels = [printable(name) for name in names]
-    half = NAME_LETTERS // 2
+    half = letters // 2
     labels = [
-        text if len(text) <= NAME_LETTERS else f"{text[:half]}…{text[1 - half :]}"
-        for text in labels
+        text if len(text) <= letters else f"{text[:half]}…{text[1 - half :]}" for text in labels
     ]
     return {
         name: text if labels.count(text) == 1 else f"{text[:-4]} ({seat})"

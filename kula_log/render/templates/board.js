@@ -1,6 +1,8 @@
-// The replay board. Python draws every piece ahead (kula_log/render/board/frames.py); this only shows
-// those of one event. A step therefore waits for nothing, and no key press can be lost.
+// The replay board. Python draws every piece ahead (kula_log/render/board/frames.py); this shows
+// those of one event, and its flows. A step therefore waits for nothing, and no key press is lost.
 // The dashboard and the replay file each start it with a few lines of their own.
+import { FlowsView } from "./flows.js";
+import { nameTurns } from "./race.js";
 
 const KEYS = {
   ArrowLeft: ["event", -1],
@@ -15,18 +17,22 @@ const KEYS = {
   w: ["warning"],
   h: ["hint"],
   m: ["mark"],
+  f: ["view"],
+  t: ["span"],
 };
 const ICONS = { Play: "M7 4l13 8-13 8z", Pause: "M7 5h3v14H7zM14 5h3v14h-3z" };
 
 /** Return the event to which a step leads from `seq`. */
 export function destination({ events, stops }, seq, kind, by) {
   if (kind === "start") return 0;
-  if (kind === "end") return events;
+  if (kind === "end" || kind === "error") return events;
   if (kind === "event") return Math.max(0, Math.min(seq + by, events));
   const next = stops[kind].find((stop) => stop > seq);
   if (["warning", "hint", "mark"].includes(kind)) return next ?? stops[kind][0] ?? seq;
   return by > 0 ? (next ?? events) : (stops[kind].findLast((stop) => stop < seq) ?? 0);
 }
+
+let prefersFlows = false; // outlasts a board, so that the choice holds after a visit to another page
 
 export class Board {
   seq = 0;
@@ -36,11 +42,13 @@ export class Board {
     this.find = (selector) => root.querySelector(selector);
     this.slider = this.find("input[type=range]");
     this.log = this.find(".log");
+    this.flows = new FlowsView(this.find(".flows"), (seq) => this.visit(seq));
     this.slider.addEventListener("input", () => this.jump(this.slider.valueAsNumber));
     this.find("select").addEventListener("change", () => root.focus({ preventScroll: true }));
     root.addEventListener("click", (event) => this.click(event));
     new ResizeObserver(() => this.frames && this.centre()).observe(this.log);
     new ResizeObserver(() => this.measureMap()).observe(this.find(".chart"));
+    new ResizeObserver(() => this.frames && this.nameTurns()).observe(this.slider);
   }
 
   lay(frames) {
@@ -49,6 +57,8 @@ export class Board {
       this.find(`[data-part="${part}"]`).innerHTML = markup;
     }
     this.root.classList.toggle("no-map", !frames.parts.map);
+    this.flows.lay(frames);
+    this.setView();
     this.measureMap();
     this.slots = [...this.root.querySelectorAll("[data-slot]")].map((element) => ({
       element,
@@ -56,16 +66,24 @@ export class Board {
       markup: "",
     }));
     this.slider.max = frames.events;
-    const every = Math.ceil(frames.turns.length / 24);
-    const ticks = frames.turns
-      .filter((_, index) => index % every === 0)
-      .map(([seq, name]) => {
-        const tick = document.createElement("span");
-        tick.textContent = name.replace("Turn ", "");
-        tick.style.left = `${(100 * seq) / (frames.events || 1)}%`;
-        return tick;
-      });
-    this.find(".turns").replaceChildren(...ticks);
+    this.nameTurns();
+  }
+
+  nameTurns() {
+    const { turns, events } = this.frames;
+    nameTurns(this.find(".timeline .turns"), turns, { first: 0, last: events });
+  }
+
+  /** Show the map or the flows, and have the flows count the game so far or this turn. */
+  setView(wantsFlows = prefersFlows, byTurn = this.flows.byTurn) {
+    prefersFlows = wantsFlows;
+    this.showsFlows = wantsFlows || !this.frames.parts.map;
+    this.root.classList.toggle("shows-flows", this.showsFlows);
+    this.flows.byTurn = byTurn;
+    for (const button of this.root.querySelectorAll(".switches button")) {
+      const { step, by } = button.dataset;
+      button.ariaPressed = Number(by) === Number(step === "view" ? this.showsFlows : byTurn);
+    }
   }
 
   // The map shrinks to fit its place. The style sheet needs its scale to keep names legible.
@@ -83,7 +101,7 @@ export class Board {
     const ours = event.composedPath().includes(this.root);
     if (event.key === " " && target.matches?.(ours ? "button, summary" : "button, a, summary"))
       return;
-    const scrolls = !["ArrowLeft", "ArrowRight", "w", "h", "m"].includes(event.key);
+    const scrolls = !["ArrowLeft", "ArrowRight", "w", "h", "m", "f", "t"].includes(event.key);
     if (scrolls && !this.takesScrollKeys(ours)) return;
     event.preventDefault();
     this.step(step[0], step[1]);
@@ -99,15 +117,27 @@ export class Board {
     const line = event.target.closest("[data-seq]");
     if (button) this.step(button.dataset.step, Number(button.dataset.by));
     else if (line && !line.ariaCurrent && !String(getSelection()))
-      this.jump(Number(line.dataset.seq));
+      this.visit(Number(line.dataset.seq));
     // After a click by mouse, Space is to play and not to press that button again.
-    if (button && event.detail) this.root.focus({ preventScroll: true });
+    const pressed = button || event.target.closest("[data-flow], .listing");
+    if (pressed && event.detail) this.root.focus({ preventScroll: true });
   }
 
   step(kind, by) {
-    if (kind !== "play") this.jump(destination(this.frames, this.seq, kind, by));
-    else if (this.playing) this.pause();
-    else this.play();
+    if (kind === "play") return this.playing ? this.pause() : this.play();
+    if (kind === "view" || kind === "span") {
+      // A button names its choice, and a key changes to the other.
+      if (kind === "view") this.setView(Boolean(by ?? !this.showsFlows));
+      else if (this.showsFlows) this.setView(prefersFlows, Boolean(by ?? !this.flows.byTurn));
+      return this.flows.refresh(this.seq);
+    }
+    this.seeksError = kind === "error";
+    this.jump(destination(this.frames, this.seq, kind, by));
+  }
+
+  /** Go to an event that was clicked. */
+  visit(seq) {
+    this.jump(seq);
   }
 
   jump(seq) {
@@ -166,7 +196,10 @@ export class Board {
     }
     log.querySelector("[aria-current]")?.removeAttribute("aria-current");
     log.querySelector(`[data-seq="${seq}"]`).ariaCurrent = "step";
+    if (this.showsFlows) this.flows.show(seq);
     this.centre();
+    if (this.seeksError) log.querySelector(".problem.error")?.scrollIntoView({ block: "nearest" });
+    this.seeksError = false;
     this.root.dataset.event = seq;
   }
 
