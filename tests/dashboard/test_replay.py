@@ -104,6 +104,7 @@ def test_stepping_by_keys_buttons_slider_and_lines(server, visit):
 
 def test_flows_follow_the_steps_and_list_their_events_and_back_undoes_a_click(server, visit):
     page = visit(server, "?game=friday&event=8")
+    at(page, 8)
     page.keyboard.press("f")
     prestige, vp = page.locator(".prestige-side b"), page.locator(".vp-side b")
     # Each gift is 3 prestige for Ana and 5 VP for Ben, and each return 1 and 2 prestige and 1 VP.

@@ -63,8 +63,12 @@ def test_stepping_through_a_sent_file(opened, tmp_path):
 
 def test_names_stay_text_on_the_board(opened):
     page = opened(report_on(ODD_NAMES, board=True, notes=True).html)
+    page.locator(".board[data-event]").wait_for()
     typed = [name.replace("\x1b", r"\x1b") for name in kula_log.read(ODD_NAMES).header.players]
-    expect(page.locator(".chances bdi")).to_have_text(typed)
+    names = page.locator(".card header bdi")
+    assert names.evaluate_all("names => names.map((name) => name.title)") == typed
+    page.keyboard.press("f")
+    expect(page.locator(".vp-side bdi")).to_have_text(names.all_text_contents())
     expect(page.locator("script")).to_have_count(1)
     expect(page.locator("img")).to_have_count(0)
 
@@ -75,6 +79,9 @@ def test_a_replay_shows_its_board_in_a_notebook(opened):
     output.get_by_text("Note: Ben sulked </script>").click()
     output.get_by_role("button", name="Next event").click()
     expect(output.locator(".line[aria-current]")).to_contain_text("Ana delivers")
+    output.get_by_role("button", name="Flows").click()
+    totals = output.locator(".card .vp b").all_inner_texts()
+    expect(output.locator(".vp-side b")).to_have_text(totals)
 
 
 def test_a_game_too_long_to_send_is_refused(tmp_path):

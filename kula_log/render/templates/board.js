@@ -1,7 +1,7 @@
 // The replay board. Python draws every piece ahead (kula_log/render/board/frames.py); this shows
 // those of one event, and its flows. A step therefore waits for nothing, and no key press is lost.
 // The dashboard and the replay file each start it with a few lines of their own.
-import { FlowsView } from "./flows.js";
+import { FlowsView, fill } from "./flows.js";
 import { nameTurns } from "./race.js";
 
 const KEYS = {
@@ -60,11 +60,7 @@ export class Board {
     this.flows.lay(frames);
     this.setView();
     this.measureMap();
-    this.slots = [...this.root.querySelectorAll("[data-slot]")].map((element) => ({
-      element,
-      pieces: frames.pieces[element.dataset.slot] ?? [],
-      markup: "",
-    }));
+    this.slots = [...this.root.querySelectorAll("[data-slot]")];
     this.slider.max = frames.events;
     this.nameTurns();
   }
@@ -190,9 +186,9 @@ export class Board {
   draw() {
     const { seq, log } = this;
     for (const slot of this.slots) {
-      const shown = slot.pieces.filter(([first, last]) => first <= seq && seq <= last);
-      const markup = shown.map((piece) => piece[2]).join("");
-      if (markup !== slot.markup) slot.element.innerHTML = slot.markup = markup;
+      const pieces = this.frames.pieces[slot.dataset.slot] ?? [];
+      const shown = pieces.filter(([first, last]) => first <= seq && seq <= last);
+      fill(slot, shown.map((piece) => piece[2]).join(""));
     }
     log.querySelector("[aria-current]")?.removeAttribute("aria-current");
     log.querySelector(`[data-seq="${seq}"]`).ariaCurrent = "step";

@@ -8,6 +8,11 @@ const signed = (number) => (number < 0 ? "" : "+") + figure(number);
 const paint = ({ colour }) => (colour ? `style="--paint:${colour}"` : 'data-unrecorded=""');
 const named = ({ icon, name }) => `${icon}<bdi>${name}</bdi>`;
 
+/** Put markup in an element, unless it is there already: most of the board outlasts a step. */
+export function fill(element, markup) {
+  if (element.markup !== markup) Object.assign(element, { innerHTML: markup, markup });
+}
+
 function band({ from, to, width }) {
   const [back, home] = [to + width, from + width];
   return `M0 ${from}C.5 ${from} .5 ${to} 1 ${to}V${back}C.5 ${back} .5 ${home} 0 ${home}z`;
@@ -32,7 +37,10 @@ export class FlowsView {
     this.frames = frames;
     this.flows = frames.flows;
     const { seats, sources, points, gifts } = frames.flows;
-    this.root.style.setProperty("--seats", seats);
+    for (const side of this.root.querySelectorAll(".side")) {
+      side.innerHTML = '<div class="row"></div>'.repeat(seats);
+    }
+    this.slots = [...this.root.querySelectorAll(".row, .ribbons")];
     this.root.classList.toggle("no-gifts", !gifts.length);
     const others = sources.filter((_, n) => n >= seats && points.some((p) => p.source === n));
     const keys = others.map((each) => `<span><i ${paint(each)}></i>${named(each)}</span>`);
@@ -66,21 +74,22 @@ export class FlowsView {
     }
     for (const race of this.races) race.show(seq);
     this.listings = {};
-    this.find(".diagram").innerHTML = this.side("prestige") + this.gifts() + this.side("vp");
+    const drawn = [...this.rows("prestige"), this.gifts(), ...this.rows("vp")];
+    for (const [index, slot] of this.slots.entries()) fill(slot, drawn[index]);
     this.find(".missed").hidden = !flows.gaps.some((gap) => within(this.span, gap));
     for (const line of this.root.querySelectorAll(".listing [data-seq]")) {
       line.ariaCurrent = Number(line.dataset.seq) === seq ? "step" : null;
     }
   }
 
-  side(track) {
+  rows(track) {
     const { seats, sources, gifts, tokens } = this.flows;
     const gift = gifts.find(({ seq }) => seq === this.seq);
     const tallies = sources.slice(0, seats).map((_, s) => tally(this.flows, this.span, s, track));
     const lengths = tallies.map(({ parts }) => sum(parts, (part) => Math.abs(part.amount)));
     const room = tallies.every(({ known }) => known) ? 1 : 0.85; // for the open end of a bar
     const longest = Math.max(10, ...lengths) / room;
-    const rows = tallies.map(({ total, known, parts }, seat) => {
+    return tallies.map(({ total, known, parts }, seat) => {
       const now = parts.flatMap((part) => part.points).filter(({ seq }) => seq && seq === this.seq);
       const item = track === "prestige" && gift?.giver === seat ? tokens[gift.item] : "";
       const amount = signed(sum(now, (points) => points.amount));
@@ -88,10 +97,9 @@ export class FlowsView {
       const number = (this.byTurn && total ? signed(total) : figure(total)) + (known ? "" : "?");
       const open = known ? "" : '<i class="open" data-unrecorded="" title="Not known"></i>';
       const bar = parts.map((part) => this.part(part, seat, track, longest)).join("");
-      return `<div class="row"><p>${named(sources[seat])}<b>${number}</b></p>
-        <div class="bar">${bar}${open}</div>${gain}</div>`;
+      return `<p>${named(sources[seat])}<b>${number}</b></p>
+        <div class="bar">${bar}${open}</div>${gain}`;
     });
-    return `<div class="side ${track}-side">${rows.join("")}</div>`;
   }
 
   part({ source, amount, points }, seat, track, longest) {
@@ -124,8 +132,8 @@ export class FlowsView {
       const flow = this.offer(`gifts ${giver} ${recipient}`, title, gifts, points);
       return `<path ${flow} d="${band(ribbon)}" ${paint(by)}><title>${title}</title></path>`;
     });
-    return `<div class="ribbons"><svg viewBox="0 0 1 ${seats}" preserveAspectRatio="none">
-      ${paths.join("")}${picked}</svg></div>`;
+    return `<svg viewBox="0 0 1 ${seats}" preserveAspectRatio="none">
+      ${paths.join("")}${picked}</svg>`;
   }
 
   /** Keep what a click on a flow would list, and return the attributes that let it be clicked. */
