@@ -35,6 +35,7 @@ class DashboardBoard extends Board {
     this.cue = cue.number;
     if (ordered) {
       this.pause();
+      if (!isBranch) history.replaceState(null, ""); // this place is no longer a branch
       // A choice of game leaves the focus in its box, which would swallow the arrow keys.
       this.root.focus({ preventScroll: true });
       this.told = cue.seq ?? this.frames.events;
