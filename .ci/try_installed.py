@@ -44,7 +44,8 @@ def see_the_replay(address: str) -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page()
         page.goto(address)
-        expect(page.get_by_test_id("stVegaLiteChart").first).to_be_attached(timeout=120_000)
+        page.get_by_role("button", name="Flows").click(timeout=120_000)
+        expect(page.locator(".vp-side .row").first).to_be_visible(timeout=120_000)
         expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
