@@ -1,6 +1,8 @@
-// The replay board. Python draws every piece ahead (kula_log/render/board/frames.py); this only shows
-// those of one event. A step therefore waits for nothing, and no key press can be lost.
-// The dashboard and the replay file each follow this with a few lines that start it.
+// The replay board. Python draws every piece ahead (kula_log/render/board/frames.py); this shows
+// those of one event, and its flows. A step therefore waits for nothing, and no key press is lost.
+// The dashboard and the replay file each start it with a few lines of their own.
+import { FlowsView, fill } from "./flows.js";
+import { nameTurns } from "./race.js";
 
 const KEYS = {
   ArrowLeft: ["event", -1],
@@ -15,10 +17,24 @@ const KEYS = {
   w: ["warning"],
   h: ["hint"],
   m: ["mark"],
+  f: ["view"],
+  t: ["span"],
 };
 const ICONS = { Play: "M7 4l13 8-13 8z", Pause: "M7 5h3v14H7zM14 5h3v14h-3z" };
 
-class Board {
+/** Return the event to which a step leads from `seq`. */
+export function destination({ events, stops }, seq, kind, by) {
+  if (kind === "start") return 0;
+  if (kind === "end" || kind === "error") return events;
+  if (kind === "event") return Math.max(0, Math.min(seq + by, events));
+  const next = stops[kind].find((stop) => stop > seq);
+  if (["warning", "hint", "mark"].includes(kind)) return next ?? stops[kind][0] ?? seq;
+  return by > 0 ? (next ?? events) : (stops[kind].findLast((stop) => stop < seq) ?? 0);
+}
+
+let prefersFlows = false; // outlasts a board, so that the choice holds after a visit to another page
+
+export class Board {
   seq = 0;
 
   constructor(root) {
@@ -26,11 +42,13 @@ class Board {
     this.find = (selector) => root.querySelector(selector);
     this.slider = this.find("input[type=range]");
     this.log = this.find(".log");
+    this.flows = new FlowsView(this.find(".flows"), (seq) => this.visit(seq));
     this.slider.addEventListener("input", () => this.jump(this.slider.valueAsNumber));
     this.find("select").addEventListener("change", () => root.focus({ preventScroll: true }));
     root.addEventListener("click", (event) => this.click(event));
     new ResizeObserver(() => this.frames && this.centre()).observe(this.log);
     new ResizeObserver(() => this.measureMap()).observe(this.find(".chart"));
+    new ResizeObserver(() => this.frames && this.nameTurns()).observe(this.slider);
   }
 
   lay(frames) {
@@ -39,20 +57,29 @@ class Board {
       this.find(`[data-part="${part}"]`).innerHTML = markup;
     }
     this.root.classList.toggle("no-map", !frames.parts.map);
+    this.flows.lay(frames);
+    this.setView();
     this.measureMap();
-    this.slots = [...this.root.querySelectorAll("[data-slot]")].map((element) => ({
-      element,
-      pieces: frames.pieces[element.dataset.slot] ?? [],
-    }));
+    this.slots = [...this.root.querySelectorAll("[data-slot]")];
     this.slider.max = frames.events;
-    const every = Math.ceil(frames.turns.length / 24);
-    const ticks = frames.turns.filter((_, index) => index % every === 0).map(([seq, name]) => {
-      const tick = document.createElement("span");
-      tick.textContent = name.replace("Turn ", "");
-      tick.style.left = `${(100 * seq) / (frames.events || 1)}%`;
-      return tick;
-    });
-    this.find(".turns").replaceChildren(...ticks);
+    this.nameTurns();
+  }
+
+  nameTurns() {
+    const { turns, events } = this.frames;
+    nameTurns(this.find(".timeline .turns"), turns, { first: 0, last: events });
+  }
+
+  /** Show the map or the flows, and have the flows count the game so far or this turn. */
+  setView(wantsFlows = prefersFlows, byTurn = this.flows.byTurn) {
+    prefersFlows = wantsFlows;
+    this.showsFlows = wantsFlows || !this.frames.parts.map;
+    this.root.classList.toggle("shows-flows", this.showsFlows);
+    this.flows.byTurn = byTurn;
+    for (const button of this.root.querySelectorAll(".switches button")) {
+      const { step, by } = button.dataset;
+      button.ariaPressed = Number(by) === Number(step === "view" ? this.showsFlows : byTurn);
+    }
   }
 
   // The map shrinks to fit its place. The style sheet needs its scale to keep names legible.
@@ -68,11 +95,12 @@ class Board {
     const typing = "input:not([type=range]), textarea, select, canvas, [role=option], [role^=menu]";
     if (target.closest?.(typing)) return;
     const ours = event.composedPath().includes(this.root);
-    if (event.key === " " && target.matches?.(ours ? "button, summary" : "button, a, summary")) return;
-    const scrolls = !["ArrowLeft", "ArrowRight", "w", "h", "m"].includes(event.key);
+    if (event.key === " " && target.matches?.(ours ? "button, summary" : "button, a, summary"))
+      return;
+    const scrolls = !["ArrowLeft", "ArrowRight", "w", "h", "m", "f", "t"].includes(event.key);
     if (scrolls && !this.takesScrollKeys(ours)) return;
     event.preventDefault();
-    this.step(...step);
+    this.step(step[0], step[1]);
   }
 
   // While the focus is elsewhere, the keys that scroll a page still do.
@@ -84,20 +112,28 @@ class Board {
     const button = event.target.closest("[data-step]");
     const line = event.target.closest("[data-seq]");
     if (button) this.step(button.dataset.step, Number(button.dataset.by));
-    else if (line && !line.ariaCurrent && !String(getSelection())) this.jump(Number(line.dataset.seq));
+    else if (line && !line.ariaCurrent && !String(getSelection()))
+      this.visit(Number(line.dataset.seq));
     // After a click by mouse, Space is to play and not to press that button again.
-    if (button && event.detail) this.root.focus({ preventScroll: true });
+    const pressed = button || event.target.closest("[data-flow], .listing");
+    if (pressed && event.detail) this.root.focus({ preventScroll: true });
   }
 
   step(kind, by) {
-    const { events, stops } = this.frames;
-    const next = () => stops[kind].find((seq) => seq > this.seq);
     if (kind === "play") return this.playing ? this.pause() : this.play();
-    if (kind === "start") return this.jump(0);
-    if (kind === "end") return this.jump(events);
-    if (kind === "event") return this.jump(this.seq + by);
-    if (["warning", "hint", "mark"].includes(kind)) return this.jump(next() ?? stops[kind][0] ?? this.seq);
-    this.jump(by > 0 ? (next() ?? events) : (stops[kind].findLast((seq) => seq < this.seq) ?? 0));
+    if (kind === "view" || kind === "span") {
+      // A button names its choice, and a key changes to the other.
+      if (kind === "view") this.setView(Boolean(by ?? !this.showsFlows));
+      else if (this.showsFlows) this.setView(prefersFlows, Boolean(by ?? !this.flows.byTurn));
+      return this.flows.refresh(this.seq);
+    }
+    this.seeksError = kind === "error";
+    this.jump(destination(this.frames, this.seq, kind, by));
+  }
+
+  /** Go to an event that was clicked. */
+  visit(seq) {
+    this.jump(seq);
   }
 
   jump(seq) {
@@ -130,7 +166,8 @@ class Board {
 
   show(wanted) {
     const { first, last, events, turns } = this.frames;
-    const seq = (this.seq = Math.max(0, Math.min(wanted, events)));
+    const seq = Math.max(0, Math.min(wanted, events));
+    this.seq = seq;
     const turn = turns.findLast(([start]) => start <= seq)[1];
     this.find(".position b").textContent = turn;
     this.find(".position small").textContent = `event ${seq} of ${events}`;
@@ -149,13 +186,16 @@ class Board {
   draw() {
     const { seq, log } = this;
     for (const slot of this.slots) {
-      const shown = slot.pieces.filter(([first, last]) => first <= seq && seq <= last);
-      const markup = shown.map((piece) => piece[2]).join("");
-      if (markup !== slot.markup) slot.element.innerHTML = slot.markup = markup;
+      const pieces = this.frames.pieces[slot.dataset.slot] ?? [];
+      const shown = pieces.filter(([first, last]) => first <= seq && seq <= last);
+      fill(slot, shown.map((piece) => piece[2]).join(""));
     }
     log.querySelector("[aria-current]")?.removeAttribute("aria-current");
     log.querySelector(`[data-seq="${seq}"]`).ariaCurrent = "step";
+    if (this.showsFlows) this.flows.show(seq);
     this.centre();
+    if (this.seeksError) log.querySelector(".problem.error")?.scrollIntoView({ block: "nearest" });
+    this.seeksError = false;
     this.root.dataset.event = seq;
   }
 
