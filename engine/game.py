@@ -58,6 +58,7 @@ class Provenance(Struct, frozen=True):
     unread: bytes = b""  # a digest of the text, which tells two unreadable games apart
     hints: tuple[Problem, ...] = ()  # the reader's doubts
     beyond: tuple[tuple[int, Event], ...] = ()  # the events after an unreadable line, with theirs
+    reading: str = ""  # how a score sheet was read
 
 
 class Game(Struct, frozen=True, eq=False):

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import page_state, widgets
+from dashboard import page_state, sheet_panel, widgets
 from dashboard.archive_pages import looked_up
 from dashboard.pages import page
 from engine.words import count, join, quote
 from kula_log.archive import catalogue
+from kula_log.formats.detection import READ_ONLY
 from kula_log.formats.files import FORMATS
 from kula_log.questions.game_search import left_out
 
@@ -24,14 +25,14 @@ library, state = page_state.library(), st.session_state
 def show_new(logs: Sequence[Path]) -> None:
     """Open a single game at once. Several are listed, so that none goes unnoticed."""
     upload, *others = (library.uploads.logs[log] for log in logs)
-    if upload.games == 1 and not others:
+    if upload.games == 1 and not others and not sheet_panel.needs_choice(logs[0]):
         page_state.open_moment(library.link_to(upload.first[0]))
     st.rerun()
 
 
 def upload() -> None:
     st.subheader("Upload a log", anchor=False)
-    kinds = f"One file or several: {', '.join(FORMATS)}, .txt, or gzipped"
+    kinds = f"One file or several: {', '.join((*FORMATS, *READ_ONLY))}, .txt, or gzipped"
     batch = state.get("upload_batches", 0)
     if files := st.file_uploader(kinds, accept_multiple_files=True, key=f"upload-{batch}"):
         logs = [library.uploads.add(file.name, file.getvalue()) for file in files]
@@ -89,6 +90,9 @@ def uploaded() -> None:
                     library.uploads.remove(log)
                     st.rerun()
             show_games(games, games.games)
+            if settled := sheet_panel.show(log):
+                library.uploads.remove(log)
+                show_new([library.uploads.add(f"{log.stem}.jsonl", settled)])
 
 
 def already_open() -> None:
@@ -121,5 +125,5 @@ with right:
     paste()
 with left:
     upload()
-    uploaded()
-    already_open()
+uploaded()
+already_open()

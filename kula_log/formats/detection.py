@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from msgspec import structs
 
@@ -15,6 +15,9 @@ from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.hints import with_encoding_hint
 from kula_log.formats.text import Blocks
+
+if TYPE_CHECKING:
+    from kula_log.formats.sheets.reader import Reading
 
 FORMATS: Final = {
     ".jsonl": "jsonl",
@@ -58,8 +61,10 @@ def is_database(file: Path) -> bool:
         return stream.read(12)[8:] == b"DUCK"  # after an 8-byte checksum
 
 
-def split(stream: io.BufferedReader, name: str | None) -> Iterator[Chunk | Game]:
-    """Yield at least one game, or the text of one."""
+def split(
+    stream: io.BufferedReader, name: str | None, reading: "Reading | None" = None
+) -> Iterator[Chunk | Game]:
+    """Yield at least one game, or the text of one. `reading` learns how score sheets were read."""
     kind, mark = format_of(name or ""), stream.peek(4)
     unpacked: io.BufferedIOBase = stream
     if mark.startswith(GZIP):
@@ -69,9 +74,9 @@ def split(stream: io.BufferedReader, name: str | None) -> Iterator[Chunk | Game]
     elif mark.startswith((ZIP, OLD_OFFICE)):
         from kula_log.formats.sheets.reader import read_workbook
 
-        return read_workbook(stream, name)
+        return read_workbook(stream, name, reading)
     text = Blocks(unpacked)
-    return (_doubted(piece, text) for piece in _split_text(text, kind, name))
+    return (_doubted(piece, text) for piece in _split_text(text, kind, name, reading))
 
 
 def _doubted(piece: Chunk | Game, text: Blocks) -> Chunk | Game:
@@ -83,7 +88,7 @@ def _doubted(piece: Chunk | Game, text: Blocks) -> Chunk | Game:
 
 
 def _split_text(
-    text: Iterator[bytes], kind: str | None, name: str | None
+    text: Iterator[bytes], kind: str | None, name: str | None, reading: "Reading | None"
 ) -> Iterator[Chunk | Game]:
     try:
         head = next(text, b"")
@@ -101,7 +106,7 @@ def _split_text(
     if kind in ("csv", "tsv", "xlsx") or (not kind and _is_sheet(head)):
         from kula_log.formats.sheets.reader import read_delimited
 
-        return read_delimited(whole, name)
+        return read_delimited(whole, name, reading)
     from kula_log.formats.notation import reader
 
     return reader.split(whole, name)

@@ -36,10 +36,7 @@ def _hint(game: Game, seq: int, code: str, message: str) -> Problem:
 def _falling_prestige(game: Game) -> Iterator[Problem]:
     for seq, event in enumerate(game.events, 1):
         if isinstance(event, Adjust) and event.changes[0].prestige < 0:
-            message = (
-                f"{event.changes[0].player}'s prestige falls here. A score sheet takes running"
-                " totals, not each turn's gains."
-            )
+            message = f"{event.changes[0].player}'s prestige falls here. Check the totals."
             yield _hint(game, seq, "falling-total", message)
             return
 

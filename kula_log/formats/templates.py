@@ -116,9 +116,9 @@ def _event_sheet(header: Header, kind: str, stream: io.BufferedIOBase) -> None:
 
 def _score_sheet(header: Header, kind: str, stream: io.BufferedIOBase) -> None:
     totals = [protect(f"{name} {track}") for name in header.players for track in ("prestige", "VP")]
-    rows: list[list[Cell]] = [["turn", *totals, "notes"]]
+    rows: list[list[Cell]] = [["Running totals"], ["turn", *totals, "notes"]]
     rows += ([turn] for turn in range(1, _TURNS + 1))
-    rows.append(["# Write each player's running totals at the end of each turn."])
+    rows.append(['# If you write what each turn added, change the title to "Gains".'])
     rows.append(['# At the top you may add "Winner: NAME" and "Rules: multiplier_steps 8 16 24".'])
     widths = [6, *(len(heading) + 3 for heading in totals), 40]
-    sheets.write_sheet(rows, kind, stream, widths, as_text=False)
+    sheets.write_sheet(rows, kind, stream, widths, as_text=False, titles=1)

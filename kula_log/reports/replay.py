@@ -11,7 +11,16 @@ from engine.events import TRACKS, Note
 from engine.knowledge import POINTS
 from engine.problems import Problem
 from engine.replay import Replay
-from kula_log.render.document import PLAYER, Cell, Document, EventLine, Headline, Section, Table
+from kula_log.render.document import (
+    PLAYER,
+    Cell,
+    Document,
+    EventLine,
+    Headline,
+    Paragraph,
+    Section,
+    Table,
+)
 from kula_log.render.narration import NarratedEvent, narrate
 from kula_log.render.results import outcome
 from kula_log.render.wording import fate, total_cell, turn_name
@@ -20,7 +29,8 @@ from kula_log.render.wording import fate, total_cell, turn_name
 def replay_document(result: Replay, *, is_cut: bool = False) -> Document:
     last = f"Shown up to event {len(result.events)}." if is_cut else outcome(result)
     turns = play_by_play(narrate(result), notes=True, hints=False)
-    return Document.of_game(result, [*turns, *standings(result), Headline(last)])
+    reading = [Paragraph(told)] if (told := result.game.source.reading) else []
+    return Document.of_game(result, [*reading, *turns, *standings(result), Headline(last)])
 
 
 def play_by_play(
@@ -91,6 +101,7 @@ def summary(result: Replay) -> dict[str, Any]:
         "hints": [problem_fields(hint) for hint in result.hints],
         "unknown_totals": {each.name: each.unknown for each in result.players if each.unknown},
         "partial": result.partial,
+        "reading": result.game.source.reading or None,
         "board": _board(result),
     }
 

@@ -19,6 +19,10 @@ KULA = b"players Ana, Ben\n"
 JSONL = b'{"type":"game","format":1,"players":["Ana","Ben"]}\n'
 CSV = b"type,player,text\nplayers,,Ana Ben\n"
 SCORES = b"turn,player,prestige,vp,notes\n1,Ana,1,1\n1,Ben,1,1\n"
+REPEATED = (
+    b'<table-row number-rows-repeated="999999999">'
+    b'<table-cell number-columns-repeated="999999999"><p>1</p></table-cell></table-row>'
+)
 SHEET = "xl/worksheets/sheet1.xml"
 
 
@@ -37,6 +41,13 @@ def workbook(part, before, insert):
         for name in old.namelist():
             content = old.read(name)
             new.writestr(name, content.replace(before, insert + before, name == part))
+    return packed.getvalue()
+
+
+def open_document(insert):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as new:
+        new.writestr("content.xml", b'<table name="S">%b</table>' % insert)
     return packed.getvalue()
 
 
@@ -69,6 +80,7 @@ QUICK = {
     "wide.xlsx": (lambda: rows(b"<row>" + b"<c/>" * MB + b"</row>"), "in one row"),
     "deep.xlsx": (lambda: rows(b"<a>" * MB), "300,000 XML tags"),
     "tag.xlsx": (lambda: rows(b'<row a="' + b"x" * 9 * MB + b'"/>'), "one XML tag"),
+    "repeats.ods": (lambda: open_document(REPEATED), "2,000,000 cells"),
     "entity.xlsx": (
         lambda: workbook(SHEET, b"<worksheet", b"<!DOCTYPE a [<!ENTITY b 'c'>]>"),
         "damaged",
@@ -81,6 +93,7 @@ SLOW = {
     "events.csv.gz": (lambda: endless(CSV, b"rot\n"), "200,000 events"),
     "notes.csv.gz": (lambda: endless(CSV, b"note,," + b"a" * 9000 + b"\n"), "limit of 64 MB"),
     "notes-of-scores.csv.gz": (lambda: endless(SCORES, b"1,Ana,1,1,hm\n"), "limit of"),
+    "tables.csv.gz": (lambda: endless(b"", SCORES), "limit of"),
     "commas.csv.gz": (lambda: endless(CSV, b"," * 9000 + b"\n"), "limit of"),
     "header.kula.gz": (lambda: endless(KULA, b"tag a" + b" b" * 400_000 + b"\n", 60), "limit of"),
     "header.csv.gz": (lambda: endless(CSV, b"tag,,a" + b" b" * 50_000 + b"\n"), "limit of"),

@@ -83,9 +83,9 @@ def test_which_islands_look_like_one(one, other, alike):
     assert not read(f"islands Rapa, {one}, {other}\n{text}", "a.kula").source.hints
 
 
-def test_gains_in_place_of_running_totals_get_a_hint():
-    sheet = "turn,Ana,Ben\n1,4/1,3/1\n2,2/1,3/1"
-    assert "a.csv:3: hint falling-total: Ana's prestige" in str(
+def test_running_prestige_that_falls_gets_a_hint():
+    sheet = "running totals\nturn,Ana,Ben\n1,4/1,3/1\n2,3/9,12/9"
+    assert "a.csv:4: hint falling-total: Ana's prestige" in str(
         read(sheet, "a.csv").source.hints[0]
     )
 

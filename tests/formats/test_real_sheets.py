@@ -43,6 +43,8 @@ def test_a_real_sheet(name):
     assert [kula_log.replay(game).errors for game in games] == [[]] * expected.get("games", 1)
     if "totals" in expected:
         assert totals(games[0]) == expected["totals"]
+    if "each" in expected:
+        assert [[totals(game), *game.header.winners] for game in games] == expected["each"]
 
 
 # Each is the game of WIDE + ROWS, with the words that its hint must have.
@@ -81,6 +83,7 @@ SAME_GAME = {
         "turn,Ana,Ben,P3,Spieler 4,Cy\n1,4/6,3/9,0/0,0/0,\n2,12/15,9/20,0/0,,n/a",
         "unused seat",
     ),
+    "missing marks": (f"{WIDE}{ROWS}3,n/a,N/A,?,--", ""),
     "extra columns": (f"{WIDE},Mood,Ana gifts\n1,4,6,3,9,good,1\n2,12,15,9,20,,2", "Ana gifts"),
     "extra beside pairs": ("turn,First,Ana,Ben,Mins\n1,Ana,4/6,3/9,12\n2,Ben,12/15,9/20,9", "Mins"),
     "extra in long": (
@@ -104,7 +107,7 @@ SAME_GAME = {
         "Prestige\n,Ana,Ben\n1,4,3\n2,12,9\nVP\n,Ana,Ben\n1,6,9\n2,15,20",
         "",
     ),
-    "turns in German": (WIDE.replace("turn", "Runde") + ROWS, "Runde"),
+    "turns in Finnish": (WIDE.replace("turn", "Kierros") + ROWS, "Kierros"),
     "standings below": (f"{WIDE}{ROWS}\nplayer,prestige,vp\nAna,12,15\nBen,9,20", ""),
     "unheaded tracks": (
         "Player,,R1,R2\nAna,Prestige,4,12\n,VP,6,15\nBen,Prestige,3,9\n,VP,9,20",

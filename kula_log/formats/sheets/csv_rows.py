@@ -16,12 +16,13 @@ from kula_log.support.text import not_a_formula
 
 _SEPARATORS: Final = ",;\t|"
 _STATED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)  # Excel's hint, on the first line
+_SPACES, _SPACED_CELL = re.compile(" {2,}"), re.compile(r"\S+(?: \S+)*")
 _ADVICE = 'Put a cell that holds a quote or the separator in quotes, and write "" for a quote.'
 
 
 def read_rows(blocks: Iterator[bytes], is_heading: Callable[[str], bool]) -> Iterator[Row]:
     """Yield the rows that hold anything. The separator is the one that splits the headings."""
-    yield from _separated(blocks, lambda texts, mark: _fit(texts, mark, is_heading))[1]
+    yield from _separated(blocks, lambda texts, mark: _fit(texts, mark, is_heading), spaces=True)[1]
 
 
 def read_plain_rows(blocks: Iterator[bytes]) -> tuple[str, Iterator[Row]]:
@@ -30,7 +31,10 @@ def read_plain_rows(blocks: Iterator[bytes]) -> tuple[str, Iterator[Row]]:
 
 
 def _separated(
-    blocks: Iterator[bytes], fit: Callable[[list[str], str], tuple[int, ...]]
+    blocks: Iterator[bytes],
+    fit: Callable[[list[str], str], tuple[int, ...]],
+    *,
+    spaces: bool = False,
 ) -> tuple[str, Iterator[Row]]:
     lines = _Lines(blocks)
     head = list(islice(iter(lines.next_filled, None), 100))
@@ -39,6 +43,10 @@ def _separated(
     else:
         texts = [text for _, text in head]
         separator = max(_SEPARATORS, key=lambda mark: fit(texts, mark))
+        spaced = [_SPACES.sub("\t", text.strip()) for text in texts]
+        if spaces and fit(spaced, "\t") > fit(texts, separator) and "\t" not in "".join(texts):
+            ruler = max(texts, key=lambda text: len(_SPACES.findall(text.strip())))
+            return "\t", _rows(_aligned(chain(_with_gaps(head), lines), ruler), "\t")
     return separator, _rows(chain(_with_gaps(head), lines), separator)
 
 
@@ -85,14 +93,33 @@ def _with_gaps(head: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
         expected = number + 1
 
 
-def _fit(lines: list[str], separator: str, is_heading: Callable[[str], bool]) -> tuple[int, int]:
-    best = (0, 0)
+def _aligned(lines: Iterator[tuple[int, str]], ruler: str) -> Iterator[tuple[int, str]]:
+    """Put tabs between cells that spaces line up. In a short row, each goes under the nearest."""
+    columns = [sum(cell.span()) for cell in _SPACED_CELL.finditer(ruler[:2000])]
+    for number, text in lines:
+        found, cells = list(_SPACED_CELL.finditer(text)), list[str]()
+        for cell in found:
+            if 1 < len(found) < len(columns):
+                off = [abs(middle - sum(cell.span())) for middle in columns]
+                cells += [""] * (off.index(min(off)) - len(cells))
+            cells.append(cell[0])
+        yield number, "\t".join(cells) + "\n"
+
+
+def _fit(lines: list[str], separator: str, is_heading: Callable[[str], bool]) -> tuple[int, ...]:
+    """Rank a separator by its best row of headings. A title has no row of cells under it."""
+    rows = []
     for line in lines:
         with suppress(csv.Error):
-            cells = next(csv.reader([line[:2000]], delimiter=separator, skipinitialspace=True), [])
-            if len(cells) > 1:
-                best = max(best, (sum(map(is_heading, cells)), len(cells)))
-    return best
+            rows.append(
+                next(csv.reader([line[:2000]], delimiter=separator, skipinitialspace=True), [])
+            )
+    fits = (
+        (len(below) > 1, sum(map(is_heading, cells)), len(cells))
+        for cells, below in zip(rows, [*rows[1:], *rows[-1:]], strict=True)
+        if len(cells) > 1
+    )
+    return max(fits, default=(0,))
 
 
 def _evenness(lines: list[str], separator: str) -> tuple[int, ...]:

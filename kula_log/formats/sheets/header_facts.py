@@ -60,8 +60,20 @@ def fact_above(row: Row) -> Fact | None:
     return fact(row.line, word, rest) if marked or _PLAINLY_A_FACT.fullmatch(key) else None
 
 
+def column_facts(cells: dict[str, tuple[int, str]]) -> list[Fact]:
+    """Return the facts in a game's columns, given each kind's line and cell."""
+    found = []
+    for kind, (line, cell) in cells.items():
+        text = restore(cell)
+        if kind == "game" and "title" not in cells:
+            found.append((line, "title", f"title {'Game ' * text.isdecimal()}{text}"))
+        elif kind != "game" and kind in FACT_COLUMNS:
+            found.append((line, kind, f"{kind} {text}"))
+    return found
+
+
 class GameColumns:
-    """Columns that say which game a row belongs to, or something of that game."""
+    """An event sheet's columns that say which game a row belongs to, or something of that game."""
 
     def __init__(self, headings: dict[int, str], rows: Rows) -> None:
         keys = ((column, heading_key(text)) for column, text in headings.items())
@@ -70,15 +82,10 @@ class GameColumns:
         self._values: dict[str, tuple[int, str]] = {}
         self._past: set[tuple[str, ...]] = set()
 
-    def begins_game(self, row: Row, *, restarts: bool = False) -> bool:
-        """Whether the row names another game than the rows before it. A blank names the same.
-
-        Another date is another game only if the row `restarts` the turns, since one game may be
-        played over two evenings.
-        """
-        naming = ("game", "id", "date") if restarts else ("game", "id")
+    def begins_game(self, row: Row) -> bool:
+        """Whether the row names another game than the rows before it. A blank names the same."""
         return any(
-            kind in naming and kind in self._values and self._differs(kind, text)
+            kind in ("game", "id") and kind in self._values and self._differs(kind, text)
             for kind, text in self._stated(row).items()
         )
 
@@ -109,15 +116,7 @@ class GameColumns:
         return "If this is another game, give it a number of its own."
 
     def facts(self) -> list[Fact]:
-        found = []
-        for kind, (line, cell) in self._values.items():
-            text = restore(cell)
-            if kind != "game":
-                found.append((line, kind, f"{kind} {text}"))
-            elif "title" not in self._values:
-                title = f"Game {text}" if text.isdecimal() else text
-                found.append((line, "title", f"title {title}"))
-        return found
+        return column_facts(self._values)
 
     def next_game(self) -> None:
         if identity := self._identity():

@@ -1,207 +1,229 @@
-"""Finding the table in a sheet, and telling which kind it is."""
+"""Reading a sheet or a workbook: which kind each sheet is, and that every cell is accounted for."""
 
 import io
-import re
-from collections.abc import Iterator
-from itertools import chain, islice
-from typing import TYPE_CHECKING, Final, NamedTuple
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice, takewhile
+from typing import Final
 
 from msgspec import structs
 
 from engine.events import EVENT_TYPES
 from engine.game import Game
 from engine.problems import Problem
-from engine.words import quote
+from engine.words import count, join, quote
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import TYPE_WORDS
 from kula_log.formats.game_builder import COMMENT, GameBuilder
-from kula_log.formats.sheets import csv_rows, event_sheet, score_headings, score_sheet
-from kula_log.formats.sheets.cells import BrokenSheetError, Row, heading_key
+from kula_log.formats.sheets import csv_rows, event_sheet
+from kula_log.formats.sheets.cells import BrokenSheetError, Row, column_name, heading_key
 from kula_log.formats.sheets.header_facts import fact_above
 from kula_log.formats.sheets.rows import Rows
-from kula_log.formats.sheets.score_words import KEYS, label, lone_track
-from kula_log.formats.sheets.stated_result import RESULT_WORDS
-
-if TYPE_CHECKING:
-    from kula_log.formats.sheets.worksheet import Worksheet
+from kula_log.formats.sheets.score_blocks import SAMPLE, cut, text_of
+from kula_log.formats.sheets.score_events import LABELLED, game_of
+from kula_log.formats.sheets.score_games import drafts
+from kula_log.formats.sheets.score_grid import UNREAD, Draft, Grid
+from kula_log.formats.sheets.score_words import key_of, track_named
+from kula_log.formats.sheets.worksheet import Worksheet
+from kula_log.formats.text import MAX_GAME
 
 MAX_ABOVE: Final = 100  # filled rows above the headings
+_MAX_ROWS: Final = 100_000  # of score sheets, which are read whole
 
-_LABELLED = re.compile(r"[^\W\d]+( [^\W\d]+)?: .")  # as "Rule set: beginner"
 _NOT_A_LOG = (
     'This sheet is not a log: no row has the headings of an event sheet ("type", "player", ...) or'
     ' of a score sheet ("turn", "player", "prestige", "vp"). See "kula template", or keep the file'
     " away from the logs."
 )
+_NO_TRACKS = (
+    "This sheet is not a log: its table needs both prestige and VP for each player. Head them"
+    ' "prestige" and "VP", or keep the file away from the logs.'
+)
 
 
-class _Table(NamedTuple):
-    above: list[Row]
-    headings: Row
+@dataclass
+class Reading:
+    """How a file's score sheets were read, for a caller that shows it."""
 
-    @property
-    def has_turns(self) -> bool:
-        return event_sheet.is_headings(self.headings) or score_headings.is_headings(self.headings)
+    chosen: Collection[str] = ()  # words that settle what the sheets leave open
+    grids: list[Grid] = field(default_factory=list)
+    choices: list[str] = field(default_factory=list)  # the words for the first open question
 
 
 def is_sheet(head: bytes, *, has_players: bool) -> bool:
     """Whether text that has no file name to go by begins with a table of a game."""
     rows = Rows(csv_rows.read_rows(iter([head]), _is_heading))
-    table = _find_table(rows)
+    headings = _event_headings(top := list(rows.ahead(MAX_ABOVE)))
+    blocks = [] if headings else cut(top)
     if not has_players:  # so it is no notation, and tabs show cells that were copied
-        return table is not None or head.count(b"\t") > head.count(b"\n")
-    if table is None:
-        return False
+        return bool(headings or blocks) or head.count(b"\t") > head.count(b"\n")
     # A line of the notation may have such words between its commas, but not then a row of numbers.
-    below = list(rows.ahead(len(table.above) + 3))[len(table.above) + 1 :]
-    return any(
-        sum(text.replace("/", "").isdecimal() for text in row.cells.values()) > 1 for row in below
-    ) or (event_sheet.is_headings(table.headings) and len(table.headings.cells) > 2)
+    below = (text for block in blocks for row in block.body[:2] for text in row.cells.values())
+    numbers = sum(text.replace("/", "").replace("|", "").isdecimal() for text in below)
+    return len(headings.cells) > 2 if headings else numbers > 1
 
 
-def read_delimited(blocks: Iterator[bytes], path: str | None) -> Iterator[Game]:
-    rows = Rows(csv_rows.read_rows(blocks, _is_heading))
+def read_delimited(
+    blocks: Iterator[bytes], path: str | None, reading: Reading | None = None
+) -> Iterator[Game]:
+    sheet = Worksheet("", Rows(csv_rows.read_rows(blocks, _is_heading)))
     try:
-        if table := _find_table(rows):
-            yield from _games(table, rows, path)
-        else:
-            raise _no_table(rows)
+        yield from _games([sheet], path, reading or Reading())
     except BrokenSheetError as error:
         yield _broken(error, path)
 
 
-def read_workbook(stream: io.BufferedIOBase, path: str | None) -> Iterator[Game]:
-    """Yield the games on the visible worksheets, with a hint for each that is passed over."""
+def read_workbook(
+    stream: io.BufferedIOBase, path: str | None, reading: Reading | None = None
+) -> Iterator[Game]:
     from kula_log.formats.sheets.workbook import read_worksheets
 
     try:
-        sheets = _with_tracks_joined(read_worksheets(stream))
-        tables = [None if sheet.hidden else _find_table(sheet.rows) for sheet in sheets]
-        # Beside whole games, a table of final totals only repeats their results.
-        by_turn = any(table and table.has_turns for table in tables)
-        logs, unread = [], []
-        for sheet, table in zip(sheets, tables, strict=True):
-            if table and table.has_turns == by_turn:
-                logs.append((sheet, table))
-            elif sheet.hidden or any(sheet.rows.ahead(1)) or sheet.rows.damage:
-                unread.append(_why_unread(sheet, table))
-        if not logs:
-            raise (
-                _no_table(sheets[0].rows)
-                if len(sheets) == 1 and not sheets[0].hidden
-                else BrokenSheetError(" ".join([_NOT_A_LOG, *unread[:3]]))
-            )
-        for message in unread:
-            logs[0][0].rows.hint(0, "unread-worksheet", message)
-        for sheet, table in logs:
-            for game in _games(table, sheet.rows, path):
-                yield _on_worksheet(game, sheet.name) if len(sheets) > 1 else game
+        yield from _games(read_worksheets(stream), path, reading or Reading())
     except BrokenSheetError as error:
         yield _broken(error, path)
 
 
-def _why_unread(sheet: "Worksheet", table: _Table | None) -> str:
-    if sheet.hidden:
-        why = "is hidden"
-    elif sheet.rows.damage:
-        raise BrokenSheetError(
-            f"On worksheet {quote(sheet.name)}: {sheet.rows.damage}", sheet.rows.damage.line
-        )
-    else:
-        why = "has only final totals" if table else "has no log's headings"
-    return f"Worksheet {quote(sheet.name)} {why}, and is not read."
+def _games(sheets: list[Worksheet], path: str | None, reading: Reading) -> Iterator[Game]:
+    """Yield the games on the visible worksheets, with a hint for each that is passed over."""
+    grids, room = [Grid(sheet.name, sheet.rows, len(sheets) > 1) for sheet in sheets], MAX_GAME
+    events: dict[Grid, Row] = {}
+    for grid, sheet in zip(grids, sheets, strict=True):
+        top = [] if sheet.hidden else list(sheet.rows.ahead(MAX_ABOVE + SAMPLE))
+        if headings := _event_headings(top):
+            events[grid] = headings
+        elif cut(top, grid.name):
+            room = _load(grid, room)
+            reading.grids.append(grid)
+        elif damage := sheet.rows.damage:
+            raise BrokenSheetError(grid.placed(str(damage)), damage.line)
+        elif top or sheet.hidden:
+            grid.skipped = "is hidden" if sheet.hidden else "has no log's headings"
+    found = drafts(reading.grids, has_events=bool(events))
+    scores = _score_games(found, path, reading)
+    unread = [
+        (0, "unread-worksheet", f"Worksheet {quote(grid.name)} {grid.skipped}, and is not read.")
+        for grid in grids
+        if grid.skipped and (grid.is_one_of_many or sheets[0].hidden)
+    ]
+    if not found and not events and any(grid.rows for grid in grids):
+        raise BrokenSheetError(_NO_TRACKS)
+    if not found and not events:
+        raise BrokenSheetError(" ".join([_NOT_A_LOG, *(hint[2] for hint in unread[:3])]))
+    for grid in grids:
+        own = (game for draft, game in zip(found, scores, strict=True) if draft.grid is grid)
+        for game in _event_games(grid, events[grid], path) if grid in events else own:
+            yield _with_hints(game, unread, path)
+            unread = []
 
 
-def _with_tracks_joined(sheets: list["Worksheet"]) -> list["Worksheet"]:
-    """Put a worksheet of prestige and one of VP together, as two titled tables on one."""
-    joined: list[Worksheet] = []
-    waiting: dict[str | None, tuple[int, str]] = {}  # by what else the name says, as "Game 2"
-    for sheet in sheets:
-        said = label(sheet.name)
-        if not said.track and not sheet.hidden:
-            said = label(next(filter(None, map(lone_track, sheet.rows.ahead(3))), ""))
-        first = waiting.get(said.player)
-        if sheet.hidden or said.track not in ("prestige", "vp"):
-            joined.append(sheet)
-        elif first is None or first[1] == said.track:
-            waiting[said.player] = len(joined), said.track
-            joined.append(sheet)
-        else:
-            at, track = waiting.pop(said.player)
-            one = joined[at]
-            rows = chain([Row(0, {0: track})], one.rows, [Row(0, {0: said.track})], sheet.rows)
-            both = Rows(rows, one.rows.day_zero)
-            both.hints += one.rows.hints + sheet.rows.hints
-            one.rows.hints = sheet.rows.hints = both.hints
-            joined[at] = one._replace(name=f"{one.name} or {sheet.name}", rows=both)
-    return joined
+def _load(grid: Grid, room: int) -> int:
+    """Take all the rows up to any damage, and return how much memory is left."""
+    with suppress(BrokenSheetError):  # which `source.damage` keeps
+        for row in grid.source:
+            if (room := room - max(row.size, MAX_GAME // _MAX_ROWS)) < 0:
+                message = f"This sheet is past the limit of {_MAX_ROWS:,} rows or 64 MB. Split it."
+                grid.source.damage = BrokenSheetError(message, row.line)
+                break
+            grid.rows.append(row)
+    return room
 
 
-def _find_table(rows: Rows) -> _Table | None:
-    """Return the first table with turns, or else the first of final totals."""
-    top = list(rows.ahead(MAX_ABOVE + score_headings.SAMPLE))
-    finals, titled = None, False
-    for at, row in enumerate(top[: MAX_ABOVE + 1]):
-        table = _Table(top[:at], row)
-        if table.has_turns:
-            return table
-        titled = titled or lone_track(row) is not None
-        if headings := score_headings.inferred_headings(row, top[at + 1 :], titled=titled):
-            if (table := _Table(top[:at], headings)).has_turns:
-                return table
-            finals = finals or table
-    return finals
+def _score_games(found: list[Draft], path: str | None, reading: Reading) -> list[Game]:
+    """Finish the games, and give each the hints on its part of the sheet."""
+    on: dict[Grid, list[Draft]] = {grid: [] for grid in reading.grids}
+    for draft in found:
+        draft.chosen = reading.chosen
+        for grid in {draft.grid, *(each.grid for each in draft.entries)}:
+            on[grid].append(draft)
+    for grid, own in on.items():
+        if (damage := grid.source.damage) and not own:
+            raise BrokenSheetError(grid.placed(str(damage)), damage.line)
+        if damage:
+            own[-1].faults[damage.line] = grid.placed(str(damage))
+    games = {draft: game_of(draft, path) for draft in found}
+    reading.choices = next((draft.choices for draft in found if draft.choices), [])
+    for grid, own in on.items():
+        _account_for_cells(grid)
+        grid.skipped = grid.skipped or "has no log's headings" * (not own)
+        for line, code, message in () if grid.skipped else reversed(grid.source.take_hints()):
+            draft = own[max(bisect_right(own, line, key=lambda each: each.line) - 1, 0)]
+            games[draft] = _with_hints(games[draft], [(line, code, grid.placed(message))], path)
+    return [_with_reading(game, draft, found) for draft, game in games.items()]
 
 
-def _no_table(rows: Rows) -> BrokenSheetError:
-    return rows.damage or BrokenSheetError(_NOT_A_LOG, next((row.line for row in rows), 1))
+def _account_for_cells(grid: Grid) -> None:
+    """Tell of each cell that nothing has given a role."""
+    damage = grid.source.damage
+    for row in takewhile(lambda row: not damage or row.line < damage.line, grid.rows):
+        if left := {at: text for at, text in row.cells.items() if (row.line, at) not in grid.roles}:
+            grid.mark(rest := Row(row.line, left), UNREAD)
+            grid.source.hint(row.line, "unread-row", _not_read(rest))
 
 
-def _games(table: _Table, rows: Rows, path: str | None) -> Iterator[Game]:
-    above, headings = table
-    facts, titles = [], []
-    for row in islice(rows, len(above) + 1):
+def _not_read(row: Row) -> str:
+    text, place = text_of(row), f"{column_name(min(row.cells))}{row.line}"
+    advice = ' Facts stand above the headings, and begin as in "Date:" or "Rules:".'
+    return f"{quote(text)} at {place} is not read.{advice if LABELLED.match(text) else ''}"
+
+
+def _with_reading(game: Game, draft: Draft, found: list[Draft]) -> Game:
+    """Add "Read as 2 games of running totals, prestige then VP; column F is not read"."""
+    is_alike = all(other.reading == draft.reading for other in found[:100])
+    told = f"Read as {count(len(found), 'game')}{' of' if is_alike else ', and this one as'}"
+    told += f" {', '.join(draft.reading)}"
+    if columns := [column_name(at) for at in sorted(draft.grid.unread_columns)[:10]]:
+        which = f"columns {join(columns)} are" if columns[1:] else f"column {columns[0]} is"
+        told += f"; {which} not read"
+    source = structs.replace(game.source, reading="" if game.source.unreadable else f"{told}.")
+    return structs.replace(game, source=source)
+
+
+def _event_headings(top: list[Row]) -> Row | None:
+    for row in top[: MAX_ABOVE + 1]:
+        if event_sheet.is_headings(row):
+            return row
+        if len(row.cells) > 1 and "turn" in map(key_of, row.cells.values()):
+            break
+    return None
+
+
+def _event_games(grid: Grid, headings: Row, path: str | None) -> Iterator[Game]:
+    rows, facts, titles = grid.source, [], []
+    types = [
+        at
+        for at, text in headings.cells.items()
+        if event_sheet.HEADINGS.get(heading_key(text)) == "type"
+    ]
+    for row in islice(rows, MAX_ABOVE + 1):
         if row.line == headings.line:
-            _hint_at_inferred_turns(row, headings, rows)
             break
         try:
-            _require_no_entry(row, headings)
-            stated = fact_above(row)
+            if TYPE_WORDS.get(heading_key(word := row.cells.get(types[0], ""))) in EVENT_TYPES:
+                raise UnreadableError(
+                    f"This row with {quote(word)} stands above the headings. Move it below them."
+                )
+            if stated := fact_above(row):
+                facts.append(stated)
+                continue
         except UnreadableError as error:
             raise BrokenSheetError(str(error), row.line) from None
-        if stated:
-            facts.append(stated)
-        elif row.line:
-            titles.append(row)
-            text = " ".join(row.cells.values())
-            if RESULT_WORDS.get(heading_key(text.partition(":")[0])) == "winner":
-                if event_sheet.is_headings(headings):
-                    message = f'{quote(text)} is not read. Write a row whose type is "winner".'
-                    rows.hint(row.line, "unread-row", message)
-            elif _LABELLED.match(text):
-                message = f'{quote(text)} is not read. Facts begin as in "Date:" or "Rules:".'
-                rows.hint(row.line, "unread-row", message)
-    if event_sheet.is_headings(headings):
-        games = event_sheet.read_games(facts, headings, rows, path)
-    else:
-        games = score_sheet.read_games(facts, above, headings, rows, path)
+        titles.append(row.line)
+        if track_named(text_of(row).partition(":")[0]) == "winner":  # it would change the id
+            message = f'{quote(text_of(row))} is not read. Write a row whose type is "winner".'
+            rows.hint(row.line, "unread-row", message)
+        elif LABELLED.match(text_of(row)):
+            rows.hint(row.line, "unread-row", _not_read(row))
+    games = event_sheet.read_games(facts, headings, rows, path)
     game = next(games)
     if titles:
-        game.source.mentions[COMMENT] = titles[0].line
+        game.source.mentions[COMMENT] = titles[0]
     for following in games:
-        yield _with_hints(game, rows.take_hints(before=following.source.line), path)
+        yield _placed(_with_hints(game, rows.take_hints(before=following.source.line), path), grid)
         game = following
-    yield _with_hints(game, rows.take_hints(), path)
-
-
-def _hint_at_inferred_turns(written: Row, headings: Row, rows: Rows) -> None:
-    for column, text in written.cells.items():
-        if headings.cells[column] == "turn" != text:
-            message = (
-                f'The column {quote(text)} is read as the turns. Head it "turn" if that is right,'
-                ' or "game" if it numbers the games.'
-            )
-            rows.hint(written.line, "turn-column", message)
+    yield _placed(_with_hints(game, rows.take_hints(), path), grid)
 
 
 def _with_hints(game: Game, hints: list[tuple[int, str, str]], path: str | None) -> Game:
@@ -210,39 +232,19 @@ def _with_hints(game: Game, hints: list[tuple[int, str, str]], path: str | None)
     return structs.replace(game, source=source)
 
 
-def _require_no_entry(row: Row, headings: Row) -> None:
-    """Refuse a row of the table that sorting has put above its headings."""
-    for column, text in row.cells.items():
-        heading = heading_key(headings.cells.get(column, ""))
-        event = event_sheet.HEADINGS.get(heading) == "type" and (
-            TYPE_WORDS.get(heading_key(text)) in EVENT_TYPES
-        )
-        totals = KEYS.get(heading) == "turn" and text.isdecimal() and len(row.cells) > 2
-        if event or totals:
-            raise UnreadableError(
-                f"This row with {quote(text)} stands above the headings. Move it below them."
-            )
+def _placed(game: Game, grid: Grid) -> Game:
+    unreadable, hints = (
+        tuple(structs.replace(each, message=grid.placed(each.message)) for each in problems)
+        for problems in (game.source.unreadable, game.source.hints)
+    )
+    source = structs.replace(game.source, unreadable=unreadable, hints=hints)
+    return structs.replace(game, source=source)
 
 
 def _is_heading(text: str) -> bool:
     key = heading_key(text)
-    return key != "#" and (key in event_sheet.HEADINGS or key in KEYS)
-
-
-def _on_worksheet(game: Game, name: str) -> Game:
-    """Say which worksheet a line's number belongs to."""
-
-    def placed(problems: tuple[Problem, ...]) -> tuple[Problem, ...]:
-        return tuple(
-            structs.replace(each, message=f"On worksheet {quote(name)}: {each.message}")
-            if each.line
-            else each
-            for each in problems
-        )
-
-    unreadable, hints = placed(game.source.unreadable), placed(game.source.hints)
-    return structs.replace(
-        game, source=structs.replace(game.source, unreadable=unreadable, hints=hints)
+    return key != "#" and (
+        key in event_sheet.HEADINGS or key_of(text) in ("turn", "player", "track", "note")
     )
 
 

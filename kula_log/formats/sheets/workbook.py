@@ -83,11 +83,12 @@ def write_workbook(
     choices: Mapping[int, Sequence[str]],
     *,
     as_text: bool,
+    titles: int,
 ) -> None:
-    """Write one worksheet whose first row is its headings. `choices` are menus, by column."""
+    """Write one worksheet whose headings follow its titles. `choices` are menus, by column."""
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("Log")
-    sheet.freeze_panes = "A2"
+    sheet.freeze_panes = f"A{titles + 2}"
     for column, width in enumerate(widths):
         sheet.column_dimensions[column_name(column)].width = width
         if as_text:  # so that a "+2 vp" typed later is not taken for a formula
@@ -101,7 +102,7 @@ def write_workbook(
         for number, row in enumerate(rows):
             if number > MAX_EVENTS:
                 raise KulaError(_TOO_LARGE)
-            sheet.append([_cell(sheet, value, bold=number == 0) for value in row])
+            sheet.append([_cell(sheet, value, bold=number <= titles) for value in row])
     finally:
         book.save(packed)  # which also removes openpyxl's scratch file
     try:

@@ -65,12 +65,13 @@ def write_sheet(
     choices: Mapping[int, Sequence[str]] | None = None,
     *,
     as_text: bool = True,
+    titles: int = 0,
 ) -> None:
     """Write rows as "csv", "tsv" or "xlsx". Only a workbook has widths and menus of choices."""
     if kind == "xlsx":
         from kula_log.formats.sheets.workbook import write_workbook
 
-        write_workbook(table, stream, widths, choices or {}, as_text=as_text)
+        write_workbook(table, stream, widths, choices or {}, as_text=as_text, titles=titles)
     else:
         write_rows(table, "\t" if kind == "tsv" else ",", stream)
 
