@@ -7,9 +7,10 @@ import argparse
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import fmean, median
 from typing import Final
 
 import numpy as np
@@ -17,14 +18,16 @@ import numpy as np
 from benchmarks import review_decisions
 from benchmarks.harness import Figure, show
 from benchmarks.review_games import FITTED, LEFT_OUT, games_of
+from engine.events import Build, Explore
 from engine.replay import Replay, replay
+from kula_log.analysis.review.decisions import Chances
 from kula_log.analysis.review.positions import win_shares
 from kula_log.analysis.review.result import (
     PHASES,
     Forecasts,
     chances,
     judged_at,
-    review_standings,
+    quick_review,
     skill,
 )
 from kula_log.analysis.stats import mean
@@ -33,7 +36,16 @@ from kula_log.simulation.playing_on import play_on
 from kula_log.simulation.reviewing import review
 
 SEED: Final = 100
-PARTS: Final = ("standings", "played-out", "bots", "blunders", "best-move", "speed", "deep")
+PARTS: Final = (
+    "standings",
+    "played-out",
+    "bots",
+    "repeat",
+    "blunders",
+    "best-move",
+    "speed",
+    "deep",
+)
 
 
 def measure(
@@ -62,14 +74,17 @@ def measure(
             yield _played_out(name, games)
     if "bots" in parts:
         yield from review_decisions.loss_by_bot(3 * scale, SEED, cache)
+    if "repeat" in parts:
+        for name, games in {"default bots and rules": usual, **given}.items():
+            yield review_decisions.repeated(name, games[: 4 * scale], SEED)
     if "blunders" in parts:
         yield from review_decisions.planted(usual[: 10 * scale], SEED)
     if "best-move" in parts:
         yield review_decisions.best_move(24 * scale, SEED)
     if "speed" in parts:
-        yield _speed("A review from the standings", review_standings.__wrapped__, usual[:30], 1)
+        yield _speed("A quick review", quick_review.__wrapped__, usual[:30], 1)
     if "deep" in parts and not quick:
-        yield _speed("A deep review", partial(review, deep=True, jobs=1), usual[:3], 2 * 60)
+        yield from _deep(usual[:12])
 
 
 def _foretold(name: str, games: Sequence[Replay]) -> Iterator[Figure]:
@@ -85,6 +100,45 @@ def _foretold(name: str, games: Sequence[Replay]) -> Iterator[Figure]:
             f" the projected leader has {leader:.2f}",
         )
     yield Figure(f"Calibration error, {name}", _calibration_error(forecasts), "", at_most=0.03)
+    yield Figure(f"Excess movement, {name}", _movement(forecasts), "", detail="1 is sound")
+    for kind in Build, Explore:
+        if changes := [change for each in forecasts for change in _changes(*each, kind)]:
+            work = f"Change of a player's chance on a late {kind.__name__.lower()}, {name}"
+            yield Figure(work, 100 * fmean(changes), "points", detail=f"{len(changes)} of them")
+
+
+def _movement(forecasts: Sequence[tuple[Replay, Sequence[Chances]]]) -> float:
+    """Return the squared movement over the uncertainty resolved: Augenblick and Rabin's test."""
+    moved = sum((a[n] - b[n]) ** 2 for _, each in forecasts for a, b in pairwise(each) for n in a)
+    ends = [(each[0][name], each[-1][name]) for game, each in forecasts for name in game.names]
+    return moved / sum(first * (1 - first) - last * (1 - last) for first, last in ends)
+
+
+def _changes(game: Replay, each: Sequence[Chances], kind: type[Build | Explore]) -> Iterator[float]:
+    """Yield what the chances' next move does to a player who builds in the last two turns."""
+    for seq, event in enumerate(game.events, 1):
+        if isinstance(event, kind) and game.turn_of(seq) >= game.last_turn_seen - 1:
+            after = next((later for later in each[seq:] if later != each[seq - 1]), each[-1])
+            yield after[event.player] - each[seq - 1][event.player]
+
+
+def _deep(games: Sequence[Replay]) -> Iterator[Figure]:
+    """Review each game with two seeds, and see whether they name the same mistakes."""
+    named: dict[int, set[tuple[str, int, str]]] = {0: set(), 1: set(), 2: set()}
+
+    def run(seed: int, game: Replay) -> None:
+        found = review(game, deep=seed > 0, seed=seed, jobs=1).mistakes
+        named[seed] |= {(game.game.id, each.seq, each.player) for each in found}
+
+    yield _speed("A deep review", partial(run, 1), games, 25)
+    for game in games:
+        run(0, game)
+        run(2, game)
+    for work, hits, of in (
+        ("Mistakes that both seeds of a deep review name", named[2], named[1] | named[2]),
+        ("Mistakes of the quick review that a deep one confirms", named[0], named[0]),
+    ):
+        yield review_decisions.tally(work, [each in named[1] & hits for each in of])
 
 
 def _leader_skill(games: Sequence[Replay], phase: str) -> float:

@@ -1,7 +1,8 @@
-"""Whether the review's losses mean anything: by bot, on planted blunders, and as advice."""
+"""Whether the review's losses mean anything: by bot, played afresh, planted, and as advice."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -14,12 +15,13 @@ from engine.replay import Replay, replay
 from engine.selfplay.bots.default import DefaultBot
 from engine.selfplay.world import World
 from kula_log.analysis.review.choices import Choice, choices
-from kula_log.analysis.review.decisions import Decision, Option, decisions, weigh
+from kula_log.analysis.review.decisions import Decision, Option, weigh
 from kula_log.analysis.review.hindsight import Continuation
 from kula_log.analysis.review.positions import win_shares
+from kula_log.analysis.review.result import decisions
+from kula_log.analysis.review.trials import confirmed, endings
 from kula_log.analysis.stats import mean, share
 from kula_log.simulation.branching import branch
-from kula_log.simulation.playing_on import LooseBot, Trial, run_trial
 from kula_log.simulation.simulate import simulate
 
 BOTS: Final = ("searcher", "default", "taker", "merchant", "generous", "random")  # strongest first
@@ -38,7 +40,10 @@ def loss_by_bot(games: int, seed: int, cache: Path | None) -> Iterator[Figure]:
         losses = defaultdict(list)
         for number, seated in enumerate(seatings):
             for game in games_of({"bots": seated}, games // 2, seed + 10 + number, cache):
-                weighed, bots = decisions(game), dict(zip(game.names, seated, strict=True))
+                weighed, bots = (
+                    weigh(list(choices(game))),
+                    dict(zip(game.names, seated, strict=True)),
+                )
                 for bot in dict.fromkeys(seated):
                     if own := [100 * each.loss for each in weighed if bots[each.player] == bot]:
                         losses[bot].append(fmean(own))
@@ -49,6 +54,23 @@ def loss_by_bot(games: int, seed: int, cache: Path | None) -> Iterator[Figure]:
             yield Figure(work, loss.value or 0, "points", detail=detail)
 
 
+def repeated(name: str, games: Sequence[Replay], seed: int) -> Figure:
+    """Play out each mistake again, on other draws than those that confirmed it."""
+    losses = [
+        _chance(game, each, each.best, 60, seed) - _chance(game, each, each.made, 60, seed)
+        for game in games
+        for each in decisions(game)
+        if each.is_mistake
+    ]
+    work = f"Mistakes in {len(games)} games that lose 3 points or more afresh, {name}"
+    return tally(work, [loss >= 0.03 for loss in losses])
+
+
+def tally(work: str, hits: Sequence[bool]) -> Figure:
+    detail = f"{sum(hits)} of {len(hits)}"
+    return Figure(work, 100 * sum(hits) / max(len(hits), 1), "%", detail=detail)
+
+
 def planted(games: Sequence[Replay], seed: int) -> Iterator[Figure]:
     """Plant a contender's best and worst move, as bots find by playing each out, and review both.
 
@@ -56,7 +78,7 @@ def planted(games: Sequence[Replay], seed: int) -> Iterator[Figure]:
     """
     random, found, blamed = Random(seed), [], []
     for game in games:
-        late = decisions(game, game.end_of_turn(game.turns - 2) + 1)
+        late = weigh([each for each in choices(game) if each.state.turn >= game.turns - 1])
         if not (
             live := [d for d in late if not d.passed and 0.15 < d.made.chances[d.player] < 0.85]
         ):
@@ -64,31 +86,28 @@ def planted(games: Sequence[Replay], seed: int) -> Iterator[Figure]:
         decision = random.choice(live)
         moves = [option for option in decision.alternatives if option.events]
         options = [decision.made, *random.sample(moves, min(2, len(moves)))]
-        screened = [_chance(game, decision, option, range(16)) for option in options]
+        screened = [_chance(game, decision, option, 16, seed) for option in options]
         best, worst = (options[screened.index(pick(screened))] for pick in (max, min))
         blamed.append(_is_blamed(game, decision, best))
         if max(screened) - min(screened) >= BLUNDER:
-            good, bad = (_chance(game, decision, each, range(16, 56)) for each in (best, worst))
+            good, bad = (_chance(game, decision, each, 40, seed + 1) for each in (best, worst))
             if good - bad >= BLUNDER:
                 found.append(_is_blamed(game, decision, worst))
-    for work, hits in (("Planted blunders found", found), ("Sound moves blamed", blamed)):
-        detail = f"{sum(hits)} of {len(hits)}"
-        yield Figure(work, 100 * sum(hits) / max(len(hits), 1), "%", detail=detail)
+    yield tally("Planted blunders found", found)
+    yield tally("Sound moves blamed", blamed)
 
 
-def _chance(game: Replay, decision: Decision, option: Option, numbers: range) -> float:
-    trial = Trial(
-        Continuation(game).start_of(decision.seq) - 1, numbers, option.events, bot=LooseBot
-    )
-    seat = game.names.index(decision.player)
-    return fmean(ending.shares[seat] for ending in run_trial(game.game, 0, trial))
+def _chance(game: Replay, decision: Decision, option: Option, games: int, seed: int) -> float:
+    seat, worlds = game.names.index(decision.player), endings(game, decision, option, seed)
+    return fmean(win_shares(world.state.placings())[seat] for world in islice(worlds, games))
 
 
 def _is_blamed(game: Replay, decision: Decision, option: Option) -> bool:
     start = Continuation(game).start_of(decision.seq)
     result = replay(branch(game, start, option.events, play=True))
     seq = start + len(option.events) - 1
-    return weigh([c for c in choices(result) if c.seq == seq and c.moves[0]])[0].is_mistake
+    planted = weigh([c for c in choices(result) if c.seq == seq and c.moves[0]])
+    return confirmed(result, planted)[0].is_mistake
 
 
 class AdvisedBot(DefaultBot):
@@ -108,9 +127,10 @@ class AdvisedBot(DefaultBot):
     ) -> Move | None:
         if not moves:
             return None
-        options: list[Move | tuple[()]] = [own or (), *moves, ()]
+        # No move has been made yet, so a pass stands in for it and every option is an alternative.
+        options: list[Move | tuple[()]] = [(), own or (), *moves, ()]
         (decision,) = weigh([Choice(0, world.player.name, kind, world.state, options, ())])
-        return next(move for move in options if move == decision.best.events) or None
+        return next(move for move in options if move == decision.alternatives[0].events) or None
 
 
 def best_move(games: int, seed: int) -> Figure:

@@ -1,7 +1,8 @@
 """Fit the model of win chances to self-play, and write its weights into the package."""
 
 import argparse
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Final
 
@@ -11,15 +12,15 @@ from msgspec import structs
 from scipy.optimize import minimize, nnls
 
 from benchmarks.review_games import FITTED, games_of
-from engine.events import Deliver, Gift, Rot
 from engine.replay import Replay
 from kula_log.analysis.review import model
 from kula_log.analysis.review.model import Array, Forecast, Situations, Weights, traits
-from kula_log.analysis.review.positions import FIELDS, win_shares
-from kula_log.analysis.review.result import positions
+from kula_log.analysis.review.positions import FIELDS, Situation, positions, win_shares
 
 _DIFFERENCES: Final = 3  # how much more the gaps between players count than the table's average
-_EARLY_STRIDE: Final = 4  # before the last two turns, one position in so many is enough
+# How much a step's change in the forecast counts, against its error. Without this, a player who
+# turns a purse into a piece or an item into prestige seems to gain or lose by it.
+_STEADINESS: Final = 1.2
 
 
 class Sample:
@@ -33,15 +34,17 @@ class Sample:
         self.vp_gain = totals[..., 1] - table.vp
         self.won = np.array([win_shares(game.placings) for game, _ in rows])
         self.turns_left = np.array([game.turns - each.turn for game, each in rows])
-        self.last = self.turns_left == 0
+        self.last = self.turns_left <= 0
+        self._game = np.array([id(game) for game, _ in rows])
+
+    def with_steps(self, values: Array, chosen: Array) -> Array:
+        """Return the chosen positions' values, and their changes to the next in the same game."""
+        steps = chosen[1:] & chosen[:-1] & (self._game[1:] == self._game[:-1])
+        return np.concatenate([values[chosen], _STEADINESS * np.diff(values, axis=0)[steps]])
 
 
-def _sampled(game: Replay) -> Iterator[model.Position]:
-    """Yield the positions just before deliveries, gifts and rots."""
-    for seq, (event, before) in enumerate(zip(game.events, positions(game), strict=False)):
-        wanted = before.turn >= game.turns - 1 or seq % _EARLY_STRIDE == 0
-        if wanted and isinstance(event, Deliver | Gift | Rot) and not before.shares:
-            yield before
+def _sampled(game: Replay) -> list[Situation]:
+    return [each for each, _ in groupby(positions(game)) if not each.shares]
 
 
 def fit(groups: Sequence[Sequence[Replay]]) -> Weights:
@@ -60,11 +63,11 @@ def fit(groups: Sequence[Sequence[Replay]]) -> Weights:
     def end_loss(numbers: Sequence[float]) -> float:
         loss = 0.0
         for sample, gain in zip(samples, gains, strict=True):
-            ends = sample.table.ends_now(gain, numbers[1:], abs(numbers[0]))[:, 0]
+            ends = sample.table.ends_now(gain, numbers[1], abs(numbers[0]))[:, 0]
             loss -= np.log(np.where(sample.last, ends, 1 - ends) + 1e-3).sum()
         return loss
 
-    spread, *shift = _minimum(end_loss, [1, 0, 0, 0])
+    spread, shift = _minimum(end_loss, [1, 0])
     seen = [traits(games[0].rules, len(games[0].names)) for games in groups]
     ranges = {key: (min(t[key] for t in seen), max(t[key] for t in seen)) for key in seen[0]}
     return Weights(usual_purse, length, shift, abs(spread), last_turn, longer, ranges)
@@ -74,10 +77,10 @@ def _forecast(
     samples: Sequence[Sample], turns_left: Sequence[Array | None], rows: Sequence[Array]
 ) -> Forecast:
     cases = list(zip(samples, turns_left, rows, strict=True))
-    features = _stacked(s.table.features(left)[chosen] for s, left, chosen in cases)
+    features = _stacked(s.with_steps(s.table.features(left), chosen) for s, left, chosen in cases)
     # No weight may be negative, so that nobody is ever better off for having less.
-    prestige = nnls(features, _stacked(s.prestige_gain[chosen] for s, _, chosen in cases))[0]
-    vp = nnls(features, _stacked(s.vp_gain[chosen] for s, _, chosen in cases))[0]
+    prestige = nnls(features, _stacked(s.with_steps(s.prestige_gain, c) for s, _, c in cases))[0]
+    vp = nnls(features, _stacked(s.with_steps(s.vp_gain, c) for s, _, c in cases))[0]
     forecast = Forecast(prestige.tolist(), vp.tolist(), 0, 0)
     gains = [s.table.gains(forecast, left) for s, left, _ in cases]
 

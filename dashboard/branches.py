@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 import streamlit as st
 
 from dashboard import downloads, page_state, widgets
+from dashboard.play_on_panel import play_on_panel
 from engine.problems import KulaError
 from engine.replay import Replay, replay
 from kula_log.analysis.review.decisions import Decision, Option
@@ -100,6 +101,8 @@ def banner(shown: Branch) -> Replay | None:
             move = widgets.plain(option_label(decision, shown.option))
             st.markdown(f"**A branch at event {decision.seq}, which was never played:** {move}")
             widgets.text(f"{_RESTS_ON[rest]} {outcome(result)}", caption=True)
+    if shown.game.status == "finished":
+        play_on_panel(result, result.rules, result)
     return result
 
 

@@ -79,10 +79,8 @@ def _columns(columns: d.Columns, game: Game | None) -> None:
 def _highlight(moment: d.Highlight, game: Game | None, number: str = "") -> None:
     with st.container(gap=None):
         st.markdown(f"**{number}{widgets.plain(moment.title)}** {widgets.plain(moment.text)}")
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            if game:
-                page_state.moment_link(moment.place, game.id, moment.seq)
-            st.caption(moment.basis, width="content")
+        if game:
+            page_state.moment_link(moment.place, game.id, moment.seq)
 
 
 def _chart(chart: d.Chart, game: Game | None) -> None:

@@ -1,4 +1,6 @@
-from collections.abc import Iterable
+import shlex
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -8,7 +10,7 @@ import typer
 from msgspec.structs import replace
 
 from engine.game import Game
-from engine.problems import Problem
+from engine.problems import KulaError, Problem
 from engine.replay import Replay, replay
 from kula_log.analysis.review.result import Review
 from kula_log.archive import Archive
@@ -24,16 +26,20 @@ from kula_log.cli.options import (
 )
 from kula_log.cli.terminal import print_stderr, progress, say_json, show, show_hints
 from kula_log.render import document as d
+from kula_log.reports.postmortem.details import between_players
+from kula_log.reports.postmortem.page import in_brief, opening
 from kula_log.reports.review.document import (
     MOST_GAMES,
     Record,
+    players,
     record_of,
     record_of_archive,
     record_sentences,
-    review_blocks,
     review_summary,
+    turning_points,
 )
 from kula_log.reports.review.moments import BOTS_CAVEAT
+from kula_log.simulation.branching import branch
 from kula_log.simulation.reviewing import review
 from kula_log.support.workers import run_tasks
 
@@ -48,7 +54,8 @@ def command(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A log, or a folder of them.")],
     game: WhichGame = None,
     deep: Annotated[
-        bool, typer.Option("--deep", help="Let bots play it out: about a minute for each game.")
+        bool,
+        typer.Option("--deep", help="Let bots play it out at length, for some seconds a game."),
     ] = False,
     seed: Annotated[
         int, typer.Option(metavar="N", help="The same seed gives the same deep review.")
@@ -92,7 +99,9 @@ def command(
         if as_json:
             summaries.append(review_summary(each) | ({"record": record} if archive else {}))
         else:
-            told.append(d.Document.of_game(each.result, [*review_blocks(each, briefly=not alone)]))
+            log = [str(path), *(["--game", game] if game else [])]
+            blocks = _in_full(each, log) if alone else _briefly(each)
+            told.append(d.Document.of_game(each.result, list(blocks)))
             results += [each.result] if number <= 3 * MOST_GAMES else []
         show_hints(each.result.hints)
     if as_json:
@@ -105,6 +114,36 @@ def command(
     for error in errors:
         print_stderr(str(error))
     raise typer.Exit(1 if errors else 0)
+
+
+def _briefly(reviewed: Review) -> Iterator[d.Block]:
+    yield from opening(reviewed.result)
+    yield from turning_points(reviewed)
+
+
+def _in_full(reviewed: Review, log: list[str]) -> Iterator[d.Block]:
+    result = reviewed.result
+    yield from chain(opening(result), in_brief(result), between_players(result))
+    yield from chain(turning_points(reviewed, with_table=True), players(reviewed))
+    with suppress(KulaError):  # a log that cannot be branched gets no offer
+        yield from _offers_to_play_on(reviewed, log)
+    if reviewed.assumed:
+        yield d.Paragraph(f"Assumed for playing out: {' '.join(reviewed.assumed)}")
+
+
+def _offers_to_play_on(reviewed: Review, log: list[str]) -> Iterator[d.Command]:
+    """Yield the commands for each better move after which the log runs out before the end."""
+    for each in reviewed.mistakes if reviewed.result.status == "finished" else ():
+        other = branch(reviewed.result, each.seq, each.best.events, keep=True, insert=each.passed)
+        if replay(other).status == "unfinished":
+            instead = (word for line in each.best.lines for word in ("--instead", line))
+            rest, file = "--insert" if each.passed else "--keep", f"branch-at-{each.seq}.kula"
+            words = shlex.join([*log, "--at", str(each.seq), *instead, rest, "-o", file])
+            yield d.Command(
+                f"{each.player}'s better move at event {each.seq} leaves the game unfinished."
+                " To let bots play it on",
+                f"kula branch {words}\nkula whatif {file} --play-on 200",
+            )
 
 
 def _record(archive: Path) -> Record:

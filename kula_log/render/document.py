@@ -58,7 +58,6 @@ class Highlight(Struct, frozen=True):
     place: str
     title: str
     text: str
-    basis: str  # what the claim rests on
 
 
 class Highlights(Struct, frozen=True):

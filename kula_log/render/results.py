@@ -20,7 +20,7 @@ def outcome(result: Replay, *, advice: bool = True) -> str:
         if result.turns is None:
             return f"The game is unfinished: {how} after a gap."
         return f"The game is unfinished: {how} in {where}."
-    said = [_who_won(result), _how_to_settle(result) if advice else "", _ending(result)]
+    said = [_who_won(result), how_to_settle(result) if advice else "", _ending(result)]
     return " ".join(filter(None, said))
 
 
@@ -75,7 +75,8 @@ def _who_won(result: Replay) -> str:
     return f"{won}{scored}{', as the log states' if known.stated else ''}."
 
 
-def _how_to_settle(result: Replay) -> str:
+def how_to_settle(result: Replay) -> str:
+    """Say which line would settle a doubtful result, or nothing."""
     has_moves, name = result.known.has_moves, (result.winners or result.names)[0]
     line = f'the line "winner {name}"' if has_moves else f'the row "Winner: {name}"'
     stating = f"add {line} with whoever won at the table"

@@ -106,7 +106,6 @@ def _block(block: d.Block, width: int | None) -> Iterator[Styled]:
 def _highlight(moment: d.Highlight, width: int | None, start: str) -> Iterator[Styled]:
     yield from wrapped(f"{moment.place}: {moment.title}", width, None, start)
     yield from wrapped(moment.text, width, None, " " * len(start) + _GAP)
-    yield from wrapped(f"{moment.basis}.", width, "dim", " " * len(start) + _GAP)
 
 
 def _table(table: d.Table, width: int | None) -> Iterator[Styled]:

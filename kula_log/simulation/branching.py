@@ -18,6 +18,7 @@ from engine.settings import with_settings
 from engine.state import State
 from engine.words import quote
 from kula_log.analysis.review.hindsight import Continuation
+from kula_log.analysis.review.trials import finish
 from kula_log.analysis.stated_payments import Replacement
 from kula_log.analysis.whatif import whatif
 from kula_log.formats.errors import UnreadableError
@@ -25,7 +26,6 @@ from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.events import parse_event
 from kula_log.formats.notation.writer import Writer
 from kula_log.formats.spelling import Spelling
-from kula_log.simulation.playing_on import finish
 from kula_log.simulation.setups import require_run
 
 

@@ -3,21 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
-from random import Random
-from typing import Final, Literal
+from typing import Final
 
 from msgspec import Struct, structs
 
-from engine.events import Event
 from engine.game import Game
 from engine.replay import Replay, replay
-from engine.selfplay.bots.default import DefaultBot
 from engine.selfplay.model import Model
-from engine.selfplay.play import play_out
 from engine.selfplay.resuming import Start, model_of_log
-from engine.selfplay.world import World
 from engine.settings import with_settings
 from kula_log.analysis.review.positions import win_shares
+from kula_log.analysis.review.trials import finish
 from kula_log.analysis.stats import NOT_NEGATIVE, Estimate, mean, share
 from kula_log.simulation.setups import require_run
 from kula_log.support.workers import Progress, run_tasks
@@ -25,28 +21,12 @@ from kula_log.support.workers import Progress, run_tasks
 _BATCH: Final = 50  # games in a task
 
 
-class LooseBot(DefaultBot):
-    """Varies among moves of about equal worth.
-
-    The default bot all but always makes the same move, so a trifle that tips it to another can
-    seem to decide a game. That must not be blamed on the player whose move is being weighed.
-    """
-
-    whim = 4.0
-
-
 class Trial(Struct, frozen=True):
-    """A log's first events and then some others, to be finished once for each of `numbers`.
-
-    Equal numbers get the same chance draws, so two trials differ only by what they try.
-    """
+    """A log's first events, to be finished once for each of `numbers`."""
 
     shared: int
     numbers: range
-    then: tuple[Event, ...] = ()
-    passes: Literal["gift", "return"] | None = None  # in the open exchange
     model: Model | None = None  # or else the log's own
-    bot: type[DefaultBot] = DefaultBot
 
 
 class Ending(Struct, frozen=True):
@@ -116,29 +96,10 @@ def run_trials(
 
 
 def run_trial(game: Game, seed: int, trial: Trial) -> list[Ending]:
-    events = [*game.events[: trial.shared], *trial.then]
-    start = Start.of(replay(structs.replace(game, events=events)), trial.model)
-    states = (
-        finish(start, seed, number, trial.passes, trial.bot).state for number in trial.numbers
-    )
+    shared = structs.replace(game, events=game.events[: trial.shared])
+    start = Start.of(replay(shared), trial.model)
+    states = (finish(start, seed, number).state for number in trial.numbers)
     return [
         Ending(win_shares(state.placings()), state.turns_played, state.finished_by is not None)
         for state in states
     ]
-
-
-def finish(
-    start: Start,
-    seed: int,
-    number: int,
-    passes: Literal["gift", "return"] | None = None,
-    bot: type[DefaultBot] = DefaultBot,
-) -> World:
-    """Play one game to its end, with this bot in every seat."""
-    world = start.world(Random(f"{seed}/{number}/world"))
-    if passes and not world.over and world.stage == "answer":
-        world.play(None)
-    if passes == "gift" and not world.over and world.stage == "give":
-        world.play(None)
-    play_out(world, [bot()], seed, number)
-    return world

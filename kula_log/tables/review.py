@@ -46,16 +46,15 @@ def chances(result: Replay) -> Rows:
     Column("made", "VARCHAR", "What they did, in the notation; null for a pass."),
     Column("better", "VARCHAR", "The best option, which is made if loss is 0; null for a pass."),
     Column("loss", "DOUBLE", "The win chance that the best option would have added, from 0 to 1."),
-    Column("noise", "DOUBLE", "How large a loss could be the estimate's own error."),
+    Column("noise", "DOUBLE", "How large a loss could be an error; all of it, if bots refute it."),
     Column("mistake", "BOOLEAN", "Whether loss is above noise."),
     _DOUBTFUL,
 )
 def decisions(result: Replay) -> Rows:
-    from kula_log.analysis.review.decisions import decisions as weighed
-    from kula_log.analysis.review.result import MOST_JUDGED
+    from kula_log.analysis.review.result import decisions as weighed
 
     doubtful = _is_doubtful(result)
-    for each in weighed(result, since=len(result.events) - MOST_JUDGED + 1):
+    for each in weighed(result):
         yield (
             *(each.seq, each.turn, each.player, each.kind, each.passed),
             *("; ".join(option.lines) or None for option in (each.made, each.best)),

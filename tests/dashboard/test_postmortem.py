@@ -7,9 +7,11 @@ from playwright.sync_api import expect
 
 import kula_log
 from benchmarks.driving import settle
+from kula_log.reports.review.moments import moments
 from kula_log.support.samples import samples_folder
 from tests.dashboard.actions import click_row
 from tests.postmortem.blunder import BLUNDER, GIFT
+from tests.postmortem.long_names import long_named
 
 LOGS = Path(__file__).parents[1] / "postmortem" / "logs"
 ANSWER = re.compile(r"from 200 games .* Ana \d+% \(\d+% to \d+%\)")
@@ -61,19 +63,34 @@ def test_from_a_mistake_to_its_branch_and_back_and_playing_on(dashboard, visit, 
     expect(page.get_by_text(ANSWER)).to_be_visible()
 
 
+def test_each_number_on_the_chart_opens_its_own_moment(dashboard, visit, tmp_path):
+    log = long_named(tmp_path)
+    running, told = dashboard(log), moments(kula_log.review(kula_log.replay(kula_log.read(log))))
+    page = visit(running, "postmortem", size=(360, 800))
+    for number, moment in enumerate(told, 1):
+        digit = page.locator(".st-key-story .role-mark text").get_by_text(str(number), exact=True)
+        expect(digit).to_be_visible()
+        settle(page)
+        digit.evaluate("digit => digit.scrollIntoView({block: 'center'})")
+        digit.click(force=True)
+        expect(page).to_have_url(re.compile(rf"event={moment.seq}$"))
+        page.go_back()
+    assert len(told) > 1
+
+
 def test_details_are_drawn_when_opened_and_link_into_the_replay(samples_dashboard, visit):
     page = visit(samples_dashboard, address(samples_folder() / "first-steps.kula"), theme="dark")
     expect(page.get_by_text("there is nothing to compare with")).to_be_visible()
     standings = download(page, page.get_by_role("button", name="Download CSV").first)
     assert standings.splitlines()[0] == "Player,Prestige,VP,Multiplier,Score,Result,Fish,Shells"
     charts = page.get_by_test_id("stVegaLiteChart")
-    expect(charts.locator("svg.marks")).to_have_count(1)
+    expect(charts.locator("svg.marks")).to_have_count(3)
     page.get_by_text("The race", exact=True).click()
-    expect(charts.locator("svg.marks")).to_have_count(4)
+    expect(charts.locator("svg.marks")).to_have_count(6)
     settle(page)
     # The first point on the chart of prestige is Ana's first gift, which follows the opening's 12
     # explores, a build and a delivery.
-    charts.nth(2).locator(".mark-symbol.role-mark").last.locator("path").first.click(force=True)
+    charts.nth(4).locator(".mark-symbol.role-mark").last.locator("path").first.click(force=True)
     expect(page).to_have_url(re.compile(r"/\?game=\w+&file=[^&]+&event=15$"))
 
 

@@ -64,6 +64,7 @@ def check_review(result):
     assert len(told) <= 5
     for moment in told:
         assert moment.turn == result.turn_of(moment.seq)
+        assert moment.kind != "mistake" or moment.player not in result.winners
         check_hindsight(result, moment)
         chart = chances_chart(reviewed, [each.seq for each in told], moments.percent)
         check_swing(result, moment, chart["datasets"]["chances"])
@@ -85,8 +86,18 @@ def check_hindsight(result, moment):
             assert ("loses either way" in moment.text) == is_kingmaking
         for names, score in claims(result, "NAMES (?:wins|share the win) with N", moment.text):
             assert (join(other.winners), scores[other.winners[0]]) == (names, score)
+        if moment.basis == "hindsight":
+            check_brackets(result, moment, other, result)
         for rival, score in claims(result, "to NAME's N", moment.text):
             assert scores[rival] == score
+
+
+def check_brackets(result, moment, before, after):
+    said = r"moved NAME from N prestige to N \(from ×N to ×N"
+    for who, *figures in claims(result, said, moment.text.partition("would have")[0]):
+        then, now = (Table(each, len(each.events)) for each in (before, after))
+        multipliers = [then.place[who].multiplier, now.place[who].multiplier]
+        assert figures == [then.prestige[who], now.prestige[who], *multipliers]
 
 
 def check_swing(result, moment, points):
@@ -113,10 +124,11 @@ def check_help(result, note):
 
 def check_story(result):
     answers = story.answers(result)
-    why, when = answers.get("Why", ""), answers.get("When the lead settled", "")
+    when = answers.pop("When the lead settled", "")
+    why = " ".join([story.how_it_was_won(result), *answers.values()])
     if result.known.unsure:
         assert not when
-        assert (why or answers["So far"]).startswith("The log cannot say")
+        assert why.startswith("The log cannot say")
     if result.status != "finished" or result.known.unsure:
         return
     ends, last, winner = turn_ends(result), Table(result, len(result.events)), result.winners[0]
@@ -126,7 +138,7 @@ def check_story(result):
         vp = next(player.vp for player in result.players if player.won)
         assert sum(n for (n,) in gains) - sum(n for (n,) in losses) == vp
     denied = any(last.score(name) > last.score(winner) for name in result.names)
-    assert ("That cost" in why) == denied
+    assert ("had the best score" in why) == denied
     for who, seq in claims(result, "NAME had faced elimination since event N", why):
         assert not Table(result, seq - 1).place[who].eliminated
         assert Table(result, seq).place[who].eliminated

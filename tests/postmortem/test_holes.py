@@ -30,7 +30,7 @@ def test_a_restated_total_is_no_lead_change(play):
     assert race(result) == Race(lead_changes=None, margin=(40 - 11) / 40)
     assert (pace(result).gifts, pace(result).top_prestige) == (None, 0)
     answers = story.answers(result)
-    assert "does not record how a gain of 39 VP came about" in answers["Why"]
+    assert "does not record how a gain of 39 VP came about" in answers["The winner's VP"]
     assert answers["When the lead settled"] == (
         "The log cannot say. Ben was behind after event 3 in turn 2, and no longer once the totals"
         " were restated at event 6 in turn 4."
@@ -62,7 +62,7 @@ def test_the_chart_has_a_hole(play):
 def test_totals_that_were_never_restated_explain_nothing(play):
     result = play(MISSED + "Ana has 0 prestige 9 vp\nrot\nend")
     assert race(result) == Race(lead_changes=None)
-    assert story.answers(result)["Why"].startswith("The log cannot say who won")
+    assert story.how_it_was_won(result).startswith("The log cannot say who won")
     (trust,) = notices(result)
     assert trust.tone == "warning"
     assert "play was missed in turns 2 to 3. The totals of Ben were not restated" in trust.text

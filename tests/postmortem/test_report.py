@@ -9,6 +9,7 @@ import pytest
 import kula_log
 from kula_log.reports.postmortem.page import game_report
 from kula_log.support.samples import samples_folder
+from tests.postmortem.long_names import OVERPRINTED, long_named
 
 LOGS, SAMPLES = Path(__file__).with_name("logs"), samples_folder()
 ODD_NAMES, THREE_LINES = LOGS / "odd-names.jsonl", LOGS / "three-lines.kula"
@@ -78,6 +79,14 @@ def test_a_report_reads_on_a_phone(opened, log, said):
         assert cut == []
 
 
+@pytest.mark.parametrize("width", [360, 768])
+def test_no_text_in_a_chart_overprints_another_with_long_names(opened, tmp_path, width):
+    page = opened(long_named(tmp_path))
+    page.set_viewport_size({"width": width, "height": 1024})
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert page.evaluate(OVERPRINTED) == []
+
+
 def test_names_and_titles_show_as_typed(opened):
     page, header = opened(ODD_NAMES), kula_log.read(ODD_NAMES).header
     assert page.inner_text("h1") == header.title
@@ -94,12 +103,14 @@ def test_a_moment_opens_its_line_of_the_play_by_play(opened):
     assert page.locator(":target").is_visible()
 
 
-def test_the_first_screen_tells_the_story_and_the_rest_is_short(opened):
+def test_the_first_screen_says_why_and_the_rest_is_short(opened):
     page = opened(FIVE_PLAYERS)
     page.set_viewport_size({"width": 1366, "height": 768})
-    story = page.locator(".story").bounding_box()
-    assert story["y"] + story["height"] <= 768
-    assert 3 <= page.locator(".story li").count() <= 5
+    parts = (".lead", ".answer", "#standings-table", "#exchange", ".story")
+    tops = [page.locator(part).first.bounding_box()["y"] for part in parts]
+    assert tops == sorted(tops)
+    assert tops[2] < 400
+    assert 1 <= page.locator(".story li").count() <= 5
     shown = page.inner_text("body")
     assert len(shown.split()) < 1200
     assert shown.count("bots playing a reconstruction") == 1

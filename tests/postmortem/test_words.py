@@ -37,13 +37,13 @@ def notices(result):
         ),
         (
             "Ana +20 vp +2 prestige, Ben +1 prestige, Cy +21 vp",
-            "and was eliminated. That cost Cy the win, with a score of 21 against 20.",
+            "Cy had the best score, 21 against 20, but was eliminated for having the least",
         ),
         ("Ana -2 vp, Ben -5 vp, Cy -6 vp", "Ben came second, 3 behind, with the same multiplier"),
     ],
 )
 def test_why_the_winner_won(play, totals, said):
-    assert said in story.answers(play(f"{HEADER}adjust {totals}\nrot\nend"))["Why"]
+    assert said in story.how_it_was_won(play(f"{HEADER}adjust {totals}\nrot\nend"))
 
 
 def test_when_the_lead_settled(play):
@@ -78,8 +78,8 @@ def test_an_unfinished_game_names_no_winner_but_says_who_fed_whom(play):
         "Ana delivers to Tonga\nAna gives Ben bought large shell\nBen returns bought small fish"
     )
     answers = story.answers(result)
-    assert list(answers) == ["So far", "Who fed whom"]
-    assert answers["So far"].startswith("If the game ended here, Ben would win, with 5 VP")
+    assert list(answers) == ["Who fed whom"]
+    assert story.how_it_was_won(result).startswith("If the game ended here, Ben would win, with 5")
     assert answers["Who fed whom"] == (
         "Only the gifts that were recorded can be counted."  # the log begins in turn 3
         " The largest flow was 5 VP from Ana to Ben, who gave 1 back."
@@ -92,7 +92,7 @@ def test_a_rule_sets_own_clauses_are_not_taken_for_gifts(play):
         "Ben explores Fiji > Tonga\nAna delivers to Tonga\nAna gives Ben bought small fish\nend"
     )
     answers = story.answers(result)
-    assert "Ana gained 9 VP from tip." in answers["Why"]
+    assert "Ana gained 9 VP from tip." in answers["The winner's VP"]
     assert answers["Who fed whom"] == "Nobody gained VP from the gifts."
     assert "exchange" in [section.anchor for section in sections(result, "")]
 

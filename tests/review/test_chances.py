@@ -6,8 +6,8 @@ from msgspec import structs
 import kula_log
 from kula_log import review
 from kula_log.analysis.review.model import win_chances
-from kula_log.analysis.review.positions import FIELDS
-from kula_log.analysis.review.result import chances, positions, skill
+from kula_log.analysis.review.positions import FIELDS, positions
+from kula_log.analysis.review.result import chances, judged_at, skill
 from kula_log.reports.review.document import doubtful
 
 SAMPLES = Path(__file__).parents[2] / "sample_logs"
@@ -26,8 +26,23 @@ def test_chances_start_even_add_up_and_end_as_the_result(whole):
     assert every[-1] == {name: float(name in whole.winners) for name in whole.names}
 
 
-def test_chances_see_nothing_after_their_event(whole):
-    assert chances(whole.at(150))[150] == pytest.approx(chances(whole)[150])
+def test_chances_see_nothing_after_their_exchange(whole):
+    for seq in judged_at(whole)[::9]:
+        assert chances(whole.at(seq))[seq] == pytest.approx(chances(whole)[seq])
+
+
+def test_chances_hold_still_within_an_exchange_and_while_players_build(whole):
+    every = chances(whole)
+    for seq, event in enumerate(whole.events, 1):
+        if event.type in ("enhance", "gift", "reciprocate", "explore", "build"):
+            assert every[seq] == every[seq - 1]
+
+
+def test_a_move_has_the_same_chance_in_the_list_as_on_the_bar(whole):
+    reviewed = review(whole)
+    for each in reviewed.decisions:
+        if not each.passed:
+            assert each.made.chances == pytest.approx(reviewed.chances[each.seq])
 
 
 @pytest.mark.parametrize("more", [1, 40])

@@ -1,4 +1,5 @@
 import json
+import shlex
 from pathlib import Path
 
 import kula_log
@@ -25,6 +26,29 @@ def test_a_folder_with_a_broken_log_gets_what_can_be_said(kula, tmp_path):
     assert "the review stops before the error" in done.stdout
     assert "1 invented game, which is too few to tell" in done.stdout
     assert done.stdout.count("reconstruction") == 1
+
+
+def test_review_opens_with_why_the_best_score_lost(kula, tmp_path):
+    totals = "Ana +20 vp +2 prestige, Ben +1 prestige, Cy +21 vp"
+    (tmp_path / "a.kula").write_text(f"players Ana, Ben, Cy\nadjust {totals}\nend\n")
+    opening = kula("review", "a.kula").stdout.partition("Final standings")[0]
+    assert "Cy had the best score, 21 against 20, but was eliminated" in opening
+
+
+def test_a_better_move_that_leaves_the_game_unfinished_can_be_played_on(kula, tmp_path):
+    # Ana's gift takes her to the track's end, and gives Ben the VP that he needs.
+    (tmp_path / "a b.kula").write_text(
+        "players Ana, Ben\nrules advanced, eliminate_lowest_prestige false, returns false,"
+        " deliveries_per_turn 1\n"
+        "resume turn 8\nAna has 35 prestige 50 vp\nBen has 30 prestige 50 vp\n"
+        "Ben has route Samoa > Tonga\nAna has route Fiji > Tonga\nBen delivers Samoa > Tonga\n"
+        "Ana delivers Fiji > Tonga\nAna gives Ben bought small shell\nrot\n"
+    )
+    offer = kula("review", "a b.kula").stdout.partition("leaves the game unfinished")[2]
+    commands = [shlex.split(line)[1:] for line in offer.splitlines() if "  kula " in line]
+    done = [kula(*command) for command in commands]
+    assert [each.returncode for each in done] == [0, 0]
+    assert "from 200 games" in done[1].stdout
 
 
 def test_branch_writes_nothing_for_an_illegal_line(kula, tmp_path):

@@ -62,8 +62,15 @@ def test_an_exchange_that_is_still_open_has_missed_nothing(ending):
 def test_the_likely_answer_counts(ending):
     # A small fish wins by 250 to 240, unless Ben answers, and so reaches 40 prestige himself.
     held = "Ana has small fish\nBen has small shell\nnote the pegs\nBen has 39 prestige"
-    (mistake, *_) = ending("Ana gives Ben small fish\nrot", held=held).mistakes
-    assert (mistake.player, mistake.loss) == ("Ana", pytest.approx(1))
+    (gift, *_) = ending("Ana gives Cy small fish\nrot", held=held).decisions
+    to_ben = next(each for each in gift.alternatives if "Ben" in "".join(each.lines))
+    assert (gift.made.chances["Ana"], to_ben.chances["Ana"]) == (1, pytest.approx(0))
+
+
+def test_a_mistake_says_what_the_better_move_would_have_done(ending):
+    reviewed = ending("rot")
+    said = words.of_mistake(reviewed, reviewed.mistakes[0]).text
+    assert "would have moved Ana from 39 prestige to 41 (from ×4 to ×5)." in said
 
 
 def test_a_gift_is_not_blamed_for_coming_before_the_one_that_wins(ending):

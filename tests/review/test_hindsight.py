@@ -29,7 +29,8 @@ end
     moment = words.moments(review(result))[0]
     assert (moment.kind, moment.basis) == ("kingmaking", "hindsight")
     assert moment.text.startswith(
-        "Without Ana's gift at event 2, Cy wins with 12 to Ben's 10. Ana loses either way."
+        "By the final count, it handed 5 VP to Ben, who won."
+        " Without Ana's gift at event 2, Cy wins with 12 to Ben's 10. Ana loses either way."
     )
 
 

@@ -1,7 +1,11 @@
 import pytest
+from msgspec import structs
 
 import kula_log
 from kula_log import KulaError, play_on, replay, review
+from kula_log.analysis.review.choices import choices
+from kula_log.analysis.review.decisions import weigh
+from kula_log.analysis.review.trials import Effort, confirmed
 from kula_log.reports.review.document import missing
 from kula_log.simulation import reviewing as deep_review
 
@@ -15,9 +19,8 @@ def simulated():
 @pytest.fixture
 def few_games(monkeypatch):
     monkeypatch.setattr(deep_review, "CHANCE_GAMES", range(3))
-    monkeypatch.setattr(deep_review, "SCREENING_GAMES", range(3, 5))
-    monkeypatch.setattr(deep_review, "CONFIRMING_GAMES", range(5, 9))
-    monkeypatch.setattr(deep_review, "TURNS_FOR_A_STAGE", 20)
+    monkeypatch.setattr(deep_review, "TURNS_FOR_CHANCES", 10)
+    monkeypatch.setattr(deep_review, "DEEP", Effort(2.5, 2, 4, 10_000))
 
 
 def test_playing_on_gives_chances_that_add_up_and_repeat(simulated):
@@ -27,6 +30,24 @@ def test_playing_on_gives_chances_that_add_up_and_repeat(simulated):
     assert all(c.low <= c.value <= c.high and c.n == 12 for c in played.chances.values())
     assert played.last_turn.value >= simulated.turns
     assert played == play_on(cut, 12, jobs=1)
+
+
+def test_a_loss_that_does_not_repeat_when_played_out_is_no_mistake(play):
+    # Nothing that Ben does in his last delivery can make up 900 VP.
+    result = play("""
+        players Ana, Ben, Cy
+        rules advanced, deliveries_per_turn 1
+        resume turn 9
+        Ana has 38 prestige 900 vp
+        Ben has 30 prestige 5 vp
+        Ana has route Fiji > Tonga
+        Ben delivers to Tonga
+        Ben gives Ana bought small fish
+        rot
+    """)
+    suspect = structs.replace(weigh(list(choices(result)))[0], loss=0.5)
+    assert suspect.is_mistake
+    assert not confirmed(result, [suspect])[0].is_mistake
 
 
 def test_a_score_sheet_cannot_be_played_out():

@@ -25,6 +25,7 @@ class Choice(Struct, frozen=True):
     state: State  # just before it
     moves: Sequence[Move | tuple[()]]
     later: Sequence[Move]  # the gifts and returns that followed in the exchange, but its answer
+    answer: Move | tuple[()] = ()
 
 
 def choices(result: Replay) -> Iterator[Choice]:
@@ -56,7 +57,9 @@ def choices(result: Replay) -> Iterator[Choice]:
         if starts_here:
             (handover, move), *after = rest
             later = [each for gift, each in after if gift.answers != handover.seq]
-            found.append(_choice(handover.seq, state, handover.giver, move, later))
+            answer = next((each for gift, each in after if gift.answers == handover.seq), ())
+            made_here = _choice(handover.seq, state, handover.giver, move, later)
+            found.append(structs.replace(made_here, answer=answer))
         for choice in found:
             hand = {item.number for item in state.players[choice.player].kula}
             if len(choice.moves) > 1 and uncertain.isdisjoint(hand):

@@ -1,32 +1,32 @@
 """Each gift, return and chance of one that was passed up, against its legal alternatives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, Literal
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from engine.events import Event, Gift, Reciprocate
+from engine.events import Event, Gift
 from engine.moves import Move, legal_gifts, legal_returns
 from engine.problems import IllegalEventError
 from engine.referee import apply_all, preview
-from engine.replay import Replay
 from engine.state import State
-from kula_log.analysis.review.choices import Choice, affordable, choices
+from kula_log.analysis.review.choices import Choice, affordable
 from kula_log.analysis.review.model import Array, doubts, turns_to_come, win_chances
-from kula_log.analysis.review.positions import Situation, position
+from kula_log.analysis.review.positions import Situation, Totals, position
 from kula_log.formats.notation.writer import Writer
 
 Basis = Literal["standings", "played out"]
 Kind = Literal["gift", "return", "delivery"]
 Chances = dict[str, float]  # by name, in seat order
 
-# The least loss by the standings that is called a mistake, in the last two turns.
-NOISE: Final = 0.1
+# The least loss by the standings that may be a mistake, in the last two turns.
+NOISE: Final = 0.05
 # It grows with each turn before those, since the value of saving then rests on our own economy.
-_NOISE_FOR_A_TURN: Final = 0.1
+_NOISE_FOR_A_TURN: Final = 0.03
 # A recipient is e times as likely to choose an answer that leaves them this much better off.
 _CARE: Final = 0.02
+_NO_ANSWER: Final = np.ones(1)
 
 
 class Option(Struct, frozen=True):
@@ -35,6 +35,7 @@ class Option(Struct, frozen=True):
     events: tuple[Event, ...]
     lines: tuple[str, ...]  # the events in the notation
     chances: Chances
+    totals: Totals = ()  # once the exchange has settled, with the likeliest answer
 
 
 class Decision(Struct, frozen=True):
@@ -63,15 +64,18 @@ class Decision(Struct, frozen=True):
     def is_mistake(self) -> bool:
         return self.loss > self.noise
 
-
-def decisions(result: Replay, since: int = 1) -> tuple[Decision, ...]:
-    """Weigh every choice from event `since` on by the standings."""
-    return weigh([choice for choice in choices(result) if choice.seq >= since])
+    def excused(self) -> "Decision":
+        """Return it as no mistake, since nothing has shown that its loss is more than noise."""
+        return structs.replace(self, noise=max(self.noise, self.loss))
 
 
 def weigh(open_choices: Sequence[Choice]) -> tuple[Decision, ...]:
     """Weigh these choices of one game. The model is asked once, for all their outcomes."""
-    outcomes = [[_outcomes(each, move) for move in each.moves] for each in open_choices]
+    # Each option with its answers, and last of all the exchange as it really went.
+    outcomes = [
+        [*(_outcomes(each, move) for move in each.moves), _as_it_went(each)]
+        for each in open_choices
+    ]
     flat = [reached for choice in outcomes for option in choice for reached in option]
     if not flat:
         return ()
@@ -80,13 +84,18 @@ def weigh(open_choices: Sequence[Choice]) -> tuple[Decision, ...]:
     names, writer = header.players, Writer(header)
     for choice, reached in zip(open_choices, outcomes, strict=True):
         options = []
-        for move, answers in zip(choice.moves, reached, strict=True):
-            expected = _after_answer(names, move, chances[done : done + len(answers)])
+        for move, answers in zip((*choice.moves, choice.moves[0]), reached, strict=True):
+            own = chances[done : done + len(answers)]
             done += len(answers)
+            likelihood = _likelihoods(names, move, own)
+            expected = dict(zip(names, (likelihood @ own).tolist(), strict=True))
             lines = tuple(map(writer.line, move))
-            options.append(Option(move, lines, dict(zip(names, expected, strict=True))))
-        turn, noise = choice.state.turn, noise_of(choice.state)
-        found.append(ranked(choice.seq, turn, choice.player, choice.kind, options, noise))
+            options.append(Option(move, lines, expected, answers[likelihood.argmax()].totals))
+        (likely, *others, made), name = options, choice.player
+        # Nobody is blamed for an answer that was worse for them than the likely one.
+        bad_luck = max(likely.chances[name] - made.chances[name], 0)
+        turn, noise = choice.state.turn, noise_of(choice.state) + bad_luck
+        found.append(ranked(choice.seq, turn, name, choice.kind, [made, *others], noise))
     return tuple(found)
 
 
@@ -118,7 +127,13 @@ def _outcomes(choice: Choice, move: Move | tuple[()]) -> list[Situation]:
         states += (preview(moved, *answer) for answer in _answers(moved, move[-1].to))
     for state in states:
         _finish_exchange(state, choice.later)
-    return [position(state, closed=True) for state in states]
+    return list(map(position, states))
+
+
+def _as_it_went(choice: Choice) -> list[Situation]:
+    state = choice.state.copy()
+    _finish_exchange(state, filter(None, (choice.moves[0], choice.answer, *choice.later)))
+    return [position(state)]
 
 
 def _answers(state: State, name: str) -> Iterator[Move]:
@@ -131,7 +146,7 @@ def _answers(state: State, name: str) -> Iterator[Move]:
     return iter(unlike.values())
 
 
-def _finish_exchange(state: State, later: Sequence[Move]) -> None:
+def _finish_exchange(state: State, later: Iterable[Move]) -> None:
     """Make the exchange's later gifts and returns, so that no gift is blamed for coming first.
 
     A gift whose item is no longer there gives way to the plainest one that is open.
@@ -152,11 +167,10 @@ def _try(state: State, move: Move | tuple[()]) -> bool:
     return True
 
 
-def _after_answer(names: Sequence[str], move: Move | tuple[()], chances: Array) -> list[float]:
-    """Average over the answers. The better one is for the recipient, the likelier it is."""
-    if len(chances) > 1 and move and not isinstance(move[-1], Reciprocate):
-        theirs = chances[:, names.index(move[-1].to)]
-        likelihood = np.exp((theirs - theirs.max()) / _CARE)
-        chances = likelihood[None] @ chances / likelihood.sum()
-    expected: list[float] = chances[0].tolist()
-    return expected
+def _likelihoods(names: Sequence[str], move: Move | tuple[()], chances: Array) -> Array:
+    """Weigh the answers. The better one is for the recipient, the likelier it is."""
+    if not (move and isinstance(move[-1], Gift)):
+        return _NO_ANSWER
+    theirs = chances[:, names.index(move[-1].to)]
+    odds: Array = np.exp((theirs - theirs.max()) / _CARE)
+    return odds / float(odds.sum())

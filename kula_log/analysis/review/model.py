@@ -29,6 +29,8 @@ WEIGHTS_FILE: Final = "weights.json"
 _MOST_SPENT: Final = 12  # small prices; a purse is worth less and less as it nears this
 _USUAL_TURNS: Final = 8
 _USUAL_TRACK: Final = 37  # stands in for a track that has no end
+# A lead counts for half with so many turns to go, since its worth rests on our own economy.
+_HORIZON: Final = 7
 
 
 class Forecast(Struct, frozen=True):
@@ -45,7 +47,7 @@ class Weights(Struct, frozen=True):
 
     usual_purse: float  # in small prices
     turns_left: list[float]
-    end_shift: list[float]
+    end_shift: float
     end_spread: float
     last_turn: Forecast
     longer: Forecast
@@ -84,10 +86,7 @@ class Situations:
         numbers = np.array([position.numbers for position in positions], dtype=float)
         columns = numbers.reshape(len(positions), -1, len(FIELDS)).transpose(2, 0, 1)
         seen = dict(zip(FIELDS, columns, strict=True))
-        self.prestige, self.vp, fresh, stale = (
-            seen[k] for k in ("prestige", "vp", "fresh", "stale")
-        )
-        deliveries, gifts, answers = seen["deliveries"], seen["gifts"], seen["answers"]
+        self.prestige, self.vp, deliveries = seen["prestige"], seen["vp"], seen["deliveries"]
         self.rules, self.unit = rules, _prestige_of_an_exchange(rules)
         self.turn = np.array([[max(position.turn, 1)] for position in positions], dtype=float)
         top = self.prestige.max(axis=1, keepdims=True)
@@ -98,17 +97,19 @@ class Situations:
         # Against the table's average, so that what a log leaves out makes nobody look poor.
         routes, proas, kahuna = (_against_average(seen[k]) for k in ("routes", "proas", "kahuna"))
         visits = (deliveries.sum(axis=1, keepdims=True) - deliveries) / (deliveries.shape[1] - 1)
-        to_give, to_answer = 2 * deliveries + gifts, (visits * routes + answers) * rules.returns
-        # What a rival's open exchange may still bring to this player.
-        to_get = (gifts.sum(axis=1, keepdims=True) - gifts) / (gifts.shape[1] - 1)
-        means = bought + fresh + stale + deliveries
+        to_give, to_answer = 2 * deliveries, visits * routes * rules.returns
+        held = seen["fresh"] + seen["stale"]
+        means, spent = bought + held + deliveries, _limited(bought, to_give + to_answer)
+        # Before the turn's first delivery, some of a purse will go on routes and pieces.
+        building = deliveries.min(axis=1, keepdims=True) == rules.deliveries_per_turn
         self.this_turn = [
-            *(deliveries, deliveries * proas, deliveries * kahuna, gifts, to_get, answers),
+            *(deliveries, deliveries * proas, deliveries * kahuna),
             *(visits, visits * routes, visits * kahuna),
             *(_limited(means, to_give), _limited(means, to_answer)),
-            *(_limited(fresh + stale, to_give + to_answer), _limited(bought, to_give + to_answer)),
+            _limited(held, to_give + to_answer),
+            *(spent * ~building, spent * building),
         ]
-        self._kept = [_limited(bought, _MOST_SPENT), fresh]
+        self._kept = [_limited(bought, _MOST_SPENT), seen["fresh"]]
         self._assets = [np.ones_like(routes), routes, proas, kahuna, self._kept[0]]
 
     def length_features(self) -> Array:
@@ -117,10 +118,6 @@ class Situations:
         return np.stack(
             [to_go, to_go / np.sqrt(turn), to_go / turn, np.sqrt(to_go) * early], axis=-1
         )
-
-    def end_features(self) -> Array:
-        """Return what corrects the forecast of this turn, which was fitted to last turns alone."""
-        return np.stack([self.turn**0, 1 / self.turn, self.to_go], axis=-1)
 
     def features(self, turns_left: Array | None) -> Array:
         """Return what foretells each player's gains, if the game ends now or so much later."""
@@ -138,15 +135,16 @@ class Situations:
         return features @ forecast.prestige * self.unit, features @ forecast.vp
 
     def chances(self, weights: Weights) -> Array:
-        now = self.gains(weights.last_turn, None)
-        later = self.gains(weights.longer, self.turns_left(weights.turns_left))
+        now, turns = self.gains(weights.last_turn, None), self.turns_left(weights.turns_left)
+        later = self.outcome(weights.longer, *self.gains(weights.longer, turns))
+        trust = 1 / (1 + (turns / _HORIZON) ** 4)
+        if_it_goes_on = trust * later + (1 - trust) / later.shape[1]
         ends = self.ends_now(now[0], weights.end_shift, weights.end_spread)
-        if_it_ends = self.outcome(weights.last_turn, *now)
-        return ends * if_it_ends + (1 - ends) * self.outcome(weights.longer, *later)
+        return ends * self.outcome(weights.last_turn, *now) + (1 - ends) * if_it_goes_on
 
-    def ends_now(self, gain: Array, shift: Sequence[float], spread: float) -> Array:
+    def ends_now(self, gain: Array, shift: float, spread: float) -> Array:
         """Return the chance that someone reaches the track's end in this turn."""
-        gain = gain * np.exp(np.clip(self.end_features() @ shift, -5, 5))
+        gain = gain * np.exp(shift)  # since it was fitted to last turns alone
         reaches = self._reaches(self.end, gain, spread * np.sqrt(gain * self.unit) + 1e-3)
         ends: Array = 1 - (1 - reaches).prod(axis=1, keepdims=True)
         return ends

@@ -1,22 +1,25 @@
-"""What the model of win chances sees of the table: some numbers for each seat."""
+"""What the model of win chances sees of the table, and the points in a game at which it looks."""
 
 from math import nan
 from typing import Final
 
 from msgspec import Struct
 
-from engine.events import Rot
+from engine.events import Adjust, Build, Check, Explore, KulaEvent, Market, Note, Rot
 from engine.moves import recipients
 from engine.problems import IllegalEventError
-from engine.referee import preview
+from engine.referee import apply, preview
+from engine.replay import Replay
 from engine.result import Placing
+from engine.start import begin
 from engine.state import Player, State
 
-# `deliveries` are those left in this turn. `gifts` and `answers` are still open in the exchange.
+# `deliveries` are those left in this turn.
 FIELDS: Final = (
-    *("prestige", "vp", "purse", "fresh", "stale", "routes", "proas", "kahuna"),
-    *("deliveries", "gifts", "answers"),
+    *("prestige", "vp", "purse", "fresh", "stale"),
+    *("routes", "proas", "kahuna", "deliveries"),
 )
+Totals = tuple[tuple[int, int], ...]  # the prestige and the VP of each seat
 
 
 class Situation(Struct, frozen=True, gc=False):
@@ -26,16 +29,63 @@ class Situation(Struct, frozen=True, gc=False):
     numbers: list[float]
     shares: tuple[float, ...] | None
 
+    @property
+    def totals(self) -> Totals:
+        prestige, vp = (map(int, self.numbers[at :: len(FIELDS)]) for at in (0, 1))
+        return tuple(zip(prestige, vp, strict=True))
 
-def position(state: State, *, closed: bool = False) -> Situation:
-    """Describe a state. With `closed`, nobody gives or returns any more in the open exchange."""
-    rules, exchange = state.rules, None if closed else state.exchange
-    gifts = len(recipients(state)) if exchange else 0
+
+def positions(result: Replay) -> list[Situation]:
+    """Return the settled position that stands for the start, and for each event.
+
+    Halfway through an exchange one side has paid and the other has not, which is no lead. So a
+    delivery and its gifts and returns all have the position that they end in. For the same reason
+    nothing moves while players explore and build, or within a score sheet's row.
+    """
+    try:
+        state = begin(result.header)
+    except IllegalEventError:
+        return [position(result.state)]
+    found, waiting, preparing = [position(state)], 0, False
+    for event, goes_on in zip(result.events, _exchange_goes_on(result), strict=True):
+        apply(state, event)
+        books = isinstance(event, Adjust | Check | Market | Note)
+        preparing = isinstance(event, Explore | Build) or (preparing and books)
+        waiting += 1
+        if (preparing or (books and not result.known.has_moves)) and not state.finished_by:
+            found += found[-1:] * waiting
+        elif goes_on:
+            continue
+        else:
+            settled = position(state)
+            may_yet_change = state.seq == len(result.events) and settled.shares and _is_open(state)
+            found += [found[-1] if may_yet_change else settled] * waiting
+        waiting = 0
+    return found
+
+
+def _exchange_goes_on(result: Replay) -> list[bool]:
+    """Say of each event whether the next thing that a player does is to give or return."""
+    found = [False]
+    for event in reversed(result.events):
+        is_aside = isinstance(event, Check | Market | Note)
+        found.append(found[-1] if is_aside else isinstance(event, KulaEvent))
+    return found[-2::-1]
+
+
+def _is_open(state: State) -> bool:
+    if state.exchange is None:
+        return False
+    return bool(recipients(state)) or any(map(state.exchange.gift_to_answer, state.players))
+
+
+def position(state: State) -> Situation:
+    """Describe a state in which nobody gives or returns any more before the next delivery."""
+    rules = state.rules
     numbers: list[float] = []
-    to_come = gifts
-    for name, player in state.players.items():
+    to_come = 0
+    for player in state.players.values():
         deliveries = max(rules.deliveries_per_turn - player.deliveries, 0)
-        answers = bool(exchange and rules.returns and exchange.gift_to_answer(name))
         stale = player.hand.count_stale()
         numbers += (
             player.prestige,
@@ -47,10 +97,8 @@ def position(state: State, *, closed: bool = False) -> Situation:
             player.proas,
             len(player.kahuna),
             deliveries,
-            gifts if exchange and exchange.mover == name else 0,
-            answers,
         )
-        to_come += deliveries + answers
+        to_come += deliveries
     shares = None
     if state.finished_by and not state.abandoned:
         shares = win_shares(state.placings())

@@ -1,24 +1,23 @@
 """A game's review, as data: where its win chances moved most, and how well they foretold it."""
 
-from collections import Counter
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from statistics import fmean
 from typing import Final, Literal
 
+import numpy as np
 from msgspec import Struct
 
-from engine.events import Adjust, Build, Check, Deliver, End, Explore, Gap, Has, Note, Rot
-from engine.journal import of_events
-from engine.problems import IllegalEventError
-from engine.referee import apply
+from engine.events import Adjust, Build, Deliver, End, Explore, Gap, Has, Rot
 from engine.replay import Replay
-from engine.start import begin
-from kula_log.analysis.review.choices import is_known
-from kula_log.analysis.review.decisions import NOISE, Chances, Decision, decisions
+from kula_log.analysis.review.choices import choices, is_known
+from kula_log.analysis.review.decisions import Chances, Decision, weigh
 from kula_log.analysis.review.hindsight import Hindsight, hindsight
 from kula_log.analysis.review.model import Doubt, doubts, win_chances
-from kula_log.analysis.review.positions import Situation, position
+from kula_log.analysis.review.positions import Totals, positions
+from kula_log.analysis.review.trials import confirmed
+from kula_log.analysis.score_history import by_event
 from kula_log.analysis.stats import Estimate, mean
 
 # Hindsight replays the rest of the game for each move, so its work grows with the square.
@@ -55,8 +54,8 @@ class Review(Struct, frozen=True):
 
 
 @lru_cache(maxsize=4)  # a page asks again at each click
-def review_standings(result: Replay) -> Review:
-    """Review a game without playing anything out."""
+def quick_review(result: Replay) -> Review:
+    """Review a game from its standings, playing out only what looks like a mistake."""
     since = len(result.events) - MOST_JUDGED + 1
     finished = result.status == "finished"
     lacks: dict[Lack, bool] = {
@@ -72,10 +71,16 @@ def review_standings(result: Replay) -> Review:
         result,
         chances(result),
         hindsight(result, since) if result.known.computed else (),
-        decisions(result, since),
+        decisions(result),
         tuple(lack for lack, holds in lacks.items() if holds),
         doubts(result.rules, len(result.names)) if result.names else (),
     )
+
+
+def decisions(result: Replay) -> tuple[Decision, ...]:
+    """Weigh each choice. The pages and the SQL table all get their mistakes here."""
+    since = len(result.events) - MOST_JUDGED + 1
+    return confirmed(result, weigh([each for each in choices(result) if each.seq >= since]))
 
 
 def chances(result: Replay) -> tuple[Chances, ...]:
@@ -95,65 +100,50 @@ def chances(result: Replay) -> tuple[Chances, ...]:
     return tuple(dict(zip(result.names, row, strict=True)) if row else {} for row in rows)
 
 
-def positions(result: Replay) -> list[Situation]:
-    """Return the position at the start and after each event."""
-    try:
-        state = begin(result.header)
-    except IllegalEventError:
-        return [position(result.state)]
-    found = [position(state)]
-    for event in result.events:
-        apply(state, event)
-        # A score sheet books a whole turn for one player at a time, which is no lead.
-        within_a_row = not result.known.has_moves and isinstance(event, Adjust | Check | Note)
-        found.append(found[-1] if within_a_row and not state.finished_by else position(state))
-    return found
-
-
-_ENDS_A_DELIVERY: Final = Deliver | Explore | Build | Adjust | Rot | End | Gap | Has
+_LEAST_SWING: Final = 0.1
 
 
 class Swing(Struct, frozen=True):
-    """The events from `first` to `last` added most to this player's chance: `gain`."""
+    """A delivery with its exchange, or a score sheet's turn, added `gain` to a player's chance."""
 
-    first: int
-    last: int
-    turn: int
+    seq: int
+    last: int  # event
     player: str
     gain: float
-    points: dict[str, tuple[int, int]]  # the prestige and the VP that they brought each player
+    before: Totals
+    after: Totals
 
 
 def swings(review: Review) -> list[Swing]:
-    """Return the deliveries, or a score sheet's turns, that moved the chances, largest first.
+    """Return what moved the chances, largest first.
 
     An early swing counts for less, since the chances know so little then. One is left out if
     a rival got more out of it, since only the model's expectations could then explain it.
     """
-    found, known = [], review.result.known
-    for first, last in _spans(review.result):
+    found, result, known = [], review.result, review.result.known
+    for first, last in _spans(result):
         before, after = review.chances[first - 1], review.chances[last]
         if not (before and after and all(map(known.has_points_after, (first - 1, last)))):
             continue
         gain, name = max((after[name] - before[name], name) for name in after)
         # A jump to a winner whom only the log's word gives is no work of these events.
-        if gain > NOISE and not (known.is_contradicted and after[name] == 1):
-            points = _points(review.result, first, last)
-            if not any(_is_more(theirs, points[name]) for theirs in points.values()):
-                found.append(Swing(first, last, review.result.turn_of(first), name, gain, points))
-    last_turn = review.result.last_turn_seen
-    return sorted(found, key=lambda swing: -swing.gain / (2 + max(last_turn - swing.turn, 0)))
+        if gain > _LEAST_SWING and not (known.is_contradicted and after[name] == 1):
+            totals = _totals_after(result, first - 1), _totals_after(result, last)
+            gained = np.subtract(totals[1], totals[0])
+            ahead = gained - gained[result.names.index(name)]
+            if not ((ahead >= 0).all(axis=1) & ahead.any(axis=1)).any():
+                found.append(Swing(first if known.has_moves else last, last, name, gain, *totals))
+
+    def weight(swing: Swing) -> float:
+        return swing.gain / (2 + max(result.last_turn_seen - result.turn_of(swing.seq), 0))
+
+    return sorted(found, key=weight, reverse=True)
 
 
-def _points(result: Replay, first: int, last: int) -> dict[str, tuple[int, int]]:
-    gained = Counter[tuple[str, str]]()
-    for row in of_events(result.ledger, first, last):
-        gained[row.player, row.track] += row.amount
-    return {name: (gained[name, "prestige"], gained[name, "vp"]) for name in result.names}
-
-
-def _is_more(points: tuple[int, int], than: tuple[int, int]) -> bool:
-    return points != than and points[0] >= than[0] and points[1] >= than[1]
+def _totals_after(result: Replay, seq: int) -> Totals:
+    history = by_event(result)
+    moment = history[bisect_right(history, seq, key=lambda each: each.seq) - 1]
+    return tuple(zip(moment.prestige, moment.vp, strict=True))
 
 
 def _spans(result: Replay) -> Iterator[tuple[int, int]]:
@@ -167,7 +157,7 @@ def _spans(result: Replay) -> Iterator[tuple[int, int]]:
                 yield first, seq
             if isinstance(event, Rot) or seq == 1:
                 first = seq + isinstance(event, Rot)
-        elif isinstance(event, _ENDS_A_DELIVERY):
+        elif isinstance(event, Deliver | Explore | Build | Adjust | Rot | End | Gap | Has):
             if first:
                 yield first, seq - 1
             first = seq if isinstance(event, Deliver) else None

@@ -7,7 +7,6 @@ from typing import Final
 
 from engine.replay import Replay
 from kula_log.analysis.review.result import Review
-from kula_log.analysis.score_history import last_turn
 from kula_log.render.charts.race import (
     HEIGHT,
     MOST_MOMENTS,
@@ -29,6 +28,9 @@ from kula_log.render.charts.style import (
 from kula_log.support.text import printable
 
 _WIDENING: Final = 1.6  # chances hardly move at first, and swing most in the last turns
+# The numbers stand inside the plot, above 100%, since a click outside it selects nothing.
+_FLAG, _TOP = 1.14, 1.2
+_FLAG_WIDTH: Final = 21  # pixels
 
 
 def chances_chart(review: Review, flags: Sequence[int], percent: Callable[[float], str]) -> Spec:
@@ -53,12 +55,18 @@ def chances_chart(review: Review, flags: Sequence[int], percent: Callable[[float
     x, turn_lines = turn_axis(result, LIGHT.faint)
     x["title"] = "Turn (later turns are drawn wider)"
     x["scale"] |= {"type": "pow", "exponent": _WIDENING}
+    numbered, top = _numbered(result, flags), _TOP if flags else 1
     axis = {"format": ".0%", "values": [0, 0.25, 0.5, 0.75, 1], "domain": False, "ticks": False}
-    y = field("chance", title=None, scale={"domain": [0, 1]}, axis=axis | {"labelPadding": 6})
+    y = field(
+        "chance",
+        title=None,
+        scale={"domain": [0, top], "nice": False},
+        axis=axis | {"labelPadding": 6},
+    )
     line = {"x": x, "y": y, "color": by_seat()}
     latest = next(filter(None, reversed(review.chances)), {})
     ends = {
-        seat: (n, percent(n) if review.chances[last] else "?")
+        seat: (n / top, percent(n) if review.chances[last] else "?")
         for seat, n in enumerate(latest.values())
     }
     select = {"type": "point", "fields": ["seq"], "nearest": True, "toggle": False}
@@ -66,7 +74,7 @@ def chances_chart(review: Review, flags: Sequence[int], percent: Callable[[float
     layers = [
         *holes(result, "score", x),
         turn_lines,
-        *(_flags(result, flags, x) if flags else ()),
+        *(_flags(numbered, x, y) if flags else ()),
         {
             "data": {"name": "chances"},
             "mark": {"type": "line", "strokeWidth": 2, "strokeJoin": "round", "aria": False},
@@ -80,36 +88,48 @@ def chances_chart(review: Review, flags: Sequence[int], percent: Callable[[float
         *name_tags(result, ends),
         {
             "name": CLICKS_ONLY,
-            "data": {"name": "chances"},
+            "data": {"name": "clicks"},
             "params": [{"name": "moment", "select": select}],
             "mark": {"type": "point", "opacity": 0, "aria": False},
-            "encoding": line | {"tooltip": tips},
+            "encoding": {"x": _beside_neighbours(len(flags)), "y": y, "tooltip": tips},
         },
     ]
     description = "Each player's chance of winning, by turn"
-    return chart(description, HEIGHT, layers, datasets={"chances": points})
+    datasets = {"chances": points, "clicks": [*points, *numbered]}
+    return chart(description, HEIGHT, layers, datasets=datasets)
 
 
-def _flags(result: Replay, flags: Sequence[int], x: Spec) -> list[Spec]:
-    """Number the flagged events. One that is close to another stands a step higher."""
-
-    def across(at: float) -> float:
-        return float(max(at, 0) ** _WIDENING)
-
-    room = (across(last_turn(result) + 0.5) - across(result.turn_of(0) - 0.5)) / 13
-    rows: list[Row] = []
-    for number, seq in enumerate(flags, 1):
-        at = place_of(result, seq)
-        near = {row["top"] for row in rows if abs(across(at) - across(row["at"])) < room}
-        top = next(top for top in range(-10, -20 * len(flags) - 1, -19) if top not in near)
-        rows.append({"number": number, "at": at, "top": top})
-    colours, data = LIGHT, {"values": rows}
-    place = {"x": x, "y": {"value": {"expr": "datum.top"}}}
-    stem = {"type": "rule", "strokeDash": [2, 3], "aria": False}
-    disc = {"type": "circle", "size": 290, "color": colours.ink, "opacity": 1, "aria": False}
-    digit = {"type": "text", "color": colours.paper, "fontWeight": "bold", "dy": 0.5}
+def _numbered(result: Replay, flags: Sequence[int]) -> list[Row]:
+    in_order = sorted(enumerate(flags, 1), key=lambda flag: flag[1])
+    places = [place_of(result, seq) for _, seq in in_order]
     return [
-        {"data": data, "mark": stem, "encoding": place | {"y2": {"value": "height"}}},
+        {"number": number, "seq": seq, "at": places[before], "chance": _FLAG}
+        | {"before": before, "later": places[before + 1 :], "player": "", "words": ""}
+        for before, (number, seq) in enumerate(in_order)
+    ]
+
+
+def _beside_neighbours(flags: int) -> Spec:
+    """Return the x of a point, or of a flag: over its event, or as near as other flags allow."""
+    own = "scale('x', datum.at)"
+    limits = (
+        f"datum.later[{n}] ? scale('x', datum.later[{n}]) - {(n + 1) * _FLAG_WIDTH} : width"
+        for n in range(flags)
+    )
+    flag = f"max(datum.before * {_FLAG_WIDTH}, min({', '.join([own, *limits])}))"
+    return {"value": {"expr": f"datum.number ? {flag} : {own}"}}
+
+
+def _flags(rows: list[Row], x: Spec, y: Spec) -> list[Spec]:
+    data, place = {"values": rows}, {"x": _beside_neighbours(len(rows)), "y": y}
+    stem = {"type": "rule", "strokeDash": [2, 3], "aria": False}
+    disc = {"type": "circle", "size": 290, "color": LIGHT.ink, "opacity": 1, "aria": False}
+    digit = {"type": "text", "color": LIGHT.paper, "fontWeight": "bold", "dy": 0.5}
+    leader = place | {"x2": {"value": {"expr": "scale('x', datum.at)"}}, "y2": {"datum": 1}}
+    upright = {"x": x, "y": {"datum": 1}, "y2": {"datum": 0}}
+    return [
+        {"data": data, "mark": stem, "encoding": upright},
+        {"data": data, "mark": stem, "encoding": leader},
         {"data": data, "mark": disc, "encoding": place},
         {"data": data, "mark": digit, "encoding": place | {"text": field("number")}},
     ]

@@ -117,6 +117,7 @@ def between_players(result: Replay) -> Iterator[Block]:
             for trade in trades(result)
         ],
         caption="Only what came of gifts and returns is counted.",
+        folded=True,
     )
 
 

@@ -1,4 +1,4 @@
-"""The whole post-mortem, which begins with the result and how far the log can be trusted."""
+"""The whole post-mortem, from how the game was won and how far the log can be trusted."""
 
 from collections.abc import Iterable, Iterator
 from itertools import starmap
@@ -16,18 +16,20 @@ from kula_log.render.document import (
     Document,
     Headline,
     Notice,
+    Paragraph,
     Remark,
     Section,
     Table,
 )
 from kula_log.render.html_page import html_page
 from kula_log.render.narration import narrate
-from kula_log.render.results import outcome
+from kula_log.render.results import how_to_settle, outcome
 from kula_log.reports.postmortem import comparison, details, story
 from kula_log.reports.postmortem.comparison import LikeGames
 from kula_log.reports.replay import play_by_play, standings
 from kula_log.reports.review import document as reviewed
 from kula_log.reports.review.board import embedded_board
+from kula_log.reports.review.moments import BOTS_CAVEAT
 from kula_log.simulation.reviewing import review
 
 RECORD_TITLE: Final = "How well the chances foretold other games"
@@ -41,20 +43,19 @@ def sections(
     `record` says how well the chances foretold the archive's games.
     A section that would have nothing to say is left out.
     """
-    judged, answers = review(result), story.answers(result) | comparison.answers(result, like)
-    title = "Final standings" if result.status == "finished" else "Standings where the log stops"
-    summary: list[Block] = [*standings(result, title), *starmap(Definition, answers.items())]
+    judged, compared = review(result), comparison.answers(result, like)
     told = [
-        Section("result", "", [*verdict(result), *reviewed.story(judged)]),
+        Section("result", "", [*opening(result), *verdict(result)]),
+        Section("summary", "", [*in_brief(result), *starmap(Definition, compared.items())]),
+        Section("exchange", "The flows between players", list(details.between_players(result))),
+        Section("moments", "How it turned", [*reviewed.turning_points(judged, caveat=BOTS_CAVEAT)]),
         Section("players", "The players", list(reviewed.players(judged))),
-        Section("summary", "The game in brief", summary),
     ]
     folded = {
         ("race", "The race"): details.race(result),
         ("compared", "Against like games"): comparison.blocks(result, like),
         ("nearest", "Games like this one"): comparison.nearest(result, like),
         ("points", "Where the points came from"): details.by_clause(result),
-        ("exchange", "Who fed whom"): details.between_players(result),
         ("items", "The kula’s journeys"): details.items(result),
         ("resources", "Fish and shells"): details.resources(result),
         ("record", RECORD_TITLE): map(Remark, record),
@@ -62,6 +63,22 @@ def sections(
     }
     told += (Section(*names, list(blocks), folded=True) for names, blocks in folded.items())
     return [section for section in told if section.blocks]
+
+
+def opening(result: Replay) -> Iterator[Block]:
+    """Say who won and how. What would settle a doubtful result comes after that."""
+    yield Headline(outcome(result, advice=False))
+    if why := story.how_it_was_won(result):
+        yield Paragraph(why)
+    if result.status == "finished" and (advice := how_to_settle(result)):
+        assumed = "The table's own brackets are not known. " if result.other_winners else ""
+        yield Remark(assumed + advice)
+
+
+def in_brief(result: Replay) -> Iterator[Block]:
+    title = "Final standings" if result.status == "finished" else "Standings where the log stops"
+    yield from standings(result, title)
+    yield from starmap(Definition, story.answers(result).items())
 
 
 def game_report(
@@ -96,7 +113,6 @@ _MOST_NOTICES: Final = 3  # of a kind; the table of problems has the rest
 
 
 def verdict(result: Replay) -> Iterator[Block]:
-    yield Headline(outcome(result))
     errors = result.errors
     failed = [problem for problem in result.problems if problem.code == "check-failed"]
     yield from (Notice("warning", p.message) for p in result.problems if p.code == "other-winner")

@@ -17,17 +17,28 @@ from kula_log.render.wording import clause
 _MOST_SOURCES: Final = 3  # named in a sentence, of gains and of losses
 
 
-def answers(result: Replay) -> dict[str, str]:
-    """Answer each question that the log can."""
+def how_it_was_won(result: Replay) -> str:
+    """Say in two or three sentences what decided the game, or else how it stands."""
     if result.known.unsure:
-        question = "Why" if result.status == "finished" else "So far"
-        told = {question: _cannot_say(result)}
+        tell = _cannot_say
     elif result.known.is_contradicted:
-        told = {"Why": _by_the_totals(result)}
-    elif result.status == "finished":
-        told = {"Why": _why(result), "When the lead settled": when_settled(result)}
+        tell = _by_the_totals
     else:
-        told = {"So far": _so_far(result)}
+        tell = _why if result.status == "finished" else _so_far
+    return " ".join(tell(result))
+
+
+def answers(result: Replay) -> dict[str, str]:
+    """Answer each further question that the log can."""
+    told = {}
+    if result.known.totals_explain_result:
+        told = {
+            "The winner's VP": _where_from(result),
+            "Elimination": _elimination(result),
+            "When the lead settled": when_settled(result),
+        }
+    elif result.status != "finished" and result.ledger and not result.known.unsure:
+        told = {"The lead": lead_changes(result)}
     told["Who fed whom"] = _who_fed_whom(result)
     return {question: text for question, said in told.items() if (text := " ".join(said))}
 
@@ -55,10 +66,16 @@ def _why(result: Replay) -> Iterator[str]:
         )
     else:
         yield f"{winner.name} had {_made(result, winner)}."
-        if not others[0].eliminated:
-            yield _against(result, winner, others[0])
-        yield from _where_from(result, winner)
-    yield from _elimination(result)
+    if denied := _top_scorers_who_are_out(result):
+        names = join(result.names[seat] for seat in denied)
+        were = "was" if len(denied) == 1 else "were"
+        yield (
+            f"{names} had the best score, {result.placings[denied[0]].score:,} against"
+            f" {winner.score:,}, but {were} eliminated for having the least prestige."
+        )
+    elif len(result.winners) == 1:
+        alone = "Everyone else was eliminated for having the least prestige."
+        yield alone if others[0].eliminated else _against(result, winner, others[0])
 
 
 def _best_first(result: Replay) -> list[Standing]:
@@ -91,10 +108,11 @@ def _against(result: Replay, winner: Standing, second: Standing) -> str:
     return f"{behind}, with {gap:,} VP less and a multiplier of {theirs}."
 
 
-def _where_from(result: Replay, winner: Standing) -> Iterator[str]:
+def _where_from(result: Replay) -> Iterator[str]:
     """Account for all of the winner's VP: the amounts in the sentence add up to them."""
-    if not result.known.has_moves:
+    if not result.known.has_moves or len(result.winners) > 1:
         return
+    winner = _best_first(result)[0]
     gains: Counter[str] = Counter()
     losses: Counter[str] = Counter()
     unrecorded = 0
@@ -133,12 +151,8 @@ def _elimination(result: Replay) -> Iterator[str]:
         return
     were = "was" if len(out) == 1 else "were"
     yield f"{join(out)} had the least prestige and {were} eliminated."
-    if denied := _top_scorers_who_are_out(result):
-        names = join(result.names[seat] for seat in denied)
-        score, winning = result.placings[denied[0]].score, _best_first(result)[0].score
-        yield f"That cost {names} the win, with a score of {score:,} against {winning:,}."
-        if len(denied) == 1:
-            yield from _out_since(result, denied[0])
+    if len(denied := _top_scorers_who_are_out(result)) == 1:
+        yield from _out_since(result, denied[0])
 
 
 def _top_scorers_who_are_out(result: Replay) -> list[int]:
@@ -174,7 +188,6 @@ def _so_far(result: Replay) -> Iterator[str]:
     top, end = max(player.prestige for player in result.players), result.rules.track_end
     if end and top < end:
         yield f"The most prestige is {top:,}, which is {end - top:,} short of the track's end."
-    yield from lead_changes(result)
 
 
 def _who_fed_whom(result: Replay) -> Iterator[str]:

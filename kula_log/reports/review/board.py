@@ -56,7 +56,7 @@ def _marks(review: Review) -> dict[int, list[Mark]]:
     marks = defaultdict(list)
     for decision in review.mistakes:
         told = words.of_mistake(review, decision)
-        label, text = "mistake", f"{told.text} {words.RESTS_ON[told.basis]}."
+        label, text = "mistake", told.text
         if decision.passed:  # it stands at the next event, which may be another player's
             label = f"after {decision.player}'s mistake"
             text = f"Just before this: {told.headline} {text}"
@@ -65,7 +65,7 @@ def _marks(review: Review) -> dict[int, list[Mark]]:
         if move.kingmaking:
             text, without = f"{move.player} loses either way.", words.without(review.result, move)
             if not any(without in mark.text for mark in marks[move.seq]):  # a mistake's may say it
-                text = f"{without} {text} {words.RESTS_ON['hindsight']}."
+                text = f"{without} {text}"
             marks[move.seq].append(Mark("kingmaking", "kingmaking", text))
     return marks
 
@@ -83,8 +83,7 @@ def _choice(number: int, decision: Decision) -> ShownDecision:
     if decision.passed:
         heading = f"Before this, {name} passed up a {decision.kind}: {name}'s win chances"
     else:
-        answered = ", after the likely answer" if decision.kind == "gift" else ""
-        heading = f"{name}'s win chance with each option{answered}"
+        heading = f"{name}'s win chance with each option, once the exchange is over"
     return ShownDecision(number, heading, options, open=decision.is_mistake or not decision.passed)
 
 
@@ -100,10 +99,12 @@ def can_embed(result: Replay) -> bool:
     return bool(result.names) and len(result.events) <= MOST_EVENTS
 
 
-def embedded_board(result: Replay, *, notes: bool) -> EmbeddedBoard:
+def embedded_board(result: Replay, *, notes: bool, caveat: str = "") -> EmbeddedBoard:
+    """Return the board for a page. One that says nothing else of win chances gives a `caveat`."""
     frame, css, script = board_sources()
     digest = b64encode(sha256(script.encode()).digest()).decode()
-    drawn = board_frames(result, commentary(review(result)), size=MOST_EVENTS + 1, notes=notes)
+    told = msgspec.structs.replace(commentary(review(result)), caveat=caveat)
+    drawn = board_frames(result, told, size=MOST_EVENTS + 1, notes=notes)
     packed = b64encode(gzip.compress(msgspec.json.encode(drawn), mtime=0)).decode()
     parts = {"frame": Markup(frame), "css": Markup(css), "script": Markup(script)}
     return EmbeddedBoard(_MARKUP.format(frames=packed, **parts), f"sha256-{digest}")
@@ -113,7 +114,8 @@ def notebook_html(result: Replay) -> str | None:
     """Return the board in a frame, which keeps its keys and styles from the notebook's own."""
     if not can_embed(result):
         return None
-    page = html_page(Document.of_game(result, [embedded_board(result, notes=True)]))
+    board = embedded_board(result, notes=True, caveat=words.BOTS_CAVEAT)
+    page = html_page(Document.of_game(result, [board]))
     frame = (
         '<iframe title="Replay" sandbox="allow-scripts" width="100%" height="720"'
         ' style="border: 0" srcdoc="{}"></iframe>'

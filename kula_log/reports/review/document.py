@@ -22,7 +22,7 @@ from kula_log.analysis.review.result import (
 from kula_log.analysis.stats import ENOUGH_GAMES, Estimate
 from kula_log.render import document as d
 from kula_log.render.charts.chances import chances_chart
-from kula_log.render.results import outcome, unknown_totals
+from kula_log.render.results import unknown_totals
 from kula_log.render.wording import turn_name
 from kula_log.reports.replay import winner_fields
 from kula_log.reports.review import moments as words
@@ -34,16 +34,9 @@ if TYPE_CHECKING:
 _MOST_TURNS: Final = 20  # in the table of chances
 
 
-def review_blocks(review: Review, *, briefly: bool) -> Iterator[d.Block]:
-    yield d.Headline(outcome(review.result))
-    yield from story(review, with_table=not briefly)
-    if not briefly:
-        yield from players(review)
-    if review.assumed:
-        yield d.Paragraph(f"Assumed for playing out: {' '.join(review.assumed)}")
-
-
-def story(review: Review, *, with_table: bool = False) -> Iterator[d.Block]:
+def turning_points(
+    review: Review, *, caveat: str = "", with_table: bool = False
+) -> Iterator[d.Block]:
     """Yield the win chances beside the moments that mattered most, and what the review lacks."""
     if doubt := doubtful(review):
         yield d.Notice("warning", doubt)
@@ -51,7 +44,7 @@ def story(review: Review, *, with_table: bool = False) -> Iterator[d.Block]:
         moments = words.moments(review)
         spec = chances_chart(review, [moment.seq for moment in moments], words.percent)
         table = _chances_table(review) if with_table else None
-        chart = d.Chart("Win chances", words.BOTS_CAVEAT, spec, "chances", table=table)
+        chart = d.Chart("Win chances", caveat, spec, "chances", table=table)
         told = [_highlight(review, moment) for moment in moments]
         yield (
             d.Columns([chart, d.Highlights("The moments that mattered most", told)])
@@ -81,9 +74,7 @@ def _highlight(review: Review, moment: words.KeyMoment) -> d.Highlight:
     place = (
         f"{turn_name(moment.turn)}, {before}event {moment.seq}{f' (line {line})' if line else ''}"
     )
-    return d.Highlight(
-        moment.seq, place, moment.headline, moment.text, words.RESTS_ON[moment.basis]
-    )
+    return d.Highlight(moment.seq, place, moment.headline, moment.text)
 
 
 def _chances_table(review: Review) -> d.Table | None:

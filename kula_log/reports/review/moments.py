@@ -1,6 +1,7 @@
 """A review in words: the moments that mattered most, each player's part, and what it rests on."""
 
 from collections import Counter
+from itertools import islice
 from typing import Final, Literal
 
 from msgspec import Struct
@@ -11,18 +12,15 @@ from engine.replay import Replay
 from engine.words import count, join
 from kula_log.analysis.review.decisions import Decision, Option
 from kula_log.analysis.review.hindsight import Hindsight
+from kula_log.analysis.review.positions import position
 from kula_log.analysis.review.result import Review, Swing, swings
 from kula_log.analysis.stats import Estimate
 from kula_log.render import results
 from kula_log.render.narration import tell
+from kula_log.reports.review.mechanism import mechanism
 
 Basis = Literal["hindsight", "standings", "played out"]
 
-RESTS_ON: Final[dict[Basis, str]] = {
-    "hindsight": "Hindsight: exact, if everyone had otherwise done the same",
-    "standings": "An estimate from the standings",
-    "played out": "An estimate from games that bots played out",
-}
 BOTS_CAVEAT: Final = (
     "Win chances are estimates. They rest on bots playing a reconstruction of the game, and people"
     " play differently."
@@ -57,18 +55,21 @@ class PlayerPart(Struct, frozen=True):
 def moments(review: Review) -> list[KeyMoment]:
     """Return up to five moments, the weightiest first. A game in which little happened has few."""
     decisive = [_of_hindsight(review, each) for each in _most_decisive(review)]
-    costliest = sorted(review.mistakes, key=lambda decision: -decision.loss)
+    # A slip that its player survived decided nothing.
+    harmful = (each for each in review.mistakes if each.player not in review.result.winners)
+    costliest = sorted(harmful, key=lambda decision: -decision.loss)
     found = {(moment.seq, moment.player): moment for moment in decisive}
     for decision in costliest:
         if len(found) < MOST_MOMENTS - 1:
             found.setdefault((decision.seq, decision.player), of_mistake(review, decision))
     chosen = list(found.values())
     room = max(FEWEST_MOMENTS - len(chosen), 1)
-    untold = [s for s in swings(review) if not any(s.first <= m.seq <= s.last for m in chosen)]
+    untold = [s for s in swings(review) if not any(s.seq <= m.seq <= s.last for m in chosen)]
     # How the winner drew ahead matters more than a rival's passing hope.
     winning = [swing for swing in untold if swing.player in review.result.known.computed][:1]
     ranked = winning + [swing for swing in untold if swing not in winning]
-    return chosen + [_of_swing(review, swing) for swing in ranked[:room]]
+    told = filter(None, (_of_swing(review, swing) for swing in ranked))
+    return [*chosen, *islice(told, room)]
 
 
 def closeness(review: Review) -> str | None:
@@ -90,8 +91,9 @@ def closeness(review: Review) -> str | None:
     said = f"Of {moves}, leaving out {which} would have changed the winner."
     if decisive == 1:
         said = f"Of {moves}, just one would have changed the winner by being left out."
+    said += " That is exact, if everyone had otherwise done the same."
     if kingmaking:
-        these = "It" if decisive == 1 else f"Of these, {kingmaking:,}"
+        these = "The move" if decisive == 1 else f"Of those moves, {kingmaking:,}"
         were = "was" if kingmaking == 1 else "were"
         said += f" {these} {were} kingmaking: made by a player who loses either way."
     return f"{said} With so many, no one move should take all the blame." if decisive > 2 else said
@@ -105,9 +107,9 @@ def player_parts(review: Review) -> list[PlayerPart]:
     for name in review.result.names:
         judged = sum(decision.player == name for decision in review.decisions)
         mistakes = sorted((d for d in review.mistakes if d.player == name), key=lambda d: -d.loss)
-        look = "look like mistakes" if len(mistakes) > 1 else "looks like a mistake"
+        were = "were clear mistakes" if len(mistakes) > 1 else "was a clear mistake"
         summary = (
-            f"Of {count(judged, 'decision')} judged, {len(mistakes) or 'none'} {look}."
+            f"Of {count(judged, 'decision')} judged, {len(mistakes) or 'none'} {were}."
             if judged
             else "No decision could be judged."
         )
@@ -138,8 +140,8 @@ def of_mistake(review: Review, decision: Decision) -> KeyMoment:
     """Tell a decision whose loss is beyond the noise."""
     headline, text = _what_was_done(review.result, decision), _better(review.result, decision)
     move = next((each for each in told_hindsight(review) if each.seq == decision.seq), None)
-    if move and not decision.passed and (move.decisive or not decision.best.events):
-        text += f" Hindsight adds: {without(review.result, move)}"
+    if move and move.decisive and not decision.passed:
+        text += f" {without(review.result, move)}"
     seq, turn, name = decision.seq, decision.turn, decision.player
     return KeyMoment(seq, turn, name, "mistake", headline, text, decision.basis, decision)
 
@@ -206,14 +208,16 @@ def _most_decisive(review: Review) -> list[Hindsight]:
 def _of_hindsight(review: Review, move: Hindsight) -> KeyMoment:
     result, name = review.result, move.player
     decision = next((d for d in review.decisions if d.seq == move.seq and not d.passed), None)
-    text = without(result, move)
+    ended = tuple((each.prestige, each.vp) for each in move.players)
+    final = position(result.state).totals
+    why = mechanism(result, name, ended, final, result.known.computed, late=True)
+    text = f"{f'By the final count, it {why}. ' if why else ''}{without(result, move)}"
     if move.kingmaking:
         text += f" {name} loses either way."
-    how = "Played out" if decision and decision.basis == "played out" else "By the standings"
-    if decision and decision.is_mistake:
-        text += f" {how}, it was also a mistake. {_better(result, decision)}"
-    elif decision and name not in result.known.computed:
-        text += f" {how}, no other move was clearly better for {name}."
+    if decision and decision.is_mistake and name not in result.winners:
+        text += f" It was also a mistake. {_better(result, decision, with_reason=False)}"
+    elif decision and move.kingmaking:
+        text += f" No other move was clearly better for {name}."
     headline = _told(result, move.seq)
     kind: Literal["kingmaking", "decisive"] = "kingmaking" if move.kingmaking else "decisive"
     return KeyMoment(move.seq, move.turn, name, kind, headline, text, "hindsight", decision)
@@ -240,16 +244,19 @@ def _delivery_before(result: Replay, seq: int) -> tuple[int, Deliver]:
     return next((at, event) for at, event in earlier if isinstance(event, Deliver))
 
 
-def _better(result: Replay, decision: Decision) -> str:
-    name, best = decision.player, decision.best
-    made, could = _about(decision.made.chances[name]), _about(best.chances[name])
+def _better(result: Replay, decision: Decision, *, with_reason: bool = True) -> str:
+    name, made, best = decision.player, decision.made, decision.best
     lines = join((f'"{line}"' for line in best.lines), "and then")
-    instead = f"With {lines}" if lines else f"With no {decision.kind}"
-    # The board shows the chance just after the move, which can differ from this one.
-    exchange_follows = not decision.passed and decision.basis == "standings"
-    that = "Counting the rest of the exchange, that" if exchange_follows else "That"
-    said = f"{that} left {name}'s chance at {made}. {instead}, it would have been {could}."
-    if decision.games:
+    instead = lines or f"Making no {decision.kind}"
+    chances = f"{percent(best.chances[name])}, against {percent(made.chances[name])}"
+    said = f"{instead} would have left {name}'s chance at {chances}."
+    late = _is_late(result, decision.turn)
+    if with_reason and (
+        why := mechanism(result, name, made.totals, best.totals, [name], late=late)
+    ):
+        answered = bool(best.events) and decision.kind == "gift"
+        said += f" {'With the likely answer, that' if answered else 'That'} would have {why}."
+    if decision.basis == "played out":
         said += f" Each was played out {decision.games:,} times."
     if decision.passed and decision.kind == "gift" and not result.header.track_markets:
         opened, _ = _delivery_before(result, decision.seq)
@@ -258,36 +265,27 @@ def _better(result: Replay, decision: Decision) -> str:
     return said
 
 
-def _about(chance: float) -> str:
-    rounded = percent(chance)
-    return f"about {rounded}" if 0.005 <= chance < 0.995 else rounded
+def _is_late(result: Replay, turn: int) -> bool:
+    return result.status == "finished" and turn >= result.last_turn_seen - 1
 
 
-def _of_swing(review: Review, swing: Swing) -> KeyMoment:
-    result, name = review.result, swing.player
-    before, after = (review.chances[seq][name] for seq in (swing.first - 1, swing.last))
-    headline = f"The turn goes {name}'s way."
-    what = "The turn"
+def _of_swing(review: Review, swing: Swing) -> KeyMoment | None:
+    """Tell a swing, unless it has no reason, or it was a loser's and never made them favourite."""
+    result, name, chances = review.result, swing.player, review.chances[swing.last]
+    if name not in result.winners and chances[name] < max(chances.values()):
+        return None
+    turn = result.turn_of(swing.seq)
+    event = result.events[swing.seq - 1]
+    mover, late = event.player if isinstance(event, Deliver) else name, _is_late(result, turn)
+    if not (why := mechanism(result, mover, swing.before, swing.after, [name], late=late)):
+        return None
+    headline, what = f"The turn goes {name}'s way.", "It"
     if result.known.has_moves:
-        headline = _told(result, swing.first)
-        moves = of_events(result.gifts, swing.first, swing.last)
-        what = "With its exchange of kula, this" if moves else "This"
-    text = (
-        f"{what} brought {_gains(swing)}."
-        f" {name}'s chance rose from {percent(before)} to {percent(after)}."
-    )
-    seq = swing.last if not result.known.has_moves else swing.first
-    return KeyMoment(seq, swing.turn, name, "swing", headline, text, "standings")
-
-
-def _gains(swing: Swing) -> str:
-    """Return "Ana 3 prestige and 2 VP; Ben 5 VP"."""
-    each = []
-    for name, points in swing.points.items():
-        amounts = zip(points, ("prestige", "VP"), strict=True)
-        if said := [f"{amount:,} {track}" for amount, track in amounts if amount]:
-            each.append(f"{name} {join(said)}")
-    return "; ".join(each) or "no prestige or VP"
+        headline = _told(result, swing.seq)
+        what = "With its exchange, it" if of_events(result.gifts, swing.seq, swing.last) else what
+    rise = f"from {percent(chances[name] - swing.gain)} to {percent(chances[name])}"
+    text = f"{what} {why}. {name}'s chance rose {rise}."
+    return KeyMoment(swing.seq, turn, name, "swing", headline, text, "standings")
 
 
 def _helped(result: Replay, name: str) -> str | None:
