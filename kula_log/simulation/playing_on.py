@@ -1,7 +1,6 @@
 """Letting bots finish a game many times, for win chances with intervals."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Final
 
@@ -66,7 +65,8 @@ def play_on(
     numbers, shared = range(games), len(result.events)
     trials = [Trial(shared, numbers[n : n + _BATCH], model=start.model) for n in numbers[::_BATCH]]
     endings: list[Ending] = []
-    for batch in run_trials(result, trials, seed, jobs, scheduler):
+    work = partial(run_trial, Game(result.header, result.events), seed)
+    for batch in run_tasks(work, trials, jobs=jobs, scheduler=scheduler):
         endings += batch
         if progress:
             progress(len(endings), games)
@@ -84,15 +84,6 @@ def chances_of(result: Replay, endings: Sequence[Ending]) -> dict[str, Estimate]
         name: share(sum(ending.shares[seat] for ending in endings), len(endings))
         for seat, name in enumerate(result.names)
     }
-
-
-def run_trials(
-    result: Replay, trials: Sequence[Trial], seed: int, jobs: int | None, scheduler: str | None
-) -> Iterator[list[Ending]]:
-    """Yield the endings of each trial in order."""
-    work = partial(run_trial, Game(result.header, result.events), seed)
-    with closing(run_tasks(work, trials, jobs=jobs, scheduler=scheduler)) as results:
-        yield from results
 
 
 def run_trial(game: Game, seed: int, trial: Trial) -> list[Ending]:

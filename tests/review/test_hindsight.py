@@ -30,7 +30,7 @@ end
     assert (moment.kind, moment.basis) == ("kingmaking", "hindsight")
     assert moment.text.startswith(
         "By the final count, it handed 5 VP to Ben, who won."
-        " Without Ana's gift at event 2, Cy wins with 12 to Ben's 10. Ana loses either way."
+        " Without Ana's gift at event 2, Cy wins with 12 to Ben's 10. Ana loses either way"
     )
 
 

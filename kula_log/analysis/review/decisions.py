@@ -1,6 +1,6 @@
 """Each gift, return and chance of one that was passed up, against its legal alternatives."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Final, Literal
 
 import numpy as np
@@ -132,7 +132,8 @@ def _outcomes(choice: Choice, move: Move | tuple[()]) -> list[Situation]:
 
 def _as_it_went(choice: Choice) -> list[Situation]:
     state = choice.state.copy()
-    _finish_exchange(state, filter(None, (choice.moves[0], choice.answer, *choice.later)))
+    moves = [move for move in (choice.moves[0], choice.answer, *choice.later) if move]
+    _finish_exchange(state, moves)
     return [position(state)]
 
 
@@ -146,7 +147,7 @@ def _answers(state: State, name: str) -> Iterator[Move]:
     return iter(unlike.values())
 
 
-def _finish_exchange(state: State, later: Iterable[Move]) -> None:
+def _finish_exchange(state: State, later: Sequence[Move]) -> None:
     """Make the exchange's later gifts and returns, so that no gift is blamed for coming first.
 
     A gift whose item is no longer there gives way to the plainest one that is open.

@@ -140,7 +140,8 @@ class Situations:
         trust = 1 / (1 + (turns / _HORIZON) ** 4)
         if_it_goes_on = trust * later + (1 - trust) / later.shape[1]
         ends = self.ends_now(now[0], weights.end_shift, weights.end_spread)
-        return ends * self.outcome(weights.last_turn, *now) + (1 - ends) * if_it_goes_on
+        chances: Array = ends * self.outcome(weights.last_turn, *now) + (1 - ends) * if_it_goes_on
+        return chances
 
     def ends_now(self, gain: Array, shift: float, spread: float) -> Array:
         """Return the chance that someone reaches the track's end in this turn."""

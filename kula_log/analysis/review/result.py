@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from engine.events import Adjust, Build, Deliver, End, Explore, Gap, Has, Rot
 from engine.replay import Replay
+from engine.result import placings
 from kula_log.analysis.review.choices import choices, is_known
 from kula_log.analysis.review.decisions import Chances, Decision, weigh
 from kula_log.analysis.review.hindsight import Hindsight, hindsight
@@ -118,7 +119,7 @@ def swings(review: Review) -> list[Swing]:
     """Return what moved the chances, largest first.
 
     An early swing counts for less, since the chances know so little then. One is left out if
-    a rival got more out of it, since only the model's expectations could then explain it.
+    a rival got more out of it, or if time merely ran out while its player led.
     """
     found, result, known = [], review.result, review.result.known
     for first, last in _spans(result):
@@ -129,9 +130,11 @@ def swings(review: Review) -> list[Swing]:
         # A jump to a winner whom only the log's word gives is no work of these events.
         if gain > _LEAST_SWING and not (known.is_contradicted and after[name] == 1):
             totals = _totals_after(result, first - 1), _totals_after(result, last)
-            gained = np.subtract(totals[1], totals[0])
-            ahead = gained - gained[result.names.index(name)]
-            if not ((ahead >= 0).all(axis=1) & ahead.any(axis=1)).any():
+            gained, seat = np.subtract(totals[1], totals[0]), result.names.index(name)
+            ahead = gained - gained[seat]
+            outdone = ((ahead >= 0).all(axis=1) & ahead.any(axis=1)).any()
+            ran_out = after[name] == 1 and placings(result.rules, totals[0])[seat].rank == 1
+            if not outdone and not (ran_out and known.has_moves):
                 found.append(Swing(first if known.has_moves else last, last, name, gain, *totals))
 
     def weight(swing: Swing) -> float:

@@ -19,8 +19,8 @@ def mechanism(
 ) -> str:
     """Say what in the step between two sets of totals favours the `helped`, or nothing.
 
-    The words can follow "It" or "It would have". Brackets and elimination count only `late` in a
-    game, since everyone passes the early ones.
+    The words can follow "It" or "It would have". Thresholds count only `late` in a game, and a
+    bracket only if its player did not go on to pass a higher one.
     """
     said = list(_thresholds(result, before, after, helped)) if late else []
     return join(said[:2] or _points(result, mover, before, after, helped))
@@ -33,10 +33,11 @@ def _thresholds(
     was, now = placings(rules, before), placings(rules, after)
     for seat, name in sorted(enumerate(result.names), key=lambda each: each[1] not in helped):
         old, new, (then, _), (prestige, _) = was[seat], now[seat], before[seat], after[seat]
+        final = result.placings[seat].multiplier
         if name in helped:
             if old.eliminated and not new.eliminated:
                 yield f"lifted {name} clear of elimination"
-            if new.multiplier > old.multiplier:
+            if old.multiplier < new.multiplier >= final:
                 yield (
                     f"moved {name} from {then:,} prestige to {prestige:,} (from ×{old.multiplier}"
                     f" to ×{new.multiplier})"
@@ -45,7 +46,7 @@ def _thresholds(
         elif any(old.rank < was[result.names.index(each)].rank for each in helped):
             if new.eliminated and not old.eliminated:
                 yield f"left {name} facing elimination"
-            elif new.multiplier < old.multiplier:
+            elif new.multiplier < old.multiplier >= final:
                 yield (
                     f"held {name} to {prestige:,} prestige instead of {then:,} (×{new.multiplier}"
                     f" instead of ×{old.multiplier})"
@@ -58,7 +59,7 @@ def _thresholds(
 def _points(
     result: Replay, mover: str, before: Totals, after: Totals, helped: Collection[str]
 ) -> list[str]:
-    gained, denied = [], []
+    gained, denied = list[str](), list[str]()
     for name, old, new in zip(result.names, before, after, strict=True):
         changes = list(zip((new[0] - old[0], new[1] - old[1]), ("prestige", "VP"), strict=True))
         won = ", who won" if name in result.winners else ""

@@ -213,11 +213,12 @@ def _of_hindsight(review: Review, move: Hindsight) -> KeyMoment:
     why = mechanism(result, name, ended, final, result.known.computed, late=True)
     text = f"{f'By the final count, it {why}. ' if why else ''}{without(result, move)}"
     if move.kingmaking:
-        text += f" {name} loses either way."
+        blameless = (
+            ", and had no clearly better move" if decision and not decision.is_mistake else ""
+        )
+        text += f" {name} loses either way{blameless}."
     if decision and decision.is_mistake and name not in result.winners:
         text += f" It was also a mistake. {_better(result, decision, with_reason=False)}"
-    elif decision and move.kingmaking:
-        text += f" No other move was clearly better for {name}."
     headline = _told(result, move.seq)
     kind: Literal["kingmaking", "decisive"] = "kingmaking" if move.kingmaking else "decisive"
     return KeyMoment(move.seq, move.turn, name, kind, headline, text, "hindsight", decision)
