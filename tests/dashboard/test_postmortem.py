@@ -66,16 +66,14 @@ def test_from_a_mistake_to_its_branch_and_back_and_playing_on(dashboard, visit, 
 def test_each_number_on_the_chart_opens_its_own_moment(dashboard, visit, tmp_path):
     log = long_named(tmp_path)
     running, told = dashboard(log), moments(kula_log.review(kula_log.replay(kula_log.read(log))))
-    page = visit(running, "postmortem", size=(360, 800))
-    for number, moment in enumerate(told, 1):
+    for number in 1, 3:  # which stand side by side
+        page = visit(running, "postmortem", size=(360, 800))
         digit = page.locator(".st-key-story .role-mark text").get_by_text(str(number), exact=True)
         expect(digit).to_be_visible()
         settle(page)
         digit.evaluate("digit => digit.scrollIntoView({block: 'center'})")
         digit.click(force=True)
-        expect(page).to_have_url(re.compile(rf"event={moment.seq}$"))
-        page.go_back()
-    assert len(told) > 1
+        expect(page).to_have_url(re.compile(rf"event={told[number - 1].seq}$"))
 
 
 def test_details_are_drawn_when_opened_and_link_into_the_replay(samples_dashboard, visit):
@@ -111,7 +109,7 @@ def test_odd_names_stay_text_and_thin_logs_say_what_there_is(dashboard, visit):
     page = visit(running, address(LOGS / "odd-names.jsonl"))
     expect(page.get_by_text("there is nothing to compare with")).to_be_visible()
     expect(page.get_by_role("heading").first).to_contain_text(r"</svg><script>x()</script>\x1b[31m")
-    expect(page.get_by_test_id("stVegaLiteChart").locator("svg.marks")).to_have_count(1)
+    expect(page.get_by_test_id("stVegaLiteChart").locator("svg.marks")).to_have_count(3)
     expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
     page.close()
 

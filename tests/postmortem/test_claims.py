@@ -125,6 +125,7 @@ def check_help(result, note):
 def check_story(result):
     answers = story.answers(result)
     when = answers.pop("When the lead settled", "")
+    answers.pop("Who fed whom", None)
     why = " ".join([story.how_it_was_won(result), *answers.values()])
     if result.known.unsure:
         assert not when

@@ -95,7 +95,7 @@ def chances_chart(review: Review, flags: Sequence[int], percent: Callable[[float
         },
     ]
     description = "Each player's chance of winning, by turn"
-    datasets = {"chances": points, "clicks": [*points, *numbered]}
+    datasets = {"chances": points, "clicks": [*numbered, *points]}
     return chart(description, HEIGHT, layers, datasets=datasets)
 
 
@@ -104,7 +104,9 @@ def _numbered(result: Replay, flags: Sequence[int]) -> list[Row]:
     places = [place_of(result, seq) for _, seq in in_order]
     return [
         {"number": number, "seq": seq, "at": places[before], "chance": _FLAG}
-        | {"before": before, "later": places[before + 1 :], "player": "", "words": ""}
+        | {"before": before, "player": "", "words": ""}
+        # A field for each, since Streamlit's tables turn a list into what Vega cannot index.
+        | {f"later{n}": at for n, at in enumerate(places[before + 1 :], 1)}
         for before, (number, seq) in enumerate(in_order)
     ]
 
@@ -113,8 +115,8 @@ def _beside_neighbours(flags: int) -> Spec:
     """Return the x of a point, or of a flag: over its event, or as near as other flags allow."""
     own = "scale('x', datum.at)"
     limits = (
-        f"datum.later[{n}] ? scale('x', datum.later[{n}]) - {(n + 1) * _FLAG_WIDTH} : width"
-        for n in range(flags)
+        f"datum.later{n} ? scale('x', datum.later{n}) - {n * _FLAG_WIDTH} : width"
+        for n in range(1, flags + 1)
     )
     flag = f"max(datum.before * {_FLAG_WIDTH}, min({', '.join([own, *limits])}))"
     return {"value": {"expr": f"datum.number ? {flag} : {own}"}}
