@@ -29,7 +29,7 @@ def main() -> None:
 
         page.set_viewport_size({"width": 1366, "height": 900})
         page.get_by_role("link", name="Post-mortem").click()
-        page.get_by_role("heading", name="The game in brief").wait_for()
+        page.get_by_role("heading", name="How it turned").wait_for()
         page.mouse.move(0, 0)
         settle(page)
         page.get_by_test_id("stVegaLiteChart").locator(".marks").first.wait_for()

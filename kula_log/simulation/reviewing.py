@@ -54,8 +54,8 @@ def review(
 
 CHANCE_GAMES: Final = range(100)
 TURNS_FOR_CHANCES: Final = 1_300  # that bots may play, in all
-DEEP: Final = Effort(errors=2.5, batch=40, most_games=400, most_events=40_000)
-_MOST_TRIED: Final = 8  # decisions
+DEEP: Final = Effort(errors=2, batch=40, most_games=400, most_events=30_000)
+_MOST_TRIED: Final = 6  # decisions
 
 
 def _deepened(

@@ -10,7 +10,7 @@ from benchmarks.driving import settle
 from kula_log.reports.review.moments import moments
 from kula_log.support.samples import samples_folder
 from tests.dashboard.actions import click_row
-from tests.postmortem.blunder import BLUNDER, GIFT
+from tests.postmortem.blunder import BLUNDER, ENDS_TOO_SOON, GIFT
 from tests.postmortem.long_names import long_named
 
 LOGS = Path(__file__).parents[1] / "postmortem" / "logs"
@@ -59,6 +59,14 @@ def test_from_a_mistake_to_its_branch_and_back_and_playing_on(dashboard, visit, 
     page.get_by_role("link", name="What-if").click()
     page.get_by_label("Where the Prestige Track ends", exact=True).fill("39")
     page.keyboard.press("Enter")
+    page.get_by_role("button", name="Let bots finish this game").click()
+    expect(page.get_by_text(ANSWER)).to_be_visible()
+
+
+def test_a_better_move_that_leaves_the_game_unfinished_is_played_on(dashboard, visit, tmp_path):
+    (tmp_path / "a.kula").write_text(ENDS_TOO_SOON)
+    page = visit(dashboard("a.kula"), f"?game={kula_log.read(tmp_path / 'a.kula').id}&event=3")
+    page.get_by_role("button", name="Ana makes no gift").click()
     page.get_by_role("button", name="Let bots finish this game").click()
     expect(page.get_by_text(ANSWER)).to_be_visible()
 

@@ -16,3 +16,17 @@ Ana gives Ben bought large shell
 rot
 """
 GIFT = 4
+
+# Ana's gift takes her to the track's end, and gives Ben the VP that he needs to win.
+ENDS_TOO_SOON = """players Ana, Ben
+rules advanced, eliminate_lowest_prestige false, returns false, deliveries_per_turn 1
+resume turn 8
+Ana has 35 prestige 50 vp
+Ben has 30 prestige 50 vp
+Ben has route Samoa > Tonga
+Ana has route Fiji > Tonga
+Ben delivers Samoa > Tonga
+Ana delivers Fiji > Tonga
+Ana gives Ben bought small shell
+rot
+"""

@@ -3,6 +3,7 @@ import shlex
 from pathlib import Path
 
 import kula_log
+from tests.postmortem.blunder import ENDS_TOO_SOON
 
 SAMPLES = Path(__file__).parents[2] / "sample_logs"
 SHORT = SAMPLES / "first-steps.kula"
@@ -36,14 +37,7 @@ def test_review_opens_with_why_the_best_score_lost(kula, tmp_path):
 
 
 def test_a_better_move_that_leaves_the_game_unfinished_can_be_played_on(kula, tmp_path):
-    # Ana's gift takes her to the track's end, and gives Ben the VP that he needs.
-    (tmp_path / "a b.kula").write_text(
-        "players Ana, Ben\nrules advanced, eliminate_lowest_prestige false, returns false,"
-        " deliveries_per_turn 1\n"
-        "resume turn 8\nAna has 35 prestige 50 vp\nBen has 30 prestige 50 vp\n"
-        "Ben has route Samoa > Tonga\nAna has route Fiji > Tonga\nBen delivers Samoa > Tonga\n"
-        "Ana delivers Fiji > Tonga\nAna gives Ben bought small shell\nrot\n"
-    )
+    (tmp_path / "a b.kula").write_text(ENDS_TOO_SOON)
     offer = kula("review", "a b.kula").stdout.partition("leaves the game unfinished")[2]
     commands = [shlex.split(line)[1:] for line in offer.splitlines() if "  kula " in line]
     done = [kula(*command) for command in commands]
