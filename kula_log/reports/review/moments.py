@@ -255,7 +255,7 @@ def _better(result: Replay, decision: Decision, *, with_reason: bool = True) -> 
     if with_reason and (
         why := mechanism(result, name, made.totals, best.totals, [name], late=late)
     ):
-        answered = bool(best.events) and decision.kind == "gift"
+        answered = best.events and decision.kind == "gift" and result.rules.returns
         said += f" {'With the likely answer, that' if answered else 'That'} would have {why}."
     if decision.basis == "played out":
         said += f" Each was played out {decision.games:,} times."
