@@ -56,6 +56,8 @@ CHANCE_GAMES: Final = range(100)
 TURNS_FOR_CHANCES: Final = 1_300  # that bots may play, in all
 DEEP: Final = Effort(errors=2, batch=40, most_games=400, most_events=30_000)
 _MOST_TRIED: Final = 6  # decisions
+# The least loss that adds to the quick review's mistakes. Smaller ones come and go with the seed.
+_NEW_MISTAKE: Final = 0.2
 
 
 def _deepened(
@@ -81,7 +83,8 @@ def _deepened(
         if progress:
             progress(len(done), len(tasks))
     for index, decision in zip(suspects, done, strict=False):
-        decisions[index] = decision
+        least = 0 if decisions[index].is_mistake else _NEW_MISTAKE
+        decisions[index] = structs.replace(decision, noise=max(decision.noise, least))
     endings = zip(seqs, done[len(suspects) :], strict=True)
     return structs.replace(
         quick,
