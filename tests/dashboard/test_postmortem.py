@@ -7,9 +7,11 @@ from playwright.sync_api import expect
 
 import kula_log
 from benchmarks.driving import settle
+from kula_log.reports.review.moments import moments
 from kula_log.support.samples import samples_folder
 from tests.dashboard.actions import click_row
-from tests.postmortem.blunder import BLUNDER, GIFT
+from tests.postmortem.blunder import BLUNDER, ENDS_TOO_SOON, GIFT
+from tests.postmortem.long_names import long_named
 
 LOGS = Path(__file__).parents[1] / "postmortem" / "logs"
 ANSWER = re.compile(r"from 200 games .* Ana \d+% \(\d+% to \d+%\)")
@@ -61,19 +63,40 @@ def test_from_a_mistake_to_its_branch_and_back_and_playing_on(dashboard, visit, 
     expect(page.get_by_text(ANSWER)).to_be_visible()
 
 
+def test_a_better_move_that_leaves_the_game_unfinished_is_played_on(dashboard, visit, tmp_path):
+    (tmp_path / "a.kula").write_text(ENDS_TOO_SOON)
+    page = visit(dashboard("a.kula"), f"?game={kula_log.read(tmp_path / 'a.kula').id}&event=3")
+    page.get_by_role("button", name="Ana makes no gift").click()
+    page.get_by_role("button", name="Let bots finish this game").click()
+    expect(page.get_by_text(ANSWER)).to_be_visible()
+
+
+def test_each_number_on_the_chart_opens_its_own_moment(dashboard, visit, tmp_path):
+    log = long_named(tmp_path)
+    running, told = dashboard(log), moments(kula_log.review(kula_log.replay(kula_log.read(log))))
+    for number in 1, 3:  # which stand side by side
+        page = visit(running, "postmortem", size=(360, 800))
+        digit = page.locator(".st-key-story .role-mark text").get_by_text(str(number), exact=True)
+        expect(digit).to_be_visible()
+        settle(page)
+        digit.evaluate("digit => digit.scrollIntoView({block: 'center'})")
+        digit.click(force=True)
+        expect(page).to_have_url(re.compile(rf"event={told[number - 1].seq}$"))
+
+
 def test_details_are_drawn_when_opened_and_link_into_the_replay(samples_dashboard, visit):
     page = visit(samples_dashboard, address(samples_folder() / "first-steps.kula"), theme="dark")
     expect(page.get_by_text("there is nothing to compare with")).to_be_visible()
     standings = download(page, page.get_by_role("button", name="Download CSV").first)
     assert standings.splitlines()[0] == "Player,Prestige,VP,Multiplier,Score,Result,Fish,Shells"
     charts = page.get_by_test_id("stVegaLiteChart")
-    expect(charts.locator("svg.marks")).to_have_count(1)
+    expect(charts.locator("svg.marks")).to_have_count(3)
     page.get_by_text("The race", exact=True).click()
-    expect(charts.locator("svg.marks")).to_have_count(4)
+    expect(charts.locator("svg.marks")).to_have_count(6)
     settle(page)
     # The first point on the chart of prestige is Ana's first gift, which follows the opening's 12
     # explores, a build and a delivery.
-    charts.nth(2).locator(".mark-symbol.role-mark").last.locator("path").first.click(force=True)
+    charts.nth(4).locator(".mark-symbol.role-mark").last.locator("path").first.click(force=True)
     expect(page).to_have_url(re.compile(r"/\?game=\w+&file=[^&]+&event=15$"))
 
 
@@ -94,7 +117,7 @@ def test_odd_names_stay_text_and_thin_logs_say_what_there_is(dashboard, visit):
     page = visit(running, address(LOGS / "odd-names.jsonl"))
     expect(page.get_by_text("there is nothing to compare with")).to_be_visible()
     expect(page.get_by_role("heading").first).to_contain_text(r"</svg><script>x()</script>\x1b[31m")
-    expect(page.get_by_test_id("stVegaLiteChart").locator("svg.marks")).to_have_count(1)
+    expect(page.get_by_test_id("stVegaLiteChart").locator("svg.marks")).to_have_count(3)
     expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
     page.close()
 

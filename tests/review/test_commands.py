@@ -1,7 +1,9 @@
 import json
+import shlex
 from pathlib import Path
 
 import kula_log
+from tests.postmortem.blunder import ENDS_TOO_SOON
 
 SAMPLES = Path(__file__).parents[2] / "sample_logs"
 SHORT = SAMPLES / "first-steps.kula"
@@ -25,6 +27,22 @@ def test_a_folder_with_a_broken_log_gets_what_can_be_said(kula, tmp_path):
     assert "the review stops before the error" in done.stdout
     assert "1 invented game, which is too few to tell" in done.stdout
     assert done.stdout.count("reconstruction") == 1
+
+
+def test_review_opens_with_why_the_best_score_lost(kula, tmp_path):
+    totals = "Ana +20 vp +2 prestige, Ben +1 prestige, Cy +21 vp"
+    (tmp_path / "a.kula").write_text(f"players Ana, Ben, Cy\nadjust {totals}\nend\n")
+    opening = kula("review", "a.kula").stdout.partition("Final standings")[0]
+    assert "Cy had the best score, 21 against 20, but was eliminated" in opening
+
+
+def test_a_better_move_that_leaves_the_game_unfinished_can_be_played_on(kula, tmp_path):
+    (tmp_path / "a b.kula").write_text(ENDS_TOO_SOON)
+    offer = kula("review", "a b.kula").stdout.partition("leaves the game unfinished")[2]
+    commands = [shlex.split(line)[1:] for line in offer.splitlines() if "  kula " in line]
+    done = [kula(*command) for command in commands]
+    assert [each.returncode for each in done] == [0, 0]
+    assert "from 200 games" in done[1].stdout
 
 
 def test_branch_writes_nothing_for_an_illegal_line(kula, tmp_path):
