@@ -1,36 +1,62 @@
-"""What the archive's pages share: the filters, and answers kept until the archive changes."""
+"""What the archive's pages share: the filters, the list of games, and remembered answers."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Final, TypeVar
 
 import streamlit as st
 from msgspec.structs import replace
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import page_state, widgets
+from dashboard import downloads, page_state, widgets
+from dashboard.choice_boxes import any_of
 from engine.words import count
 from kula_log.analysis.groups import rule_set_names
+from kula_log.archive import Archive
 from kula_log.questions.filters import INCLUDABLE, Filters
-from kula_log.questions.game_search import Choices, choices, count_under, left_out
+from kula_log.questions.game_search import (
+    Choices,
+    Search,
+    choices,
+    count_under,
+    find_games,
+    left_out,
+)
 from kula_log.support.file_stamp import FileStamp, file_stamp
-from kula_log.support.text import printable
-
-if TYPE_CHECKING:
-    from kula_log.archive import Archive
 
 T = TypeVar("T")
+GAMES_AT_ONCE: Final = 200
+_COLUMNS: Final = {
+    "title": st.column_config.TextColumn("Title", width=220),
+    "date": st.column_config.DateColumn("Date", format="YYYY-MM-DD", width=95),
+    "origin": "Origin",
+    "players": "Players",
+    "winners": st.column_config.Column(
+        "Winners", help="In brackets is whoever wins under other plausible multiplier brackets"
+    ),
+    "status": st.column_config.TextColumn("Status", width=125),
+    "turns": "Turns",
+    "warnings": "Warnings",
+    "hints": st.column_config.Column("Hints", help="Lines that may have been misread"),
+    "ruleset": st.column_config.TextColumn("Rule set", width=170),
+    "tags": st.column_config.TextColumn("Tags", width=130),
+    "file": "File",
+    "game_id": "Id",
+}
 
 
-def looked_up(look: Callable[..., T], archive: "Archive", *arguments: Hashable) -> T:
+def looked_up(look: Callable[..., T], archive: Archive, *arguments: Hashable) -> T:
     """Return `look(archive, *arguments)`, which every rerun of a page would otherwise repeat."""
     found: T = _kept(look, archive.path, file_stamp(archive.path), arguments)
     return found
 
 
-def opened() -> tuple["Archive", Choices]:
+def opened() -> tuple[Archive, Choices]:
     """Return the archive and what it can be filtered by. If it is empty, say so and stop."""
+    # Before anything else: the filters that came with the click may no longer list its game.
+    if clicked := widgets.take_click("games"):
+        page_state.open_archived(clicked["game_id"])
     archive = page_state.archive()
     offered = looked_up(choices, archive)
     with st.container():
@@ -56,33 +82,39 @@ def filter_boxes(offered: Choices, places: Sequence[DeltaGenerator]) -> Filters:
 def counting_boxes(offered: Choices, places: Sequence[DeltaGenerator]) -> Filters:
     """Put the `filter_boxes` in four places, and in a fifth what else an answer may count."""
     filters = filter_boxes(offered, places)
-    include = places[4].multiselect(
-        "Also count",
-        INCLUDABLE,
-        placeholder="Only whole games",
-        key="include",
-        persist_state="session",
-    )
-    return replace(filters, include=tuple(include))
+    with places[4]:
+        include = any_of("Also count", INCLUDABLE, "include", placeholder="Only whole games")
+    return replace(filters, include=include)
 
 
 def pick(
-    place: DeltaGenerator, label: str, options: Sequence[T], name: Callable[[T], str] = str
+    place: DeltaGenerator,
+    label: str,
+    options: Iterable[T],
+    name: Callable[[T], str] = str,
+    if_gone: Callable[[T], T] = lambda option: option,
 ) -> tuple[T, ...]:
-    """Offer a choice of several. It is the same choice on every page that has this label."""
-    return tuple(
-        place.multiselect(
-            label,
-            options,
-            format_func=lambda option: printable(name(option)),
-            placeholder="No filter",
-            key=f"filter-{label}",
-            persist_state="session",
-        )
+    """Offer a filter, the same on every page with this label. It holds even if no game has it."""
+    with place:
+        key = f"filter-{label}"
+        return any_of(label, options, key, name, if_gone=if_gone, placeholder="No filter")
+
+
+def list_games(archive: Archive, search: Search, offset: int = 0) -> None:
+    """Show `GAMES_AT_ONCE` of the games that match, with a download of them all."""
+    found = looked_up(find_games, archive, search, GAMES_AT_ONCE, offset)
+    called = rule_set_names([*looked_up(choices, archive).rulesets, *found["ruleset"]])
+    widgets.table(
+        found.with_columns(found["ruleset"].replace(called)),
+        "games",
+        pick=True,
+        csv=lambda: downloads.as_csv(find_games(archive, search)),
+        column_config=_COLUMNS,
+        height=min(found.height + 1, 13) * 35 + 3,
     )
 
 
-def _say_what_counts(archive: "Archive") -> None:
+def _say_what_counts(archive: Archive) -> None:
     """Name the ways in which the archive's games are not simply those of the opened logs."""
     if reasons := looked_up(left_out, archive):
         widgets.problems(reasons, f"This page leaves out {count(len(reasons), 'log')}.")
@@ -98,6 +130,4 @@ def _say_what_counts(archive: "Archive") -> None:
 def _kept(
     look: Callable[..., Any], path: Path, _: FileStamp | None, arguments: tuple[Any, ...]
 ) -> Any:
-    from kula_log.archive import Archive
-
     return look(Archive(path), *arguments)

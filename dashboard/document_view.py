@@ -24,9 +24,6 @@ def show(blocks: Iterable[d.Block], game: Game | None = None) -> None:
                 widgets.text(block.text, caption=isinstance(block, d.Remark))
             case d.Notice():
                 widgets.notice(block.text, block.tone)
-            case d.Command():
-                widgets.text(f"{block.purpose}:")
-                st.code(block.line, "bash", wrap_lines=True)
             case d.Bullets():
                 st.markdown("\n".join(f"- {widgets.plain(item)}" for item in block.items))
             case d.Highlights():
@@ -48,8 +45,8 @@ def show(blocks: Iterable[d.Block], game: Game | None = None) -> None:
                 _columns(block, game)
             case d.Section():
                 _section(block, game)
-            case d.EmbeddedBoard():
-                pass  # the Replay page has it
+            case d.Command() | d.EmbeddedBoard():
+                pass  # pages have controls in place of commands, and the Replay page has the board
             case _:
                 assert_never(block)
 

@@ -1,17 +1,16 @@
 """The box that chooses the game on show."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Final
 
 import streamlit as st
 
 from dashboard import page_state, widgets
+from dashboard.choice_boxes import one_of
 from dashboard.game_links import GameLink
 from dashboard.pages import page
 from engine.game import Game
 from kula_log.render.wording import origin_label
-from kula_log.support.text import printable
 
 _LONGEST_TITLE: Final = 70
 
@@ -23,24 +22,14 @@ def game_chooser() -> None:
         games = {found.link: found.result.game} | games
     if not games:
         return
-    links = _by_label(games)
-    shown = list(links.values()).index(found.link) if found else None
-    # The browser reports a choice by its label, and an edit may change the labels. So another list
-    # makes another widget, and a choice is looked up in the list from which it was made.
-    key = f"game-chooser-{hash((*links.items(), shown))}"
-
-    def choose() -> None:
-        link = links.get(st.session_state[key])
-        if link and link != st.session_state.get("link"):  # the browser may report a choice twice
-            page_state.choose(link)
-
+    st.session_state.game_chooser = found and found.link
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.selectbox(
+        one_of(
             "Game",
-            links,
-            shown,
-            key=key,
-            on_change=choose,
+            games,
+            "game_chooser",
+            lambda link: _label(link, games[link]),
+            page_state.choose,
             label_visibility="collapsed",
             placeholder="Choose a game",
             disabled=is_filling,
@@ -54,18 +43,6 @@ def game_chooser() -> None:
             st.caption("Indexing…", wrap=False)
         if library.has_more:
             st.page_link(page("games"), label="More", icon=":material/search:")
-
-
-def _by_label(games: Mapping[GameLink, Game]) -> dict[str, GameLink]:
-    links: dict[str, GameLink] = {}
-    for link, game in games.items():
-        label = wanted = printable(_label(link, game))
-        number = 1
-        while label in links:
-            number += 1
-            label = f"{wanted} ({number})"
-        links[label] = link
-    return links
 
 
 def _label(link: GameLink, game: Game) -> str:

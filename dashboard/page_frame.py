@@ -1,5 +1,6 @@
 """The frame around every page: the navigation, the game chooser and the watch on the logs."""
 
+import json
 from collections.abc import Hashable
 from pathlib import Path
 from typing import Final
@@ -19,6 +20,15 @@ ABOUT: Final = (
 )
 WATCH_SECONDS: Final = 1.5
 _ID_IN_A_NAME: Final = 16  # letters
+# Streamlit remembers a theme only for the path at which the tab was loaded. This gives it to all.
+_SHARE_THEME: Final = """<script>
+for (const leaving of ["pagehide", "visibilitychange"]) window.addEventListener(leaving, () => {
+  const key = (path) => `stActiveTheme-${path}-v2`;
+  const loaded = new URL(performance.getEntriesByType("navigation")[0].name).pathname;
+  const theme = localStorage.getItem(key(loaded));
+  if (theme) for (const name of PAGES) localStorage.setItem(key(`/${name}`), theme);
+});
+</script>""".replace("PAGES", json.dumps(["", *PAGES]))
 
 
 def main() -> None:
@@ -31,6 +41,8 @@ def main() -> None:
     st.set_page_config(f"{chosen.title} · kula-log", icon, "wide", menu_items={"About": ABOUT})
     st.logo(icon, size="large")
     st.html(ASSETS / "page_frame.css")
+    with st.container(key="theme"):
+        st.html(_SHARE_THEME, unsafe_allow_javascript=True)
 
     arrived = st.session_state.get("page_name") != name
     st.session_state.page_name = name

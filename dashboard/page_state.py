@@ -5,7 +5,8 @@ and on the Replay page the event (`&event=SEQ`).
 """
 
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     from kula_log.archive import Archive
 
 _library: Library
+_FILL_ADDRESS: Final = """export default ({ data }) => {
+  if (!location.search) history.replaceState(history.state, "", `?${data.query}`);
+}"""
 
 
 class SeekRequest(NamedTuple):
@@ -145,6 +149,15 @@ def address(link: GameLink, seq: int | None = None) -> dict[str, str]:
     return parameters
 
 
+def fill_address(parameters: dict[str, str]) -> None:
+    """Have a bare address say what the page shows.
+
+    `st.query_params` would add a step to the history, even under the last page's path.
+    """
+    fill = st.components.v2.component("fill_address", js=_FILL_ADDRESS)
+    fill(key="address", data={"query": urlencode(parameters), "isBare": not st.query_params})
+
+
 def load_game(*, arrived: bool) -> KulaError | None:
     """Load the game that the address names, or else the last one shown. Each run begins so.
 
@@ -173,6 +186,7 @@ def load_game(*, arrived: bool) -> KulaError | None:
     # An edit may have changed the game's id, or given that id to another game as well.
     if _link_in(address(shown.link)) != state.link_in_address:
         _show_address(shown.link, state.get("seq"))
+    fill_address(address(shown.link, state.get("seq")))
     return None
 
 
@@ -187,7 +201,8 @@ def _link(game: GameLink | str) -> GameLink:
 def _show_address(link: GameLink, seq: int | None) -> None:
     parameters = address(link, seq)
     st.session_state.link_in_address = _link_in(parameters)
-    st.query_params.from_dict(parameters)
+    if st.query_params:  # or else it is for `fill_address`
+        st.query_params.from_dict(parameters)
 
 
 def _link_in(parameters: dict[str, str]) -> GameLink:

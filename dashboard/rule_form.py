@@ -8,6 +8,7 @@ import streamlit as st
 from msgspec import structs
 
 from dashboard import downloads, widgets
+from dashboard.choice_boxes import one_of
 from dashboard.clause_form import clause_forms
 from engine.journal import NOTE_CLAUSES
 from engine.limits import MAX_NUMBER
@@ -58,9 +59,7 @@ def _starting_rules(recorded: Rules, edition: int) -> Rules:
     state = st.session_state
     choices: dict[str, Rules] = {LOADED: state.loaded_rules} if "loaded_rules" in state else {}
     choices |= {RECORDED: recorded, **PRESETS, **_revisions()}
-    chosen = st.selectbox(
-        "Start from the rules", list(choices), key=f"base-{edition}", persist_state="session"
-    )
+    chosen = one_of("Start from the rules", choices, f"base-{edition}") or RECORDED
     with st.expander("Load a rule file"):
         key = f"rule-file-{edition}"
         st.file_uploader("A .toml file", key=key, on_change=_load, args=[key], max_upload_size=1)

@@ -29,6 +29,7 @@ STREAMLIT: Final = {
     "runner.postScriptGC": False,  # a collection after each run would double its time
     "secrets.files": [],
     "server.address": HOST,
+    "server.disconnectedSessionTTL": 7 * 24 * 3600,  # so that what was typed outlasts a shut lid
     "server.fileWatcherType": "none",
     "server.headless": True,
     "theme.baseFontSize": 15,

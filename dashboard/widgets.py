@@ -58,7 +58,7 @@ def problems(found: Sequence[Problem], heading: str | None = None) -> None:
     for problem in found[:_MOST_PROBLEMS]:
         lines.append(str(structs.replace(problem, path=problem.path and Path(problem.path).name)))
     if len(found) > _MOST_PROBLEMS:
-        lines.append(f'And {len(found) - _MOST_PROBLEMS:,} more. "kula check" lists them all.')
+        lines.append(f"And {len(found) - _MOST_PROBLEMS:,} more.")
     severity = found[0].severity
     notice("\n".join(lines), "info" if severity == "hint" else severity)
 

@@ -1,6 +1,6 @@
 """What can be wrong with a log. Mistakes in a user's data are values, with a place."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
 
@@ -9,6 +9,11 @@ Severity = Literal["error", "warning", "hint"]
 
 class KulaError(Exception):
     """Input that cannot be used. The message is written for the person who gave it."""
+
+    def with_flag_advice(self, advice: str) -> Self:
+        """Add what a command's user can do. It is no part of the message, so no page shows it."""
+        self.add_note(advice)
+        return self
 
 
 class UsageError(KulaError):

@@ -6,31 +6,18 @@ from typing import get_args
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import archive_pages, downloads, page_state, widgets
+from dashboard import archive_pages, downloads, widgets
+from dashboard.archive_pages import GAMES_AT_ONCE
 from engine.problems import KulaError
 from engine.replay import Status
 from engine.words import count
-from kula_log.analysis.groups import rule_set_names
-from kula_log.questions.game_search import Search, count_games, count_undated, days_of, find_games
-
-PAGE = 200
-COLUMNS = {
-    "title": st.column_config.TextColumn("Title", width=220),
-    "date": st.column_config.DateColumn("Date", format="YYYY-MM-DD", width=95),
-    "origin": "Origin",
-    "players": "Players",
-    "winners": st.column_config.Column(
-        "Winners", help="In brackets is whoever wins under other plausible multiplier brackets"
-    ),
-    "status": st.column_config.TextColumn("Status", width=125),
-    "turns": "Turns",
-    "warnings": "Warnings",
-    "hints": st.column_config.Column("Hints", help="Lines that may have been misread"),
-    "ruleset": st.column_config.TextColumn("Rule set", width=170),
-    "tags": st.column_config.TextColumn("Tags", width=130),
-    "file": "File",
-    "game_id": "Id",
-}
+from kula_log.questions.game_search import (
+    Search,
+    count_games,
+    count_undated,
+    days_of,
+    person_called,
+)
 
 
 def typed(place: DeltaGenerator, label: str, example: str | None = None) -> str:
@@ -51,16 +38,19 @@ def days(place: DeltaGenerator, label: str) -> tuple[datetime.date | None, datet
     return None, None
 
 
-# Before anything else: the filters that came with the click may no longer show its row.
-if clicked := widgets.take_click("games"):
-    page_state.open_archived(clicked["game_id"])
+def person_now(name: str) -> str:
+    """A new log or alias may change the spelling by which somebody is known."""
+    return archive_pages.looked_up(person_called, archive, name) or name
+
 
 archive, offered = archive_pages.opened()
 st.header("Games", anchor=False)
 first, second = st.columns([4, 4, 4, 3, 3]), st.columns([4, 4, 4, 3, 3])
 search = Search(
     words=typed(first[0], "Title, file or id"),
-    players=archive_pages.pick(first[1], "People (all of)", offered.players),
+    players=archive_pages.pick(
+        first[1], "People (all of)", offered.players, offered.with_spellings, person_now
+    ),
     filters=archive_pages.filter_boxes(offered, [second[0], second[2], second[1], first[2]]),
     since=days(first[3], "From")[0],
     until=days(first[4], "To")[1],
@@ -72,7 +62,7 @@ undated = archive_pages.looked_up(count_undated, archive, search)
 left_out = f" The dates leave out {count(undated, 'game')} with no date." if undated else ""
 if not total:
     widgets.empty(f"None of the {count(offered.games, 'game')} matches. Clear a filter.{left_out}")
-pages, page = -(-total // PAGE), 1
+pages, page = -(-total // GAMES_AT_ONCE), 1
 if pages > 1:
     page = second[4].number_input(
         f"Page, of {pages:,}",
@@ -81,19 +71,9 @@ if pages > 1:
         key=f"games-page-{hash(search)}-{pages}",  # another search begins at its first page
         persist_state="session",
     )
-offset = (page - 1) * PAGE
-found = archive_pages.looked_up(find_games, archive, search, PAGE, offset)
-
-span = f"Games {offset + 1:,} to {offset + found.height:,} of {total:,}"
+offset = (page - 1) * GAMES_AT_ONCE
+span = f"Games {offset + 1:,} to {min(offset + GAMES_AT_ONCE, total):,} of {total:,}"
 listed = span if pages > 1 else count(total, "game")
 st.caption(f"{listed}, latest first. Click one to replay it.{left_out}")
 downloads.name_after(*search.terms())
-called = rule_set_names([*offered.rulesets, *found["ruleset"]])
-widgets.table(
-    found.with_columns(found["ruleset"].replace(called)),
-    "games",
-    pick=True,
-    csv=lambda: downloads.as_csv(find_games(archive, search)),
-    column_config=COLUMNS,
-    height=min(found.height + 1, 13) * 35 + 3,
-)
+archive_pages.list_games(archive, search, offset)

@@ -1,15 +1,18 @@
-"""One person's results, habits and exchanges, and whether experience wins."""
+"""One person's results, habits, exchanges and games, and whether experience wins."""
 
 import streamlit as st
 from msgspec.structs import replace
 
 from dashboard import answer_panel, archive_pages, widgets
+from dashboard.archive_pages import GAMES_AT_ONCE, looked_up
+from dashboard.choice_boxes import one_of
+from dashboard.page_state import fill_address
 from engine.problems import KulaError
+from engine.words import count, quote, suggest
 from kula_log.questions.answers import Answer, answer
-from kula_log.questions.game_search import people, spellings
+from kula_log.questions.game_search import Search, count_games, people, person_called, spellings
 from kula_log.questions.question_files import find_question
 from kula_log.reports.answers import left_out, overall_record
-from kula_log.support.text import printable
 
 
 def show(found: Answer) -> None:
@@ -22,36 +25,48 @@ def show(found: Answer) -> None:
 archive, offered = archive_pages.opened()
 st.header("People", anchor=False)
 try:
-    known = archive_pages.looked_up(people, archive)
+    known = looked_up(people, archive)
 except KulaError:
     widgets.empty('This archive is from another release. "kula index" brings it up to date.')
 if not known:
     widgets.empty("No log here names its players.")
-if "person" not in st.session_state and st.query_params.get("person") in known:
-    st.session_state.person = st.query_params["person"]
-person = st.selectbox(
-    "Person", known, format_func=printable, key="person", persist_state="session", width=320
+asked = st.query_params.get("person") or st.session_state.get("person") or known[0]
+person = st.session_state.person = looked_up(person_called, archive, asked)
+one_of(
+    "Person",
+    [*known, *filter(None, [person])],
+    "person",
+    offered.with_spellings,
+    lambda person: st.query_params.update(person=person),
+    placeholder="Choose a person",
+    width=420,
 )
-st.query_params["person"] = person
+if person is None:
+    widgets.empty(f"No person is called {quote(asked)}. {suggest(asked, known)}")
+fill_address({"person": person})
 filters = archive_pages.counting_boxes(offered, st.columns([3, 2, 2, 3, 3]))
 
 with st.spinner("Counting…"):
-    theirs = archive_pages.looked_up(
-        answer, archive, find_question("person"), replace(filters, people=(person,))
-    )
+    theirs = looked_up(answer, archive, find_question("person"), replace(filters, people=(person,)))
 st.subheader(widgets.plain(person), anchor=False)
 widgets.text(
-    f"{archive_pages.looked_up(spellings, archive, person)}"
-    " A people.toml beside the logs can give other names.",
+    f"{looked_up(spellings, archive, person)} A people.toml beside the logs can give other names.",
     caption=True,
 )
 for record in overall_record(theirs):
     widgets.text(record)
 show(theirs)
 
+search = Search(filters=filters, players=(person,))
+if total := looked_up(count_games, archive, search):
+    st.subheader(widgets.plain(f"{person}'s games"), anchor=False)
+    listed = f"The latest {GAMES_AT_ONCE} of " if total > GAMES_AT_ONCE else ""
+    st.caption(f"{listed}{count(total, 'game')}, whole or not. Click one to replay it.")
+    archive_pages.list_games(archive, search)
+
 experience = find_question("experience")
 st.subheader(experience.title, anchor=False)
 st.caption("This counts everyone's games.")
 with st.spinner("Counting…"):
-    everyone = archive_pages.looked_up(answer, archive, experience, filters)
+    everyone = looked_up(answer, archive, experience, filters)
 show(everyone)

@@ -4,38 +4,35 @@ import streamlit as st
 from msgspec.structs import replace
 
 from dashboard import answer_panel, archive_pages, widgets
-from dashboard.page_state import request_sql
+from dashboard.choice_boxes import one_of
+from dashboard.page_state import fill_address, request_sql
 from dashboard.pages import page
 from kula_log.questions.answers import answer
 from kula_log.questions.filters import BY_RULES
 from kula_log.questions.question_files import questions
 from kula_log.reports.answers import left_out
-from kula_log.support.text import printable
 
 archive, offered = archive_pages.opened()
 by_name = {question.name: question for question in questions() if not question.follows_person}
 st.header("Questions", anchor=False)
-if "question" not in st.session_state and st.query_params.get("question") in by_name:
+if st.query_params.get("question") in by_name:
     st.session_state.question = st.query_params["question"]
-asking, comparing = st.columns([10, 3], vertical_alignment="bottom")
-name = asking.selectbox(
-    "Question",
-    by_name,
-    format_func=lambda name: f"{by_name[name].number or '+'}. {by_name[name].title}",
-    key="question",
-    label_visibility="collapsed",
-    persist_state="session",
-)
-st.query_params["question"] = name
 tags = {f"tag:{tag.lower()}": f"Tag: {tag}" for tag, _ in offered.tags}
 ways = {"": "Nothing", BY_RULES: "Rule set", **tags}
-by = comparing.selectbox(
-    "Compare by",
-    ways,
-    format_func=lambda way: printable(ways[way]),
-    key="compare-by",
-    persist_state="session",
-)
+asking, comparing = st.columns([10, 3], vertical_alignment="bottom")
+with asking:
+    name = one_of(
+        "Question",
+        by_name,
+        "question",
+        lambda name: f"{by_name[name].number or '+'}. {by_name[name].title}",
+        lambda name: st.query_params.update(question=name),
+        label_visibility="collapsed",
+    )
+with comparing:
+    by = one_of("Compare by", ways, "compare-by", ways.__getitem__) or ""
+assert name
+fill_address({"question": name})
 question, places = by_name[name], st.columns([3, 2, 2, 3, 3])
 filters = replace(archive_pages.counting_boxes(offered, places), by=by)
 with st.spinner("Counting…"):
@@ -45,6 +42,8 @@ if not whole.census.groups:
     advice = "Clear a filter, or count unfinished and partial games too."
     widgets.empty(f"No game counts. {left_out(whole.census) or ''} {advice}")
 answer_panel.show(whole, "questions", '"Compare by"')
+if question.sweeps:
+    st.page_link(page("whatif"), label="Let bots try other settings", icon=":material/casino:")
 
 if whole.sections:
     frame = whole.frame()

@@ -8,6 +8,7 @@ import streamlit as st
 
 from dashboard import archive_pages, downloads, own_files, page_state, widgets
 from dashboard.background import Job, StoppedError
+from dashboard.choice_boxes import one_of
 from engine.problems import KulaError
 from engine.words import count
 from kula_log.archive import queries
@@ -91,7 +92,7 @@ def show_rows(answer: QueryResult, *, edited: bool) -> None:
     if edited:
         remarks.append("They are from the query as it was before your edit.")
     if answer.has_more:
-        remarks.append("There are more: raise the row limit, or use kula sql.")
+        remarks.append("There are more: raise the row limit, or ask for fewer.")
     if opens:
         remarks.append(f"Click a row to replay that {'moment' if 'seq' in columns else 'game'}.")
     st.caption(" ".join(remarks))
@@ -174,7 +175,7 @@ with console:
 
 with schema:
     tables = every_table(own_files.tables())
-    table = tables[st.selectbox("Tables", tables, key="sql_table", persist_state="session")]
+    table = tables[one_of("Tables", tables, "sql_table") or ""]
     widgets.text(table.comment, caption=True)
     with st.container(height=470):
         st.markdown("\n\n".join(map(described, table.columns)))

@@ -48,7 +48,7 @@ def attach(db: DuckDBPyConnection, path: Path, name: str, options: str) -> None:
     try:
         full.encode()
     except UnicodeError:
-        raise KulaError(f"{full}: DuckDB needs a path in UTF-8. Use another --archive.") from None
+        raise _refusal(f"{full}: DuckDB needs a path in UTF-8.") from None
     db.execute(f"ATTACH {literal(full)} AS {name} (TYPE duckdb, {options})")
 
 
@@ -84,10 +84,9 @@ def _check_magic(path: Path) -> None:
             return
         path.stat()
     except (FileNotFoundError, NotADirectoryError):
-        raise KulaError(
-            f'{path}: {MISSING} An archive is needed. Make one with "kula index FOLDER",'
-            " or name another with --archive."
-        ) from None
+        advice = 'Make one with "kula index FOLDER", or name another with --archive.'
+        missing = KulaError(f"{path}: {MISSING} An archive is needed.")
+        raise missing.with_flag_advice(advice) from None
     except OSError as error:
         raise KulaError(f"{path}: cannot be read: {cause_of(error)}.") from None
     raise _foreign(path)
@@ -101,14 +100,18 @@ def _check_version(db: DuckDBPyConnection, path: Path) -> None:
     if about is None or about[0] != APPLICATION:
         raise _foreign(path)
     if about[1] > VERSION:
-        raise KulaError(
+        raise _refusal(
             f"{path} was made by a newer kula-log (schema version {about[1]}; this release"
-            f" reads up to {VERSION}). Upgrade kula-log, or use another --archive."
+            f" reads up to {VERSION}). Upgrade kula-log to read it."
         )
 
 
 def _foreign(path: Path) -> KulaError:
-    return KulaError(f"{path} is not a kula-log archive, and is left alone. Use another --archive.")
+    return _refusal(f"{path} is not a kula-log archive, and is left alone.")
+
+
+def _refusal(message: str) -> KulaError:
+    return KulaError(message).with_flag_advice("Use another --archive.")
 
 
 def _unusable(path: Path, error: duckdb.Error) -> KulaError:

@@ -245,7 +245,8 @@ def _explained(
             message = "The query ran out of memory, and was stopped. Ask for fewer rows or columns."
         elif isinstance(error, duckdb.PermissionException):
             message = "SQL here reads only the archive, and cannot touch other files."
-            message += " To add a file as a table, use kula sql --with FILE."
+            advice = "To add a file as a table, use kula sql --with FILE."
+            raise QueryError(message).with_flag_advice(advice) from None
         elif own and isinstance(error, duckdb.CatalogException | duckdb.ParserException):
             message += "".join(f"\n{t.source} is the table {identifier(t.name)}." for t in own)
         elif isinstance(error, _UNKNOWN_NAME) and schema.is_outdated(db):

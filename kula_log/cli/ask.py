@@ -10,12 +10,13 @@ from engine.problems import UsageError
 from kula_log.archive.exports import csv_text
 from kula_log.cli.options import ArchiveFile, AsJson, Force, GroupBy, Html, require_page, rule_sets
 from kula_log.cli.source import opened
-from kula_log.cli.terminal import print_stderr, say, say_json, show
+from kula_log.cli.terminal import print_data, print_stderr, say, say_json, show
 from kula_log.questions.answers import Answer, answer
 from kula_log.questions.filters import INCLUDABLE, ORIGINS, make_filters
 from kula_log.questions.query import question_sql
 from kula_log.questions.question_files import find_question, questions
 from kula_log.render import document as d
+from kula_log.render.terminal import lines
 from kula_log.reports.answers import (
     answer_document,
     answer_summary,
@@ -152,7 +153,7 @@ def _list(form: AnswerFormat) -> None:
     if form is AnswerFormat.json:
         say_json(rows)
     elif form is AnswerFormat.csv:
-        print(*csv_text([pl.DataFrame(rows)]), end="")
+        print_data(csv_text([pl.DataFrame(rows)]))
     else:
         table = d.Table("questions", "", list(rows[0]), [list(row.values()) for row in rows])
         show(d.Document("", [table, d.Remark("Ask one by name or number: kula ask seats")]))
@@ -162,11 +163,10 @@ def _show(answer: Answer, form: AnswerFormat, html: Path | None) -> None:
     if form is AnswerFormat.json:
         say_json(answer_summary(answer))
     elif form is AnswerFormat.csv:
-        print(*csv_text([answer.frame()]), end="")
-        compared = (each.sentence for each in answer.comparisons)
-        for remark in filter(
-            None, (left_out(answer.census), pooled(answer.census, "--by {}"), *compared)
-        ):
-            print_stderr(remark)
+        print_data(csv_text([answer.frame()]))
+        said = [left_out(answer.census), *(each.sentence for each in answer.comparisons)]
+        remarks = [*pooled(answer.census), *map(d.Remark, filter(None, said))]
+        for line, _ in lines(d.Document("", remarks), None):
+            print_stderr(line)
     else:
         show(answer_document(answer), html, min(shutil.get_terminal_size().columns, _WIDEST))

@@ -6,7 +6,7 @@ import sys
 
 from engine.problems import KulaError, UsageError
 from kula_log.cli.app import app, as_typer_takes
-from kula_log.cli.terminal import prepare_streams, print_stderr
+from kula_log.cli.terminal import prepare_streams, print_error, print_stderr
 
 BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
@@ -20,7 +20,7 @@ def main() -> None:
         finally:
             sys.stdout.flush()
     except KulaError as error:
-        print_stderr(str(error))
+        print_error(error)
         sys.exit(BAD_USAGE if isinstance(error, UsageError) else BAD_DATA)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

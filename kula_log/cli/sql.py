@@ -23,7 +23,7 @@ from kula_log.support.atomic_write import require_not_input
 from kula_log.tables import ALL_TABLES
 
 EXAMPLES = (
-    'kula sql "SELECT player, avg(score) FROM players GROUP BY player"',
+    'kula sql "SELECT person, avg(score) FROM players GROUP BY person"',
     'kula sql "FROM gifts" friday.kula',
     'kula sql "FROM players JOIN survey USING (game_id, player)" --with survey.csv',
     "kula sql --file pace.sql -o pace.csv",

@@ -26,7 +26,7 @@ from kula_log.archive.exports import (
 )
 from kula_log.archive.own_tables import OwnTable, every_table
 from kula_log.archive.queries import parts, split
-from kula_log.cli.terminal import print_stderr, reader_has_gone, say, show
+from kula_log.cli.terminal import print_data, print_stderr, reader_has_gone, say, show
 from kula_log.render import document as d
 from kula_log.render.terminal import table_row
 from kula_log.support.atomic_write import atomic_write, require_room
@@ -78,8 +78,7 @@ class Output:
                 self._send(parts, stream)
             print_stderr(f"Wrote {self.file}.")
         elif sys.stdout.isatty():
-            for text in self._text(parts, screen=True):
-                print(printable(text, lines=True), end="")
+            print_data(self._text(parts, screen=True))
         else:
             sys.stdout.flush()
             first, rest = next(parts), takewhile(lambda _: not reader_has_gone(), parts)

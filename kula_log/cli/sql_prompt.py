@@ -27,7 +27,7 @@ from kula_log.archive import Archive
 from kula_log.archive.own_tables import OwnTable, every_table
 from kula_log.archive.sql_literals import identifier
 from kula_log.cli.sql_output import Format, Output, say_schema
-from kula_log.cli.terminal import print_stderr, show
+from kula_log.cli.terminal import print_error, print_stderr, show
 from kula_log.render import document as d
 from kula_log.tables import ALL_TABLES
 
@@ -71,7 +71,7 @@ def converse(archive: Archive, output: Output, own: Sequence[OwnTable]) -> None:
         except KeyboardInterrupt:
             continue
         except KulaError as error:
-            print_stderr(str(error))
+            print_error(error)
 
 
 def _obey(words: list[str], output: Output, own: Sequence[OwnTable]) -> Output:

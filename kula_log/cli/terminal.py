@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Final, TextIO
 
 import msgspec
 
-from engine.problems import Problem
+from engine.problems import KulaError, Problem
 from kula_log.render.document import Document
 from kula_log.render.terminal import Styled, lines, wrapped
 from kula_log.support.atomic_write import atomic_write
@@ -63,6 +63,16 @@ def _print(styled: Iterable[Styled]) -> None:
 def print_stderr(text: str) -> None:
     """Print anything that is not the result."""
     print(printable(text, lines=True), file=sys.stderr)
+
+
+def print_error(error: KulaError) -> None:
+    print_stderr(" ".join([str(error), *getattr(error, "__notes__", ())]))
+
+
+def print_data(parts: Iterable[str]) -> None:
+    """Print CSV or the like: exactly for a program, and with no control code for a terminal."""
+    for text in parts:
+        print(printable(text, lines=True) if sys.stdout.isatty() else text, end="")
 
 
 def show_hints(hints: Sequence[Problem]) -> None:

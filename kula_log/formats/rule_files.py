@@ -109,7 +109,7 @@ def _extended(name: str, path: Path, chain: tuple[Path, ...] | None) -> Rules:
     if preset_named(name):
         return make_rules({"base": name})
     if chain is None:
-        advice = f'"kula rules {path.name} --toml" writes one that holds everything.'
+        advice = "Load the other file, change it here, and save the rules as one."
         raise SettingError(f"An uploaded file cannot extend another. {advice}", "extends")
     parent, chain = path.parent / name, (*chain, path)
     if not os.path.isfile(parent):  # noqa: PTH113 - Path.is_file raises for too long a name

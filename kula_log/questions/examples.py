@@ -17,15 +17,18 @@ FROM measures JOIN games USING (game_id)
 WHERE status = 'finished'
 ORDER BY comeback DESC
 LIMIT 50""",
-    "Each player's record": """\
-SELECT origin, player, count(*) AS games, sum(win_share) AS wins, round(avg(score), 1) AS score
+    "Each person's record": """\
+SELECT origin, person, count(*) AS games, sum(win_share) AS wins, round(avg(score), 1) AS score
 FROM players JOIN games USING (game_id)
 WHERE winners IS NOT NULL
 GROUP BY ALL
 ORDER BY wins DESC""",
     "Who gives to whom": """\
-SELECT origin, giver, recipient, count(*) AS items, sum(recipient_vp) AS vp
+SELECT origin, giving.person AS giver, receiving.person AS recipient,
+    count(*) AS items, sum(recipient_vp) AS vp
 FROM gifts JOIN games USING (game_id)
+JOIN players giving ON giving.game_id = gifts.game_id AND giving.player = gifts.giver
+JOIN players receiving ON receiving.game_id = gifts.game_id AND receiving.player = gifts.recipient
 GROUP BY ALL
 ORDER BY vp DESC""",
     "Prestige by clause": """\

@@ -6,20 +6,17 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
+import polars as pl
 from msgspec import Struct, structs
 
 from engine.problems import Problem, UsageError
 from engine.words import count, join
 from kula_log.analysis.groups import rule_set_names
+from kula_log.archive import Archive, QueryError
 from kula_log.archive.sql_literals import expression
 from kula_log.questions.filters import GAMES, Filters, where
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from kula_log.archive import Archive
 
 MOST_CHOICES: Final = 500
 _MOST_SPELLINGS: Final = 8
@@ -98,9 +95,15 @@ class Choices(Struct, frozen=True):
     origins: list[str]
     players: list[str]
     tags: list[tuple[str, str]]
+    other_spellings: dict[str, list[str]]  # by person
+
+    def with_spellings(self, person: str) -> str:
+        """Return "Robert (Bob, Rob)", so that a search of the list finds any of them."""
+        others = self.other_spellings.get(person, [])[:_MOST_SPELLINGS]
+        return f"{person} ({', '.join(others)})" if others else person
 
 
-def choices(archive: "Archive") -> Choices:
+def choices(archive: Archive) -> Choices:
     def commonest(value: str, table: str) -> str:
         top = f"SELECT {value} AS v FROM {table} GROUP BY v ORDER BY count(*) DESC, v"
         return f"(SELECT coalesce(list(v ORDER BY v), []) FROM ({top} LIMIT {MOST_CHOICES}))"
@@ -110,10 +113,23 @@ def choices(archive: "Archive") -> Choices:
         {commonest("player_count", "games WHERE player_count > 0")}, {commonest("origin", "games")},
         {commonest("person", _SEATS)}, {commonest("[tag, value]", "tags")}"""
     ).row(0)
-    return Choices(games, rulesets, counts, origins, players, [(tag, text) for tag, text in tags])
+    spelt = archive.sql(
+        f"SELECT person, list(DISTINCT player ORDER BY player) FROM {_SEATS}"
+        " WHERE player <> person GROUP BY person"
+    )
+    pairs = [(tag, text) for tag, text in tags]
+    return Choices(games, rulesets, counts, origins, players, pairs, dict(spelt.iter_rows()))
 
 
-def people(archive: "Archive") -> list[str]:
+def person_called(archive: Archive, name: str) -> str | None:
+    """Return the person whom a name means, in any spelling or alias."""
+    with suppress(QueryError):  # an archive of the first release knows no people
+        person: str | None = archive.sql(f"SELECT person_of({expression(name)})").item()
+        return person
+    return None
+
+
+def people(archive: Archive) -> list[str]:
     """Return the people who have played most, by their table games and then by all."""
     return archive.sql(f"""
         SELECT person FROM players JOIN games USING (game_id) GROUP BY person
@@ -121,7 +137,7 @@ def people(archive: "Archive") -> list[str]:
     """)["person"].to_list()
 
 
-def spellings(archive: "Archive", person: str) -> str:
+def spellings(archive: Archive, person: str) -> str:
     """Say under which names the logs have a person, and in how many games."""
     rows = archive.sql(
         "SELECT player, count(*) FROM players WHERE person = ? GROUP BY 1 ORDER BY 2 DESC, 1",
@@ -133,11 +149,11 @@ def spellings(archive: "Archive", person: str) -> str:
     return f"The logs have {join(told)}."
 
 
-def count_games(archive: "Archive", search: Search) -> int:
+def count_games(archive: Archive, search: Search) -> int:
     return int(archive.sql(f"SELECT count(*) FROM games {where(search.conditions())}").item())
 
 
-def count_undated(archive: "Archive", search: Search) -> int:
+def count_undated(archive: Archive, search: Search) -> int:
     """Count the games that a search's dates leave out only because they have no date."""
     if not (search.since or search.until):
         return 0
@@ -145,12 +161,12 @@ def count_undated(archive: "Archive", search: Search) -> int:
     return int(archive.sql(f"SELECT count(*) FROM games {where([*others, 'date IS NULL'])}").item())
 
 
-def count_under(archive: "Archive", folder: Path) -> int:
+def count_under(archive: Archive, folder: Path) -> int:
     inside = expression(f"{folder}{os.sep}")
     return int(archive.sql(f"SELECT count(*) FROM games WHERE starts_with(path, {inside})").item())
 
 
-def left_out(archive: "Archive") -> list[Problem]:
+def left_out(archive: Archive) -> list[Problem]:
     """Say why a game or a file that was indexed is not among the archive's games."""
     rows = archive.sql(
         "SELECT code, message, line, path FROM problems"
@@ -160,8 +176,8 @@ def left_out(archive: "Archive") -> list[Problem]:
 
 
 def find_games(
-    archive: "Archive", search: Search, limit: int | None = None, offset: int = 0
-) -> "pl.DataFrame":
+    archive: Archive, search: Search, limit: int | None = None, offset: int = 0
+) -> pl.DataFrame:
     """Return the games that match, or `limit` of them, the latest first."""
     page = "" if limit is None else f"LIMIT {limit} OFFSET {offset}"
     order = "ORDER BY date DESC NULLS LAST, origin = 'simulated', path, line, game_id"

@@ -41,7 +41,7 @@ class Notice(Struct, frozen=True):
 
 
 class Command(Struct, frozen=True):
-    """A line to copy, and what it is for."""
+    """A line to type, and what it is for. No other block names a flag, and no page shows this."""
 
     purpose: str
     line: str

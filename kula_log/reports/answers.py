@@ -4,8 +4,11 @@ import shlex
 from collections.abc import Iterable, Iterator
 from typing import Final
 
+import polars as pl
+
 from engine.words import count, join, quote
 from kula_log.analysis.groups import Group, rule_set_names
+from kula_log.archive.exports import csv_text
 from kula_log.questions.answers import Answer, name_and_tag
 from kula_log.questions.comparisons import Comparison
 from kula_log.questions.filters import ORIGINS, Filters
@@ -23,7 +26,7 @@ def answer_document(answer: Answer) -> d.Document:
     facts = [f"Only games with {chosen}." for chosen in [filter_words(answer.filters)] if chosen]
     blocks = [
         *map(d.Paragraph, overall_record(answer)),
-        *answer_blocks(answer, question.name, counted(census, "--by {}")),
+        *answer_blocks(answer, question.name, counted(census)),
         *map(d.Remark, cautions(census, answer.sections)),
     ]
     return d.Document(f"{question.number or ''}. {question.title}".lstrip(". "), blocks, facts)
@@ -45,22 +48,26 @@ def answer_blocks(answer: Answer, name: str, games: Iterable[d.Block] = ()) -> I
     yield from (d.Command(sweep.purpose, sweep.command) for sweep in answer.question.sweeps)
 
 
-def counted(census: GameGroups, remedy: str) -> Iterator[d.Block]:
-    """Say which games count. `remedy` says how to split them by the tag that fills its braces."""
+def counted(census: GameGroups) -> Iterator[d.Block]:
+    """Say which games count."""
     games = count(sum(census.groups.values()), "game")
     if len(census.groups) > 1:
         games += f", in {len(census.groups):,} groups that are never pooled"
     elif census.groups:
         games += f": {next(iter(group_names(census.groups).values())).full}"
     yield d.Remark(f"{games}. {left_out(census) or ''}".strip())
-    if warning := pooled(census, remedy):
-        yield d.Notice("warning", warning)
+    yield from pooled(census)
 
 
 def differences(comparison: Comparison, name: str) -> Iterator[d.Table]:
     headings = "Figure", "Before", "After", "Difference", "95% interval", "Can tell from luck"
+
+    def numbers() -> str:
+        every = [each.row() for each in comparison.differences]
+        return "".join(csv_text([pl.DataFrame(every, infer_schema_length=None)]))
+
     if rows := [(each.name, *each.cells(), each.verdict) for each in comparison.differences]:
-        yield d.Table(name, comparison.title, headings, rows, figures=True)
+        yield d.Table(name, comparison.title, headings, rows, csv=numbers, figures=True)
 
 
 def _figures(answer: Answer, name: str) -> Iterator[d.Block]:
@@ -229,14 +236,12 @@ def _described(group: Group) -> dict[str, object]:
     return group.columns() | name_and_tag(group)
 
 
-def pooled(census: GameGroups, remedy: str) -> str | None:
+def pooled(census: GameGroups) -> Iterator[d.Block]:
     """Warn that games with different values of a tag, such as a revision, are in one group."""
-    if not (tags := census.pooled_tags[:_MOST_TAGS]):
-        return None
-    return (
-        f"Games tagged with a different {join(map(quote, tags), 'or')} are pooled here."
-        f" To keep them apart and compare them, use {remedy.format(shlex.quote(tags[0]))}."
-    )
+    if tags := census.pooled_tags[:_MOST_TAGS]:
+        different = join(map(quote, tags), "or")
+        yield d.Notice("warning", f"Games tagged with a different {different} are pooled here.")
+        yield d.Command("To keep them apart and compare them, add", f"--by {shlex.quote(tags[0])}")
 
 
 def nothing_compared(answer: Answer) -> str | None:

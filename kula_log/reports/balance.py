@@ -40,7 +40,7 @@ def balance_report(
     everything = census(archive, filters := make_filters(by=by))
     if not everything.groups:
         everything = census(archive, filters := replace(filters, include=INCLUDABLE))
-    blocks = list(counted(everything, "--by {}"))
+    blocks = list(counted(everything))
     if everything.groups:
         blocks += _findings(archive, filters, everything)
     else:

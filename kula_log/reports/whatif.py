@@ -59,8 +59,9 @@ def detail_blocks(what: WhatIf, basis: Basis = "prestige") -> Iterator[d.Block]:
     yield from _moved(what)
     if breaches := what.breaches:
         rows = [(each.seq, each.line, each.code, each.cause) for each in breaches[:MOST_LISTED]]
-        title, more = "Recorded moves that these rules forbid", more_note(len(breaches), "move")
-        yield d.Table("breaches", title, (d.EVENT, "Line", "Code", "Why"), rows, more)
+        title = "Recorded moves that these rules forbid"
+        yield d.Table("breaches", title, (d.EVENT, "Line", "Code", "Why"), rows)
+        yield from unlisted(len(breaches), "move")
 
 
 def played_on_blocks(played: PlayedOn) -> Iterator[d.Block]:
@@ -227,9 +228,10 @@ def _csv(columns: dict[str, list[Any]]) -> str:
     return "".join(csv_text([pl.DataFrame(columns)]))
 
 
-def more_note(total: int, noun: str) -> str:
-    more = count(total - MOST_LISTED, f"more {noun}")
-    return f"There are {more}; --json lists them all." if total > MOST_LISTED else ""
+def unlisted(total: int, noun: str) -> Iterator[d.Block]:
+    if total > MOST_LISTED:
+        yield d.Remark(f"The table leaves out {count(total - MOST_LISTED, f'more {noun}')}.")
+        yield d.Command("To list them all, add", "--json")
 
 
 def shift(before: object, after: object) -> str:

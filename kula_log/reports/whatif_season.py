@@ -11,7 +11,7 @@ from kula_log.analysis.whatif import WhatIf
 from kula_log.questions.groups import simulation_facts
 from kula_log.render import document as d
 from kula_log.render.results import winners_cell
-from kula_log.reports.whatif import CAVEAT, MOST_LISTED, end_turn, failed_clauses, more_note, shift
+from kula_log.reports.whatif import CAVEAT, MOST_LISTED, end_turn, failed_clauses, shift, unlisted
 
 
 def season_blocks(whatifs: Iterable[WhatIf]) -> Iterator[d.Block]:
@@ -24,7 +24,8 @@ def season_blocks(whatifs: Iterable[WhatIf]) -> Iterator[d.Block]:
         if games <= MOST_LISTED:
             rows.append(_row(what))
     headings = "Game", "Origin", "Last turn", "Winner", "First illegal move"
-    yield d.Table("games", "", headings, rows, more_note(games, "game"))
+    yield d.Table("games", "", headings, rows)
+    yield from unlisted(games, "game")
     for group, found in counts.items():
         facts = count(found["games"], f"{group.origin} game"), f"{group.player_count} players"
         state = f"partial, {group.status}" if group.partial else group.status

@@ -98,8 +98,6 @@ def _in_order(
 class _Pool:
     """Fresh processes, since a fork of one with Polars or DuckDB threads can deadlock."""
 
-    _LOST = "The worker processes keep dying. If memory is short, use fewer with --jobs."
-
     def __init__(self, size: int) -> None:
         from multiprocessing import Pipe
 
@@ -137,7 +135,8 @@ class _Pool:
         try:
             yield
         except TerminatedWorkerError:
-            raise WorkersLostError(self._LOST) from None
+            lost = WorkersLostError("The worker processes keep dying, perhaps for lack of memory.")
+            raise lost.with_flag_advice("Use fewer with --jobs.") from None
 
 
 @contextmanager

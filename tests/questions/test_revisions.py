@@ -124,7 +124,7 @@ def test_pooled_revisions_are_pointed_out(season):
         document = answer_document(ask(season, "length", **options))
         return " ".join(text for text, _ in text_lines(document, 200))
 
-    assert "use --by revision" in shown()
+    assert "--by revision" in shown()
     assert "pooled" not in shown(rules="autumn")  # "C" and "c" are one value
 
 
