@@ -5,9 +5,12 @@ import csv
 from benchmarks.driving import settle
 
 
-def choose(page, label, option):
+def choose(page, label, option, *, typed=False):
+    """A long list draws only its first rows, so a later option must be `typed`."""
     settle(page)  # a script that is still running would close the list
     page.get_by_role("combobox", name=label).first.click()
+    if typed:
+        page.keyboard.type(option)
     page.get_by_role("option", name=option).click()
     page.keyboard.press("Escape")
     settle(page)
