@@ -1,4 +1,4 @@
-"""What the archive's pages share: the filters, the list of games, and remembered answers."""
+"""What the archive's pages share: the filters, the list of games, and the answer to a question."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
@@ -9,20 +9,26 @@ import streamlit as st
 from msgspec.structs import replace
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import downloads, page_state, widgets
+from dashboard import document_view, downloads, page_state, widgets
 from dashboard.choice_boxes import any_of
 from engine.words import count
 from kula_log.analysis.groups import rule_set_names
 from kula_log.archive import Archive
-from kula_log.questions.filters import INCLUDABLE, Filters
-from kula_log.questions.game_search import (
+from kula_log.questions.answers import Answer
+from kula_log.questions.filters import (
+    INCLUDABLE,
     Choices,
+    Filters,
     Search,
     choices,
     count_under,
     find_games,
     left_out,
 )
+from kula_log.questions.groups import group_names
+from kula_log.render.document import Remark
+from kula_log.reports.answer_chart import GROUP_COLOURS
+from kula_log.reports.answers import answer_blocks, cautions, counted
 from kula_log.support.file_stamp import FileStamp, file_stamp
 
 T = TypeVar("T")
@@ -131,3 +137,31 @@ def _kept(
     look: Callable[..., Any], path: Path, _: FileStamp | None, arguments: tuple[Any, ...]
 ) -> Any:
     return look(Archive(path), *arguments)
+
+
+def show_answer(whole: Answer, name: str, compare_at: str) -> None:
+    """Show an answer that has at least one group.
+
+    `name` is unique on the page, and `compare_at` says where to split the games by a tag.
+    """
+    census, names = whole.census, group_names(whole.census.groups)
+    shown = whole
+    if len(census.groups) > 1:
+        most = len(GROUP_COLOURS)
+        usual = census.ranked()[:most] if whole.filters.by else census.foremost(most).groups
+        charted = any_of(
+            f"Groups to chart, of {len(census.groups):,}",
+            census.groups,
+            f"groups-{name}",
+            lambda group: f"{names[group].short} ({census.groups[group]:,})",
+            usual=usual,
+            max_selections=most,
+            placeholder="The main groups",
+        )
+        shown = replace(whole.only(charted or usual), comparisons=whole.comparisons)
+
+    games = [*counted(census)]
+    if census.pooled_tags:
+        games.append(Remark(f"To keep them apart, use {compare_at}."))
+    blocks = answer_blocks(shown, name, games)
+    document_view.show([*blocks, *map(Remark, cautions(shown.census, shown.sections))])

@@ -3,21 +3,21 @@
 import streamlit as st
 from msgspec.structs import replace
 
-from dashboard import answer_panel, archive_pages, widgets
+from dashboard import archive_pages, widgets
 from dashboard.archive_pages import GAMES_AT_ONCE, looked_up
 from dashboard.choice_boxes import one_of
 from dashboard.page_state import fill_address
 from engine.problems import KulaError
 from engine.words import count, quote, suggest
 from kula_log.questions.answers import Answer, answer
-from kula_log.questions.game_search import Search, count_games, people, person_called, spellings
+from kula_log.questions.filters import Search, count_games, people, person_called, spellings
 from kula_log.questions.question_files import find_question
 from kula_log.reports.answers import left_out, overall_record
 
 
 def show(found: Answer) -> None:
     if found.census.groups:
-        answer_panel.show(found, found.question.name, "the Tag filter")
+        archive_pages.show_answer(found, found.question.name, "the Tag filter")
     else:
         widgets.notice(f"No game counts. {left_out(found.census) or ''}")
 

@@ -3,7 +3,7 @@
 import streamlit as st
 from msgspec.structs import replace
 
-from dashboard import answer_panel, archive_pages, widgets
+from dashboard import archive_pages, widgets
 from dashboard.choice_boxes import one_of
 from dashboard.page_state import fill_address, request_sql
 from dashboard.pages import page
@@ -41,7 +41,7 @@ with st.spinner("Counting…"):
 if not whole.census.groups:
     advice = "Clear a filter, or count unfinished and partial games too."
     widgets.empty(f"No game counts. {left_out(whole.census) or ''} {advice}")
-answer_panel.show(whole, "questions", '"Compare by"')
+archive_pages.show_answer(whole, "questions", '"Compare by"')
 if question.sweeps:
     st.page_link(page("whatif"), label="Let bots try other settings", icon=":material/casino:")
 

@@ -1,4 +1,4 @@
-"""A read-only SQL console, whose rows lead into the replay."""
+"""A read-only SQL console, whose rows lead into the replay. A user's own files can be tables."""
 
 import time
 from typing import TYPE_CHECKING, NamedTuple
@@ -6,14 +6,22 @@ from zlib import crc32
 
 import streamlit as st
 
-from dashboard import archive_pages, downloads, own_files, page_state, widgets
+from dashboard import archive_pages, downloads, page_state, widgets
 from dashboard.background import Job, StoppedError
 from dashboard.choice_boxes import one_of
 from engine.problems import KulaError
 from engine.words import count
 from kula_log.archive import queries
 from kula_log.archive.exports import with_plain_values
-from kula_log.archive.own_tables import OwnColumn, every_table
+from kula_log.archive.own_tables import (
+    MAX_BYTES,
+    NameTakenError,
+    OwnColumn,
+    OwnTable,
+    every_table,
+    read_tables,
+    require_free_names,
+)
 from kula_log.archive.sql_literals import identifier
 from kula_log.questions.examples import EXAMPLES
 from kula_log.support.file_stamp import FileStamp, file_stamp
@@ -22,6 +30,73 @@ from kula_log.tables.declaration import Column
 
 if TYPE_CHECKING:
     import polars as pl
+
+
+def own_tables() -> list[OwnTable]:
+    return [table for of_file in added_files().values() for table in of_file]
+
+
+def show_own_files() -> None:
+    """List the files that were added, with a box to add more."""
+    for file, of_file in added_files().items():
+        for table in of_file:
+            name = widgets.plain(identifier(table.name))
+            st.markdown(f"**{name}** :small[{widgets.plain(table.comment)}]")
+            if table.remarks:
+                widgets.notice("\n".join(table.remarks))
+        label = widgets.plain(f"Remove {file}")
+        st.button(label, f"sql-remove-{file}", on_click=remove_file, args=(file,), type="tertiary")
+    for refusal in st.session_state.get("sql_refusals", ()):
+        widgets.notice(refusal, "error")
+    key = f"sql-upload-{st.session_state.get('sql_uploads', 0)}"
+    st.file_uploader(
+        "Add a CSV, Excel or Parquet file as a table",
+        accept_multiple_files=True,
+        key=key,
+        on_change=take_files,
+        args=(key,),
+        max_upload_size=MAX_BYTES >> 20,
+    )
+
+
+def added_files() -> dict[str, list[OwnTable]]:
+    added: dict[str, list[OwnTable]] = st.session_state.setdefault("sql_files", {})
+    return added
+
+
+def take_files(key: str) -> None:
+    state = st.session_state
+    state.sql_refusals = []
+    for upload in state[key]:
+        try:
+            add_file(upload.name, upload.getvalue())
+        except KulaError as error:
+            state.sql_refusals.append(str(error))
+    state.sql_uploads = state.get("sql_uploads", 0) + 1  # which empties the box
+
+
+def add_file(file: str, data: bytes) -> None:
+    """Add a file, or replace its earlier upload. A name that is taken gets "my_" before it."""
+    others = [table for name, each in added_files().items() if name != file for table in each]
+    new = read_tables(data, file)
+    while True:
+        try:
+            require_free_names(others + new)
+            break
+        except NameTakenError as taken:
+            remark = f"It is not called {taken.table.name}, since {taken.holder} has that name."
+            renamed = taken.table._replace(
+                name=f"my_{taken.table.name}", remarks=(remark, *taken.table.remarks)
+            )
+            new = [renamed if table is taken.table else table for table in new]
+    added_files()[file] = new
+    st.session_state.sql_table = new[0].name
+
+
+def remove_file(file: str) -> None:
+    added_files().pop(file, None)
+    st.session_state.sql_refusals = []
+
 
 SECONDS, ROWS = (2, 10, 30, 120), (100, 1_000, 10_000, 100_000)
 
@@ -52,7 +127,7 @@ def take_example() -> None:
 
 
 def start(request: int, query: str, seconds: int, limit: int) -> Run:
-    own = own_files.tables()
+    own = own_tables()
 
     def work(job: Job[QueryResult]) -> QueryResult:
         started = time.perf_counter()
@@ -174,10 +249,10 @@ with console:
         widgets.running(run.job, "Running the query…")
 
 with schema:
-    tables = every_table(own_files.tables())
+    tables = every_table(own_tables())
     table = tables[one_of("Tables", tables, "sql_table") or ""]
     widgets.text(table.comment, caption=True)
     with st.container(height=470):
         st.markdown("\n\n".join(map(described, table.columns)))
-    own_files.show()
+    show_own_files()
 st.html("<style>.st-key-sql_draft textarea { font: 0.85rem/1.4 monospace; }</style>")

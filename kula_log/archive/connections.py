@@ -1,8 +1,9 @@
 """Opening an archive to read it, so that no query can change it or reach anything else."""
 
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
@@ -10,7 +11,6 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from engine.problems import KulaError
-from kula_log.archive.folder_lock import folder_lock
 from kula_log.archive.schema import APPLICATION, VERSION
 from kula_log.archive.sql_literals import literal
 from kula_log.formats.detection import is_database
@@ -124,3 +124,24 @@ def _unusable(path: Path, error: duckdb.Error) -> KulaError:
         f"{path} cannot be read: {str(error).splitlines()[0].rstrip('.')}."
         " If it is damaged, move it aside and index the logs again."
     )
+
+
+@contextmanager
+def folder_lock(archive: Path, *, alone: bool) -> Iterator[bool]:
+    """Yield whether the lock is held. A reader waits for it, and one who wants it `alone` not.
+
+    DuckDB's lock is not enough: it refuses a reader instead of letting it wait, and all the threads
+    of a process lose it when one of them closes the file. This lock is on the folder, since on
+    macOS a second one on the file would clash with DuckDB's.
+    """
+    with ExitStack() as opened:
+        held = False
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):  # it is taken, or this disk has no locks
+                folder = os.open(Path(os.path.realpath(archive)).parent, os.O_RDONLY)
+                opened.callback(os.close, folder)
+                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
+                held = True
+        yield held

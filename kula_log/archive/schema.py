@@ -1,14 +1,120 @@
-"""What an archive holds: the public tables, and the bookkeeping that keeps them up to date."""
+"""What an archive holds: the public tables, and the bookkeeping that keeps them up to date.
 
+DuckDB takes far longer to store text than numbers. So a large table's rows have the game's number
+for its id, and one number, the label, for each combination of the words that recur in it. A view
+with the table's name puts the text back.
+"""
+
+from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import blake2b
 from importlib.metadata import version
+from importlib.resources import files
 from typing import Final
 
 from duckdb import DuckDBPyConnection
+from msgspec import Struct
 
-from kula_log.archive import layout
-from kula_log.tables.declaration import Column
+from kula_log.archive.sql_literals import literal
+from kula_log.tables import TABLES, board
+from kula_log.tables.declaration import AnyTable, Column
+
+# Words go in a label only where their combinations stay few. A path's islands would not.
+# Each distinct note does make a label, but notes are rare and their column is costly when empty.
+_LABELLED: Final[dict[str, tuple[str, ...]]] = {
+    "events": ("type", "player", "stood", "island", "colour", "amount", "detail"),
+    "ledger": ("player", "track", "reason", "why", "counterparty"),
+    "flows": ("track", "reason", "why"),
+    "settings": ("scope", "setting", "value", "number"),
+    "item_changes": ("player", "kind", "size", "stale"),
+    **dict.fromkeys(("gifts", "standings", "kula", "routes", "deliveries", "legs"), ()),
+    **dict.fromkeys(("turn_totals", "piece_changes"), ()),
+}
+_GAME: Final = Column("game", "INTEGER", "The game's number in bookkeeping.indexed.")
+_LABEL: Final = Column("label", "INTEGER", "The number of a combination of words.")
+BOARD_VIEWS: Final = (board.hands, board.markets, board.state)
+
+
+class Storage(Struct, frozen=True):
+    """Where one table's rows go. Unless it is `numbered`, that is a plain table of its name."""
+
+    table: AnyTable
+    name: str  # as a query knows it
+    numbered: bool
+    words: tuple[str, ...]  # the columns for which a label stands
+
+    @property
+    def rows(self) -> str:
+        return f"bookkeeping.{self.table.name}_rows" if self.numbered else self.name
+
+    @property
+    def labels(self) -> str:
+        return f"bookkeeping.{self.table.name}_labels"
+
+    def tables(self) -> Iterator[str]:
+        """Yield the statements that create the empty tables."""
+        columns = self.table.columns
+        if not self.numbered:
+            yield create_table(self.name, self.table.comment, columns)
+            return
+        own = [column for column in columns[1:] if column.name not in self.words]
+        keys = (_GAME, _LABEL) if self.words else (_GAME,)
+        yield create_table(self.rows, f"The rows behind {self.name}.", [*keys, *own])
+        if self.words:
+            words = [column for name in self.words for column in columns if column.name == name]
+            yield create_table(self.labels, f"The words behind {self.name}.", [_LABEL, *words])
+
+    def view(self, in_order: bool) -> str:
+        """Return the statements that create the view of a numbered table."""
+        names = ", ".join(f'"{column.name}"' for column in self.table.columns)
+        return (
+            f"CREATE OR REPLACE VIEW {self.name} AS SELECT {names} FROM {self.rows} AS stored"
+            " JOIN bookkeeping.indexed USING (game)"
+            + (f" JOIN {self.labels} USING (label)" if self.words else "")
+            + (" ORDER BY stored.rowid;" if in_order else ";")
+            + _comments("VIEW", self.name, self.table.comment, self.table.columns)
+        )
+
+
+STORED: Final = tuple(
+    Storage(table, schema + table.name, table.name in _LABELLED, _LABELLED.get(table.name, ()))
+    for schema, tables in (
+        ("", TABLES.values()),
+        ("bookkeeping.", (board.piece_changes, board.item_changes)),
+    )
+    for table in tables
+)
+
+
+@cache
+def creation() -> str:
+    """Return the statements that create every table and view, empty."""
+    return "".join(
+        [
+            *(statement for each in STORED for statement in each.tables()),
+            numbered_views(in_order=True),
+            files("kula_log.archive").joinpath("board_views.sql").read_text("utf-8"),
+            *(_comments("VIEW", each.name, each.comment, each.columns) for each in BOARD_VIEWS),
+        ]
+    )
+
+
+def numbered_views(*, in_order: bool) -> str:
+    return "".join(each.view(in_order) for each in STORED if each.numbered)
+
+
+def create_table(name: str, comment: str, columns: Iterable[Column]) -> str:
+    types = ", ".join(f'"{column.name}" {column.type}' for column in columns)
+    return f"CREATE OR REPLACE TABLE {name} ({types});" + _comments("TABLE", name, comment, columns)
+
+
+def _comments(kind: str, name: str, comment: str, columns: Iterable[Column]) -> str:
+    return f"COMMENT ON {kind} {name} IS {literal(comment)};" + "".join(
+        f'COMMENT ON COLUMN {name}."{column.name}" IS {literal(column.comment)};'
+        for column in columns
+        if column.comment
+    )
+
 
 APPLICATION: Final = "kula-log"
 # Raise this when an earlier release could not read the bookkeeping, and migrate in `upgrade`.
@@ -85,7 +191,7 @@ _IN_THE_WAY: Final = """
 @cache
 def edition() -> str:
     """Name what fills the tables. Another release may score differently, so it counts too."""
-    declared = blake2b(layout.creation().encode(), digest_size=6).hexdigest()
+    declared = blake2b(creation().encode(), digest_size=6).hexdigest()
     return f"{version(APPLICATION)} {declared}"
 
 
@@ -95,7 +201,7 @@ def create(db: DuckDBPyConnection) -> None:
     db.execute(
         "INSERT INTO bookkeeping.about VALUES (?, ?, ?, 0)", [APPLICATION, VERSION, edition()]
     )
-    db.execute(layout.creation())
+    db.execute(creation())
 
 
 def is_outdated(db: DuckDBPyConnection) -> bool:
@@ -105,10 +211,10 @@ def is_outdated(db: DuckDBPyConnection) -> bool:
 
 def upgrade(db: DuckDBPyConnection) -> None:
     """Empty the tables into today's layout. Indexing refills them from the stored logs."""
-    ours = [each.name for each in layout.STORED] + [each.name for each in layout.BOARD_VIEWS]
+    ours = [each.name for each in STORED] + [each.name for each in BOARD_VIEWS]
     for kind, name, is_ours in db.execute(_IN_THE_WAY, [ours]).fetchall():
         db.execute(f"DROP {kind} {name}" if is_ours else f"ALTER {kind} {name} RENAME TO my_{name}")
-    db.execute(_bookkeeping_table("indexed") + layout.creation())
+    db.execute(_bookkeeping_table("indexed") + creation())
     db.execute(
         "UPDATE bookkeeping.about SET schema_version = ?, edition = ?,"
         " waste = waste + (SELECT count(*) FROM bookkeeping.copies)",
@@ -126,15 +232,15 @@ def keep_order_if_small(db: DuckDBPyConnection) -> None:
         [MOST_IN_ORDER],
     ).fetchall()
     if small != in_order:
-        db.execute(layout.numbered_views(in_order=small))
+        db.execute(numbered_views(in_order=small))
 
 
 def drop_unused_labels(db: DuckDBPyConnection) -> None:
-    for each in layout.STORED:
+    for each in STORED:
         if each.words:
             used = f"SELECT DISTINCT label FROM {each.rows}"
             db.execute(f"DELETE FROM {each.labels} WHERE label NOT IN ({used})")
 
 
 def _bookkeeping_table(name: str) -> str:
-    return layout.create_table(f"bookkeeping.{name}", *_BOOKKEEPING[name])
+    return create_table(f"bookkeeping.{name}", *_BOOKKEEPING[name])

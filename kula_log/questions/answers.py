@@ -16,8 +16,7 @@ from kula_log.questions.filters import Filters, make_filters
 from kula_log.questions.groups import GameGroups, census, group_names
 from kula_log.questions.query import filters_for, question_sql
 from kula_log.questions.question_files import Part, Question, find_question
-from kula_log.questions.sections import AnswerSection, Line, capital
-from kula_log.questions.sentences import headlines, sentences
+from kula_log.questions.sentences import AnswerSection, Line, capital, headlines, sentences
 
 if TYPE_CHECKING:
     import polars as pl

@@ -21,8 +21,7 @@ from kula_log.analysis.stats import (
 )
 from kula_log.questions.groups import GameGroups, group_names
 from kula_log.questions.question_files import Question
-from kula_log.questions.sections import AnswerSection, Figures, Line
-from kula_log.questions.sentences import BY_ORIGIN
+from kula_log.questions.sentences import BY_ORIGIN, AnswerSection, Figures, Line
 
 _MOST_STATED: Final = 3  # differences in a sentence
 _CAUTIONS: Final = BY_ORIGIN | {"table": "The players and their skill may have changed too."}

@@ -5,7 +5,7 @@ from typing import Final
 from engine.words import count, join
 from kula_log.analysis.groups import Group
 from kula_log.questions.groups import GameGroups, group_names
-from kula_log.questions.sections import AnswerSection, Figures, capital
+from kula_log.questions.sentences import AnswerSection, Figures, capital
 from kula_log.render.charts.style import (
     LIGHT,
     Row,

@@ -14,7 +14,7 @@ from kula_log.questions.comparisons import Comparison
 from kula_log.questions.filters import ORIGINS, Filters
 from kula_log.questions.groups import GameGroups, group_names
 from kula_log.questions.question_files import WIN_RATE
-from kula_log.questions.sections import AnswerSection, Figures, Line, capital
+from kula_log.questions.sentences import AnswerSection, Figures, Line, capital
 from kula_log.render import document as d
 from kula_log.reports.answer_chart import GROUP_COLOURS, answer_chart, chart_note, key_chart
 

@@ -13,7 +13,7 @@ from kula_log.questions.answers import answer
 from kula_log.questions.filters import BY_RULES, INCLUDABLE, Filters, make_filters
 from kula_log.questions.groups import GameGroups, census, group_names
 from kula_log.questions.question_files import MAIN_MEASURES, find_question, questions
-from kula_log.questions.sections import Figures, capital
+from kula_log.questions.sentences import Figures, capital
 from kula_log.render import document as d
 from kula_log.render.html_page import html_page
 from kula_log.render.wording import turn_name

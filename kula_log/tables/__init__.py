@@ -1,6 +1,6 @@
 """Replays as tables. Table and column names are part of the public interface."""
 
-from kula_log.tables import board, events, games, gifts, people, review, routes, totals
+from kula_log.tables import board, events, games, moves, people, review, totals
 from kula_log.tables.declaration import AnyTable
 
 TABLES: dict[str, AnyTable] = {
@@ -10,12 +10,12 @@ TABLES: dict[str, AnyTable] = {
         games.players,
         events.events,
         events.ledger,
-        gifts.gifts,
+        moves.gifts,
         events.standings,
-        gifts.kula,
-        routes.routes,
-        routes.deliveries,
-        routes.legs,
+        moves.kula,
+        moves.routes,
+        moves.deliveries,
+        moves.legs,
         totals.flows,
         totals.turn_totals,
         games.measures,

@@ -13,7 +13,7 @@ from engine.replay import Replay
 from engine.start import begin
 from engine.state import State
 from kula_log.tables.declaration import PLAYER, SEQ, Column, Rows, part, table
-from kula_log.tables.gifts import ITEM, KIND
+from kula_log.tables.moves import ITEM, KIND
 
 _NARROW = " It is worked out for each query, so in a large archive name the game_id."
 

@@ -8,7 +8,7 @@ from kula_log.analysis.measures import winning_seats
 from kula_log.analysis.score_history import by_turn
 from kula_log.tables.declaration import TURN, Column, Rows, derived, part
 from kula_log.tables.events import events, ledger
-from kula_log.tables.routes import deliveries
+from kula_log.tables.moves import deliveries
 
 if TYPE_CHECKING:
     from polars import LazyFrame

@@ -57,7 +57,7 @@ def test_a_game_added_to_a_file_is_the_only_one_replayed(archive, logs, monkeypa
     (logs / "all.kula").write_text(log(1, "a") + log(2, "b") + log(3, "c"))
     replayed = []
     monkeypatch.setattr(
-        "kula_log.archive.tabulating.replay", lambda g: replayed.append(g) or kula_log.replay(g)
+        "kula_log.archive.loading.replay", lambda g: replayed.append(g) or kula_log.replay(g)
     )
     assert counts(archive.index(logs, jobs=1)) == (1, 0, 0, 0, 0)
     assert (len(replayed), scores(archive)) == (1, [1, 2, 3])
