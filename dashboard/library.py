@@ -21,6 +21,7 @@ from kula_log.support.atomic_write import atomic_write
 from kula_log.support.file_stamp import FileStamp, file_stamp
 from kula_log.support.samples import samples_folder
 
+# The archive is imported where it is used, since the first page need not wait for DuckDB.
 if TYPE_CHECKING:
     from kula_log.archive import Archive
     from kula_log.archive.catalogue import Order, Overview

@@ -13,8 +13,10 @@ from secrets import compare_digest
 from tempfile import TemporaryDirectory
 from typing import Final
 
+import uvicorn
 from platformdirs import user_state_path
 from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -78,8 +80,6 @@ def _run(library: Library, listener: socket.socket, key: str, open_browser: bool
     port = listener.getsockname()[1]
     _configure_streamlit(port)
     import streamlit as st
-    import uvicorn
-    from starlette.middleware import Middleware
 
     from dashboard import page_frame, page_state, recording
 

@@ -1,9 +1,10 @@
 """A read-only SQL console, whose rows lead into the replay. A user's own files can be tables."""
 
 import time
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
+import polars as pl
 import streamlit as st
 
 from dashboard import archive_pages, downloads, page_state, widgets
@@ -28,8 +29,9 @@ from kula_log.support.file_stamp import FileStamp, file_stamp
 from kula_log.support.text import printable
 from kula_log.tables.declaration import Column
 
-if TYPE_CHECKING:
-    import polars as pl
+SECONDS, ROWS = (2, 10, 30, 120), (100, 1_000, 10_000, 100_000)
+
+state = st.session_state
 
 
 def own_tables() -> list[OwnTable]:
@@ -46,9 +48,9 @@ def show_own_files() -> None:
                 widgets.notice("\n".join(table.remarks))
         label = widgets.plain(f"Remove {file}")
         st.button(label, f"sql-remove-{file}", on_click=remove_file, args=(file,), type="tertiary")
-    for refusal in st.session_state.get("sql_refusals", ()):
+    for refusal in state.get("sql_refusals", ()):
         widgets.notice(refusal, "error")
-    key = f"sql-upload-{st.session_state.get('sql_uploads', 0)}"
+    key = f"sql-upload-{state.get('sql_uploads', 0)}"
     st.file_uploader(
         "Add a CSV, Excel or Parquet file as a table",
         accept_multiple_files=True,
@@ -60,12 +62,11 @@ def show_own_files() -> None:
 
 
 def added_files() -> dict[str, list[OwnTable]]:
-    added: dict[str, list[OwnTable]] = st.session_state.setdefault("sql_files", {})
+    added: dict[str, list[OwnTable]] = state.setdefault("sql_files", {})
     return added
 
 
 def take_files(key: str) -> None:
-    state = st.session_state
     state.sql_refusals = []
     for upload in state[key]:
         try:
@@ -90,19 +91,16 @@ def add_file(file: str, data: bytes) -> None:
             )
             new = [renamed if table is taken.table else table for table in new]
     added_files()[file] = new
-    st.session_state.sql_table = new[0].name
+    state.sql_table = new[0].name
 
 
 def remove_file(file: str) -> None:
     added_files().pop(file, None)
-    st.session_state.sql_refusals = []
-
-
-SECONDS, ROWS = (2, 10, 30, 120), (100, 1_000, 10_000, 100_000)
+    state.sql_refusals = []
 
 
 class QueryResult(NamedTuple):
-    rows: "pl.DataFrame"
+    rows: pl.DataFrame
     has_more: bool
     seconds: float
 
@@ -131,9 +129,10 @@ def start(request: int, query: str, seconds: int, limit: int) -> Run:
 
     def work(job: Job[QueryResult]) -> QueryResult:
         started = time.perf_counter()
-        rows = queries.whole(
+        parts = queries.parts(
             archive.path, query, None, seconds=seconds, limit=limit + 1, own=own, check=job.check
         )
+        rows = queries.whole(parts)
         took = time.perf_counter() - started
         return QueryResult(with_plain_values(rows.head(limit)), rows.height > limit, took)
 
@@ -202,7 +201,6 @@ def choose_limit(label: str, options: tuple[int, ...], unit: str) -> int:
     )
 
 
-state = st.session_state
 archive = archive_pages.opened()[0]
 if "sql_request" not in state:
     page_state.request_sql(next(iter(EXAMPLES.values())))

@@ -23,7 +23,8 @@ from kula_log.reports import whatif as words
 from kula_log.reports.measure_words import loop_blocks
 from kula_log.simulation.playing_on import PlayedOn, play_on
 
-GAMES: Final = 200
+GAMES: Final = 200  # that bots play on
+BASES: Final[tuple[Basis, ...]] = ("prestige", "vp", "score")
 
 
 def play_on_panel(recorded: Replay, rules: Rules, rescored: Replay) -> None:
@@ -67,9 +68,6 @@ def _show_played_on(job: Job[PlayedOn]) -> None:
         show(words.played_on_blocks(job.result()))
     except KulaError as error:
         widgets.notice(f"Bots cannot play on. {error}", "warning")
-
-
-BASES: tuple[Basis, ...] = ("prestige", "vp", "score")
 
 
 def verdict(what: WhatIf) -> None:

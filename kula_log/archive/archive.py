@@ -53,13 +53,9 @@ class Archive:
         `waiting` is called if another program has to finish with the archive first. A path that
         does not exist raises `MissingPathError`, after the others have been indexed.
         """
+        paths = _several(paths)
         return index(
-            self.path,
-            _several(paths),
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=progress,
-            waiting=waiting,
+            self.path, paths, jobs=jobs, scheduler=scheduler, progress=progress, waiting=waiting
         )
 
     def forget(
@@ -84,7 +80,8 @@ class Archive:
         each named after its file or by its key in a dict.
         """
         own = _own_tables(with_files)
-        return queries.whole(self.path, query, parameters, seconds=seconds, limit=limit, own=own)
+        parts = queries.parts(self.path, query, parameters, seconds=seconds, limit=limit, own=own)
+        return queries.whole(parts)
 
     def stream(
         self,

@@ -12,6 +12,7 @@ import msgspec
 import polars as pl
 import pyarrow as pa
 from pyarrow.compute import replace_substring_regex
+from pyarrow.parquet import ParquetWriter
 
 from engine.problems import KulaError
 from kula_log.archive.connections import reading
@@ -47,8 +48,6 @@ def json_text(parts: Iterable[pl.DataFrame]) -> Iterator[str]:
 
 
 def write_parquet(parts: Iterator[pl.DataFrame], stream: IO[bytes]) -> None:
-    from pyarrow.parquet import ParquetWriter
-
     first = next(parts)
     with ParquetWriter(stream, first.to_arrow().schema, compression="zstd") as writer:
         for part in chain([first], parts):

@@ -9,12 +9,17 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from datetime import datetime
 from itertools import islice
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import duckdb
+import polars as pl
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
+from polars.exceptions import PanicException, PolarsError
+from pyarrow.parquet import read_metadata
 
 from engine.problems import KulaError
 from engine.words import count, fold, quote
@@ -38,9 +43,6 @@ from kula_log.support.atomic_write import cause_of
 from kula_log.tables import ALL_TABLES
 from kula_log.tables.declaration import AnyTable
 
-if TYPE_CHECKING:
-    import polars as pl
-
 MAX_BYTES: Final = 20 << 20
 _PARQUET: Final = b"PAR1"
 _NOT_A_TABLE: Final = "This is not a CSV, Excel or Parquet file. Save it as .csv or .xlsx."
@@ -59,7 +61,7 @@ class OwnTable(NamedTuple):
 
     name: str
     source: str  # the file, and the worksheet if it has several
-    frame: "pl.DataFrame"
+    frame: pl.DataFrame
     columns: tuple[OwnColumn, ...]
     remarks: tuple[str, ...]  # on what was left out, or may not be as the user expects
 
@@ -206,11 +208,7 @@ def _worksheets(data: bytes, file: str, name: str) -> Iterator[OwnTable]:
             hidden = []
 
 
-def _parquet(data: bytes) -> "pl.DataFrame":
-    import polars as pl
-    import pyarrow as pa
-    from pyarrow.parquet import read_metadata
-
+def _parquet(data: bytes) -> pl.DataFrame:
     try:
         about = read_metadata(io.BytesIO(data))
         groups = [about.row_group(number) for number in range(about.num_row_groups)]
@@ -220,22 +218,12 @@ def _parquet(data: bytes) -> "pl.DataFrame":
         if sum(group.total_byte_size for group in groups) > MAX_GAME:
             raise UnreadableError(f"This file is past the limit of {MAX_GAME >> 20} MB unpacked.")
         return pl.read_parquet(io.BytesIO(data))
-    except (OSError, ValueError, pa.ArrowException, *_polars_failures()) as error:
+    except (OSError, ValueError, pa.ArrowException, PolarsError, PanicException) as error:
         cause = str(error).partition("\n")[0][:100]
         raise UnreadableError(f"This Parquet file is damaged ({cause}). Export it again.") from None
 
 
-def _polars_failures() -> tuple[type[BaseException], ...]:
-    from polars.exceptions import PanicException, PolarsError
-
-    return PolarsError, PanicException
-
-
-def _frame(table: PlainTable) -> "pl.DataFrame":
-    from datetime import datetime
-
-    import polars as pl
-
+def _frame(table: PlainTable) -> pl.DataFrame:
     def series(name: str, values: list[Any]) -> pl.Series:
         kinds: set[Any] = set(map(type, values)) - {type(None)} or {str}
         widest: Any = next((kind for kind in (float, datetime) if kind in kinds), kinds.pop())
@@ -244,7 +232,7 @@ def _frame(table: PlainTable) -> "pl.DataFrame":
     return pl.DataFrame([series(name, values) for name, values in table.columns.items()])
 
 
-def _table(name: str, source: str, frame: "pl.DataFrame", remarks: Iterable[str] = ()) -> OwnTable:
+def _table(name: str, source: str, frame: pl.DataFrame, remarks: Iterable[str] = ()) -> OwnTable:
     with connect() as db:
         try:
             db.register("given", frame)

@@ -1,7 +1,7 @@
 """Running a user's SQL, and handing its result over as Polars frames."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -37,22 +37,10 @@ class QueryError(KulaError):
     """A query that is wrong, not allowed, too slow or too large."""
 
 
-def whole(
-    archive: Path,
-    query: str,
-    parameters: Parameters,
-    *,
-    seconds: float | None,
-    limit: int | None,
-    own: Sequence["OwnTable"] = (),
-    check: Callable[[], None] | None = None,
-) -> "pl.DataFrame":
+def whole(parts: Iterable["pl.DataFrame"]) -> "pl.DataFrame":
     import polars as pl
 
-    return pl.concat(
-        parts(archive, query, parameters, seconds=seconds, limit=limit, own=own, check=check),
-        how="vertical_relaxed",
-    )
+    return pl.concat(parts, how="vertical_relaxed")
 
 
 def parts(

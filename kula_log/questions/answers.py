@@ -2,26 +2,22 @@
 
 from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import polars as pl
 from msgspec import Struct, structs
 
 from engine.problems import KulaError, UsageError
 from engine.words import quote, suggest
 from kula_log.analysis.groups import Group, name_and_settings
 from kula_log.analysis.stats import ANY, FRACTION, NOT_NEGATIVE, Estimate, mean_of_moments, share
-from kula_log.archive.sql_literals import expression
+from kula_log.archive import Archive
 from kula_log.questions.comparisons import Comparison, comparisons
-from kula_log.questions.filters import Filters, make_filters
+from kula_log.questions.filters import Filters, make_filters, people, person_called
 from kula_log.questions.groups import GameGroups, census, group_names
 from kula_log.questions.query import filters_for, question_sql
 from kula_log.questions.question_files import Part, Question, find_question
 from kula_log.questions.sentences import AnswerSection, Line, capital, headlines, sentences
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from kula_log.archive import Archive
 
 
 class Answer(Struct, frozen=True):
@@ -91,10 +87,8 @@ class Answer(Struct, frozen=True):
             if (estimate := line.estimates.get(group))
         ]
 
-    def frame(self) -> "pl.DataFrame":
+    def frame(self) -> pl.DataFrame:
         """Return `rows` as a Polars frame."""
-        import polars as pl
-
         schema = {
             **{
                 field.name: field.type for field in structs.fields(Group) if "tag" not in field.name
@@ -115,7 +109,7 @@ class Answer(Struct, frozen=True):
 
 
 def ask(
-    archive: "Archive",
+    archive: Archive,
     question: str | int | Path,
     *,
     rules: str | Iterable[str] = (),
@@ -137,7 +131,7 @@ def ask(
 
 
 def answer(
-    archive: "Archive", question: Question, filters: Filters, counted: GameGroups | None = None
+    archive: Archive, question: Question, filters: Filters, counted: GameGroups | None = None
 ) -> Answer:
     """Answer for the groups in `counted`, or for all that the filters allow."""
     filters = filters_for(question, filters)
@@ -159,15 +153,12 @@ def answer(
     return Answer(question, filters, counted, sections, sql, said, compared).only(counted.groups)
 
 
-def _as_known(archive: "Archive", names: Iterable[str]) -> tuple[str, ...]:
+def _as_known(archive: Archive, names: Iterable[str]) -> tuple[str, ...]:
     """Return the person whom each name means, or refuse it."""
     known = []
     for name in names:
-        if (person := archive.sql(f"SELECT person_of({expression(name)})").item()) is None:
-            everyone = archive.sql("SELECT person FROM players GROUP BY 1 ORDER BY -count(*), 1")
-            raise UsageError(
-                f"No person is called {quote(name)}. {suggest(name, everyone['person'])}"
-            )
+        if (person := person_called(archive, name)) is None:
+            raise UsageError(f"No person is called {quote(name)}. {suggest(name, people(archive))}")
         known.append(person)
     return tuple(known)
 

@@ -294,7 +294,7 @@ def spellings(archive: Archive, person: str) -> str:
 
 
 def count_games(archive: Archive, search: Search) -> int:
-    return int(archive.sql(f"SELECT count(*) FROM games {where(search.conditions())}").item())
+    return _count(archive, *search.conditions())
 
 
 def count_undated(archive: Archive, search: Search) -> int:
@@ -302,12 +302,15 @@ def count_undated(archive: Archive, search: Search) -> int:
     if not (search.since or search.until):
         return 0
     others = structs.replace(search, since=None, until=None).conditions()
-    return int(archive.sql(f"SELECT count(*) FROM games {where([*others, 'date IS NULL'])}").item())
+    return _count(archive, *others, "date IS NULL")
 
 
 def count_under(archive: Archive, folder: Path) -> int:
-    inside = expression(f"{folder}{os.sep}")
-    return int(archive.sql(f"SELECT count(*) FROM games WHERE starts_with(path, {inside})").item())
+    return _count(archive, f"starts_with(path, {expression(f'{folder}{os.sep}')})")
+
+
+def _count(archive: Archive, *conditions: str) -> int:
+    return int(archive.sql(f"SELECT count(*) FROM games {where(conditions)}").item())
 
 
 def left_out(archive: Archive) -> list[Problem]:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from msgspec import Struct, structs
 
@@ -14,13 +14,10 @@ from engine.selfplay.model import Model
 from engine.settings import show_value, values_of
 from engine.words import count, quote, suggest
 from kula_log.analysis.groups import GROUP_COLUMNS, Group, name_and_settings, rule_set_names
+from kula_log.archive import Archive
 from kula_log.formats.rule_files import load_rules
 from kula_log.questions.filters import BY_RULES, ORIGINS, Filters, where
 from kula_log.support.file_stamp import FileStamp, file_stamp
-
-if TYPE_CHECKING:
-    from kula_log.archive import Archive
-
 
 _REVISION: Final = re.compile("rev|ver|rule|draft|variant", re.IGNORECASE)
 
@@ -68,14 +65,14 @@ class GameGroups(Struct, frozen=True):
         return self.only((telling or ranked)[:most])
 
 
-def census(archive: "Archive", filters: Filters) -> GameGroups:
+def census(archive: Archive, filters: Filters) -> GameGroups:
     """Count the games. Table games come first, then groups by rule set, or by date to compare."""
     return _census(archive, file_stamp(archive.path), filters)
 
 
 # Opening the archive costs as much as a question, and one is usually followed by the next.
 @lru_cache(maxsize=8)
-def _census(archive: "Archive", _: FileStamp | None, filters: Filters) -> GameGroups:
+def _census(archive: Archive, _: FileStamp | None, filters: Filters) -> GameGroups:
     columns, sound = filters.group_columns(), " AND ".join(filters.soundness())
     rows = archive.sql(
         f"""
@@ -125,7 +122,7 @@ def _census(archive: "Archive", _: FileStamp | None, filters: Filters) -> GameGr
     return structs.replace(counted, groups={group: groups[group] for group in ordered})
 
 
-def _require_known(archive: "Archive", filters: Filters, found: list[Group]) -> None:
+def _require_known(archive: Archive, filters: Filters, found: list[Group]) -> None:
     """Refuse a rule set's name or a tag that no game has, since it is likely to be misspelt."""
     if filters.rules_names:
         labels = archive.sql("SELECT DISTINCT ruleset FROM games ORDER BY 1")["ruleset"]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 ITEM = Column("item", "INTEGER", "The item's number in its game, kept from purchase to discard.")
 KIND = Column("kind", "VARCHAR", "fish or shell.")
+MOVER = Column("player", "VARCHAR", "Who delivered.")
 
 
 @part(
@@ -172,9 +173,6 @@ def kula(result: Replay) -> Rows:
             *((last.seq, last.turn) if journey.ended else (None, None)),
             journey.lost,
         )
-
-
-MOVER = Column("player", "VARCHAR", "Who delivered.")
 
 
 @table(

@@ -59,7 +59,7 @@ def test_a_review_can_be_stopped_between_games(samples, monkeypatch):
     monkeypatch.setattr(review_views, "replay", replay)
     monkeypatch.setattr(queries, "ReviewViews", made)
     with pytest.raises(KeyboardInterrupt):
-        queries.whole(samples.path, "FROM chances", None, seconds=None, limit=None, check=check)
+        list(queries.parts(samples.path, "FROM chances", None, seconds=None, check=check))
     assert len(reviewed) == 1
 
 
