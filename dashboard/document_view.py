@@ -1,6 +1,8 @@
 """A document's blocks on a Streamlit page. Clicks on its events lead into the replay."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+from html import escape
 from typing import Final, assert_never
 
 import polars as pl
@@ -9,8 +11,11 @@ import streamlit as st
 from dashboard import page_state, widgets
 from engine.game import Game
 from kula_log.render import document as d
+from kula_log.render.colours import SEAT_COLOURS
+from kula_log.support.text import printable
 
 _ROWS_IN_VIEW: Final = 12
+_LONG_WORD: Final = re.compile(r"[^\W\d]{13}")  # which may be broken, as a number may not
 _LINKS: Final = {d.EVENT: "moment", d.GAME_ID: "game"}  # what a row opens, by column
 
 
@@ -96,6 +101,10 @@ def _table(table: d.Table, game: Game | None) -> None:
         hint = links and f"Click a row to open that {links} in the replay."
         _heading("" if table.folded else table.title, table.caption, hint)
         frame = _frame(table)
+        if not links and (len(frame) <= _ROWS_IN_VIEW or table.figures):
+            st.html(_short_table(table, game.header.players if game else ()))
+            widgets.download_table(frame, table.name, table.csv)
+            return
         figures = {
             name: st.column_config.NumberColumn(format="%.2f")
             for name, kind in frame.schema.items()
@@ -107,13 +116,32 @@ def _table(table: d.Table, game: Game | None) -> None:
             pick=bool(links),
             players=game.header.players if game else (),
             csv=table.csv,
-            height="content" if len(frame) <= _ROWS_IN_VIEW or table.figures else "auto",
+            height="content" if len(frame) <= _ROWS_IN_VIEW else "auto",
             column_config=figures,
         )
     if row and game and (seq := row.get(d.EVENT)) is not None:
         page_state.open_moment(game.id, seq)
     if row and (other := row.get(d.GAME_ID)):
         page_state.open_archived(other)
+
+
+def _short_table(table: d.Table, players: Sequence[str]) -> str:
+    colours, right = dict(zip(players, SEAT_COLOURS, strict=False)), table.to_the_right()
+
+    def cell(tag: str, at: int, value: d.Cell) -> str:
+        text, heading = printable(d.cell_text(value)), table.headings[at]
+        kind = "figure" * right[at] + " long" * bool(_LONG_WORD.search(text))
+        mark = ""
+        if heading == d.PLAYER and isinstance(value, str) and value in colours:
+            mark, heading = f'<span style="color: {colours[value]}">●</span> ', ""
+        about = f'class="{kind}" data-heading="{escape(printable(heading))}"'
+        return f"<{tag} {about}>{mark}{escape(text)}</{tag}>"
+
+    def row(tag: str, values: Sequence[d.Cell]) -> str:
+        return f"<tr>{''.join(cell(tag, *each) for each in enumerate(values))}</tr>"
+
+    head, body = row("th", table.headings), "".join(row("td", each) for each in table.rows)
+    return f'<table class="short-table"><thead>{head}</thead><tbody>{body}</tbody></table>'
 
 
 def _frame(table: d.Table) -> pl.DataFrame:

@@ -119,7 +119,12 @@ def table(
 
         options |= {"on_select": note_click, "selection_mode": ["single-row", "single-cell"]}
     st.dataframe(cells, key=key, **{"hide_index": True, "placeholder": "", **options})
+    download_table(frame, name, csv)
+    row: dict[str, Any] | None = take_click(name)
+    return row
 
+
+def download_table(frame: "pl.DataFrame", name: str, csv: Callable[[], str] | None) -> None:
     def contents() -> bytes:  # Excel needs the byte order mark to read accents
         return (csv() if csv else downloads.as_csv(frame)).encode("utf-8-sig")
 
@@ -134,8 +139,6 @@ def table(
         type="tertiary",
         icon=":material/download:",
     )
-    row: dict[str, Any] | None = take_click(name)
-    return row
 
 
 def chart(spec: dict[str, Any], key: str | None = None) -> int | None:

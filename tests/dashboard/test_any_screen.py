@@ -1,0 +1,71 @@
+"""Five long names on a laptop, a tablet and a phone. The replay board has tests of its own."""
+
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import kula_log
+from benchmarks.driving import Dashboard, settle
+from dashboard.pages import PAGES
+from kula_log.support.samples import samples_folder
+
+SIZES = (1366, 650), (1024, 768), (768, 1024), (360, 740)
+NAMES = {
+    "Aroha": "Christopher Featherstone",
+    "Hemi": "Christopher Fotheringham",
+    "Lani": "Wilhelmina Montgomery-Wu",
+    "Moana": "MaximilianWolfgangMoller",
+    "Rangi": "Alexandra Papadopoulou M",
+}
+CLIPPED_TEXT = Path(__file__).with_name("clipped_text.js").read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("names")
+    log = (samples_folder() / "simulated-5-players.jsonl").read_text("utf-8")
+    log = re.sub(rf"\b({'|'.join(NAMES)})\b", lambda name: NAMES[name[0]], log)
+    assert set(kula_log.parse(log)[0].header.players) == set(NAMES.values())
+    (folder / "five.jsonl").write_text(log, "utf-8")
+    with Dashboard(folder, cwd=folder) as running:
+        yield running
+
+
+def faults(page):
+    """Resize the page in turn, and return what does not fit once the charts have followed."""
+    found = []
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        for _ in range(20):
+            if not (misfits := page.get_by_test_id("stMain").evaluate(CLIPPED_TEXT)):
+                break
+            page.wait_for_timeout(200)
+        found += [f"{width}: {each}" for each in misfits]
+    return found
+
+
+def test_cut_and_overprinted_text_is_found(browser):
+    with browser.new_page() as page:
+        page.set_content("""
+            <p style="width: 1ch; overflow: hidden">390</p>
+            <p style="width: 1ch; overflow: auto">288</p>
+            <p style="height: 0; margin: 0">12</p><p style="margin: 0">34</p>""")
+        assert page.locator("body").evaluate(CLIPPED_TEXT) == ["cut: 390", "34 over 12"]
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if name != "replay"])
+def test_no_text_is_cut_or_overprinted_and_none_names_a_flag(server, visit, name):
+    page = visit(server, f"{name}?log=five.jsonl" if name == "record" else name)
+    if name == "record":
+        expect(page.get_by_text("The game is over")).to_be_visible()
+    if name == "whatif":
+        page.get_by_text("A gift may be answered").click()
+        expect(page.get_by_text("The clauses that moved")).to_be_visible()
+    if name == "postmortem":
+        for folded in page.locator("summary").all()[:-1]:  # the last takes seconds to work out
+            folded.click()
+    settle(page)
+    assert not re.search(r"\s--[a-z]", page.get_by_test_id("stMain").inner_text())
+    assert faults(page) == []
