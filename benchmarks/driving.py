@@ -15,6 +15,14 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Browser, Page, sync_playwright
 
 PATIENCE: Final = 60_000  # milliseconds: a loaded machine is slow, not wrong
+# Chromium takes only one list of features to turn off, so ours must repeat Playwright's. The first
+# two would cost a second of CPU time for each tab.
+_FEATURES_OFF: Final = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,"
+    "OptimizationHints,PaintHolding,PreconnectToSearch,ThirdPartyStoragePartitioning"
+)
 _STATE: Final = tempfile.TemporaryDirectory(prefix="kula-state-")
 
 
@@ -86,6 +94,7 @@ def chromium() -> Iterator[Browser]:
     if (found := find_chromium()) is None:
         raise SystemExit("There is no Chromium. Put it on the PATH, or set KULA_CHROMIUM.")
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    quiet.append(f"--disable-features={_FEATURES_OFF}")
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=found, args=quiet) as browser,

@@ -11,7 +11,8 @@
   for (const node of textsIn(root)) {
     const [text, parent, range] = [node.data.trim(), above(node), new Range()];
     const isDrawn = parent.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-    const unseen = "canvas, textarea, details:not([open]) > div";
+    // The recording screen shortens the name of its file on purpose.
+    const unseen = "canvas, textarea, details:not([open]) > div, .situation small";
     if (!text || !isDrawn || parent.closest(unseen)) continue;
     range.selectNode(node);
     for (const box of range.getClientRects()) {

@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 import kula_log
-from benchmarks.driving import Dashboard, settle
+from benchmarks.driving import settle
 from dashboard.pages import PAGES
 from kula_log.support.samples import samples_folder
+from tests.dashboard.actions import go_to
 
 SIZES = (1366, 650), (1024, 768), (768, 1024), (360, 740)
 NAMES = {
@@ -20,17 +20,6 @@ NAMES = {
     "Rangi": "Alexandra Papadopoulou M",
 }
 CLIPPED_TEXT = Path(__file__).with_name("clipped_text.js").read_text("utf-8")
-
-
-@pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("names")
-    log = (samples_folder() / "simulated-5-players.jsonl").read_text("utf-8")
-    log = re.sub(rf"\b({'|'.join(NAMES)})\b", lambda name: NAMES[name[0]], log)
-    assert set(kula_log.parse(log)[0].header.players) == set(NAMES.values())
-    (folder / "five.jsonl").write_text(log, "utf-8")
-    with Dashboard(folder, cwd=folder) as running:
-        yield running
 
 
 def faults(page):
@@ -55,10 +44,10 @@ def test_cut_and_overprinted_text_is_found(browser):
         assert page.locator("body").evaluate(CLIPPED_TEXT) == ["cut: 390", "34 over 12"]
 
 
-@pytest.mark.parametrize("name", [name for name in PAGES if name != "replay"])
-def test_no_text_is_cut_or_overprinted_and_none_names_a_flag(server, visit, name):
-    page = visit(server, f"{name}?log=five.jsonl" if name == "record" else name)
+def prepare(page, name):
+    """Bring out what a page shows only when asked."""
     if name == "record":
+        page.get_by_text("five.jsonl").click()
         expect(page.get_by_text("The game is over")).to_be_visible()
     if name == "whatif":
         page.get_by_text("A gift may be answered").click()
@@ -67,5 +56,18 @@ def test_no_text_is_cut_or_overprinted_and_none_names_a_flag(server, visit, name
         for folded in page.locator("summary").all()[:-1]:  # the last takes seconds to work out
             folded.click()
     settle(page)
-    assert not re.search(r"\s--[a-z]", page.get_by_test_id("stMain").inner_text())
-    assert faults(page) == []
+
+
+def test_no_page_cuts_or_overprints_text_or_names_a_flag(dashboard, visit, tmp_path):
+    log = (samples_folder() / "simulated-5-players.jsonl").read_text("utf-8")
+    log = re.sub(rf"\b({'|'.join(NAMES)})\b", lambda name: NAMES[name[0]], log)
+    assert set(kula_log.parse(log)[0].header.players) == set(NAMES.values())
+    (tmp_path / "five.jsonl").write_text(log, "utf-8")
+    page, found = visit(dashboard(tmp_path), "open"), {}
+    for name in [name for name in PAGES if name != "replay"]:
+        page.set_viewport_size({"width": 1366, "height": 650})
+        go_to(page, PAGES[name].title)
+        prepare(page, name)
+        flags = re.findall(r"\s--[a-z]+", page.get_by_test_id("stMain").inner_text())
+        found[name] = flags + faults(page)
+    assert found == {name: [] for name in found}

@@ -1,18 +1,34 @@
 """The Post-mortem page, in Chromium."""
 
 import re
+import shutil
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 import kula_log
-from benchmarks.driving import settle
+from benchmarks.driving import Dashboard, settle
 from kula_log.support.samples import samples_folder
 from tests.dashboard.actions import click_row
 from tests.postmortem.blunder import BLUNDER, GIFT
 
 LOGS = Path(__file__).parents[1] / "postmortem" / "logs"
 ANSWER = re.compile(r"from 200 games .* Ana \d+% \(\d+% to \d+%\)")
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    """Only the three games under the beginner's rules are like one another."""
+    folder = tmp_path_factory.mktemp("logs")
+    for name in ("odd-names.jsonl", "three-lines.kula"):
+        shutil.copy(LOGS / name, folder)
+    (folder / "blunder.kula").write_text(BLUNDER)
+    header = "players Ana, Ben, Cy\nrules beginners\nadjust Ana +4 vp\n"
+    for name, turns in {"own": 4, "near": 5, "far": 12}.items():
+        (folder / f"{name}.kula").write_text(f"id {name}\n{header}" + "rot\n" * turns + "end")
+    with Dashboard(folder, cwd=folder) as running:
+        yield running
 
 
 def address(log):
@@ -25,9 +41,8 @@ def download(page, button):
     return started.value.path().read_text("utf-8-sig")
 
 
-def test_from_a_mistake_to_its_branch_and_back_and_playing_on(dashboard, visit, tmp_path):
-    (tmp_path / "a.kula").write_text(BLUNDER)
-    page = visit(dashboard("a.kula"), "postmortem", size=(768, 1024))
+def test_from_a_mistake_to_its_branch_and_back_and_playing_on(server, visit):
+    page = visit(server, f"postmortem?game={kula_log.parse(BLUNDER)[0].id}", size=(768, 1024))
     expect(page.get_by_text("bots playing a reconstruction")).to_have_count(1)
     page.get_by_role("link", name=f"event {GIFT}").first.click()
     line, verdict = page.locator(".line[aria-current]"), page.locator(".verdict")
@@ -77,11 +92,8 @@ def test_details_are_drawn_when_opened_and_link_into_the_replay(samples_dashboar
     expect(page).to_have_url(re.compile(r"/\?game=\w+&file=[^&]+&event=15$"))
 
 
-def test_the_nearest_game_opens_on_a_click(dashboard, visit, tmp_path):
-    header = "players Ana, Ben, Cy\nadjust Ana +4 vp\n"
-    for name, turns in {"own": 4, "near": 5, "far": 12}.items():
-        (tmp_path / f"{name}.kula").write_text(f"id {name}\n{header}" + "rot\n" * turns + "end")
-    page = visit(dashboard(tmp_path), "postmortem?game=own", size=(1366, 2400))
+def test_the_nearest_game_opens_on_a_click(server, visit):
+    page = visit(server, "postmortem?game=own", size=(1366, 2400))
     page.get_by_text("Games like this one").click()
     part = page.get_by_test_id("stExpander").filter(has_text="Games like this one")
     expect(part.get_by_test_id("stDataFrame")).to_be_visible()
@@ -89,16 +101,15 @@ def test_the_nearest_game_opens_on_a_click(dashboard, visit, tmp_path):
     expect(page).to_have_url(re.compile(r"/\?game=near\b"))
 
 
-def test_odd_names_stay_text_and_thin_logs_say_what_there_is(dashboard, visit):
-    running = dashboard(LOGS)
-    page = visit(running, address(LOGS / "odd-names.jsonl"))
+def test_odd_names_stay_text_and_thin_logs_say_what_there_is(server, visit):
+    page = visit(server, address(LOGS / "odd-names.jsonl"))
     expect(page.get_by_text("there is nothing to compare with")).to_be_visible()
     expect(page.get_by_role("heading").first).to_contain_text(r"</svg><script>x()</script>\x1b[31m")
     expect(page.get_by_test_id("stVegaLiteChart").locator("svg.marks")).to_have_count(1)
     expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
     page.close()
 
-    page = visit(running, address(LOGS / "three-lines.kula"))
+    page = visit(server, address(LOGS / "three-lines.kula"))
     expect(page.get_by_text("Nobody has any prestige or VP.")).to_be_visible()
     page.get_by_role("button", name="Report").click()
     report = download(page, page.get_by_role("button", name="Download as one HTML file"))

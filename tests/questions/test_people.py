@@ -1,8 +1,12 @@
 """The questions about people, on games that are scored on paper."""
 
+import io
+
 import pytest
 
+import kula_log
 from kula_log import KulaError, ask
+from kula_log.questions.examples import EXAMPLES
 from kula_log.questions.filters import Search, choices, count_games
 from tests.questions.playtests import FRIDAY, SUNDAY
 
@@ -83,3 +87,27 @@ def test_fun_with_no_scale_is_not_taken_for_the_scale_of_the_rest(archive_of):
     found = figures(ask(archive_of(*logs), "person", person="Ana", include=["partial"]))
     assert found["Fun", "Their fun, with no scale"] == (4, 1)
     assert found["Fun", "Their fun, out of 10"] == (8, 1)
+
+
+def test_the_example_queries_count_people_and_not_spellings(archive_of):
+    archive = archive_of(FRIDAY, SUNDAY.replace("Ben", "BÉN"))
+    record = archive.sql(EXAMPLES["Each person's record"])
+    assert dict(record.select("person", "games").rows()) == {"Ana": 2, "Ben": 2, "Cy": 2}
+    assert ("table", "Ben", "Cy", 3, 11) in archive.sql(EXAMPLES["Who gives to whom"]).rows()
+
+
+def test_csv_sends_no_control_code_to_a_terminal(kula, tmp_path, monkeypatch):
+    (tmp_path / "a.kula").write_text(FRIDAY)
+    lines = kula_log.dump(kula_log.read(tmp_path / "a.kula"), "jsonl").replace("Cy", r"\u001b[2JCy")
+    (tmp_path / "a.jsonl").write_text(lines)
+    command = "ask", "person", "a.jsonl", "--person", "Ben", "--format", "csv"
+    assert "\x1b[2JCy" in kula(*command).stdout
+    monkeypatch.setattr(io, "TextIOWrapper", Terminal)
+    shown = kula(*command).stdout
+    assert "\x1b" not in shown
+    assert r"\x1b[2JCy" in shown
+
+
+class Terminal(io.TextIOWrapper):
+    def isatty(self):
+        return True
