@@ -8,6 +8,7 @@ import streamlit as st
 
 from dashboard import downloads, page_state, widgets
 from dashboard.background import Job, StoppedError
+from dashboard.choice_boxes import any_of
 from dashboard.document_view import show
 from dashboard.rule_form import save_buttons
 from engine.problems import KulaError
@@ -74,13 +75,12 @@ def chosen_games(key: str, most: int) -> list[Replay]:
         link: game for link, game in page_state.library().games().items() if game.header.players
     }
     played = [link for link, game in games.items() if game.header.origin == "table"]
-    chosen = st.multiselect(
+    chosen = any_of(
         "Games",
-        list(games),
-        played[:most],
-        format_func=lambda link: f"{games[link].title} · {link.file or link.game_id}",
-        key=f"{key}-{hash(tuple(games))}",
-        **KEPT,
+        games,
+        key,
+        lambda link: f"{games[link].title} · {link.file or link.game_id}",
+        usual=played[:most],
     )
     return [replay(games[link]) for link in chosen]
 

@@ -43,7 +43,7 @@ if not whole.census.groups:
     widgets.empty(f"No game counts. {left_out(whole.census) or ''} {advice}")
 archive_pages.show_answer(whole, "questions", '"Compare by"')
 if question.sweeps:
-    st.page_link(page("whatif"), label="Let bots try other settings", icon=":material/casino:")
+    st.page_link(page("design"), label="Let bots try other settings", icon=":material/casino:")
 
 if whole.sections:
     frame = whole.frame()

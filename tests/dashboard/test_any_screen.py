@@ -1,4 +1,4 @@
-"""Five long names on a laptop, a tablet and a phone. The replay board has tests of its own."""
+"""Five long names on a laptop, a tablet and a phone. test_replay.py tries the board."""
 
 import re
 from pathlib import Path

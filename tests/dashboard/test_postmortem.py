@@ -24,7 +24,7 @@ def server(browser, tmp_path_factory):
     for name in ("odd-names.jsonl", "three-lines.kula"):
         shutil.copy(LOGS / name, folder)
     (folder / "blunder.kula").write_text(BLUNDER)
-    header = "players Ana, Ben, Cy\nrules beginners\nadjust Ana +4 vp\n"
+    header = "players Ana, Ben, Cy\nrules beginner\nadjust Ana +4 vp\n"
     for name, turns in {"own": 4, "near": 5, "far": 12}.items():
         (folder / f"{name}.kula").write_text(f"id {name}\n{header}" + "rot\n" * turns + "end")
     with Dashboard(folder, cwd=folder) as running:
