@@ -4,7 +4,6 @@ import io
 
 import pytest
 
-import kula_log
 from kula_log import KulaError, ask
 from kula_log.questions.examples import EXAMPLES
 from kula_log.questions.filters import Search, choices, count_games
@@ -98,8 +97,8 @@ def test_the_example_queries_count_people_and_not_spellings(archive_of):
 
 def test_csv_sends_no_control_code_to_a_terminal(kula, tmp_path, monkeypatch):
     (tmp_path / "a.kula").write_text(FRIDAY)
-    lines = kula_log.dump(kula_log.read(tmp_path / "a.kula"), "jsonl").replace("Cy", r"\u001b[2JCy")
-    (tmp_path / "a.jsonl").write_text(lines)
+    kula("convert", "a.kula", log := tmp_path / "a.jsonl")
+    log.write_text(log.read_text().replace('"Cy"', r'"\u001b[2JCy"'))
     command = "ask", "person", "a.jsonl", "--person", "Ben", "--format", "csv"
     assert "\x1b[2JCy" in kula(*command).stdout
     monkeypatch.setattr(io, "TextIOWrapper", Terminal)
