@@ -33,7 +33,7 @@ def one_of(
     widget = f"{key}-{hash((*listed.items(), shown is None))}"
 
     def choose() -> None:
-        if state[widget] in listed and state[widget] != shown:  # it may be reported twice
+        if state[widget] in listed and listed[state[widget]] != state.get(key):  # not a repeat
             state[key] = listed[state[widget]]
             on_change(state[key])
 
