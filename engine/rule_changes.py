@@ -46,7 +46,7 @@ def change_rules(rules: Rules, changes: Mapping[str, object]) -> Rules:
         elif key_of(name) == "off":
             settings[name] = _switch_off(clauses, value)
         elif "." in name and key_of(name).rpartition(".")[2] in Clause.__struct_fields__:
-            advice = "A clause is [clauses.NAME] in a file, and clauses.NAME.KEY for --set."
+            advice = "A clause is [clauses.NAME] in a file, with the settings clauses.NAME.KEY."
             raise SettingError(f"There is no setting {quote(name)}. {advice}", name)
         else:
             settings[name] = value

@@ -14,6 +14,7 @@ SIGNS = {
     "replay": ".map .route",
     "postmortem": "text=Click the chart",
     "whatif": "text=As recorded",
+    "design": "text=Fit worlds to these games",
     "games": "text=Click one to replay it",
     "questions": "[data-testid=stVegaLiteChart]",
     "people": "text=Person",
