@@ -123,7 +123,7 @@ def _game_chooser() -> None:
             label_visibility="collapsed",
             placeholder="Choose a game",
             disabled=is_filling,
-            width=430,
+            width=360,
         )
         if found and (label := origin_label(found.result.header)):
             st.badge(label, color="violet")

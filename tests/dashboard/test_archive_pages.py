@@ -40,7 +40,7 @@ def test_a_game_is_found_downloaded_and_opened(club, visit):
 
 def test_a_question_is_charted_filtered_and_taken_to_the_console(club, visit):
     page = visit(club, "questions", theme="dark")
-    expect(page.get_by_text("2 games. Left out: 1 broken and 1 partial games.")).to_be_visible()
+    expect(page.get_by_text("3 players. Left out: 1 broken and 1 partial games.")).to_be_visible()
     expect(page.locator("svg text", has_text=MARKUP)).to_be_visible()
     choose(page, "Question", "How long is a game")
     expect(page).to_have_url(re.compile("question=length"))
