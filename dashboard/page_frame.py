@@ -1,5 +1,6 @@
 """The frame around every page: the navigation, the game chooser and the watch on the logs."""
 
+import json
 from collections.abc import Hashable
 from pathlib import Path
 from typing import Final
@@ -7,10 +8,13 @@ from typing import Final
 import streamlit as st
 
 from dashboard import downloads, page_state, widgets
-from dashboard.game_chooser import game_chooser
+from dashboard.choice_boxes import one_of
+from dashboard.game_links import GameLink
 from dashboard.pages import PAGES, page
+from engine.game import Game
 from engine.problems import KulaError
 from engine.words import quote
+from kula_log.render.wording import origin_label
 
 ASSETS: Final = Path(__file__).with_name("assets")
 ABOUT: Final = (
@@ -19,6 +23,15 @@ ABOUT: Final = (
 )
 WATCH_SECONDS: Final = 1.5
 _ID_IN_A_NAME: Final = 16  # letters
+# Streamlit remembers a theme only for the path at which the tab was loaded. This gives it to all.
+_SHARE_THEME: Final = """<script>
+for (const leaving of ["pagehide", "visibilitychange"]) window.addEventListener(leaving, () => {
+  const key = (path) => `stActiveTheme-${path}-v2`;
+  const loaded = new URL(performance.getEntriesByType("navigation")[0].name).pathname;
+  const theme = localStorage.getItem(key(loaded));
+  if (theme) for (const name of PAGES) localStorage.setItem(key(`/${name}`), theme);
+});
+</script>""".replace("PAGES", json.dumps(["", *PAGES]))
 
 
 def main() -> None:
@@ -31,6 +44,8 @@ def main() -> None:
     st.set_page_config(f"{chosen.title} · kula-log", icon, "wide", menu_items={"About": ABOUT})
     st.logo(icon, size="large")
     st.html(ASSETS / "page_frame.css")
+    with st.container(key="theme"):
+        st.html(_SHARE_THEME, unsafe_allow_javascript=True)
 
     arrived = st.session_state.get("page_name") != name
     st.session_state.page_name = name
@@ -43,7 +58,7 @@ def main() -> None:
         if PAGES[name].about_a_game:
             with st.container(key="chooser"):
                 missing = page_state.load_game(arrived=arrived)
-                game_chooser()
+                _game_chooser()
             _about_the_game(missing)
         chosen.run()
     except KulaError as error:
@@ -85,3 +100,48 @@ def _about_the_game(missing: KulaError | None) -> None:
             " one of them. The Open page names both.",
             "warning",
         )
+
+
+_LONGEST_TITLE: Final = 70
+
+
+def _game_chooser() -> None:
+    library, found = page_state.library(), page_state.found()
+    games, is_filling = library.games(), not (library.stamp or library.fault)
+    if found and found.link not in games:
+        games = {found.link: found.result.game} | games
+    if not games:
+        return
+    st.session_state.game_chooser = found and found.link
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        one_of(
+            "Game",
+            games,
+            "game_chooser",
+            lambda link: _game_label(link, games[link]),
+            page_state.choose,
+            label_visibility="collapsed",
+            placeholder="Choose a game",
+            disabled=is_filling,
+            width=360,
+        )
+        if found and (label := origin_label(found.result.header)):
+            st.badge(label, color="violet")
+        if found and found.result.names:
+            st.caption(f"Rules: {widgets.plain(found.result.header.rules.label)}", wrap=False)
+        if is_filling:
+            st.caption("Indexing…", wrap=False)
+        if library.has_more:
+            st.page_link(page("games"), label="More", icon=":material/search:")
+
+
+def _game_label(link: GameLink, game: Game) -> str:
+    title, header, source = game.title, game.header, game.source
+    if len(title) > _LONGEST_TITLE:
+        title = f"{title[: _LONGEST_TITLE - 1]}…"
+    origin = None if header.origin == "table" or header.origin in title.lower() else header.origin
+    file = Path(source.path or "").name
+    if (source.line or 0) > 9:  # not the first game of its file
+        file += f":{source.line}"
+    parts = title, origin, header.date, file, link.is_upload and "uploaded"
+    return " · ".join(str(part) for part in parts if part)

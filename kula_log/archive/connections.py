@@ -1,8 +1,9 @@
 """Opening an archive to read it, so that no query can change it or reach anything else."""
 
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
@@ -10,7 +11,6 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from engine.problems import KulaError
-from kula_log.archive.folder_lock import folder_lock
 from kula_log.archive.schema import APPLICATION, VERSION
 from kula_log.archive.sql_literals import literal
 from kula_log.formats.detection import is_database
@@ -48,7 +48,7 @@ def attach(db: DuckDBPyConnection, path: Path, name: str, options: str) -> None:
     try:
         full.encode()
     except UnicodeError:
-        raise KulaError(f"{full}: DuckDB needs a path in UTF-8. Use another --archive.") from None
+        raise _refusal(f"{full}: DuckDB needs a path in UTF-8.") from None
     db.execute(f"ATTACH {literal(full)} AS {name} (TYPE duckdb, {options})")
 
 
@@ -84,10 +84,9 @@ def _check_magic(path: Path) -> None:
             return
         path.stat()
     except (FileNotFoundError, NotADirectoryError):
-        raise KulaError(
-            f'{path}: {MISSING} An archive is needed. Make one with "kula index FOLDER",'
-            " or name another with --archive."
-        ) from None
+        advice = 'Make one with "kula index FOLDER", or name another with --archive.'
+        missing = KulaError(f"{path}: {MISSING} An archive is needed.")
+        raise missing.with_flag_advice(advice) from None
     except OSError as error:
         raise KulaError(f"{path}: cannot be read: {cause_of(error)}.") from None
     raise _foreign(path)
@@ -101,14 +100,18 @@ def _check_version(db: DuckDBPyConnection, path: Path) -> None:
     if about is None or about[0] != APPLICATION:
         raise _foreign(path)
     if about[1] > VERSION:
-        raise KulaError(
+        raise _refusal(
             f"{path} was made by a newer kula-log (schema version {about[1]}; this release"
-            f" reads up to {VERSION}). Upgrade kula-log, or use another --archive."
+            f" reads up to {VERSION}). Upgrade kula-log to read it."
         )
 
 
 def _foreign(path: Path) -> KulaError:
-    return KulaError(f"{path} is not a kula-log archive, and is left alone. Use another --archive.")
+    return _refusal(f"{path} is not a kula-log archive, and is left alone.")
+
+
+def _refusal(message: str) -> KulaError:
+    return KulaError(message).with_flag_advice("Use another --archive.")
 
 
 def _unusable(path: Path, error: duckdb.Error) -> KulaError:
@@ -121,3 +124,24 @@ def _unusable(path: Path, error: duckdb.Error) -> KulaError:
         f"{path} cannot be read: {str(error).splitlines()[0].rstrip('.')}."
         " If it is damaged, move it aside and index the logs again."
     )
+
+
+@contextmanager
+def folder_lock(archive: Path, *, alone: bool) -> Iterator[bool]:
+    """Yield whether the lock is held. A reader waits for it, and one who wants it `alone` not.
+
+    DuckDB's lock is not enough: it refuses a reader instead of letting it wait, and all the threads
+    of a process lose it when one of them closes the file. This lock is on the folder, since on
+    macOS a second one on the file would clash with DuckDB's.
+    """
+    with ExitStack() as opened:
+        held = False
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):  # it is taken, or this disk has no locks
+                folder = os.open(Path(os.path.realpath(archive)).parent, os.O_RDONLY)
+                opened.callback(os.close, folder)
+                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
+                held = True
+        yield held

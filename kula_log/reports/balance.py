@@ -13,7 +13,7 @@ from kula_log.questions.answers import answer
 from kula_log.questions.filters import BY_RULES, INCLUDABLE, Filters, make_filters
 from kula_log.questions.groups import GameGroups, census, group_names
 from kula_log.questions.question_files import MAIN_MEASURES, find_question, questions
-from kula_log.questions.sections import Figures, capital
+from kula_log.questions.sentences import Figures, capital
 from kula_log.render import document as d
 from kula_log.render.html_page import html_page
 from kula_log.render.wording import turn_name
@@ -40,7 +40,7 @@ def balance_report(
     everything = census(archive, filters := make_filters(by=by))
     if not everything.groups:
         everything = census(archive, filters := replace(filters, include=INCLUDABLE))
-    blocks = list(counted(everything, "--by {}"))
+    blocks = list(counted(everything))
     if everything.groups:
         blocks += _findings(archive, filters, everything)
     else:
