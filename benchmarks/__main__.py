@@ -1,4 +1,4 @@
-"""Run the benchmarks, and print the table of docs/performance.md."""
+"""Run the benchmarks, and print the figures for docs/methods.md."""
 
 import argparse
 import os
@@ -18,6 +18,6 @@ if __name__ == "__main__":
         parser.error(f"there is no part {unknown.pop()}; choose from {', '.join(PARTS)}")
 
     print(f"Python {platform.python_version()}, {platform.system()}, {os.cpu_count()} cores\n")
-    print("| work | measured | target | detail |\n|---|---|---|---|")
+    print("| work | measured | detail |\n|---|---|---|")
     for part in options.parts or PARTS:
         show(import_module(f"benchmarks.{part}").measure(options.quick))

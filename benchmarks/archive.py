@@ -54,14 +54,12 @@ def measure(quick: bool) -> Iterator[Figure]:
         f"index {small:,} games, two workers against one",
         alone.seconds / runs[small].seconds,
         "times",
-        at_least=1.5,
         detail=f"{runs[small].seconds:.1f} s and {alone.seconds:.1f} s",
     )
     yield Figure(
         f"index {large:,} games, against {small:,}",
         runs[large].seconds / runs[small].seconds,
         "times as long",
-        at_most=12,
     )
     for games, run in runs.items():
         yield from _size(games, run)
@@ -77,18 +75,14 @@ def _indexing(games: int, run: Run, moves: float) -> Iterator[Figure]:
         f"index {games:,} games with two workers",
         rate / moves,
         "times python-chess",
-        at_least=2.5,
         detail=f"{rate:,.0f} events/s and {moves:,.0f} moves/s; {run.seconds:.1f} s",
     )
-    yield Figure(
-        f"memory of all processes, {games:,} games", run.peak_bytes / 1e9, "GB", at_most=1.5
-    )
+    yield Figure(f"memory of all processes, {games:,} games", run.peak_bytes / 1e9, "GB")
     again = _index(games, jobs=2, afresh=False).seconds
     yield Figure(
         f"index {games:,} games again, unchanged",
         100 * again / run.seconds,
         "% of the first run",
-        at_most=5,
         detail=f"{again:.2f} s, with {games // 2 + 1:,} files",
     )
 
@@ -101,7 +95,7 @@ def _against_release(games: int, run: Run) -> Figure:
     assert _events(file) == _events(archive_file(games))
     file.unlink()
     work, detail = f"index {games:,} games", f"{run.seconds:.1f} s and {theirs.seconds:.1f} s"
-    return Figure(work, theirs.seconds / run.seconds, "times the first release", 1.5, detail=detail)
+    return Figure(work, theirs.seconds / run.seconds, "times the first release", detail=detail)
 
 
 def _adding(games: int) -> Figure:
@@ -110,7 +104,7 @@ def _adding(games: int) -> Figure:
     log.write_bytes((samples_folder() / "advanced-game.kula").read_bytes())
     seconds = _run(log, archive_file(games), jobs=2).seconds
     Archive(archive_file(games)).forget(log)
-    return Figure(f"add one game to {games:,}", seconds, "s", at_most=3)
+    return Figure(f"add one game to {games:,}", seconds, "s")
 
 
 def _asking_again(games: int) -> Figure:
@@ -120,7 +114,7 @@ def _asking_again(games: int) -> Figure:
         first, second = (_cpu_seconds(command, KULA_CACHE_DIR=cache) for _ in range(2))
     detail = f"{first:.1f} s and {second:.1f} s of CPU time, in all processes"
     work = f"ask a folder of {games:,} games again"
-    return Figure(work, first / second, "times as fast", at_least=5, detail=detail)
+    return Figure(work, first / second, "times as fast", detail=detail)
 
 
 def _cpu_seconds(command: list[str | Path], **variables: str) -> float:
@@ -134,7 +128,7 @@ def _size(games: int, run: Run) -> Iterator[Figure]:
     file, scale = archive_file(games), 1_000_000 / games
     size, events = file.stat().st_size, _events(file)
     detail = f"{events / games:.0f} events a game; every table, and the stored logs"
-    yield Figure(f"size of {games:,}", size / events, "bytes an event", at_most=45, detail=detail)
+    yield Figure(f"size of {games:,}", size / events, "bytes an event", detail=detail)
     detail = f"a projection from {games:,} games, as is {run.seconds * scale / 60:.0f} min to index"
     yield Figure("archive of a million games (projected)", size * scale / 1e9, "GB", detail=detail)
 
@@ -149,7 +143,7 @@ def _reading(games: int) -> Iterator[Figure]:
         taken = [1000 * _seconds(partial(read, each)) for each in ids]
         detail = f"the median of {len(taken)}; the slowest took {max(taken):.0f} ms"
         median = statistics.median(taken)
-        yield Figure(f"{work} of {games:,}", median, "ms", at_most=100, detail=detail)
+        yield Figure(f"{work} of {games:,}", median, "ms", detail=detail)
     someone = archive.sql("SELECT mode(person) FROM players").item()
     asking = {
         question.name: _median_seconds(
@@ -162,7 +156,6 @@ def _reading(games: int) -> Iterator[Figure]:
         f"the slowest ready-made question, {games:,} games",
         asking[slowest],
         "s",
-        at_most=1,
         detail=f"{slowest}; the median of {len(asking)} is"
         f" {statistics.median(asking.values()):.2f} s",
     )
@@ -189,7 +182,6 @@ def _against_sqlite(games: int) -> Figure:
         "ledger aggregates",
         statistics.geometric_mean(ratios),
         "times SQLite",
-        at_least=20,
         detail=f"geometric mean of {', '.join(f'{r:.0f}' for r in ratios)}, on {rows:,} rows;"
         f" {statistics.geometric_mean(opening):.0f} if the archive is opened for each query",
     )

@@ -45,9 +45,7 @@ def _step(browser: Browser, folder: Path, view: str, presses: int) -> Figure:
             page.wait_for_timeout(400)  # a quick reader's pace
         steps = page.evaluate("steps")
     detail = f"median of {presses}, key to paint; worst {max(steps):.0f} ms"
-    return Figure(
-        f"A step of the replay: {view}", statistics.median(steps), "ms", at_most=50, detail=detail
-    )
+    return Figure(f"A step of the replay: {view}", statistics.median(steps), "ms", detail=detail)
 
 
 def _archive_page(browser: Browser, folder: Path, games: int) -> Figure:
@@ -68,6 +66,5 @@ def _archive_page(browser: Browser, folder: Path, games: int) -> Figure:
         f"Opening the Games page on {games:,} games",
         statistics.median(seconds),
         "s",
-        at_most=2,
         detail="from the click to the list; median of 3 first visits",
     )

@@ -1,4 +1,4 @@
-"""Measure the default bots' games for the table that sets them beside the designer's diary."""
+"""Measure the default bots' games in the usual world, to set them beside the designer's diary."""
 
 from collections import Counter
 from itertools import pairwise

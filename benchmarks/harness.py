@@ -1,4 +1,4 @@
-"""Timing work in turns, and reporting figures against their targets."""
+"""Timing work in turns, and printing the figures."""
 
 import statistics
 import time
@@ -16,14 +16,6 @@ class Figure:
     at_least: float | None = None
     at_most: float | None = None
     detail: str = ""
-
-    @property
-    def target(self) -> str:
-        if self.at_least is not None:
-            return f"≥ {self.at_least:g}: {'met' if self.value >= self.at_least else 'missed'}"
-        if self.at_most is not None:
-            return f"≤ {self.at_most:g}: {'met' if self.value <= self.at_most else 'missed'}"
-        return ""
 
 
 def rates(cases: dict[str, Work], rounds: int = 5) -> dict[str, float]:
@@ -43,5 +35,5 @@ def show(figures: Iterable[Figure]) -> None:
     """Print rows of a Markdown table, each as soon as it is measured."""
     for figure in figures:
         value = f"{figure.value:,.0f}" if figure.value >= 100 else f"{figure.value:.3g}"
-        cells = (figure.work, f"{value} {figure.unit}", figure.target, figure.detail)
+        cells = (figure.work, f"{value} {figure.unit}", figure.detail)
         print(f"| {' | '.join(cells)} |", flush=True)

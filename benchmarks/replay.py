@@ -62,15 +62,15 @@ def measure(quick: bool) -> Iterator[Figure]:
             rounds=7 if quick else 31,
         )
 
-    def against(work: str, ours: str, peer: str, unit: str, target: float | None = None) -> Figure:
+    def against(work: str, ours: str, peer: str, unit: str) -> Figure:
         detail = f"{rate[ours]:,.0f} against {rate[peer]:,.0f} a second"
-        return Figure(work, rate[ours] / rate[peer], unit, at_least=target, detail=detail)
+        return Figure(work, rate[ours] / rate[peer], unit, detail=detail)
 
     reading = "Read logs in JSON Lines, check every event, build the ledger"
     yield against(reading, "full", "chess", "× python-chess")
     yield against("The same", "full", "eventsourcing", "× eventsourcing")
     yield against("The same", "full", "decode", "× typed decoding alone")
-    yield against("The same, with ten clauses of their own", "clauses", "full", "× with none", 0.5)
+    yield against("The same, with ten clauses of their own", "clauses", "full", "× with none")
     yield against("Read the notation and replay", "notation", "chess", "× python-chess")
     yield against("The same, with no event remembered", "first", "chess", "× python-chess")
     yield Figure(

@@ -1,4 +1,4 @@
-"""Take the README's pictures again: python -m benchmarks.screenshots"""
+"""Take the manual's pictures again: python -m benchmarks.screenshots"""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

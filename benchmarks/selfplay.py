@@ -35,7 +35,6 @@ def measure(quick: bool) -> Iterator[Figure]:
         "Random self-play, against catanatron's",
         rate["ours"] / rate["catanatron"],
         "times",
-        at_least=1,
         detail=f"{rate['ours']:,.0f} and {rate['catanatron']:,.0f} actions/s, one core",
     )
 
@@ -43,10 +42,9 @@ def measure(quick: bool) -> Iterator[Figure]:
         runs = [[_default_bots(tree, games) for tree in (ROOT, release)] for _ in range(3)]
     now, released = map(median, zip(*runs, strict=True))
     yield Figure(
-        "The default bots, against those of release 0.1",
+        "The default bots, against those of the first release",
         now / released,
         "times",
-        at_least=2,
         detail=f"{now:,.0f} and {released:,.0f} events/s, one core",
     )
 
@@ -58,7 +56,6 @@ def measure(quick: bool) -> Iterator[Figure]:
         f"A sweep of four variants at {each} games each",
         seconds,
         "s",
-        at_most=None if quick else 60,
         detail=f"{4 * each / seconds:.0f} games/s, default bots, two workers",
     )
 

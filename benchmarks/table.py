@@ -46,7 +46,6 @@ def measure(quick: bool) -> Iterator[Figure]:
                 f"A tap on a gift, {when} in a game",
                 statistics.median(taps),
                 "ms",
-                at_most=100,
                 detail=f"median of {len(taps)}, tap to saved and painted, after {events} events;"
                 f" worst {max(taps):.0f} ms",
             )

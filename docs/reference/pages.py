@@ -47,8 +47,9 @@ def _settings() -> Iterator[str]:
         yield _table(headings, ([f"`{name}`", *map(show_value, rest)] for name, *rest in rows))
     yield "## Facts that a clause may ask"
     yield (
-        "Each fact is as it stood just before the event. A yes is 1 and a no is 0."
-        " [Your own rules](../revisions.md) shows how to use them."
+        "Each fact is as it stood just before the event, or just after it for a clause that ends"
+        " the game. A yes is 1 and a no is 0. [Trying rules](../trying-rules.md#clauses) shows how"
+        " to use them."
     )
     meanings = {fact: meaning for facts in FACTS.values() for fact, meaning in facts.items()}
     known = (

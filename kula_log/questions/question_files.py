@@ -1,4 +1,4 @@
-"""Reading question files. docs/questions.md says how to write one."""
+"""Reading question files. docs/writing-questions.md says how to write one."""
 
 import re
 from functools import cache

@@ -37,7 +37,7 @@ def is_unicode(text: str) -> bool:
 def readable(line: str) -> str:
     """Return a decoded line, read as Windows-1252 if it was not UTF-8.
 
-    Each line is judged alone, since release 0.1 added UTF-8 lines to logs in Windows-1252.
+    Each line is judged alone, since the first release added UTF-8 lines to logs in Windows-1252.
     """
     if is_unicode(line):
         return line
