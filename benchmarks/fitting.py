@@ -53,7 +53,7 @@ def measure(quick: bool) -> Iterator[Figure]:
             for name in MEASURES:
                 truth, found = fmean(game[name] for game in other if name in game), fitted[name]
                 errors[name].append((abs(found.value - truth), abs(unfitted[name].value - truth)))
-                held.append(found.low <= truth <= found.high)
+                held.append(found.low is not None and found.low <= truth <= found.high)
     for name, pairs in errors.items():
         after, before = map(fmean, zip(*pairs, strict=True))
         detail = f"{after:.2f} against {before:.2f}, over {len(pairs)} hidden tables"

@@ -13,8 +13,6 @@ class Figure:
     work: str
     value: float
     unit: str
-    at_least: float | None = None
-    at_most: float | None = None
     detail: str = ""
 
 

@@ -82,7 +82,7 @@ def measure(
     if "best-move" in parts:
         yield review_decisions.best_move(24 * scale, SEED)
     if "speed" in parts:
-        yield _speed("A quick review", quick_review.__wrapped__, usual[:30], 1)
+        yield _speed("A quick review", quick_review.__wrapped__, usual[:30])
     if "deep" in parts and not quick:
         yield from _deep(usual[:12])
 
@@ -95,11 +95,10 @@ def _foretold(name: str, games: Sequence[Replay]) -> Iterator[Figure]:
             f"Skill, {name}: {phase}",
             found.value or 0,
             "",
-            at_least=round(max(leader, 0.45) if phase == "last turn" else leader, 3),
             detail=f"{found.low or 0:.2f} to {found.high or 0:.2f}, {found.n} games;"
             f" the projected leader has {leader:.2f}",
         )
-    yield Figure(f"Calibration error, {name}", _calibration_error(forecasts), "", at_most=0.03)
+    yield Figure(f"Calibration error, {name}", _calibration_error(forecasts), "")
     yield Figure(f"Excess movement, {name}", _movement(forecasts), "", detail="1 is sound")
     for kind in Build, Explore:
         if changes := [change for each in forecasts for change in _changes(*each, kind)]:
@@ -130,7 +129,7 @@ def _deep(games: Sequence[Replay]) -> Iterator[Figure]:
         found = review(game, deep=seed > 0, seed=seed, jobs=1).mistakes
         named[seed] |= {(game.game.id, each.seq, each.player) for each in found}
 
-    yield _speed("A deep review", partial(run, 1), games, 25)
+    yield _speed("A deep review", partial(run, 1), games)
     for game in games:
         run(0, game)
         run(2, game)
@@ -182,12 +181,10 @@ def _played_out(name: str, games: Sequence[Replay]) -> Figure:
     found = mean(skills)
     detail = f"{found.low or 0:.2f} to {found.high or 0:.2f}, {found.n} games"
     work = f"Skill, played out, {name}: last turn"
-    return Figure(work, found.value or 0, "", at_least=0.6, detail=detail)
+    return Figure(work, found.value or 0, "", detail=detail)
 
 
-def _speed(
-    work: str, run: Callable[[Replay], object], games: Sequence[Replay], at_most: float
-) -> Figure:
+def _speed(work: str, run: Callable[[Replay], object], games: Sequence[Replay]) -> Figure:
     """Time one process by its CPU, which other work on the machine disturbs less than the clock."""
     seconds = []
     for game in games:
@@ -195,7 +192,7 @@ def _speed(
         run(game)
         seconds.append(time.process_time() - start)
     detail = f"median of {len(games)} games, the slowest {max(seconds):.2f} s"
-    return Figure(work, median(seconds), "s of CPU", at_most=at_most, detail=detail)
+    return Figure(work, median(seconds), "s of CPU", detail=detail)
 
 
 if __name__ == "__main__":

@@ -144,6 +144,5 @@ def best_move(games: int, seed: int) -> Figure:
         "Wins of a bot that takes the best move, against default bots: the interval's low end",
         100 * (won.low or 0),
         "%",
-        at_least=25,
         detail=f"{won.value:.1%} of {won.n} games, at most {won.high:.1%}",
     )

@@ -166,8 +166,8 @@ def _finding(option: Option, fair: float) -> Iterator[str]:
     name, liked = OPTION_NAMES[option.option].capitalize(), option.wins_preferring
     wins = f"wins {option.wins_without or 0:.0%} of its games, where {fair:.0%} is fair"
     if option.verdict == "dead":
-        uses = f"{option.uses:.2f} times a game" if option.uses else "never"
-        yield f"{name}: dead. Bots chose it {uses}."
+        uses = f"chose it {option.uses:.2f} times a game" if option.uses else "never chose it"
+        yield f"{name}: dead. Bots {uses}."
     elif option.verdict == "needed":
         yield f"{name}: needed. A seat that does without {wins}."
     elif option.verdict == "harmful":

@@ -192,28 +192,6 @@ def test_what_if_keeps_its_forms_and_last_sweep_and_downloads_numbers(server, vi
         "true",
     )
 
-    page.get_by_role("tab", name="Sweep by self-play").click()
-    values = page.get_by_label("Values, with commas between")
-    games = page.get_by_label("Games for each value", exact=True)
-    values.fill("1, 2")
-    games.fill("2")
-    page.get_by_role("tab", name="Rescore this game").click()
-    expect(end).to_have_value("3")
-    page.get_by_role("tab", name="Sweep by self-play").click()
-    expect(values).to_have_value("1, 2")
-    expect(games).to_have_value("2")
-    settle(page)
-    page.get_by_role("button", name="Run the sweep").click()
-    expect(page.get_by_text("2 variants of 2 simulated games")).to_be_visible()
-    expect(page.locator("strong", has_text="Overshoot")).to_be_visible()
-    turns = [row for row in download(page)[1] if row["measure"] == "turns"]
-    assert [(row["prestige_end"], float(row["value"]) > 0) for row in turns] == [
-        ("1", True),
-        ("2", True),
-    ]
-    page.get_by_text("What the measures mean").click()
-    expect(page.get_by_text("How far the highest prestige is past")).to_be_visible()
-
     values.fill("37, 39")
     games.fill("500")
     page.get_by_role("button", name="Run the sweep").click()

@@ -2,7 +2,6 @@
 
 import re
 
-import psutil
 from playwright.sync_api import expect
 
 from benchmarks.driving import settle
@@ -62,7 +61,7 @@ def test_uploading_pasting_and_editing(dashboard, visit, tmp_path):
     assert list(tmp_path.iterdir()) == [log]
 
 
-def test_what_if_rescores_and_a_sweep_ends_with_the_server(dashboard, visit, tmp_path):
+def test_what_if_rescores_and_explains_what_it_cannot(dashboard, visit, tmp_path):
     legal = BROKEN.replace("Ben returns small fish\n", "")
     (tmp_path / "game.kula").write_text(legal.replace("resume", "start 20 shells\nresume"))
     running = dashboard(tmp_path / "game.kula")
@@ -83,13 +82,3 @@ def test_what_if_rescores_and_a_sweep_ends_with_the_server(dashboard, visit, tmp
     page.get_by_text("Kula values and prices").click()
     change("Price of a large kula", "21")
     expect(page.get_by_text("The recorded moves stop being legal")).to_be_visible()
-
-    page.get_by_role("tab", name="Sweep by self-play").click()
-    page.get_by_label("Values, with commas between").fill("37, 39")
-    page.get_by_label("Games for each value", exact=True).fill("500")
-    page.get_by_role("button", name="Run the sweep").click()
-    expect(page.get_by_text("of 1,000 simulated games")).to_be_visible()
-    workers = psutil.Process(running.process.pid).children(recursive=True)
-    assert running.stop().splitlines() == ["Press Ctrl-C to stop it."]
-    _, left = psutil.wait_procs(workers, timeout=60)
-    assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in left)

@@ -163,7 +163,7 @@ def without(result: Replay, move: Hindsight) -> str:
 
 def _ending(result: Replay, move: Hindsight) -> str:
     if not move.winners:
-        return "nobody reaches the track's end, and the game goes on"
+        return "the game does not end there"
     score = next(each.score for each in move.players if each.name in move.winners)
     wins = f"{join(move.winners)} {results.wins(move.winners)}"
     beaten = [
