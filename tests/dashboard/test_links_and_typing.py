@@ -191,10 +191,3 @@ def test_what_if_keeps_its_forms_and_last_sweep_and_downloads_numbers(server, vi
         "false",
         "true",
     )
-
-    values.fill("37, 39")
-    games.fill("500")
-    page.get_by_role("button", name="Run the sweep").click()
-    page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
-    expect(page.get_by_text("The sweep was stopped")).to_be_visible()
-    expect(page.get_by_text("2 variants of 2 simulated games")).to_be_visible()

@@ -14,8 +14,9 @@ from kula_log.questions.comparisons import comparisons
 from kula_log.questions.groups import GameGroups
 from kula_log.questions.question_files import find_question, questions
 from kula_log.questions.sentences import verdicts
-from kula_log.simulation.experiment import SEATS, make_grid
+from kula_log.simulation.experiment import SEATS
 from kula_log.simulation.sweep import compare
+from kula_log.simulation.variants import make_grid
 
 TRIALS = 1000
 GAMES = (1, 3, 10, 200)

@@ -182,7 +182,10 @@ def _events(draft: Draft, totals: Totals, rules: Rules, ends: bool) -> Iterator[
             yield line, Note(NO_TOTALS.format(turn=turn))
         yield from notes.pop(turn, ())
         reached = rules.ends_at(max(now.get((key, "prestige"), 0) for key in draft.names))
-        yield line, Rot(stood=reached and (turn < played[-1] or not ends))
+        is_last = reached and ends and turn == played[-1]
+        # A sheet goes on for as long as it has rows, whatever the track or a clause says.
+        may_end = reached or any(clause.ends for clause in rules.clauses.values())
+        yield line, Rot(stood=may_end and not is_last)
     for remaining in notes.values():
         yield from remaining
     if (played or finals) and ends and not reached:
