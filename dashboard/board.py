@@ -27,7 +27,7 @@ def board(game: Replay, branch: Replay | None, branched_at: int | None) -> None:
     data = {"address": address, "cue": cue._asdict(), "drawing": drawing, "frames": drawn}
     _component()(
         key="board",
-        data=data | {"isBranch": is_branch},
+        data=data | {"isBranch": is_branch, "aliases": page_state.aliases()},
         on_place_change=_note_place,
         on_option_change=lambda: _open_option(game),
     )

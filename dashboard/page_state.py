@@ -4,9 +4,9 @@ The address names the game (`?game=ID`), its file where the id would not be enou
 and on the Replay page the event (`&event=SEQ`).
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Final, NamedTuple
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -22,7 +22,13 @@ if TYPE_CHECKING:
 
 _library: Library
 _FILL_ADDRESS: Final = """export default ({ data }) => {
-  if (!location.search) history.replaceState(history.state, "", `?${data.query}`);
+  const query = new URLSearchParams(location.search || data.query);
+  const isAsked = ([game, file]) => game === query.get("game") && file === query.get("file");
+  if (data.aliases.some(isAsked)) {
+    query.delete("file");
+    for (const name of ["game", "file"]) if (data.query[name]) query.set(name, data.query[name]);
+  }
+  if (`?${query}` !== location.search) history.replaceState(history.state, "", `?${query}`);
 }"""
 
 
@@ -94,9 +100,11 @@ def archive_if_ready(seconds: float) -> "Archive | None":
 def choose(game: GameLink | str, seq: int | None = None) -> None:
     """Make this the game on show, at event `seq` or else at its end. It may be a callback."""
     link = _link(game)
-    st.session_state.link = link
+    parameters = address(link, seq)
+    st.session_state.update(link=link, aliases={_link_in(parameters)})
     seek(seq)
-    _show_address(link, seq)
+    if st.query_params:  # or else it is for `fill_address`
+        st.query_params.from_dict(parameters)
 
 
 def seek(seq: int | None) -> None:
@@ -149,13 +157,21 @@ def address(link: GameLink, seq: int | None = None) -> dict[str, str]:
     return parameters
 
 
-def fill_address(parameters: dict[str, str]) -> None:
-    """Have a bare address say what the page shows.
+def aliases() -> list[GameLink]:
+    """Return each way in which the address has named the game on show."""
+    return sorted(st.session_state.get("aliases", ()), key=str)
+
+
+def fill_address(parameters: dict[str, str], outdated: Sequence[GameLink] = ()) -> None:
+    """Have an address that is bare, or has one of the `outdated` links, say what the page shows.
 
     `st.query_params` would add a step to the history, even under the last page's path.
     """
     fill = st.components.v2.component("fill_address", js=_FILL_ADDRESS)
-    fill(key="address", data={"query": urlencode(parameters), "isBare": not st.query_params})
+    fill(
+        key="address",
+        data={"query": parameters, "aliases": outdated, "isBare": not st.query_params},
+    )
 
 
 def load_game(*, arrived: bool) -> KulaError | None:
@@ -165,12 +181,13 @@ def load_game(*, arrived: bool) -> KulaError | None:
     """
     state, parameters = st.session_state, st.query_params
     asked = GameLink(parameters.get("game", ""), parameters.get("file"))
-    is_new = asked != state.get("link_in_address")
+    is_new = asked not in aliases()
     if asked.game_id and (arrived or is_new):
         event = parameters.get("event", "")
         seq = None if is_new else state.get("seq")
-        link = asked if is_new else state.link  # which knows the file, where the address does not
-        choose(link, int(event) if event.isdecimal() and len(event) < 10 else seq)
+        if is_new:  # or else the session's link knows the file, where the address may not
+            state.update(link=asked, aliases={asked})
+        seek(int(event) if event.isdecimal() and len(event) < 10 else seq)
     elif (arrived or "link" not in state) and (last := state.get("link") or _library.first()):
         choose(last, state.get("seq"))
     state.found = None
@@ -184,9 +201,8 @@ def load_game(*, arrived: bool) -> KulaError | None:
         state.guessed = shown.link
     state.link = shown.link
     # An edit may have changed the game's id, or given that id to another game as well.
-    if _link_in(address(shown.link)) != state.link_in_address:
-        _show_address(shown.link, state.get("seq"))
-    fill_address(address(shown.link, state.get("seq")))
+    state.aliases.add(_link_in(address(shown.link)))
+    fill_address(address(shown.link, state.get("seq")), aliases())
     return None
 
 
@@ -196,13 +212,6 @@ def _link(game: GameLink | str) -> GameLink:
         return game
     shown = found()
     return shown.link if shown and shown.link.game_id == game else GameLink(game)
-
-
-def _show_address(link: GameLink, seq: int | None) -> None:
-    parameters = address(link, seq)
-    st.session_state.link_in_address = _link_in(parameters)
-    if st.query_params:  # or else it is for `fill_address`
-        st.query_params.from_dict(parameters)
 
 
 def _link_in(parameters: dict[str, str]) -> GameLink:

@@ -20,9 +20,10 @@ class DashboardBoard extends Board {
   tell; // these two send to the server, and each run of the page brings new ones
   choose;
 
-  load({ address, drawing, cue, frames, isBranch }) {
+  load({ address, aliases, drawing, cue, frames, isBranch }) {
     this.listen();
     this.address = address;
+    this.aliases = aliases;
     this.path = location.pathname;
     this.isBranch = isBranch;
     this.root.classList.toggle("branch", isBranch);
@@ -89,9 +90,9 @@ class DashboardBoard extends Board {
     this.setPlaying(null);
     clearTimeout(this.resting);
     const asked = new URLSearchParams(location.search);
-    const isSame = (name) => (asked.get(name) ?? undefined) === this.address[name];
+    const isAsked = ([game, file]) => game === asked.get("game") && file === asked.get("file");
     const seq = Number.parseInt(asked.get("event"), 10);
-    if (location.pathname !== this.path || !["game", "file"].every(isSame) || !(seq >= 0)) return;
+    if (location.pathname !== this.path || !this.aliases.some(isAsked) || !(seq >= 0)) return;
     // An option's numbers mean nothing once the log has been edited.
     const option = history.state?.drawing === this.drawing ? history.state.option : null;
     if (option || this.isBranch) this.choose({ cue: this.cue, seq, ...option });

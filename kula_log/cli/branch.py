@@ -5,7 +5,7 @@ import typer
 
 from engine.replay import replay
 from engine.words import count
-from kula_log.cli.options import Force, Log, Settings, WhichGame, assignments
+from kula_log.cli.options import Force, Log, Settings, WhichGame, WorldSet, assignments
 from kula_log.cli.terminal import print_stderr, say
 from kula_log.formats.files import FORMATS, format_of, read, write
 from kula_log.render.results import outcome
@@ -31,6 +31,7 @@ def command(
     insert: Annotated[bool, typer.Option("--insert", help="As --keep, with event SEQ.")] = False,
     play: Annotated[bool, typer.Option("--play", help="Let bots finish the game.")] = False,
     settings: Settings = None,
+    worlds: WorldSet = "usual",
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same game.")] = 1,
     game: WhichGame = None,
     force: Force = False,
@@ -48,6 +49,7 @@ def command(
         insert=insert,
         play=play,
         settings=assignments(settings),
+        worlds=worlds,
         seed=seed,
     )
     write(made, output)

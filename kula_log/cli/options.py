@@ -131,15 +131,15 @@ BotNames = Annotated[
 ]
 
 
-WorldSet = Annotated[
-    str,
-    typer.Option(
-        "--worlds",
-        metavar="NAME|FILE",
-        help='What bots assume: "diary", the one "usual" world, or a file from "kula fit".',
-        autocompletion=lambda: ["diary", "usual", *map(str, Path().glob("*.toml"))],
-    ),
-]
+_WORLDS = typer.Option(
+    "--worlds",
+    metavar="NAME|FILE",
+    help='What bots assume: "diary", the one "usual" world, or a file from "kula fit".',
+    autocompletion=lambda: ["diary", "usual", *map(str, Path().glob("*.toml"))],
+)
+WorldSet = Annotated[str, _WORLDS]
+# For playing on from a log, where the default depends on the log.
+LogsWorlds = Annotated[str | None, _WORLDS]
 
 
 def chosen_games(path: Path, game: str | None, errors: list[Problem]) -> Iterator[Game]:

@@ -1,5 +1,5 @@
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
@@ -10,8 +10,10 @@ import typer
 from msgspec.structs import replace
 
 from engine.game import Game
-from engine.problems import KulaError, Problem
+from engine.problems import KulaError, Problem, UsageError
 from engine.replay import Replay, replay
+from engine.rules import Rules
+from engine.settings import key_of, settings_of
 from kula_log.analysis.review.result import Review
 from kula_log.archive import Archive
 from kula_log.cli.options import (
@@ -19,8 +21,11 @@ from kula_log.cli.options import (
     Force,
     Html,
     Jobs,
+    LogsWorlds,
     Scheduler,
+    Settings,
     WhichGame,
+    assignments,
     chosen_games,
     require_page,
 )
@@ -30,7 +35,6 @@ from kula_log.reports.postmortem.details import between_players
 from kula_log.reports.postmortem.page import in_brief, opening
 from kula_log.reports.review.document import (
     MOST_GAMES,
-    Record,
     players,
     record_of,
     record_of_archive,
@@ -41,6 +45,7 @@ from kula_log.reports.review.document import (
 from kula_log.reports.review.moments import BOTS_CAVEAT
 from kula_log.simulation.branching import branch
 from kula_log.simulation.reviewing import review
+from kula_log.simulation.worlds import load_worlds
 from kula_log.support.workers import run_tasks
 
 EXAMPLES = (
@@ -60,6 +65,8 @@ def command(
     seed: Annotated[
         int, typer.Option(metavar="N", help="The same seed gives the same deep review.")
     ] = 1,
+    settings: Settings = None,
+    worlds: LogsWorlds = None,
     archive: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Say how well the chances foretold its finished games."),
@@ -72,7 +79,15 @@ def command(
 ) -> None:
     """Say what decided a game: win chances, mistakes, and the moves that changed the winner."""
     require_page(html, force=force, as_json=as_json)
-    record = _record(archive) if archive else None
+    if (settings or worlds) and not deep:
+        raise UsageError("--set and --worlds say what bots assume in a deep review. Add --deep.")
+    model = assignments(settings)
+    if rule := next((name for name in model if key_of(name) in settings_of(Rules)), None):
+        raise UsageError(f'A review keeps the rules of its log. "kula whatif" changes {rule}.')
+    reviewed = partial(
+        review, deep=deep, model=model, worlds=worlds and load_worlds(worlds), seed=seed
+    )
+    record = record_of_archive(Archive(archive)) if archive else None
     errors: list[Problem] = []
     games = chosen_games(path, game, errors)
     first = list(islice(games, 2))
@@ -80,14 +95,9 @@ def command(
     reviews: Iterable[Review]
     if len(first) == 1:
         with progress("Playing out" if deep else "Reviewing") as advance:
-            result = replay(first[0])
-            reviews = [
-                review(
-                    result, deep=deep, seed=seed, jobs=jobs, scheduler=scheduler, progress=advance
-                )
-            ]
+            reviews = [reviewed(replay(first[0]), jobs=jobs, scheduler=scheduler, progress=advance)]
     else:
-        work = partial(_review_whole, deep, seed)
+        work = partial(_review_whole, reviewed)
         reviews = run_tasks(work, chain(first, games), jobs=jobs, scheduler=scheduler)
 
     results: list[Replay] = []
@@ -146,10 +156,6 @@ def _offers_to_play_on(reviewed: Review, log: list[str]) -> Iterator[d.Command]:
             )
 
 
-def _record(archive: Path) -> Record:
-    return record_of_archive(Archive(archive))
-
-
-def _review_whole(deep: bool, seed: int, game: Game) -> Review:
+def _review_whole(reviewed: Callable[..., Review], game: Game) -> Review:
     """Review a game in one worker, while the others have games of their own."""
-    return review(replay(game), deep=deep, seed=seed, jobs=1)
+    return reviewed(replay(game), jobs=1)

@@ -8,7 +8,7 @@ import typer
 
 from engine.game import Game
 from engine.problems import Problem, UsageError
-from engine.rule_changes import change_rules, is_clause_setting, model_of
+from engine.rule_changes import change_rules, is_clause_setting, is_model_setting, model_of
 from engine.rules import Rules
 from engine.selfplay.resuming import CannotResumeError
 from engine.settings import SettingError, key_of
@@ -19,6 +19,7 @@ from kula_log.cli.options import (
     Force,
     Html,
     Jobs,
+    LogsWorlds,
     RuleSet,
     Settings,
     WhichGame,
@@ -32,6 +33,7 @@ from kula_log.render import document as d
 from kula_log.reports import whatif as told
 from kula_log.reports.whatif_season import season_blocks
 from kula_log.simulation.playing_on import PlayedOn, play_on
+from kula_log.simulation.worlds import AnyWorlds, load_worlds
 
 EXAMPLES = (
     "kula whatif friday.kula --set prestige_end=33 --set returns=false",
@@ -51,6 +53,7 @@ def command(
             metavar="N", min=1, help="If the log runs out first, let bots finish it N times."
         ),
     ] = None,
+    worlds: LogsWorlds = None,
     seed: Annotated[
         int, typer.Option(metavar="N", help="The same seed plays on in the same way.")
     ] = 1,
@@ -62,6 +65,9 @@ def command(
     """Rescore recorded games under other rules."""
     require_page(html, force=force, as_json=as_json)
     changes = assignments(settings)
+    model = {key: changes.pop(key) for key in list(changes) if play_on and is_model_setting(key)}
+    if worlds and not play_on:
+        raise UsageError("--worlds says what bots assume when they play on. Add --play-on 200.")
     _check(changes)
     whole = change_rules(load_rules(rules), changes) if rules else None
     if model_of(whole) and not play_on:
@@ -71,7 +77,8 @@ def command(
     games = chosen_games(path, game, errors)
     twice = DoublePay()
     whatifs = _noting((_rescored(each, whole or changes) for each in games), errors, hints, twice)
-    played = partial(_played_on, play_on, model_of(whole), seed, jobs)
+    assumed = model_of(whole) | model
+    played = partial(_played_on, play_on, assumed, worlds and load_worlds(worlds), seed, jobs)
 
     first = list(islice(whatifs, 2))
     alone = len(first) == 1 and not path.is_dir()
@@ -127,7 +134,12 @@ def _noting(
 
 
 def _played_on(
-    games: int | None, model: dict[str, object], seed: int, jobs: int | None, what: WhatIf
+    games: int | None,
+    model: dict[str, object],
+    worlds: AnyWorlds,
+    seed: int,
+    jobs: int | None,
+    what: WhatIf,
 ) -> PlayedOn | str | None:
     """Return what came of playing on, or why it cannot be done, or None if it is not called for."""
     if not games or what.rescored.status != "unfinished":
@@ -135,7 +147,13 @@ def _played_on(
     try:
         with progress("Playing on") as advance:
             return play_on(
-                what.rescored, games, model=model, seed=seed, jobs=jobs, progress=advance
+                what.rescored,
+                games,
+                model=model,
+                worlds=worlds,
+                seed=seed,
+                jobs=jobs,
+                progress=advance,
             )
     except CannotResumeError as error:
         return f"Bots cannot play on. {error}"

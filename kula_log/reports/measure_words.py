@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from engine.selfplay.markets import COLOUR_RAN_OUT, NO_DELIVERIES
+from engine.settings import show_value
 from engine.words import count, join
 from kula_log.analysis.loops import Loop
 from kula_log.analysis.stats import Estimate, rounded_ends
 from kula_log.render import document as d
+from kula_log.simulation.effects import Side
 from kula_log.simulation.experiment import BY_CLAUSE, SEATS, is_rate
 
 OPTION_NAMES: Final = {
@@ -98,6 +100,10 @@ def figure(measure: str, value: float, *, signed: bool = False) -> str:
 
 def change(measure: str, value: float) -> str:
     return figure(measure, value, signed=True) + " points" * is_rate(measure)
+
+
+def values_of(side: Side) -> str:
+    return " to ".join(dict.fromkeys(map(show_value, (side.least, side.most))))
 
 
 def cell(found: Estimate, is_share: bool, games: int) -> str:

@@ -20,8 +20,9 @@ from kula_log.reports.measure_words import (
     intervals,
     loop_blocks,
     too_few,
+    values_of,
 )
-from kula_log.simulation.effects import Effect, Side
+from kula_log.simulation.effects import Effect
 from kula_log.simulation.experiment import MEASURES, SEATS, is_rate
 from kula_log.simulation.sweep import Sweep
 from kula_log.simulation.variants import label
@@ -134,7 +135,7 @@ def _told(effects: Sequence[Effect], worlds: int) -> str:
         f" {show_value(first.baseline)}: {join(moves)}."
     )
     if turning := next((each for each in told if each.turns_on), None):
-        sides = (f"{change(measure, side.change)} with {_values(side)}" for side in turning.sides)
+        sides = (f"{change(measure, side.change)} with {values_of(side)}" for side in turning.sides)
         at = f" at {show_value(turning.value)}" * (len(told) > 1)
         return f"{said} That turns on {turning.turns_on}{at}: {join(sides)}."
     if any(each.verdict != "holds" for each in told):
@@ -153,10 +154,6 @@ def _change(effect: Effect) -> str:
         return said
     low, high = (figure(measure, end, signed=True) for end in (found.low, found.high))
     return f"{said} ({low} to {high})"
-
-
-def _values(side: Side) -> str:
-    return " to ".join(dict.fromkeys(map(show_value, (side.least, side.most))))
 
 
 def to_csv(result: Sweep) -> str:

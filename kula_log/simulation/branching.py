@@ -13,8 +13,7 @@ from engine.problems import IllegalEventError, KulaError, UsageError
 from engine.referee import apply, preview
 from engine.replay import Replay, replay
 from engine.rule_changes import is_model_setting
-from engine.selfplay.resuming import Start, model_of_log
-from engine.settings import with_settings
+from engine.selfplay.resuming import Start
 from engine.state import State
 from engine.words import quote
 from kula_log.analysis.review.hindsight import Continuation
@@ -26,7 +25,9 @@ from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.events import parse_event
 from kula_log.formats.notation.writer import Writer
 from kula_log.formats.spelling import Spelling
+from kula_log.simulation.playing_on import models_for
 from kula_log.simulation.setups import require_run
+from kula_log.simulation.worlds import AnyWorlds
 
 
 def branch(
@@ -39,13 +40,15 @@ def branch(
     play: bool = False,
     passes: Literal["gift", "return"] | None = None,
     settings: Mapping[str, object] | None = None,
+    worlds: AnyWorlds = None,
     seed: int = 1,
 ) -> Game:
     """Return the events before `at`, then those `instead`, as events or lines of the notation.
 
     `keep` goes on with the events after `at`, as hindsight does, and with `insert` event `at`
     itself is kept too. `play` lets bots finish the game, after the mover or the recipient
-    `passes` in the open exchange, if that is given. An illegal line raises `KulaError`.
+    `passes` in the open exchange, if that is given. The seed picks one of any `worlds`. An illegal
+    line raises `KulaError`.
     """
     keep = keep or insert
     if keep and play:
@@ -90,9 +93,9 @@ def branch(
     if keep:
         events += rest.follow(state, at, without=0 if insert else at)[1].values()
     if play:
-        model = with_settings(model_of_log(result), of_model)
+        models = models_for(result, worlds or "usual", of_model)
         # Under the parent's header, which says whether its bids settle the order of play.
-        start = Start.of(replay(Game(shared.header, events)), model)
+        start = Start.of(replay(Game(shared.header, events)), models[seed % len(models)])
         events += finish(start, seed, 0, passes).events
         header = structs.replace(header, origin="simulated")
     return Game(header, events)

@@ -10,6 +10,8 @@ from typing import Any, Final, Literal
 
 from msgspec import Struct, structs
 
+from engine.selfplay.model import Model
+from engine.settings import settings_of
 from kula_log.analysis.stats import (
     ENOUGH_GAMES,
     RISK,
@@ -34,7 +36,7 @@ _POWER: Final = 16  # times variance over effect squared: the games that show it
 
 Verdict = Literal["holds", "turns", "cannot tell"]
 Groups = Sequence[Sequence[float]]  # by world
-_Sorted = list[tuple[Any, list[float]]]  # worlds, each with its value of an assumption
+_Sorted = list[tuple[Any, Sequence[float]]]  # worlds, each with its value of an assumption
 
 
 class Side(Struct, frozen=True):
@@ -85,6 +87,40 @@ def paired(changes: Groups) -> tuple[Estimate, float]:
         pooled.value + sign * hypot(half, far) for sign, far in ((-1, min(apart)), (1, max(apart)))
     )
     return Estimate(pooled.value, low, high, pooled.n), p
+
+
+def holds_everywhere(change: Estimate) -> bool:
+    """Whether no world has more than a trifle of the opposite change."""
+    size, low, high = (each or 0 for each in structs.astuple(change)[:3])
+    return min(low / size, high / size) > -_NEGLIGIBLE
+
+
+def turning_point(
+    changes: Groups, models: Sequence[Model], risk: float
+) -> tuple[str, list[Side]] | None:
+    """Return the assumption on one side of which worlds show a change, and on the other do not."""
+    splits = list(_splits(changes, models))
+    if not splits:
+        return None
+    p, name, low, high = min(splits, key=lambda split: split[0])
+    sides = [Side(own[0][0], own[-1][0], fmean(fmean(c) for _, c in own)) for own in (low, high)]
+    weak, strong = sorted(sides, key=lambda side: abs(side.change))
+    of_strong = [c for _, own in (low if strong is sides[0] else high) for c in own]
+    is_clear = p < RISK / len(splits) and paired_p(of_strong) < risk
+    return (name, sides) if is_clear and weak.change / strong.change < _NEGLIGIBLE else None
+
+
+def _splits(
+    changes: Groups, models: Sequence[Model]
+) -> Iterator[tuple[float, str, _Sorted, _Sorted]]:
+    """Yield each way to part the worlds by an assumption, with the chance that it is luck."""
+    for name in settings_of(Model):
+        known = [(getattr(m, name), own) for m, own in zip(models, changes, strict=True) if own]
+        known.sort(key=lambda pair: pair[0])
+        for cut in range(_SMALLEST_SIDE, len(known) - _SMALLEST_SIDE + 1):
+            if known[cut - 1][0] != known[cut][0]:
+                low, high = ([fmean(own) for _, own in each] for each in (known[:cut], known[cut:]))
+                yield welch_p(low, high), name, known[:cut], known[cut:]
 
 
 def effects(grid: Grid, outcomes: Sequence[Sequence[Outcome]]) -> list[Effect]:
@@ -143,10 +179,9 @@ class _Contrast:
             return structs.replace(effect, verdict="turns", turns_on=turning[0], sides=turning[1])
         if not is_real:
             return effect
-        size, low, high = (each or 0 for each in structs.astuple(effect.change)[:3])
+        size = effect.change.value or 0
         games = max(ceil(_POWER * self._variance_at_a_table() / size**2), ENOUGH_GAMES)
-        is_everywhere = min(low / size, high / size) > -_NEGLIGIBLE
-        verdict: Verdict = "holds" if is_everywhere else "cannot tell"
+        verdict: Verdict = "holds" if holds_everywhere(effect.change) else "cannot tell"
         return structs.replace(effect, verdict=verdict, real_games=games)
 
     def _where(self, others: Values) -> list[list[float]]:
@@ -167,30 +202,9 @@ class _Contrast:
             sides = [Side(v, v, change.value or 0) for v, change, p in tests if p < risk]
             if len({side.change > 0 for side in sides}) > 1:
                 yield name, sides
-        splits = sorted(self._splits(), key=lambda split: split[0])
-        for p, name, low, high in splits[:1]:
-            sides = [
-                Side(own[0][0], own[-1][0], fmean(fmean(c) for _, c in own)) for own in (low, high)
-            ]
-            weak, strong = sorted(sides, key=lambda side: abs(side.change))
-            of_strong = [c for _, own in (low if strong is sides[0] else high) for c in own]
-            is_clear = p < RISK / len(splits) and paired_p(of_strong) < risk
-            if is_clear and weak.change / strong.change < _NEGLIGIBLE:
-                yield name, sides
-
-    def _splits(self) -> Iterator[tuple[float, str, _Sorted, _Sorted]]:
-        """Yield each way to part the worlds by an assumption, with the chance that it is luck."""
-        grid = self._grid
-        for name in grid.worlds.varied():
-            values = [getattr(setup.model, name) for setup in grid.variants[0][1]]
-            known = [(value, own) for value, own in zip(values, self._changes, strict=True) if own]
-            known.sort(key=lambda pair: pair[0])
-            for cut in range(_SMALLEST_SIDE, len(known) - _SMALLEST_SIDE + 1):
-                if known[cut - 1][0] != known[cut][0]:
-                    low, high = (
-                        [fmean(own) for _, own in each] for each in (known[:cut], known[cut:])
-                    )
-                    yield welch_p(low, high), name, known[:cut], known[cut:]
+        models = [setup.model for setup in self._grid.variants[0][1]]
+        if turning := turning_point(self._changes, models, risk):
+            yield turning
 
     def _variance_at_a_table(self) -> float:
         name, worlds = self._measure, len(self._grid.worlds)

@@ -1,7 +1,7 @@
 """Reviewing a game: quickly, or deeply, by having bots play it out at length."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
 from operator import call
@@ -15,6 +15,7 @@ from engine.game import Game
 from engine.problems import KulaError
 from engine.replay import Replay, replay
 from engine.selfplay.choices import Delivery
+from engine.selfplay.model import Model
 from engine.selfplay.resuming import CannotResumeError, Start
 from engine.selfplay.world import World
 from kula_log.analysis.review.choices import is_known
@@ -24,8 +25,10 @@ from kula_log.analysis.review.positions import position
 from kula_log.analysis.review.result import MOST_JUDGED, Review, judged_at, quick_review
 from kula_log.analysis.review.trials import CERTAIN, Effort, finish, tried
 from kula_log.formats.notation.writer import Writer
-from kula_log.simulation.playing_on import Trial, chances_of, run_trial
+from kula_log.simulation.experiment import Workers
+from kula_log.simulation.playing_on import Trial, chances_of, models_for, run_trial
 from kula_log.simulation.setups import require_run
+from kula_log.simulation.worlds import AnyWorlds
 from kula_log.support.workers import Progress, run_tasks
 
 
@@ -33,6 +36,8 @@ def review(
     result: Replay,
     *,
     deep: bool = False,
+    model: Mapping[str, object] | None = None,
+    worlds: AnyWorlds = None,
     seed: int = 1,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -41,13 +46,15 @@ def review(
     """Return the win chances after each event, hindsight, and each decision's loss.
 
     A `deep` review plays out the doubtful decisions at length, and the chances near the end.
+    Its `model` and `worlds` are those of `play_on`.
     """
     require_run(1, seed)
     quick = quick_review(result)
     if not deep:
         return quick
+    models = models_for(result, worlds, model)
     try:
-        return _deepened(quick, seed, jobs, scheduler, progress)
+        return _deepened(quick, models, seed, Workers(jobs, scheduler, progress))
     except CannotResumeError as error:
         return structs.replace(quick, not_played=str(error))
 
@@ -60,12 +67,10 @@ _MOST_TRIED: Final = 6  # decisions
 _NEW_MISTAKE: Final = 0.2
 
 
-def _deepened(
-    quick: Review, seed: int, jobs: int | None, scheduler: str | None, progress: Progress | None
-) -> Review:
-    result = quick.result
-    Start.of(result)  # to refuse at once what cannot be played
-    start = Start.of(result.at(result.end_of_turn(result.last_turn_seen - 1)))
+def _deepened(quick: Review, models: Sequence[Model], seed: int, workers: Workers) -> Review:
+    result, (jobs, scheduler, progress) = quick.result, workers
+    Start.of(result, models[0])  # to refuse at once what cannot be played
+    start = Start.of(result.at(result.end_of_turn(result.last_turn_seen - 1)), models[0])
     # Bots may play on long after a log stops, and the work depends on where they stop.
     seqs = _positions(result, max(result.last_turn_seen, finish(start, seed, 0).state.turns_played))
     deliveries = delivery_decisions(result, len(result.events) - MOST_JUDGED + 1)
@@ -74,8 +79,8 @@ def _deepened(
 
     game = Game(result.header, result.events)
     tasks: list[Callable[[], Any]] = [
-        *(partial(_tried, game, seed, DEEP, decisions[index]) for index in suspects),
-        *(partial(run_trial, game, seed, Trial(seq, CHANCE_GAMES)) for seq in seqs),
+        *(partial(_tried, game, models, seed, decisions[index]) for index in suspects),
+        *(partial(run_trial, game, models, seed, Trial(seq, CHANCE_GAMES)) for seq in seqs),
     ]
     done = []
     for outcome in run_tasks(call, tasks, jobs=jobs, scheduler=scheduler):
@@ -89,7 +94,7 @@ def _deepened(
     return structs.replace(
         quick,
         decisions=tuple(sorted(decisions, key=lambda each: (each.seq, not each.passed))),
-        played_out={seq: chances_of(result, each) for seq, each in sorted(endings)},
+        played_out={seq: chances_of(result, each, len(models)) for seq, each in sorted(endings)},
         assumed=tuple(start.assumed),
     )
 
@@ -105,8 +110,8 @@ def _suspects(result: Replay, decisions: Sequence[Decision]) -> list[int]:
     ][:_MOST_TRIED]
 
 
-def _tried(game: Game, seed: int, effort: Effort, decision: Decision) -> Decision:
-    return tried(replay(game), seed, effort, decision)[0]
+def _tried(game: Game, models: Sequence[Model], seed: int, decision: Decision) -> Decision:
+    return tried(replay(game), seed, DEEP, decision, models)[0]
 
 
 def _positions(result: Replay, last_turn: int) -> list[int]:

@@ -35,12 +35,6 @@ class Worlds(Struct, frozen=True):
     def __len__(self) -> int:
         return len(self.members)
 
-    def varied(self) -> dict[str, list[object]]:
-        """Return each world's value of the settings in which they differ."""
-        names = dict.fromkeys(name for world in self.members for name in world if name != BRACKETS)
-        values = {n: [w.get(n, getattr(Model(), n)) for w in self.members] for n in names}
-        return {name: each for name, each in values.items() if len(set(each)) > 1}
-
 
 USUAL: Final = Worlds("usual", [{}])
 AnyWorlds = Worlds | StrPath | None

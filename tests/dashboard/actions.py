@@ -8,11 +8,14 @@ from benchmarks.driving import settle
 def choose(page, label, option, *, typed=False):
     """A long list draws only its first rows, so a later option must be `typed`."""
     settle(page)  # a script that is still running would close the list
-    page.get_by_role("combobox", name=label).first.click()
+    box = page.get_by_role("combobox", name=label).first
+    stays_open = box.evaluate("box => !!box.closest('[data-testid=stMultiSelect]')")
+    box.click()
     if typed:
         page.keyboard.type(option)
     page.get_by_role("option", name=option).click()
-    page.keyboard.press("Escape")
+    if stays_open:  # in a box for one choice, this key would clear it
+        page.keyboard.press("Escape")
     settle(page)
 
 

@@ -31,6 +31,8 @@
         if (down && style.overflowY !== "visible" && leaves("top", "bottom", 4))
           found.push(`cut: ${text}`);
       }
+      // The box round leaning text is mostly empty, so it says nothing of overprinting.
+      if (/rotate\((?!0)/.test(parent.getAttribute("transform"))) continue;
       const shared = (other, low, high) =>
         Math.min(box[high], other[high]) - Math.max(box[low], other[low]);
       for (const [words, other, its] of shown) {

@@ -19,7 +19,7 @@ def test_a_sweep_is_kept_and_stopped_and_work_ends_with_the_server(dashboard, vi
     expect(page.get_by_text('in the 20 worlds of "diary"')).to_be_visible()
 
     page.get_by_role("tab", name="Compare").click()
-    values = page.get_by_label("Values of prestige")
+    values = page.get_by_role("textbox", name="Values of prestige")
     games = page.get_by_label("Games for each value", exact=True)
     values.fill("1, 2")
     games.fill("2")

@@ -148,7 +148,7 @@ def test_namesakes_are_told_apart_and_unlike_tables_are_not_compared(archive_of)
 def test_the_report_follows_the_revisions_and_gathers_the_notes(season, monkeypatch):
     monkeypatch.setattr("kula_log.reports.balance.questions", lambda: ())
     page = balance_report(season, notes=True)
-    assert re.findall(r">(\w+), 3 players, 20\d\d-", page) == ["Spring", "May", "Autumn"]
+    assert re.findall(r">(\w+), 20\d\d-", page) == ["Spring", "May", "Autumn"]
     assert "From Spring to May: these 10 and 10 games can tell" in page
     assert page.count("&lt;b&gt;Autumn&lt;/b&gt; dragged") == 3
     assert "dragged" not in balance_report(season)

@@ -8,6 +8,7 @@ from kula_log.analysis.review.decisions import weigh
 from kula_log.analysis.review.trials import Effort, confirmed
 from kula_log.reports.review.document import missing
 from kula_log.simulation import reviewing as deep_review
+from kula_log.simulation.playing_on import models_for
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +31,40 @@ def test_playing_on_gives_chances_that_add_up_and_repeat(simulated):
     assert all(c.low <= c.value <= c.high and c.n == 12 for c in played.chances.values())
     assert played.last_turn.value >= simulated.turns
     assert played == play_on(cut, 12, jobs=1)
+
+
+LAST_TURN = """
+    players Ana, Ben, Cy
+    rules advanced, small_price 90000, large_price 90000{}
+    resume turn 9
+    Ana has 40 prestige 9000 vp
+    Ben has 20 prestige {} vp
+    Ana has route Fiji > Tonga
+    Ana explores Tonga > Samoa: -7 fish
+"""
+
+
+def test_the_log_overrules_a_world_and_a_setting_overrules_both(play, simulated):
+    result = play(LAST_TURN.format("", 5))
+    models = models_for(result, None, {"proa_price": 3})
+    assert {(each.least_bid, each.proa_price) for each in models} == {(7, 3)}
+    assert (len(models), len({each.kahuna_price for each in models}) > 5) == (20, True)
+    assert models_for(result, "usual", {"least_bid": 2})[0].least_bid == 2
+    assert len(models_for(simulated, None, None)) == 1
+
+
+@pytest.mark.parametrize(
+    ("rules", "vp", "verdict"),
+    [
+        ("", 5, ("holds", None)),
+        # Ana's x5 beats Ben's x3 narrowly. At a step of 15 they have x3 and x2, and he leads.
+        ("", 14000, ("turns", "multiplier_steps")),
+        (", multiplier_steps 10 20 30 40 55", 14000, ("holds", None)),
+    ],
+)
+def test_the_favourite_is_said_to_rest_on_the_brackets_only_if_it_does(play, rules, vp, verdict):
+    played = play_on(play(LAST_TURN.format(rules, vp)), 40, jobs=1)
+    assert (played.verdict, played.turns_on, played.worlds) == (*verdict, 20)
 
 
 def test_a_loss_that_does_not_repeat_when_played_out_is_no_mistake(play):

@@ -66,7 +66,10 @@ def test_games_take_the_worlds_in_turn_and_a_setting_holds_in_all():
 
 def test_the_diarys_worlds_differ_in_their_endings_and_outlast_a_file(tmp_path):
     diary = load_worlds("diary")
-    assert (len(diary), len(set(diary.varied()["spent_colours"])) > 2) == (20, True)
+    assert (len(diary), len({world.get("spent_colours") for world in diary.members[1:]}) > 2) == (
+        20,
+        True,
+    )
     (file := tmp_path / "copy.toml").write_text(worlds_text(diary, "A copy."))
     assert load_worlds(file).members == diary.members
 

@@ -9,7 +9,7 @@ import pytest
 
 import kula_log as k
 from engine.selfplay.bots.bot import Bot, RandomBot
-from engine.selfplay.model import Model
+from engine.selfplay.model import HABITS, Model
 from engine.selfplay.play import play_game
 from engine.settings import values_of
 from kula_log.simulation.setups import make_setup
@@ -36,7 +36,8 @@ def test_the_command_writes_logs_that_pass_a_strict_check(kula, tmp_path):
     assert header.start == k.Resources(Model().start_fish, Model().start_shells)
     run = header.simulation
     assert (run.seed, run.number, run.bots) == (9, 2, ("default",) * 5)
-    assert run.model == values_of(Model(least_bid=4))
+    assert Model(**run.model) == Model(least_bid=4)
+    assert set(values_of(Model())) - set(run.model) == set(HABITS)  # so that ids stay as they were
 
 
 def test_games_at_the_cap_are_counted_and_nothing_is_overwritten_unasked(kula, tmp_path):
@@ -46,7 +47,7 @@ def test_games_at_the_cap_are_counted_and_nothing_is_overwritten_unasked(kula, t
     first.unlink()
     last.write_text("mine")
     refused = kula(*command)
-    assert (refused.returncode, "--force" in refused.stderr) == (1, True)
+    assert (refused.returncode, "--force" in refused.stderr) == (1, False)
     assert (first.exists(), last.read_text()) == (False, "mine")
     assert kula(*command, "--force").returncode == 0
     assert k.read(last).header.simulation.number == 3

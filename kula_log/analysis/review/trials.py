@@ -3,8 +3,9 @@
 Work is counted in events played, never by the clock, so a seed always gives the same result.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from itertools import count
 from math import inf
 from random import Random
@@ -17,8 +18,9 @@ from engine.game import Game
 from engine.problems import KulaError
 from engine.replay import Replay, replay
 from engine.selfplay.bots.default import DefaultBot
+from engine.selfplay.model import Model
 from engine.selfplay.play import play_out
-from engine.selfplay.resuming import Start
+from engine.selfplay.resuming import Start, model_of_log
 from engine.selfplay.world import World
 from kula_log.analysis.review.decisions import Decision, Option
 from kula_log.analysis.review.hindsight import Continuation
@@ -56,12 +58,27 @@ def finish(
     return world
 
 
-def endings(result: Replay, decision: Decision, option: Option, seed: int) -> Iterator[World]:
+def finishes(
+    result: Replay,
+    models: Sequence[Model],
+    seed: int,
+    numbers: Iterable[int],
+    passes: Literal["gift", "return"] | None = None,
+    bot: type[DefaultBot] = DefaultBot,
+) -> Iterator[World]:
+    """Finish game number n under model n, modulo their number."""
+    start = cache(partial(Start.of, result))
+    return (finish(start(models[n % len(models)]), seed, n, passes, bot) for n in numbers)
+
+
+def endings(
+    result: Replay, decision: Decision, option: Option, seed: int, models: Sequence[Model] = ()
+) -> Iterator[World]:
     """Yield game after game that follows from an option. Each option gets the same chance draws."""
     first = decision.seq if decision.passed else Continuation(result).start_of(decision.seq)
-    start = Start.of(replay(Game(result.header, [*result.events[: first - 1], *option.events])))
+    chosen = replay(Game(result.header, [*result.events[: first - 1], *option.events]))
     passes = None if option.events or decision.kind == "delivery" else decision.kind
-    return (finish(start, seed, number, passes, LooseBot) for number in count())
+    return finishes(chosen, models or [model_of_log(result)], seed, count(), passes, LooseBot)
 
 
 class Effort(Struct, frozen=True):
@@ -76,11 +93,14 @@ class Effort(Struct, frozen=True):
 QUICK: Final = Effort(errors=1, batch=12, most_games=36, most_events=12_000)
 
 
-def tried(result: Replay, seed: int, effort: Effort, decision: Decision) -> tuple[Decision, int]:
+def tried(
+    result: Replay, seed: int, effort: Effort, decision: Decision, models: Sequence[Model] = ()
+) -> tuple[Decision, int]:
     """Weigh the move made against its best alternative by playing out, and count the events."""
     options, seat = (decision.made, decision.best), result.names.index(decision.player)
     shares, events, error = [], len(result.events) // 4, inf
-    for pair in zip(*(endings(result, decision, each, seed) for each in options), strict=True):
+    games = (endings(result, decision, each, seed, models) for each in options)
+    for pair in zip(*games, strict=True):
         shares.append([win_shares(world.state.placings()) for world in pair])
         events += sum(len(world.events) + _SETTING_UP for world in pair)
         if len(shares) % effort.batch == 0:

@@ -102,6 +102,8 @@ def _with_commas(words: Words, log: str) -> Words:
     if re.fullmatch(r"[^\s,\"]+", text):
         text = re.sub("[/+&|]", ", ", text)
     listed = Words(text)
+    if listed.has_comment:  # the line's own comment is gone, so this mark is part of a name
+        listed.stop = len(listed.keys)
     for found in re.finditer(r"\([^()\"]*,[^()\"]*\)", text):  # a remark's commas part no names
         start, stop = (len(Words(text[:end]).keys) for end in found.span())
         listed.keys[start:stop] = [key.replace(",", ";") for key in listed.keys[start:stop]]
