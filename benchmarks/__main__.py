@@ -7,7 +7,7 @@ from importlib import import_module
 
 from benchmarks.harness import show
 
-PARTS = ("replay", "selfplay", "fitting", "review", "archive", "dashboard", "table")
+PARTS = ("replay", "releases", "selfplay", "fitting", "review", "archive", "dashboard", "table")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -1,6 +1,5 @@
 """Indexing, as whole `kula index` processes, and then querying what it made."""
 
-import os
 import sqlite3
 import statistics
 import subprocess
@@ -11,14 +10,13 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Event, Thread
 
 import psutil
 
 from benchmarks.corpus import CACHE, archive_file, corpus, game_id
 from benchmarks.harness import Figure, rates
-from benchmarks.peers import chess_replay, first_release
+from benchmarks.peers import chess_replay
 from kula_log.archive import Archive
 from kula_log.archive.connections import reading
 from kula_log.questions.answers import ask
@@ -49,7 +47,6 @@ def measure(quick: bool) -> Iterator[Figure]:
         before = rates(chess, rounds=15)["chess"]
         runs[games] = _index(games, jobs=2)
         yield from _indexing(games, runs[games], (before + rates(chess, rounds=15)["chess"]) / 2)
-        yield _against_release(games, runs[games])
     yield Figure(
         f"index {small:,} games, two workers against one",
         alone.seconds / runs[small].seconds,
@@ -66,7 +63,6 @@ def measure(quick: bool) -> Iterator[Figure]:
     yield from _reading(large)
     yield _adding(large)
     yield _against_sqlite(10_000)
-    yield _asking_again(1_000)
 
 
 def _indexing(games: int, run: Run, moves: float) -> Iterator[Figure]:
@@ -87,17 +83,6 @@ def _indexing(games: int, run: Run, moves: float) -> Iterator[Figure]:
     )
 
 
-def _against_release(games: int, run: Run) -> Figure:
-    file = CACHE / "first-release.duckdb"
-    file.unlink(missing_ok=True)
-    with first_release() as release:
-        theirs = _run(corpus(games), file, jobs=2, checkout=release)
-    assert _events(file) == _events(archive_file(games))
-    file.unlink()
-    work, detail = f"index {games:,} games", f"{run.seconds:.1f} s and {theirs.seconds:.1f} s"
-    return Figure(work, theirs.seconds / run.seconds, "times the first release", detail=detail)
-
-
 def _adding(games: int) -> Figure:
     """Time the whole command, with one new log beside the others."""
     log = CACHE / "one-more.kula"
@@ -105,23 +90,6 @@ def _adding(games: int) -> Figure:
     seconds = _run(log, archive_file(games), jobs=2).seconds
     Archive(archive_file(games)).forget(log)
     return Figure(f"add one game to {games:,}", seconds, "s")
-
-
-def _asking_again(games: int) -> Figure:
-    """Time `kula ask` on a folder, with an empty cache and then with a full one."""
-    command = [sys.executable, "-m", "kula_log", "ask", "length", corpus(games)]
-    with TemporaryDirectory() as cache:
-        first, second = (_cpu_seconds(command, KULA_CACHE_DIR=cache) for _ in range(2))
-    detail = f"{first:.1f} s and {second:.1f} s of CPU time, in all processes"
-    work = f"ask a folder of {games:,} games again"
-    return Figure(work, first / second, "times as fast", detail=detail)
-
-
-def _cpu_seconds(command: list[str | Path], **variables: str) -> float:
-    before = os.times()
-    subprocess.run(command, env=os.environ | variables, stdout=subprocess.DEVNULL, check=True)
-    now = os.times()
-    return now.children_user + now.children_system - before.children_user - before.children_system
 
 
 def _size(games: int, run: Run) -> Iterator[Figure]:
@@ -193,7 +161,7 @@ def _index(games: int, *, jobs: int, afresh: bool = True) -> Run:
     return _run(corpus(games), archive_file(games), jobs=jobs)
 
 
-def _run(logs: Path, file: Path, *, jobs: int, checkout: Path | None = None) -> Run:
+def _run(logs: Path, file: Path, *, jobs: int) -> Run:
     command = [sys.executable, "-m", "kula_log", "index", logs, "--archive", file, f"-j{jobs}"]
     samples, ended = [0], Event()
 
@@ -204,7 +172,7 @@ def _run(logs: Path, file: Path, *, jobs: int, checkout: Path | None = None) -> 
                 samples.append(sum(each.memory_info().rss for each in family))
 
     start = time.perf_counter()
-    indexer = psutil.Popen(command, stdout=subprocess.DEVNULL, cwd=checkout)
+    indexer = psutil.Popen(command, stdout=subprocess.DEVNULL)
     Thread(target=watch, daemon=True).start()
     indexer.communicate()
     seconds = time.perf_counter() - start

@@ -14,7 +14,7 @@ import numpy as np
 
 import kula_log
 from benchmarks.harness import Figure
-from benchmarks.peers import ROOT, first_release
+from benchmarks.peers import ROOT, release
 from kula_log.simulation.experiment import measures_of
 from kula_log.simulation.fitting import world_at
 from kula_log.simulation.worlds import PLAUSIBLE
@@ -38,8 +38,8 @@ def measure(quick: bool) -> Iterator[Figure]:
     unfitted = _foretold("diary")
     errors: dict[str, list[tuple[float, float]]] = {name: [] for name in MEASURES}
     held, seconds = [], []
-    with first_release() as release:
-        tables = [(release, settings, "default") for settings in OLD_TABLES]
+    with release() as first:
+        tables = [(first, settings, "default") for settings in OLD_TABLES]
         tables += [
             (ROOT, world_at(PLAUSIBLE, at), bots) for at, bots in zip(points, STYLES, strict=True)
         ]

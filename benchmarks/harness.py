@@ -1,9 +1,12 @@
 """Timing work in turns, and printing the figures."""
 
+import os
 import statistics
+import subprocess
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 Work = Callable[[], int]  # does the work once, and returns how many units that was
 
@@ -27,6 +30,14 @@ def rates(cases: dict[str, Work], rounds: int = 5) -> dict[str, float]:
             units = work()
             measured[name].append(units / (time.perf_counter() - start))
     return {name: statistics.median(each) for name, each in measured.items()}
+
+
+def cpu_seconds(command: list[str], folder: Path, **variables: str) -> float:
+    """Run a command, and return the CPU time of all its processes."""
+    before, environment = os.times(), os.environ | variables
+    subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)
+    now = os.times()
+    return now.children_user + now.children_system - before.children_user - before.children_system
 
 
 def show(figures: Iterable[Figure]) -> None:

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.harness import Work
 
 ROOT = Path(__file__).parents[1]
-FIRST_RELEASE = "6577385"
+RELEASES = ("6577385", "090c9a9")
 
 
 def chess_replay(games: int = 100, plies: int = 100) -> Work:
@@ -67,11 +67,11 @@ def catan_self_play(games: int = 12) -> Work:
 
 
 @contextmanager
-def first_release() -> Iterator[Path]:
-    """Yield a folder with the code of the first release, taken from this repository's history."""
+def release(commit: str = RELEASES[0]) -> Iterator[Path]:
+    """Yield a folder with the code of a release, taken from this repository's history."""
     with TemporaryDirectory() as folder:
         packed = Path(folder, "release.zip")
-        subprocess.run(["git", "archive", "-o", packed, FIRST_RELEASE], cwd=ROOT, check=True)
+        subprocess.run(["git", "archive", "-o", packed, commit], cwd=ROOT, check=True)
         shutil.unpack_archive(packed, folder)
         compileall.compile_dir(folder, quiet=1)  # or its every process would begin by compiling
         yield Path(folder)

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import Figure, rates
-from benchmarks.peers import ROOT, catan_self_play, first_release
+from benchmarks.peers import ROOT, catan_self_play, release
 from engine.events import Market
 from kula_log.simulation.simulate import simulate
 from kula_log.simulation.sweep import sweep
@@ -38,8 +38,8 @@ def measure(quick: bool) -> Iterator[Figure]:
         detail=f"{rate['ours']:,.0f} and {rate['catanatron']:,.0f} actions/s, one core",
     )
 
-    with first_release() as release:
-        runs = [[_default_bots(tree, games) for tree in (ROOT, release)] for _ in range(3)]
+    with release() as first:
+        runs = [[_default_bots(tree, games) for tree in (ROOT, first)] for _ in range(3)]
     now, released = map(median, zip(*runs, strict=True))
     yield Figure(
         "The default bots, against those of the first release",

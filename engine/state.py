@@ -1,6 +1,5 @@
 """What is on the table, and in the players' hands."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
@@ -27,7 +26,7 @@ class Hand:
     def __init__(self) -> None:
         self.size = 0
         self._received = 0
-        self._piles: dict[Look, deque[tuple[int, Item]]] = {}  # each with its place in the order
+        self._piles: dict[Look, list[tuple[int, Item]]] = {}  # each with its place in the order
 
     def __iter__(self) -> Iterator[Item]:
         """Yield the items, longest held first."""
@@ -47,9 +46,7 @@ class Hand:
 
     def add(self, item: Item) -> None:
         look = item.kind, item.size, item.stale
-        if look not in self._piles:
-            self._piles[look] = deque()
-        self._piles[look].append((self._received, item))
+        self._piles.setdefault(look, []).append((self._received, item))
         self._received += 1
         self.size += 1
 
@@ -58,7 +55,7 @@ class Hand:
         look = item.kind, item.size, item.stale
         pile = self._piles[look]
         if pile[0][1] is item:
-            pile.popleft()
+            del pile[0]
         else:
             del pile[-next(n for n, held in enumerate(reversed(pile), 1) if held[1] is item)]
         if not pile:

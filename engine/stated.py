@@ -24,12 +24,13 @@ def book(
 
 def book_changes(state: State, changes: tuple[Change, ...], reason: str) -> None:
     """Book all of an event's stated changes, or refuse them all."""
-    require_players(state, changes)
+    if len(changes) > 1:
+        require_players(state, changes)
     # Most ledger rows come from here, so each track is spelt out.
     seq, turn, ledger, below_zero = state.seq, state.turn, state.journal.ledger, False
     for change in changes:
         name, why = change.player, change.why or None
-        player = state.players[name]
+        player = state.players.get(name) or state.refuse_player(name)
         if amount := change.prestige:
             player.prestige += amount
             ledger.append(LedgerRow(seq, turn, name, "prestige", amount, reason, why))
