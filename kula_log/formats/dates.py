@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+from engine.events import TIME_PATTERN
 from engine.limits import MAX_NAME
 from engine.words import quote
 from kula_log.formats.errors import UnreadableError
@@ -11,15 +12,19 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
 )
-_CLOCK = re.compile(r"(t|,? (at )?)\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$")
-_LOCAL_TIME = re.compile(r"(.+ )?([0-9]{1,2})(:[0-9:.]+)(?: ?([AP])\.?M\.?)?")
+CLOCK = r"([0-9]{1,2})[:.]([0-5][0-9](?::[0-5][0-9](?:\.[0-9]{1,9})?)?)(?: ?([ap])\.?m\b\.?)?"
+# After a date only a colon marks a time, since dates have full stops too.
+_CLOCK_AFTER_DATE = re.compile(
+    rf"(?i)(?:t|,? (?:at )?)(?=[0-9]+:)(?P<clock>{CLOCK})"
+    r"(?: ?[a-z]{1,5})?(?: ?[+-][0-9:]{1,5})?$"
+)
 _FILLER = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
 
 
 def date_readings(text: str) -> dict[str, date]:
     """Return each day that the text may be, by the order of its parts: "dmy", "mdy" or "ymd"."""
     tidied = " ".join(text.lower().split()) if len(text) <= MAX_NAME else ""
-    plain = _FILLER.sub(" ", _CLOCK.sub("", tidied))
+    plain = _FILLER.sub(" ", split_clock(tidied)[0])
     if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", plain):
         plain = " ".join(compact.groups())
     parts = re.findall(r"[0-9]+|[^\W\d]+", plain)
@@ -50,19 +55,33 @@ def spell_date(day: date) -> str:
     return f"{day.day} {_MONTHS[day.month - 1].title()} {day.year:04}"
 
 
+def split_clock(text: str) -> tuple[str, str | None]:
+    """Part a date from any time after it, which is left as the clock showed it in whatever zone."""
+    found = _CLOCK_AFTER_DATE.search(text)
+    return (text[: found.start()], found["clock"]) if found else (text, None)
+
+
+def read_time(typed: str) -> str | None:
+    """Return a time as a log holds it, or None. One that is already so keeps its spelling."""
+    return typed.upper() if re.match(TIME_PATTERN, typed.upper()) else on_24_hours(typed)
+
+
 def plain_time(text: str) -> str:
     """Undo what a spreadsheet does to a time: a local date before it, or a twelve-hour clock."""
-    found = _LOCAL_TIME.fullmatch(text.upper()) if len(text) <= MAX_NAME else None
-    if found is None:
-        return text
-    day, hour, rest, half = found.groups()
-    if half == "A" and int(hour) > 12:
-        return text
-    if half and int(hour) <= 12:
-        hour = f"{int(hour) % 12 + 12 * (half == 'P'):02}"
-    if day and not re.fullmatch(r"\d{4}-\d\d-\d\d ", day):
-        day = f"{parse_date(day.strip(' ,'))}T"
-    return f"{day or ''}{hour}{rest}"
+    day, clock = split_clock(text) if len(text) <= MAX_NAME else (text, None)
+    if read_time(text) or not clock:
+        return read_time(text) or text
+    mark = " " if re.fullmatch(r"\d{4}-\d\d-\d\d", day) else "T"  # a game's id depends on which
+    return f"{parse_date(day)}{mark}{read_time(clock) or clock}"
+
+
+def on_24_hours(text: str) -> str | None:
+    if (clock := re.fullmatch(CLOCK, text, re.IGNORECASE)) is None:
+        return None
+    hour, half = int(clock[1]), (clock[3] or "").lower()
+    if half and hour <= 12:
+        hour = hour % 12 + 12 * (half == "p")
+    return f"{hour:02}:{clock[2]}" if hour < (12 if half == "a" else 24) else None
 
 
 def _day(year: str, month: str, day: str) -> date | None:

@@ -9,6 +9,7 @@ from msgspec import structs
 from engine import events as e
 from engine.events import Event
 from engine.words import nearest, quote
+from kula_log.formats.dates import read_time
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation import exchange, phrases
 from kula_log.formats.notation.cast import ARTICLES, NameResolver
@@ -17,7 +18,6 @@ from kula_log.formats.notation.free_text import STRAY_CHANGE, account_for
 from kula_log.formats.notation.punctuation import (
     NUMBER_WORDS,
     plain_marks,
-    read_time,
     split_time,
     without_list_mark,
 )

@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from engine.events import TIME_PATTERN
+from kula_log.formats.dates import CLOCK
 from kula_log.formats.vocabulary import HEADER_WORDS, MINUS_SIGNS, SOURCES, TRACKS
 
 SEPARATOR: Final = "---"  # keeps "has" and "resume" events apart from a header
@@ -16,10 +16,8 @@ _LIST_MARK = re.compile(rf"(?:[•◦▪‣·●] ?|(?:[{MINUS_SIGNS}*+]|[0-9]{{
 _EMPHASIS = re.compile(r"(\*\*|__)(.+)\1")
 _BOLD_HEADER_WORD = re.compile(rf"(\*\*|__)((?:{'|'.join(HEADER_WORDS)}):?)\1", re.IGNORECASE)
 _RULE = re.compile(rf"[{MINUS_SIGNS}_=*]{{3,}}|—+")
-_TIME = re.compile(TIME_PATTERN)
 _STAMP = re.compile(r"\[ ?([0-9][^\]]*?) ?\] ?")
-_CLOCK = r"([0-9]{1,2})[:.]([0-5][0-9](?::[0-5][0-9])?)(?: ?([ap])\.?m\b\.?)?"
-_BARE_TIME = re.compile(rf"\(?({_CLOCK})\)?(?: ?[{MINUS_SIGNS}:,])?(?: |$)", re.IGNORECASE)
+_BARE_TIME = re.compile(rf"\(?({CLOCK})\)?(?: ?[{MINUS_SIGNS}:,])?(?: |$)", re.IGNORECASE)
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _AMOUNT = rf"[0-9?]{{1,20}}[ ]?(?:{'|'.join(TRACKS)})\b"
 _ITEM_ASIDE = "|".join(["stood", *SOURCES])
@@ -55,21 +53,6 @@ def split_time(line: str) -> tuple[str | None, str]:
     if not line[:1].isalpha() and (found := _STAMP.match(line) or _BARE_TIME.match(line)):
         return found[1], line[found.end() :]
     return None, line
-
-
-def read_time(typed: str) -> str | None:
-    """Return a time on the 24-hour clock, or None if it is no time."""
-    if _TIME.match(typed.upper()):
-        return typed.upper()
-    clock = re.fullmatch(_CLOCK, typed, re.IGNORECASE)
-    if clock is None:
-        return None
-    hour, half = int(clock[1]), (clock[3] or "").lower()
-    if half == "p" and hour < 12:
-        hour += 12
-    elif half == "a" and hour == 12:
-        hour = 0
-    return f"{hour:02}:{clock[2]}" if hour < (13 if half == "a" else 24) else None
 
 
 def plain_marks(line: str, *, keep_brackets: bool = False) -> str:

@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from typing import Any, Final, NamedTuple
 
 from engine.words import quote
-from kula_log.formats.dates import date_readings
+from kula_log.formats.dates import date_readings, on_24_hours, split_clock
 from kula_log.formats.sheets.cells import checkbox, is_error
 from kula_log.formats.vocabulary import MINUS_SIGNS
 
@@ -21,10 +21,6 @@ _NUMBERS: Final = {
     ".": re.compile(_NUMBER.format(mark=".", group=",")),
     ",": re.compile(_NUMBER.format(mark=",", group=".")),
 }
-_CLOCK: Final = re.compile(
-    r"(?i)(?:t|,? (?:at )?)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\.([0-9]{1,9}))?)?"
-    r" ?(?:([ap])\.?m\.?)?(?: ?[a-z]{1,5})?(?: ?[+-][0-9:]{1,5})?$"
-)
 _TICKS: Final = re.compile(r"[0-9]{1,2},[0-9]{1,2}")
 _LONGEST: Final = 60  # characters of a number or a date
 
@@ -132,16 +128,10 @@ def _moment(cell: str) -> Readings:
     """Read a date, with its time of day as the clock showed it, in whatever zone."""
     if len(cell) > _LONGEST:
         return {}
-    clock = _CLOCK.search(cell)
-    day = cell[: clock.start()] if clock else cell
+    day, clock = split_clock(cell)
     days: dict[str, date] = {} if ":" in day or day.isdecimal() else date_readings(day)
     if clock is None:
         return days
-    hour, minute, second = (int(part or 0) for part in clock.groups()[:3])
-    if clock[5] and hour <= 12:
-        hour = hour % 12 + (12 if clock[5].lower() == "p" else 0)
-    try:
-        at = time(hour, minute, second, int((clock[4] or "").ljust(6, "0")[:6]))
-    except ValueError:
+    if (at := on_24_hours(clock)) is None:
         return {}
-    return {order: datetime.combine(each, at) for order, each in days.items()}
+    return {order: datetime.combine(each, time.fromisoformat(at)) for order, each in days.items()}
