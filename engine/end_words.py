@@ -12,7 +12,8 @@ from engine.words import fold
 _ABANDONED: Final = re.compile(
     r"(?<!not )(?<!nearly )(?<!almost )\b((aband\w+|abort\w*|cancell?ed)\b(?! (his|her|their) )"
     r"|called (it )?off|unfinished"
-    r"|incomplete|dnf|no (result|winner)|(not|never|n't) (finish|complete)\w*)\b|n't finish"
+    r"|incomplete|dnf|no (result|winner)|(nobody|no one) (won|wins)|to be continued"
+    r"|adjourned|(not|never|n't) (finish|complete)\w*)\b|n't finish"
     r"|^(we |the table )?(gave|given) up\b"
 )
 # In these, @ stands for one or more players' names.
@@ -20,10 +21,18 @@ _HOW: Final = (
     r"( (the game|it|easily|narrowly|again))?( (with|by|on|after|in|as|at|[0-9])\b.*| [0-9].*)?"
 )
 _WINS: Final = re.compile(
-    rf"(.* (and|so|but|then) )?@ (both |all )?(wins?|won|has won|(is|are|was|were) (the )?winners?"
+    rf"(.* (and|so|but|then) )?@ (both |all )?(wins?|won|has won|takes it|took it"
+    rf"|by [0-9]+( points?| vp)?|(is|are|was|were) (the )?winners?"
     rf"|(shares?|shared) the (win|victory)|(tie|tied) for (first|the win)){_HOW}"
     rf"|(the |game |a )?(winners?( is| are| was| were)?|won by|(win|victory) (for|to)) @{_HOW}"
 )
+_OF_THE_RESULT: Final = re.compile(
+    r"\b(w[io]n\w*|victor\w*|los(t|es?|er)|beat\w*|conced\w+|resign\w*|tie[ds]?|dr[ae]wn?)\b"
+)
+
+
+def speaks_of_the_result(text: str) -> bool:
+    return bool(_OF_THE_RESULT.search(fold(text)))
 
 
 def is_abandoned(text: str) -> bool:

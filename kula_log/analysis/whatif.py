@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import product
+from typing import Final
 
 from msgspec import Struct, structs
 
@@ -36,12 +37,22 @@ from engine.prices import price_of
 from engine.problems import IllegalEventError, Problem
 from engine.referee import apply
 from engine.replay import Replay, replay
-from engine.rule_changes import change_rules, rule_values
+from engine.rule_changes import change_rules, is_clause_setting, rule_values
 from engine.rules import Rules
 from engine.start import begin
 from engine.state import State
 from kula_log.analysis.score_history import by_event
 from kula_log.analysis.stated_payments import MixedLabel, Replacement
+
+# These judge the totals, or say what is legal. Any other setting changes what a move scores.
+_KEEP_POINTS: Final = (
+    *("name", "base", "prestige_end", "multiplier_steps", "multipliers"),
+    *("eliminate_lowest_prestige", "small_price", "large_price", "enhance_price"),
+    *("start_proas", "start_explorers", "opening_passes", "deliveries_per_turn"),
+)
+_FROM_MOVES: Final = frozenset(
+    {"fresh_items", "stale_items", "routes", "kahuna", "proas", "explorers"}
+)
 
 
 class Moved(Struct, frozen=True):
@@ -68,9 +79,7 @@ class WhatIf(Struct, frozen=True):
     @property
     def changed(self) -> dict[str, tuple[object, object]]:
         """Each setting that differs, with its recorded and its new value."""
-        before, after = rule_values(self.recorded.rules), rule_values(self.rescored.rules)
-        pairs = {name: (before.get(name), after.get(name)) for name in before | after}
-        return {name: (old, new) for name, (old, new) in pairs.items() if old != new}
+        return _differences(self.recorded.rules, self.rescored.rules)
 
     @property
     def breaches(self) -> list[Problem]:
@@ -137,12 +146,34 @@ def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
     mixed = tuple(m for m in Replacement(recorded.rules, rules).mixed(recorded) if m.seq <= reached)
     may_end_in_gap = _may_end_in_gap(recorded, rescored)
     doubted = {(recorded.names.index(m.change.player), t) for m in mixed for t in _tracks(m.change)}
-    if may_end_in_gap:
+    if may_end_in_gap or (not recorded.known.has_moves and needs_moves(recorded.rules, rules)):
         doubted.update(product(range(len(recorded.names)), POINTS))
     if doubted:
         rescored = Replay(rescored.game, rescored.state, rescored.errors, frozenset(doubted))
     dropped = sum(seq <= reached for seq in lacking)
     return WhatIf(stated, rescored, seqs, dropped, mixed, may_end_in_gap)
+
+
+def _differences(old: Rules, new: Rules) -> dict[str, tuple[object, object]]:
+    before, after = rule_values(old), rule_values(new)
+    pairs = {name: (before.get(name), after.get(name)) for name in before | after}
+    return {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def needs_moves(old: Rules, new: Rules) -> bool:
+    """Whether it takes the moves, and not only each turn's totals, to rescore for this change."""
+    if any(
+        name not in _KEEP_POINTS and not is_clause_setting(name) for name in _differences(old, new)
+    ):
+        return True
+    before, after = (
+        {structs.replace(each, about="") for each in rules.clauses.values()} for rules in (old, new)
+    )
+    return any(
+        clause.on not in ("rot", "end") or not _FROM_MOVES.isdisjoint(clause.facts)
+        for clause in before ^ after
+        if not clause.forbid
+    )
 
 
 def _tracks(change: Change) -> list[Track]:

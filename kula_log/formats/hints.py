@@ -1,13 +1,18 @@
 """Doubts about a whole game that was read without fault, in whatever format."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from msgspec import structs
 
-from engine.events import Adjust, Deliver, Gap, Pass, Rot
+from engine.end_words import is_abandoned, named_winners, speaks_of_the_result
+from engine.events import Adjust, Deliver, End, Gap, Pass, Rot
 from engine.game import Game
 from engine.problems import Problem
+from engine.words import quote
 from kula_log.formats.island_hints import doubtful_islands
+
+_EPILOGUE: Final = 30  # events; only notes and checks may follow an end
 
 
 def hints(game: Game) -> Iterator[Problem]:
@@ -16,6 +21,8 @@ def hints(game: Game) -> Iterator[Problem]:
     elif not game.header.islands:
         for seq, message in doubtful_islands(game):
             yield _hint(game, seq, "doubtful-island", message)
+    if not game.header.winners:
+        yield from _unread_result(game)
     if Gap in map(type, game.events):
         yield from _short_resumed_turns(game)
 
@@ -31,6 +38,20 @@ def with_encoding_hint(game: Game) -> Game:
 
 def _hint(game: Game, seq: int, code: str, message: str) -> Problem:
     return Problem("hint", code, message, seq, game.line_of(seq), game.source.path)
+
+
+def _unread_result(game: Game) -> Iterator[Problem]:
+    """Doubt an `end` whose words seem to tell the result, but name no winner plainly."""
+    last = range(max(len(game.events) - _EPILOGUE, 0), len(game.events))
+    for index in last:
+        if isinstance(event := game.events[index], End) and (said := event.cause):
+            is_read = is_abandoned(said) or named_winners(said, game.header.players)
+            if speaks_of_the_result(said) and not is_read:
+                message = (
+                    f"{quote(said)} is not read as the result, which comes from the totals. To"
+                    f' state it, add a line such as "winner {game.header.players[0]}".'
+                )
+                yield _hint(game, index + 1, "unread-result", message)
 
 
 def _falling_prestige(game: Game) -> Iterator[Problem]:

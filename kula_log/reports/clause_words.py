@@ -1,14 +1,16 @@
 """A designer's own clause in a player's words, or else as a small table of worked values."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import islice, pairwise, product
 from typing import Final
 
 from engine.clauses import Clause
-from engine.events import TRACKS, Track
+from engine.events import KINDS, SIZES, TRACKS, Track
 from engine.own_clauses import worked_out
 from engine.problems import IllegalEventError
+from engine.rules import Rules
 from engine.words import join
 from kula_log.render import document as d
 from kula_log.render.wording import TRACK_NAMES, amount_of
@@ -97,6 +99,20 @@ _OCCASIONS: Final = {
     "rot": ("At a turn's end", "At a turn's end", ""),
     "end": ("At the game's end, before scoring", "", ""),
 }
+_SIGNS: Final = {
+    "*": "×",
+    "//": "÷",
+    "%": "modulo",
+    "min": "the least of ",
+    "max": "the most of ",
+    "==": "is",
+    "!=": "is not",
+    "<": "is under",
+    ">": "is over",
+    "<=": "is at most",
+    ">=": "is at least",
+    "else": "and otherwise",
+}
 _MOST_WORKED: Final = 6  # rows of a table
 
 
@@ -105,11 +121,11 @@ class _NotPlainError(Exception):
 
 
 def clause_in_words(clause: Clause, *, for_players: bool = False) -> str:
-    """Say what a clause does. What has no plain words is quoted, or for players left to a table."""
+    """Say what a clause does. What has no plain words is quoted, or for players spelt out."""
     try:
         condition = "" if clause.when == 1 else f" if {_condition(_tree(clause.when))}"
     except _NotPlainError:
-        condition = " in the cases that its table shows" if for_players else f' if "{clause.when}"'
+        condition = f" if {_formula(clause.when, for_players)}"
     paid = ((track, getattr(clause, track)) for track in TRACKS)
     amounts = join(_amount(amount, track, for_players) for track, amount in paid if amount)
     before, after, action = _OCCASIONS[clause.on]
@@ -123,12 +139,12 @@ def clause_in_words(clause: Clause, *, for_players: bool = False) -> str:
     return f"{after}, {ends}{f', and {pays} {amounts},' if amounts else ''}{condition}."
 
 
-def worked_values(name: str, clause: Clause) -> d.Table | None:
+def worked_values(name: str, clause: Clause, rules: Rules) -> d.Table | None:
     """Return a few cases of a clause that has no plain wording, with different outcomes."""
     if clause_in_words(clause) == clause_in_words(clause, for_players=True):
         return None
     by_outcome: dict[str, list[tuple[d.Cell, ...]]] = {}
-    for values in islice(product(*(_samples(fact, clause) for fact in clause.facts)), 2_000):
+    for values in islice(product(*(_samples(fact, clause, rules) for fact in clause.facts)), 2_000):
         if not _is_possible(dict(zip(clause.facts, values, strict=True))):
             continue
         try:
@@ -171,10 +187,12 @@ def _is_possible(facts: dict[str, int]) -> bool:
     return pieces < 2 and all(facts[a] <= facts[b] for a, b in ordered if a in facts and b in facts)
 
 
-def _samples(fact: str, clause: Clause) -> list[int]:
+def _samples(fact: str, clause: Clause, rules: Rules) -> list[int]:
     """Return small values of a fact, and those on each side of any number it is compared with."""
     if fact in _EITHER:
         return [0, 1]
+    if fact.endswith("value"):
+        return sorted({rules.value(kind, size) for kind, size in product(KINDS, SIZES)})
     least = int(fact in ("turn", "gifts", "players") or fact.endswith("rank"))
     is_total = fact.endswith(("prestige", "vp", "lead")) and "turn" not in fact
     usual = range(0, 31, 5) if is_total else range(least, least + 5)
@@ -245,5 +263,18 @@ def _amount(amount: int | str, track: Track, for_players: bool) -> str:
         return f"{amount_of(times, track)} for each {_COUNTS[fact]}"
     if fact in _NUMBERS and times == 1:
         return f"{TRACK_NAMES[track]} equal to {_NUMBERS[fact]}"
-    how = "as its table shows" if for_players else f'equal to "{amount}"'
-    return f"{TRACK_NAMES[track]} {how}"
+    return f"{TRACK_NAMES[track]} equal to {_formula(amount, for_players)}"
+
+
+def _formula(source: int | str, for_players: bool) -> str:
+    """Quote an expression, or put words for its facts and signs, so that all of it is told."""
+    if not for_players:
+        return f'"{source}"'
+
+    def in_words(token: re.Match[str]) -> str:
+        if (fact := token[0]) in _EITHER:
+            return f"[{_EITHER[fact][0]}]"
+        return f"[{_NUMBERS[fact].rstrip(',')}]" if fact in _NUMBERS else _SIGNS.get(fact, fact)
+
+    said = re.sub(r"[a-z_]+|//|[<>=!]=|[*%<>]", in_words, ast.unparse(_tree(source)))
+    return f"{said}{' (divisions round down)' * ('÷' in said)}"

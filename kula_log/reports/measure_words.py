@@ -8,7 +8,7 @@ from engine.selfplay.markets import COLOUR_RAN_OUT, NO_DELIVERIES
 from engine.settings import show_value
 from engine.words import count, join
 from kula_log.analysis.loops import Loop
-from kula_log.analysis.stats import Estimate, rounded_ends
+from kula_log.analysis.stats import ENOUGH_GAMES, Estimate, rounded_ends
 from kula_log.render import document as d
 from kula_log.simulation.effects import Side
 from kula_log.simulation.experiment import BY_CLAUSE, SEATS, is_rate
@@ -112,7 +112,7 @@ def cell(found: Estimate, is_share: bool, games: int) -> str:
         return ""
     scale, digits, unit = (100, 0, "%") if is_share else (1, 1, "")
     text = f"{found.value * scale:.{digits}f}{unit}"
-    if ends := rounded_ends(found, digits, scale):
+    if found.n >= ENOUGH_GAMES and (ends := rounded_ends(found, digits, scale)):
         text += f" ({ends[0]:.{digits}f}-{ends[1]:.{digits}f})"
     return text if found.n == games else f"{text} n={found.n}"
 

@@ -40,7 +40,10 @@ def players_sheet(rules: Rules, against: Rules | None = None) -> d.Document:
             if not key.startswith("in a table")
         ]
         items += (f"{_MARK}No longer: {text}" for text in _gone(before, now, title))
-        tables = [*_tables(title, rules, was), *(worked_values(*each) for each in own.items())]
+        tables = [
+            *_tables(title, rules, was),
+            *(worked_values(*each, rules) for each in own.items()),
+        ]
         blocks: list[d.Block] = [d.Bullets(items), *filter(None, tables)]
         if items:
             sections.append(d.Section(f"part-{number}", title, blocks))

@@ -23,7 +23,7 @@ from kula_log.reports.measure_words import (
     values_of,
 )
 from kula_log.simulation.effects import Effect
-from kula_log.simulation.experiment import MEASURES, SEATS, is_rate
+from kula_log.simulation.experiment import MEASURES, SEATS, bounds_of, is_rate
 from kula_log.simulation.sweep import Sweep
 from kula_log.simulation.variants import label
 from kula_log.support.text import not_a_formula
@@ -141,7 +141,8 @@ def _told(effects: Sequence[Effect], worlds: int) -> str:
     if any(each.verdict != "holds" for each in told):
         said += " These games cannot tell if it does so in every world."
     elif worlds > 1:
-        said += " It holds across worlds."
+        reaches_zero = any((each.change.low or 0) * (each.change.high or 0) < 0 for each in told)
+        said += f" It holds across worlds{', though some show next to none' * reaches_zero}."
     games = min(each.real_games or 0 for each in told)
     real = f"about {games}" if games <= _MOST_REAL_GAMES else f"over {_MOST_REAL_GAMES}"
     return f"{said} To show it would take {real} real games each way."
@@ -152,7 +153,9 @@ def _change(effect: Effect) -> str:
     said = change(measure, found.value or 0)
     if found.low is None or found.high is None:
         return said
-    low, high = (figure(measure, end, signed=True) for end in (found.low, found.high))
+    most = bounds_of(measure)[1]
+    ends = max(found.low, -most), min(found.high, most)
+    low, high = (figure(measure, end, signed=True) for end in ends)
     return f"{said} ({low} to {high})"
 
 
@@ -215,8 +218,8 @@ def measure_chart(result: Sweep, measure: str) -> Spec:
                 "place": keyed(places.setdefault(place, len(places)), style.label(place, 10, 3)),
                 "series": keyed(series.setdefault(name, len(series)), style.label(name, 60)),
                 "value": found.value,
-                "low": found.low,
-                "high": found.high,
+                "low": found.low if found.n >= ENOUGH_GAMES else None,
+                "high": found.high if found.n >= ENOUGH_GAMES else None,
             }
         )
     legend = {"labelExpr": KEYED_LABEL, "title": None, "labelLimit": 400, "symbolOpacity": 1}

@@ -8,7 +8,7 @@ from engine.rule_changes import model_of, rule_values
 from engine.rules import Rules
 from engine.selfplay.model import Model
 from engine.settings import show_value, values_of
-from engine.words import join
+from engine.words import join, quote
 from kula_log.analysis.stats import Estimate
 from kula_log.render import document as d
 from kula_log.reports.measure_words import (
@@ -25,6 +25,11 @@ from kula_log.simulation.experiment import is_rate
 from kula_log.simulation.tuning import Candidate, Goal, Tuning
 
 # The setting that might revive each option, and whether it would have to rise.
+_OCCASIONS: Final = {
+    **dict.fromkeys(("kahuna", "proa", "explorer"), ("build",)),
+    "high_bid": ("explore",),
+    "discard": ("discard",),
+}
 _REVIVED_BY: Final = {
     "enhance": ("enhance_price", False),
     "large": ("large_price", False),
@@ -129,7 +134,7 @@ def audit_document(result: Audit, rules: Rules, named: str = "") -> d.Document:
 
 
 def _audited(result: Audit, rules: Rules, named: str) -> Iterator[d.Block]:
-    said = [line for each in result.options for line in _finding(each, result.fair)]
+    said = [line for each in result.options for line in _finding(each, result.fair, rules)]
     yield d.Bullets([*said, *([] if result.loops else ["No cycle of moves gains without a cost."])])
     rows = [
         (
@@ -148,7 +153,12 @@ def _audited(result: Audit, rules: Rules, named: str) -> Iterator[d.Block]:
     )
     yield d.Table("options", "", headings, rows, caption, figures=True)
     for each in result.options:
-        if vary := each.verdict == "dead" and named and revival(each.option, rules):
+        if (
+            vary := each.verdict == "dead"
+            and named
+            and not _limits_on(each, rules)
+            and revival(each.option, rules)
+        ):
             line = f"kula tune --rules {named} --vary {vary} --goal uses_{each.option}=2.."
             yield d.Command(f"To revive {OPTION_NAMES[each.option]}", line)
 
@@ -162,12 +172,20 @@ def revival(option: str, rules: Rules) -> str | None:
     return f"{name}={now}..{now + 5}" if must_rise else f"{name}=0..{now}" if now else None
 
 
-def _finding(option: Option, fair: float) -> Iterator[str]:
+def _limits_on(option: Option, rules: Rules) -> list[str]:
+    """Return the clauses that may be why nobody ever took an option."""
+    on = _OCCASIONS.get(option.option, ("gift", "return"))
+    limits = (name for name, each in rules.clauses.items() if each.forbid and each.on in on)
+    return [] if option.uses else list(limits)
+
+
+def _finding(option: Option, fair: float, rules: Rules) -> Iterator[str]:
     name, liked = OPTION_NAMES[option.option].capitalize(), option.wins_preferring
     wins = f"wins {option.wins_without or 0:.0%} of its games, where {fair:.0%} is fair"
     if option.verdict == "dead":
         uses = f"chose it {option.uses:.2f} times a game" if option.uses else "never chose it"
-        yield f"{name}: dead. Bots {uses}."
+        limits = join(map(quote, _limits_on(option, rules)), "or")
+        yield f"{name}: dead. Bots {uses}{limits and f', perhaps because of the clause {limits}'}."
     elif option.verdict == "needed":
         yield f"{name}: needed. A seat that does without {wins}."
     elif option.verdict == "harmful":

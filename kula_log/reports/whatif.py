@@ -15,7 +15,7 @@ from engine.settings import show_value
 from engine.words import count, join, quote, spans
 from kula_log.analysis.score_history import Basis
 from kula_log.analysis.stated_payments import DoublePay
-from kula_log.analysis.whatif import Moved, WhatIf
+from kula_log.analysis.whatif import Moved, WhatIf, needs_moves
 from kula_log.render import document as d
 from kula_log.render.charts.race import race_chart
 from kula_log.render.results import other_brackets, outcome, unknown_totals, wins
@@ -150,6 +150,14 @@ def verdict(what: WhatIf) -> list[str]:
         said.append(f"As recorded, {unknown_totals(recorded)}, so there is no result to compare.")
     elif not what.in_doubt and recorded.gaps and recorded.known.has_moves:
         said.append("The log has a gap. What was missed keeps the points that the table gave it.")
+    elif (
+        (turn := recorded.turn_of(0)) > 1
+        and not what.in_doubt
+        and needs_moves(recorded.rules, rescored.rules)
+    ):
+        said.append(f"The log begins in turn {turn}. Earlier play keeps the points that it got.")
+    if not recorded.known.has_moves and any(n.endswith(("price", "forbid")) for n in what.changed):
+        said.append("A score sheet does not show whether its moves would still be possible.")
     if recorded.status == "broken":
         used = count(len(recorded.events), "event")
         said.append(f"The log is broken, so this uses only the {used} before its error.")
@@ -312,12 +320,17 @@ def _ending(what: WhatIf) -> Iterator[str]:
     rescored, before, after = what.rescored, end_turn(what.recorded), end_turn(what.rescored)
     if failed := failed_clauses(what):
         yield f"These rules cannot score the game from {failed[0].place} on. {failed[0].message}"
+    elif not rescored.known.has_moves and needs_moves(what.recorded.rules, rescored.rules):
+        yield (
+            "A score sheet cannot tell what this change does, since it lacks the moves. It can be"
+            " rescored for the track's end, the multipliers and elimination."
+        )
     elif what.may_end_in_gap:
         yield (
             "The end may have been reached in the play that was missed, so the log cannot tell when"
             " the game ends or who wins."
         )
-    elif what.in_doubt:
+    elif what.in_doubt and not rescored.state.abandoned:
         if not what.mixed:
             yield f"The log cannot tell who wins, since {unknown_totals(rescored)}."
     elif rescored.state.abandoned:
@@ -336,12 +349,11 @@ def _ending(what: WhatIf) -> Iterator[str]:
             f"The log runs out in turn {rescored.last_turn_seen} with the leader on {top} prestige."
             f" {why}, so there is no winner."
         )
-    elif rescored.state.finished_by == "clause" and before in (after, UNKNOWN, None):
+    elif rescored.state.finished_by == "clause":
         left = len(what.recorded.gifts) - len(rescored.gifts)
         early = f", before the last {count(left, 'gift or return', 'gifts and returns')}"
-        yield (
-            f'The clause "{rescored.end_cause}" ends the game in turn {after}{early * (left > 0)}.'
-        )
+        how = f", not turn {before}" if before not in (after, UNKNOWN, None) else early * (left > 0)
+        yield f'The clause "{rescored.end_cause}" ends the game in turn {after}{how}.'
     elif before == after != UNKNOWN:
         yield f"The game still ends in turn {after}."
     elif after != UNKNOWN:

@@ -12,8 +12,9 @@ from engine.knowledge import PLAUSIBLE_STEPS
 from engine.replay import Replay, replay
 from engine.result import placings
 from engine.selfplay.model import Model
-from engine.selfplay.resuming import Start, model_of_log
+from engine.selfplay.resuming import CannotResumeError, Start, model_of_log
 from engine.settings import with_settings
+from engine.words import join
 from kula_log.analysis.review.positions import Totals, win_shares
 from kula_log.analysis.review.trials import finishes
 from kula_log.analysis.stats import (
@@ -96,6 +97,10 @@ def play_on(
     `model` changes settings of the reconstruction in all the `worlds`, as in `simulate`.
     """
     require_run(games, seed)
+    if result.known.has_moves and (unsure := result.known.unsure):
+        raise CannotResumeError(
+            f"The log does not give the totals of {join(unsure)} after its gap."
+        )
     models = models_for(result, worlds, model)[:games]
     start, numbers = Start.of(result, models[0]), range(games)
     trials = [Trial(len(result.events), numbers[n : n + _BATCH]) for n in numbers[::_BATCH]]

@@ -191,7 +191,9 @@ class _Space:
         given = by_setting_name(vary)
         if not 0 < len(given) <= MOST_VARIED:
             raise SettingError(f"Vary 1 to {MOST_VARIED} settings, such as prestige_end=20..45.")
-        if wrong := next((name for name in given if name in (*fixed, *TABLE_SETTINGS)), None):
+        if both := next((name for name in given if name in fixed), None):
+            raise SettingError(f"{both} is both set and varied. Keep one.")
+        if wrong := next((name for name in given if name in TABLE_SETTINGS), None):
             raise SettingError(f"{wrong} cannot be varied here. Set it, or compare it in a sweep.")
         self.values = {
             name: list(

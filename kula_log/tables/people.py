@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # Letters whose accent Unicode does not take apart, then what else makes no other name.
 LIKE: Final = ("øłđı-", "oldi ")
-IGNORED: Final = "'."
+IGNORED: Final = "'.*"
 _PLAIN: Final = str.maketrans(*LIKE, IGNORED) | dict.fromkeys(range(0x300, 0x370))
 _NUMBER = re.compile(
     r"(-?[0-9]{1,15}(?:[.,][0-9]{1,2}|\.[0-9]+)?)(?:\+| ?(?:/|(?:out )?of) ?[0-9]+| games?)?"
@@ -60,7 +60,9 @@ def persons(seats: "DataFrame", aliases: Mapping[str, str]) -> tuple["Series", d
         else:
             unclaimed[fold(name) if key in contested else key].append(name)
     for names in unclaimed.values():
-        usual |= dict.fromkeys(names, min(names, key=lambda name: (-uses[name], *_plainness(name))))
+        usual |= dict.fromkeys(
+            names, min(names, key=lambda name: (_is_marked(name), -uses[name], *_plainness(name)))
+        )
     return _seated(seats, usual), usual
 
 
@@ -99,9 +101,13 @@ def _together(seats: "DataFrame", keys: dict[str, str]) -> dict[tuple[str, str],
 
 
 def _key(name: str) -> str:
-    """Return a name without its case, accents, apostrophes, hyphens and full stops."""
-    bare = unicodedata.normalize("NFD", fold(name)).translate(_PLAIN)
+    """Return a name without its case, accents, apostrophes, hyphens, stops and a winner's mark."""
+    bare = unicodedata.normalize("NFD", fold(name).removesuffix("(winner)")).translate(_PLAIN)
     return " ".join(unicodedata.normalize("NFC", bare).split()) or fold(name)
+
+
+def _is_marked(name: str) -> bool:
+    return fold(name).endswith(("*", "(winner)"))
 
 
 def _plainness(name: str) -> tuple[bool, int, str]:

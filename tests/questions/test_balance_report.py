@@ -35,7 +35,7 @@ def test_the_report_opens_on_a_phone_with_no_script_and_no_request(archive_of, b
         assert page.locator("section").count() == 17  # with "At a glance"
         assert "Left out: 1 broken game." in page.locator("body").inner_text()
         assert "50% (9-91)" in page.locator("#seats svg").nth(1).text_content()
-        assert MARKUP in page.locator("#currencies details").text_content()
+        assert MARKUP in page.locator("#currencies table", has_text="onerror").first.text_content()
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
     finally:

@@ -58,10 +58,14 @@ def test_every_fact_has_plain_words():
 def test_what_has_no_plain_wording_gets_worked_values():
     plain = clause(on="end", vp="2 * stale_items")
     assert clause_in_words(plain).endswith("you get +2 VP for each stale item in your hand.")
-    assert worked_values("c", plain) is None
+    assert worked_values("c", plain, k.Rules()) is None
     squares = structs.replace(plain, vp="routes * routes")
-    assert "routes *" not in clause_in_words(squares, for_players=True)
-    assert worked_values("c", squares).rows[:3] == [(0, "nothing"), (1, "+1 VP"), (2, "+4 VP")]
+    told = "[the number of routes of yours] × [the number of routes of yours]."
+    assert clause_in_words(squares, for_players=True).endswith(told)
+    rows = worked_values("c", squares, k.Rules()).rows
+    assert rows[:3] == [(0, "nothing"), (1, "+1 VP"), (2, "+4 VP")]
+    rows = worked_values("c", clause(on="discard", vp="value // 2"), k.Rules()).rows
+    assert rows == [(3, "+1 VP"), (5, "+2 VP"), (7, "+3 VP"), (11, "+5 VP")]
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])

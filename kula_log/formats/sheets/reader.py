@@ -104,7 +104,7 @@ def _games(sheets: list[Worksheet], path: str | None, reading: Reading) -> Itera
     found = drafts(reading.grids, has_events=bool(events))
     scores = _score_games(found, path, reading)
     unread = [
-        (0, "unread-worksheet", f"Worksheet {quote(grid.name)} {grid.skipped}, and is not read.")
+        (0, "unread-worksheet", _passed_over(grid))
         for grid in grids
         if grid.skipped and (grid.is_one_of_many or sheets[0].hidden)
     ]
@@ -117,6 +117,11 @@ def _games(sheets: list[Worksheet], path: str | None, reading: Reading) -> Itera
         for game in _event_games(grid, events[grid], path) if grid in events else own:
             yield _with_hints(game, unread, path)
             unread = []
+
+
+def _passed_over(grid: Grid) -> str:
+    advice = " If it is another game, give it a file of its own." * ("totals" in grid.skipped)
+    return f"Worksheet {quote(grid.name)} {grid.skipped}, and is not read.{advice}"
 
 
 def _load(grid: Grid, room: int) -> int:

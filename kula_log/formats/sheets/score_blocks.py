@@ -117,7 +117,15 @@ def _goes_on(left: list[Row], right: list[Row], column: int, titled: bool) -> bo
         below = [by_line.get(row.line, {}).get(column) for row in block.body if _scores(row)]
         texts = [text for cells in headings for text in cells.values()]
         is_data = not is_sideways(block.headings) and any(map(is_score, texts))
-        if heading and not is_data and not any(key_of(text) in _LABELS for text in texts):
+        # As in "Winner | Ana", the first line of a box of facts.
+        is_box = words.track_named(heading) == "winner" and any(
+            not (key_of(text) or label(text).track) for text in texts
+        )
+        if (
+            heading
+            and not (is_data or is_box)
+            and not any(key_of(text) in _LABELS for text in texts)
+        ):
             numbers = [is_score(text) for text in below if text]
             is_known = (key_of(heading) or label(heading).track) and (numbers or heading[-1] != ":")
             if is_known or (numbers and all(numbers)):

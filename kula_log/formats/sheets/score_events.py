@@ -15,12 +15,13 @@ from engine.header import Header, Holdings, Position
 from engine.knowledge import NO_TOTALS, POINTS
 from engine.rules import Rules
 from engine.words import fold, join, quote
+from kula_log.formats.dates import date_readings
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.header import player_names
 from kula_log.formats.notation.tokens import quoted
-from kula_log.formats.sheets.cells import is_error
+from kula_log.formats.sheets.cells import checkbox, is_error
 from kula_log.formats.sheets.header_facts import MAYBE_ABOUT, read_header, words_in
 from kula_log.formats.sheets.score_blocks import fact_in
 from kula_log.formats.sheets.score_grid import Draft
@@ -32,6 +33,7 @@ from kula_log.formats.vocabulary import GAINS, LOSSES, VERBS
 
 WHY: Final = "score sheet"
 LABELLED: Final = re.compile(r"[^\W\d]+( [^\W\d]+)?: .")  # as "Rule set: beginner"
+_OF_THE_RULES = re.compile(r"\b((track|ends?) (at|to) \d|(no|without) (returns|kahuna)\b)")
 _OF_PLAY = re.compile(rf"\d|\b({'|'.join((*VERBS, *GAINS, *LOSSES, 'wins?', 'won'))})\b")
 
 
@@ -89,8 +91,11 @@ def _listed(draft: Draft) -> list[str]:
 
 def _take_words(draft: Draft, builder: GameBuilder) -> bool:
     """Give roles to the titles and remarks that have one. Return whether the game is finished."""
-    names, is_finished = [each.name for each in draft.names.values()], True
-    last = draft.last_turn
+    names, last = [each.name for each in draft.names.values()], draft.last_turn
+    # "Finished?" may head places, or else yes and no.
+    told = [fold(each.text) for each in draft.entries if each.track in ("rank", "status")]
+    is_denied = {text in ("no", "n") or checkbox(text) is False for text in told} == {True}
+    is_finished = not (is_denied or is_abandoned(draft.grid.name))
     for each in (each for each in draft.entries if each.track not in SCORED):
         is_row, is_title, text = each.track in ("title", "remark"), each.track == "title", each.text
         fact, is_personal = is_row and fact_in(each.row), mentions(text, names)
@@ -109,6 +114,10 @@ def _take_words(draft: Draft, builder: GameBuilder) -> bool:
                 draft.hint(each, "unfinished", f"{quote(text)} leaves the game unfinished.")
         elif is_row and not (is_personal and _OF_PLAY.search(fold(text))):
             role = "title" * bool(reading_words([text]) or (is_title and not LABELLED.match(text)))
+        if role == "title" and (_OF_THE_RULES.search(fold(text)) or date_readings(text)):
+            row = "Date: 2026-03-13" if date_readings(text) else "Rules: advanced, prestige_end 25"
+            message = f'{quote(text)} is only a title. To have it count, add a row as in "{row}".'
+            draft.hint(each, "unread-row", message)
         if role and is_row:
             each.grid.mark(each.row, role)
         if is_row and role != "fact":

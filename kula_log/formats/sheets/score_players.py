@@ -22,7 +22,9 @@ from kula_log.formats.sheets.score_words import (
 
 _FEW, _MANY = 4, 12  # numbers that fit a sum: enough to raise the question, and to rule out chance
 _EMPTY_SEAT = re.compile(r"(.* |p|player|seat)?[0-9]|player( .)?|name|empty|unused|spare|nobody|v?")
+_LABEL = re.compile(r"\b(best|worst|last|previous|score|goal|par|week|game|time|so far)\b")
 _FIRST = re.compile(r"[=t#]?(1(st|\.|\.0)?|first|winner|🥇)=?")
+_FOOTNOTE = re.compile(r"([^\w\s=]+) ?[=:-]? ?(marks |is )?(the )?(winners?|won)\.?")
 _MARK = re.compile(rf"y(es)?|x|w(on|ins?)?!?|ja|oui|s[ií]|[*✓✔☑✅★🏆]\ufe0f?|{_FIRST.pattern}")
 
 _ByName = Mapping[str, list[Entry]]
@@ -77,7 +79,10 @@ def _by_name(key: str, own: _ByName) -> _Verdict:
         if not is_summary(key):
             why = "never scores, but counts as a player. If the seat was not used, clear its zeros"
             return "keep", "unused-seat", why
-    return ("drop", "summary", "is no person's name") if is_summary(key) or ":" in key else None
+    if is_summary(key) or ":" in key:
+        return "drop", "summary", "is no person's name"
+    is_phrase = any(word.islower() for word in own[key][0].name.split()[1:])
+    return ("ask", "footer", "reads like a label") if is_phrase and _LABEL.search(key) else None
 
 
 def _by_place(key: str, own: _ByName) -> _Verdict:
@@ -161,6 +166,16 @@ def _seat_order(draft: Draft, keys: list[str]) -> list[str]:
     return keys
 
 
+def _marked(draft: Draft) -> dict[str, Entry]:
+    """Return the players whose names end in "(winner)", or in a sign that a footnote calls so."""
+    marks = ["(winner)"]
+    for each in (each for each in draft.entries if each.track in ("remark", "title")):
+        if footnote := _FOOTNOTE.fullmatch(fold(each.text)):
+            marks.append(footnote[1])
+            each.grid.mark(each.row, "result")
+    return {key: each for key, each in draft.names.items() if key.endswith(tuple(marks))}
+
+
 def stated_winners(draft: Draft, ends: list[tuple[int, int]], rules: Rules) -> dict[str, Entry]:
     """Return the winners' keys, each with its cell: by name or mark, else rank, else score.
 
@@ -170,22 +185,32 @@ def stated_winners(draft: Draft, ends: list[tuple[int, int]], rules: Rules) -> d
     names = list(totals)
     by_turn: dict[int, dict[str, Entry]] = defaultdict(dict)  # who is called the winner
     cells: dict[str, dict[str, Entry]] = defaultdict(dict)  # by track, then player
+    clashes: dict[str, Entry] = {}
     for each in sorted(draft.entries, key=lambda each: each.turn == FINAL):
         key, text, is_winner = fold(each.name), fold(each.text), each.track == "winner"
         if each.track in SCORED or not (is_winner or each.turn in (last, FINAL)):
             continue
         said = named_winners(text, names) or named_winners(f"winner {text}" * is_winner, names)
+        if each.track in ("note", "status") and key in totals:  # as in "won on a tie-break"
+            said = said or named_winners(f"{key} {text}", names)
         is_mark = (
             checkbox(text) or _MARK.fullmatch(text) if is_winner else text in ("won", "winner")
         )
         if key in totals:
+            earlier = cells[each.track].get(key, each)
+            if earlier.row is each.row and earlier.text != each.text:
+                clashes[each.track] = each
             cells[each.track][key], said = each, said or (key,) * bool(is_mark)
         elif is_winner and not said and not is_missing(text):
             draft.hint(each, "unread-row", f"The winner {quote(each.text)} is no player's name.")
         by_turn[each.turn] |= dict.fromkeys(said, each)
         if said and each.track in ("title", "remark"):
             each.grid.mark(each.row, "result")
-    named = by_turn[FINAL] or {key: e for key, e in draft.names.items() if key.endswith("(winner)")}
+    for track in clashes.keys() & {"rank", "score"}:
+        message = f'Two columns give a {track}, so neither says who won. Add a row "Winner: NAME".'
+        draft.hint(clashes[track], "unread-column", message)
+        del cells[track]
+    named = by_turn[FINAL] or _marked(draft)
     # A column that names one player and then another tells who won each turn.
     turns = [each for each in by_turn.values() if each]
     named = named or (turns[0] if len(set(map(frozenset, turns))) == 1 else {})

@@ -17,6 +17,7 @@ from kula_log.formats.sheets.score_words import DOUBT, FINAL, GAINS, SCORED, TOT
 MAX_TURNS: Final = 20_000
 _OFTEN: Final = 0.2  # of a track's steps; gains fall in about two of five
 _STEPS: Final = 8  # up and none down, which gains seldom do
+_AS_TOTALS: Final = f'These are read as {TOTALS}. If not, add a title "gains".'
 
 Series = list[list[tuple[int, float]]]  # each player's turns and numbers
 
@@ -186,7 +187,7 @@ def _gains(draft: Draft, rules: Rules) -> Collection[str]:
         t for t, (n, share) in falls.items() if share >= _OFTEN and (n > 2 or not _rises(series[t]))
     }
     wrongly_falls = "prestige" in falling and not rules.clauses  # only a clause lowers it
-    rises = _rises(everything) or any(rules.ends_at(prestige) for prestige, _ in kept.ends)
+    rises = _rises(everything) or kept.reaches_the_end
     has_holes = kept.played[-1] > len(kept.played)  # gains are of no use with a turn left out
     may_be_gains = not has_holes and not ("prestige" in series and added.passes_the_end)
 
@@ -213,6 +214,8 @@ def _gains(draft: Draft, rules: Rules) -> Collection[str]:
     )
     if not (often or wrongly_falls or has_total):
         if (steps_up >= 2 * _STEPS and not falling) or (rises and DOUBT not in said):
+            if may_be_gains and added.reaches_the_end and not kept.reaches_the_end:
+                draft.hint(first, "gains", f"{_AS_TOTALS} Only gains would reach the track's end.")
             return worded
         # Slow totals are far likelier than gains that never fall, but may not decide who wins.
         if (
@@ -220,7 +223,7 @@ def _gains(draft: Draft, rules: Rules) -> Collection[str]:
             and kept.leaders == added.leaders
             and DOUBT not in said
         ):
-            draft.hint(first, "gains", f'These are read as {TOTALS}. If not, add a title "gains".')
+            draft.hint(first, "gains", _AS_TOTALS)
             return worded
     readings = {TOTALS: worded, GAINS: gains}
     if len(often) == 1 < len(series):

@@ -26,6 +26,7 @@ from kula_log.formats.vocabulary import TRACKS
 _PAIR_LIKE = re.compile(r"^[^/]*\d ?[/|] ?\W?\d+$|\d ?(prestige|vp)", re.IGNORECASE)
 _WITH_GAIN = re.compile(r"(\d+) ?\([+-]\d+\)|[+-]\d+ ?\((\d+)\)")  # "12 (+8)" or "+8 (12)"
 _TOTAL = re.compile(r"(?i)\b(total|cumulative|running)$")
+_SMALL_NUMBER = re.compile("[0-9]{1,9}")
 _SEAT = re.compile(r"(player|name|p) ?\d?")
 
 
@@ -88,7 +89,8 @@ class Table:
         self._find_seats({at: self._headings[at] for at in below.keys() - numeric - paired})
         by_player = self._sideways or "player" in self.keys.values()
         is_tidy = by_player and not self._sideways and "track" in self.keys.values()
-        has_owners = any(said.player and said.track for said in self._values.values())
+        # Where rows are players, the rest of a heading such as "Bonus VP" is nobody's name.
+        has_owners = not by_player and any(e.player and e.track for e in self._values.values())
         has_track = (self.title.track or "track" in self.keys.values()) and not has_owners
         playing = paired or (numeric if has_track else set())  # what a name alone may head
         # Several columns such as "Total" or "Ana total" are each that of the gains on its left.
@@ -99,6 +101,8 @@ class Table:
                 self._values[at] = self._values[at - 1]._replace(kind=words.TOTALS)
             elif is_tidy and re.match("value|total|amount|points|score", fold(self._headings[at])):
                 self._values[at] = Label()
+            elif by_player and at in totals and self._multiplies_vp(at, sample):
+                self._values[at] = Label(track="score")
             elif by_player and said.player:
                 self._require_no_slip(at, lacking)
                 self.pass_over(at)
@@ -118,6 +122,14 @@ class Table:
                     ' right, or "game" if it numbers the games.'
                 )
                 self.grid.source.hint(self.block.headings.line, "turn-column", message)
+
+    def _multiplies_vp(self, column: int, sample: list[dict[int, str]]) -> bool:
+        """Whether a column holds whole multiples of the VP, as scores are."""
+        vp = next((at for at, said in self._values.items() if said.track == "vp"), column)
+        cells = ((row.get(column, ""), row.get(vp, "")) for row in sample)
+        pairs = [(int(a), int(b)) for a, b in cells if all(map(_SMALL_NUMBER.fullmatch, (a, b)))]
+        is_exact = all(total % (own or 1) == 0 for total, own in pairs)
+        return len(pairs) > 1 and is_exact and any(total > own > 3 for total, own in pairs)
 
     def _find_seats(self, wordy: dict[int, str]) -> None:
         """Find the columns such as "Player 1" that name whose totals other columns hold."""

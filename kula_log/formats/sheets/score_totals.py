@@ -79,6 +79,10 @@ class Totals:
         return [each.rank == 1 for each in placings(self._rules, self.ends)]
 
     @property
+    def reaches_the_end(self) -> bool:
+        return any(self._rules.ends_at(prestige) for prestige, _ in self.ends)
+
+    @property
     def passes_the_end(self) -> bool:
         """Whether the game would have been over before it got here."""
         earlier = (self.turns[turn].items() for turn in self.played[:-1] if turn in self.turns)

@@ -51,6 +51,7 @@ _TRACK = _any_of(
     score="(final |total |end )?score",
     seat="seat( (no|number|order))?|(turn|play(er)?|seating|start(ing)?) order",
     multiplier="multiplier",
+    status="status|outcome|completed?|played out",
 )
 _GAP = r"[\s_:./,(\[–—-]++"
 _GAINED = rf"gain(?:s|ed)?|earned|scored|change|delta|(?:this|per|each) {_ROUND}|round"
@@ -97,7 +98,9 @@ _NAMED_TURNS = {
     **dict.fromkeys(("start", "opening", "setup"), 0),
     **dict.fromkeys(("final", "total", "totals", "end", "final total", "final totals"), FINAL),
 }
-_MISSING = re.compile(r"n[/.]?a\.?|nan|null|none|nil|missing|unknown|tbd|[-–—?.…_/| ]+")
+_MISSING = re.compile(
+    r"n[/.]?a\.?|nan|null|none|nil|missing|unknown|tbd|left|quit|absent|[-–—?.…_/| ]+"
+)
 _SUMMARY = re.compile(
     r"(sub|grand )?tota+l(s|e|es|t|i|en)?|sum[ms]?[ae]?|somm[ae]|averages?|avg|mean|median|combined"
     r"|(ins)?gesamt(summe)?|durchschnitt|mittelwert|schnitt|moyenne|promedio|gemiddelde|medel"

@@ -6,8 +6,8 @@
 -- headline: Turns played once settled
 -- answer: the result was settled in turn {Settled in turn} and the game ended in turn {Ended in
 --   turn}, on average
--- else: it takes finished games, recorded from the first turn without gaps, to see when the result
---   was settled
+-- else: it takes finished games, recorded from the first turn without gaps and won on their
+--   totals, to see when the result was settled
 -- answer: only a sweep can try a longer track
 -- sweep: To try a longer track, with players who aim for it
 --   kula sweep --set prestige_end=33,37,39,42 --games 200

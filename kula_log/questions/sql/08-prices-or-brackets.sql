@@ -5,7 +5,7 @@
 --
 -- answer: the brackets took the win from a player with more VP {The winner did not have most VP}
 --   of the time
--- else: it takes finished games whose final totals are known
+-- else: it takes finished games whose final totals are known, and give the winner
 -- answer: only a sweep can compare the two remedies
 -- sweep: To compare the two remedies, alone and together
 --   kula sweep --set small_price=7,9 --set "multiplier_steps=10 20 30 40,15 30 45" --games 200

@@ -5,8 +5,8 @@
 -- headline: Leader on projected score; Prestige gained in the last turn
 -- answer: the halfway leader won {Leader on projected score} of the time, where an even chance is
 --   {even chance}
--- else: it takes finished games, recorded from the first turn without gaps and with a sole leader
---   at halfway, to see whether a leader runs away
+-- else: it takes finished games, recorded from the first turn without gaps, won on their totals
+--   and with a sole leader at halfway, to see whether a leader runs away
 -- answer: the last turn brought {Prestige gained in the last turn} of all prestige
 -- answer: the winner's largest deficit was {The winner's largest deficit|points} on average
 -- verdict: Leader on projected score > even chance: the halfway leader wins more than a fair share

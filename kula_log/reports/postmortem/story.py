@@ -44,6 +44,12 @@ def answers(result: Replay) -> dict[str, str]:
 
 
 def _cannot_say(result: Replay) -> Iterator[str]:
+    if len(result.winners) == 1 and result.winners == result.known.computed:
+        winner, second, *_ = _best_first(result)
+        if winner.score is not None and second.score is not None:  # only the eliminated are unsure
+            yield f"{winner.name} had {_made(result, winner)}."
+            yield from [] if second.eliminated else [_against(result, winner, second)]
+            return
     what = "who won, or why" if result.status == "finished" else "who leads"
     if result.winners:
         what = f"how {join(result.winners)} won"

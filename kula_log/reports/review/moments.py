@@ -161,6 +161,10 @@ def without(result: Replay, move: Hindsight) -> str:
     return f"{opening}, {_ending(result, move)}."
 
 
+def loses_either_way(result: Replay, name: str) -> str:
+    return f"{name} loses either way{' by the totals' * result.known.is_contradicted}"
+
+
 def _ending(result: Replay, move: Hindsight) -> str:
     if not move.winners:
         return "the game does not end there"
@@ -216,7 +220,7 @@ def _of_hindsight(review: Review, move: Hindsight) -> KeyMoment:
         blameless = (
             ", and had no clearly better move" if decision and not decision.is_mistake else ""
         )
-        text += f" {name} loses either way{blameless}."
+        text += f" {loses_either_way(result, name)}{blameless}."
     if decision and decision.is_mistake and name not in result.winners:
         text += f" It was also a mistake. {_better(result, decision, with_reason=False)}"
     headline = _told(result, move.seq)
