@@ -167,10 +167,12 @@ def fill_address(parameters: dict[str, str], outdated: Sequence[GameLink] = ()) 
 
     `st.query_params` would add a step to the history, even under the last page's path.
     """
+    # The script runs again only if its data changes, and a change of page empties the address.
+    run = st.session_state.page_name, not st.query_params
     fill = st.components.v2.component("fill_address", js=_FILL_ADDRESS)
     fill(
         key="address",
-        data={"query": parameters, "aliases": outdated, "isBare": not st.query_params},
+        data={"query": parameters, "aliases": outdated, "run": run},
     )
 
 

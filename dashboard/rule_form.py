@@ -62,7 +62,7 @@ def rule_form(recorded: Rules) -> Rules | None:
 def _starting_rules(recorded: Rules, edition: int) -> Rules:
     state = st.session_state
     choices: dict[str, Rules] = {LOADED: state.loaded_rules} if "loaded_rules" in state else {}
-    choices |= {RECORDED: recorded, **PRESETS, **_revisions()}
+    choices |= {RECORDED: recorded, **PRESETS, **sample_rules("revisions")}
     chosen = one_of("Start from the rules", choices, f"base-{edition}") or RECORDED
     with st.expander("Load a rule file"):
         key = f"rule-file-{edition}"
@@ -73,8 +73,8 @@ def _starting_rules(recorded: Rules, edition: int) -> Rules:
 
 
 @st.cache_resource
-def _revisions() -> dict[str, Rules]:
-    files = sorted(samples_folder().glob("revisions/*.toml"))
+def sample_rules(folder: str) -> dict[str, Rules]:
+    files = sorted(samples_folder().glob(f"{folder}/*.toml"))
     return {f"sample: {rules.title}": rules for rules in map(load_rules, files)}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from io import BytesIO
+from itertools import islice
 from typing import Any, Final, TypeVar
 
 import streamlit as st
@@ -10,7 +11,7 @@ from dashboard import downloads, page_state, widgets
 from dashboard.background import Job, StoppedError
 from dashboard.choice_boxes import any_of
 from dashboard.document_view import show
-from dashboard.rule_form import save_buttons
+from dashboard.rule_form import sample_rules, save_buttons
 from engine.problems import KulaError
 from engine.replay import Replay, replay
 from engine.rule_changes import model_of, rule_values
@@ -21,11 +22,11 @@ from engine.settings import settings_of, show_value, values_of
 from engine.words import count
 from kula_log.render.document import Document
 from kula_log.reports.fit import fit_document
-from kula_log.reports.measure_words import MEASURE_NAMES, glossary
+from kula_log.reports.measure_words import MEASURE_NAMES, OPTION_NAMES, glossary
 from kula_log.reports.sweep import heading, sweep_blocks
 from kula_log.reports.tuning import audit_document, revival, tuning_document
 from kula_log.simulation.auditing import audit
-from kula_log.simulation.fitting import fit
+from kula_log.simulation.fitting import fit, why_unusable
 from kula_log.simulation.sweep import sweep
 from kula_log.simulation.tuning import MOST_VARIED, tune
 from kula_log.simulation.variants import listed_values
@@ -34,33 +35,42 @@ from kula_log.simulation.worlds import Worlds, load_worlds, parse_worlds, worlds
 T = TypeVar("T")
 
 MOST_VALUES, MOST_GAMES = 8, 500
-NOT_VARIED: Final = ("name", "about", "on", "to", "replaces", "map")
+NOT_VARIED: Final = ("name", "about", "on", "to", "replaces", "forbid", "ends", "map")
+RULE_SETS: Final = "whole rule sets"
 USUAL_GOALS: Final = {"turns": "8..12", "last_turn_share": "..0.3"}
 KEPT: Final[dict[str, Any]] = {"persist_state": "session"}
-state = st.session_state
+
+
+@st.cache_resource
+def kept_work() -> dict[str, Any]:
+    """Return the jobs and results. They take minutes, so they outlast a reload of the tab."""
+    return {}
+
+
+state, work_done = st.session_state, kept_work()
 
 
 def run(name: str, label: str, work: Callable[[Job[T]], T], *, disabled: bool = False) -> T | None:
     """Show a button that starts some work, and then its progress. Return its last result."""
     if st.button(label, type="primary", key=f"run-{name}", disabled=disabled):
-        if "design_job" in state:  # one at a time, since each takes every core
-            state.design_job[1].stop()
-        state.design_job = name, Job(work)
-    running, job = state.get("design_job", (None, None))
+        if "job" in work_done:  # one at a time, since each takes every core
+            work_done["job"][1].stop()
+        work_done["job"] = name, Job(work)
+    running, job = work_done.get("job", (None, None))
     if running == name:
-        earlier = " The result below is the earlier one." * (f"design-{name}" in state)
+        earlier = " The result below is the earlier one." * (name in work_done)
         if not job.done():
             widgets.running(
                 job, "Starting the bots…", "Played {done:,} of {total:,} simulated games"
             )
         else:
             try:
-                state[f"design-{name}"] = job.result()
+                work_done[name] = job.result()
             except StoppedError:
                 widgets.notice(f"It was stopped.{earlier}")
             except KulaError as error:
                 widgets.notice(f"{error}{earlier}", "error")
-    result: T | None = state.get(f"design-{name}")
+    result: T | None = work_done.get(name)
     return result
 
 
@@ -74,19 +84,23 @@ def chosen_games(key: str, most: int) -> list[Replay]:
     games = {
         link: game for link, game in page_state.library().games().items() if game.header.players
     }
-    played = [link for link, game in games.items() if game.header.origin == "table"]
+    played = (
+        link
+        for link, game in games.items()
+        if game.header.origin == "table" and not why_unusable(replay(game))
+    )
     chosen = any_of(
         "Games",
         games,
         key,
         lambda link: f"{games[link].title} · {link.file or link.game_id}",
-        usual=played[:most],
+        usual=list(islice(played, most)),
     )
     return [replay(games[link]) for link in chosen]
 
 
 def worlds_in_use() -> Worlds:
-    fitted = state.get("design-fit")
+    fitted = work_done.get("fit")
     own: Worlds | None = state.get("design_worlds") or (fitted and fitted.worlds)
     return own or load_worlds("diary")
 
@@ -131,7 +145,10 @@ def find_faults(rules: Rules, players: int, worlds: Worlds) -> None:
         for each in found[0].options:
             if vary := each.verdict == "dead" and revival(each.option, found[1]):
                 goal = MEASURE_NAMES[f"uses_{each.option}"]
-                widgets.text(f'To revive {each.option}, tune {vary} for a goal on "{goal}".')
+                widgets.text(
+                    f'To revive {OPTION_NAMES[each.option]}, go to "Find rules",'
+                    f' vary {vary}, and set a goal for "{goal}".'
+                )
 
 
 def settings_in(rules: Rules) -> dict[str, object]:
@@ -155,23 +172,31 @@ def values_box(name: str, value: object, key: str, *, as_range: bool) -> str:
     return str(st.text_input(label, suggested, key=f"{key}-{name}-{suggested}", help=about, **KEPT))
 
 
-def compare(rules: Rules, players: int, worlds: Worlds) -> None:
+def compare(rules: Rules, recorded: Rules, players: int, worlds: Worlds) -> None:
     present, row = settings_in(rules), st.columns(3)
-    names = list(present)
+    names = [RULE_SETS, *present]
     name = row[0].selectbox(
         "Setting to vary", names, names.index("prestige_end"), key="sweep", **KEPT
     )
+    vary, rule_sets = {}, [rules]
     with row[1]:
-        values = values_box(name, present[name], "sweep", as_range=False)
+        if name == RULE_SETS:
+            edited = state.get("edited_rules", {}).get(recorded, recorded)
+            own = {"from What-if": edited} if edited != recorded else {}
+            offered = {"as recorded": recorded} | own | sample_rules("cures")
+            chosen = any_of("Rule sets", offered, "sweep-rules", usual=list(offered)[:2])
+            rule_sets = [offered[each] for each in chosen]
+        else:
+            vary[name] = values_box(name, present[name], "sweep", as_range=False)
     games = row[2].number_input("Games for each value", 2, MOST_GAMES, 100, 20, key="games", **KEPT)
 
     def work(job: Job[Any]) -> Any:
-        if len(listed_values(name, values)) > MOST_VALUES:
+        if vary and len(listed_values(name, vary[name])) > MOST_VALUES:
             raise KulaError(f"Give at most {MOST_VALUES} values, or search a range by tuning.")
-        table = {"players": players, "rules": rules, "worlds": worlds}
-        return sweep({name: values}, games=games, progress=job.advance, **table)  # type: ignore[arg-type]
+        table = {"players": players, "rules": rule_sets, "worlds": worlds}
+        return sweep(vary, games=games, progress=job.advance, **table)  # type: ignore[arg-type]
 
-    if found := run("sweep", "Run the sweep", work):
+    if found := run("sweep", "Run the sweep", work, disabled=not rule_sets):
         varied = (
             f"{name} {' '.join(map(show_value, each))}" for name, each in found.varied.items()
         )
@@ -179,7 +204,7 @@ def compare(rules: Rules, players: int, worlds: Worlds) -> None:
         show_result(Document(heading(found), [*sweep_blocks(found), glossary()]))
 
 
-def search(rules: Rules, players: int, worlds: Worlds) -> None:
+def search(rules: Rules, recorded: Rules, players: int, worlds: Worlds) -> None:
     present, (left, right) = settings_in(rules), st.columns(2)
     with left:
         usual = ["prestige_end", "returns", "small_price"]
@@ -209,10 +234,11 @@ def search(rules: Rules, players: int, worlds: Worlds) -> None:
 
     def work(job: Job[Any]) -> Any:
         table = {"players": players, "rules": rules, "worlds": worlds}
-        return tune(vary, goals, progress=job.advance, **table), rules  # type: ignore[arg-type]
+        return tune(vary, goals, progress=job.advance, **table), recorded  # type: ignore[arg-type]
 
     if found := run("tune", "Search for rules", work):
         show_result(tuning_document(found[0]))
+        downloads.name_after("tuned")
         save_buttons(found[0].rules, found[1])
 
 
@@ -241,8 +267,8 @@ def main() -> None:
     steps: dict[str, Callable[[], None]] = {
         "1. Your games": learn,
         "2. What is wrong": lambda: find_faults(rules, players, worlds),
-        "3. Compare": lambda: compare(rules, players, worlds),
-        "4. Find rules": lambda: search(rules, players, worlds),
+        "3. Compare": lambda: compare(rules, recorded, players, worlds),
+        "4. Find rules": lambda: search(rules, recorded, players, worlds),
         "5. Did it hold?": lambda: look_back(worlds),
     }
     tabs = st.tabs(list(steps), key="design-step", on_change="rerun")

@@ -44,8 +44,14 @@ def command(
     network = addresses.network_addresses() if lan else []
     keys = addresses.kept_keys(log, renew=not keep_key)
     # A browser keeps each port's unsent entries apart, so they need the same port again.
-    listeners = listen([HOST, *network], port, [*addresses.last_port(log), *_USUAL_PORTS])
+    asked, last = port, addresses.last_port(log)
+    listeners = listen([HOST, *network], asked, [*last, *_USUAL_PORTS])
     port = listeners[0].getsockname()[1]
+    if last and last != [port] and asked != 0:
+        print_stderr(
+            f"This log was last served on port {last[0]}. If a device had entries that were not"
+            f" saved yet, they wait there: start again with --port {last[0]}."
+        )
     addresses.keep_port(log, port)
 
     for line in addresses.announcement(HOST, network, port, keys):

@@ -144,9 +144,7 @@ BY_BOTS: Final = (
     " the rules allow, not what people do."
 )
 INVENTED: Final = "Invented games were played by nobody, and are no evidence about the game."
-NO_INTERVAL: Final = (
-    "A figure has no interval if it comes from one game, or if all its games agree."
-)
+NO_INTERVAL: Final = "A mean has no interval if it comes from one game, or if all its games agree."
 _MOST_TAGS: Final = 3
 
 

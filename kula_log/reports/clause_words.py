@@ -11,7 +11,7 @@ from engine.events import KINDS, SIZES, TRACKS, Track
 from engine.own_clauses import worked_out
 from engine.problems import IllegalEventError
 from engine.rules import Rules
-from engine.words import join
+from engine.words import count, join
 from kula_log.render import document as d
 from kula_log.render.wording import TRACK_NAMES, amount_of
 
@@ -122,6 +122,9 @@ class _NotPlainError(Exception):
 
 def clause_in_words(clause: Clause, *, for_players: bool = False) -> str:
     """Say what a clause does. What has no plain words is quoted, or for players spelt out."""
+    match clause.forbid and clause.on == "gift" and _tree(clause.when):
+        case ast.Compare(ast.Name("gifts"), [ast.Gt()], [ast.Constant(int(most))]) if most > 0:
+            return f"You may give at most {count(most, 'gift')} in a delivery."
     try:
         condition = "" if clause.when == 1 else f" if {_condition(_tree(clause.when))}"
     except _NotPlainError:

@@ -1,12 +1,15 @@
 """A fit in words, as a picture of the logs among simulated games, and as JSON."""
 
 from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
 
 from engine.settings import show_value
 from engine.words import count, join
 from kula_log.render import document as d
 from kula_log.render.charts import style
-from kula_log.render.charts.style import Spec, field
+from kula_log.render.charts.style import field
 from kula_log.render.colours import SEAT_COLOURS
 from kula_log.reports.measure_words import MEASURE_NAMES, figure
 from kula_log.simulation.experiment import is_rate
@@ -70,23 +73,25 @@ def _names(checks: list[Check]) -> str:
 
 
 def _chart(result: Fit, measure: str) -> d.Chart:
-    def values(games: list[dict[str, float]]) -> Spec:
-        return {"values": [{"value": game[measure]} for game in games if measure in game]}
-
     axis = {"format": "~%" if is_rate(measure) else "~f", "tickCount": 5, "grid": False}
-    step = {"step": 1} if measure.endswith("turn") or measure == "turns" else {"maxbins": 15}
+    played = [game[measure] for game in result.simulated if measure in game]
+    bins: Any = 12
+    if measure in ("turns", "first_gift_turn"):  # a bar for each turn, centred on it
+        bins, axis["tickMinStep"] = np.arange(min(played) - 0.5, max(played) + 1), 1
+    games, edges = (each.tolist() for each in np.histogram(played, bins))
+    bars = [{"low": edges[n], "high": edges[n + 1], "games": of} for n, of in enumerate(games)]
     simulated = {
-        "data": values(result.simulated),
-        "mark": {"type": "bar", "color": style.LIGHT.muted, "opacity": 0.35},
+        "data": {"values": bars},
+        "mark": {"type": "rect", "color": style.LIGHT.muted, "opacity": 0.35},
         "encoding": {
-            "x": field(
-                "value", bin=step | {"anchor": 0.5 * ("step" in step)}, title=None, axis=axis
-            ),
-            "y": {"aggregate": "count", "axis": None},
+            "x": field("low", title=None, axis=axis, scale={"zero": False, "padding": 8}),
+            "x2": {"field": "high"},
+            "y": field("games", axis=None),
+            "y2": {"datum": 0},
         },
     }
     observed = {
-        "data": values(result.observed),
+        "data": {"values": [{"value": own[measure]} for own in result.observed if measure in own]},
         "transform": [{"window": [{"op": "row_number", "as": "nth"}], "groupby": ["value"]}],
         "mark": {"type": "point", "filled": True, "size": 90, "opacity": 0.85},
         "encoding": {

@@ -1,7 +1,9 @@
 """The measures of simulated games in words and figures, for every report on self-play."""
 
+import csv
+import io
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Final
 
 from engine.selfplay.markets import COLOUR_RAN_OUT, NO_DELIVERIES
@@ -12,6 +14,7 @@ from kula_log.analysis.stats import ENOUGH_GAMES, Estimate, rounded_ends
 from kula_log.render import document as d
 from kula_log.simulation.effects import Side
 from kula_log.simulation.experiment import BY_CLAUSE, SEATS, is_rate
+from kula_log.support.text import not_a_formula
 
 OPTION_NAMES: Final = {
     "enhance": "enhancing",
@@ -115,6 +118,23 @@ def cell(found: Estimate, is_share: bool, games: int) -> str:
     if found.n >= ENOUGH_GAMES and (ends := rounded_ends(found, digits, scale)):
         text += f" ({ends[0]:.{digits}f}-{ends[1]:.{digits}f})"
     return text if found.n == games else f"{text} n={found.n}"
+
+
+def measures_csv(
+    headings: Sequence[str], rows: Iterable[tuple[Sequence[object], Mapping[str, Estimate]]]
+) -> str:
+    """Return a line for each measure of each row, after the cells that name the row."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow([*headings, "measure", "value", "low", "high", "n"])
+    for cells, measures in rows:
+        names = [not_a_formula(str(each)) for each in cells]
+        for measure, found in measures.items():
+            figures = (
+                x if x is None else round(x, 6) for x in (found.value, found.low, found.high)
+            )
+            writer.writerow([*names, measure, *figures, found.n])
+    return text.getvalue()
 
 
 def intervals(worlds: int) -> str:

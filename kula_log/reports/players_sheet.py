@@ -79,7 +79,7 @@ def _lines(rules: Rules, *, for_players: bool = False) -> Lines:
     lines: Lines = {
         _TURN: dict(_turn(rules)),
         _KULA: dict(_kula(rules)),
-        _GIFT: dict(_gift(rules)),
+        _GIFT: dict(_gift(rules, for_players)),
         _RETURN: dict(_return(rules)),
         _OTHER: {},
         _LIMITS: dict(_limits(rules)),
@@ -121,11 +121,13 @@ def _kula(rules: Rules) -> Iterator[tuple[str, str]]:
             yield f"in a table: {size} {kind}", f"A {size} {kind} has the value {value:,}."
 
 
-def _gift(rules: Rules) -> Iterator[tuple[str, str]]:
+def _gift(rules: Rules, for_players: bool) -> Iterator[tuple[str, str]]:
+    is_limited = any(each.forbid and each.on == "gift" for each in rules.clauses.values())
+    limits = f', within the "{_LIMITS}"' * (is_limited and for_players)
     yield (
         "when",
         "If you deliver to an island with a market of that colour, you may give one item to each"
-        " rival with a route there.",
+        f" rival with a route there{limits}.",
     )
     yield from _prestige(rules, "The giver", _FOR_A_GIFT)
     if rules.enhanced_is_bought:

@@ -1,7 +1,5 @@
 """A sweep in words, tables and charts. It begins with which setting moves which measure."""
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Final
@@ -19,6 +17,7 @@ from kula_log.reports.measure_words import (
     figure,
     intervals,
     loop_blocks,
+    measures_csv,
     too_few,
     values_of,
 )
@@ -26,7 +25,6 @@ from kula_log.simulation.effects import Effect
 from kula_log.simulation.experiment import MEASURES, SEATS, bounds_of, is_rate
 from kula_log.simulation.sweep import Sweep
 from kula_log.simulation.variants import label
-from kula_log.support.text import not_a_formula
 
 _CHARTED: Final = ("turns", "overshoot", "last_turn_share", "lock_in", "lead_changes", "margin")
 _MOST_COLUMNS: Final = 6  # variants; more are shown as rows, with the main measures only
@@ -145,7 +143,7 @@ def _told(effects: Sequence[Effect], worlds: int) -> str:
         said += f" It holds across worlds{', though some show next to none' * reaches_zero}."
     games = min(each.real_games or 0 for each in told)
     real = f"about {games}" if games <= _MOST_REAL_GAMES else f"over {_MOST_REAL_GAMES}"
-    return f"{said} To show it would take {real} real games each way."
+    return f"{said} A change of that size would take {real} real games each way to show."
 
 
 def _change(effect: Effect) -> str:
@@ -161,17 +159,11 @@ def _change(effect: Effect) -> str:
 
 def to_csv(result: Sweep) -> str:
     """Return a row for each variant and measure."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow([*result.varied, "games", "measure", "value", "low", "high", "n"])
-    for variant in result.variants:
-        values = [not_a_formula(show_value(value)) for value in variant.settings.values()]
-        for measure, found in variant.measures.items():
-            figures = [
-                None if x is None else round(x, 6) for x in (found.value, found.low, found.high)
-            ]
-            writer.writerow([*values, variant.games, measure, *figures, found.n])
-    return text.getvalue()
+    rows = (
+        ([*map(show_value, each.settings.values()), each.games], each.measures)
+        for each in result.variants
+    )
+    return measures_csv([*result.varied, "games"], rows)
 
 
 def _seats(result: Sweep) -> list[str]:

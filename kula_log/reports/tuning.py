@@ -1,6 +1,7 @@
 """What tuning found, and what an audit found, in words and as JSON."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import inf
 from typing import Any, Final
 
@@ -19,17 +20,19 @@ from kula_log.reports.measure_words import (
     figure,
     intervals,
     loop_blocks,
+    measures_csv,
 )
 from kula_log.simulation.auditing import Audit, Option
 from kula_log.simulation.experiment import is_rate
 from kula_log.simulation.tuning import Candidate, Goal, Tuning
 
-# The setting that might revive each option, and whether it would have to rise.
+# Where a clause could forbid each option that is no gift or return.
 _OCCASIONS: Final = {
     **dict.fromkeys(("kahuna", "proa", "explorer"), ("build",)),
     "high_bid": ("explore",),
     "discard": ("discard",),
 }
+# The setting that might revive each option, and whether it would have to rise.
 _REVIVED_BY: Final = {
     "enhance": ("enhance_price", False),
     "large": ("large_price", False),
@@ -77,7 +80,9 @@ def _tuned(result: Tuning) -> Iterator[d.Block]:
     ]
     headings = "Candidate", *(MEASURE_NAMES[name] for name in measures), "Meets"
     caption = f"Each was confirmed on {result.games:,} fresh deals. {intervals(result.worlds)}"
-    yield d.Table("candidates", "", headings, rows, caption, figures=True)
+    named = (([_changes(each)], each.measures) for each in result.candidates)
+    numbers = partial(measures_csv, ["candidate"], list(named))
+    yield d.Table("candidates", "", headings, rows, caption, csv=numbers, figures=True)
 
 
 def _changes(candidate: Candidate) -> str:
@@ -94,12 +99,15 @@ def _range(goal: Goal) -> str:
 
 
 def _misses(candidate: Candidate) -> Iterator[str]:
+    giving_way = []
     for name, miss in candidate.misses.items():
         if miss is None:
             yield f"No game of theirs gives {MEASURE_NAMES[name]}."
         else:
             by, way = change(name, abs(miss)).lstrip("+"), "high" if miss > 0 else "low"
-            yield f"What gives way is {MEASURE_NAMES[name]}, which is {by} too {way}."
+            giving_way.append(f"{MEASURE_NAMES[name]}, which is {by} too {way}")
+    if giving_way:
+        yield f"What gives way is {', and '.join(giving_way)}."
 
 
 def _influences(result: Tuning) -> Iterator[str]:
@@ -149,7 +157,8 @@ def _audited(result: Audit, rules: Rules, named: str) -> Iterator[d.Block]:
     headings = "Option", "Uses a game", "Wins without it", "Games", "Verdict"
     caption = (
         f"One seat does without the option, and a fair share of the wins is {result.fair:.0%}. In"
-        " brackets are 95% intervals."
+        " brackets are 95% intervals. With so many options tried, one that only just misses a fair"
+        " share is still unclear."
     )
     yield d.Table("options", "", headings, rows, caption, figures=True)
     for each in result.options:

@@ -129,7 +129,7 @@ def first_breach(what: WhatIf) -> str | None:
 def verdict(what: WhatIf) -> list[str]:
     """Say when the game now ends, who now wins, and what had to be left out."""
     recorded, rescored = what.recorded, what.rescored
-    said = [*_mixed_labels(what), *_ending(what)]
+    said = [*_mixed_labels(what), *_forbidden(what), *_ending(what)]
     if winners := rescored.winners:
         if what.winner_changes:
             before = join(recorded.known.computed)
@@ -162,6 +162,15 @@ def verdict(what: WhatIf) -> list[str]:
         used = count(len(recorded.events), "event")
         said.append(f"The log is broken, so this uses only the {used} before its error.")
     return said
+
+
+def _forbidden(what: WhatIf) -> Iterator[str]:
+    """Lead with this, or "still wins" would read as if a limit changed nothing."""
+    if moves := len({each.seq for each in what.breaches if each.code == "forbidden"}):
+        yield (
+            f"These rules forbid {moves:,} of the recorded moves, so the game could not have gone"
+            " this way. What follows scores every move all the same."
+        )
 
 
 def _mixed_labels(what: WhatIf) -> Iterator[str]:

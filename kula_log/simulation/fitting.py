@@ -87,7 +87,7 @@ def fit(
     require_run(1, seed)
     given, left_out, usable = by_setting_name(settings or {}), [], []
     for result in results:
-        if why := _why_unusable(result):
+        if why := why_unusable(result):
             left_out.append(f"{result.game.source.path or result.game.title} {why}.")
         else:
             usable.append(result)
@@ -105,7 +105,7 @@ def fit(
     return Fit(len(usable), worlds, read, checks, left_out, table.observed, simulated, not check)
 
 
-def _why_unusable(result: Replay) -> str | None:
+def why_unusable(result: Replay) -> str | None:
     if result.status == "broken":
         return f"is broken at {result.errors[0].place}"
     if result.header.parent:

@@ -1,7 +1,10 @@
+import re
+
 import psutil
 from playwright.sync_api import expect
 
 from benchmarks.driving import settle
+from tests.dashboard.actions import choose, go_to
 
 GAME = """players Ana, Ben, Cy
 rules advanced, opening_passes 1, prestige_end 3
@@ -46,6 +49,18 @@ def test_a_sweep_is_kept_and_stopped_and_work_ends_with_the_server(dashboard, vi
     expect(page.get_by_text("It was stopped. The result below is the earlier one.")).to_be_visible()
     expect(page.get_by_text("2 variants of 2 simulated games")).to_be_visible()
 
+    page.reload()
+    page.get_by_role("tab", name="Compare").click()
+    expect(page.get_by_text("2 variants of 2 simulated games")).to_be_visible()
+    choose(page, "Setting to vary", "whole rule sets", typed=True)
+    choose(page, "Rule sets", "One gift a delivery")
+    games.fill("2")
+    page.get_by_role("button", name="Run the sweep").click()
+    expect(page.get_by_text("3 variants of 2 simulated games")).to_be_visible()
+
+    for title in ("Post-mortem", "What-if", "Design"):
+        go_to(page, title)
+        expect(page).to_have_url(re.compile(r"\?game="))
     page.get_by_role("tab", name="Your games").click()
     page.get_by_role("button", name="Fit worlds to these games").click()
     expect(page.get_by_text("of 1,740 simulated games")).to_be_visible()

@@ -22,6 +22,7 @@ from kula_log.recording.screen.new_game import filled_forms
 from kula_log.render.board.map import MapDrawing
 from kula_log.render.board.map_layout import Point
 from kula_log.render.board.pieces import kula_token, market_paints, seat_icon
+from kula_log.render.charts.style import name_labels
 from kula_log.render.colours import SEAT_COLOURS
 from kula_log.render.narration import narrate, pegs
 from kula_log.render.results import outcome
@@ -76,9 +77,11 @@ def rules_view(rules: Rules) -> Json:
 
 
 def _players(result: Replay) -> list[Json]:
+    short = name_labels(result.names, letters=10)
     return [
         {
             "name": player.name,
+            "short": short[player.name],
             "colour": SEAT_COLOURS[seat],
             "mark": str(seat_icon(seat)),
             "prestige": player.prestige,

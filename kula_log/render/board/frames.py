@@ -166,7 +166,7 @@ def board_frames(
         "track": track.frame('<g data-slot="pegs"></g>'),
         "chances": draw.chances_frame(commentary),
         "players": "".join(f'<div data-slot="seat-{seat}"></div>' for seat in seats.values()),
-        "verdict": draw.verdict(result, outcome(result), commentary),
+        "verdict": draw.verdict(result, outcome(result, advice=False), commentary),
         "log": draw.log(result, narration, seats, first == 0, errors, hints, commentary, notes),
     }
     ends = [start - 1 for start in result.journal.turn_starts]

@@ -132,8 +132,13 @@ def with_interval(chance: Estimate) -> str:
 
 def option_label(decision: Decision, option: Option) -> str:
     """Return an option's lines of notation, or words for passing."""
-    nothing = "no return" if decision.kind == "return" else "no gift"
-    return "; ".join(option.lines) or f"{decision.player} makes {nothing}"
+    # The delivery's later gifts are kept.
+    nothing = "leaves out this gift" if _is_gift_made(decision) else f"makes no {decision.kind}"
+    return "; ".join(option.lines) or f"{decision.player} {nothing}"
+
+
+def _is_gift_made(decision: Decision) -> bool:
+    return decision.kind == "gift" and not decision.passed
 
 
 def of_mistake(review: Review, decision: Decision) -> KeyMoment:
@@ -252,7 +257,8 @@ def _delivery_before(result: Replay, seq: int) -> tuple[int, Deliver]:
 def _better(result: Replay, decision: Decision, *, with_reason: bool = True) -> str:
     name, made, best = decision.player, decision.made, decision.best
     lines = join((f'"{line}"' for line in best.lines), "and then")
-    instead = lines or f"Making no {decision.kind}"
+    nothing = "Leaving out this gift" if _is_gift_made(decision) else f"Making no {decision.kind}"
+    instead = lines or nothing
     chances = f"{percent(best.chances[name])}, against {percent(made.chances[name])}"
     said = f"{instead} would have left {name}'s chance at {chances}."
     late = _is_late(result, decision.turn)

@@ -21,7 +21,7 @@ export function pegs(session) {
           "span",
           { class: "who" },
           h("span", { html: player.mark }),
-          h("bdi", {}, player.name),
+          h("bdi", { title: player.name }, player.short),
           player.won && "★",
         ),
         h("span", { class: "totals" }, total(player.prestige, "prestige"), total(player.vp, "VP")),

@@ -200,7 +200,14 @@ export function production(session) {
       button("+", step(1), { "aria-label": `${name}: more ${track}` }),
     );
   };
-  const one = ({ name }) => row(name, stepper(name, "fish"), stepper(name, "shells"));
+  const one = ({ name, short, mark }) =>
+    h(
+      "div",
+      { class: "row", role: "group", "aria-label": name },
+      h("span", { class: "who" }, h("span", { html: mark }), h("bdi", { title: name }, short)),
+      stepper(name, "fish"),
+      stepper(name, "shells"),
+    );
   return [h("h3", {}, "Production"), session.game.players.map(one)];
 }
 

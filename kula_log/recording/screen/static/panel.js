@@ -41,7 +41,7 @@ export function panel(session) {
 }
 
 export function otherKula(session, fields) {
-  openForm(session, "kula", { player: session.game.mover, source: "bought", ...fields });
+  openForm(session, "kula", { player: session.mover, source: "bought", ...fields });
 }
 
 function offers(session) {
@@ -78,7 +78,9 @@ function offers(session) {
   return h(
     "div",
     { class: `form${disabled ? " waiting" : ""}` },
-    session.game.offers.map(group),
+    session.failure && session.unsent
+      ? hint('The legal moves are not known without a connection. Tap "Another payment".')
+      : session.game.offers.map(group),
     h(
       "div",
       { class: "side" },

@@ -54,6 +54,14 @@ export class Session {
     return this.unsent ? null : this.game.opener;
   }
 
+  /** Whose delivery is the latest, counting those that are not sent yet. */
+  get mover() {
+    const unsent = this.outbox.waiting.flatMap(({ entry }) =>
+      entry.change.do === "add" ? (entry.change.events ?? []) : [],
+    );
+    return unsent.findLast(({ type }) => type === "deliver")?.player ?? this.game.mover;
+  }
+
   /** What the draft still lacks, or "". */
   get lacking() {
     try {
