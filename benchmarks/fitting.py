@@ -23,7 +23,11 @@ MEASURES = ("turns", "last_turn_share", "first_gift_turn", "gifts")
 SEEN, TRUE, FORETOLD = 5, 60, 120  # games
 OTHER_RULE = {"returns": False}
 # Tables of the first release's bots, and the bots of today's that sit at hidden worlds' tables.
-OLD_TABLES: list[dict[str, Any]] = [{}, {"proa_price": 14}, {"least_bid": 7, "kahuna_price": 12}]
+OLD_TABLES: list[dict[str, Any]] = [
+    {"proa_price": 18},
+    {"least_bid": 9, "start_fish": 8},
+    {"kahuna_price": 16, "explorer_price": 6},
+]
 STYLES = ["default", "generous", "merchant,default", "taker,default", "default"]
 
 _PLAY = """
@@ -34,7 +38,7 @@ kula_log.write(kula_log.simulate(games, seed=seed, settings=settings, bots=bots,
 
 
 def measure(quick: bool) -> Iterator[Figure]:
-    points = np.random.default_rng(29).random((len(STYLES), len(PLAUSIBLE)))
+    points = np.random.default_rng(30).random((len(STYLES), len(PLAUSIBLE)))
     unfitted = _foretold("diary")
     errors: dict[str, list[tuple[float, float]]] = {name: [] for name in MEASURES}
     held, seconds = [], []
@@ -43,7 +47,7 @@ def measure(quick: bool) -> Iterator[Figure]:
         tables += [
             (ROOT, world_at(PLAUSIBLE, at), bots) for at, bots in zip(points, STYLES, strict=True)
         ]
-        for seed, (tree, settings, bots) in enumerate(tables[2:4] if quick else tables, 100):
+        for seed, (tree, settings, bots) in enumerate(tables[2:4] if quick else tables, 200):
             seen = _play(tree, SEEN, seed, settings, bots)
             other = list(map(measures_of, _play(tree, TRUE, -seed, settings | OTHER_RULE, bots)))
             started = time.process_time()
@@ -53,7 +57,9 @@ def measure(quick: bool) -> Iterator[Figure]:
             for name in MEASURES:
                 truth, found = fmean(game[name] for game in other if name in game), fitted[name]
                 errors[name].append((abs(found.value - truth), abs(unfitted[name].value - truth)))
-                held.append(found.low is not None and found.low <= truth <= found.high)
+                # If every game gave the same figure, there is no range but that figure.
+                low, high = (found.value if e is None else e for e in (found.low, found.high))
+                held.append(low <= truth <= high)
     for name, pairs in errors.items():
         after, before = map(fmean, zip(*pairs, strict=True))
         detail = f"{after:.2f} against {before:.2f}, over {len(pairs)} hidden tables"

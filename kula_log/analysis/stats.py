@@ -93,14 +93,19 @@ def variances(groups: Sequence[Sequence[float]]) -> tuple[float, float]:
     return max(variance(means) - within * fmean(1 / len(group) for group in groups), 0.0), within
 
 
-def across(groups: Sequence[Sequence[float]], pooled: Estimate, bounds: Bounds = ANY) -> Estimate:
-    """Widen an estimate from all the groups, so that it holds the mean of one more like them."""
+def across(
+    groups: Sequence[Sequence[float]], pooled: Estimate, bounds: Bounds = ANY, unlike: float = 0
+) -> Estimate:
+    """Widen an estimate from all the groups, so that it holds the mean of one more like them.
+
+    That one may also be `unlike` them all, by a standard deviation of this share of the mean.
+    """
     filled, (between, within) = sum(bool(len(group)) for group in groups), variances(groups)
     if pooled.value is None or pooled.low is None or pooled.high is None or filled < 2:
         return pooled
     from scipy.special import stdtrit
 
-    spread = sqrt(between + between / filled + within / pooled.n)
+    spread = sqrt(between + between / filled + within / pooled.n + (unlike * pooled.value) ** 2)
     half = float(stdtrit(filled - 1, 1 - RISK / 2)) * spread
     low, high = min(pooled.low, pooled.value - half), max(pooled.high, pooled.value + half)
     return _within(bounds, pooled.value, low, high, pooled.n)

@@ -48,6 +48,8 @@ MEASURES: Final = (
 _SHARES_OF_GAMES: Final = frozenset([*ENDINGS.values(), *SEATS, "runaway"])
 # The others that lie between 0 and 1.
 _FRACTIONS: Final = ("last_turn_share", "margin", "lock_in", "return_rate", "routes_claimed")
+# No table plays just as a world does. Without this, fitted worlds' intervals are too narrow.
+_UNLIKE_ANY_WORLD: Final = 0.05
 _BATCH: Final = 8  # games in a task: enough to outweigh sending it, few enough to share out evenly
 
 
@@ -187,10 +189,9 @@ def estimate(measure: str, outcomes: Sequence[Outcome], worlds: int, first: int 
     ]
     values = [value for group in groups for value in group]
     if measure in _SHARES_OF_GAMES:
-        pooled = share(sum(values), len(values))
-    else:
-        pooled = mean(values, bounds_of(measure), skewed=measure in SKEWED)
-    return across(groups, pooled, bounds_of(measure))
+        return across(groups, share(sum(values), len(values)), FRACTION)
+    pooled = mean(values, bounds_of(measure), skewed=measure in SKEWED)
+    return across(groups, pooled, bounds_of(measure), _UNLIKE_ANY_WORLD)
 
 
 def estimates(outcomes: Sequence[Outcome], worlds: int, first: int = 1) -> dict[str, Estimate]:

@@ -52,7 +52,7 @@ def test_from_a_mistake_to_its_branch_and_back_and_playing_on(server, visit):
     expect(verdict).to_contain_text("Ben wins")
     settle(page)
 
-    line.get_by_role("button", name="Ana makes no gift").click()
+    line.get_by_role("button", name="Ana leaves out this gift").click()
     expect(page.get_by_text(f"A branch at event {GIFT}")).to_be_visible()
     expect(verdict).to_contain_text("Ana wins")
     page.go_back()
@@ -81,7 +81,7 @@ def test_from_a_mistake_to_its_branch_and_back_and_playing_on(server, visit):
 def test_a_better_move_that_leaves_the_game_unfinished_is_played_on(dashboard, visit, tmp_path):
     (tmp_path / "a.kula").write_text(ENDS_TOO_SOON)
     page = visit(dashboard("a.kula"), f"?game={kula_log.read(tmp_path / 'a.kula').id}&event=3")
-    page.get_by_role("button", name="Ana makes no gift").click()
+    page.get_by_role("button", name="Ana leaves out this gift").click()
     page.get_by_role("button", name="Let bots finish this game").click()
     expect(page.get_by_text(ANSWER)).to_be_visible()
 

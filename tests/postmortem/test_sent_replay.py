@@ -44,7 +44,7 @@ def test_stepping_through_a_sent_file(opened, tmp_path):
     page.get_by_role("link", name=f"event {GIFT}").first.click()
     expect(line).to_contain_text("Ana gives Ben a newly bought large shell")
     expect(line).to_be_in_viewport()
-    expect(line.locator(".option").filter(has_text="Ana makes no gift")).to_be_visible()
+    expect(line.locator(".option").filter(has_text="Ana leaves out this gift")).to_be_visible()
     expect(page.locator(".card .vp b")).to_have_text(["50", "53"])
     for key, seq in {"Home": 0, "ArrowRight": 1, "m": GIFT, "End": GIFT + 1}.items():
         page.keyboard.press(key)
