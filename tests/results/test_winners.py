@@ -3,7 +3,9 @@
 import pytest
 
 import kula_log
+from kula_log.analysis.review.result import quick_review
 from kula_log.render.results import outcome
+from kula_log.reports.review.moments import closeness
 from kula_log.support.samples import samples_folder
 from tests.release.surface import RELEASE_2
 
@@ -143,3 +145,24 @@ def test_a_missing_delivery_leaves_its_round_without_places():
             places = archive.sql("SELECT count(place) FROM deliveries").item()
         assert places == (5 if log is noted else 0)
     assert [each.to_list() for each in dumped] == [[], [1.0]]
+
+
+@pytest.mark.parametrize(("rules", "is_said"), [("", True), (", multiplier_steps 10 20 30", False)])
+def test_a_decisive_move_is_said_to_rest_on_the_brackets_only_if_they_are_assumed(
+    play, rules, is_said
+):
+    # The gift takes Ana from 28 prestige to 30. At a step of 7 she has x5 with it or without.
+    result = play(f"""
+        players Ana, Ben, Cy
+        rules advanced{rules}
+        resume turn 9
+        Ana has 28 prestige 100 vp
+        Ben has 37 prestige 80 vp
+        Ben has route Fiji > Tonga
+        Ana delivers to Tonga
+        Ana gives Ben bought small fish
+        rot
+    """)
+    said = closeness(quick_review(result))
+    assert "just one would have changed the winner" in said
+    assert ("rests on the assumed multiplier brackets" in said) == is_said

@@ -9,6 +9,7 @@ from msgspec import Struct
 from engine.events import Deliver
 from engine.journal import of_events
 from engine.replay import Replay
+from engine.result import placings
 from engine.words import count, join
 from kula_log.analysis.review.decisions import Decision, Option
 from kula_log.analysis.review.hindsight import Hindsight
@@ -92,11 +93,24 @@ def closeness(review: Review) -> str | None:
     if decisive == 1:
         said = f"Of {moves}, just one would have changed the winner by being left out."
     said += " That is exact, if everyone had otherwise done the same."
+    if assumed := sum(_rests_on_brackets(review.result, each) for each in told if each.decisive):
+        which = "It" if assumed == decisive else f"For {assumed:,} of them, it"
+        said += f" {which} also rests on the assumed multiplier brackets."
     if kingmaking:
         these = "The move" if decisive == 1 else f"Of those moves, {kingmaking:,}"
         were = "was" if kingmaking == 1 else "were"
         said += f" {these} {were} kingmaking: made by a player who loses either way."
     return f"{said} With so many, no one move should take all the blame." if decisive > 2 else said
+
+
+def _rests_on_brackets(result: Replay, move: Hindsight) -> bool:
+    """Whether the same players win with and without a move, under some plausible brackets."""
+    totals = [(each.prestige, each.vp) for each in move.players]
+    return any(
+        winners == tuple(n for n, at in zip(result.names, places, strict=True) if at.rank == 1)
+        for winners, steps in result.known.steps_by_winners.items()
+        for places in (placings(result.rules, totals, step) for step in steps)
+    )
 
 
 def player_parts(review: Review) -> list[PlayerPart]:
