@@ -37,8 +37,9 @@ class DashboardBoard extends Board {
     if (ordered) {
       this.pause();
       if (!isBranch) history.replaceState(null, ""); // this place is no longer a branch
-      // A choice of game leaves the focus in its box, which would swallow the arrow keys.
-      this.root.focus({ preventScroll: true });
+      // A choice of game leaves the focus in its box, which would swallow the arrow keys. But a
+      // list that was opened while the board was on its way would close.
+      if (document.activeElement.ariaExpanded !== "true") this.root.focus({ preventScroll: true });
       this.told = cue.seq ?? this.frames.events;
       this.show(this.told);
     } else {

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.driving import Dashboard, settle
 from kula_log.render.board.frames import MOST_FRAMES
 from kula_log.support.samples import samples_folder
+from tests.dashboard.actions import choose
 from tests.dashboard.odd_logs import MARKUP_NAMES, ODD_LOGS
 
 TURN = """Ana delivers red Fiji > Tonga: +2 vp
@@ -35,6 +36,15 @@ LONG_NAMES = {
     "Moana": "MaximilianWolfgangMoller",
     "Rangi": "Alexandra Papadopoulou M",
 }
+# Streamlit makes a module of the board's script, which this keeps waiting.
+HOLD_THE_BOARD = """
+window.held = new Promise((release) => { window.releaseBoard = release; });
+window.Blob = class extends Blob {
+  constructor(parts, options) {
+    super(options?.type?.includes("javascript") ? ["await held;", ...parts] : parts, options);
+  }
+};
+"""
 MISFITS = Path(__file__).with_name("misfits.js").read_text("utf-8")
 
 
@@ -54,12 +64,6 @@ def server(browser, tmp_path_factory):
 def at(page, seq):
     expect(page.locator(".line[aria-current]")).to_have_attribute("data-seq", str(seq))
     expect(page).to_have_url(re.compile(rf"event={seq}$"))
-
-
-def choose(page, label):
-    settle(page)  # a script that is still running would close the list
-    page.get_by_role("combobox", name="Game").click()
-    page.get_by_role("option", name=label).click()
 
 
 def test_stepping_by_keys_buttons_slider_and_lines(server, visit):
@@ -133,7 +137,7 @@ def test_flows_follow_the_steps_and_list_their_events_and_back_undoes_a_click(se
     page.go_forward()
     at(page, 2)
 
-    choose(page, "hole.kula")  # where Ana's totals are restated, and Ben's are not
+    choose(page, "Game", "hole.kula")  # where Ana's totals are restated, and Ben's are not
     expect(prestige).to_have_text(["13", "4?"])
     expect(page.locator(".prestige-side button[data-unrecorded]")).to_have_text("5")
     expect(page.locator(".plot").first.locator(".seat:visible")).to_have_count(1)
@@ -193,11 +197,22 @@ def _raw(name):
     return name.replace(r"\x1b", "\x1b")
 
 
+def test_a_board_that_comes_late_leaves_an_open_list_open(server, visit):
+    page = visit(server, "?game=friday&event=2")
+    page.add_init_script(HOLD_THE_BOARD)
+    page.reload()
+    settle(page)
+    page.get_by_role("combobox", name="Game").click()
+    page.evaluate("releaseBoard()")
+    at(page, 2)
+    expect(page.get_by_role("option", name="broken.kula")).to_be_visible()
+
+
 def test_thin_and_broken_logs_say_what_there_is(server, visit):
     page = visit(server, "?game=gone")
     expect(page.get_by_text('No game here has the id "gone"')).to_be_visible()
 
-    choose(page, "broken.kula")
+    choose(page, "Game", "broken.kula")
     at(page, 2)
     expect(page.locator(".problem.error")).to_contain_text("line 8 not-held")
     expect(page.locator(".problem.error")).to_be_in_viewport()
@@ -208,14 +223,14 @@ def test_thin_and_broken_logs_say_what_there_is(server, visit):
     expect(page.locator(".problem.error")).to_be_in_viewport(ratio=0.95)
     page.set_viewport_size({"width": 1366, "height": 768})
 
-    choose(page, "sheet.jsonl")
+    choose(page, "Game", "sheet.jsonl")
     expect(page.locator(".card .prestige b")).to_have_text(["12", "-3"])
     expect(page.locator(".map")).to_have_count(0)
     expect(page.locator(".prestige-side b")).to_have_text(["12", "−3"])
     expect(page.locator(".diagram")).to_be_visible()
-    choose(page, "no-players.kula")
+    choose(page, "Game", "no-players.kula")
     expect(page.get_by_text("error unreadable")).to_be_visible()
-    choose(page, "no-events.kula")
+    choose(page, "Game", "no-events.kula")
     expect(page.get_by_text("This log has no events yet")).to_be_visible()
 
 
