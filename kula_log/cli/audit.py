@@ -1,4 +1,3 @@
-import shlex
 from typing import Annotated
 
 import typer
@@ -8,6 +7,7 @@ from kula_log.cli.terminal import progress, say_json, show
 from kula_log.formats.rule_files import load_rules
 from kula_log.reports.tuning import audit_document
 from kula_log.simulation.auditing import audit
+from kula_log.simulation.setups import by_setting_name, rules_as_set
 
 EXAMPLES = ("kula audit", "kula audit --rules mine.toml --worlds club.toml")
 
@@ -27,11 +27,11 @@ def command(
 ) -> None:
     """Find the options that are dead, needed or harmful, and any loop of moves that gains."""
     o.require_page(html, force=force, as_json=as_json)
-    loaded = load_rules(rules or "advanced")
+    loaded, given = load_rules(rules or "advanced"), by_setting_name(o.assignments(settings))
     with progress("Playing") as report:
         result = audit(
             loaded,
-            settings=o.assignments(settings),
+            settings=given,
             games=games,
             players=players,
             worlds=worlds,
@@ -40,5 +40,10 @@ def command(
             scheduler=scheduler,
             progress=report,
         )
-    named = [rules or "advanced", *(["--worlds", worlds] if worlds != "diary" else [])]
-    say_json(result) if as_json else show(audit_document(result, loaded, shlex.join(named)), html)
+    if as_json:
+        say_json(result)
+        return
+    flags = [("--rules", rules or "advanced"), *(("--set", f"{k}={v}") for k, v in given.items())]
+    flags += [("--worlds", worlds)] * (worlds != "diary")
+    flags += [("--players", str(players))] * (players != 4)
+    show(audit_document(result, rules_as_set(loaded, given, players), flags), html)

@@ -1,6 +1,7 @@
 """What tuning found, and what an audit found, in words and as JSON."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
 from functools import partial
 from math import inf
 from typing import Any, Final
@@ -135,13 +136,15 @@ def _way(result: Tuning, setting: str) -> str:
     return f"as {setting} goes from {show_value(first)} to {show_value(last)}"
 
 
-def audit_document(result: Audit, rules: Rules, named: str = "") -> d.Document:
-    """`named` is how a command would be given these rules."""
-    blocks = [*loop_blocks(result.loops), *_audited(result, rules, named)]
+def audit_document(
+    result: Audit, rules: Rules, flags: Sequence[tuple[str, str]] = ()
+) -> d.Document:
+    """The `flags`, each with its value, are what a command needs to play the same games."""
+    blocks = [*loop_blocks(result.loops), *_audited(result, rules, flags)]
     return d.Document(f"An audit of {result.ruleset}, by self-play", blocks)
 
 
-def _audited(result: Audit, rules: Rules, named: str) -> Iterator[d.Block]:
+def _audited(result: Audit, rules: Rules, flags: Sequence[tuple[str, str]]) -> Iterator[d.Block]:
     said = [line for each in result.options for line in _finding(each, result.fair, rules)]
     yield d.Bullets([*said, *([] if result.loops else ["No cycle of moves gains without a cost."])])
     rows = [
@@ -164,11 +167,13 @@ def _audited(result: Audit, rules: Rules, named: str) -> Iterator[d.Block]:
     for each in result.options:
         if (
             vary := each.verdict == "dead"
-            and named
+            and flags
             and not _limits_on(each, rules)
             and revival(each.option, rules)
         ):
-            line = f"kula tune --rules {named} --vary {vary} --goal uses_{each.option}=2.."
+            varied = vary.partition("=")[0] + "="  # which cannot be set as well
+            kept = shlex.join(part for f in flags if not f[1].startswith(varied) for part in f)
+            line = f"kula tune {kept} --vary {vary} --goal uses_{each.option}=2.."
             yield d.Command(f"To revive {OPTION_NAMES[each.option]}", line)
 
 

@@ -10,7 +10,6 @@ from typing import Final, Literal
 from msgspec import Struct, structs
 
 from engine.problems import KulaError
-from engine.rule_changes import model_of, with_model
 from engine.rules import Rules
 from engine.selfplay.bots.restricted import RestrictedBot
 from engine.selfplay.play import Setup
@@ -25,7 +24,7 @@ from kula_log.simulation.experiment import (
     estimates,
     in_worlds,
 )
-from kula_log.simulation.setups import make_setups, require_run
+from kula_log.simulation.setups import make_setups, require_run, rules_as_set
 from kula_log.simulation.worlds import AnyWorlds, load_worlds
 from kula_log.support.workers import Progress
 
@@ -73,7 +72,7 @@ def audit(
     """Play `games` games without each option, and more where those leave it in doubt."""
     require_run(games, seed)
     setups = make_setups(players, settings, None, rules, load_worlds(worlds))
-    played, fair = setups[0].rules, 1 / len(setups[0].bots)
+    played, fair = rules_as_set(rules, settings, players), 1 / len(setups[0].bots)
     barred = {"return": not played.returns, "kahuna": not played.kahuna_limit}
     options = [option for option in OPTIONS if not barred.get(option)]
     total = games * (len(options) + 1 + _MORE * _LOOKED_AT_AGAIN)
@@ -126,8 +125,7 @@ def audit(
             verdict = "unclear"  # it is our bots that neglect it
         figures = rate.value, rate.low, rate.high, rate.n
         found.append(Option(name, uses[name], *figures, verdict, _rate(liked) if liked else None))
-    loops = find_loops(with_model(played, model_of(rules)))
-    return Audit(found, loops, fair, played.title, len(setups))
+    return Audit(found, find_loops(played), fair, played.title, len(setups))
 
 
 def _seat(setups: Sequence[Setup], number: int) -> int:

@@ -6,7 +6,7 @@ from typing import Final
 from msgspec import structs
 
 from engine.limits import MAX_NAME
-from engine.rule_changes import change_rules, is_clause_setting, make_rules, model_of
+from engine.rule_changes import change_rules, is_clause_setting, make_rules, model_of, with_model
 from engine.rules import Rules
 from engine.selfplay.bots import BOTS
 from engine.selfplay.bots.bot import Bot
@@ -67,6 +67,14 @@ def make_setups(
     worlds: Worlds,
 ) -> list[Setup]:
     return [make_setup(players, settings, bots, rules, world) for world in worlds.members]
+
+
+def rules_as_set(rules: Rules | None, settings: Mapping[str, object] | None, players: int) -> Rules:
+    """Return the rules with the settings applied, those of self-play too."""
+    given = by_setting_name(settings or {})
+    setup = make_setup(players, given, None, rules)
+    model = {name: getattr(setup.model, name) for name in given if name in settings_of(Model)}
+    return with_model(setup.rules, model_of(rules) | model)
 
 
 def by_setting_name(given: Mapping[str, object]) -> dict[str, object]:

@@ -9,11 +9,9 @@ from typing import Final, NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from engine.rule_changes import model_of, with_model
 from engine.rules import Rules
-from engine.selfplay.model import Model
 from engine.selfplay.play import Setup
-from engine.settings import SettingError, key_of, settings_of
+from engine.settings import SettingError, key_of
 from engine.words import quote, suggest
 from kula_log.analysis.stats import Estimate, beyond_noise, mean_p
 from kula_log.simulation.experiment import (
@@ -33,6 +31,7 @@ from kula_log.simulation.setups import (
     make_setup,
     make_setups,
     require_run,
+    rules_as_set,
 )
 from kula_log.simulation.variants import Values, listed_values, value_in
 from kula_log.simulation.worlds import AnyWorlds, Worlds, load_worlds
@@ -212,10 +211,7 @@ class _Space:
         return make_setups(self._players, self._fixed | settings, None, self._rules, self.worlds)
 
     def rules_of(self, settings: Values) -> Rules:
-        given = self._fixed | settings
-        setup = make_setup(self._players, given, None, self._rules)
-        model = {name: getattr(setup.model, name) for name in given if name in settings_of(Model)}
-        return with_model(setup.rules, model_of(self._rules) | model)
+        return rules_as_set(self._rules, self._fixed | settings, self._players)
 
     def snapped(self, points: Array) -> Array:
         """Move each point to the middle of the part of the space that has its values."""

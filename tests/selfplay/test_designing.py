@@ -220,8 +220,20 @@ def test_an_audit_tells_dead_needed_harmful_and_optional_apart(pretend):
     assert [verdicts[name] for name in ("enhance", "return", "kahuna", "proa")] == [
         *("dead", "needed", "harmful", "optional")
     ]
-    told = said(audit_document(found, k.Rules(), "advanced"))
+    told = said(audit_document(found, k.Rules(), [("--rules", "advanced")]))
     assert "--vary enhance_price=0..11 --goal uses_enhance=2.." in told
+
+
+def test_an_audit_advises_a_search_under_the_same_settings(kula):
+    settings = "--set", "prestige_end=3", "--set", "Enhance_Price=90"
+    told = kula("audit", "--games", 1, "-j", 1, "--players", 3, *settings).stdout
+    assert "--set prestige_end=3 --players 3 --vary enhance_price=0..90 " in told
+
+
+def test_an_audit_seeks_loops_at_the_cash_in_rate_that_was_set(pretend):
+    pretend(lambda setup, random: {"turns": 9})
+    assert not k.audit(games=1).loops
+    assert k.audit(games=1, settings={"cash_in_rate": 20}).loops  # a gift's VP repays its price
 
 
 def test_a_restricted_seat_never_takes_its_option():

@@ -75,7 +75,8 @@ def test_an_interval_includes_the_spread_between_worlds():
     alike, apart = (
         planted(lambda s, bid, k=k: k * bid).variants[0].measures["turns"] for k in (0, 0.2)
     )
-    assert alike.high - alike.low < 1.2
+    # Twice t, times the error of 200 games and the allowance of 5% of 9 turns.
+    assert alike.high - alike.low == pytest.approx(2 * 2.09 * (1 / 200 + 0.45**2) ** 0.5, abs=0.2)
     assert apart.low < 9.3 < 12.5 < apart.high  # the worlds run from 9 to 12.8
 
 

@@ -27,10 +27,6 @@ _AFTER_ITEM: Final = frozenset({END, ",", ":", "stood", "to", "for", "and", *LOS
 _IN_FULL: Final = NameResolver(())
 
 
-def path(words: Words, cast: NameResolver) -> tuple[str, ...]:
-    return cast.path(words)
-
-
 def route(
     words: Words, cast: NameResolver, before: frozenset[str] = frozenset(), new: bool = True
 ) -> Route:

@@ -103,7 +103,7 @@ def _holdings(words: Words, cast: NameResolver) -> dict[str, Any]:
 def _path(fields: dict[str, Any], cast: NameResolver) -> tuple[str, ...]:
     def read(words: Words) -> tuple[str, ...]:
         words.skip(*ARROWS)
-        return phrases.path(words, cast)
+        return cast.path(words)
 
     between = _whole(fields.pop("path"), read, "Fiji > Tonga", cast) if "path" in fields else ()
     start, end = fields.pop("from", None), fields.pop("to", None) or fields.pop("at", None)
