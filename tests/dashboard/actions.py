@@ -36,6 +36,7 @@ def download(page):
 
 def click_row(page, row=0, within=None):
     """The grid is a canvas that ignores clicks until it has drawn, and gives no sign of that."""
+    settle(page)  # or the click may land on the rows of the run before
     grid, before = (within or page).get_by_test_id("stDataFrame"), page.url
     for _ in range(100):
         if page.url != before or not grid.count():
