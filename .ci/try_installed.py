@@ -2,13 +2,14 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+
+from benchmarks.driving import chromium
 
 
 def main(programs: Path, folder: Path) -> None:
@@ -40,8 +41,7 @@ def main(programs: Path, folder: Path) -> None:
 
 
 def see_the_replay(address: str) -> None:
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with chromium() as browser:
         page = browser.new_page()
         page.goto(address)
         page.get_by_role("button", name="Flows").click(timeout=120_000)
@@ -50,5 +50,6 @@ def see_the_replay(address: str) -> None:
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONPATH", None)  # it leads to the checkout, which the install must not see
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(sys.argv[1]), Path(scratch))

@@ -85,19 +85,19 @@ class Dashboard:
 
 def find_chromium() -> str | None:
     """Return the browser that KULA_CHROMIUM names, or else one on the PATH."""
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
     return os.environ.get("KULA_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     if (found := find_chromium()) is None:
         raise SystemExit("There is no Chromium. Put it on the PATH, or set KULA_CHROMIUM.")
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     quiet.append(f"--disable-features={_FEATURES_OFF}")
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=found, args=quiet) as browser,
+        playwright.chromium.launch(executable_path=found, args=[*quiet, *flags]) as browser,
     ):
         yield browser
 

@@ -121,7 +121,10 @@ def browser():
     if not find_chromium():
         stop = pytest.fail if os.environ.get("KULA_REQUIRE_BROWSER") else pytest.skip
         stop("no Chromium: put it on the PATH or set KULA_CHROMIUM to run the browser tests")
-    with chromium() as opened:
+    # A test's page is too short-lived to repay optimising its scripts.
+    with chromium(
+        "--disable-gpu", "--js-flags=--max-optimized-bytecode-size=0 --no-maglev"
+    ) as opened:
         yield opened
 
 
