@@ -27,6 +27,7 @@ def faults(page):
     found = []
     for width, height in SIZES:
         page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("new Promise(go => requestAnimationFrame(() => requestAnimationFrame(go)))")
         for _ in range(20):
             if not (misfits := page.get_by_test_id("stMain").evaluate(CLIPPED_TEXT)):
                 break
