@@ -5,16 +5,16 @@ Every command, page and table asks this, and none works it out again.
 
 from bisect import bisect_right
 from functools import cached_property
-from typing import TYPE_CHECKING, Final, Literal
+from typing import Final, Literal
 
-from engine.events import TRACKS, Build, Deliver, Explore, Gap, Note, Rot, Track
+from engine.events import TRACKS, Build, Deliver, Event, Explore, Gap, Note, Rot, Track
+from engine.game import Game
 from engine.journal import Unsure
 from engine.problems import Problem
 from engine.result import Placing, placings
+from engine.state import State
+from engine.turns import first_turn
 from engine.words import join, spans
-
-if TYPE_CHECKING:
-    from engine.replay import Replay
 
 WinnerBasis = Literal["stated", "computed", "assumed", "unknown"]
 
@@ -31,16 +31,30 @@ class Knowledge:
     `doubted` are last totals that the log gives, but that a what-if cannot stand by.
     """
 
-    def __init__(self, result: "Replay", doubted: Unsure) -> None:
-        self._result, self._state, self._doubted = result, result.state, doubted
-        self._names, self._finished = result.names, result.status == "finished"
+    def __init__(self, game: Game, state: State, finished: bool, doubted: Unsure) -> None:
+        # Holding the replay itself would make a cycle, and leave each game to the slow collector.
+        self._game, self._state, self._finished, self._doubted = game, state, finished, doubted
+        self._header, self._names, self._gaps = game.header, game.header.players, state.journal.gaps
 
     # The moves and the turns
+
+    @cached_property
+    def events(self) -> list[Event]:
+        return list(self._game.events[: self._state.seq])
+
+    def turn_of(self, seq: int) -> int:
+        return first_turn(self._header) + bisect_right(self._state.journal.turn_starts, seq)
+
+    def end_of_turn(self, turn: int) -> int:
+        index, starts = turn - first_turn(self._header), self._state.journal.turn_starts
+        if index < 0:
+            return 0
+        return starts[index] - 1 if index < len(starts) else self._state.seq
 
     @property
     def has_moves(self) -> bool:
         """Whether the log tells moves, where a score sheet has only totals."""
-        return not self._result.header.score_sheet
+        return not self._header.score_sheet
 
     @property
     def only_final_totals(self) -> bool:
@@ -54,20 +68,20 @@ class Knowledge:
     @cached_property
     def breaks(self) -> list[int]:
         """The seq of each place at which events were missed."""
-        return [seq for seq in self._result.gaps if type(self._result.events[seq - 1]) is Gap]
+        return [seq for seq in self._gaps if type(self.events[seq - 1]) is Gap]
 
     @property
     def unknown_amounts(self) -> list[int]:
         """The seq of each event with an amount that nobody noted."""
-        return sorted(set(self._result.gaps).difference(self.breaks))
+        return sorted(set(self._gaps).difference(self.breaks))
 
     @cached_property
     def missed_turns(self) -> set[int]:
         """The turns that a gap broke into or skipped."""
-        result, missed = self._result, set[int]()
+        missed = set[int]()
         for seq in self.breaks:
-            before, after = result.turn_of(seq - 1), result.turn_of(seq)
-            if seq > 1 and isinstance(result.events[seq - 2], Rot):  # that turn was whole
+            before, after = self.turn_of(seq - 1), self.turn_of(seq)
+            if seq > 1 and isinstance(self.events[seq - 2], Rot):  # that turn was whole
                 before += 1
             missed.update(range(before, after if after > before else after + 1))
         return missed
@@ -77,7 +91,7 @@ class Knowledge:
         """How many turns were played. A gap that the log never comes back from hides that."""
         if any(track == "prestige" for _, track in self._doubted):
             return None
-        for event in reversed(self._result.events if self.breaks else ()):
+        for event in reversed(self.events if self.breaks else ()):
             if isinstance(event, Explore | Deliver | Build):
                 break
             if isinstance(event, Gap):
@@ -87,7 +101,7 @@ class Knowledge:
     def _names_its_turn(self) -> bool:
         """Whether the last gap is a `resume turn`, or follows one to say that it was part-way."""
         last = self.breaks[-1]
-        gaps = self._result.events[max(last - 2, 0) : last]
+        gaps = self.events[max(last - 2, 0) : last]
         return any(isinstance(gap, Gap) and gap.turn for gap in gaps)
 
     # The totals
@@ -100,13 +114,13 @@ class Knowledge:
 
     def unsure_at_end_of(self, turn: int, seq: int) -> Unsure:
         """Return the same for a turn whose last event is `seq`. The log may pass over its end."""
-        result, events = self._result, self._result.events
+        events = self.events
         if turn in self.missed_turns:
-            has_rot = seq > 0 and result.turn_of(seq) == turn and type(events[seq - 1]) is Rot
+            has_rot = seq > 0 and self.turn_of(seq) == turn and type(events[seq - 1]) is Rot
             passed_over = not has_rot and (seq + 1 in self.breaks or self.turns is None)
         else:
             passed_over = not self.has_moves and (
-                Note(NO_TOTALS.format(turn=turn)) in events[result.end_of_turn(turn - 1) : seq]
+                Note(NO_TOTALS.format(turn=turn)) in events[self.end_of_turn(turn - 1) : seq]
             )
         if passed_over:
             return frozenset((seat, track) for seat in range(len(self._names)) for track in TRACKS)
@@ -139,23 +153,27 @@ class Knowledge:
     # The result
 
     @cached_property
+    def placings(self) -> list[Placing]:
+        return self._state.placings()
+
+    @cached_property
     def totals_decide(self) -> bool:
         """Whether the known totals settle who is ahead. The VP of the eliminated do not matter."""
         if any(track in POINTS for _, track in self._doubted) or not self.knows("prestige"):
             return False
-        running = [seat for seat, place in enumerate(self._result.placings) if not place.eliminated]
+        running = [seat for seat, place in enumerate(self.placings) if not place.eliminated]
         return len(running) == 1 or all(self.knows("vp", seat=seat) for seat in running)
 
     @cached_property
     def stated(self) -> list[str]:
         """Whom the log names as the winners of a finished game."""
-        said = self._result.header.winners or self._state.named_at_end
+        said = self._header.winners or self._state.named_at_end
         return [name for name in self._names if name in said] if self._finished else []
 
     @cached_property
     def computed(self) -> list[str]:
         """Who wins a finished game by its totals and rules, if those settle it."""
-        return self._first(self._result.placings) if self._finished and self.totals_decide else []
+        return self._first(self.placings) if self._finished and self.totals_decide else []
 
     @property
     def winners(self) -> list[str]:
@@ -183,7 +201,7 @@ class Knowledge:
 
     @property
     def assumes_brackets(self) -> bool:
-        return self._result.rules.has_assumed_brackets and self._result.header.origin != "simulated"
+        return self._state.rules.has_assumed_brackets and self._header.origin != "simulated"
 
     @cached_property
     def steps_by_winners(self) -> dict[tuple[str, ...], list[int]]:
@@ -192,7 +210,7 @@ class Knowledge:
         if self.computed and self.assumes_brackets:
             totals = [(each.prestige, each.vp) for each in self._state.players.values()]
             for step in PLAUSIBLE_STEPS:
-                winners = self._first(placings(self._result.rules, totals, step))
+                winners = self._first(placings(self._state.rules, totals, step))
                 found.setdefault(tuple(winners), []).append(step)
         return found
 
@@ -211,7 +229,7 @@ class Knowledge:
     @cached_property
     def ranks(self) -> list[int | None]:
         """Each seat's final place. The winners come first, whatever their totals."""
-        winners, places = self.winners, self._result.placings
+        winners, places = self.winners, self.placings
         if not winners or self.unsure:
             return [1 if name in winners else None for name in self._names]
         order = [

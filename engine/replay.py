@@ -17,7 +17,7 @@ from engine.referee import apply, apply_all
 from engine.result import Placing
 from engine.start import begin, empty_table
 from engine.state import Player, Stack, State
-from engine.turns import finish, first_turn
+from engine.turns import finish
 
 Status = Literal["finished", "unfinished", "broken"]
 
@@ -61,7 +61,7 @@ class Replay:
         self.ledger: list[LedgerRow] = state.journal.ledger
         finished = state.finished_by and (game.header.winners or not state.abandoned)
         self.status: Status = "broken" if errors else "finished" if finished else "unfinished"
-        self.known = Knowledge(self, doubted)
+        self.known = Knowledge(game, state, self.status == "finished", doubted)
         self.problems: list[Problem] = [_placed(game, each) for each in state.journal.warnings]
         if self.known.stated and self.known.is_contradicted:
             warning = _placed(game, self.known.other_winner_warning())
@@ -72,10 +72,10 @@ class Replay:
     def __repr__(self) -> str:
         return f"<Replay of {self.game.title!r}: {self.status}, {self.state.seq} events>"
 
-    @cached_property
+    @property
     def events(self) -> list[Event]:
         """The events that were applied. Event `seq` is at index `seq - 1`."""
-        return list(self.game.events[: self.state.seq])
+        return self.known.events
 
     @property
     def turns(self) -> int | None:
@@ -123,10 +123,10 @@ class Replay:
             found.append(explained(self.game, gap, hint))
         return sorted(found, key=lambda hint: (hint.line or 0, hint.seq))
 
-    @cached_property
+    @property
     def placings(self) -> list[Placing]:
         """The result in seat order, or what it would be if the game ended here."""
-        return self.state.placings()
+        return self.known.placings
 
     @cached_property
     def players(self) -> list[Standing]:
@@ -196,7 +196,7 @@ class Replay:
 
     def turn_of(self, seq: int) -> int:
         """Return the turn of event `seq`, or the log's first turn for 0."""
-        return first_turn(self.header) + bisect_right(self.journal.turn_starts, seq)
+        return self.known.turn_of(seq)
 
     @cached_property
     def event_turns(self) -> list[int]:
@@ -209,10 +209,7 @@ class Replay:
 
     def end_of_turn(self, turn: int) -> int:
         """Return the last `seq` in or before this turn."""
-        index, starts = turn - first_turn(self.header), self.journal.turn_starts
-        if index < 0:
-            return 0
-        return starts[index] - 1 if index < len(starts) else self.state.seq
+        return self.known.end_of_turn(turn)
 
     def rows_of(self, seq: int) -> list[LedgerRow]:
         """Return the ledger rows of one event."""
