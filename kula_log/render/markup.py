@@ -1,9 +1,13 @@
 """Users' text in HTML and SVG, and the templates that escape all of it."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from typing import TYPE_CHECKING
+
 from markupsafe import Markup, escape
 
 from kula_log.support.text import printable
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 
 def safe(text: object) -> Markup:
@@ -16,8 +20,10 @@ def fit_for_xml(text: str) -> str:
     return text.replace("\ufffe", "?").replace("\uffff", "?")
 
 
-def templates(**names: object) -> Environment:
+def templates(**names: object) -> "Environment":
     """Return the templates, which may use these names. All but `Markup` is escaped."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=PackageLoader("kula_log.render"),
         autoescape=True,

@@ -214,7 +214,7 @@ def test_no_heavy_library_loads_before_it_is_needed():
     program = (
         "import sys, kula_log; import kula_log.cli.main, kula_log.cli.check, kula_log.cli.replay;"
         f"kula_log.replay(kula_log.read({str(FIRST_STEPS)!r}));"
-        "print(*{'polars', 'duckdb', 'streamlit', 'altair', 'pyarrow'} & set(sys.modules))"
+        "print(*{'polars', 'duckdb', 'streamlit', 'jinja2', 'pyarrow'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""
 
