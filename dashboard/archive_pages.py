@@ -15,10 +15,9 @@ from engine.words import count
 from kula_log.analysis.groups import rule_set_names
 from kula_log.archive import Archive
 from kula_log.questions.answers import Answer
-from kula_log.questions.filters import (
-    INCLUDABLE,
+from kula_log.questions.filters import INCLUDABLE, Filters
+from kula_log.questions.game_search import (
     Choices,
-    Filters,
     Search,
     choices,
     count_under,

@@ -21,10 +21,11 @@ from engine.selfplay.play import PLAYER_COUNTS
 from engine.settings import settings_of, show_value, values_of
 from engine.words import count
 from kula_log.render.document import Document
+from kula_log.reports.audit import audit_document, revival
 from kula_log.reports.fit import fit_document
 from kula_log.reports.measure_words import MEASURE_NAMES, OPTION_NAMES, glossary
 from kula_log.reports.sweep import heading, sweep_blocks
-from kula_log.reports.tuning import audit_document, revival, tuning_document
+from kula_log.reports.tuning import tuning_document
 from kula_log.simulation.auditing import audit
 from kula_log.simulation.fitting import fit, why_unusable
 from kula_log.simulation.sweep import sweep

@@ -11,7 +11,7 @@ from dashboard.archive_pages import GAMES_AT_ONCE
 from engine.problems import KulaError
 from engine.replay import Status
 from engine.words import count
-from kula_log.questions.filters import (
+from kula_log.questions.game_search import (
     Search,
     count_games,
     count_undated,

@@ -13,7 +13,7 @@ from engine.words import count, join, quote
 from kula_log.archive import catalogue
 from kula_log.formats.detection import READ_ONLY
 from kula_log.formats.files import FORMATS
-from kula_log.questions.filters import left_out
+from kula_log.questions.game_search import left_out
 
 EXAMPLE = """players Ana, Ben, Cy
 Ana explores Fiji > Tonga

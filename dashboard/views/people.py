@@ -10,7 +10,7 @@ from dashboard.page_state import fill_address
 from engine.problems import KulaError
 from engine.words import count, quote, suggest
 from kula_log.questions.answers import Answer, answer
-from kula_log.questions.filters import Search, count_games, people, person_called, spellings
+from kula_log.questions.game_search import Search, count_games, people, person_called, spellings
 from kula_log.questions.question_files import find_question
 from kula_log.reports.answers import left_out, overall_record
 

@@ -17,6 +17,7 @@ from kula_log.render.charts.race import BASIS_NAMES
 from kula_log.render.results import outcome
 from kula_log.reports import whatif as words
 from kula_log.reports.measure_words import loop_blocks
+from kula_log.reports.whatif_verdict import paid_twice
 
 BASES: Final[tuple[Basis, ...]] = ("prestige", "vp", "score")
 
@@ -28,7 +29,7 @@ def verdict(what: WhatIf) -> None:
         )
         return
     show(words.verdict_blocks(what))
-    for warning in words.paid_twice(DoublePay().add(what.recorded, what.rescored)):
+    for warning in paid_twice(DoublePay().add(what.recorded, what.rescored)):
         widgets.notice(warning, "warning")
     if what.breaches:
         page_state.moment_link("See that move", what.recorded.game.id, what.breaches[0].seq)

@@ -5,7 +5,7 @@ import typer
 from kula_log.cli import options as o
 from kula_log.cli.terminal import progress, say_json, show
 from kula_log.formats.rule_files import load_rules
-from kula_log.reports.tuning import audit_document
+from kula_log.reports.audit import audit_document
 from kula_log.simulation.auditing import audit
 from kula_log.simulation.setups import by_setting_name, rules_as_set
 

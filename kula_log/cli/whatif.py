@@ -31,7 +31,9 @@ from kula_log.cli.terminal import print_stderr, progress, say_json, show, show_h
 from kula_log.formats.rule_files import load_rules
 from kula_log.render import document as d
 from kula_log.reports import whatif as told
+from kula_log.reports.played_on import played_on_blocks
 from kula_log.reports.whatif_season import season_blocks
+from kula_log.reports.whatif_verdict import failed_clauses, paid_twice
 from kula_log.simulation.playing_on import PlayedOn, play_on
 from kula_log.simulation.worlds import AnyWorlds, load_worlds
 
@@ -92,7 +94,7 @@ def command(
         show(_one(first[0], played(first[0])), html)
     elif first:
         show(_many(chain(first, whatifs), played), html)
-    for warning in told.paid_twice(twice):
+    for warning in paid_twice(twice):
         print_stderr(warning)
     show_hints(hints)
     for error in errors:
@@ -127,7 +129,7 @@ def _noting(
     whatifs: Iterator[WhatIf], errors: list[Problem], hints: list[Problem], twice: DoublePay
 ) -> Iterator[WhatIf]:
     for what in whatifs:
-        errors += [*what.recorded.errors, *told.failed_clauses(what)]
+        errors += [*what.recorded.errors, *failed_clauses(what)]
         hints += what.recorded.hints
         twice.add(what.recorded, what.rescored)
         yield what
@@ -166,7 +168,7 @@ def _played_json(played: PlayedOn | str | None) -> dict[str, object]:
 
 
 def _played_blocks(played: PlayedOn | str) -> list[d.Block]:
-    return [d.Paragraph(played)] if isinstance(played, str) else [*told.played_on_blocks(played)]
+    return [d.Paragraph(played)] if isinstance(played, str) else [*played_on_blocks(played)]
 
 
 def _one(what: WhatIf, played: PlayedOn | str | None) -> d.Document:

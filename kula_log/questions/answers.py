@@ -13,7 +13,8 @@ from kula_log.analysis.groups import Group, name_and_settings
 from kula_log.analysis.stats import ANY, FRACTION, NOT_NEGATIVE, Estimate, mean_of_moments, share
 from kula_log.archive import Archive
 from kula_log.questions.comparisons import Comparison, comparisons
-from kula_log.questions.filters import Filters, make_filters, people, person_called
+from kula_log.questions.filters import Filters, make_filters
+from kula_log.questions.game_search import people, person_called
 from kula_log.questions.groups import GameGroups, census, group_names
 from kula_log.questions.query import filters_for, question_sql
 from kula_log.questions.question_files import Part, Question, find_question

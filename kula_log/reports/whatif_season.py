@@ -11,7 +11,8 @@ from kula_log.analysis.whatif import WhatIf
 from kula_log.questions.groups import simulation_facts
 from kula_log.render import document as d
 from kula_log.render.results import winners_cell
-from kula_log.reports.whatif import CAVEAT, MOST_LISTED, end_turn, failed_clauses, shift, unlisted
+from kula_log.reports.whatif import CAVEAT, MOST_LISTED, shift, unlisted
+from kula_log.reports.whatif_verdict import end_turn, failed_clauses
 
 
 def season_blocks(whatifs: Iterable[WhatIf]) -> Iterator[d.Block]:

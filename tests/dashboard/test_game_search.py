@@ -6,7 +6,7 @@ import pytest
 
 from engine.problems import UsageError
 from kula_log.archive import temporary_archive
-from kula_log.questions.filters import Search, days_of, find_games
+from kula_log.questions.game_search import Search, days_of, find_games
 from tests.dashboard.odd_logs import write_sheet_with_a_hint
 
 

@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from kula_log.questions.filters import Filters, Search, choices, count_games, find_games
+from kula_log.questions.filters import Filters
+from kula_log.questions.game_search import Search, choices, count_games, find_games
 from tests.questions.playtests import RULES
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from kula_log import KulaError, ask
 from kula_log.questions.examples import EXAMPLES
-from kula_log.questions.filters import Search, choices, count_games
+from kula_log.questions.game_search import Search, choices, count_games
 from tests.questions.playtests import FRIDAY, SUNDAY
 
 

@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 import kula_log
-from kula_log.questions.filters import Search, find_games
+from kula_log.questions.game_search import Search, find_games
 from kula_log.reports.postmortem.page import game_report
 from kula_log.reports.whatif import totals_columns
 

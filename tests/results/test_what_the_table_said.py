@@ -3,7 +3,7 @@
 import pytest
 
 import kula_log as k
-from kula_log.reports.whatif import verdict
+from kula_log.reports.whatif_verdict import verdict
 
 # By our brackets Ana has 30 x 4, Ben has 41 x 4 and wins, and Cy is eliminated.
 TOTALS = "Ana,38,30", "Ben,31,41", "Cy,24,50"

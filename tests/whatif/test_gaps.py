@@ -3,8 +3,8 @@
 import pytest
 
 import kula_log
-from kula_log.reports.whatif import verdict
 from kula_log.reports.whatif_season import findings
+from kula_log.reports.whatif_verdict import verdict
 
 # Ana has 4 prestige when the log breaks off, and 9 when it goes on.
 BEGUN = """
