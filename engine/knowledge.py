@@ -210,9 +210,12 @@ class Knowledge:
         if self.computed and self.assumes_brackets:
             totals = [(each.prestige, each.vp) for each in self._state.players.values()]
             for step in PLAUSIBLE_STEPS:
-                winners = self._first(placings(self._state.rules, totals, step))
-                found.setdefault(tuple(winners), []).append(step)
+                found.setdefault(self.winners_with(totals, step), []).append(step)
         return found
+
+    def winners_with(self, totals: list[tuple[int, int]], step: int) -> tuple[str, ...]:
+        """Return who would win on this prestige and VP, if the multiplier rose every `step`."""
+        return tuple(self._first(placings(self._state.rules, totals, step)))
 
     @cached_property
     def other_winners(self) -> list[str]:

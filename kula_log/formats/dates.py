@@ -68,9 +68,11 @@ def read_time(typed: str) -> str | None:
 
 def plain_time(text: str) -> str:
     """Undo what a spreadsheet does to a time: a local date before it, or a twelve-hour clock."""
+    if time := read_time(text):
+        return time
     day, clock = split_clock(text) if len(text) <= MAX_NAME else (text, None)
-    if read_time(text) or not clock:
-        return read_time(text) or text
+    if not clock:
+        return text
     mark = " " if re.fullmatch(r"\d{4}-\d\d-\d\d", day) else "T"  # a game's id depends on which
     return f"{parse_date(day)}{mark}{read_time(clock) or clock}"
 

@@ -9,7 +9,6 @@ from msgspec import Struct
 from engine.events import Deliver
 from engine.journal import of_events
 from engine.replay import Replay
-from engine.result import placings
 from engine.words import count, join
 from kula_log.analysis.review.decisions import Decision, Option
 from kula_log.analysis.review.hindsight import Hindsight
@@ -107,9 +106,9 @@ def _rests_on_brackets(result: Replay, move: Hindsight) -> bool:
     """Whether the same players win with and without a move, under some plausible brackets."""
     totals = [(each.prestige, each.vp) for each in move.players]
     return any(
-        winners == tuple(n for n, at in zip(result.names, places, strict=True) if at.rank == 1)
+        winners == result.known.winners_with(totals, step)
         for winners, steps in result.known.steps_by_winners.items()
-        for places in (placings(result.rules, totals, step) for step in steps)
+        for step in steps
     )
 
 
