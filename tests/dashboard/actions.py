@@ -39,9 +39,11 @@ def click_row(page, row=0, within=None):
     settle(page)  # or the click may land on the rows of the run before
     grid, before = (within or page).get_by_test_id("stDataFrame"), page.url
     for _ in range(100):
-        if page.url != before or not grid.count():
+        # In one call, since the grid may go at any moment once a click has been taken.
+        boxes = grid.evaluate_all("grids => grids.map(grid => grid.getBoundingClientRect())")
+        if page.url != before or not boxes:
             return
-        if box := grid.first.bounding_box():
+        if (box := boxes[0])["width"]:
             page.mouse.click(box["x"] + 90, box["y"] + 52 + 35 * row, delay=50)
         page.wait_for_timeout(1000)
 
