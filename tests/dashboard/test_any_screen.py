@@ -54,8 +54,11 @@ def prepare(page, name):
         page.get_by_text("A gift may be answered").click()
         expect(page.get_by_text("The clauses that moved")).to_be_visible()
     if name == "postmortem":
-        for folded in page.locator("summary").all()[:-1]:  # the last takes seconds to work out
-            folded.click()
+        # By title, since an open part may bring others, which moves those after it.
+        titles = page.locator("summary p")
+        for title in titles.all_inner_texts()[:-1]:  # the last takes seconds to work out
+            titles.get_by_text(title, exact=True).click()
+            settle(page)
     settle(page)
 
 

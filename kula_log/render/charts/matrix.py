@@ -45,7 +45,7 @@ def matrix_chart(
     labels = name_labels(players)
     cells = [
         {
-            "row": keyed(index, label(words, 24, lines=2)),
+            "row": keyed(index, _row_label(words)),
             "column": keyed(seat, labels[name]),
             "words": printable(words),
             "player": printable(name),
@@ -104,6 +104,12 @@ def matrix_chart(
         datasets={"cells": cells},
         padding=PADDING | {"right": PADDING["right"] + overhang},
     )
+
+
+def _row_label(words: str) -> str:
+    """Wrap a row's name as narrowly as leaves it whole, since on a phone the numbers need room."""
+    fitted = [label(words, letters, lines=2) for letters in (11, 15, 19, 24)]
+    return next((text for text in fitted if text.split() == words.split()), fitted[-1])
 
 
 def _headings(labels: Sequence[str]) -> tuple[Spec, float]:
