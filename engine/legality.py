@@ -50,7 +50,7 @@ def plan_gift(state: State, event: Gift) -> Outlay:
         raise _no_delivery(giver, exchange)
 
     bars = bars_to_gift(state, exchange, recipient.name)
-    breaches = [_explain_bar(code, exchange, recipient.name) for code in bars]
+    breaches = [_explain_bar(code, exchange, event.to) for code in bars] if bars else []
     return _plan_handover(state, giver, recipient, event, breaches, None)
 
 
@@ -174,8 +174,10 @@ def _plan_handover(
         item, held = enhanced[1], True
     else:
         item, held = _find_item(state, giver, event, breaches)
-    price = rules.price(item.size) if bought else 0
-    fish, shells = payment(state, giver, price, item.kind, event.paid, breaches)
+    fish = shells = 0
+    if bought or event.paid:
+        price = rules.price(item.size) if bought else 0
+        fish, shells = payment(state, giver, price, item.kind, event.paid, breaches)
     island, answered = exchange.island, answers.item if answers else None
     terms = terms_of(rules, item, recipient, island, bought, enhanced is not None, answered)
     if rules.clauses:
@@ -188,7 +190,8 @@ def _held_item(owner: Player, kind: Kind, size: Size, source: Source) -> Item | 
     """Return the longest held item that fits."""
     if source != "held":
         return owner.hand.longest_held(kind, size, source == "stale")
-    fresh, stale = (owner.hand.longest_held(kind, size, stale) for stale in (False, True))
+    fresh = owner.hand.longest_held(kind, size, False)
+    stale = owner.hand.longest_held(kind, size, True)
     if fresh and stale:
         cause = f"{owner.name} holds both a fresh and a stale {size} {kind}."
         raise illegal("ambiguous-item", cause, 'Write "fresh" or "stale" to say which.')

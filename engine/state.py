@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
-from operator import attrgetter
+from itertools import chain
+from operator import attrgetter, itemgetter
 from typing import Literal, NoReturn
 
 from msgspec import Struct, structs
@@ -30,7 +31,7 @@ class Hand:
 
     def __iter__(self) -> Iterator[Item]:
         """Yield the items, longest held first."""
-        return (item for _, item in sorted(held for pile in self._piles.values() for held in pile))
+        return map(itemgetter(1), sorted(chain.from_iterable(self._piles.values())))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Hand) and list(self) == list(other)
@@ -206,7 +207,7 @@ class State:
     @property
     def is_last_turn(self) -> bool:
         """Whether the game ends at the next rot, as things stand."""
-        top = max(player.prestige for player in self.players.values())
+        top = max([player.prestige for player in self.players.values()])
         return self.ending is not None or self.rules.ends_at(top)
 
     @property

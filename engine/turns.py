@@ -148,15 +148,16 @@ def clear_up(state: State) -> None:
 
 
 def _rot_kula(state: State, player: Player) -> None:
-    items, player.hand = player.kula, Hand()
-    player.rotted = frozenset((item.kind, item.size) for item in items if item.stale)
+    items, player.hand, rotted = player.hand, Hand(), []
     for item in items:
         if item.stale:
+            rotted.append((item.kind, item.size))
             state.trace("rotted", player, item)
         else:
             stale = Item(item.number, item.kind, item.size, True)
             player.hand.add(stale)
             state.trace("staled", player, stale)
+    player.rotted = frozenset(rotted)
 
 
 def _opening_length(state: State) -> int:

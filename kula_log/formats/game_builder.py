@@ -34,6 +34,7 @@ class GameBuilder:
         self.winners: tuple[str, ...] = ()
         self.given_up = False  # the reader should stop
         self._text = text
+        self._is_spelt = False  # whether the events are known to spell names as the header does
         self._sound_events: int | None = None  # how many come before the first unreadable line
         self._events: list[Event] = []
         self._lines: list[int] = []
@@ -47,9 +48,9 @@ class GameBuilder:
             self._events.append(event)
             self._lines.append(line)
 
-    def add_all(self, lines: Sequence[int], events: list[Event]) -> None:
+    def add_all(self, lines: Sequence[int], events: list[Event], *, is_spelt: bool) -> None:
         """Take a whole game's events at once. The caller has checked their number."""
-        self._events, self._lines = events, list(lines)
+        self._events, self._lines, self._is_spelt = events, list(lines), is_spelt
 
     def replace_last(self, event: Event) -> None:
         self._events[-1] = event
@@ -88,7 +89,8 @@ class GameBuilder:
                 self.header, player_tags=self.player_tags, winners=self.winners
             )
         spelling = Spelling(self.header or Header(players=()))
-        events, kept = spelling.events(self._events), self._sound_events
+        events = self._events if self._is_spelt else spelling.events(self._events)
+        kept = self._sound_events
         source = Provenance(
             self.path,
             self.line,

@@ -106,42 +106,10 @@ class Spelling:
                 )
         return structs.replace(event, **respelt)
 
-    def agrees_with(self, events: list[Event]) -> bool:
+    def agrees_with(self, events: Iterable[Event]) -> bool:
         """Meet these events' names, and say whether each is its own first spelling."""
-        players: list[str] = []
-        islands: list[str] = []
-        colours: list[str] = []
-        changes: list[Change] = []
-        for event in events:
-            if type(event) is Market:
-                islands.append(event.at)
-                colours.append(event.colour)
-            elif type(event) is Deliver:
-                players.append(event.player)
-                islands += event.path
-                changes += event.changes
-                if event.colour:
-                    colours.append(event.colour)
-            elif type(event) is Explore:
-                players.append(event.player)
-                islands += event.route
-                changes += event.changes
-            elif type(event) is Gift:
-                players.append(event.player)
-                players.append(event.to)
-            elif type(event) is Reciprocate:
-                players.append(event.player)
-            else:  # the rarer events are not worth a branch each
-                if player := getattr(event, "player", None):
-                    players.append(player)
-                islands += islands_of(event)
-                changes += getattr(event, "changes", ())
-        players += [change.player for change in changes]
-        return (
-            self.players.agrees_with(players)
-            and self.islands.agrees_with(islands)
-            and self.colours.agrees_with(colours)
-        )
+        spellings = self.players, self.islands, self.colours
+        return all(map(Names.agrees_with, spellings, _names_in(events)))
 
     def board(self, board: Board) -> Board:
         islands = self.islands
@@ -165,6 +133,51 @@ class Spelling:
             if held != Holdings() or self.players[name] not in seated
         }
         return Position(position.turn, players)
+
+
+def declares(header: Header, events: Iterable[Event]) -> bool:
+    """Whether the header has every name of these events, in its first spelling."""
+    listed = header.players, header.islands, (*header.colours, *COLOURS)
+    return all(map(frozenset.issuperset, map(_own_spellings, listed), _names_in(events)))
+
+
+@lru_cache(maxsize=64)
+def _own_spellings(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(_first_spellings(names)[1].values()) - {"gray"}
+
+
+def _names_in(events: Iterable[Event]) -> tuple[list[str], list[str], list[str]]:
+    """Return the players, islands and colours that events name, in order."""
+    players: list[str] = []
+    islands: list[str] = []
+    colours: list[str] = []
+    changes: list[Change] = []
+    for event in events:
+        if type(event) is Market:
+            islands.append(event.at)
+            colours.append(event.colour)
+        elif type(event) is Deliver:
+            players.append(event.player)
+            islands += event.path
+            changes += event.changes
+            if event.colour:
+                colours.append(event.colour)
+        elif type(event) is Explore:
+            players.append(event.player)
+            islands += event.route
+            changes += event.changes
+        elif type(event) is Gift:
+            players.append(event.player)
+            players.append(event.to)
+        elif type(event) is Reciprocate:
+            players.append(event.player)
+        else:  # the rarer events are not worth a branch each
+            if player := getattr(event, "player", None):
+                players.append(player)
+            islands += islands_of(event)
+            changes += getattr(event, "changes", ())
+    players += [change.player for change in changes]
+    return players, islands, colours
 
 
 @lru_cache(maxsize=4096)

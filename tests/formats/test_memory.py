@@ -20,7 +20,7 @@ def readings(text):
 def assert_read_as_by_the_grammar_alone(text):
     with (
         patch.object(memory.Memory, "event", return_value=None),
-        patch.object(header, "_board_parts", lambda _: {}),
+        patch.object(header, "_plain_map", return_value=None),
         patch.object(reader, "_cut_once", reader._cut),
     ):
         expected = readings(text)

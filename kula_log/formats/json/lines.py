@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -13,6 +14,7 @@ from engine.limits import MAX_EVENTS
 from kula_log.formats.chunks import Chunk, chunks
 from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
+from kula_log.formats.spelling import declares
 
 _decode_header = msgspec.json.Decoder(Header).decode
 _decode_event = msgspec.json.Decoder(Event).decode
@@ -26,6 +28,7 @@ _NOT_PLAINLY_AN_EVENT = re.compile(
 )
 _PRETTY = re.compile(rb"[\s\xc2\xa0]*+(\[|\{[ \t\xc2\xa0]*+\n)")
 _FORMAT = re.compile(rb'"format" *: *[123]')  # the decoder would fill a missing one in
+_MOST_KNOWN, _LONGEST_KNOWN = 20_000, 2_000  # lines to remember, and bytes of each
 NO_HEADER = 'The header is missing. Begin with {"type":"game","format":1,"players":["Ana","Ben"]}.'
 
 
@@ -86,12 +89,23 @@ def _read_canonical(lines: list[bytes], first: int, builder: GameBuilder) -> boo
         return False
     try:
         header = _decode_header(lines[0])
-        events = list(map(_decode_event, lines[1:]))
+        known = _known_lines(header.players, header.islands, header.colours)
+        new = {line: _decode_event(line) for line in lines[1:] if line not in known}
     except (msgspec.DecodeError, RecursionError):
         return False
     builder.header = header
-    builder.add_all(range(first + 1, first + len(lines)), events)
+    events = [new.get(line) or known[line] for line in lines[1:]]
+    is_spelt = declares(header, new.values())
+    builder.add_all(range(first + 1, first + len(lines)), events, is_spelt=is_spelt)
+    if is_spelt and len(known) < _MOST_KNOWN and max(map(len, new), default=0) < _LONGEST_KNOWN:
+        known.update(new)
     return True
+
+
+@lru_cache(maxsize=4)
+def _known_lines(*names: tuple[str, ...]) -> dict[bytes, Event]:
+    """Return the lines read so far that use only these names. Most of a season's lines recur."""
+    return {}
 
 
 def _read_loosely(lines: list[bytes], first: int, builder: GameBuilder) -> None:

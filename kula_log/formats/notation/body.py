@@ -34,11 +34,13 @@ _HEADING_IN_COMMENT = re.compile(r"[#\W_]+(turn|round) ([0-9]{1,6})[\W_]*", re.I
 
 
 def read_body(lines: Iterable[Line], cast: NameResolver, builder: GameBuilder) -> None:
-    body, memory = _Body(cast, builder), Memory(cast)
+    body, remembered = _Body(cast, builder), Memory(cast).event
     for number, time, line in lines:
         if builder.given_up:
             return
-        if event := memory.event(line):
+        if line == body.heading:
+            continue
+        if event := remembered(line):
             body.add(number, timed((event,), time, cast)[0] if time else event)
         else:
             body.read(number, time, line)
@@ -71,6 +73,7 @@ class _Body:
         self._last: Event | None = None
         self._next_game: tuple[int, str] | None = None  # a comment that heads one, and its line
         self._explained = 0
+        self.heading = f"turn {self._counter.turn}"  # the line that would say nothing new
 
     def read(self, number: int, time: str | None, line: str) -> None:
         cast, builder = self._cast, self._builder
@@ -83,6 +86,7 @@ class _Body:
             # Such lines are slow to cut up, and show that this is no log.
             refuse = builder.give_up if len(line) > 2 * MAX_TEXT else builder.refuse
             refuse(number, self._explain(error, time, line, turn))
+        self.heading = f"turn {self._counter.turn}"
 
     def _explain(self, error: UnreadableError, time: str | None, line: str, turn: int) -> str:
         """Return the message for a refused line, with the way to write it if there is one."""
@@ -145,6 +149,7 @@ class _Body:
             self._cast.mover = None
         if type(event) is Gap or type(event) is Rot:
             self._counter.count(event)
+            self.heading = f"turn {self._counter.turn}"
 
     def _doubt_comment(self, said: str, event: Event) -> None:
         """Doubt an entry in the comment after an event. An amount may only explain the event's."""

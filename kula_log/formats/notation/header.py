@@ -11,7 +11,7 @@ from msgspec import structs
 from engine.clauses import Clause, Clauses
 from engine.events import Has, Resources, islands_of
 from engine.game import WINNER
-from engine.header import COLOURS, Header, Origin, Simulation
+from engine.header import COLOURS, Board, Header, Origin, Simulation
 from engine.settings import SettingError
 from engine.words import fold, quote
 from kula_log.formats.dates import parse_date
@@ -44,8 +44,11 @@ FREE_TEXT = (
 )  # lines that are taken as they were typed
 _STOP = re.compile(r"\.(?= ?[>:,]| to )")
 _STOP_WITHIN_A_LINE = re.compile(rf"(?<!\S)\w{{1,20}}{_STOP.pattern}")
-_MOST_DRAWN = 300  # islands, and lines of a board, that are worth remembering
+_MAP = ("islands", "board")
+_MOST_DRAWN = 1_000  # lines of a map that is worth remembering
 _COLON = frozenset({":"})
+
+HeaderLine = tuple[int, str, Words]  # its number, its kind and its words
 
 
 def line_kind(words: Words, players: Known) -> str | None:
@@ -85,12 +88,22 @@ class HeaderReader:
         self._holders = Names()  # the players, and any stranger in the position
         self._line = builder.line
 
-    def read(self, lines: Sequence[tuple[int, str, Words]]) -> None:
-        """Read the lines, each with its number and kind. Any fault leaves no header."""
+    def read(self, lines: Sequence[HeaderLine]) -> None:
+        """Read the lines, whose words are left as they are. Any fault leaves no header."""
+        drawn = tuple([(kind, "".join(words.tokens)) for _, kind, words in lines if kind in _MAP])
+        is_shared = 1 < len(drawn) <= _MOST_DRAWN and not self.cast.abbreviations
+        if found := is_shared and _plain_map(drawn):
+            self._fields.update(islands=tuple(found[0].names), board=found[1])
+            self.cast.islands = found[0].copy()
+            lines = [line for line in lines if line[1] not in _MAP]
+        self.read_each(lines)
+
+    def read_each(self, lines: Sequence[HeaderLine]) -> None:
         first: dict[str, int] = {}
         sound = True
         # Names first, since the other lines use them.
-        for self._line, kind, words in sorted(lines, key=lambda line: line[1] not in _NAMING):
+        for self._line, kind, shared in sorted(lines, key=_names_nothing):
+            words = shared.copy()
             try:
                 if first.setdefault(kind, self._line) != self._line and kind not in _MAY_REPEAT:
                     raise UnreadableError(f'"{kind}" is already on line {first[kind]}. Keep one.')
@@ -99,6 +112,8 @@ class HeaderReader:
                     words.skip(":", *(() if kind in FREE_TEXT else MINUS_SIGNS))
                 self._fields.update(_READERS[kind](self, words))
                 words.finish(_EXAMPLES[kind])
+                if words.has_comment:
+                    self._builder.comment(self._line)
                 for doubt in self.cast.take_doubts():
                     self._builder.hint(self._line, *doubt)
             except (UnreadableError, SettingError) as error:
@@ -197,36 +212,36 @@ class HeaderReader:
         board = self._fields.setdefault("board", {"islands": {}, "routes": []})
         if words.peek() == END:
             return {}
-        islands = self.cast.islands.names
-        known = tuple(islands) if len(islands) <= _MOST_DRAWN else ()
-        parts, line = _board_parts(known), "".join(words.tokens)
-        if part := known and parts.get(line):
-            words.index = words.stop
-        else:
-            part = _board_part(words, self.cast)
-            if len(islands) == len(known) and words.peek() == END and len(parts) < _MOST_DRAWN:
-                parts[line] = part
-        if len(part) == 3:
-            board["routes"].append(part)
-        elif board["islands"].setdefault(*part) != part[1]:
-            raise UnreadableError(f"{quote(part[0])} is already on the board. Keep one.")
+        if words.expect({"island": "island", "route": "route"}, "a part of a board") == "route":
+            ends = phrases.route(words, self.cast, frozenset({"yields"}))
+            pays = words.expect(RESOURCES, "a resource") if words.skip("yields") else None
+            board["routes"].append((*ends, pays))
+            return {}
+        name = self.cast.island(words, frozenset({"at"}))
+        words.expect({"at": "at"}, 'the word "at"')
+        place = words.number("its x"), words.number("its y")
+        if board["islands"].setdefault(name, place) != place:
+            raise UnreadableError(f"{quote(name)} is already on the board. Keep one.")
         return {}
 
 
-@lru_cache(maxsize=64)
-def _board_parts(islands: tuple[str, ...]) -> dict[str, tuple[Any, ...]]:
-    """Return the `board` lines read so far among these islands. A season has one map."""
-    return {}
+@lru_cache(maxsize=16)
+def _plain_map(lines: tuple[tuple[str, str], ...]) -> tuple[Known, Board] | None:
+    """Read a season's map once, if it lists every island and leaves nothing to report."""
+    builder = GameBuilder(None, 0)
+    reader = HeaderReader(builder)
+    anyone = "players", "players A, B"  # a header needs some, and a map reads alike for all
+    reader.read_each([(0, kind, Words(text)) for kind, text in (anyone, *lines)])
+    game, islands = builder.finish(), reader.cast.islands
+    is_plain = not (game.source.unreadable or game.source.hints or game.source.mentions)
+    header = builder.header
+    if is_plain and header and header.board and header.islands == tuple(islands.names):
+        return islands, header.board
+    return None
 
 
-def _board_part(words: Words, cast: NameResolver) -> tuple[Any, ...]:
-    """Take an island and its place, or a route's ends and its yield."""
-    if words.expect({"island": "island", "route": "route"}, "a part of a board") == "route":
-        ends = phrases.route(words, cast, frozenset({"yields"}))
-        return *ends, words.expect(RESOURCES, "a resource") if words.skip("yields") else None
-    name = cast.island(words, frozenset({"at"}))
-    words.expect({"at": "at"}, 'the word "at"')
-    return name, (words.number("its x"), words.number("its y"))
+def _names_nothing(line: HeaderLine) -> bool:
+    return line[1] not in ("players", "islands", "colours")
 
 
 def _header(fields: dict[str, Any]) -> Header:
@@ -267,7 +282,6 @@ def _origin(words: Words) -> dict[str, Any]:
     return {"origin": words.expect(origins, "an origin")}
 
 
-_NAMING = ("players", "islands", "colours")
 _READERS: dict[str, Callable[[HeaderReader, Words], dict[str, Any]]] = {
     "players": HeaderReader._players,
     "islands": lambda self, words: self._listing("islands", self.cast.islands, words),

@@ -25,7 +25,8 @@ from kula_log.formats.notation.tokens import Words, keys_of
 T = TypeVar("T")
 
 MAX_REMEMBERED: Final = 10_000  # parts for each table of players
-_LONGEST: Final = 300  # characters of a line
+_LONGEST: Final = 1_000  # characters of a line
+_ANYONE: Final = "?"  # stands for whichever player a line is about; no ordinary name is this
 _PLAIN_HEAD: Final = re.compile(r"(?:[\w '’,+-]|(?<= )>(?= ))+")
 _SIGNED_CHANGE: Final = re.compile(r"(?:[^\W\d][\w '’]* )?[+-][0-9][\w '’+-]*")
 
@@ -59,14 +60,11 @@ class Memory:
             if island not in self._islands:
                 return None
         if colon:
-            if getattr(event, "changes", None) != ():
+            actor = getattr(event, "player", None)
+            changes = self._parts.get((actor, tail)) or self._changes(actor, tail)
+            if not changes or getattr(event, "changes", None) != ():
                 return None
-            actor, changes = getattr(event, "player", None), []
-            for said in tail.split(", "):
-                if not (change := self._parts.get((actor, said)) or self._change(actor, said)):
-                    return None
-                changes.append(change)
-            event = replace(event, changes=tuple(changes))
+            event = replace(event, changes=changes)
         if type(event) is Deliver:
             self._cast.mover = event.player
         return event  # type: ignore[no-any-return]
@@ -107,23 +105,32 @@ class Memory:
             return None
         return read_event(None, words, self._cast)
 
-    def _change(self, actor: str | None, said: str) -> Change | None:
+    def _changes(self, actor: str | None, tail: str) -> tuple[Change, ...]:
+        """Return the changes after a colon. What is between two commas is read once for all."""
+        changes = []
+        for said in tail.split(", "):
+            change = self._parts.get((said,)) or self._change(said)
+            if change and change.player == _ANYONE:
+                change = actor and replace(change, player=actor)
+            if not change:
+                return ()
+            changes.append(change)
+        return self._keep((actor, tail), tuple(changes))
+
+    def _change(self, said: str) -> Change | None:
         def read(words: Words) -> Change | None:
-            changes = phrases.changes(words, self._cast, actor)
+            change, *more = phrases.changes(words, self._cast, _ANYONE)
             account_for(words, self._cast)
-            is_whole = len(changes) == 1 and words.index == words.stop
-            return (
-                changes[0] if is_whole and changes[0].player in self._cast.players.names else None
-            )
+            is_known = change.player in (_ANYONE, *self._cast.players.names)
+            return change if is_known and not more and words.index == words.stop else None
 
         change = self._tried(read, said) if _SIGNED_CHANGE.fullmatch(said) else None
-        return change and self._keep((actor, said), change)
+        return change and self._keep((said,), change)
 
     def _tried(self, read: Callable[[Words], T], text: str) -> T | None:
         """Return what the grammar reads, unless it refuses, doubts or meets an island."""
         cast, known, mover = self._cast, len(self._islands), self._cast.mover
-        # No player is called so, which makes the grammar refuse a return that names one.
-        cast.mover = "?"
+        cast.mover = _ANYONE  # which makes the grammar refuse a return that names a player
         try:
             found = read(Words(text))
         except UnreadableError:

@@ -15,7 +15,13 @@ from kula_log.formats.game_builder import MAX_FAULTS, GameBuilder
 from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS
 from kula_log.formats.notation.body import GAME_HEADING, Line, read_body, wrong_turn as wrong_turn
 from kula_log.formats.notation.free_text import hidden_entry
-from kula_log.formats.notation.header import FREE_TEXT, HeaderReader, line_kind, player_names
+from kula_log.formats.notation.header import (
+    FREE_TEXT,
+    HeaderLine,
+    HeaderReader,
+    line_kind,
+    player_names,
+)
 from kula_log.formats.notation.punctuation import (
     is_separator,
     plain_marks,
@@ -33,10 +39,9 @@ LONG_HEADER = (
 )
 _OPENING = re.compile(r"(set-? ?up|opening):?", re.IGNORECASE)  # a heading with nothing to check
 _LONGEST_OPENING = len("set- up:")
+_LONGEST_SHARED = 500  # characters of a header line that is worth remembering
 _BODY = ("event", "turn")
 _EITHER = ("has", "resume")  # header lines before the first event, and events after it
-
-HeaderLine = tuple[int, str, Words]  # its number, its kind and its words
 
 
 def split(blocks: Iterator[bytes], path: str | None) -> Iterator[Chunk]:
@@ -120,14 +125,14 @@ def _lines_before(
 def _kind(raw: bytes, players: Known) -> tuple[str | None, Words]:
     """Return a line's kind, and as many of its words as a list of players could fill."""
     line = without_list_mark(" ".join(raw.decode().split())[: 8 * MAX_PLAYERS * MAX_NAME])
-    return _kind_of(*split_time(line), players)
+    kind, words = _kind_of(*split_time(line), tuple(players.names))
+    return kind, words.copy()
 
 
-def _kind_of(time: str | None, line: str, players: Known) -> tuple[str | None, Words]:
-    """Return a line's kind and its words. The headers of a season have most lines in common."""
-    read = _cut_once if len(line) < MAX_NAME else _cut
-    kind, words = read(line, tuple(players.names))
-    return "event" if time and kind in _EITHER else kind, words.copy()
+def _kind_of(time: str | None, line: str, names: tuple[str, ...]) -> tuple[str | None, Words]:
+    """Return a line's kind, and words that are shared with every header that has this line."""
+    kind, words = (_cut_once if len(line) < _LONGEST_SHARED else _cut)(line, names)
+    return "event" if time and kind in _EITHER else kind, words
 
 
 def _cut(line: str, names: tuple[str, ...]) -> tuple[str | None, Words]:
@@ -145,7 +150,8 @@ _known = lru_cache(maxsize=16)(Known)
 
 
 def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
-    lines = _lines(text, first, builder)
+    log = b"".join(text).decode()
+    lines = _lines(log, first, builder)
     header, others = _header_lines(lines, _players(text), builder)
     said = [line for line in others if not line[2].startswith("#")]
     if not header and not said:
@@ -157,11 +163,8 @@ def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
         at, way = next(ways, (builder.line, None))
         builder.give_up(at, way.message("The players are missing.") if way else missing)
         return
-    reader = HeaderReader(builder, b"".join(text).decode())
+    reader = HeaderReader(builder, log)
     reader.read(header)
-    for number, _, words in header:
-        if words.has_comment:
-            builder.comment(number)
     if header[0][1] in _EITHER and first > 1:
         message = (
             'This line is read as part of the next game, whose "players" follows it. If it ends'
@@ -174,10 +177,10 @@ def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
         read_body(chain(others, lines), reader.cast, builder)
 
 
-def _lines(text: list[bytes], first: int, builder: GameBuilder) -> Iterator[Line]:
-    for number, raw in enumerate(text, first):
-        time, line = None, " ".join(raw.decode().split())
-        if not line[:1].isalpha():
+def _lines(log: str, first: int, builder: GameBuilder) -> Iterator[Line]:
+    for number, line in enumerate(map(" ".join, map(str.split, log.split("\n"))), first):
+        time = None
+        if line and not line[0].isalpha():
             time, line = split_time(without_list_mark(line))
         if len(line) > _LONGEST_OPENING or (line and not _OPENING.fullmatch(line)):
             yield number, time, line
@@ -193,6 +196,7 @@ def _header_lines(
     header: list[HeaderLine] = []
     others: list[Line] = []
     size, unknown, seated, separated = 0, 0, False, False
+    names = tuple(sorted(players.names))  # so that games in other seat orders share their lines
     for number, time, line in lines:
         if len(header) > MAX_HEADER_LINES or size > MAX_HEADER_WORDS:
             builder.give_up(number, LONG_HEADER)
@@ -201,7 +205,7 @@ def _header_lines(
             builder.comment(number)
             others[unknown:] = [(number, time, line)]  # only the last can head the first event
             continue
-        kind, words = _kind_of(time, line, players)
+        kind, words = _kind_of(time, line, names)
         size += len(words.keys)
         if kind == "separator":
             separated = seated
@@ -211,8 +215,8 @@ def _header_lines(
         elif (
             kind in (None, *ABOUT_PLAYERS)
             and not seated
-            and players.names
-            and _is_remark(words, players)
+            and names
+            and _is_remark(words.copy(), players)
         ):
             remedy = 'To keep it, begin the line with "title".'
             if kind:

@@ -215,6 +215,12 @@ class Known:
         for name in names:
             self.add(name)
 
+    def copy(self) -> "Known":
+        twin = Known()
+        twin.names, twin._by_keys = self.names.copy(), self._by_keys.copy()
+        twin._lengths = self._lengths.copy()
+        return twin
+
     def add(self, name: str) -> None:
         if name in self.names:
             return
