@@ -12,11 +12,20 @@ from dashboard import page_state, widgets
 from engine.game import Game
 from kula_log.render import document as d
 from kula_log.render.colours import SEAT_COLOURS
+from kula_log.render.html_page import bars_and_style
 from kula_log.support.text import printable
 
 _ROWS_IN_VIEW: Final = 12
 _LONG_WORD: Final = re.compile(r"[^\W\d]{13}")  # which may be broken, as a number may not
 _LINKS: Final = {d.EVENT: "moment", d.GAME_ID: "game"}  # what a row opens, by column
+_SHOW_BARS: Final = """export default ({ data, parentElement, setTriggerValue }) => {
+  const place = parentElement.querySelector("figure");
+  place.innerHTML = data;
+  place.onclick = (click) => {
+    click.preventDefault();
+    if (click.target.hash) setTriggerValue("event", click.target.hash.replace("#event-", ""));
+  };
+}"""
 
 
 def show(blocks: Iterable[d.Block], game: Game | None = None) -> None:
@@ -46,6 +55,8 @@ def show(blocks: Iterable[d.Block], game: Game | None = None) -> None:
                 _table(block, game)
             case d.Chart():
                 _chart(block, game)
+            case d.Bars():
+                _bars(block, game)
             case d.Columns():
                 _columns(block, game)
             case d.Section():
@@ -90,6 +101,17 @@ def _chart(chart: d.Chart, game: Game | None) -> None:
     seq = widgets.chart(chart.spec, chart.key and f"chart-{chart.key}")
     if game and seq is not None:
         page_state.open_moment(game.id, chart.seqs[seq] if chart.seqs else seq)
+
+
+def _bars(bars: d.Bars, game: Game | None) -> None:
+    html, css = bars_and_style(bars)
+    _heading(bars.title, "Click a name to open that moment." if 'href="#' in html else None)
+    component = st.components.v2.component(
+        "bars", html='<figure style="margin: 0"/>', css=css, js=_SHOW_BARS
+    )
+    clicked = component(key=f"bars-{bars.title}", data=html, on_event_change=lambda: None)
+    if game and clicked.event is not None:
+        page_state.open_moment(game.id, int(clicked.event))
 
 
 def _table(table: d.Table, game: Game | None) -> None:

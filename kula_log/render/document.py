@@ -119,6 +119,26 @@ class Chart(Struct, frozen=True):
     table: Table | None = None
 
 
+class Bar(Struct, frozen=True):
+    """Text on a bar of a seat's colour, which takes `length` of its room. It may lead to `seq`."""
+
+    text: str
+    seat: int
+    tip: str = ""
+    length: float = 1
+    look: Literal["solid", "faint", "hollow"] = "solid"
+    seq: int | None = None
+
+
+class Bars(Struct, frozen=True):
+    """A table of named rows, in whose cells bars share the room. A terminal leaves it out."""
+
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[tuple[str, Sequence[Sequence[Bar]]]]
+    has_totals: bool = False  # in its last row
+
+
 class Columns(Struct, frozen=True):
     """Blocks side by side, at most so many `across`, where there is room."""
 
@@ -144,7 +164,7 @@ class Section(Struct, frozen=True):
 
 Block = (
     (Headline | Paragraph | Remark | Notice | Command | Bullets | Highlights | Definition)
-    | (EventLine | Table | Chart | Columns | EmbeddedBoard | Section)
+    | (EventLine | Table | Chart | Bars | Columns | EmbeddedBoard | Section)
 )  # fmt: skip
 
 

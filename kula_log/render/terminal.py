@@ -97,7 +97,7 @@ def _block(block: d.Block, width: int | None) -> Iterator[Styled]:
         case d.Section():
             if not block.folded and (inner := list(_blocks(block.blocks, width, follows=False))):
                 yield from [*(wrapped(block.title, width, "bold") if block.title else ()), *inner]
-        case d.EmbeddedBoard():
+        case d.Bars() | d.EmbeddedBoard():
             pass
         case _:
             assert_never(block)

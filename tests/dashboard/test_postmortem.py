@@ -113,6 +113,10 @@ def test_details_are_drawn_when_opened_and_link_into_the_replay(samples_dashboar
     # explores, a build and a delivery.
     charts.nth(4).locator(".mark-symbol.role-mark").last.locator("path").first.click(force=True)
     expect(page).to_have_url(re.compile(r"/\?game=\w+&file=[^&]+&event=15$"))
+    page.go_back()
+    page.get_by_text("The kula’s journeys").click()
+    page.locator(".bars a").first.click()  # that gift's item
+    expect(page).to_have_url(re.compile(r"/\?game=\w+&file=[^&]+&event=15$"))
 
 
 def test_the_nearest_game_opens_on_a_click(server, visit):

@@ -2,11 +2,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from kula_log.render.charts.matrix import clause_lines, sources_chart
 from kula_log.render.charts.race import race_chart
 from kula_log.render.charts.sankey import Node, sankey_chart
 from kula_log.render.charts.style import label, name_labels, to_svg
 from kula_log.render.colours import SEAT_COLOURS
+from kula_log.reports.postmortem.details import clause_lines, items, resources
 
 GIFTS = """
     Ana delivers to Tonga: +2 vp
@@ -34,9 +34,35 @@ def test_axes_lines_and_clauses_are_named_in_words(play):
     assert {"Turn", "Prestige", "Ana 3", "Ben 2", "The track ends at 37"} <= set(
         texts(race_chart(result, "prestige"))
     )
-    assert {"Source", "VP of each player", "half the gift's value", "delivering"} <= set(
-        texts(sources_chart(result, "vp"))
-    )
+    assert [words for words, _ in clause_lines(result, "vp")] == [
+        "half the gift's value",
+        "delivering",
+    ]
+
+
+def rows_of(blocks):
+    *_, columns = blocks
+    return [row for bars in columns.blocks for row in bars.rows]
+
+
+def test_a_loss_is_a_hollow_bar_as_long_as_its_share_of_the_largest_amount(play):
+    result = play("Ana delivers to Tonga: +8 fish for nets, Ben -2 fish for toll")
+    (_, nets), (_, toll), (_, totals) = rows_of(resources(result))
+    assert [(bar.text, bar.length, bar.look) for bar in (*nets[0], *toll[1])] == [
+        ("8", 1, "solid"),
+        ("-2", 0.25, "hollow"),
+    ]
+    assert [bar.text for (bar,) in totals] == ["8", "-2", "0", "0"]
+
+
+def test_an_item_has_a_bar_for_each_holder_while_fresh_and_while_stale(play):
+    lines = GIFTS.replace("large", "small", 1).replace("Ben gives", "Ben enhances shell\nBen gives")
+    ((name, cells),) = rows_of(items(play(f"{lines}rot")))
+    assert name == "3 · small shell"
+    assert [[(bar.text, bar.seq) for bar in cell] for cell in cells] == [
+        [("Ana", 2), ("Ben", 2)],
+        [("↑Ben", 5), ("×Cy", 6)],
+    ]
 
 
 def test_a_player_keeps_the_colour_of_their_seat_when_others_have_nothing():

@@ -5,10 +5,10 @@ import pytest
 import kula_log
 from kula_log.analysis.flows import journeys
 from kula_log.analysis.measures import Race, pace, race
-from kula_log.render.charts.matrix import clause_lines
 from kula_log.render.charts.race import race_chart
 from kula_log.render.document import Notice
 from kula_log.reports.postmortem import page as verdict, story
+from kula_log.reports.postmortem.details import clause_lines
 from kula_log.support.samples import samples_folder
 
 HEADER = "players Ana, Ben\nrules advanced, opening_passes 0\n"

@@ -92,12 +92,6 @@ def chart(description: str, height: int, layers: Sequence[Spec], **more: Any) ->
     }
 
 
-def blank(message: str) -> Spec:
-    """Return a chart that only says why there is nothing to draw."""
-    mark = {"type": "text", "text": message, "color": LIGHT.muted}
-    return chart(message, 60, [{"data": {"values": [{}]}, "mark": mark}])
-
-
 def label(text: str, width: int = 14, lines: int = 1) -> str:
     """Fit users' text into so many lines of so many letters."""
     wrapped = textwrap.wrap(printable(text), width if lines > 1 else len(text) * 6 + 1) or [""]

@@ -1,9 +1,11 @@
 """The post-mortem's charts and tables: the race, the flows, and each item."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 from typing import Final
+
+from msgspec.structs import replace
 
 from engine.events import Track
 from engine.knowledge import POINTS
@@ -11,11 +13,9 @@ from engine.replay import Replay
 from engine.words import count, join
 from kula_log.analysis.flows import Journey, between, journeys, sources, trades
 from kula_log.analysis.score_history import by_event, by_turn
-from kula_log.render.charts.item_journeys import ENHANCED, ROTTED, journeys_chart
-from kula_log.render.charts.matrix import clause_lines, sources_chart
 from kula_log.render.charts.race import race_chart
 from kula_log.render.charts.sankey import Node, sankey_chart
-from kula_log.render.document import Block, Chart, Columns, Remark, Table
+from kula_log.render.document import Bar, Bars, Block, Chart, Columns, Remark, Table
 from kula_log.render.wording import TRACK_NAMES, clause
 
 
@@ -124,11 +124,7 @@ def between_players(result: Replay) -> Iterator[Block]:
 def resources(result: Replay) -> Iterator[Block]:
     if not result.known.has_moves:  # it has balances, but not where they came from
         return
-    figures = [
-        Chart(f"Where {track} came from and went", "", sources_chart(result, track))
-        for track in _RESOURCES
-        if sources(result, track)
-    ]
+    figures = [_source_bars(result, track) for track in _RESOURCES if sources(result, track)]
     if not figures:
         return
     if result.tracks_resources:
@@ -143,6 +139,41 @@ def resources(result: Replay) -> Iterator[Block]:
             " line says how it was paid. Hollow bars are what was spent or lost."
         )
     yield Columns(figures)
+
+
+_MOST_LINES: Final = 14  # of gains, and of losses: a log may have any number of labels
+
+
+def clause_lines(result: Replay, track: Track) -> list[tuple[str, Counter[str]]]:
+    """Name a track's sources in plain words, with the smallest of very many taken together."""
+    found, lines = sources(result, track), []
+    for others, sign in (("other gains", 1), ("other losses", -1)):
+        side = [source for source in found if source.total * sign > 0]
+        named = side if len(side) <= _MOST_LINES else side[: _MOST_LINES - 1]
+        lines += [(clause(result.rules, each.reason, each.why), each.amounts) for each in named]
+        rest: Counter[str] = Counter()
+        for source in side[len(named) :]:
+            rest.update(source.amounts)
+        if rest:
+            lines.append((others, rest))
+    return lines
+
+
+def _source_bars(result: Replay, track: Track) -> Bars:
+    lines, seats = clause_lines(result, track), list(enumerate(result.names))
+    largest = max(abs(amount) for _, amounts in lines for amount in amounts.values())
+
+    def cell(seat: int, amount: int) -> list[Bar]:
+        length = abs(amount) / largest
+        return [Bar(f"{amount:,}", seat, "", length, "hollow" if amount < 0 else "solid")]
+
+    rows = [
+        (words, [cell(seat, amounts[name]) if amounts[name] else [] for seat, name in seats])
+        for words, amounts in lines
+    ]
+    totals = [[Bar(f"{sum(n[name] for _, n in lines):,}", seat, length=0)] for seat, name in seats]
+    title, headings = f"Where {track} came from and went", ("Source or use", *result.names)
+    return Bars(title, headings, [*rows, ("Total", totals)], has_totals=True)
 
 
 def _nodes(result: Replay) -> dict[str, Node]:
@@ -179,6 +210,7 @@ def _sources_table(result: Replay) -> Iterator[Block]:
 
 _MOST_DRAWN: Final = 100  # items; two columns of half as many fit a printed page
 _ONE_COLUMN: Final = 8
+_ENHANCED, _ROTTED = "↑", "×"
 
 
 def items(result: Replay) -> Iterator[Block]:
@@ -189,8 +221,8 @@ def items(result: Replay) -> Iterator[Block]:
     told = (
         f"The log has {count(len(every), 'item')}: {passed_on:,} passed on,"
         f" {sum(journey.enhanced for journey in every):,} enhanced and"
-        f" {sum(journey.rotted for journey in every):,} left to rot. A row begins with the item's"
-        f" buyer or first holder. {ENHANCED} marks who enhanced it, and {ROTTED} its rot."
+        f" {sum(journey.rotted for journey in every):,} left to rot. A row has an item's holders,"
+        f" from its buyer on. {_ENHANCED} marks who enhanced it, and {_ROTTED} who let it rot."
     )
     if discarded := sum(journey.ended and not journey.rotted for journey in every):
         told += f" {count(discarded, 'item was', 'items were')} discarded."
@@ -203,16 +235,55 @@ def items(result: Replay) -> Iterator[Block]:
         told += f" The {_MOST_DRAWN} most travelled are drawn."
     yield Remark(told)
     half = len(drawn) if len(drawn) <= _ONE_COLUMN else ceil(len(drawn) / 2)
-    players = result.names
-    yield Columns(
-        [
-            Chart(_span(part), "", journeys_chart(part, players), f"items-{index}")
-            for index, part in enumerate((drawn[:half], drawn[half:]))
-            if part
-        ]
+    yield Columns([_item_bars(each, result.names) for each in (drawn[:half], drawn[half:]) if each])
+
+
+def _item_bars(part: Sequence[Journey], players: Sequence[str]) -> Bars:
+    labels, rows = _short_names(players), []
+    for journey in part:
+        fresh, stale = (_holders(journey, labels, stale=stale) for stale in (False, True))
+        if journey.rotted:
+            stale[-1] = replace(stale[-1], text=_ROTTED + stale[-1].text)
+        item = journey.first.item
+        rows.append((f"{journey.first.turn} · {item.size} {item.kind}", [fresh, stale]))
+    first, last = part[0].first, part[-1].first
+    turns = (
+        f"turn {first.turn}" if first.turn == last.turn else f"turns {first.turn} to {last.turn}"
+    )
+    title = f"Items {first.item.number} to {last.item.number}, from {turns}"
+    return Bars(
+        title if part[1:] else f"An item from {turns}", ("Turn and item", "Fresh", "Stale"), rows
     )
 
 
-def _span(part: Sequence[Journey]) -> str:
-    first, last = part[0].first.turn, part[-1].first.turn
-    return f"Items from turn {first}" if first == last else f"Items from turns {first} to {last}"
+def _holders(journey: Journey, labels: Mapping[str, str], *, stale: bool) -> list[Bar]:
+    bars: list[Bar] = []
+    for step in journey.steps:
+        if step.item.stale == stale and step.step not in ("rotted", "discarded"):
+            mark = _ENHANCED if step.step == "enhanced" else ""
+            del bars[len(bars) - bool(mark) :]  # who enhances an item already holds it
+            seat, tip = (
+                list(labels).index(step.holder),
+                f"{step.holder}: {step.item}, turn {step.turn}",
+            )
+            bars.append(
+                Bar(
+                    mark + labels[step.holder],
+                    seat,
+                    tip,
+                    1,
+                    "faint" if stale else "solid",
+                    step.seq or None,
+                )
+            )
+    return bars
+
+
+def _short_names(players: Sequence[str]) -> dict[str, str]:
+    """Return names for bars that show only a few letters. Names that begin alike skip ahead."""
+    labels = {}
+    for name in players:
+        others = tuple(other for other in players if other != name)
+        shared = sum(any(o.startswith(name[: n + 1]) for o in others) for n in range(len(name)))
+        labels[name] = f"{name[0]}…{name[shared:]}" if 3 < shared < len(name) else name
+    return labels
