@@ -16,7 +16,7 @@ def main(programs: Path, folder: Path) -> None:
     def run(program: str, *arguments: str) -> str:
         return subprocess.check_output([programs / program, *arguments], cwd=folder, text=True)
 
-    where = "from kula_log.support.samples import samples_folder; print(samples_folder())"
+    where = "from kula_log.support.files import samples_folder; print(samples_folder())"
     samples = Path(run("python", "-c", where).strip())
     assert samples.is_relative_to(programs.parent), f"{samples} is not in the installed package"
 

@@ -21,7 +21,7 @@ from kula_log.archive import Archive
 from kula_log.archive.connections import reading
 from kula_log.questions.answers import ask
 from kula_log.questions.question_files import questions
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 AGGREGATES = (
     "SELECT track, reason, sum(amount), count(*) FROM ledger GROUP BY 1, 2 ORDER BY 1, 2",

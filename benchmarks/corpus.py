@@ -10,7 +10,7 @@ from msgspec import structs
 
 from engine.game import Game
 from kula_log.archive import Archive
-from kula_log.formats.json import lines as json_lines
+from kula_log.formats import json_lines
 from kula_log.simulation.simulate import simulate
 
 CACHE: Final = Path(
@@ -61,6 +61,4 @@ def game_id(number: int) -> str:
 
 @cache
 def _played() -> list[tuple[Game, bytes]]:
-    return [
-        (game, b"".join(map(json_lines.dump_event, game.events))) for game in simulate(DISTINCT)
-    ]
+    return [(game, game.event_lines()) for game in simulate(DISTINCT)]

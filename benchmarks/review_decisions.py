@@ -14,8 +14,7 @@ from engine.moves import Move, legal_returns
 from engine.replay import Replay, replay
 from engine.selfplay.bots.default import DefaultBot
 from engine.selfplay.world import World
-from kula_log.analysis.review.choices import Choice, choices
-from kula_log.analysis.review.decisions import Decision, Option, weigh
+from kula_log.analysis.review.decisions import Choice, Decision, Option, choices, weigh
 from kula_log.analysis.review.hindsight import Continuation
 from kula_log.analysis.review.positions import win_shares
 from kula_log.analysis.review.result import decisions

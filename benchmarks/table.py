@@ -10,7 +10,7 @@ from playwright.sync_api import Browser
 import kula_log
 from benchmarks.driving import PATIENCE, Dashboard, chromium
 from benchmarks.harness import Figure
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 TABLET = {"viewport": {"width": 820, "height": 1180}, "has_touch": True, "is_mobile": True}

@@ -9,7 +9,7 @@ import streamlit as st
 from msgspec.structs import replace
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import document_view, downloads, page_state, widgets
+from dashboard import document_view, page_state, widgets
 from dashboard.choice_boxes import any_of
 from engine.words import count
 from kula_log.analysis.groups import rule_set_names
@@ -28,7 +28,7 @@ from kula_log.questions.groups import group_names
 from kula_log.render.document import Remark
 from kula_log.reports.answer_chart import GROUP_COLOURS
 from kula_log.reports.answers import answer_blocks, cautions, counted
-from kula_log.support.file_stamp import FileStamp, file_stamp
+from kula_log.support.files import FileStamp, file_stamp
 
 T = TypeVar("T")
 GAMES_AT_ONCE: Final = 200
@@ -113,7 +113,7 @@ def list_games(archive: Archive, search: Search, offset: int = 0) -> None:
         found.with_columns(found["ruleset"].replace(called)),
         "games",
         pick=True,
-        csv=lambda: downloads.as_csv(find_games(archive, search)),
+        csv=lambda: widgets.as_csv(find_games(archive, search)),
         column_config=_COLUMNS,
         height=min(found.height + 1, 13) * 35 + 3,
     )

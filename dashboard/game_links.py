@@ -11,7 +11,7 @@ from engine.replay import Replay, replay
 from kula_log.formats.chunks import Chunk
 from kula_log.formats.detection import is_log_name
 from kula_log.formats.files import parse_piece, split_games
-from kula_log.support.file_stamp import FileStamp, file_stamp
+from kula_log.support.files import FileStamp, file_stamp
 
 UPLOADED: Final = "uploaded:"  # begins the name of an upload
 _SEARCHED: Final = 50  # games on each side of the place where one last stood

@@ -17,9 +17,7 @@ from engine.problems import KulaError
 from engine.words import quote
 from kula_log.formats.detection import is_archive
 from kula_log.formats.files import MISSING, find_logs, read_games
-from kula_log.support.atomic_write import atomic_write
-from kula_log.support.file_stamp import FileStamp, file_stamp
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import FileStamp, atomic_write, file_stamp, samples_folder
 
 # The archive is imported where it is used, since the first page need not wait for DuckDB.
 if TYPE_CHECKING:

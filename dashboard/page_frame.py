@@ -7,7 +7,7 @@ from typing import Final
 
 import streamlit as st
 
-from dashboard import downloads, page_state, widgets
+from dashboard import page_state, widgets
 from dashboard.choice_boxes import one_of
 from dashboard.game_links import GameLink
 from dashboard.pages import PAGES, page
@@ -53,7 +53,7 @@ def main() -> None:
         with st.container(key="watch"):
             st.session_state.page_begins = True
             _watch(page_state.library().version(), widgets.is_dark(), PAGES[name].about_a_game)
-    downloads.name_after()
+    widgets.name_after()
     try:
         if PAGES[name].about_a_game:
             with st.container(key="chooser"):
@@ -88,7 +88,7 @@ def _about_the_game(missing: KulaError | None) -> None:
             widgets.notice(missing, "warning")
         return
     game = found.result.game
-    downloads.name_after(game.title, game.header.date, game.id[:_ID_IN_A_NAME])
+    widgets.name_after(game.title, game.header.date, game.id[:_ID_IN_A_NAME])
     if st.session_state.get("guessed") == found.link:
         widgets.notice(
             "This log has been edited since the link was made. It is shown as it is now, so an"

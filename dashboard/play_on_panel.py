@@ -12,7 +12,7 @@ from engine.problems import KulaError
 from engine.replay import Replay
 from engine.rule_changes import model_of
 from engine.rules import Rules
-from kula_log.reports.played_on import played_on_blocks
+from kula_log.reports.whatif import played_on_blocks
 from kula_log.simulation.playing_on import PlayedOn, play_on
 
 GAMES: Final = 200

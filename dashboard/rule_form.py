@@ -8,7 +8,7 @@ from typing import Any, Final, get_args
 import streamlit as st
 from msgspec import structs
 
-from dashboard import downloads, widgets
+from dashboard import widgets
 from dashboard.choice_boxes import one_of
 from engine.clauses import FACTS, FORBIDDABLE, Clause, Clauses, Side, checked_clauses
 from engine.events import TRACKS
@@ -19,12 +19,11 @@ from engine.rule_changes import change_rules
 from engine.rules import PRESETS, Rules
 from engine.settings import Setting, SettingError, settings_of, show_value, values_of
 from engine.words import fold
-from kula_log.formats.rule_file_writer import rule_file_text
-from kula_log.formats.rule_files import load_rules, parse_rules
+from kula_log.formats.rule_files import load_rules, parse_rules, rule_file_text
 from kula_log.render.html_page import html_page
 from kula_log.reports.players_sheet import players_sheet
 from kula_log.reports.rules import for_the_designer
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 IN_VIEW: Final = ("prestige_end", "returns")
 RESULT: Final = ("multiplier_steps", "multipliers", "eliminate_lowest_prestige")
@@ -153,7 +152,7 @@ def save_buttons(rules: Rules, before: Rules) -> None:
     row.download_button(
         "Save these rules as a file",
         rule_file_text(rules),
-        downloads.file_name(name, "toml"),
+        widgets.file_name(name, "toml"),
         "application/toml",
         on_click="ignore",
         icon=":material/download:",
@@ -161,7 +160,7 @@ def save_buttons(rules: Rules, before: Rules) -> None:
     row.download_button(
         "A sheet for the players",
         lambda: html_page(players_sheet(rules, before if rules != before else None)),
-        downloads.file_name(f"{name} sheet", "html"),
+        widgets.file_name(f"{name} sheet", "html"),
         "text/html",
         on_click="ignore",
         icon=":material/print:",

@@ -12,10 +12,10 @@ import streamlit as st
 from dashboard import widgets
 from engine.game import Game
 from kula_log.formats.detection import split
+from kula_log.formats.files import dump
 from kula_log.formats.sheets.cells import column_name
 from kula_log.formats.sheets.reader import Reading
 from kula_log.formats.sheets.score_grid import UNREAD, Grid
-from kula_log.formats.writing import dump
 from kula_log.support.text import printable
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_WORKSHEETS = 60, 30, 5

@@ -8,12 +8,11 @@ tabs, radio and pills options and `st.table`. Pass users' text to those through 
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NoReturn
+from typing import TYPE_CHECKING, Any, Final, Literal, NoReturn
 
 import streamlit as st
 from msgspec import structs
 
-from dashboard import downloads
 from dashboard.background import Job
 from dashboard.pages import PageName, page
 from engine.problems import Problem
@@ -23,6 +22,7 @@ from kula_log.support.text import printable
 
 if TYPE_CHECKING:
     import polars as pl
+
 
 # Streamlit finds links, emoji codes and arrows in text even after Markdown's escapes are undone.
 # An invisible word joiner breaks each of them.
@@ -126,13 +126,13 @@ def table(
 
 def download_table(frame: "pl.DataFrame", name: str, csv: Callable[[], str] | None) -> None:
     def contents() -> bytes:  # Excel needs the byte order mark to read accents
-        return (csv() if csv else downloads.as_csv(frame)).encode("utf-8-sig")
+        return (csv() if csv else as_csv(frame)).encode("utf-8-sig")
 
     st.download_button(
         "Download CSV",
         # A file that is made on the click is lost if the page runs again just then.
         contents if csv else contents(),
-        downloads.file_name(name, "csv"),
+        file_name(name, "csv"),
         "text/csv",
         key=f"download-{name}",
         on_click="ignore",
@@ -202,3 +202,30 @@ def _printable(frame: "pl.DataFrame") -> "pl.DataFrame":
                 column = column.replace(changed)
         columns.append(column.alias(printable(column.name)))
     return pl.DataFrame(columns)
+
+
+_LONGEST_PART: Final = 40
+
+
+def name_after(*subject: object) -> None:
+    """Say what the page is about in this run. Its downloads' names begin with these words."""
+    st.session_state.download_subject = subject
+
+
+def name_also(detail: str) -> None:
+    """Add to what the page is about."""
+    st.session_state.download_subject += (detail,)
+
+
+def file_name(name: str, extension: str) -> str:
+    """Return a name that every file system takes, such as "friday-2026-03-06-what-if.csv"."""
+    parts = [part for part in (*st.session_state.get("download_subject", ()), name) if part]
+    words = (re.sub(r"\W+", "-", str(part).lower())[:_LONGEST_PART].strip("-") for part in parts)
+    stem = "-".join(dict.fromkeys(filter(None, words)))
+    return f"{stem.encode()[-200:].decode(errors='ignore')}.{extension}"
+
+
+def as_csv(frame: "pl.DataFrame") -> str:
+    from kula_log.archive.exports import csv_text
+
+    return "".join(csv_text([frame]))

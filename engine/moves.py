@@ -19,6 +19,7 @@ from engine.events import (
 )
 from engine.legality import (
     bars_to_gift,
+    can_afford,
     gives_enhanced,
     plan_discard,
     plan_enhancement,
@@ -26,7 +27,6 @@ from engine.legality import (
     plan_return,
 )
 from engine.own_clauses import has_clause
-from engine.prices import can_afford
 from engine.problems import IllegalEventError
 from engine.referee import is_allowed
 from engine.state import State

@@ -94,3 +94,7 @@ class Problem(Struct, frozen=True, gc=False):
     def __str__(self) -> str:
         place = f"{self.path or 'log'}:{self.line}" if self.line else self.path
         return f"{place or f'event {self.seq}'}: {self.severity} {self.code}: {self.message}"
+
+
+class UnreadableError(KulaError):
+    """Text that cannot be read with certainty. The reader that catches it knows the line."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import structs
 
-from engine import exchange, gaps, stated, turns, voyages
+from engine import exchange, positions, stated, turns, voyages
 from engine.clauses import Occasion
 from engine.events import (
     Adjust,
@@ -49,8 +49,8 @@ _RULES: dict[type[Event], Callable[[State, Any], None]] = {
     Note: stated.note,
     End: turns.end,
     Discard: exchange.discard,
-    Gap: gaps.gap,
-    Has: gaps.has,
+    Gap: positions.gap,
+    Has: positions.has,
     Pass: stated.pass_,
 }
 _OCCASIONS: dict[type[Event], Occasion] = {

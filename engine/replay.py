@@ -12,10 +12,10 @@ from engine.events import End, Event, Track
 from engine.game import WINNER, Game
 from engine.journal import Handover, Item, LedgerRow, Unsure, of_events
 from engine.knowledge import POINTS, Knowledge, WinnerBasis
+from engine.positions import begin, empty_table
 from engine.problems import IllegalEventError, Problem
 from engine.referee import apply, apply_all
 from engine.result import Placing
-from engine.start import begin, empty_table
 from engine.state import Player, Stack, State
 from engine.turns import finish
 

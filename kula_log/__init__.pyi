@@ -60,7 +60,7 @@ from kula_log.formats.files import (
     read_games as read_games,
     write as write,
 )
-from kula_log.formats.json.lines import json_schema as json_schema
+from kula_log.formats.json_lines import json_schema as json_schema
 from kula_log.formats.rule_files import load_rules as load_rules
 from kula_log.questions.answers import Answer as Answer, ask as ask
 from kula_log.recording.recorder import LogChangedError as LogChangedError, Recorder as Recorder

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 import kula_log as k
 from engine.clauses import FACTS, FORBIDDABLE
 from engine.journal import NOTE_CLAUSES
+from engine.positions import begin
 from engine.referee import apply
 from engine.settings import values_of, with_settings
-from engine.start import begin
 
 NAMES = ("Ana", "Ben", "Mary Ann", "Zoë", "Jean-Luc", "Di")
 ISLANDS = ("Fiji", "Tonga", "Bora Bora", "Hawai'i")

@@ -7,7 +7,7 @@ from typing import Any, Final, TypeVar
 
 import streamlit as st
 
-from dashboard import downloads, page_state, widgets
+from dashboard import page_state, widgets
 from dashboard.background import Job, StoppedError
 from dashboard.choice_boxes import any_of
 from dashboard.document_view import show
@@ -21,11 +21,9 @@ from engine.selfplay.play import PLAYER_COUNTS
 from engine.settings import settings_of, show_value, values_of
 from engine.words import count
 from kula_log.render.document import Document
-from kula_log.reports.audit import audit_document, revival
-from kula_log.reports.fit import fit_document
+from kula_log.reports.design import audit_document, fit_document, revival, tuning_document
 from kula_log.reports.measure_words import MEASURE_NAMES, OPTION_NAMES, glossary
 from kula_log.reports.sweep import heading, sweep_blocks
-from kula_log.reports.tuning import tuning_document
 from kula_log.simulation.auditing import audit
 from kula_log.simulation.fitting import fit, why_unusable
 from kula_log.simulation.sweep import sweep
@@ -201,7 +199,7 @@ def compare(rules: Rules, recorded: Rules, players: int, worlds: Worlds) -> None
         varied = (
             f"{name} {' '.join(map(show_value, each))}" for name, each in found.varied.items()
         )
-        downloads.name_after(*varied, f"{found.games} games", f"seed {found.seed}")
+        widgets.name_after(*varied, f"{found.games} games", f"seed {found.seed}")
         show_result(Document(heading(found), [*sweep_blocks(found), glossary()]))
 
 
@@ -239,7 +237,7 @@ def search(rules: Rules, recorded: Rules, players: int, worlds: Worlds) -> None:
 
     if found := run("tune", "Search for rules", work):
         show_result(tuning_document(found[0]))
-        downloads.name_after("tuned")
+        widgets.name_after("tuned")
         save_buttons(found[0].rules, found[1])
 
 

@@ -6,7 +6,7 @@ from typing import get_args
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import archive_pages, downloads, widgets
+from dashboard import archive_pages, widgets
 from dashboard.archive_pages import GAMES_AT_ONCE
 from engine.problems import KulaError
 from engine.replay import Status
@@ -75,5 +75,5 @@ offset = (page - 1) * GAMES_AT_ONCE
 span = f"Games {offset + 1:,} to {min(offset + GAMES_AT_ONCE, total):,} of {total:,}"
 listed = span if pages > 1 else count(total, "game")
 st.caption(f"{listed}, latest first. Click one to replay it.{left_out}")
-downloads.name_after(*search.terms())
+widgets.name_after(*search.terms())
 archive_pages.list_games(archive, search, offset)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Final
 
 import streamlit as st
 
-from dashboard import downloads, page_state, widgets
+from dashboard import page_state, widgets
 from dashboard.background import Job
 from dashboard.document_view import show
 from engine.problems import KulaError
@@ -51,7 +51,7 @@ def offer_file(result: Replay, like: LikeGames | str) -> None:
         st.download_button(
             "Download as one HTML file",
             file,
-            downloads.file_name("post-mortem", "html"),
+            widgets.file_name("post-mortem", "html"),
             "text/html",
             on_click="ignore",
         )

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from dashboard import branches, page_state, widgets
-from dashboard.board import board
+from dashboard import page_state, widgets
+from dashboard.board import banner, board, chosen
 
 
 def main() -> None:
@@ -14,9 +14,9 @@ def main() -> None:
         widgets.problems(result.hints)
         advice = "There is no game to show before this. Fix the log and save it, or open another."
         widgets.empty(advice, "open", "Upload or paste a log")
-    branch = branches.chosen(result)
+    branch = chosen(result)
     with st.container():  # always there, so that the board keeps its place and is not drawn anew
-        branched = branch and branches.banner(branch)
+        branched = branch and banner(branch)
     board(result, branched, branch.decision.seq if branch else None)
     if not result.events:
         widgets.empty("This log has no events yet. Any that you save to it will appear here.")

@@ -7,7 +7,7 @@ from zlib import crc32
 import polars as pl
 import streamlit as st
 
-from dashboard import archive_pages, downloads, page_state, widgets
+from dashboard import archive_pages, page_state, widgets
 from dashboard.background import Job, StoppedError
 from dashboard.choice_boxes import one_of
 from engine.problems import KulaError
@@ -25,7 +25,7 @@ from kula_log.archive.own_tables import (
 )
 from kula_log.archive.sql_literals import identifier
 from kula_log.questions.examples import EXAMPLES
-from kula_log.support.file_stamp import FileStamp, file_stamp
+from kula_log.support.files import FileStamp, file_stamp
 from kula_log.support.text import printable
 from kula_log.tables.declaration import Column
 
@@ -154,7 +154,7 @@ def show_run(run: Run) -> None:
     if run.archive_stamp != file_stamp(archive.path):
         widgets.notice("The logs have changed since this query ran. Run it again.", "warning")
     # Its first words, and a checksum for queries that begin alike.
-    downloads.name_after(run.query, f"{crc32(run.query.encode(errors='replace')):08x}")
+    widgets.name_after(run.query, f"{crc32(run.query.encode(errors='replace')):08x}")
     show_rows(answer, edited=run.query != state.sql_draft)
 
 

@@ -4,7 +4,7 @@ from typing import Final
 
 import streamlit as st
 
-from dashboard import downloads, page_state, widgets
+from dashboard import page_state, widgets
 from dashboard.document_view import show
 from dashboard.play_on_panel import play_on_panel
 from dashboard.rule_form import rule_form, save_buttons
@@ -14,7 +14,7 @@ from kula_log.analysis.score_history import Basis
 from kula_log.analysis.stated_payments import DoublePay
 from kula_log.analysis.whatif import WhatIf, whatif
 from kula_log.render.charts.race import BASIS_NAMES
-from kula_log.render.results import outcome
+from kula_log.render.wording import outcome
 from kula_log.reports import whatif as words
 from kula_log.reports.measure_words import loop_blocks
 from kula_log.reports.whatif_verdict import paid_twice
@@ -37,7 +37,7 @@ def verdict(what: WhatIf) -> None:
 
 def details(what: WhatIf) -> None:
     changed = " ".join(f"{name} {new}" for name, (_, new) in what.changed.items())
-    downloads.name_also(what.rescored.rules.name if "name" in what.changed else changed)
+    widgets.name_also(what.rescored.rules.name if "name" in what.changed else changed)
     above = st.container()
     basis = st.segmented_control(
         "The race in",

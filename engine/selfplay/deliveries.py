@@ -33,18 +33,25 @@ class DeliveryIndex(Struct):
     rings: list[dict[str, int]]  # what `_within` has worked out since the last claim
 
     @classmethod
-    def of(cls, state: State, model: Model, chart: Map, colours: Sequence[str]) -> "DeliveryIndex":
-        bits = {colour: 1 << index for index, colour in enumerate(colours)}
-        empty, barren = dict.fromkeys(chart.neighbours, 0), dict.fromkeys(chart.neighbours, (0, 0))
-        sea = cls(model, chart, bits, empty, barren, {}, {colour: {} for colour in colours}, [])
-        for leg in chart.yields if model.unexplored_yield else ():
-            sea._add_yield(leg)
+    def of(
+        cls, state: State, model: Model, game_map: Map, colours: Sequence[str]
+    ) -> "DeliveryIndex":
+        bits = {colour: 1 << place for place, colour in enumerate(colours)}
+        empty, barren = (
+            dict.fromkeys(game_map.neighbours, 0),
+            dict.fromkeys(game_map.neighbours, (0, 0)),
+        )
+        index = cls(
+            model, game_map, bits, empty, barren, {}, {colour: {} for colour in colours}, []
+        )
+        for leg in game_map.yields if model.unexplored_yield else ():
+            index._add_yield(leg)
         for route in state.claimed():
-            sea.note_route(state, route)
+            index.note_route(state, route)
         for colour, piles in state.markets.items():
             for island in piles:
-                sea.note_markets(state, island, colour)
-        return sea
+                index.note_markets(state, island, colour)
+        return index
 
     def copy(self) -> "DeliveryIndex":
         changing = self.colours.copy(), self.harvests.copy(), self.legs.copy()

@@ -27,10 +27,10 @@ class Stacks(Struct):
         self.hidden[island] = stack[number:]
         return [Market(colour, island) for colour in stack[:number]]
 
-    def discard_finished(self, state: State, chart: Map, route: Route) -> None:
+    def discard_finished(self, state: State, game_map: Map, route: Route) -> None:
         """Discard the stack at either end of a route if all of that island's routes are claimed."""
         for island in route:
-            if len(state.routes.get(island, ())) >= len(chart.neighbours[island]):
+            if len(state.routes.get(island, ())) >= len(game_map.neighbours[island]):
                 for colour in self.hidden[island]:
                     self.in_game[colour] -= 1
                 self.hidden[island] = ()
@@ -52,12 +52,12 @@ def colour_count(model: Model, players: int) -> int:
     return model.colours_with_three if players <= 3 else model.colours
 
 
-def deal(model: Model, chart: Map, colours: Sequence[str], random: Random) -> Stacks:
+def deal(model: Model, game_map: Map, colours: Sequence[str], random: Random) -> Stacks:
     pile = [colours[index % len(colours)] for index in range(model.markets)]
     in_game = dict(Counter(pile))
     random.shuffle(pile)
     # The markets left over go to the islands with most routes.
-    islands = sorted(chart.neighbours, key=lambda island: -len(chart.neighbours[island]))
+    islands = sorted(game_map.neighbours, key=lambda island: -len(game_map.neighbours[island]))
     hidden = {island: tuple(pile[index :: len(islands)]) for index, island in enumerate(islands)}
     return Stacks(hidden, in_game)
 

@@ -15,10 +15,9 @@ from engine.problems import IllegalEventError, KulaError
 from engine.rules import Rules
 from engine.selfplay.bots.bot import Bot
 from engine.selfplay.choices import ChoiceError
-from engine.selfplay.layout import new_layout
 from engine.selfplay.maps import POLYNESIA, Map
 from engine.selfplay.model import HABITS, Model
-from engine.selfplay.world import World
+from engine.selfplay.world import World, new_layout
 from engine.settings import SettingError, values_of
 
 NAMES: Final = ("Aroha", "Hemi", "Lani", "Moana", "Rangi")

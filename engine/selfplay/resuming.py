@@ -1,23 +1,24 @@
 """Starting a world at any event of any log. What the log lacks is drawn anew for each world."""
 
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from random import Random
+from statistics import median_low
 
 from msgspec import structs
 
-from engine.events import Deliver, End, Event, Has, Resources, Rot
+from engine.events import Adjust, Build, Deliver, End, Event, Explore, Has, Resources, Rot
 from engine.moves import legal_gifts, legal_returns, recipients
 from engine.problems import KulaError
 from engine.referee import apply, apply_all
 from engine.replay import Replay
-from engine.selfplay.layout import StartingWorld
 from engine.selfplay.markets import ending, keeps_game_going
 from engine.selfplay.model import Model
-from engine.selfplay.stated_settings import stated_settings
 from engine.selfplay.unknowns import MapOfLog, MarketsOfLog
 from engine.selfplay.whose_move import agenda_after
-from engine.selfplay.world import World
-from engine.settings import SettingError, settings_of, with_settings
+from engine.selfplay.world import StartingWorld, World
+from engine.settings import SettingError, find_setting, settings_of, with_settings
 from engine.state import State
 from engine.words import join
 
@@ -76,14 +77,14 @@ class Start:
 
     def world(self, random: Random) -> World:
         result, state = self.result, self.result.state.copy()
-        chart, drawn_routes = self._map.draw(random)
+        game_map, drawn_routes = self._map.draw(random)
         start = result.header.start or Resources()
         state.header = structs.replace(result.header, start=start, track_markets=True)
         first: list[Event] = [Has(name, routes=routes) for name, routes in drawn_routes.items()]
         apply_all(state, first)
         if not result.tracks_resources:
             self._draw_purses(state, random)
-        stacks, due = self._markets.draw(state, chart, random)
+        stacks, due = self._markets.draw(state, game_map, random)
         if state.enhanced:
             first.append(_hand_over_enhanced(state, random))
         agenda, _ = agenda_after(result, self.model, random, state)
@@ -93,7 +94,7 @@ class Start:
         elif self._at_rot and self._markets.are_known:
             due += filter(None, [ending(self.model, stacks, self._was_idle)])
         world = World(
-            state.header, self.model, random, StartingWorld(state, chart, stacks, agenda, due)
+            state.header, self.model, random, StartingWorld(state, game_map, stacks, agenda, due)
         )
         world.events[:0] = first
         return world
@@ -142,3 +143,51 @@ def _hand_over_enhanced(state: State, random: Random) -> Event:
     event = random.choice(moves)[-1]
     apply(state, event)
     return event
+
+
+def stated_settings(results: Iterable[Replay]) -> dict[str, object]:
+    """Return the middle of the values that were seen, or for the least bid the least."""
+    seen: dict[str, list[float]] = defaultdict(list)
+    for result in results:
+        for name, value in _seen(result):
+            seen[name].append(value)
+    stated = {}
+    for name, values in seen.items():
+        with suppress(SettingError):  # a figure past the model's limits tells it nothing
+            value = min(values) if name == "least_bid" else median_low(values)
+            stated[name] = find_setting(name, Model).parse(value)
+    return stated
+
+
+def _seen(result: Replay) -> Iterator[tuple[str, float]]:
+    if not result.known.has_moves:
+        return
+    if (start := result.header.start) and not result.header.position:
+        yield from (("start_fish", start.fish), ("start_shells", start.shells))
+    for event, turn in zip(result.events, result.event_turns, strict=True):
+        if isinstance(event, Explore | Build):
+            own = [change for change in event.changes if change.player == event.player]
+            paid = -sum(change.fish + change.shells for change in own)
+            if isinstance(event, Build) and event.this_turn:
+                yield from (("extra_piece_prestige", -c.prestige) for c in own if c.prestige < 0)
+            elif paid > 0 and isinstance(event, Build):
+                yield f"{'kahuna_move' if event.leaving else event.piece}_price", paid
+            elif paid > 0 and turn:
+                yield "least_bid", paid
+        elif isinstance(event, Adjust):
+            cashed = (change for change in event.changes if change.vp < 0 < change.fish)
+            yield from (("cash_in_rate", round(each.fish / -each.vp, 1)) for each in cashed)
+    yield from _spoilage(result)
+
+
+def _spoilage(result: Replay) -> Iterator[tuple[str, float]]:
+    fish, lost, held = Counter[str](), 0.0, 0
+    for row in result.ledger if result.tracks_resources and not result.gaps else ():
+        if row.track == "fish":
+            is_spoilt = row.reason == "rot" and isinstance(result.events[row.seq - 1], Rot)
+            if is_spoilt and 0 < -row.amount <= fish[row.player]:
+                # The loss was rounded down, by a quarter of a fish or so.
+                lost, held = lost + 0.25 - row.amount, held + fish[row.player]
+            fish[row.player] += row.amount
+    if held >= 20:
+        yield "spoil_percent", min(5 * round(20 * lost / held), 100)

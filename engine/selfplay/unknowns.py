@@ -65,16 +65,16 @@ class MapOfLog:
         routes = self._routes.copy()
         if not self._is_whole:
             routes += [(*route, None) for route in self._draw_routes(random)]
-        chart = Map(Board(dict.fromkeys(self._islands, (0, 0)), tuple(routes)), "of this log")
-        if not chart.routes or not self._is_whole:
-            chart.require_playable()
-        free = [route for route in chart.routes if not self._result.state.owners(*route)]
+        game_map = Map(Board(dict.fromkeys(self._islands, (0, 0)), tuple(routes)), "of this log")
+        if not game_map.routes or not self._is_whole:
+            game_map.require_playable()
+        free = [route for route in game_map.routes if not self._result.state.owners(*route)]
         random.shuffle(free)
         owned = {
             name: tuple(free.pop() for _ in range(min(lacking, len(free) // 2)))
             for name, lacking in self._lacking.items()
         }
-        return chart, {name: routes for name, routes in owned.items() if routes}
+        return game_map, {name: routes for name, routes in owned.items() if routes}
 
     def _draw_routes(self, random: Random) -> list[Route]:
         """Join up all the islands, then add routes where there are fewest, as on the usual map."""
@@ -120,17 +120,17 @@ class MarketsOfLog:
             else "Markets are not tracked, so they are dealt, and moved as the deliveries show."
         ]
 
-    def draw(self, state: State, chart: Map, random: Random) -> tuple[Stacks, list[Event]]:
+    def draw(self, state: State, game_map: Map, random: Random) -> tuple[Stacks, list[Event]]:
         """Return the hidden stacks, and the markets that are due to come or go at once.
 
         Untracked markets are put on the board in `state`.
         """
-        stacks = deal(self._model, chart, self._colours, random)
+        stacks = deal(self._model, game_map, self._colours, random)
         due = self._follow(state, stacks, random) if self.are_known else []
         if not self.are_known:
             self._make_up(state, stacks, random)
         for island, stack in stacks.hidden.items():
-            if len(state.routes.get(island, ())) >= len(chart.neighbours[island]) and stack:
+            if len(state.routes.get(island, ())) >= len(game_map.neighbours[island]) and stack:
                 stacks.hidden[island] = ()
         left = Counter(colour for stack in stacks.hidden.values() for colour in stack)
         for colour, piles in state.markets.items():

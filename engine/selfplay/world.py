@@ -6,7 +6,7 @@ Every choice becomes events that the referee applies, so the world never scores 
 from copy import copy
 from math import ceil
 from random import Random
-from typing import Final
+from typing import Final, NamedTuple
 
 from engine.events import (
     Adjust,
@@ -22,7 +22,7 @@ from engine.events import (
     Rot,
     Route,
 )
-from engine.header import Header
+from engine.header import COLOURS, Header
 from engine.limits import MAX_NUMBER
 from engine.moves import (
     Move,
@@ -32,6 +32,7 @@ from engine.moves import (
     recipients,
 )
 from engine.own_clauses import has_clause
+from engine.positions import begin
 from engine.referee import apply, is_allowed, preview
 from engine.selfplay import pieces
 from engine.selfplay.choices import (
@@ -45,12 +46,33 @@ from engine.selfplay.choices import (
     is_own_move,
 )
 from engine.selfplay.deliveries import DeliveryIndex, whole
-from engine.selfplay.layout import StartingWorld, new_layout
-from engine.selfplay.markets import ending, keeps_game_going
+from engine.selfplay.maps import POLYNESIA, Map
+from engine.selfplay.markets import Stacks, colour_count, deal, ending, keeps_game_going
 from engine.selfplay.model import Model
+from engine.selfplay.whose_move import Agenda
 from engine.settings import SettingError
-from engine.state import Player
+from engine.state import Player, State
 from engine.turns import next_to_open
+
+
+class StartingWorld(NamedTuple):
+    """All that a world starts from. `due` are the events that must come before any decision."""
+
+    state: State
+    map: Map
+    stacks: Stacks
+    agenda: Agenda
+    due: list[Event]
+
+
+def new_layout(
+    header: Header, model: Model, random: Random, game_map: Map = POLYNESIA
+) -> StartingWorld:
+    stacks = deal(model, game_map, COLOURS[: colour_count(model, len(header.players))], random)
+    out = (stacks.bring_out(island, model.start_markets) for island in game_map.neighbours)
+    due: list[Event] = [market for markets in out for market in markets]
+    return StartingWorld(begin(header), game_map, stacks, Agenda(header.players), due)
+
 
 # Free pieces or endless deliveries could keep one turn going for ever.
 EVENT_CAP: Final = 20_000
@@ -70,7 +92,7 @@ class World:
         self._event_cap = self.state.seq + EVENT_CAP
         self.over = self.state.finished_by is not None
         self._apply(*due)
-        self.sea = DeliveryIndex.of(self.state, model, self.map, list(self._stacks.in_game))
+        self.index = DeliveryIndex.of(self.state, model, self.map, list(self._stacks.in_game))
         self.stage: Stage = "explore"
         self.player: Player = self.state.players[self.order[0]]  # who decides now
         self._advance()
@@ -83,7 +105,7 @@ class World:
     def imagine(self, random: Random) -> "World":
         """Return a copy to try choices on. Its hidden markets are shuffled, so it gives no peek."""
         other = copy(self)
-        other.state, other.sea, other.events = self.state.copy(), self.sea.copy(), []
+        other.state, other.index, other.events = self.state.copy(), self.index.copy(), []
         other.player = other.state.players[self.player.name]
         other.agenda, other._stacks = self.agenda.copy(), self._stacks.copy()
         other._stacks.shuffle(random)
@@ -136,9 +158,9 @@ class World:
         return CashIn(vp) if 0 < vp <= self._most_cashable() else None
 
     def deliveries(self) -> list[Delivery]:
-        sea, mover = self.sea, self.player
-        match = sea.must_match(mover)
-        return [found for at in sea.legs for found in sea.deliveries_from(at, mover, match)]
+        index, mover = self.index, self.player
+        match = index.must_match(mover)
+        return [found for at in index.legs for found in index.deliveries_from(at, mover, match)]
 
     def recipients(self) -> list[str]:
         """Return who could still be given a gift in the open delivery."""
@@ -191,7 +213,7 @@ class World:
             self.agenda.bids[name] = self.agenda.bids.get(name, 0) + claim.bid
             self.agenda.next_up("explore", name)
         self._apply(*events)
-        self.sea.note_route(state, route)
+        self.index.note_route(state, route)
         for island in route:
             self._change_markets(self._stacks.bring_out(island, self.model.claim_markets))
         self._stacks.discard_finished(state, self.map, route)
@@ -219,7 +241,7 @@ class World:
         pieces.require_legal(self.state, self.model, player, purchase)
         self._apply(pieces.build(self.model, player, purchase))
         for island in filter(None, (purchase.at, purchase.leaving)):
-            self.sea.note_yield(self.state, island)
+            self.index.note_yield(self.state, island)
         self.agenda.next_up("build", player.name)
 
     def _cash_in(self, vp: int) -> None:
@@ -237,12 +259,12 @@ class World:
 
     def _deliver(self, delivery: Delivery) -> None:
         state, name, path, colour = self.state, self.player.name, delivery.path, delivery.colour
-        self.sea.require_legal(state, self.player, delivery)
+        self.index.require_legal(state, self.player, delivery)
         if keeps_game_going(self.model, state, path[-1], colour):
             self.agenda.idle = False
-        self._apply(Deliver(name, tuple(path), colour, self.sea.pay(state, name, delivery)))
-        self.sea.note_markets(state, path[0], colour)
-        self.sea.note_markets(state, path[-1], colour)
+        self._apply(Deliver(name, tuple(path), colour, self.index.pay(state, name, delivery)))
+        self.index.note_markets(state, path[0], colour)
+        self.index.note_markets(state, path[-1], colour)
         if (stack := state.waiting(path[-1], colour)) >= self.model.stack_size:
             self._change_markets([Market(colour, path[-1], -stack)])
             self._stacks.in_game[colour] -= stack
@@ -304,7 +326,7 @@ class World:
                 return True
             case "deliver":
                 is_due = player.deliveries < rules.deliveries_per_turn
-                return is_due and self.sea.can_deliver(player)
+                return is_due and self.index.can_deliver(player)
             case "give":
                 return bool(self.recipients())
             case "answer":
@@ -338,7 +360,7 @@ class World:
     def _change_markets(self, events: list[Market]) -> None:
         self._apply(*events)
         for event in events:
-            self.sea.note_markets(self.state, event.at, event.colour)
+            self.index.note_markets(self.state, event.at, event.colour)
 
     def _apply(self, *events: Event) -> None:
         """Apply events, but none past one that a clause ends the game with."""

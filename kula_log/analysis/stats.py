@@ -183,7 +183,7 @@ def mean_difference(
     after: Estimate,
     deviations: tuple[float | None, float | None],
     *,
-    floor: bool = True,
+    by_shuffling: bool = True,
 ) -> tuple[Estimate, float]:
     """Return how far a mean moved between two samples, and the two-sided chance of that.
 
@@ -192,7 +192,7 @@ def mean_difference(
     """
     old, new, n = before.value or 0, after.value or 0, before.n + after.n
     change, size, (first, second) = new - old, max(abs(old), abs(new)), deviations
-    least = _by_shuffling(before.n, after.n) if floor else 0.0
+    least = _by_shuffling(before.n, after.n) if by_shuffling else 0.0
     if first is None or second is None:
         return Estimate(change, None, None, n), 1.0
     if not _varies(size, max(first, second)):
@@ -210,7 +210,9 @@ def mean_difference(
 
 def welch_p(one: Sequence[float], other: Sequence[float]) -> float:
     """Return the two-sided chance of two samples' means being this far apart."""
-    return mean_difference(mean(one), mean(other), (stdev(one), stdev(other)), floor=False)[1]
+    return mean_difference(mean(one), mean(other), (stdev(one), stdev(other)), by_shuffling=False)[
+        1
+    ]
 
 
 def beyond_noise(chances: Sequence[float]) -> list[bool]:

@@ -32,14 +32,14 @@ from engine.events import (
 from engine.game import Game, Provenance
 from engine.header import Header
 from engine.knowledge import POINTS
+from engine.legality import price_of
 from engine.own_clauses import has_clause
-from engine.prices import price_of
+from engine.positions import begin
 from engine.problems import IllegalEventError, Problem
 from engine.referee import apply
 from engine.replay import Replay, replay
 from engine.rule_changes import change_rules, is_clause_setting, rule_values
 from engine.rules import Rules
-from engine.start import begin
 from engine.state import State
 from kula_log.analysis.score_history import by_event
 from kula_log.analysis.stated_payments import MixedLabel, Replacement

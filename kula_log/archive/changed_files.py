@@ -14,7 +14,7 @@ from typing import Final
 from msgspec import Struct
 
 from kula_log.formats.files import StrPath, find_logs
-from kula_log.support.file_stamp import FileStamp
+from kula_log.support.files import FileStamp
 
 _SECOND: Final = 10**9
 # How long a file's times may stand still: on a disk that keeps whole seconds, and on any other.

@@ -15,7 +15,7 @@ from kula_log.archive.schema import APPLICATION, VERSION
 from kula_log.archive.sql_literals import literal
 from kula_log.formats.detection import is_database
 from kula_log.formats.files import MISSING
-from kula_log.support.atomic_write import cause_of
+from kula_log.support.files import cause_of
 
 # DuckDB overshoots its limit, and the result needs room too. At its default of 80%, the system
 # may kill the process before the query is refused.

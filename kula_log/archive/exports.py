@@ -17,7 +17,7 @@ from pyarrow.parquet import ParquetWriter
 from engine.problems import KulaError
 from kula_log.archive.connections import reading
 from kula_log.archive.sql_literals import literal
-from kula_log.support.atomic_write import atomic_write, require_room
+from kula_log.support.files import atomic_write, require_room
 from kula_log.support.text import not_a_formula
 from kula_log.tables import TABLES
 

@@ -21,8 +21,7 @@ from engine.problems import KulaError
 from kula_log.archive.connections import reading
 from kula_log.archive.indexing import index, is_current
 from kula_log.archive.schema import MOST_IN_ORDER
-from kula_log.support.atomic_write import atomic_write
-from kula_log.support.file_stamp import file_stamp
+from kula_log.support.files import atomic_write, file_stamp
 from kula_log.support.workers import Progress
 
 MOST_KEPT: Final = 10

@@ -101,9 +101,9 @@ def changes(db: DuckDBPyConnection) -> tuple[int, int, int]:
 
 
 def report(
-    db: DuckDBPyConnection, survey: FileChanges, changes: tuple[int, int, int], *, rebuilt: bool
+    db: DuckDBPyConnection, files_seen: FileChanges, changes: tuple[int, int, int], *, rebuilt: bool
 ) -> IndexReport:
-    roots = list(map(as_text, survey.roots))
+    roots = list(map(as_text, files_seen.roots))
     folders = [root.rstrip(os.sep) + os.sep for root in roots if not os.path.isfile(root)]  # noqa: PTH113
     under = {"files": roots, "folders": folders}
     (found,) = db.execute(_FOUND, under).fetchall()
@@ -113,8 +113,8 @@ def report(
         *changes,
         *(games, duplicated, broken, unreadable, errors, warnings),
         first_errors=_problems("error", first_errors),
-        files_read=len(survey.to_read),
-        lost_folders=tuple(map(as_text, survey.lost_folders())),
+        files_read=len(files_seen.to_read),
+        lost_folders=tuple(map(as_text, files_seen.lost_folders())),
         rebuilt=rebuilt,
         hints=hints,
         first_hints=_problems("hint", hint_rows),

@@ -20,7 +20,7 @@ from kula_log.archive.staging import changing, only_indexer
 from kula_log.archive.stored_logs import Copy, copies_in, copy_of
 from kula_log.formats.files import FileError, StrPath
 from kula_log.formats.people_files import parse_aliases, places, read_texts
-from kula_log.support.file_stamp import FileStamp, file_stamp
+from kula_log.support.files import FileStamp, file_stamp
 from kula_log.support.workers import Progress, cores
 from kula_log.tables.people import IGNORED, LIKE, persons
 
@@ -70,29 +70,29 @@ def index(
     with only_indexer(archive, waiting):
         exists = archive.exists()
         known, outdated, texts = _recall(archive) if exists else ({}, False, {})
-        survey = FileChanges(known, only=only)
-        (survey.forget if forget else survey.look)(paths)
-        if paths and len(survey.missing) == len(paths) and not outdated:
-            raise MissingPathError(survey.missing, forget, None)
+        files_seen = FileChanges(known, only=only)
+        (files_seen.forget if forget else files_seen.look)(paths)
+        if paths and len(files_seen.missing) == len(paths) and not outdated:
+            raise MissingPathError(files_seen.missing, forget, None)
         changes = 0, 0, 0
-        aliases = AliasFiles(texts, survey)
-        if survey.entries or aliases.changed or outdated or not exists:
+        aliases = AliasFiles(texts, files_seen)
+        if files_seen.entries or aliases.changed or outdated or not exists:
             # Loading is a fifth of the work, and costs more in all when it is shared out.
             threads = min(4, max(1, (jobs or cores()) // 2))
             may_be_quick = not outdated and scheduler is None
             with changing(
-                archive, threads, waiting, lambda: may_be_quick and _is_small(archive, survey)
+                archive, threads, waiting, lambda: may_be_quick and _is_small(archive, files_seen)
             ) as db:
                 index_report.note_games(db)
                 if outdated:
                     schema.upgrade(db)
-                _Update(db, survey, jobs, scheduler, progress).run(games)
+                _Update(db, files_seen, jobs, scheduler, progress).run(games)
                 aliases.settle(db)
                 changes = index_report.changes(db)
         with reading(archive) as db:
-            report = index_report.report(db, survey, changes, rebuilt=outdated)
-    if survey.missing:
-        raise MissingPathError(survey.missing, forget, report)
+            report = index_report.report(db, files_seen, changes, rebuilt=outdated)
+    if files_seen.missing:
+        raise MissingPathError(files_seen.missing, forget, report)
     return report
 
 
@@ -101,9 +101,9 @@ def is_current(archive: Path, paths: Sequence[StrPath], *, only: bool = False) -
     if (stamp := file_stamp(archive)) is None:
         return False
     known, outdated, texts = _recall_once(archive, stamp)
-    survey = FileChanges(known, only=only)
-    survey.look(paths)
-    return not (survey.entries or outdated or AliasFiles(texts, survey).changed)
+    files_seen = FileChanges(known, only=only)
+    files_seen.look(paths)
+    return not (files_seen.entries or outdated or AliasFiles(texts, files_seen).changed)
 
 
 def files_with_games(archive: Path) -> list[Path]:
@@ -133,10 +133,10 @@ def _recall_once(
     return _recall(archive)
 
 
-def _is_small(archive: Path, survey: FileChanges) -> bool:
+def _is_small(archive: Path, files_seen: FileChanges) -> bool:
     """Whether a run has so little to read and to delete that readers can wait for it."""
-    files = survey.gone | survey.to_read.keys()
-    if len(files) > _FEW or sum(starmap(_unpacked_size, survey.to_read.items())) > _LITTLE_TEXT:
+    files = files_seen.gone | files_seen.to_read.keys()
+    if len(files) > _FEW or sum(starmap(_unpacked_size, files_seen.to_read.items())) > _LITTLE_TEXT:
         return False
     with reading(archive) as db:
         held = "SELECT count(*) <= ? FROM bookkeeping.copies WHERE file IN ?::BLOB[]"
@@ -149,12 +149,12 @@ class _Update:
     def __init__(
         self,
         db: DuckDBPyConnection,
-        survey: FileChanges,
+        files_seen: FileChanges,
         jobs: int | None,
         scheduler: str | None,
         progress: Progress | None,
     ) -> None:
-        self._db, self._survey = db, survey
+        self._db, self._survey = db, files_seen
         self._jobs, self._scheduler = jobs, scheduler
         self._progress = progress or (lambda done, total: None)
 
@@ -175,10 +175,10 @@ class _Update:
         Cutting a file into games costs little beside replaying them, so a game added to a huge
         file is cheap.
         """
-        survey, present = self._survey, set[str]()
-        for file in survey.to_read.keys() & survey.known.keys():
+        files_seen, present = self._survey, set[str]()
+        for file in files_seen.to_read.keys() & files_seen.known.keys():
             present.update(copy.mark for copy in self._copies_in(file))
-        files = survey.gone | (survey.to_read.keys() & survey.known.keys())
+        files = files_seen.gone | (files_seen.to_read.keys() & files_seen.known.keys())
         self._offer("touched", file=list(map(os.fsencode, files)))
         earlier = self._db.execute(
             "SELECT mark FROM bookkeeping.copies SEMI JOIN touched USING (file)"
@@ -305,8 +305,8 @@ _DECLARE: Final = f"""
 class AliasFiles:
     """The alias files of all the logs that an archive is about to have. A faulty one raises."""
 
-    def __init__(self, remembered: dict[Path, str], survey: FileChanges) -> None:
-        wanted = places((survey.known.keys() | survey.to_read.keys()) - survey.gone)
+    def __init__(self, remembered: dict[Path, str], files_seen: FileChanges) -> None:
+        wanted = places((files_seen.known.keys() | files_seen.to_read.keys()) - files_seen.gone)
         # As with its games, a folder that is not there may be on a disk that is not plugged in.
         kept = (file for file in wanted if file in remembered and not os.path.lexists(file.parent))
         self._texts = {file: remembered[file] for file in kept} | read_texts(wanted)

@@ -21,15 +21,14 @@ from duckdb import DuckDBPyConnection
 from polars.exceptions import PanicException, PolarsError
 from pyarrow.parquet import read_metadata
 
-from engine.problems import KulaError
+from engine.problems import KulaError, UnreadableError
 from engine.words import count, fold, quote
 from kula_log.archive.connections import connect
 from kula_log.archive.sql_literals import identifier
 from kula_log.formats.detection import GZIP, OLD_OFFICE, ZIP, format_of
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.files import MISSING, StrPath
 from kula_log.formats.sheets import csv_rows
-from kula_log.formats.sheets.cells import BrokenSheetError
+from kula_log.formats.sheets.cells import BrokenSheetError, Rows
 from kula_log.formats.sheets.plain_table import (
     MAX_CELLS,
     MAX_COLUMNS,
@@ -37,9 +36,8 @@ from kula_log.formats.sheets.plain_table import (
     PlainTable,
     plain_table,
 )
-from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.text import MAX_GAME, Blocks
-from kula_log.support.atomic_write import cause_of
+from kula_log.support.files import cause_of
 from kula_log.tables import ALL_TABLES
 from kula_log.tables.declaration import AnyTable
 

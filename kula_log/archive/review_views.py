@@ -19,7 +19,7 @@ from engine.problems import KulaError
 from engine.replay import replay
 from kula_log.archive.stored_logs import stored_logs, unpack
 from kula_log.tables.declaration import TableDefinition
-from kula_log.tables.review import REVIEW_TABLES
+from kula_log.tables.on_request import REVIEW_TABLES
 
 # Fewer than the 2,048 ids that DuckDB hands over at once, so that no work precedes a refusal.
 MOST_GAMES: Final = 1_000

@@ -16,8 +16,9 @@ from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
 from kula_log.archive.sql_literals import literal
-from kula_log.tables import TABLES, board
+from kula_log.tables import TABLES
 from kula_log.tables.declaration import AnyTable, Column
+from kula_log.tables.on_request import BOARD_VIEWS, item_changes, piece_changes
 
 # Words go in a label only where their combinations stay few. A path's islands would not.
 # Each distinct note does make a label, but notes are rare and their column is costly when empty.
@@ -32,7 +33,6 @@ _LABELLED: Final[dict[str, tuple[str, ...]]] = {
 }
 _GAME: Final = Column("game", "INTEGER", "The game's number in bookkeeping.indexed.")
 _LABEL: Final = Column("label", "INTEGER", "The number of a combination of words.")
-BOARD_VIEWS: Final = (board.hands, board.markets, board.state)
 
 
 class Storage(Struct, frozen=True):
@@ -80,7 +80,7 @@ STORED: Final = tuple(
     Storage(table, schema + table.name, table.name in _LABELLED, _LABELLED.get(table.name, ()))
     for schema, tables in (
         ("", TABLES.values()),
-        ("bookkeeping.", (board.piece_changes, board.item_changes)),
+        ("bookkeeping.", (piece_changes, item_changes)),
     )
     for table in tables
 )

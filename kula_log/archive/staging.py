@@ -23,7 +23,7 @@ from filelock import FileLock, Timeout
 from engine.problems import KulaError
 from kula_log.archive import schema
 from kula_log.archive.connections import attach, connect, folder_lock
-from kula_log.support.atomic_write import share_owner, take_after
+from kula_log.support.files import share_owner, take_after
 
 # The oldest storage, so that every DuckDB 1.x opens it. With no recovery log, a change that is
 # not checkpointed is no change.

@@ -20,8 +20,8 @@ from engine.game import Game, Provenance
 from engine.header import Header
 from kula_log.archive.changed_files import as_text
 from kula_log.archive.schema import edition
+from kula_log.formats import json_lines
 from kula_log.formats.files import parse, parse_piece, split_games
-from kula_log.formats.json import lines as json_lines
 
 _LEVEL: Final = 5  # a fifth smaller than level 1; the next takes twice as long for little more
 

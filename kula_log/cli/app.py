@@ -5,6 +5,8 @@ import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from importlib import import_module
+from inspect import cleandoc
+from textwrap import indent
 from typing import Annotated, Any, Final
 
 import typer
@@ -63,38 +65,39 @@ def _expanded(arguments: Sequence[str], options_with_values: Collection[str]) ->
             yield from sorted(glob.glob(pattern, recursive=True)) or [argument]  # noqa: PTH207
 
 
-# Each is a module here, with a function `command` whose docstring is the help, and `EXAMPLES`.
+# Each has its module here, and its summary. Its help is the docstring of NAME_command.
 COMMANDS: Final = {
-    "dashboard": "Step through games, chart them and query them.",
-    "replay": "Tell a game event by event.",
-    "check": "List every problem in some logs.",
-    "report": "Write a post-mortem or a balance report.",
-    "review": "Say which moves decided a game, and what was better.",
-    "branch": "Write a log that leaves a game at some event.",
-    "record": "Record a game as it is played.",
-    "table": "Record a game by tapping its map.",
-    "convert": "Write a log in another format.",
-    "index": "Bring the archive up to date.",
-    "sql": "Query games in read-only SQL.",
-    "ask": "Answer one of the designer's questions.",
-    "whatif": "Rescore recorded games under other rules.",
-    "simulate": "Have bots play games, and write their logs.",
-    "sweep": "Compare rule variants by self-play.",
-    "fit": "Teach self-play what your own games are like.",
-    "tune": "Search for rules that meet your goals.",
-    "audit": "Find dead or harmful options, and loops.",
-    "tournament": "Rank bots against each other.",
-    "rules": "Show the settings and their sources.",
-    "template": "Write an empty log or score sheet.",
-    "schema": "Print the JSON Schema of a log's line.",
+    "dashboard": ("serve", "Step through games, chart them and query them."),
+    "replay": ("logs", "Tell a game event by event."),
+    "check": ("logs", "List every problem in some logs."),
+    "report": ("report", "Write a post-mortem or a balance report."),
+    "review": ("review", "Say which moves decided a game, and what was better."),
+    "branch": ("review", "Write a log that leaves a game at some event."),
+    "record": ("record", "Record a game as it is played."),
+    "table": ("serve", "Record a game by tapping its map."),
+    "convert": ("logs", "Write a log in another format."),
+    "index": ("archive", "Bring the archive up to date."),
+    "sql": ("sql", "Query games in read-only SQL."),
+    "ask": ("ask", "Answer one of the designer's questions."),
+    "whatif": ("whatif", "Rescore recorded games under other rules."),
+    "simulate": ("selfplay", "Have bots play games, and write their logs."),
+    "sweep": ("selfplay", "Compare rule variants by self-play."),
+    "fit": ("design", "Teach self-play what your own games are like."),
+    "tune": ("design", "Search for rules that meet your goals."),
+    "audit": ("design", "Find dead or harmful options, and loops."),
+    "tournament": ("selfplay", "Rank bots against each other."),
+    "rules": ("rules", "Show the settings and their sources."),
+    "template": ("logs", "Write an empty log or score sheet."),
+    "schema": ("logs", "Print the JSON Schema of a log's line."),
 }
 
 
 def load_command(name: str) -> Any:
-    module = import_module(f"kula_log.cli.{name}")
-    examples = "".join(f"\n  {example}" for example in module.EXAMPLES)
+    function = getattr(import_module(f"kula_log.cli.{COMMANDS[name][0]}"), f"{name}_command")
+    about, _, examples = cleandoc(function.__doc__).partition("\n\nExamples:")
+    epilog = f"\b\nExamples:{indent(examples, '  ')}"
     alone = typer.Typer(add_completion=False, rich_markup_mode=None)
-    alone.command(name, cls=PlainCommand, epilog=f"\b\nExamples:{examples}")(module.command)
+    alone.command(name, cls=PlainCommand, help=about, epilog=epilog)(function)
     return typer.main.get_command(alone)
 
 
@@ -114,7 +117,7 @@ app: Final = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
 )
-for _name, _summary in COMMANDS.items():
+for _name, (_, _summary) in COMMANDS.items():
     app.command(_name, short_help=_summary)(lambda: None)
 
 

@@ -8,8 +8,8 @@ import typer
 
 from engine.problems import UsageError
 from kula_log.archive.exports import csv_text
-from kula_log.cli.options import ArchiveFile, AsJson, Force, GroupBy, Html, require_page, rule_sets
-from kula_log.cli.source import opened
+from kula_log.cli import options as o
+from kula_log.cli.archive import opened
 from kula_log.cli.terminal import print_data, print_stderr, say, say_json, show
 from kula_log.questions.answers import Answer, answer
 from kula_log.questions.filters import INCLUDABLE, ORIGINS, make_filters
@@ -25,14 +25,6 @@ from kula_log.reports.answers import (
     pooled,
 )
 
-EXAMPLES = (
-    "kula ask",
-    "kula ask seats --players 4 --origin table",
-    'kula ask 5 playtests --rules "advanced, prestige_end 39" --tag group=club',
-    "kula ask length --by rules",
-    "kula ask person --person Ana",
-    "kula ask runaway --show-sql",
-)
 _WIDEST: Final = 100
 
 
@@ -54,7 +46,7 @@ def _includable() -> list[str]:
     return list(INCLUDABLE)
 
 
-def command(
+def ask_command(
     name: Annotated[
         str | None,
         typer.Argument(
@@ -69,7 +61,7 @@ def command(
             metavar="[PATH]...", help="Logs or folders to ask, in place of the archive."
         ),
     ] = None,
-    archive: ArchiveFile = None,
+    archive: o.ArchiveFile = None,
     rules: Annotated[
         list[str] | None,
         typer.Option(
@@ -77,7 +69,7 @@ def command(
             metavar="NAME|RULES|FILE",
             help='Only this rule set: its name, its file, or as in "advanced, prestige_end 39".'
             " Repeat to allow more.",
-            autocompletion=rule_sets,
+            autocompletion=o.rule_sets,
         ),
     ] = None,
     players: Annotated[
@@ -110,19 +102,28 @@ def command(
             metavar="NAME", help="Only this person's games, under any spelling. Repeat to narrow."
         ),
     ] = None,
-    by: GroupBy = None,
+    by: o.GroupBy = None,
     show_sql: Annotated[
         bool, typer.Option("--show-sql", help="Print the query, and do not run it.")
     ] = False,
     form: Annotated[
         AnswerFormat, typer.Option("--format", help="How to print it.")
     ] = AnswerFormat.table,
-    as_json: AsJson = False,
-    html: Html = None,
-    force: Force = False,
+    as_json: o.AsJson = False,
+    html: o.Html = None,
+    force: o.Force = False,
 ) -> None:
-    """Answer one of the designer's questions, with sample sizes and 95% intervals."""
-    require_page(html, force=force, as_json=as_json or form is not AnswerFormat.table)
+    """Answer one of the designer's questions, with sample sizes and 95% intervals.
+
+    Examples:
+    kula ask
+    kula ask seats --players 4 --origin table
+    kula ask 5 playtests --rules "advanced, prestige_end 39" --tag group=club
+    kula ask length --by rules
+    kula ask person --person Ana
+    kula ask runaway --show-sql
+    """
+    o.require_page(html, force=force, as_json=as_json or form is not AnswerFormat.table)
     if as_json and form is AnswerFormat.csv:
         raise UsageError("Give --json or --format csv, not both.")
     form = AnswerFormat.json if as_json else form

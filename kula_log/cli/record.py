@@ -12,7 +12,7 @@ from engine.header import Header
 from engine.problems import KulaError, UsageError
 from engine.replay import Replay
 from engine.rule_changes import change_rules
-from kula_log.cli.options import RuleSet, Settings, assignments
+from kula_log.cli import options as o
 from kula_log.cli.terminal import print_stderr, say, show
 from kula_log.formats.rule_files import load_rules
 from kula_log.formats.text import Blocks
@@ -23,20 +23,16 @@ from kula_log.reports.replay import standings
 if TYPE_CHECKING:
     from kula_log.recording.prompt import PromptSession, Reply
 
-EXAMPLES = (
-    "kula record friday.kula",
-    'kula record friday.kula --players "Ana, Ben, Cy" --rules beginner --set prestige_end=39',
-)
 _STYLES: Final = {"written": "bold green", "peg": "cyan", "warning": "yellow", "refusal": "red"}
 
 
-def command(
+def record_command(
     log: Annotated[Path, typer.Argument(metavar="LOG", help="A .kula or .jsonl log.")],
     players: Annotated[
         str | None, typer.Option(metavar="NAMES", help="In seat order, with commas between.")
     ] = None,
-    rules: RuleSet = None,
-    settings: Settings = None,
+    rules: o.RuleSet = None,
+    settings: o.Settings = None,
     title: Annotated[str | None, typer.Option(help="The game's title.")] = None,
     new: Annotated[
         bool, typer.Option("--new", help="Begin another game after those in the log.")
@@ -45,13 +41,17 @@ def command(
     """Record a game as it is played, in a new log or an unfinished one.
 
     Type "help" at the prompt for the shorthand. Lines may also be piped in.
+
+    Examples:
+    kula record friday.kula
+    kula record friday.kula --players "Ana, Ben, Cy" --rules beginner --set prestige_end=39
     """
     from kula_log.recording.log_text import require_recordable
     from kula_log.recording.prompt import PromptSession
     from kula_log.recording.recorder import NoGameError, Recorder
 
     def as_asked(header: Header) -> Header:
-        chosen = change_rules(load_rules(rules) if rules else header.rules, assignments(settings))
+        chosen = change_rules(load_rules(rules) if rules else header.rules, o.assignments(settings))
         header = structs.replace(header, rules=chosen, title=title or header.title)
         try:
             return header if players is None else with_line(header, f"players {players}")

@@ -4,21 +4,13 @@ from typing import Annotated
 import typer
 
 from engine.problems import KulaError
-from kula_log.cli.options import DEFAULT_ARCHIVE, Force, GroupBy, Jobs, WhichGame, require_page
+from kula_log.cli import options as o
 from kula_log.cli.terminal import print_stderr, progress, show_hints
 from kula_log.reports.build_report import report_on
-from kula_log.support.atomic_write import atomic_write, require_not_input
-
-EXAMPLES = (
-    "kula report friday.kula -o friday.html",
-    "kula report friday.kula -o friday.html --archive kula.duckdb --notes",
-    "kula report friday.kula --replay -o friday.html",
-    "kula report playtests/ -o balance.html",
-    "kula report playtests/ -o season.html --by revision --notes",
-)
+from kula_log.support.files import atomic_write, require_not_input
 
 
-def command(
+def report_command(
     path: Annotated[
         Path, typer.Argument(metavar="PATH", help="A log, a folder of logs, or an archive.")
     ],
@@ -26,33 +18,41 @@ def command(
         Path,
         typer.Option("--out", "-o", metavar="FILE.html", help="The file to write."),
     ],
-    game: WhichGame = None,
+    game: o.WhichGame = None,
     archive: Annotated[
         Path | None,
         typer.Option(
             "--archive",
             metavar="FILE",
             help="An archive or a folder of games to compare one game with."
-            f" [default: {DEFAULT_ARCHIVE}, if it is there]",
+            f" [default: {o.DEFAULT_ARCHIVE}, if it is there]",
         ),
     ] = None,
     notes: Annotated[bool, typer.Option("--notes", help="Include the scribe's notes.")] = False,
     replay: Annotated[
         bool, typer.Option("--replay", help="Include the board, to step through the game.")
     ] = False,
-    by: GroupBy = None,
-    force: Force = False,
-    jobs: Jobs = None,
+    by: o.GroupBy = None,
+    force: o.Force = False,
+    jobs: o.Jobs = None,
 ) -> None:
-    """Write a post-mortem of one game, or a balance report on many, as one HTML file."""
+    """Write a post-mortem of one game, or a balance report on many, as one HTML file.
+
+    Examples:
+    kula report friday.kula -o friday.html
+    kula report friday.kula -o friday.html --archive kula.duckdb --notes
+    kula report friday.kula --replay -o friday.html
+    kula report playtests/ -o balance.html
+    kula report playtests/ -o season.html --by revision --notes
+    """
     require_not_input(out, filter(None, (path, archive)))
-    require_page(out, force=force)
+    o.require_page(out, force=force)
     with progress("Making the report") as advance:
         report = report_on(
             path,
             game,
             archive=archive,
-            usual_archive=DEFAULT_ARCHIVE,
+            usual_archive=o.DEFAULT_ARCHIVE,
             notes=notes,
             board=replay,
             by=by,

@@ -1,3 +1,5 @@
+"""The commands that ask what else could have happened in a game."""
+
 import shlex
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -14,23 +16,14 @@ from engine.problems import KulaError, Problem, UsageError
 from engine.replay import Replay, replay
 from engine.rules import Rules
 from engine.settings import key_of, settings_of
+from engine.words import count
 from kula_log.analysis.review.result import Review
 from kula_log.archive import Archive
-from kula_log.cli.options import (
-    AsJson,
-    Force,
-    Html,
-    Jobs,
-    LogsWorlds,
-    Scheduler,
-    Settings,
-    WhichGame,
-    assignments,
-    chosen_games,
-    require_page,
-)
-from kula_log.cli.terminal import print_stderr, progress, say_json, show, show_hints
+from kula_log.cli import options as o
+from kula_log.cli.terminal import print_stderr, progress, say, say_json, show, show_hints
+from kula_log.formats.files import FORMATS, format_of, read, write
 from kula_log.render import document as d
+from kula_log.render.wording import outcome
 from kula_log.reports.postmortem.details import between_players
 from kula_log.reports.postmortem.page import in_brief, opening
 from kula_log.reports.review.document import (
@@ -46,18 +39,13 @@ from kula_log.reports.review.moments import BOTS_CAVEAT
 from kula_log.simulation.branching import branch
 from kula_log.simulation.reviewing import review
 from kula_log.simulation.worlds import load_worlds
+from kula_log.support.files import require_not_input, require_room
 from kula_log.support.workers import run_tasks
 
-EXAMPLES = (
-    "kula review friday.kula",
-    "kula review friday.kula --deep --archive kula.duckdb",
-    "kula review logs --json",
-)
 
-
-def command(
+def review_command(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A log, or a folder of them.")],
-    game: WhichGame = None,
+    game: o.WhichGame = None,
     deep: Annotated[
         bool,
         typer.Option("--deep", help="Let bots play it out at length, for some seconds a game."),
@@ -65,23 +53,29 @@ def command(
     seed: Annotated[
         int, typer.Option(metavar="N", help="The same seed gives the same deep review.")
     ] = 1,
-    settings: Settings = None,
-    worlds: LogsWorlds = None,
+    settings: o.Settings = None,
+    worlds: o.LogsWorlds = None,
     archive: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Say how well the chances foretold its finished games."),
     ] = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    as_json: AsJson = False,
-    html: Html = None,
-    force: Force = False,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    as_json: o.AsJson = False,
+    html: o.Html = None,
+    force: o.Force = False,
 ) -> None:
-    """Say what decided a game: win chances, mistakes, and the moves that changed the winner."""
-    require_page(html, force=force, as_json=as_json)
+    """Say what decided a game: win chances, mistakes, and the moves that changed the winner.
+
+    Examples:
+    kula review friday.kula
+    kula review friday.kula --deep --archive kula.duckdb
+    kula review logs --json
+    """
+    o.require_page(html, force=force, as_json=as_json)
     if (settings or worlds) and not deep:
         raise UsageError("--set and --worlds say what bots assume in a deep review. Add --deep.")
-    model = assignments(settings)
+    model = o.assignments(settings)
     if rule := next((name for name in model if key_of(name) in settings_of(Rules)), None):
         raise UsageError(f'A review keeps the rules of its log. "kula whatif" changes {rule}.')
     reviewed = partial(
@@ -89,7 +83,7 @@ def command(
     )
     record = record_of_archive(Archive(archive)) if archive else None
     errors: list[Problem] = []
-    games = chosen_games(path, game, errors)
+    games = o.chosen_games(path, game, errors)
     first = list(islice(games, 2))
     alone = len(first) == 1 and not path.is_dir()
     reviews: Iterable[Review]
@@ -159,3 +153,48 @@ def _offers_to_play_on(reviewed: Review, log: list[str]) -> Iterator[d.Command]:
 def _review_whole(reviewed: Callable[..., Review], game: Game) -> Review:
     """Review a game in one worker, while the others have games of their own."""
     return reviewed(replay(game), jobs=1)
+
+
+def branch_command(
+    log: o.Log,
+    at: Annotated[int, typer.Option(metavar="SEQ", help="The first event that is not shared.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="The new log.")],
+    instead: Annotated[
+        list[str] | None, typer.Option(metavar="LINE", help="What happens there; may be repeated.")
+    ] = None,
+    keep: Annotated[
+        bool, typer.Option("--keep", help="Go on with the events after SEQ that are still legal.")
+    ] = False,
+    insert: Annotated[bool, typer.Option("--insert", help="As --keep, with event SEQ.")] = False,
+    play: Annotated[bool, typer.Option("--play", help="Let bots finish the game.")] = False,
+    settings: o.Settings = None,
+    worlds: o.WorldSet = "usual",
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same game.")] = 1,
+    game: o.WhichGame = None,
+    force: o.Force = False,
+) -> None:
+    """Write a log that shares a game's first events, and then goes another way.
+
+    Examples:
+    kula branch friday.kula --at 212 --instead "Dee gives Bob bought small fish" --keep -o b.kula
+    kula branch friday.kula --at 180 --play --set prestige_end=42 -o longer.kula
+    """
+    if format_of(output) is None:
+        raise typer.BadParameter(f"End it in one of: {', '.join(FORMATS)}.", param_hint="OUT")
+    require_not_input(output, [log])
+    require_room([output], force=force)
+    made = branch(
+        replay(read(log, game)),
+        at,
+        instead or (),
+        keep=keep,
+        insert=insert,
+        play=play,
+        settings=o.assignments(settings),
+        worlds=worlds,
+        seed=seed,
+    )
+    write(made, output)
+    result = replay(made)
+    say(outcome(result))
+    print_stderr(f"Wrote {count(len(made.events), 'event')} to {output}.")

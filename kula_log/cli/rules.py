@@ -11,33 +11,24 @@ from engine.rules import PRESETS, Rules
 from engine.selfplay.model import Model
 from engine.settings import show_value
 from kula_log.analysis.loops import find_loops
-from kula_log.cli.options import AsJson, Force, require_page, rule_sets
+from kula_log.cli import options as o
 from kula_log.cli.terminal import say, say_json, show, write_file
 from kula_log.formats.notation.rules import rule_lines
-from kula_log.formats.rule_file_writer import rule_file_text
-from kula_log.formats.rule_files import load_rules
+from kula_log.formats.rule_files import load_rules, rule_file_text
 from kula_log.render import document as d
 from kula_log.render.html_page import html_page
 from kula_log.reports import rules as told
 from kula_log.reports.measure_words import loop_blocks
 from kula_log.reports.players_sheet import players_sheet
 
-EXAMPLES = (
-    "kula rules",
-    "kula rules advanced --toml > mine.toml",
-    "kula rules mine.toml --against advanced",
-    "kula rules mine.toml --against advanced --html sheet.html",
-    "kula rules model",
-)
 
-
-def command(
+def rules_command(
     name: Annotated[
         str | None,
         typer.Argument(
             metavar="NAME",
             help='A preset, a TOML rule set, or "model" for what self-play assumes.',
-            autocompletion=lambda: [*rule_sets(), "model"],
+            autocompletion=lambda: [*o.rule_sets(), "model"],
         ),
     ] = None,
     against: Annotated[
@@ -46,7 +37,7 @@ def command(
             "--against",
             metavar="NAME|FILE",
             help="Say how it differs from this rule set.",
-            autocompletion=rule_sets,
+            autocompletion=o.rule_sets,
         ),
     ] = None,
     as_toml: Annotated[
@@ -55,11 +46,19 @@ def command(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a sheet to print for the players.")
     ] = None,
-    force: Force = False,
-    as_json: AsJson = False,
+    force: o.Force = False,
+    as_json: o.AsJson = False,
 ) -> None:
-    """Show a rule set, compare two, print one for the players, or start a file of your own."""
-    require_page(html, force=force, as_json=as_json or as_toml)
+    """Show a rule set, compare two, print one for the players, or start a file of your own.
+
+    Examples:
+    kula rules
+    kula rules advanced --toml > mine.toml
+    kula rules mine.toml --against advanced
+    kula rules mine.toml --against advanced --html sheet.html
+    kula rules model
+    """
+    o.require_page(html, force=force, as_json=as_json or as_toml)
     if as_toml and (as_json or against is not None):
         raise UsageError("--toml writes one rule set, so leave out --json and --against.")
     rules = None if name is None or name == "model" else load_rules(name)

@@ -12,32 +12,22 @@ from kula_log.archive import Archive
 from kula_log.archive.indexing import files_with_games
 from kula_log.archive.own_tables import NameTakenError, OwnTable, read_files
 from kula_log.archive.sql_literals import identifier
-from kula_log.cli.options import ArchiveFile, AsJson, Force
-from kula_log.cli.source import opened
+from kula_log.cli import options as o
+from kula_log.cli.archive import opened
 from kula_log.cli.sql_output import Format, Output, say_schema
 from kula_log.cli.terminal import print_stderr
 from kula_log.formats.files import format_of
 from kula_log.formats.text import whole_text
 from kula_log.questions.question_files import read_sql
-from kula_log.support.atomic_write import require_not_input
+from kula_log.support.files import require_not_input
 from kula_log.tables import ALL_TABLES
-
-EXAMPLES = (
-    'kula sql "SELECT person, avg(score) FROM players GROUP BY person"',
-    'kula sql "FROM gifts" friday.kula',
-    'kula sql "FROM players JOIN survey USING (game_id, player)" --with survey.csv',
-    "kula sql --file pace.sql -o pace.csv",
-    "kula sql --schema gifts",
-    "kula sql --export tables",
-    "kula sql",
-)
 
 
 def _table_names(ctx: typer.Context) -> list[str]:
     return list(ALL_TABLES) if ctx.params.get("schema") else []
 
 
-def command(
+def sql_command(
     words: Annotated[
         list[str] | None,
         typer.Argument(
@@ -47,7 +37,7 @@ def command(
             autocompletion=_table_names,
         ),
     ] = None,
-    archive: ArchiveFile = None,
+    archive: o.ArchiveFile = None,
     file: Annotated[
         Path | None, typer.Option("--file", "-f", metavar="FILE", help="Read the SQL from here.")
     ] = None,
@@ -62,7 +52,7 @@ def command(
     form: Annotated[
         Format | None, typer.Option("--format", help="[default: table, or the extension of -o]")
     ] = None,
-    as_json: AsJson = False,
+    as_json: o.AsJson = False,
     out: Annotated[
         Path | None, typer.Option("--out", "-o", metavar="FILE", help="Write the result here.")
     ] = None,
@@ -76,9 +66,19 @@ def command(
         Path | None,
         typer.Option("--export", metavar="DIR", help="Write every table here as Parquet."),
     ] = None,
-    force: Force = False,
+    force: o.Force = False,
 ) -> None:
-    """Query the archive, or logs directly, in read-only SQL."""
+    """Query the archive, or logs directly, in read-only SQL.
+
+    Examples:
+    kula sql "SELECT person, avg(score) FROM players GROUP BY person"
+    kula sql "FROM gifts" friday.kula
+    kula sql "FROM players JOIN survey USING (game_id, player)" --with survey.csv
+    kula sql --file pace.sql -o pace.csv
+    kula sql --schema gifts
+    kula sql --export tables
+    kula sql
+    """
     if as_json and form not in (None, Format.JSON):
         raise UsageError(f"Give --json or --format {form}, not both.")
     if export and (schema or file or out or with_files):

@@ -29,7 +29,7 @@ from kula_log.archive.queries import parts, split
 from kula_log.cli.terminal import print_data, print_stderr, reader_has_gone, say, show
 from kula_log.render import document as d
 from kula_log.render.terminal import table_row
-from kula_log.support.atomic_write import atomic_write, require_room
+from kula_log.support.files import atomic_write, require_room
 from kula_log.support.text import printable
 
 SCREEN_ROWS: Final = 1000

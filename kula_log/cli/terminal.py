@@ -15,7 +15,7 @@ import msgspec
 from engine.problems import KulaError, Problem
 from kula_log.render.document import Document
 from kula_log.render.terminal import Styled, lines, wrapped
-from kula_log.support.atomic_write import atomic_write
+from kula_log.support.files import atomic_write
 from kula_log.support.text import printable
 
 if TYPE_CHECKING:

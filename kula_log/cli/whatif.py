@@ -14,59 +14,47 @@ from engine.selfplay.resuming import CannotResumeError
 from engine.settings import SettingError, key_of
 from kula_log.analysis.stated_payments import DoublePay
 from kula_log.analysis.whatif import WhatIf, whatif
-from kula_log.cli.options import (
-    AsJson,
-    Force,
-    Html,
-    Jobs,
-    LogsWorlds,
-    RuleSet,
-    Settings,
-    WhichGame,
-    assignments,
-    chosen_games,
-    require_page,
-)
+from kula_log.cli import options as o
 from kula_log.cli.terminal import print_stderr, progress, say_json, show, show_hints
 from kula_log.formats.rule_files import load_rules
 from kula_log.render import document as d
 from kula_log.reports import whatif as told
-from kula_log.reports.played_on import played_on_blocks
+from kula_log.reports.whatif import played_on_blocks
 from kula_log.reports.whatif_season import season_blocks
 from kula_log.reports.whatif_verdict import failed_clauses, paid_twice
 from kula_log.simulation.playing_on import PlayedOn, play_on
 from kula_log.simulation.worlds import AnyWorlds, load_worlds
 
-EXAMPLES = (
-    "kula whatif friday.kula --set prestige_end=33 --set returns=false",
-    "kula whatif friday.kula --set prestige_end=42 --play-on 200",
-    "kula whatif logs --rules dearer.toml --set clauses.pair.prestige=2",
-)
 
-
-def command(
+def whatif_command(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A log, or a folder of them.")],
-    settings: Settings = None,
-    rules: RuleSet = None,
-    game: WhichGame = None,
+    settings: o.Settings = None,
+    rules: o.RuleSet = None,
+    game: o.WhichGame = None,
     play_on: Annotated[
         int | None,
         typer.Option(
             metavar="N", min=1, help="If the log runs out first, let bots finish it N times."
         ),
     ] = None,
-    worlds: LogsWorlds = None,
+    worlds: o.LogsWorlds = None,
     seed: Annotated[
         int, typer.Option(metavar="N", help="The same seed plays on in the same way.")
     ] = 1,
-    jobs: Jobs = None,
-    as_json: AsJson = False,
-    html: Html = None,
-    force: Force = False,
+    jobs: o.Jobs = None,
+    as_json: o.AsJson = False,
+    html: o.Html = None,
+    force: o.Force = False,
 ) -> None:
-    """Rescore recorded games under other rules."""
-    require_page(html, force=force, as_json=as_json)
-    changes = assignments(settings)
+    """Rescore recorded games under other rules.
+
+    Examples:
+    kula whatif friday.kula --set prestige_end=33 --set returns=false
+    kula whatif friday.kula --set prestige_end=42 --play-on 200
+    kula whatif logs --rules dearer.toml --set clauses.pair.prestige=2
+    """
+    o.require_page(html, force=force, as_json=as_json)
+    changes = o.assignments(settings)
     model = {key: changes.pop(key) for key in list(changes) if play_on and is_model_setting(key)}
     if worlds and not play_on:
         raise UsageError("--worlds says what bots assume when they play on. Add --play-on 200.")
@@ -76,7 +64,7 @@ def command(
         print_stderr(told.MODEL_PASSED_OVER)
     errors: list[Problem] = []
     hints: list[Problem] = []
-    games = chosen_games(path, game, errors)
+    games = o.chosen_games(path, game, errors)
     twice = DoublePay()
     whatifs = _noting((_rescored(each, whole or changes) for each in games), errors, hints, twice)
     assumed = model_of(whole) | model

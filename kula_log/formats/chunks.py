@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec import Struct
 
 from engine.game import Game
-from kula_log.formats.errors import UnreadableError
+from engine.problems import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.hints import with_encoding_hint
 from kula_log.formats.text import MAX_GAME, MAX_LINES, TOO_MANY_LINES, too_large

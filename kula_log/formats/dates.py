@@ -5,8 +5,8 @@ from datetime import date
 
 from engine.events import TIME_PATTERN
 from engine.limits import MAX_NAME
+from engine.problems import UnreadableError
 from engine.words import quote
-from kula_log.formats.errors import UnreadableError
 
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),

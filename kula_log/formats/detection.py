@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Final
 from msgspec import structs
 
 from engine.game import Game
+from engine.problems import UnreadableError
 from kula_log.formats.chunks import Chunk
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.hints import with_encoding_hint
 from kula_log.formats.text import Blocks
@@ -99,7 +99,7 @@ def _split_text(
     whole = _again(head, text)
     # JSON shows in its first characters, whatever the file is called.
     if kind in ("jsonl", "json") or _FIRST_MARK.match(head):
-        from kula_log.formats.json import lines as json_lines
+        from kula_log.formats import json_lines
 
         return json_lines.split(head, whole, name)
     # Excel saves "Unicode text" as .txt, and cells pasted from it have no name at all.

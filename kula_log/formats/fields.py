@@ -13,13 +13,13 @@ from msgspec import inspect
 from engine.events import EVENT_TYPES, Event
 from engine.header import NEWEST_FORMAT, Header
 from engine.limits import MAX_NUMBER
+from engine.problems import UnreadableError
 from engine.rule_changes import make_rules
 from engine.rules import Rules
 from engine.settings import SettingError, flatten, show_value
 from engine.words import fold, quote, suggest
 from kula_log.formats import vocabulary
 from kula_log.formats.dates import parse_date, plain_time
-from kula_log.formats.errors import UnreadableError
 
 S = TypeVar("S", bound=msgspec.Struct)
 

@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 
 from engine.header import Board, Header
+from engine.problems import UnreadableError
 from engine.selfplay.maps import POLYNESIA, Map
 from engine.settings import SettingError
 from engine.words import fold, quote
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build
 from kula_log.formats.files import read_games
 from kula_log.formats.notation.cast import NameResolver

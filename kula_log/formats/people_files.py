@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Final
 
 from engine.limits import MAX_NAME
-from engine.problems import KulaError
+from engine.problems import KulaError, UnreadableError
 from engine.words import fold, quote
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.files import StrPath
 from kula_log.formats.rule_files import parse_toml
 from kula_log.formats.text import whole_text

@@ -1,22 +1,32 @@
 """Reading a designer's own rule set from a TOML file, which may extend another."""
 
+import json
 import os
 import re
 import tomllib
+from collections.abc import Iterable, Iterator, Mapping
 from io import BufferedIOBase
 from pathlib import Path
 from typing import Any, Final
 
-from engine.problems import KulaError, UsageError
-from engine.rule_changes import change_rules, is_model_setting, make_rules, preset_named, with_model
+from engine.clauses import FACTS
+from engine.journal import NOTE_CLAUSES
+from engine.problems import KulaError, UnreadableError, UsageError
+from engine.rule_changes import (
+    change_rules,
+    is_model_setting,
+    make_rules,
+    model_of,
+    preset_named,
+    with_model,
+)
 from engine.rules import PRESETS, Rules
 from engine.selfplay.model import Model
-from engine.settings import SettingError, key_of, settings_of
+from engine.settings import Setting, SettingError, key_of, settings_of, values_of
 from engine.words import quote, suggest
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import each_once
 from kula_log.formats.files import StrPath
-from kula_log.formats.json.loose import MAX_DEPTH
+from kula_log.formats.loose_json import MAX_DEPTH
 from kula_log.formats.notation.rules import read_rules
 from kula_log.formats.notation.tokens import Words
 from kula_log.formats.text import whole_text
@@ -175,3 +185,67 @@ def _as_in_a_log(text: str) -> Rules:
         return read_rules(Words(" ".join(text.split())))
     except UnreadableError as error:
         raise UsageError(str(error)) from None
+
+
+_OPENING = """\
+# A rule set for "--rules". Check it with "kula rules FILE".
+# A setting behind a # has its usual value. To change it, remove the # and edit the value.
+"""
+_CLAUSE_EXAMPLE = """\
+# Clauses of your own look like this. "on" is gift, return, discard, deliver, explore, build, rot
+# or end. A clause may also forbid its move, or end the game at this "turn" or "now".
+# [clauses.pair]
+# about = "every second gift of a delivery"
+# on = "gift"
+# to = "giver"
+# when = "gifts % 2 == 0"
+# prestige = 1
+"""
+
+
+def rule_file_text(rules: Rules) -> str:
+    """Return a file that needs no other, and that loads as an equal rule set."""
+    return "\n".join(_lines(rules))
+
+
+def _lines(rules: Rules) -> Iterator[str]:
+    yield _OPENING
+    yield f"base = {_toml(rules.base)}\n"
+    usual = values_of(PRESETS[rules.base])
+    changed = {name: value for name, value in values_of(rules).items() if value != usual[name]}
+    name_first = sorted(settings_of(Rules).values(), key=lambda setting: setting.name != "name")
+    yield from _settings(name_first, changed, usual)
+    yield _comment(f"off may list {', '.join(NOTE_CLAUSES)}.") + "\n"
+
+    if not rules.clauses:
+        yield _CLAUSE_EXAMPLE
+    for name, clause in rules.clauses.items():
+        yield f"[clauses.{name if re.fullmatch(r'[A-Za-z0-9_-]+', name) else _toml(name)}]"
+        yield from (f"{key} = {_toml(value)}" for key, value in clause.fields().items())
+        yield _comment(f"It may ask: {', '.join(FACTS[clause.on])}.") + "\n"
+
+    yield "# Only self-play reads the settings below. Recorded games state their own amounts."
+    yield "[model]"
+    yield from _settings(settings_of(Model).values(), model_of(rules), values_of(Model()))
+
+
+def _settings(
+    settings: Iterable[Setting], given: Mapping[str, object], usual: Mapping[str, object]
+) -> Iterator[str]:
+    for setting in settings:
+        name = setting.name
+        line = f"{name} = {_toml(given.get(name, usual[name]))}"
+        yield _comment(f"{setting.meaning} [{setting.source}]")
+        yield f"{line}\n" if name in given else f"# {line}\n"
+
+
+def _comment(text: str) -> str:
+    from textwrap import fill
+
+    return fill(text, 100, initial_indent="# ", subsequent_indent="# ")
+
+
+def _toml(value: object) -> str:
+    """Spell a value. JSON's spelling is also TOML's, once unprintable characters are escaped."""
+    text = json.dumps(value, ensure_ascii=False)
+    return "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in text)

@@ -8,14 +8,13 @@ from typing import Final, get_args
 from engine.events import EVENT_TYPES, KINDS, SIZES, Piece, Source
 from engine.game import Game
 from engine.header import Header
-from engine.problems import UsageError
+from engine.problems import UnreadableError, UsageError
 from kula_log.formats.detection import format_of
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build
+from kula_log.formats.files import writing
 from kula_log.formats.notation.writer import Writer
 from kula_log.formats.sheets import writer as sheets
 from kula_log.formats.sheets.cells import Cell, protect
-from kula_log.formats.writing import writing
 
 _TURNS: Final = 15
 _BRACKETS: Final = (

@@ -6,7 +6,7 @@ from io import BufferedIOBase
 from itertools import chain
 from typing import Final
 
-from kula_log.formats.errors import UnreadableError
+from engine.problems import UnreadableError
 from kula_log.support.text import BOM, decoder, is_unicode, readable
 
 MAX_LINE: Final = 1 << 20

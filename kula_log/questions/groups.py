@@ -17,7 +17,7 @@ from kula_log.analysis.groups import GROUP_COLUMNS, Group, name_and_settings, ru
 from kula_log.archive import Archive
 from kula_log.formats.rule_files import load_rules
 from kula_log.questions.filters import BY_RULES, ORIGINS, Filters, where
-from kula_log.support.file_stamp import FileStamp, file_stamp
+from kula_log.support.files import FileStamp, file_stamp
 
 _REVISION: Final = re.compile("rev|ver|rule|draft|variant", re.IGNORECASE)
 

@@ -7,9 +7,8 @@ from typing import Final
 
 from msgspec import Struct
 
-from engine.problems import KulaError, UsageError
+from engine.problems import KulaError, UnreadableError, UsageError
 from engine.words import quote, suggest
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.files import MISSING
 from kula_log.formats.text import whole_text
 

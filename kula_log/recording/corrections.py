@@ -8,18 +8,17 @@ from msgspec import Struct, structs
 from engine.events import End, Event, Rot
 from engine.game import Game
 from engine.header import Header
+from engine.positions import begin
 from engine.problems import IllegalEventError, KulaError
 from engine.referee import apply, preview
 from engine.replay import Replay, replay
-from engine.start import begin
 from kula_log.formats.notation.writer import Writer
 from kula_log.formats.spelling import Spelling
 from kula_log.formats.turn_counter import AFTERWORDS
 from kula_log.recording.header_editing import checked_header
 from kula_log.recording.messages import stood
 from kula_log.render.narration import NarratedEvent, narrate
-from kula_log.render.results import outcome
-from kula_log.render.wording import TRACK_NAMES, amount_of, turn_name
+from kula_log.render.wording import TRACK_NAMES, amount_of, outcome, turn_name
 
 # A gift without its delivery, or a return without its gift, has no reading and cannot stand.
 _ORPHANED: Final = ("no-delivery", "no-gift")

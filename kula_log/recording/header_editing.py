@@ -8,14 +8,14 @@ from msgspec import structs
 
 from engine.game import WINNER
 from engine.header import Header
+from engine.positions import begin
 from engine.problems import KulaError
 from engine.replay import replay
 from engine.rule_changes import change_rules
-from engine.start import begin
 from engine.words import fold, quote
 from kula_log.formats.fields import from_fields
 from kula_log.formats.files import parse
-from kula_log.formats.json.lines import spelt_out
+from kula_log.formats.json_lines import spelt_out
 from kula_log.formats.notation.about import ABOUT, read_winners
 from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.header import line_kind

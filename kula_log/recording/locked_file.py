@@ -17,8 +17,7 @@ from typing import Final
 from filelock import lock_descriptor, unlock_descriptor
 
 from engine.problems import KulaError
-from kula_log.support.atomic_write import atomic_write, cause_of, take_after
-from kula_log.support.file_stamp import FileStamp
+from kula_log.support.files import FileStamp, atomic_write, cause_of, take_after
 
 PATIENCE: Final = 10.0  # seconds; another recorder needs the lock for one write
 _COMPARED: Final = 64 << 10  # bytes; all of a game as a table plays it

@@ -14,7 +14,7 @@ from engine.replay import Replay, replay
 from engine.words import count as counted, quote
 from kula_log.formats.files import find_logs, format_of, parse_piece, split_games
 from kula_log.recording.log_text import require_recordable
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 _LOOKED_AT: Final = 200  # of the most recently changed files
 _LARGEST: Final = 4 << 20  # a file past this size is a collection, not a game in progress

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from engine.events import KINDS, SIZES, TRACKS, Enhance, Gift, Kind, Reciprocate, Size, Source
 from engine.header import COLOURS
 from engine.moves import Move, legal_gifts, legal_returns
-from engine.problems import IllegalEventError
+from engine.problems import IllegalEventError, UnreadableError
 from engine.referee import preview
 from engine.state import State
 from engine.words import fold, join, quote, suggest
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.tokens import END, Words
 from kula_log.formats.spelling import letters_of
 from kula_log.recording.live_game import LiveGame

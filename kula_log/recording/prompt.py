@@ -20,7 +20,7 @@ from kula_log.recording import header_editing, messages
 from kula_log.recording.recorder import LogChangedError, Recorder
 from kula_log.recording.shorthand import expand, may_be_delivery
 from kula_log.render.narration import NarratedEvent
-from kula_log.render.results import outcome
+from kula_log.render.wording import outcome
 
 HELP: Final = f"""\
 Type a full line, or shorthand. Any unique start of a name will do.

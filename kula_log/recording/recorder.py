@@ -17,21 +17,20 @@ from engine.header import Header
 from engine.problems import KulaError
 from engine.replay import Replay, replay
 from engine.words import quote
+from kula_log.formats import json_lines
 from kula_log.formats.files import StrPath, parse
-from kula_log.formats.json import lines as json_lines
 from kula_log.formats.notation.about import ABOUT_PLAYERS
 from kula_log.formats.notation.punctuation import SEPARATOR
 from kula_log.formats.notation.writer import Writer, looks_like_header
 from kula_log.formats.text import MAX_GAME, MAX_LINE, MAX_LINES
-from kula_log.recording import locked_file, log_text as resuming
+from kula_log.recording import locked_file, log_text
 from kula_log.recording.header_editing import checked_header, kind_of
 from kula_log.recording.live_game import LiveGame
 from kula_log.recording.log_text import LogText, NeedsUnicodeError
 from kula_log.recording.messages import may_play_on
 from kula_log.recording.rewriting import rewritten
 from kula_log.render.narration import NarratedEvent
-from kula_log.support.atomic_write import remove_abandoned
-from kula_log.support.file_stamp import FileStamp
+from kula_log.support.files import FileStamp, remove_abandoned
 from kula_log.support.text import printable
 
 P = ParamSpec("P")
@@ -95,7 +94,7 @@ class Recorder:
         self.notices: list[str] = []
         self._interrupted = interrupted
         self._file = self.path.absolute()  # the program may change its folder
-        resuming.require_recordable(self.path)
+        log_text.require_recordable(self.path)
         header = header and checked_header(header)
         if header is None and not os.path.lexists(self._file):
             raise self._no_game()
@@ -194,7 +193,7 @@ class Recorder:
         with self._changing() as stream:
             text = LogText(bytes(self._data))
             data, game = rewritten(self.path, text, self.table.game, game, is_json=self._is_json)
-            resuming.require_sound(game)
+            log_text.require_sound(game)
             locked_file.replace_whole(stream, self._file, data)
             self._note(data)
             self.table = LiveGame(game)
@@ -234,12 +233,12 @@ class Recorder:
         """Return the file's last game. If this raises, the next call finds the file changed too."""
         stream.seek(0)
         text = LogText(data := stream.readall())
-        resuming.is_json(self.path, data, text)  # which refuses what cannot grow by lines
+        log_text.is_json(self.path, data, text)  # which refuses what cannot grow by lines
         games = parse(data, str(self.path)) if text.opening else []
-        if is_torn := bool(games and resuming.is_torn(games[-1], text, self._interrupted)):
+        if is_torn := bool(games and log_text.is_torn(games[-1], text, self._interrupted)):
             games = parse(data[: -len(text.tail)], str(self.path))
         if games:
-            resuming.require_sound(games[-1])
+            log_text.require_sound(games[-1])
         elif needs_game:
             raise self._no_game()
         self._note(data)
@@ -294,8 +293,8 @@ class Recorder:
 
     def _replace(self, stream: FileIO, offset: int, end: bytes) -> None:
         """Give the log a new end, if the readers find a sound game there."""
-        game = resuming.last_game(self.path, bytes(self._data[:offset]) + end)
-        resuming.require_sound(game)
+        game = log_text.last_game(self.path, bytes(self._data[:offset]) + end)
+        log_text.require_sound(game)
         self._write(stream, offset, end)
         self.table = LiveGame(game)
 
@@ -307,14 +306,12 @@ class Recorder:
     def _note(self, data: bytes) -> None:
         self._data, self._stamp = bytearray(data), None
         self._text = LogText(data)
-        self._is_json = resuming.is_json(self.path, data, self._text)
+        self._is_json = log_text.is_json(self.path, data, self._text)
         self._line_count = len(self._text.lines)
 
     def _encode(self, events: Sequence[Event]) -> bytes:
         lines = [
-            json_lines.dump_event(event).decode()[:-1]
-            if self._is_json
-            else self.table.notation(event)
+            json_lines.line_of(event) if self._is_json else self.table.notation(event)
             for event in events
         ]
         if any(len(line.encode()) >= MAX_LINE for line in lines):
@@ -335,7 +332,7 @@ class Recorder:
 
     def _header_lines(self, header: Header) -> list[str]:
         if self._is_json:
-            return [json_lines.dump_header(header).decode()[:-1]]
+            return [json_lines.line_of(header)]
         return [*Writer(header).header_lines(), ""]
 
     def _no_game(self) -> NoGameError:

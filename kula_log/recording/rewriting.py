@@ -10,7 +10,7 @@ from engine.events import Event, Gap, Rot
 from engine.game import Game
 from engine.header import Header
 from engine.problems import KulaError
-from kula_log.formats.json import lines as json_lines
+from kula_log.formats import json_lines
 from kula_log.formats.notation.about import ABOUT_PLAYERS
 from kula_log.formats.notation.punctuation import SEPARATOR
 from kula_log.formats.notation.writer import Writer, looks_like_header
@@ -57,7 +57,7 @@ class _Rewrite:
 
     def _change_header(self) -> None:
         if self._is_json:
-            self._replace(self._first, [json_lines.dump_header(self._new.header).decode()[:-1]])
+            self._replace(self._first, [json_lines.line_of(self._new.header)])
             return
         old, new = _lines_by_kind(self._old.header), _lines_by_kind(self._new.header)
         numbers = defaultdict(list)
@@ -104,7 +104,7 @@ class _Rewrite:
 
     def _speller(self) -> Callable[[Event], str]:
         if self._is_json:
-            return lambda event: json_lines.dump_event(event).decode()[:-1]
+            return json_lines.line_of
         writer = Writer(self._new.header)
         list(writer.header_lines())  # the writer learns the header's islands from this
         return writer.line

@@ -22,8 +22,7 @@ from kula_log.render.document import (
     Table,
 )
 from kula_log.render.narration import NarratedEvent, narrate
-from kula_log.render.results import outcome
-from kula_log.render.wording import fate, total_cell, turn_name
+from kula_log.render.wording import fate, outcome, total_cell, turn_name
 
 
 def replay_document(result: Replay, *, is_cut: bool = False) -> Document:

@@ -1,4 +1,4 @@
-"""A sweep in words, tables and charts. It begins with which setting moves which measure."""
+"""A sweep or a tournament, in words, tables and charts."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -24,6 +24,7 @@ from kula_log.reports.measure_words import (
 from kula_log.simulation.effects import Effect
 from kula_log.simulation.experiment import MEASURES, SEATS, bounds_of, is_rate
 from kula_log.simulation.sweep import Sweep
+from kula_log.simulation.tournament import Tournament
 from kula_log.simulation.variants import label
 
 _CHARTED: Final = ("turns", "overshoot", "last_turn_share", "lock_in", "lead_changes", "margin")
@@ -234,3 +235,39 @@ def measure_chart(result: Sweep, measure: str) -> Spec:
     }
     description = f"{measure} of each variant, with 95% intervals"
     return style.chart(description, 160, layers, data={"values": rows}, encoding=encoding)
+
+
+def tournament_document(result: Tournament) -> d.Document:
+    played = count(result.games, "simulated game")
+    played += f" in {result.worlds} worlds" * (result.worlds > 1)
+    title = f"{played}, {result.players} players, rules {result.ruleset}, seed {result.seed}."
+    headings = ["bot", "games", "seats", "wins for each seat", "score", "prestige", "VP"]
+    rows: list[tuple[d.Cell, ...]] = [
+        (
+            *(each.bot, each.wins.n, each.seats, cell(each.wins, True, each.wins.n)),
+            *(cell(total, False, total.n) for total in (each.score, each.prestige, each.vp)),
+        )
+        for each in result.entrants
+    ]
+    caption = (
+        f"In brackets are 95% intervals. A fair share of the wins is {1 / result.players:.0%}."
+    )
+    table = d.Table("bots", "", headings, rows, caption, figures=True)
+    return d.Document(title, [d.Bullets(rankings(result)), table])
+
+
+def rankings(result: Tournament) -> list[str]:
+    lines = [
+        f"{each.bot} is stronger than {join(each.stronger_than)}."
+        for each in result.entrants
+        if each.stronger_than
+    ]
+    if (finished := result.games - result.unfinished) < ENOUGH_GAMES:
+        lines.append(too_few(finished))
+    elif lines:
+        lines.append("No other gap is more than noise in this many games.")
+    else:
+        lines.append("This many games cannot tell which is stronger: no gap is more than noise.")
+    if result.unfinished:
+        lines.append(f"Unfinished at the cap, and counted for nobody: {result.unfinished:,}.")
+    return lines

@@ -10,7 +10,7 @@ from kula_log.analysis.stats import ENOUGH_GAMES, rounded_ends, share
 from kula_log.analysis.whatif import WhatIf
 from kula_log.questions.groups import simulation_facts
 from kula_log.render import document as d
-from kula_log.render.results import winners_cell
+from kula_log.render.wording import winners_cell
 from kula_log.reports.whatif import CAVEAT, MOST_LISTED, shift, unlisted
 from kula_log.reports.whatif_verdict import end_turn, failed_clauses
 

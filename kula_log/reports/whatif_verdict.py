@@ -9,8 +9,7 @@ from engine.settings import show_value
 from engine.words import count, join, quote
 from kula_log.analysis.stated_payments import DoublePay
 from kula_log.analysis.whatif import WhatIf, needs_moves
-from kula_log.render.results import other_brackets, unknown_totals, wins
-from kula_log.render.wording import UNKNOWN
+from kula_log.render.wording import UNKNOWN, other_brackets, unknown_totals, wins
 from kula_log.reports.rules import clause_changes
 
 

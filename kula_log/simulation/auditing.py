@@ -36,7 +36,7 @@ _MORE: Final = 3  # times as many games again for each of those
 _NO_PREFERENCE: Final = ("discard", "high_bid")
 
 
-class Option(Struct, frozen=True):
+class AuditedOption(Struct, frozen=True):
     """`wins_without` is the win rate of a seat that never takes it, from `low` to `high`."""
 
     option: str
@@ -50,7 +50,7 @@ class Option(Struct, frozen=True):
 
 
 class Audit(Struct, frozen=True):
-    options: list[Option]
+    options: list[AuditedOption]
     loops: list[Loop]
     fair: float  # a seat's share of the wins
     ruleset: str
@@ -124,7 +124,9 @@ def audit(
         ):
             verdict = "unclear"  # it is our bots that neglect it
         figures = rate.value, rate.low, rate.high, rate.n
-        found.append(Option(name, uses[name], *figures, verdict, _rate(liked) if liked else None))
+        found.append(
+            AuditedOption(name, uses[name], *figures, verdict, _rate(liked) if liked else None)
+        )
     return Audit(found, find_loops(played), fair, played.title, len(setups))
 
 

@@ -9,7 +9,7 @@ from engine.events import Check, Discard, Enhance, Event, KulaEvent, Note, islan
 from engine.game import Game
 from engine.header import Parent
 from engine.limits import MAX_TEXT
-from engine.problems import IllegalEventError, KulaError, UsageError
+from engine.problems import IllegalEventError, KulaError, UnreadableError, UsageError
 from engine.referee import apply, preview
 from engine.replay import Replay, replay
 from engine.rule_changes import is_model_setting
@@ -20,7 +20,6 @@ from kula_log.analysis.review.hindsight import Continuation
 from kula_log.analysis.review.trials import finish
 from kula_log.analysis.stated_payments import Replacement
 from kula_log.analysis.whatif import whatif
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.events import parse_event
 from kula_log.formats.notation.writer import Writer

@@ -23,7 +23,7 @@ from kula_log.analysis.stats import (
     welch_p,
 )
 from kula_log.simulation.experiment import Outcome, by_world
-from kula_log.simulation.variants import Grid, Values
+from kula_log.simulation.variants import SettingGrid, Values
 
 TESTED: Final = (
     *("turns", "last_turn_share", "margin", "lead_changes", "lock_in", "runaway", "overshoot"),
@@ -123,7 +123,7 @@ def _splits(
                 yield welch_p(low, high), name, known[:cut], known[cut:]
 
 
-def effects(grid: Grid, outcomes: Sequence[Sequence[Outcome]]) -> list[Effect]:
+def effects(grid: SettingGrid, outcomes: Sequence[Sequence[Outcome]]) -> list[Effect]:
     contrasts = [
         _Contrast(grid, outcomes, setting, value, measure)
         for setting, values in grid.varied.items()
@@ -144,7 +144,7 @@ class _Contrast:
 
     def __init__(
         self,
-        grid: Grid,
+        grid: SettingGrid,
         outcomes: Sequence[Sequence[Outcome]],
         setting: str,
         value: object,

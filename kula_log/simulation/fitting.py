@@ -18,7 +18,7 @@ from engine.problems import KulaError
 from engine.replay import Replay
 from engine.rules import Rules
 from engine.selfplay.play import PLAYER_COUNTS
-from engine.selfplay.stated_settings import stated_settings
+from engine.selfplay.resuming import stated_settings
 from engine.settings import SettingError
 from engine.words import count, join
 from kula_log.analysis.stats import variances
@@ -49,7 +49,7 @@ _DRAWN: Final = 4000  # points, from which the regression chooses a wave's world
 _Z: Final = 2.1  # for 95%, with some allowance for spreads that are themselves estimates
 
 
-class Check(Struct, frozen=True):
+class FitCheck(Struct, frozen=True):
     """A measure's mean over the logs that have it, and the range that so many games would give."""
 
     measure: str
@@ -66,7 +66,7 @@ class Fit(Struct, frozen=True):
     games: int
     worlds: Worlds
     read: dict[str, object]
-    checks: list[Check]
+    checks: list[FitCheck]
     left_out: list[str]
     observed: list[Outcome]
     simulated: list[Outcome]
@@ -184,7 +184,7 @@ class _Table:
         ]
         return [played[start : start + games] for start in range(0, len(played), games)]
 
-    def check(self, name: str, played: Sequence[Sequence[_Played]]) -> Check | None:
+    def check(self, name: str, played: Sequence[Sequence[_Played]]) -> FitCheck | None:
         groups, games = _misses(name, played), self.games_with(name)
         if not any(groups):
             return None
@@ -193,7 +193,7 @@ class _Table:
         (between, within), (least, most) = variances(groups), bounds_of(name)
         half = _Z * sqrt(between + within / games)
         low, high = max(centre - half, least), min(centre + half, most)
-        return Check(name, games, observed, low, high, low - 1e-9 <= observed <= high + 1e-9)
+        return FitCheck(name, games, observed, low, high, low - 1e-9 <= observed <= high + 1e-9)
 
 
 def _misses(name: str, played: Sequence[Sequence[_Played]]) -> list[list[float]]:

@@ -18,8 +18,7 @@ from engine.selfplay.choices import Delivery
 from engine.selfplay.model import Model
 from engine.selfplay.resuming import CannotResumeError, Start
 from engine.selfplay.world import World
-from kula_log.analysis.review.choices import is_known
-from kula_log.analysis.review.decisions import NOISE, Decision, Option, ranked
+from kula_log.analysis.review.decisions import NOISE, Decision, Option, is_known, ranked
 from kula_log.analysis.review.model import win_chances
 from kula_log.analysis.review.positions import position
 from kula_log.analysis.review.result import MOST_JUDGED, Review, judged_at, quick_review

@@ -8,7 +8,7 @@ from engine.problems import KulaError
 from engine.replay import replay
 from engine.rules import Rules
 from kula_log.formats.files import parse, write
-from kula_log.formats.json.lines import dump
+from kula_log.formats.json_lines import dump
 from kula_log.simulation.experiment import Experiment, Workers, ending_of, in_worlds
 from kula_log.simulation.setups import Bots, make_setups, require_run
 from kula_log.simulation.worlds import AnyWorlds, load_worlds

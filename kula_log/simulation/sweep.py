@@ -11,7 +11,7 @@ from engine.game import Game
 from kula_log.analysis.loops import Loop, find_loops
 from kula_log.analysis.stats import ENOUGH_GAMES, Estimate, beyond_noise, share_p
 from kula_log.formats.files import StrPath, parse, write
-from kula_log.formats.json.lines import dump
+from kula_log.formats.json_lines import dump
 from kula_log.simulation.effects import Effect, effects, paired
 from kula_log.simulation.experiment import (
     MEASURES,
@@ -27,7 +27,7 @@ from kula_log.simulation.experiment import (
 )
 from kula_log.simulation.setups import Bots, require_run, rotated
 from kula_log.simulation.simulate import game_path, require_unused
-from kula_log.simulation.variants import Grid, RuleSets, Values, label, lineup, make_grid
+from kula_log.simulation.variants import RuleSets, SettingGrid, Values, label, lineup, make_grid
 from kula_log.simulation.worlds import AnyWorlds, load_worlds
 from kula_log.support.workers import Progress
 
@@ -127,7 +127,7 @@ def sweep(
     return compare(grid, outcomes, seed)
 
 
-def compare(grid: Grid, outcomes: Sequence[Sequence[Outcome]], seed: int) -> Sweep:
+def compare(grid: SettingGrid, outcomes: Sequence[Sequence[Outcome]], seed: int) -> Sweep:
     """Sum up each variant's outcomes, which are in the order of the games' numbers."""
     outcomes = [with_return_rate(each) for each in outcomes]
     worlds = len(grid.worlds)
@@ -198,7 +198,7 @@ def _seat_advantages(variant: Variant) -> Iterator[SeatAdvantage]:
             yield SeatAdvantage(variant.label, seat, wins, fair, p)
 
 
-def _folders(out: Path, grid: Grid) -> list[Path]:
+def _folders(out: Path, grid: SettingGrid) -> list[Path]:
     """Name each variant's folder in a way that every file system takes."""
     words = (re.sub(r"[^\w.]+", "-", label(each), flags=re.ASCII) for each, _ in grid.variants)
     return [out / f"{n}-{name[:80]}".rstrip("-.") for n, name in enumerate(words, 1)]

@@ -27,7 +27,7 @@ Values = dict[str, object]
 RuleSets = Rules | StrPath | Sequence[Rules | StrPath]
 
 
-class Grid(Struct, frozen=True):
+class SettingGrid(Struct, frozen=True):
     """A setting with several values is varied, and one with a single value is fixed."""
 
     varied: dict[str, list[object]]
@@ -43,7 +43,7 @@ def make_grid(
     bots: Bots | None,
     rules: RuleSets | None,
     worlds: Worlds = USUAL,
-) -> Grid:
+) -> SettingGrid:
     """Several rule sets are one more setting to vary, "rules", whose values are their names."""
     rule_sets = _by_name(rules)
     given = {name: listed_values(name, each) for name, each in by_setting_name(values).items()}
@@ -70,7 +70,7 @@ def make_grid(
     start = next(iter(rule_sets.values()))
     plain = make_setup(players, {}, bots, start)
     usual = {name: value_in(plain, name, start) for name in varied if name != "rules"}
-    return Grid(
+    return SettingGrid(
         varied,
         {name: each[0] for name, each in taken.items() if name not in varied},
         [({name: settings[name] for name in varied}, setups) for settings, setups in variants],

@@ -10,12 +10,11 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from engine.problems import KulaError
+from engine.problems import KulaError, UnreadableError
 from engine.rules import Rules
 from engine.selfplay.model import Model
 from engine.settings import SettingError, find_setting, key_of
 from engine.words import fold, quote
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.files import StrPath
 from kula_log.formats.rule_files import MAX_RULE_FILE, parse_toml
 from kula_log.formats.text import whole_text

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import Final
 
 from engine.problems import KulaError
-from kula_log.support.atomic_write import cause_of
+from kula_log.support.files import cause_of
 
 HOST: Final = "127.0.0.1"
 

@@ -27,7 +27,7 @@ class WorkersLostError(KulaError):
     """The workers died, with every task that they had."""
 
 
-class Workers(Protocol):
+class WorkerPool(Protocol):
     """Somewhere to run tasks: this machine's cores, or a cluster."""
 
     def size(self) -> int: ...
@@ -72,7 +72,7 @@ def cores() -> int:
 
 
 def _in_order(
-    start: Callable[[], Workers], work: Callable[[Task], Result], tasks: Iterable[Task]
+    start: Callable[[], WorkerPool], work: Callable[[Task], Result], tasks: Iterable[Task]
 ) -> Generator[Result, None, None]:
     rest, unfinished, restarts = iter(tasks), deque[Task](), 0
     while True:

@@ -1,6 +1,6 @@
 """Replays as tables. Table and column names are part of the public interface."""
 
-from kula_log.tables import board, events, games, moves, people, review, totals
+from kula_log.tables import events, games, moves, on_request, people, totals
 from kula_log.tables.declaration import AnyTable
 
 TABLES: dict[str, AnyTable] = {
@@ -29,6 +29,6 @@ TABLES: dict[str, AnyTable] = {
 }
 # Too large or too slow to store. A query works them out, and `frames` gives them only by name.
 ON_REQUEST: dict[str, AnyTable] = {
-    table.name: table for table in (board.state, board.markets, board.hands, *review.REVIEW_TABLES)
+    table.name: table for table in (*on_request.BOARD_VIEWS, *on_request.REVIEW_TABLES)
 }
 ALL_TABLES: dict[str, AnyTable] = TABLES | ON_REQUEST

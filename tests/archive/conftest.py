@@ -1,7 +1,7 @@
 import pytest
 
 from kula_log.archive import Archive
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 
 @pytest.fixture

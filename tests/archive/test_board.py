@@ -9,7 +9,7 @@ from polars.testing import assert_frame_equal
 
 import kula_log
 from kula_log.archive import loading, schema, temporary_archive
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 from kula_log.tables import TABLES
 from tests.archive.helpers import BOARD, log, rows
 from tests.strategies import played_games

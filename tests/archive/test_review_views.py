@@ -6,7 +6,7 @@ import kula_log
 from kula_log import QueryError
 from kula_log.archive import queries, review_views
 from kula_log.reports.review.document import review_summary
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 GAME = kula_log.read(samples_folder() / "advanced-game.kula")
 

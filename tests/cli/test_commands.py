@@ -10,7 +10,7 @@ import pytest
 
 import kula_log
 from kula_log.formats.files import find_logs
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 from tests.conftest import TABLE
 
 FIRST_STEPS = samples_folder() / "first-steps.kula"
@@ -212,7 +212,7 @@ def test_sample_is_whole_and_says_that_nobody_played_it(log):
 
 def test_no_heavy_library_loads_before_it_is_needed():
     program = (
-        "import sys, kula_log; import kula_log.cli.main, kula_log.cli.check, kula_log.cli.replay;"
+        "import sys, kula_log; import kula_log.cli.main, kula_log.cli.logs, kula_log.cli.logs;"
         f"kula_log.replay(kula_log.read({str(FIRST_STEPS)!r}));"
         "print(*{'polars', 'duckdb', 'streamlit', 'jinja2', 'pyarrow'} & set(sys.modules))"
     )

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import kula_log
 from benchmarks.driving import settle
 from dashboard.pages import PAGES
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 from tests.dashboard.actions import go_to
 
 SIZES = (1366, 650), (1024, 768), (768, 1024), (360, 740)

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import kula_log
 from benchmarks.driving import Dashboard, settle
 from kula_log.reports.review.moments import moments
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 from tests.dashboard.actions import click_row
 from tests.postmortem.blunder import BLUNDER, ENDS_TOO_SOON, GIFT
 from tests.postmortem.long_names import long_named

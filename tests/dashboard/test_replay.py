@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from benchmarks.driving import Dashboard, settle
 from kula_log.render.board.frames import MOST_FRAMES
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 from tests.dashboard.actions import choose
 from tests.dashboard.odd_logs import MARKUP_NAMES, ODD_LOGS
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 import kula_log as k
 from benchmarks.driving import settle
 from engine.rule_changes import model_of
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 
 def saved(page):

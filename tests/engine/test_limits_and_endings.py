@@ -7,8 +7,8 @@ from engine.moves import all_legal_gifts, legal_discards, legal_returns
 from engine.referee import apply
 from engine.settings import SettingError
 from kula_log.render.narration import narrate
-from kula_log.render.results import outcome
-from kula_log.support.samples import samples_folder
+from kula_log.render.wording import outcome
+from kula_log.support.files import samples_folder
 
 CURES = samples_folder() / "cures"
 ONE_GIFT = 'clause one: on gift, when gifts > 1, forbid, about "a second gift"\n'

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.prices import price_of
+from engine.legality import price_of
 from kula_log import Enhance, Gift, Reciprocate, Rules
 from tests.engine.helpers import codes, purse
 

@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import kula_log
-from kula_log.formats.writing import dump
+from kula_log.formats.files import dump
 from tests.formats.strategies import AWKWARD
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

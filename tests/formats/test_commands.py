@@ -5,7 +5,7 @@ import pytest
 import kula_log
 from kula_log.analysis.checking import check_logs
 from kula_log.formats.templates import write_template
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 from tests.formats.helpers import read
 
 GOOD = "players Ana, Ben\nrot\n"

@@ -8,8 +8,8 @@ import unicodedata
 import pytest
 
 import kula_log
+from engine.problems import UnreadableError
 from kula_log.formats.dates import parse_date
-from kula_log.formats.errors import UnreadableError
 from tests.formats.helpers import FIXTURES, faults, read, refused
 
 SAVES = {

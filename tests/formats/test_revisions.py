@@ -8,9 +8,9 @@ from msgspec import structs
 
 import kula_log as k
 from engine.rule_changes import model_of, with_model
-from kula_log.formats.rule_file_writer import rule_file_text
+from kula_log.formats.rule_files import rule_file_text
 from kula_log.reports.rules import differences
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 from tests.strategies import odd_rules, own_clauses
 
 REVISIONS = samples_folder() / "revisions"

@@ -9,8 +9,8 @@ from hypothesis import given, strategies as st
 import kula_log
 from engine.game import Game
 from engine.header import Header
-from kula_log.formats.json import lines as json_lines
-from kula_log.support.samples import samples_folder
+from kula_log.formats import json_lines
+from kula_log.support.files import samples_folder
 from tests.formats import strategies
 
 SUFFIXES = [".kula", ".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".kula.gz", ".csv.gz"]

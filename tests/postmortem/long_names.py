@@ -1,7 +1,7 @@
 """A game whose five players have names of 24 letters, and a way to find text that overprints."""
 
 from engine.selfplay.play import NAMES
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 OVERPRINTED = """() => [...document.querySelectorAll('svg.marks')].flatMap(svg => {
     const shown = [...svg.querySelectorAll('text')]

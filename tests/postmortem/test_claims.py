@@ -12,10 +12,10 @@ from engine.words import join
 from kula_log.analysis.flows import journeys
 from kula_log.analysis.measures import race
 from kula_log.analysis.score_history import by_turn
-from kula_log.render.charts.chances import chances_chart
+from kula_log.render.charts.race import chances_chart
 from kula_log.reports.postmortem import story
 from kula_log.reports.review import moments
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 from tests.strategies import played_games
 
 GAMES = st.booleans().flatmap(lambda holes: played_games(holes=holes))

@@ -9,7 +9,7 @@ from kula_log.render.charts.race import race_chart
 from kula_log.render.document import Notice
 from kula_log.reports.postmortem import page as verdict, story
 from kula_log.reports.postmortem.details import clause_lines
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 HEADER = "players Ana, Ben\nrules advanced, opening_passes 0\n"
 # Ana leads when the log breaks off in turn 2, and Ben when it resumes in turn 4.

@@ -8,7 +8,7 @@ import pytest
 
 import kula_log
 from kula_log.reports.postmortem.page import game_report
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 from tests.postmortem.long_names import OVERPRINTED, long_named
 
 LOGS, SAMPLES = Path(__file__).with_name("logs"), samples_folder()

@@ -4,7 +4,7 @@ import pytest
 
 import kula_log as k
 from kula_log.recording import log_folder
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 
 @pytest.mark.parametrize("name", ["../a.kula", "sub/a", "", ".hidden", "a\0b", "link.kula"])

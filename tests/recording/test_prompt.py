@@ -12,7 +12,7 @@ from msgspec import structs
 
 import kula_log as k
 from kula_log.recording.prompt import PromptSession
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 POSITION = """# Ana, Ben and Cy have a route at Tonga.
 players Ana, Ben, Cy, Di

@@ -64,7 +64,7 @@ def test_a_sound_last_line_without_its_line_end_is_kept(log, last):
 def test_what_a_kill_left_beside_the_log_is_removed_and_a_live_writers_file_is_not(log):
     log.write_text(TYPED, "utf-8")
     hold = (
-        "import pathlib, sys; from kula_log.support.atomic_write import atomic_write\nwith"
+        "import pathlib, sys; from kula_log.support.files import atomic_write\nwith"
         " atomic_write(pathlib.Path(sys.argv[1])) as new: new.touch(); print(flush=True); input()"
     )
     with subprocess.Popen([sys.executable, "-c", hold, log], stdin=PIPE, stdout=PIPE) as writer:

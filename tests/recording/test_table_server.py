@@ -13,7 +13,7 @@ import pytest
 
 from benchmarks.table import Table
 from engine.problems import KulaError
-from kula_log.cli import table
+from kula_log.cli import serve
 from kula_log.recording.screen import access as addresses, access as guard
 from kula_log.recording.screen.app import MAX_REQUEST
 
@@ -120,9 +120,9 @@ def start(monkeypatch, capsys, tmp_path):
         monkeypatch.setattr(psutil, "net_if_stats", lambda: running)
         bound = []
         listener = SimpleNamespace(getsockname=lambda: ("", 8701))
-        monkeypatch.setattr(table, "listen", lambda hosts, *_: bound.extend(hosts) or [listener])
-        monkeypatch.setattr(table, "_serve", lambda *_: None)
-        table.command(tmp_path / "friday.kula", no_browser=True, **options)
+        monkeypatch.setattr(serve, "listen", lambda hosts, *_: bound.extend(hosts) or [listener])
+        monkeypatch.setattr(serve, "_serve", lambda *_: None)
+        serve.table_command(tmp_path / "friday.kula", no_browser=True, **options)
         return bound, capsys.readouterr().out
 
     return start
@@ -158,11 +158,11 @@ def test_the_code_leads_to_the_network_that_a_phone_is_on(start, cards):
 
 
 def test_a_log_is_served_on_its_last_port_however_it_is_named(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(table, "_serve", lambda *given: given[-1][0].close())
+    monkeypatch.setattr(serve, "_serve", lambda *given: given[-1][0].close())
     monkeypatch.chdir(tmp_path)
-    table.command(tmp_path / "friday.kula", port=0, no_browser=True)
+    serve.table_command(tmp_path / "friday.kula", port=0, no_browser=True)
     first = capsys.readouterr().out
-    table.command(Path("..", tmp_path.name, "friday.kula"), no_browser=True)
+    serve.table_command(Path("..", tmp_path.name, "friday.kula"), no_browser=True)
     assert capsys.readouterr().out == first
 
 

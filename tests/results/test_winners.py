@@ -4,9 +4,9 @@ import pytest
 
 import kula_log
 from kula_log.analysis.review.result import quick_review
-from kula_log.render.results import outcome
+from kula_log.render.wording import outcome
 from kula_log.reports.review.moments import closeness
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 from tests.release.surface import RELEASE_2
 
 RESULTS = RELEASE_2 / "results"

@@ -3,8 +3,7 @@ from msgspec import structs
 
 import kula_log
 from kula_log import KulaError, play_on, replay, review
-from kula_log.analysis.review.choices import choices
-from kula_log.analysis.review.decisions import weigh
+from kula_log.analysis.review.decisions import choices, weigh
 from kula_log.analysis.review.trials import Effort, confirmed
 from kula_log.reports.review.document import missing
 from kula_log.simulation import reviewing as deep_review

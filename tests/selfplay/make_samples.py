@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import structs
 
 from kula_log import simulate, write
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 SINGLE_GAMES = {
     "simulated-4-players.jsonl": ("Simulated game of four", {"seed": 11}),

@@ -8,7 +8,7 @@ import pytest
 
 import kula_log as k
 from engine.selfplay.bots import BOTS
-from engine.selfplay.bots.delivering import Pilot
+from engine.selfplay.bots.delivering import PathFinder
 from engine.selfplay.maps import POLYNESIA
 from engine.selfplay.model import Model
 from engine.selfplay.play import new_world
@@ -126,11 +126,11 @@ def test_the_quick_search_finds_a_legal_way_for_every_colour_to_every_island(cha
     while world.state.turn < 3 and not world.over:
         if world.stage == "deliver":
             every = {(d.path, d.colour): d.income - d.rivals_income / 2 for d in world.deliveries()}
-            pilot, colours = Pilot(world, 0.5), world.sea.colours
+            pilot, colours = PathFinder(world, 0.5), world.index.colours
             wanted = {
-                at: colours[at] if world.sea.must_match(world.player) else -1 for at in colours
+                at: colours[at] if world.index.must_match(world.player) else -1 for at in colours
             }
-            found = [pair for at in world.sea.legs for pair in pilot.richest_to(at, wanted[at])]
+            found = [pair for at in world.index.legs for pair in pilot.richest_to(at, wanted[at])]
             assert all(every[each.path, each.colour] == income for income, each in found)
             assert {(d.path[-1], d.colour) for _, d in found} == {(p[-1], c) for p, c in every}
         world.play(bot.choose(world))

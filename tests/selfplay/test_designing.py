@@ -6,12 +6,10 @@ from random import Random
 import pytest
 
 import kula_log as k
-from engine.selfplay.resuming import model_of_log
-from engine.selfplay.stated_settings import stated_settings
+from engine.selfplay.resuming import model_of_log, stated_settings
 from kula_log.analysis.loops import find_loops
 from kula_log.render.terminal import lines
-from kula_log.reports.audit import audit_document
-from kula_log.reports.tuning import tuning_document
+from kula_log.reports.design import audit_document, tuning_document
 from kula_log.simulation import fitting
 from kula_log.simulation.experiment import SEATS, Experiment
 from kula_log.simulation.worlds import Worlds, load_worlds, worlds_text

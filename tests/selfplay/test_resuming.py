@@ -10,9 +10,9 @@ import pytest
 import kula_log as k
 from engine.selfplay.play import new_world, play_out
 from engine.selfplay.resuming import CannotResumeError, Start
-from kula_log.formats.json import lines as json_lines
+from kula_log.formats import json_lines
 from kula_log.simulation.setups import make_setup
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 BOTS = [k.DefaultBot()]
 REVISED = {"free_proas": True, "extra_piece_prestige": 1, "prestige_end": 15}

@@ -14,7 +14,7 @@ from engine.selfplay.play import play_game
 from engine.settings import values_of
 from kula_log.simulation.setups import make_setup
 from kula_log.simulation.simulate import simulate
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 QUICK = ("--bots", "random", "--set", "turn_cap=3")
 

@@ -15,7 +15,7 @@ from engine.selfplay.maps import POLYNESIA
 from engine.selfplay.model import Model
 from engine.selfplay.play import new_world, play_game
 from engine.settings import settings_of, values_of
-from kula_log.formats.json import lines as json_lines
+from kula_log.formats import json_lines
 from kula_log.simulation.setups import make_setup
 from tests.strategies import odd_rules
 

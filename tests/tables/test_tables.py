@@ -10,7 +10,7 @@ from hypothesis import given, settings, strategies as st
 
 import kula_log
 from kula_log import Deliver, Explore, Game, Header
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 from kula_log.tables import TABLES
 from tests.questions.playtests import BROKEN, FRIDAY, RULES, SUNDAY
 from tests.strategies import played_games

@@ -10,7 +10,7 @@ from engine.settings import values_of
 from kula_log.render.terminal import lines
 from kula_log.reports.clause_words import clause_in_words, worked_values
 from kula_log.reports.players_sheet import changes, players_sheet
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 
 SAMPLES = sorted(samples_folder().glob("*/*.toml"))
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 import kula_log
-from kula_log.support.samples import samples_folder
+from kula_log.support.files import samples_folder
 from tests.conftest import TABLE
 from tests.engine.helpers import hand
 from tests.strategies import odd_rules, played_games

@@ -62,11 +62,11 @@ class RandomBot(Bot):
         return kind
 
     def _deliver(self, world: World) -> Delivery:
-        islands, must_match = list(world.sea.legs), world.sea.must_match(world.player)
+        islands, must_match = list(world.index.legs), world.index.must_match(world.player)
         while True:  # the world asks only a player who can deliver
             island = islands.pop(int(self.random.random() * len(islands)))
             if deliveries := list(
-                islice(world.sea.deliveries_from(island, world.player, must_match), 500)
+                islice(world.index.deliveries_from(island, world.player, must_match), 500)
             ):
                 return self._pick(deliveries)
 

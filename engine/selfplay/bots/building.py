@@ -17,25 +17,25 @@ _PLENTY: Final = 1.5  # markets within reach of a match, for each delivery of th
 
 def route_returns(world: World, me: Player, view: Outlook) -> dict[Route, float]:
     """Return what each free route should bring over the rest of the game."""
-    state, sea, model = world.state, world.sea, world.model
+    state, index, model = world.state, world.index, world.model
     # The more routes a player has, the less traffic another one adds to them.
     trips = rounds_a_turn(state.rules) * (view.turns_left + 1) / (2 + me.routes)
     brought = min(model.claim_markets, 2)
-    yields, fresh, nearby, own = {}, {}, sea.colours.copy(), set()
-    for island, (fish, shells) in sea.harvests.items():
+    yields, fresh, nearby, own = {}, {}, index.colours.copy(), set()
+    for island, (fish, shells) in index.harvests.items():
         yields[island] = (fish + shells + view.leg) / 3
         hidden = world.stack_beside(island)
         fresh[island] = hidden if hidden < brought else brought
-        for ahead, owner, _ in sea.legs.get(island, ()):
-            nearby[island] |= sea.colours[ahead]
+        for ahead, owner, _ in index.legs.get(island, ()):
+            nearby[island] |= index.colours[ahead]
             if owner == me.name:
                 own.add(island)
     need = _AN_OPENING * view.unit * _shortage(world, me) * min(view.turns_left + 1, 2)
     waters = _waters(world) if need else {}
     colours = dict.fromkeys(waters.values(), 0)
     for island, water in waters.items():
-        colours[water] |= sea.colours[island]
-    returns, here = {}, sea.colours
+        colours[water] |= index.colours[island]
+    returns, here = {}, index.colours
     for route in world.free_routes():
         one, other = route
         joined = (one in own) + (other in own)
@@ -100,13 +100,13 @@ def proa_a_turn(world: World, me: Player, view: Outlook) -> float:
 def _shortage(world: World, me: Player) -> float:
     """Return the share of this turn's deliveries that the player might find no market for."""
     wanted = len(world.state.players) * rounds_a_turn(world.state.rules) * _PLENTY
-    return max(1 - len(list(world.sea.matches(me))) / wanted, 0.0) if wanted else 0.0
+    return max(1 - len(list(world.index.matches(me))) / wanted, 0.0) if wanted else 0.0
 
 
 def _waters(world: World) -> dict[str, str]:
     """Name for each island the group of islands that explored routes join it to."""
-    legs, waters = world.sea.legs, dict[str, str]()
-    for first in world.sea.colours:
+    legs, waters = world.index.legs, dict[str, str]()
+    for first in world.index.colours:
         joined = [] if first in waters else [first]
         for island in joined:
             waters[island] = first
@@ -118,10 +118,10 @@ def _waters(world: World) -> dict[str, str]:
 
 
 def _kahuna_a_turn(world: World, me: Player, island: str, view: Outlook) -> float:
-    sea, rules = world.sea, world.state.rules
-    own = [owner for _, owner, _ in sea.legs.get(island, ())].count(me.name)
+    index, rules = world.index, world.state.rules
+    own = [owner for _, owner, _ in index.legs.get(island, ())].count(me.name)
     arrivals = rounds_a_turn(rules) * (0.2 + 0.2 * min(own, 3))
-    extra_yield = sum(sea.harvests[island]) * (world.model.kahuna_yield - 1)
+    extra_yield = sum(index.harvests[island]) * (world.model.kahuna_yield - 1)
     # Gifts there bring their full value, and rivals have a reason to come and give them.
-    gifts = 0.2 * min(sea.colours[island].bit_count(), 3) * rules.small_shell_value
+    gifts = 0.2 * min(index.colours[island].bit_count(), 3) * rules.small_shell_value
     return arrivals * extra_yield + gifts * view.unit

@@ -47,22 +47,22 @@ class DefaultBot(Bot):
                 return self.discard(world)
 
     def explore(self, world: World) -> Claim | None:
-        me, least, scales = world.player, world.least_bid, self.scales(world)
-        view, each = scales.view, max(scales.view.resource, 0.1 / scales.view.unit)
+        me, least, valuer = world.player, world.least_bid, self.valuer(world)
+        view, each = valuer.view, max(valuer.view.resource, 0.1 / valuer.view.unit)
         returns, whim = route_returns(world, me, view), self._whim(world) * view.unit
         best_few = sorted(returns, key=returns.__getitem__)[-5:]
         route = max(best_few, key=lambda route: returns[route] + whim * self.random.random())
         if not world.state.turn:
             return Claim(route, least)
-        by_clause = scales.of_lasting(lambda twin: setattr(twin, "routes", twin.routes + 1))
+        by_clause = valuer.of_lasting(lambda twin: setattr(twin, "routes", twin.routes + 1))
         profit = (returns[route] + by_clause / each) * self._patience(world) - least
         if world.state.rules.clauses:
             scene = Scene("explore", world.state, me, world.state.turn, number=least)
-            profit += scales.of_scenes([scene]) / each
+            profit += valuer.of_scenes([scene]) / each
         if me.explores >= me.explorers:
             profit -= world.model.extra_piece_prestige * view.prestige / each
         if (bid := self.bid_to_go_first(world, least)) and world.may_bid(bid):
-            lead = first_pick(world, scales) / max(scales.resource, 0.1 / view.unit)
+            lead = first_pick(world, valuer) / max(valuer.resource, 0.1 / view.unit)
             if bid - least < min(lead, lead + profit):
                 return Claim(route, bid)
         return Claim(route, least) if profit > 0 else None
@@ -72,14 +72,14 @@ class DefaultBot(Bot):
             self._cashed_for = None
             if cashed_for in world.options():
                 return cashed_for
-        me, model, scales = world.player, world.model, self.scales(world)
-        view, each = scales.view, max(scales.view.resource, 0.1 / scales.view.unit)
+        me, model, valuer = world.player, world.model, self.valuer(world)
+        view, each = valuer.view, max(valuer.view.resource, 0.1 / valuer.view.unit)
         best: Purchase | CashIn | None = None
         best_profit = 0.0
         for purchase, returns in self.piece_returns(world, view).items():
             price = pieces.price_of(model, purchase)
             choice: Purchase | CashIn | None = purchase
-            lasting, at_once = self._by_clause(world, scales, purchase)
+            lasting, at_once = self._by_clause(world, valuer, purchase)
             profit = (returns + lasting / each) * self._patience(world) + at_once / each - price
             if (short := price - me.purse) > 0:
                 # VP are cashed only for this purchase, and only if it clearly pays for them.
@@ -90,9 +90,9 @@ class DefaultBot(Bot):
                 self._cashed_for = None if choice is purchase else purchase
         if best is None and me.proas < model.max_proas and pieces.may_hire(model, me):
             hired = Purchase("proa", this_turn=True)
-            stranded = not world.sea.can_deliver(me) and not me.passing_pieces[0]
+            stranded = not world.index.can_deliver(me) and not me.passing_pieces[0]
             gain = proa_a_turn(world, me, view) * each + 2 * stranded * view.leg / view.unit
-            gain += self._by_clause(world, scales, hired)[1]
+            gain += self._by_clause(world, valuer, hired)[1]
             if gain > model.extra_piece_prestige * view.prestige:
                 return hired
         return best
@@ -116,29 +116,29 @@ class DefaultBot(Bot):
 
     def discard(self, world: World) -> Discard | None:
         """Discard what pays more now than it would after the rot."""
-        scales = self.scales(world)
+        valuer = self.valuer(world)
         for event in legal_discards(world.state, world.player.name):
             item = Item(0, event.kind, event.size, event.source == "stale")
-            kept = scales.at_rot(lambda twin, item=item: twin.hand.add(item))  # type: ignore[misc]
-            if not item.stale and scales.view.turns_left >= 0.5:
-                kept += scales.of_item(Item(0, item.kind, item.size, stale=True))
-            if scales.of_discard(item) > kept:
+            kept = valuer.at_rot(lambda twin, item=item: twin.hand.add(item))  # type: ignore[misc]
+            if not item.stale and valuer.view.turns_left >= 0.5:
+                kept += valuer.of_item(Item(0, item.kind, item.size, stale=True))
+            if valuer.of_discard(item) > kept:
                 return event
         return None
 
     def weigh_deliveries(self, world: World) -> list[tuple[float, Delivery]]:
         """Return the deliveries that could be the best, with their worth."""
-        weighed = weighed_deliveries(world, self.scales(world))
+        weighed = weighed_deliveries(world, self.valuer(world))
         whim = self._whim(world)
         return [(worth + whim * self.random.random(), each) for worth, each in weighed]
 
     def weigh_moves(self, world: World, moves: list[Move]) -> list[tuple[float, Move]]:
         """Return these gifts or returns with their worth, where passing is worth 0."""
-        scales = self.scales(world)
-        display, whim = self.display * scales.view.point, self._whim(world)
+        valuer = self.valuer(world)
+        display, whim = self.display * valuer.view.point, self._whim(world)
         return [
             (
-                scales.of_move(move)
+                valuer.of_move(move)
                 + (display if move[-1].size == "large" else 0)
                 + whim * (self.random.random() - 0.5),
                 move,
@@ -146,7 +146,7 @@ class DefaultBot(Bot):
             for move in moves
         ]
 
-    def scales(self, world: World) -> MoveValuer:
+    def valuer(self, world: World) -> MoveValuer:
         me, model = world.player, world.model
         view = outlook(world, me)
         saving = min(best_payback(world, me, view) * self._patience(world), 3.5)
@@ -172,7 +172,7 @@ class DefaultBot(Bot):
         bid = max(to_beat - own, least)
         return bid if to_beat > own and bid <= min(me.purse, MAX_NUMBER) else None
 
-    def _by_clause(self, world: World, scales: MoveValuer, bought: Purchase) -> tuple[float, float]:
+    def _by_clause(self, world: World, valuer: MoveValuer, bought: Purchase) -> tuple[float, float]:
         """Return what clauses would pay for having a piece, and for building it."""
         if not world.state.rules.clauses:
             return 0.0, 0.0
@@ -184,7 +184,7 @@ class DefaultBot(Bot):
                 twin.kahuna += (bought.at,)
 
         scene = Scene.of_purchase(world.state, pieces.build(world.model, world.player, bought))
-        return scales.of_lasting(grow), scales.of_scenes([scene])
+        return valuer.of_lasting(grow), valuer.of_scenes([scene])
 
     def _patience(self, world: World) -> float:
         return self.patience / world.model.habit_giving

@@ -13,19 +13,19 @@ from engine.state import Player
 Path = tuple[str, ...]
 
 
-class Pilot:
+class PathFinder:
     """Prices each route for the player who is to deliver, less `envy` times what rivals get."""
 
     def __init__(self, world: World, envy: float) -> None:
-        sea, name, collects = world.sea, world.player.name, world.model.mover_collects
-        self._sea, self._reach = sea, sea.reach(world.player)
+        index, name, collects = world.index, world.player.name, world.model.mover_collects
+        self._sea, self._reach = index, index.reach(world.player)
         # The routes into each island: where from, what they bring, and the colours over there.
-        self._arrivals: dict[str, list[tuple[str, float, int]]] = {at: [] for at in sea.legs}
-        self.best_arrival = dict.fromkeys(sea.legs, -inf)
-        for island, leaving in sea.legs.items():
-            colours = sea.colours[island]
+        self._arrivals: dict[str, list[tuple[str, float, int]]] = {at: [] for at in index.legs}
+        self.best_arrival = dict.fromkeys(index.legs, -inf)
+        for island, leaving in index.legs.items():
+            colours = index.colours[island]
             for ahead, owner, amount in leaving:
-                share = sum(sea.harvests[ahead]) if collects else 0
+                share = sum(index.harvests[ahead]) if collects else 0
                 gain = amount if owner == name else share - envy * amount
                 self._arrivals[ahead].append((island, gain, colours))
                 if gain > self.best_arrival[ahead]:
@@ -65,21 +65,21 @@ class Pilot:
 _SHORTLIST: Final = 3  # destinations that are weighed in full, of those that look best
 
 
-def weighed_deliveries(world: World, scales: MoveValuer) -> Iterator[tuple[float, Delivery]]:
+def weighed_deliveries(world: World, valuer: MoveValuer) -> Iterator[tuple[float, Delivery]]:
     """Yield the deliveries that could be the best, with their worth."""
-    state, me, sea = world.state, world.player, world.sea
-    pilot, visits = Pilot(world, scales.envy), _Visits(world, scales)
+    state, me, index = world.state, world.player, world.index
+    finder, visits = PathFinder(world, valuer.envy), _Visits(world, valuer)
     has_own_pay = has_clause(state.rules, "pays", "deliver")
-    point, left = scales.view.prestige, _SHORTLIST * (3 if has_own_pay else 1)
-    for _, island, colours in sorted(_glances(world, scales, pilot, visits), reverse=True):
-        found = pilot.richest_to(island, colours)
+    point, left = valuer.view.prestige, _SHORTLIST * (3 if has_own_pay else 1)
+    for _, island, colours in sorted(_glances(world, valuer, finder, visits), reverse=True):
+        found = finder.richest_to(island, colours)
         for income, delivery in found:
-            worth, stated_vp = income * scales.resource, 0
-            for _, prestige, vp in sea.points(state, me.name, delivery):
+            worth, stated_vp = income * valuer.resource, 0
+            for _, prestige, vp in index.points(state, me.name, delivery):
                 worth += prestige * point + vp
                 stated_vp += vp
             if has_own_pay:
-                worth += scales.of_scenes(Scene.of_voyage(state, me, delivery.path, stated_vp))
+                worth += valuer.of_scenes(Scene.of_voyage(state, me, delivery.path, stated_vp))
             if state.waiting(island, delivery.colour):
                 worth += visits.worth(island, income)
             yield worth, delivery
@@ -88,19 +88,19 @@ def weighed_deliveries(world: World, scales: MoveValuer) -> Iterator[tuple[float
             return
 
 
-def first_pick(world: World, scales: MoveValuer) -> float:
+def first_pick(world: World, valuer: MoveValuer) -> float:
     """Return how much more the first delivery of the turn may pay than a later one."""
-    sizes = [world.state.waiting(*match) for match in world.sea.matches(world.player)]
+    sizes = [world.state.waiting(*match) for match in world.index.matches(world.player)]
     best, second, *_ = *sorted(sizes, reverse=True), 1, 1
     later = max(min(second, best - 1), 1)
-    return _of_joining(world, scales, best) - _of_joining(world, scales, later)
+    return _of_joining(world, valuer, best) - _of_joining(world, valuer, later)
 
 
 class _Visits:
     """What the gifts at each island might be worth. Islands differ only by who is there."""
 
-    def __init__(self, world: World, scales: MoveValuer) -> None:
-        self._state, self._me, self._scales = world.state, world.player, scales
+    def __init__(self, world: World, valuer: MoveValuer) -> None:
+        self._state, self._me, self._scales = world.state, world.player, valuer
         self._purse, self._price = self._me.purse, max(world.state.rules.small_price, 1)
         self._at: dict[str, list[float]] = {}
         self._worths: dict[tuple[str, bool, bool, int], float] = {}
@@ -124,25 +124,29 @@ class _Visits:
 
 
 def _glances(
-    world: World, scales: MoveValuer, pilot: Pilot, visits: _Visits
+    world: World, valuer: MoveValuer, finder: PathFinder, visits: _Visits
 ) -> Iterator[tuple[float, str, int]]:
     """Yield each destination with the colours to bring there, by its worth from the last route."""
-    sea, markets, matches = world.sea, world.state.markets, dict[str, tuple[int, int]]()
-    for island, colour in sea.matches(world.player):
+    index, markets, matches = world.index, world.state.markets, dict[str, tuple[int, int]]()
+    for island, colour in index.matches(world.player):
         largest, colours = matches.get(island, (0, 0))
         size = markets[colour][island]
-        matches[island] = size if size > largest else largest, colours | sea.bits[colour]
+        matches[island] = size if size > largest else largest, colours | index.bits[colour]
     for island, (largest, colours) in matches.items():
-        income = pilot.best_arrival[island]
-        worth = income * scales.resource + _of_joining(world, scales, largest)
+        income = finder.best_arrival[island]
+        worth = income * valuer.resource + _of_joining(world, valuer, largest)
         yield worth + visits.worth(island, income), island, colours
-    if not sea.must_match(world.player):
-        short = _of_joining(world, scales, 0)
-        for island in sea.legs:
-            yield pilot.best_arrival[island] * scales.resource + short, island, ~sea.colours[island]
+    if not index.must_match(world.player):
+        short = _of_joining(world, valuer, 0)
+        for island in index.legs:
+            yield (
+                finder.best_arrival[island] * valuer.resource + short,
+                island,
+                ~index.colours[island],
+            )
 
 
-def _of_joining(world: World, scales: MoveValuer, pile: int) -> float:
+def _of_joining(world: World, valuer: MoveValuer, pile: int) -> float:
     model = world.model
-    stack = model.stack_prestige * scales.view.prestige if pile + 1 >= model.stack_size else 0
+    stack = model.stack_prestige * valuer.view.prestige if pile + 1 >= model.stack_size else 0
     return (pile + 1) * model.delivery_vp + stack

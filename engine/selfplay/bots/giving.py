@@ -9,14 +9,13 @@ from msgspec import Struct, structs
 from engine.clauses import Occasion
 from engine.events import Gift, Resources
 from engine.journal import Item
+from engine.legality import price_of
 from engine.moves import Move
 from engine.own_clauses import Scene, breaches_of, dues_of, has_clause
 from engine.payouts import payout
-from engine.prices import price_of
 from engine.problems import IllegalEventError
 from engine.scoring import Terms, terms_of
-from engine.selfplay.bots.beliefs import CHANCE_OF_ANSWER
-from engine.selfplay.bots.outlook import Outlook
+from engine.selfplay.bots.outlook import CHANCE_OF_ANSWER, Outlook
 from engine.state import Player, State
 
 # What an item in hand may still earn, as a share of a point of prestige.

@@ -21,7 +21,7 @@ class RestrictedBot(DefaultBot):
         self.option, self.prefers = option, prefers
 
     def weigh_moves(self, world: World, moves: list[Move]) -> list[tuple[float, Move]]:
-        bonus = _LIKING * self.scales(world).view.point if self.prefers else -1e9
+        bonus = _LIKING * self.valuer(world).view.point if self.prefers else -1e9
         weighed = super().weigh_moves(world, moves)
         return [
             (worth + bonus * (self.option in options_of(move)), move) for worth, move in weighed

@@ -45,10 +45,10 @@ class SearcherBot(DefaultBot):
     def _search(self, world: World, options: Sequence[C], depth: int) -> C:
         if len(options) == 1:
             return options[0]
-        scales, state = self.scales(world), world.state
+        valuer, state = self.valuer(world), world.state
         if state.is_last_turn:
             depth = 2 * len(state.players)
-        return max(options, key=lambda option: _judge(self._play_out(world, option, depth), scales))
+        return max(options, key=lambda option: _judge(self._play_out(world, option, depth), valuer))
 
     def _play_out(self, world: World, option: Choice, depth: int) -> World:
         """Return the world after the option and `depth` more deliveries, within this turn."""
@@ -62,9 +62,9 @@ class SearcherBot(DefaultBot):
         return trial
 
 
-def _judge(trial: World, scales: MoveValuer) -> float:
+def _judge(trial: World, valuer: MoveValuer) -> float:
     """Return the searcher's lead over its rivals, counting the strongest of them most."""
-    state, view = trial.state, scales.view
+    state, view = trial.state, valuer.view
     players = list(state.players.values())
     if state.finished_by:
         result = placings(state.rules, [(player.prestige, player.vp) for player in players])
@@ -74,11 +74,11 @@ def _judge(trial: World, scales: MoveValuer) -> float:
         worths = [
             player.vp
             + player.prestige * view.prestige
-            + player.purse * scales.resource
-            + sum(scales.of_item(item) for item in player.kula)
+            + player.purse * valuer.resource
+            + sum(valuer.of_item(item) for item in player.kula)
             for player in players
         ]
-    own = worths.pop(list(state.players).index(scales.me.name))
+    own = worths.pop(list(state.players).index(valuer.me.name))
     best = max(worths)
     weights = [exp((worth - best) / _WITHIN_REACH) for worth in worths]
     return own - sum(w * worth for w, worth in zip(weights, worths, strict=True)) / sum(weights)

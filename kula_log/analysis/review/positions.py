@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from engine.events import Adjust, Build, Check, Explore, KulaEvent, Market, Note, Rot
 from engine.moves import recipients
+from engine.positions import begin
 from engine.problems import IllegalEventError
 from engine.referee import apply, preview
 from engine.replay import Replay
 from engine.result import Placing
-from engine.start import begin
 from engine.state import Player, State
 
 # `deliveries` are those left in this turn.

@@ -12,8 +12,7 @@ from msgspec import Struct
 from engine.events import Adjust, Build, Deliver, End, Explore, Gap, Has, Rot
 from engine.replay import Replay
 from engine.result import placings
-from kula_log.analysis.review.choices import choices, is_known
-from kula_log.analysis.review.decisions import Chances, Decision, weigh
+from kula_log.analysis.review.decisions import Chances, Decision, choices, is_known, weigh
 from kula_log.analysis.review.hindsight import Hindsight, hindsight
 from kula_log.analysis.review.model import Doubt, doubts, win_chances
 from kula_log.analysis.review.positions import Totals, positions

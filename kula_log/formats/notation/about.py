@@ -9,13 +9,12 @@ from typing import Final
 
 from engine.game import WINNER
 from engine.limits import MAX_TEXT
+from engine.problems import UnreadableError
 from engine.words import fold, quote, suggest
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.cast import COMMA, NameResolver, require_short
 from kula_log.formats.notation.events import VERB_WORDS
-from kula_log.formats.notation.quoting import is_plain
-from kula_log.formats.notation.tokens import END, Known, Words, quoted
+from kula_log.formats.notation.tokens import END, Known, Words, is_plain, quoted
 from kula_log.formats.vocabulary import BUYS, MINUS_SIGNS
 
 ABOUT: Final = "about"

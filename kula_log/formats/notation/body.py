@@ -6,8 +6,8 @@ from typing import Final
 
 from engine.events import Event, Gap, Rot
 from engine.limits import MAX_TEXT
+from engine.problems import UnreadableError
 from engine.words import count, fold, quote
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.about import ABOUT_PLAYERS, take_about
 from kula_log.formats.notation.cast import NameResolver
@@ -16,9 +16,8 @@ from kula_log.formats.notation.free_text import STRAY_CHANGE
 from kula_log.formats.notation.header import line_kind
 from kula_log.formats.notation.memory import Memory
 from kula_log.formats.notation.punctuation import NUMBER_WORDS, is_separator
-from kula_log.formats.notation.quoting import bare_or_quoted
 from kula_log.formats.notation.suggestions import Suggestion, is_move, suggestion
-from kula_log.formats.notation.tokens import END, Words
+from kula_log.formats.notation.tokens import END, Words, bare_or_quoted
 from kula_log.formats.turn_counter import TurnCounter
 
 Line = tuple[int, str | None, str]  # its number, its time and the rest

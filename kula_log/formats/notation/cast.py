@@ -9,8 +9,8 @@ from typing import ClassVar, Final, Literal
 
 from engine.header import COLOURS
 from engine.limits import MAX_LIST
+from engine.problems import UnreadableError
 from engine.words import fold, quote, suggest
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.tokens import ARROWS, END, Known, Words
 from kula_log.formats.vocabulary import GAINS, KINDS, LOSSES, MINUS_SIGNS, SIZES, SOURCES, TRACKS
 

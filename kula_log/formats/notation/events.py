@@ -8,9 +8,9 @@ from msgspec import structs
 
 from engine import events as e
 from engine.events import Event
+from engine.problems import UnreadableError
 from engine.words import nearest, quote
 from kula_log.formats.dates import read_time
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation import exchange, phrases
 from kula_log.formats.notation.cast import ARTICLES, NameResolver
 from kula_log.formats.notation.exchange import Events as Events

@@ -4,7 +4,7 @@ from typing import Any
 
 from engine import events as e
 from engine.events import Event, Resources
-from kula_log.formats.errors import UnreadableError
+from engine.problems import UnreadableError
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.cast import COMMA, ITEM_WORDS, NameResolver
 from kula_log.formats.notation.phrases import RESOURCES

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Final, Literal
 
 from engine.header import COLOURS
+from engine.problems import UnreadableError
 from engine.words import fold, quote
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.cast import ITEM_WORDS, NameResolver
 from kula_log.formats.notation.tokens import Words
 from kula_log.formats.vocabulary import BUYS, GAINS, LOSSES, MINUS_SIGNS, PIECES, TRACKS, VERBS

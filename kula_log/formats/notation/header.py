@@ -12,10 +12,10 @@ from engine.clauses import Clause, Clauses
 from engine.events import Has, Resources, islands_of
 from engine.game import WINNER
 from engine.header import COLOURS, Board, Header, Origin, Simulation
+from engine.problems import UnreadableError
 from engine.settings import SettingError
 from engine.words import fold, quote
 from kula_log.formats.dates import parse_date
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build, require_known_format
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation import phrases
@@ -261,7 +261,7 @@ def _simulation(words: Words) -> dict[str, Any]:
     try:
         return {"simulation": msgspec.json.decode(text, type=Simulation)}
     except (msgspec.DecodeError, RecursionError):
-        from kula_log.formats.json.loose import parse_json
+        from kula_log.formats.loose_json import parse_json
 
         return {"simulation": build(Simulation, parse_json(text))}
 

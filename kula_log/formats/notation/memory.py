@@ -13,14 +13,13 @@ from typing import Any, Final, TypeVar
 from msgspec.structs import replace
 
 from engine.events import Change, Deliver, Event, Explore, islands_of
-from kula_log.formats.errors import UnreadableError
+from engine.problems import UnreadableError
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.events import read_event
 from kula_log.formats.notation.free_text import account_for
 from kula_log.formats.notation.header import line_kind
-from kula_log.formats.notation.quoting import is_plain
-from kula_log.formats.notation.tokens import Words, keys_of
+from kula_log.formats.notation.tokens import Words, is_plain, keys_of
 
 T = TypeVar("T")
 

@@ -6,8 +6,8 @@ from typing import Final
 
 from engine.header import COLOURS
 from engine.limits import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS
+from engine.problems import UnreadableError
 from engine.words import quote
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.cast import COMMA, NameResolver, require_short
 from kula_log.formats.notation.free_text import any_of
 from kula_log.formats.notation.tokens import END, Words

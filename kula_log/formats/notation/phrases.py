@@ -6,8 +6,8 @@ from typing import Any, Final
 
 from engine.events import Change, Kind, Kula, Route, Size, Source
 from engine.limits import MAX_NUMBER, MAX_TEXT
+from engine.problems import UnreadableError
 from engine.words import quote
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.notation.cast import (
     ARTICLES,
     COMMA,

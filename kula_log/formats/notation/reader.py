@@ -7,10 +7,10 @@ from itertools import chain
 
 from engine.end_words import is_abandoned, named_winners
 from engine.limits import MAX_NAME, MAX_PLAYERS
+from engine.problems import UnreadableError
 from engine.rule_changes import preset_named
 from engine.words import nearest, quote
 from kula_log.formats.chunks import Chunk, chunks, lines_with
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import MAX_FAULTS, GameBuilder
 from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS
 from kula_log.formats.notation.body import GAME_HEADING, Line, read_body, wrong_turn as wrong_turn

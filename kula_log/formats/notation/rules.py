@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from engine.clauses import Clause, checked_clauses
+from engine.problems import UnreadableError
 from engine.rule_changes import make_rules, preset_named
 from engine.rules import PRESETS, Rules, spell_settings
 from engine.settings import show_value
 from engine.words import quote
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import each_once
 from kula_log.formats.notation.cast import COMMA
 from kula_log.formats.notation.punctuation import plain_marks

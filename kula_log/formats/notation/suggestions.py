@@ -8,18 +8,17 @@ from typing import Final, NamedTuple
 from engine.end_words import is_abandoned, named_winners
 from engine.events import Change, Event, Has, Rot, islands_of
 from engine.game import WINNER
+from engine.problems import UnreadableError
 from engine.words import fold, quote
 from kula_log.formats import vocabulary as v
-from kula_log.formats.errors import UnreadableError
-from kula_log.formats.island_hints import oddity
+from kula_log.formats.hints import oddity
 from kula_log.formats.notation.about import ABOUT_PLAYERS, read_winners
 from kula_log.formats.notation.cast import ITEM_WORDS, NameResolver
 from kula_log.formats.notation.events import VERB_WORDS, parse_event
 from kula_log.formats.notation.free_text import UNIT, any_of
 from kula_log.formats.notation.name_lists import read_players
 from kula_log.formats.notation.punctuation import NUMBER_WORDS
-from kula_log.formats.notation.quoting import bare_or_quoted
-from kula_log.formats.notation.tokens import Words
+from kula_log.formats.notation.tokens import Words, bare_or_quoted
 
 _LONGEST: Final = 300  # characters of a line that is worth the search
 _MOST_TRIES: Final = 100

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from engine.header import COLOURS
 from engine.limits import MAX_NAME, MAX_NUMBER, MAX_TEXT
+from engine.problems import UnreadableError
 from engine.words import fold, quote, suggest
-from kula_log.formats.errors import UnreadableError
+from kula_log.formats import vocabulary as words
 from kula_log.formats.vocabulary import MINUS_SIGNS
 
 # Each token keeps the space before it, so that a run of them gives back the text as typed.
@@ -288,3 +290,28 @@ def unquote(text: str) -> str:
             f'{quote(text)} has a stray quote or backslash. Write \\" or \\\\ for one.'
         ) from None
     return plain
+
+
+_PLAIN_WORD = re.compile(r"['‘’ʻ]?[^\W\d_][\w'‘’ʻ.\-]*(?<!-)")
+_RESERVED = {
+    *(words.VERBS | words.KEYWORDS | words.HEADER_WORDS | words.TRACKS | words.PIECES),
+    *(words.KINDS | words.SIZES | words.SOURCES),
+    *(*ARROWS, *COLOURS, "a", "an", "and", "at", "on", "from", "for", "kula", "turn", "yields"),
+    *(words.GAINS | words.LOSSES | words.BUYS | words.VERSUS),
+    *("stood", "colour", "color", "the", "route", "again", "via"),
+    *("with", "his", "her", "their", "my"),
+}
+
+
+@lru_cache(maxsize=4096)
+def is_plain(name: str) -> bool:
+    """Whether a name is made of ordinary words, none of which means anything in the notation."""
+    if len(name) > MAX_NAME or name.endswith("."):
+        return False
+    return all(
+        _PLAIN_WORD.fullmatch(word) and fold(word) not in _RESERVED for word in name.split(" ")
+    )
+
+
+def bare_or_quoted(name: str) -> str:
+    return name if is_plain(name) else quoted(name)

@@ -16,9 +16,16 @@ from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS, write_tags
 from kula_log.formats.notation.events import END_OF_TURN, VERB_WORDS
 from kula_log.formats.notation.free_text import hidden_entry
 from kula_log.formats.notation.punctuation import SEPARATOR, plain_marks
-from kula_log.formats.notation.quoting import bare_or_quoted, is_plain
 from kula_log.formats.notation.rules import rule_lines
-from kula_log.formats.notation.tokens import ESCAPED, escaped, keys_of, quoted, without_odd_spaces
+from kula_log.formats.notation.tokens import (
+    ESCAPED,
+    bare_or_quoted,
+    escaped,
+    is_plain,
+    keys_of,
+    quoted,
+    without_odd_spaces,
+)
 from kula_log.formats.turn_counter import AFTERWORDS, TurnCounter
 
 _PLAIN_LABEL = re.compile(r'[^\s,#"]+( [^\s,#"]+)*')

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Final
 
-from kula_log.formats.errors import UnreadableError
+from engine.problems import UnreadableError
 from kula_log.formats.sheets.cells import MAX_COLUMNS, BrokenSheetError, Cell, Row, filled
 from kula_log.formats.text import MAX_LINE, MAX_LINES
 from kula_log.support.text import not_a_formula

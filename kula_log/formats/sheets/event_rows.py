@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
 from engine.events import EVENT_TYPES, TRACKS, Change, Event, Resources
+from engine.problems import UnreadableError
 from engine.words import fold, quote, suggest
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import TYPE_WORDS, build
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.events import resumed_turn

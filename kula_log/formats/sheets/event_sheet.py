@@ -6,9 +6,9 @@ from typing import Final
 
 from engine.events import Event, Gap, Rot
 from engine.game import Game
+from engine.problems import UnreadableError
 from engine.words import fold, nearest, quote
 from kula_log.formats.dates import plain_time
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build, whole_number
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.about import ABOUT_PLAYERS, take_about
@@ -19,6 +19,7 @@ from kula_log.formats.notation.tokens import quoted
 from kula_log.formats.sheets.cells import (
     BrokenSheetError,
     Row,
+    Rows,
     checkbox,
     column_name,
     heading_key,
@@ -35,7 +36,6 @@ from kula_log.formats.sheets.header_facts import (
     read_header,
     words_in,
 )
-from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.sheets.writer import COLUMNS
 from kula_log.formats.turn_counter import AFTERWORDS, TurnCounter
 from kula_log.formats.vocabulary import HEADER_WORDS, TRACKS

@@ -5,16 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Final
 
+from engine.problems import UnreadableError
 from engine.words import fold, quote, suggest
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS, read_about, take_about
 from kula_log.formats.notation.header import BLANK, HeaderReader
 from kula_log.formats.notation.phrases import NameResolver
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_WORDS
 from kula_log.formats.notation.tokens import Words, quoted
-from kula_log.formats.sheets.cells import Row, checkbox, heading_key, restore
-from kula_log.formats.sheets.rows import Rows
+from kula_log.formats.sheets.cells import Row, Rows, checkbox, heading_key, restore
 from kula_log.formats.text import MAX_GAME, too_large
 from kula_log.formats.vocabulary import HEADER_WORDS
 

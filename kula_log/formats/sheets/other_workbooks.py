@@ -11,8 +11,7 @@ from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import iterparse
 
-from kula_log.formats.sheets.cells import MAX_COLUMNS, UNCOMPUTED, column_name
-from kula_log.formats.sheets.rows import DAY_ZERO
+from kula_log.formats.sheets.cells import DAY_ZERO, MAX_COLUMNS, UNCOMPUTED, column_name
 from kula_log.formats.sheets.worksheet import Cells, Merge, Worksheet, cell_text, too_many_cells
 
 _MAX_FILLED: Final = 2_000_000  # cells of a workbook, which is read whole

@@ -5,18 +5,19 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 from typing import Any, Final, NamedTuple
 
+from engine.problems import UnreadableError
 from engine.words import quote
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.sheets.cells import (
+    DAY_NUMBER,
     UNCOMPUTED,
     BrokenSheetError,
     Row,
+    Rows,
     column_name,
     heading_key,
     restore,
 )
 from kula_log.formats.sheets.column_types import conventions, is_value, may_be_ticks, typed
-from kula_log.formats.sheets.rows import DAY_NUMBER, Rows
 
 MAX_CELLS: Final = 2_000_000
 MAX_COLUMNS: Final = 1_000

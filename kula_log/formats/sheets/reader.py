@@ -12,15 +12,13 @@ from msgspec import structs
 
 from engine.events import EVENT_TYPES
 from engine.game import Game
-from engine.problems import Problem
+from engine.problems import Problem, UnreadableError
 from engine.words import count, join, quote
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import TYPE_WORDS
 from kula_log.formats.game_builder import COMMENT, GameBuilder
 from kula_log.formats.sheets import csv_rows, event_sheet
-from kula_log.formats.sheets.cells import BrokenSheetError, Row, column_name, heading_key
+from kula_log.formats.sheets.cells import BrokenSheetError, Row, Rows, column_name, heading_key
 from kula_log.formats.sheets.header_facts import fact_above
-from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.sheets.score_blocks import SAMPLE, cut, text_of
 from kula_log.formats.sheets.score_events import LABELLED, game_of
 from kula_log.formats.sheets.score_games import drafts

@@ -8,7 +8,7 @@ from itertools import count, pairwise
 from typing import Final
 
 from engine.end_words import is_abandoned
-from kula_log.formats.errors import UnreadableError
+from engine.problems import UnreadableError
 from kula_log.formats.sheets import score_words as words
 from kula_log.formats.sheets.cells import BrokenSheetError, Row, heading_key
 from kula_log.formats.sheets.header_facts import MAYBE_ABOUT, Fact, fact_above

@@ -13,10 +13,10 @@ from engine.events import TRACKS, Adjust, Change, End, Event, Gap, Has, Note, Re
 from engine.game import WINNER, Game
 from engine.header import Header, Holdings, Position
 from engine.knowledge import NO_TOTALS, POINTS
+from engine.problems import UnreadableError
 from engine.rules import Rules
 from engine.words import fold, join, quote
 from kula_log.formats.dates import date_readings
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.header import player_names

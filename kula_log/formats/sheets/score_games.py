@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
+from engine.problems import UnreadableError
 from engine.words import fold, quote
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.sheets.cells import BrokenSheetError, Row
 from kula_log.formats.sheets.header_facts import MAYBE_ABOUT, Fact, column_facts
 from kula_log.formats.sheets.score_blocks import cut, fact_in
-from kula_log.formats.sheets.score_grid import UNREAD, Draft, Entry, Grid
-from kula_log.formats.sheets.score_table import Table
+from kula_log.formats.sheets.score_grid import UNREAD, Draft, Grid, ScoreCell
+from kula_log.formats.sheets.score_table import ScoreTable
 from kula_log.formats.sheets.score_words import FINAL, MARKERS, SCORED, is_summary
 
 MAX_ENTRIES: Final = 300_000
@@ -21,14 +21,14 @@ _OF_MANY = re.compile(r"(?i)\b(overall|season|all games|league|averages?)\b")
 
 class _Record(NamedTuple):
     row: Row
-    entries: list[Entry]
+    entries: list[ScoreCell]
     marks: dict[int | str, str]  # what may tell its game from another: cells, and other signs
 
 
 class _Part:
     """A game, or a part of one, with what decides whether another part belongs to it."""
 
-    def __init__(self, draft: Draft, table: Table, identity: dict[str, str]) -> None:
+    def __init__(self, draft: Draft, table: ScoreTable, identity: dict[str, str]) -> None:
         self.draft, self.identity, self.column = draft, identity, table.block.place[1]
         given = [each for each in draft.entries if each.name and each.text and each.track != "note"]
         self.cells = {(e.turn, *e.place, e.kind or e.says.get(e.track)): e.amount for e in given}
@@ -111,7 +111,7 @@ def drafts(grids: list[Grid], *, has_events: bool) -> list[Draft]:
     return [game.draft for game in games if game.is_game]
 
 
-def _forget(entries: Iterable[Entry]) -> None:
+def _forget(entries: Iterable[ScoreCell]) -> None:
     """Take back the roles of rows that belong to no game, so that the user hears of them."""
     for each in entries:
         for column in each.row.cells:
@@ -123,7 +123,7 @@ def _parts(grid: Grid) -> Iterator[_Part]:
     for block in (blocks := cut(grid.rows, grid.name)):
         facts = [fact for row in block.titles if (fact := fact_in(row))]
         table, top, records = (
-            Table(grid, block, table, is_alone=not blocks[1:]),
+            ScoreTable(grid, block, table, is_alone=not blocks[1:]),
             top if table else facts,
             [],
         )
@@ -144,7 +144,7 @@ def _parts(grid: Grid) -> Iterator[_Part]:
             identity |= {kind: fold(text) for kind, (_, text) in stated.items()}
             entries = [each for record in group for each in record.entries]
             first = next((each.game for each in entries if each.game), table.title.game)
-            by_game: dict[str, list[Entry]] = {first: []}  # as the headings name them
+            by_game: dict[str, list[ScoreCell]] = {first: []}  # as the headings name them
             for each in entries:
                 by_game.setdefault(each.game or first, []).append(each)
             for game, own in by_game.items():
@@ -154,7 +154,7 @@ def _parts(grid: Grid) -> Iterator[_Part]:
             return
 
 
-def _records(table: Table) -> Iterator[_Record]:
+def _records(table: ScoreTable) -> Iterator[_Record]:
     """Yield each row with the signs of a new game: a break, and turns that start again."""
     paragraph = restarts = turn = 0
     follows_remark = False
@@ -173,7 +173,7 @@ def _records(table: Table) -> Iterator[_Record]:
         yield _Record(row, entries, marks | {"paragraph": str(paragraph), "restart": str(restarts)})
 
 
-def _games(table: Table, records: list[_Record]) -> list[list[_Record]]:
+def _games(table: ScoreTable, records: list[_Record]) -> list[list[_Record]]:
     """Split a table's rows by each column or sign that tells games apart."""
     groups, keys = [records], table.keys
     signs: dict[int | str, str] = {at: kind for kind in MARKERS for at in keys if keys[at] == kind}
@@ -222,7 +222,7 @@ def _split(records: list[_Record], sign: int | str, kind: str) -> list[list[_Rec
     return games
 
 
-def _stated(table: Table, records: list[_Record]) -> dict[str, tuple[int, str]]:
+def _stated(table: ScoreTable, records: list[_Record]) -> dict[str, tuple[int, str]]:
     """Return what the columns say of a game, each with its line."""
     stated: dict[str, tuple[int, str]] = {}
     for at, kind in table.keys.items():
@@ -236,10 +236,10 @@ def _stated(table: Table, records: list[_Record]) -> dict[str, tuple[int, str]]:
     return stated
 
 
-def _players(entries: Iterable[Entry]) -> set[str]:
+def _players(entries: Iterable[ScoreCell]) -> set[str]:
     return {fold(name) for name in {each.name for each in entries} if name and not is_summary(name)}
 
 
-def _first_turn(entries: Iterable[Entry]) -> int:
+def _first_turn(entries: Iterable[ScoreCell]) -> int:
     turns = (each.turn for each in entries if each.amount is not None and each.turn != FINAL)
     return min(turns, default=FINAL)

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
 from engine.words import fold, quote
-from kula_log.formats.sheets.cells import Row
+from kula_log.formats.sheets.cells import Row, Rows
 from kula_log.formats.sheets.header_facts import Fact
-from kula_log.formats.sheets.rows import Rows
 from kula_log.formats.sheets.score_words import FINAL, SCORED
 
 UNREAD: Final = "not read"
@@ -36,7 +35,7 @@ class Grid:
         return f"On worksheet {quote(self.name)}: {message}" if self.is_one_of_many else message
 
 
-class Entry(NamedTuple):
+class ScoreCell(NamedTuple):
     """One number on the sheet, an empty place for one, or words that belong to a game."""
 
     grid: Grid
@@ -71,38 +70,40 @@ class Entry(NamedTuple):
 class Draft:
     """One game's entries, and what has been found of them."""
 
-    entries: list[Entry]
+    entries: list[ScoreCell]
     grid: Grid
     line: int
     facts: list[list[Fact]]  # those of its columns, its titles, and the top of its worksheet
     chosen: Collection[str] = ()  # words that settle what the sheet leaves open
     choices: list[str] = field(default_factory=list)  # those that would settle it
-    names: dict[str, Entry] = field(default_factory=dict)  # each player's first, by key and seat
+    names: dict[str, ScoreCell] = field(
+        default_factory=dict
+    )  # each player's first, by key and seat
     reading: list[str] = field(default_factory=list)
     faults: dict[int, str] = field(default_factory=dict)  # the first on each line
     hints: list[tuple[int, str, str]] = field(default_factory=list)
 
     @property
-    def numbers(self) -> list[Entry]:
+    def numbers(self) -> list[ScoreCell]:
         return [each for each in self.entries if each.track in SCORED and each.amount is not None]
 
     @property
     def last_turn(self) -> int:
         return max((each.turn for each in self.numbers), default=FINAL)
 
-    def refuse(self, at: Entry, message: str) -> None:
+    def refuse(self, at: ScoreCell, message: str) -> None:
         self.faults.setdefault(at.line, at.grid.placed(message))
 
-    def hint(self, at: Entry, code: str, message: str) -> None:
+    def hint(self, at: ScoreCell, code: str, message: str) -> None:
         self.hints.append((at.line, code, at.grid.placed(message)))
 
-    def drop(self, entries: Iterable[Entry], role: str = "left out") -> None:
+    def drop(self, entries: Iterable[ScoreCell], role: str = "left out") -> None:
         gone = {id(each): each for each in entries}
         self.entries = [each for each in self.entries if id(each) not in gone]
         for each in gone.values():
             each.grid.roles[each.line, each.column] = role
 
-    def ask(self, at: Entry, question: str, readings: dict[str, str]) -> str:
+    def ask(self, at: ScoreCell, question: str, readings: dict[str, str]) -> str:
         """Return the chosen one of some readings, each keyed by its words, or refuse the game."""
         for words in readings.keys() & set(self.chosen):
             return words

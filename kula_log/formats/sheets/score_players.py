@@ -11,7 +11,7 @@ from engine.result import placings
 from engine.rules import Rules
 from engine.words import fold, nearest, quote
 from kula_log.formats.sheets.cells import checkbox, heading_key
-from kula_log.formats.sheets.score_grid import HOW_TO_SEPARATE, Draft, Entry
+from kula_log.formats.sheets.score_grid import HOW_TO_SEPARATE, Draft, ScoreCell
 from kula_log.formats.sheets.score_words import (
     FINAL,
     SCORED,
@@ -27,14 +27,14 @@ _FIRST = re.compile(r"[=t#]?(1(st|\.|\.0)?|first|winner|🥇)=?")
 _FOOTNOTE = re.compile(r"([^\w\s=]+) ?[=:-]? ?(marks |is )?(the )?(winners?|won)\.?")
 _MARK = re.compile(rf"y(es)?|x|w(on|ins?)?!?|ja|oui|s[ií]|[*✓✔☑✅★🏆]\ufe0f?|{_FIRST.pattern}")
 
-_ByName = Mapping[str, list[Entry]]
+_ByName = Mapping[str, list[ScoreCell]]
 # What to do with a name: "drop" it, "ask" or "keep" it with a hint. Then a hint's code, and why.
 _Verdict = tuple[str, str, str] | None
 
 
 def seat_players(draft: Draft, listed: list[str]) -> None:
     """Fill `draft.names`, and drop the entries of the rest. The `listed` play in any case."""
-    own: dict[str, list[Entry]] = defaultdict(list)
+    own: dict[str, list[ScoreCell]] = defaultdict(list)
     for each in draft.entries:
         if each.track in (*SCORED, "pair"):
             own[fold(each.name)].append(each)
@@ -166,7 +166,7 @@ def _seat_order(draft: Draft, keys: list[str]) -> list[str]:
     return keys
 
 
-def _marked(draft: Draft) -> dict[str, Entry]:
+def _marked(draft: Draft) -> dict[str, ScoreCell]:
     """Return the players whose names end in "(winner)", or in a sign that a footnote calls so."""
     marks = ["(winner)"]
     for each in (each for each in draft.entries if each.track in ("remark", "title")):
@@ -176,16 +176,16 @@ def _marked(draft: Draft) -> dict[str, Entry]:
     return {key: each for key, each in draft.names.items() if key.endswith(tuple(marks))}
 
 
-def stated_winners(draft: Draft, ends: list[tuple[int, int]], rules: Rules) -> dict[str, Entry]:
+def stated_winners(draft: Draft, ends: list[tuple[int, int]], rules: Rules) -> dict[str, ScoreCell]:
     """Return the winners' keys, each with its cell: by name or mark, else rank, else score.
 
     `ends` are each player's last prestige and VP.
     """
     totals, last = dict(zip(draft.names, ends, strict=True)), draft.last_turn
     names = list(totals)
-    by_turn: dict[int, dict[str, Entry]] = defaultdict(dict)  # who is called the winner
-    cells: dict[str, dict[str, Entry]] = defaultdict(dict)  # by track, then player
-    clashes: dict[str, Entry] = {}
+    by_turn: dict[int, dict[str, ScoreCell]] = defaultdict(dict)  # who is called the winner
+    cells: dict[str, dict[str, ScoreCell]] = defaultdict(dict)  # by track, then player
+    clashes: dict[str, ScoreCell] = {}
     for each in sorted(draft.entries, key=lambda each: each.turn == FINAL):
         key, text, is_winner = fold(each.name), fold(each.text), each.track == "winner"
         if each.track in SCORED or not (is_winner or each.turn in (last, FINAL)):

@@ -10,7 +10,7 @@ from typing import Final
 
 from engine.knowledge import POINTS
 from engine.rules import Rules
-from kula_log.formats.sheets.score_grid import Draft, Entry, Place
+from kula_log.formats.sheets.score_grid import Draft, Place, ScoreCell
 from kula_log.formats.sheets.score_totals import Totals
 from kula_log.formats.sheets.score_words import DOUBT, FINAL, GAINS, SCORED, TOTALS, turn_in
 
@@ -83,7 +83,7 @@ def _drop_unplayed(draft: Draft) -> None:
         draft.hint(rows[scored[-2]][0], "unplayed-turn", message)
 
 
-def _said(entries: Iterable[Entry], what: str) -> str:
+def _said(entries: Iterable[ScoreCell], what: str) -> str:
     """Return what some entries' titles say of a track or of the order, if they agree."""
     said = {each.says.get(what, "") for each in entries if what in (each.track, "order")}
     sure = said - {"", DOUBT}

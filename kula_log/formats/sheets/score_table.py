@@ -11,15 +11,15 @@ from statistics import fmean
 
 from engine.events import Note
 from engine.limits import MAX_NUMBER
+from engine.problems import UnreadableError
 from engine.words import fold, nearest, quote
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.fields import build, whole_number
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.tokens import Words
 from kula_log.formats.sheets import cells, score_words as words
 from kula_log.formats.sheets.cells import Row, heading_key, restore
 from kula_log.formats.sheets.score_blocks import SAMPLE, Block, fact_in, is_sideways, text_of
-from kula_log.formats.sheets.score_grid import UNREAD, Entry, Grid
+from kula_log.formats.sheets.score_grid import UNREAD, Grid, ScoreCell
 from kula_log.formats.sheets.score_words import FINAL, SCORED, Label, is_score, label, turn_in
 from kula_log.formats.vocabulary import TRACKS
 
@@ -30,10 +30,12 @@ _SMALL_NUMBER = re.compile("[0-9]{1,9}")
 _SEAT = re.compile(r"(player|name|p) ?\d?")
 
 
-class Table:
+class ScoreTable:
     """A block's columns, and the reading of its rows. It may lean on the table `above`."""
 
-    def __init__(self, grid: Grid, block: Block, above: "Table | None", *, is_alone: bool) -> None:
+    def __init__(
+        self, grid: Grid, block: Block, above: "ScoreTable | None", *, is_alone: bool
+    ) -> None:
         self.grid, self.block, self.keys = grid, block, dict(block.keys)
         self._headings, self._sideways = block.headings.cells, is_sideways(block.headings)
         self._values = {
@@ -57,10 +59,10 @@ class Table:
         for row in block.heading_rows:
             grid.mark(row, "heading")
 
-    def entries(self) -> Iterator[tuple[Row, list[Entry]]]:
+    def entries(self) -> Iterator[tuple[Row, list[ScoreCell]]]:
         """Yield each row with its entries. A row that cannot be read has one, with the fault."""
         for number, row in enumerate((*self.block.titles, *self.block.body)):
-            whole = Entry(self.grid, row, min(row.cells), "remark", text_of(row))
+            whole = ScoreCell(self.grid, row, min(row.cells), "remark", text_of(row))
             try:
                 if number < len(self.block.titles):
                     self._require_title(row)
@@ -221,11 +223,11 @@ class Table:
         self._carried, self._carried_word = said, word if said.turn == FINAL else ""
         return said, self._carried_word
 
-    def _read(self, row: Row) -> list[Entry]:
+    def _read(self, row: Row) -> list[ScoreCell]:
         said, word = self._said(row)
         if said.track == UNREAD:
             return []
-        read: list[Entry] = []
+        read: list[ScoreCell] = []
         if "turn" not in self.keys.values() or self._sideways:
             word = word or "final"
         for at, heading in self._values.items():
@@ -238,7 +240,7 @@ class Table:
             name = restore(row.cells.get(self._seats.get(at, -1), place.player))
             turn = FINAL if place.turn is None else place.turn
             own = "total" if heading.turn == FINAL else word
-            entry = Entry(
+            entry = ScoreCell(
                 self.grid,
                 row,
                 at,
@@ -265,11 +267,11 @@ class Table:
             if self.keys.get(at) == "note":
                 turn = 0 if self._sideways else FINAL if word else said.turn or 0
                 note = build(Note, {"text": restore(text)})  # which holds it to its limit
-                read.append(Entry(self.grid, row, at, "note", note.text, turn, said.player))
+                read.append(ScoreCell(self.grid, row, at, "note", note.text, turn, said.player))
         return read
 
 
-def _numbers(entry: Entry) -> list[Entry]:
+def _numbers(entry: ScoreCell) -> list[ScoreCell]:
     """Return the entry once for each number in its cell, or with the reason why it has none."""
     try:
         text = restore(entry.text)
@@ -300,7 +302,7 @@ def _numbers(entry: Entry) -> list[Entry]:
     return [_number(entry._replace(track=track, text=text)) for track, text in by_track.items()]
 
 
-def _number(entry: Entry) -> Entry:
+def _number(entry: ScoreCell) -> ScoreCell:
     if not entry.text or words.is_missing(entry.text):
         return entry
     # Half the limit, so that any difference is within it.
@@ -326,7 +328,7 @@ def _may_be_pair(cell: str) -> bool:
     return bool(_PAIR_LIKE.search(cell) or words.DATE.fullmatch(cell)) or cells.is_error(cell)
 
 
-def _sums_up(cell: str, row: list[Entry]) -> bool:
+def _sums_up(cell: str, row: list[ScoreCell]) -> bool:
     """Whether a cell holds nothing but sums or averages of the other numbers in its row."""
     groups = [[e.amount or 0 for e in row if track in (e.track, "")] for track in (*SCORED, "")]
     results = [0, *(result for group in groups if group for result in (sum(group), fmean(group)))]

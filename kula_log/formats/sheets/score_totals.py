@@ -9,7 +9,7 @@ from engine.limits import MAX_NUMBER
 from engine.result import placings
 from engine.rules import Rules
 from engine.words import quote
-from kula_log.formats.sheets.score_grid import HOW_TO_SEPARATE, Draft, Entry, Place
+from kula_log.formats.sheets.score_grid import HOW_TO_SEPARATE, Draft, Place, ScoreCell
 from kula_log.formats.sheets.score_words import FINAL, GAINS, is_summary, may_be_summary, turn_in
 
 _LAST_TURN: Final = 25  # the most prestige by which a last turn plausibly passes the track's end
@@ -19,14 +19,14 @@ class Totals:
     """The totals if the plain numbers on the tracks in `gains` are each turn's gains."""
 
     def __init__(self, draft: Draft, gains: Collection[str], rules: Rules) -> None:
-        self.turns: dict[int, dict[Place, tuple[Entry, int]]] = {}
+        self.turns: dict[int, dict[Place, tuple[ScoreCell, int]]] = {}
         self.last: dict[Place, int] = {}
         self.blanks: dict[Place, list[int]] = defaultdict(list)  # the turns with no known total
         self._draft, self._gains, self._rules = draft, gains, rules
-        self._faults: list[tuple[Entry, str]] = []
+        self._faults: list[tuple[ScoreCell, str]] = []
         numbers, tracks = draft.numbers, sorted({each.track for each in draft.numbers})
         self._finals = [each for each in numbers if each.turn == FINAL]
-        self._cells: dict[tuple[int, Place], list[Entry]] = defaultdict(list)
+        self._cells: dict[tuple[int, Place], list[ScoreCell]] = defaultdict(list)
         for each in draft.entries:
             if each.track in tracks and not each.fault:
                 self._cells[each.turn, each.place].append(each)
@@ -42,7 +42,7 @@ class Totals:
     def _add_up(self, place: Place) -> None:
         total, is_known, has_gains = 0, self.played[:1] == [1], place[1] in self._gains
         for turn in [0, *range(self.played[0], self.played[-1] + 1)] if self.played else [0]:
-            cells, read = self._cells.get((turn, place), []), dict[bool, Entry]()
+            cells, read = self._cells.get((turn, place), []), dict[bool, ScoreCell]()
             for each in (each for each in cells if each.amount is not None):
                 is_gain = each.kind == GAINS if each.kind else has_gains or each.text[0] == "+"
                 if (first := read.setdefault(is_gain and turn > 0, each)).amount != each.amount:
@@ -107,7 +107,7 @@ class Totals:
             if not self.played or not self._takes_summary(row):
                 self._take_final(row)
 
-    def _takes_summary(self, row: list[Entry]) -> bool:
+    def _takes_summary(self, row: list[ScoreCell]) -> bool:
         """Deal with a row that holds no final totals, and say whether this was one."""
         first, word = row[0], row[0].word
         is_last = all(each.amount == self.last.get(each.place) for each in row)
@@ -132,7 +132,7 @@ class Totals:
         self._draft.drop(row)
         return True
 
-    def _take_final(self, row: list[Entry]) -> None:
+    def _take_final(self, row: list[ScoreCell]) -> None:
         """Let final totals stand for the last turn's, if those are blank or only lack a bonus."""
         turn, scores = max(self.played, default=FINAL), placings(self._rules, self.ends)
         is_score = [e.amount for e in row if e.track == "vp"] == [e.score for e in scores]
@@ -163,7 +163,7 @@ class Totals:
                 )
 
 
-def _twice(first: Entry, second: Entry) -> str:
+def _twice(first: ScoreCell, second: ScoreCell) -> str:
     namesakes = f"If two players are called {quote(second.name)}, tell them apart."
     if first.line == second.line:
         return (

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
-from kula_log.formats.sheets.cells import MAX_COLUMNS, BrokenSheetError, Row, filled
-from kula_log.formats.sheets.rows import DAY_ZERO, Rows
+from kula_log.formats.sheets.cells import DAY_ZERO, MAX_COLUMNS, BrokenSheetError, Row, Rows, filled
 
 MAX_ROWS: Final = 1_048_576  # as in Excel
 MAX_AREA: Final = 20_000_000  # empty cells before a filled one take time too

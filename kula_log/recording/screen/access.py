@@ -20,7 +20,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from engine.problems import KulaError
 from engine.words import join
 from kula_log.support import serving
-from kula_log.support.atomic_write import atomic_write
+from kula_log.support.files import atomic_write
 
 LOOPBACK: Final = ("127.0.0.1", "localhost")
 RATE: Final = 100  # requests a second from one address; an open screen makes about four

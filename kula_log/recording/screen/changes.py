@@ -61,7 +61,7 @@ class Begin(HeaderForm, frozen=True):
     keep_map: bool = True
 
 
-class Setup(HeaderForm, frozen=True):
+class HeaderChange(HeaderForm, frozen=True, tag="setup"):
     """Another header for the game. `events` go on its end, so that it can end with `winners`."""
 
     winners: Names | None = None
@@ -103,7 +103,7 @@ class Tidy(_Change, frozen=True):
 
 
 Offered = Undo | Withdraw | Redo | Restore | Dismiss
-Change = Add | Edit | Rename | Setup | Begin | Reopen | Tidy | Offered
+Change = Add | Edit | Rename | HeaderChange | Begin | Reopen | Tidy | Offered
 
 
 class Entry(Struct, frozen=True):

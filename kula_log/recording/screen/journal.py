@@ -19,12 +19,11 @@ from msgspec import Struct
 from engine.events import Event
 from engine.header import Header
 from engine.problems import KulaError
-from kula_log.formats.json.lines import spelt_out
+from kula_log.formats.json_lines import spelt_out
 from kula_log.recording import locked_file
-from kula_log.recording.screen.snapshots import Effect, Loss, Snapshot, loss_in, shared_start
+from kula_log.recording.screen.snapshots import Loss, Snapshot, StepOutcome, loss_in, shared_start
 from kula_log.render.board.map_layout import Point
-from kula_log.support.atomic_write import cause_of, take_after
-from kula_log.support.file_stamp import FileStamp, file_stamp
+from kula_log.support.files import FileStamp, cause_of, file_stamp, take_after
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -76,7 +75,7 @@ class VersionHistory:
         self.interrupted: Sequence[Event] = ()  # of the latest entry, if it was not saved
         self._pending: tuple[Step, Snapshot] | None = None
         self._dropped: set[str] = set()  # entries that stayed lost, or were withdrawn unsent
-        self._effects: list[Effect] = []
+        self._effects: list[StepOutcome] = []
         self._done: list[int] = []
         self._undone: list[int] = []
 
@@ -210,7 +209,10 @@ class VersionHistory:
             self._advance(*pending)
 
     def _advance(self, step: Step, after: Snapshot) -> None:
-        effect, at = Effect.of(step.id if step.device else "", self.now, after), len(self.steps)
+        effect, at = (
+            StepOutcome.of(step.id if step.device else "", self.now, after),
+            len(self.steps),
+        )
         self.steps.append(step)
         self.games.append(after)
         self.index[step.id] = at

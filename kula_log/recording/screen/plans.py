@@ -22,7 +22,7 @@ from kula_log.recording import corrections, messages
 from kula_log.recording.header_editing import checked_header
 from kula_log.recording.live_game import LiveGame, checked
 from kula_log.recording.screen import new_game
-from kula_log.recording.screen.changes import Add, Edit, Rename, Reopen, Setup
+from kula_log.recording.screen.changes import Add, Edit, HeaderChange, Rename, Reopen
 from kula_log.recording.shorthand import expand
 
 
@@ -39,13 +39,13 @@ class Plan(Struct, frozen=True):
     begins: bool = False  # whether the game goes after the log's last one, and not in its place
 
 
-def plan(table: LiveGame, change: Add | Rename | Setup | Reopen) -> Plan:
+def plan(table: LiveGame, change: Add | Rename | HeaderChange | Reopen) -> Plan:
     """Work a change out, or raise `KulaError` with why it cannot be made."""
     if isinstance(change, Edit):
         return _edit(table, change)
     if isinstance(change, Add):
         return _add(table, change)
-    if isinstance(change, Setup):
+    if isinstance(change, HeaderChange):
         return _set_up(table, change)
     if isinstance(change, Rename):
         return _rename(table, change)
@@ -84,7 +84,7 @@ def _edit(table: LiveGame, change: Edit) -> Plan:
     return structs.replace(new, game=made.game, words=words, added=(), effects=made.effects)
 
 
-def _set_up(table: LiveGame, change: Setup) -> Plan:
+def _set_up(table: LiveGame, change: HeaderChange) -> Plan:
     added = _add(table, Add(change.events)) if change.events else Plan(table.game, "")
     log = Path(table.game.source.path or "")
     header = new_game.corrected_header(log, table.header, change)

@@ -120,7 +120,7 @@ class Loss(NamedTuple):
         return Snapshot(now.number, header, tuple(events))
 
 
-class Effect(NamedTuple):
+class StepOutcome(NamedTuple):
     """What one step did to the game."""
 
     entry: str  # its id, or "" if another program made it
@@ -140,7 +140,7 @@ class Effect(NamedTuple):
         return event, 0 if event.time else self.place
 
 
-def loss_in(change: Effect, earlier: Sequence[Effect]) -> Loss | None:
+def loss_in(change: StepOutcome, earlier: Sequence[StepOutcome]) -> Loss | None:
     """Return what another program's change undid of the entries among the earlier ones."""
     before, after = change.before, change.after
     earlier = [each for each in earlier if each.after.number == before.number]

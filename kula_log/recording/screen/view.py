@@ -25,8 +25,7 @@ from kula_log.render.board.pieces import kula_token, market_paints, seat_icon
 from kula_log.render.charts.style import name_labels
 from kula_log.render.colours import SEAT_COLOURS
 from kula_log.render.narration import narrate, pegs
-from kula_log.render.results import outcome
-from kula_log.render.wording import amount_of, origin_label, turn_name
+from kula_log.render.wording import amount_of, origin_label, outcome, turn_name
 
 Json = dict[str, Any]
 _USUAL_COLOURS: Final = [colour for colour in COLOURS if colour != "gray"]

@@ -33,8 +33,7 @@ from kula_log.render.charts.style import name_labels
 from kula_log.render.colours import SEAT_COLOURS
 from kula_log.render.markup import templates
 from kula_log.render.narration import narrate
-from kula_log.render.results import outcome
-from kula_log.render.wording import amount_of, turn_name
+from kula_log.render.wording import amount_of, outcome, turn_name
 
 
 class ShownChance(Struct, frozen=True):

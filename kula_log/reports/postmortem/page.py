@@ -23,7 +23,7 @@ from kula_log.render.document import (
 )
 from kula_log.render.html_page import html_page
 from kula_log.render.narration import narrate
-from kula_log.render.results import how_to_settle, outcome
+from kula_log.render.wording import how_to_settle, outcome
 from kula_log.reports.postmortem import comparison, details, story
 from kula_log.reports.postmortem.comparison import LikeGames
 from kula_log.reports.replay import play_by_play, standings

@@ -11,8 +11,7 @@ from engine.words import count, join
 from kula_log.analysis.flows import between, sources
 from kula_log.analysis.measures import race, turn_ends, winning_seats
 from kula_log.analysis.score_history import Moment, by_event, is_move
-from kula_log.render.results import unknown_totals
-from kula_log.render.wording import clause
+from kula_log.render.wording import clause, unknown_totals
 
 _MOST_SOURCES: Final = 3  # named in a sentence, of gains and of losses
 

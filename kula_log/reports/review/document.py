@@ -21,9 +21,8 @@ from kula_log.analysis.review.result import (
 )
 from kula_log.analysis.stats import ENOUGH_GAMES, Estimate
 from kula_log.render import document as d
-from kula_log.render.charts.chances import chances_chart
-from kula_log.render.results import unknown_totals
-from kula_log.render.wording import turn_name
+from kula_log.render.charts.race import chances_chart
+from kula_log.render.wording import turn_name, unknown_totals
 from kula_log.reports.replay import winner_fields
 from kula_log.reports.review import moments as words
 

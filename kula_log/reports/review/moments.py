@@ -15,7 +15,7 @@ from kula_log.analysis.review.hindsight import Hindsight
 from kula_log.analysis.review.positions import position
 from kula_log.analysis.review.result import Review, Swing, swings
 from kula_log.analysis.stats import Estimate
-from kula_log.render import results
+from kula_log.render import wording
 from kula_log.render.narration import tell
 from kula_log.reports.review.mechanism import mechanism
 
@@ -187,7 +187,7 @@ def _ending(result: Replay, move: Hindsight) -> str:
     if not move.winners:
         return "the game does not end there"
     score = next(each.score for each in move.players if each.name in move.winners)
-    wins = f"{join(move.winners)} {results.wins(move.winners)}"
+    wins = f"{join(move.winners)} {wording.wins(move.winners)}"
     beaten = [
         p for p in move.players if p.name in result.known.computed and p.name not in move.winners
     ]

@@ -1,21 +1,21 @@
+"""The command that fills an archive, and how other commands find their games."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from engine.problems import UsageError
 from engine.words import count, join
-from kula_log.archive import Archive, IndexReport, MissingPathError
-from kula_log.cli.options import DEFAULT_ARCHIVE, ArchiveFile, AsJson, Jobs, Scheduler
+from kula_log.archive import Archive, IndexReport, MissingPathError, archive_or_logs
+from kula_log.cli import options as o
+from kula_log.cli.options import DEFAULT_ARCHIVE
 from kula_log.cli.terminal import print_stderr, progress, say, say_json, show_hints
 
-EXAMPLES = (
-    "kula index logs",
-    "kula index season.jsonl.gz --archive season.duckdb",
-    "kula index old-logs --forget",
-)
 
-
-def command(
+def index_command(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
@@ -23,19 +23,25 @@ def command(
             help="Logs, or folders of them. With none, an earlier release's archive is upgraded.",
         ),
     ] = None,
-    archive: ArchiveFile = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
+    archive: o.ArchiveFile = None,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Fail if these logs have an error or a warning.")
     ] = False,
     forget: Annotated[
         bool, typer.Option("--forget", help="Drop these paths' games from the archive instead.")
     ] = False,
-    as_json: AsJson = False,
+    as_json: o.AsJson = False,
 ) -> None:
-    """Bring the archive up to date with these logs and folders."""
-    archive, paths = archive or DEFAULT_ARCHIVE, paths or []
+    """Bring the archive up to date with these logs and folders.
+
+    Examples:
+    kula index logs
+    kula index season.jsonl.gz --archive season.duckdb
+    kula index old-logs --forget
+    """
+    archive, paths = archive or o.DEFAULT_ARCHIVE, paths or []
     if not paths and (forget or not archive.exists()):
         raise typer.BadParameter("Name some logs, or a folder of them.")
 
@@ -79,3 +85,17 @@ def _describe(report: IndexReport, archive: str) -> None:
         f" {report.duplicated:,} duplicated, {report.broken:,} broken{unreadable}."
         f" {archive} has {count(report.games, 'game')}."
     )
+
+
+@contextmanager
+def opened(archive: Path | None, paths: Sequence[Path]) -> Iterator[Archive]:
+    """Yield the games under `paths`, or with no paths the archive named or the usual one."""
+    if archive and paths:
+        raise UsageError("Give logs or --archive, not both.")
+    if not paths:
+        yield Archive(archive or DEFAULT_ARCHIVE)
+        return
+    with ExitStack() as stack:
+        with progress("Reading") as advance:
+            games = stack.enter_context(archive_or_logs(paths, progress=advance))
+        yield games

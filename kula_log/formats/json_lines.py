@@ -11,8 +11,8 @@ from engine.events import EVENT_TYPES, Event
 from engine.game import Game, event_lines, header_fields, rule_fields
 from engine.header import Header
 from engine.limits import MAX_EVENTS
+from engine.problems import UnreadableError
 from kula_log.formats.chunks import Chunk, chunks
-from kula_log.formats.errors import UnreadableError
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.spelling import declares
 
@@ -35,7 +35,7 @@ NO_HEADER = 'The header is missing. Begin with {"type":"game","format":1,"player
 def split(head: bytes, blocks: Iterator[bytes], path: str | None) -> Iterator[Chunk | Game]:
     """Yield the games in these blocks, of which `head` is a look at the first."""
     if _PRETTY.match(head):
-        from kula_log.formats.json.array import read_games
+        from kula_log.formats.loose_json import read_games
 
         return read_games(blocks, path)
     return chunks(blocks, _boundaries, _read, path)
@@ -51,8 +51,10 @@ def dump_header(header: Header, version: int = 1) -> bytes:
     )
 
 
-def dump_event(event: Event) -> bytes:
-    return event_lines([event])
+def line_of(entry: Header | Event) -> str:
+    """Return a header or an event as a line without its end."""
+    line = dump_header(entry) if isinstance(entry, Header) else event_lines([entry])
+    return line.decode()[:-1]
 
 
 def spelt_out(header: Header) -> dict[str, Any]:
@@ -135,7 +137,7 @@ def _read_loosely(lines: list[bytes], first: int, builder: GameBuilder) -> None:
 
 def _entry(text: str, may_be_header: bool) -> Header | Event:
     from kula_log.formats.fields import from_fields
-    from kula_log.formats.json.loose import parse_json
+    from kula_log.formats.loose_json import parse_json
 
     if not may_be_header:
         try:

@@ -1,6 +1,9 @@
+"""The commands that start a server."""
+
 import socket
 import sys
 from contextlib import nullcontext, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Final
 
@@ -14,11 +17,39 @@ from kula_log.recording.screen.access import LOOPBACK, Keys
 from kula_log.recording.screen.app import OneLog, screen_app
 from kula_log.support.serving import HOST, listen, opened_in_browser
 
-EXAMPLES = ("kula table friday.kula", "kula table friday.kula --lan")
+
+def dashboard_command(
+    path: Annotated[
+        Path | None,
+        typer.Argument(metavar="[PATH]", help="A log or a folder. [default: the samples]"),
+    ] = None,
+    archive: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Browse this archive. With a PATH, index that into it."),
+    ] = None,
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, metavar="N", help="[default: the first free from 8501]"),
+    ] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+) -> None:
+    """Step through games, chart them and query them, in your browser.
+
+    Examples:
+    kula dashboard
+    kula dashboard playtests/
+    kula dashboard --archive kula.duckdb --port 8600 --no-browser
+    """
+    # Started by name, like a program: the dashboard depends on this package and not the reverse.
+    import_module("dashboard.server").serve(path, archive, port, open_browser=not no_browser)
+
+
 _USUAL_PORTS: Final = range(8701, 8801)
 
 
-def command(
+def table_command(
     log: Annotated[
         Path, typer.Argument(metavar="LOG", help="A .kula or .jsonl log, which may be new.")
     ],
@@ -37,7 +68,12 @@ def command(
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
 ) -> None:
-    """Record a game by tapping its map, in a browser on this machine, a phone or a tablet."""
+    """Record a game by tapping its map, in a browser on this machine, a phone or a tablet.
+
+    Examples:
+    kula table friday.kula
+    kula table friday.kula --lan
+    """
     with suppress(NoGameError):  # any other fault of the log is best shown here and now
         for notice in Recorder(log).notices:
             print_stderr(notice)

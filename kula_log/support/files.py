@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Files on disk: writing one whole or not at all, telling that it changed, finding the samples."""
 
 import os
 import re
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Final
+from typing import Final, NamedTuple, Self
 
 from engine.problems import KulaError
 
@@ -95,3 +95,35 @@ def require_room(paths: Iterable[Path], *, force: bool) -> None:
             raise KulaError(f"{path} is a folder, where a file is needed. Name another.")
         if not force and path.exists():
             raise KulaError(f"{path} already exists. Add --force to overwrite it.")
+
+
+class FileStamp(NamedTuple):
+    """What the system says of a file. Two stamps of one file differ if it was written between."""
+
+    size: int
+    modified: int  # nanoseconds
+    changed: int  # catches an edit after which the modification time was put back
+    inode: int  # catches an editor that saves by putting a new file in its place
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> Self:
+        return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+
+    def __str__(self) -> str:
+        """Return the form that archives store."""
+        return " ".join(map(str, self))
+
+
+def file_stamp(path: str | os.PathLike[str]) -> FileStamp | None:
+    """Return a file's stamp, or None if it is gone or out of reach."""
+    try:
+        return FileStamp.of(os.stat(path))  # noqa: PTH116 (a Path for each of many files is slow)
+    except OSError:
+        return None
+
+
+def samples_folder() -> Path:
+    """Return the samples inside the installed package, or those of a checkout."""
+    package = Path(__file__).parent.parent
+    bundled = package / "sample_logs"
+    return bundled if bundled.is_dir() else package.parent / "sample_logs"

@@ -1,1 +1,0 @@
-"""Logs as JSON: one object on each line, or an array of them."""
