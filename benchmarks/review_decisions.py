@@ -67,7 +67,7 @@ def repeated(name: str, games: Sequence[Replay], seed: int) -> Figure:
 
 def tally(work: str, hits: Sequence[bool]) -> Figure:
     detail = f"{sum(hits)} of {len(hits)}"
-    return Figure(work, 100 * sum(hits) / max(len(hits), 1), "%", detail=detail)
+    return Figure(work, 100 * sum(hits) / len(hits) if hits else float("nan"), "%", detail=detail)
 
 
 def planted(games: Sequence[Replay], seed: int) -> Iterator[Figure]:

@@ -30,6 +30,7 @@ from kula_log.simulation.sweep import sweep
 from kula_log.simulation.tuning import MOST_VARIED, tune
 from kula_log.simulation.variants import listed_values
 from kula_log.simulation.worlds import Worlds, load_worlds, parse_worlds, worlds_text
+from kula_log.support.text import printable
 
 T = TypeVar("T")
 
@@ -37,6 +38,7 @@ MOST_VALUES, MOST_GAMES = 8, 500
 NOT_VARIED: Final = ("name", "about", "on", "to", "replaces", "forbid", "ends", "map")
 RULE_SETS: Final = "whole rule sets"
 USUAL_GOALS: Final = {"turns": "8..12", "last_turn_share": "..0.3"}
+SETTINGS: Final = settings_of(Rules) | settings_of(Model)
 KEPT: Final[dict[str, Any]] = {"persist_state": "session"}
 
 
@@ -155,6 +157,11 @@ def settings_in(rules: Rules) -> dict[str, object]:
     return {name: value for name, value in present.items() if name.split(".")[-1] not in NOT_VARIED}
 
 
+def described(name: str) -> str:
+    """The name comes first, since rule files and results use it."""
+    return printable(f"{name}: {SETTINGS[name].meaning}" if name in SETTINGS else name)
+
+
 def values_box(name: str, value: object, key: str, *, as_range: bool) -> str:
     """Ask for a setting's values, and suggest some on either side of the present one."""
     suggested = show_value(value)
@@ -165,17 +172,17 @@ def values_box(name: str, value: object, key: str, *, as_range: bool) -> str:
         low = max(value - step, int(value > 0 and name == "prestige_end"))
         suggested = f"{low}..{value + step}" if as_range else f"{low}, {value}, {value + step}"
         suggested = ", ".join(dict.fromkeys(suggested.split(", ")))
-    setting = (settings_of(Rules) | settings_of(Model)).get(name)
+    setting = SETTINGS.get(name)
     about = f"{setting.meaning}. Source: {setting.source}." if setting else None
-    label = f"Values of {widgets.plain(name)}"
+    label = widgets.plain(f"Values of {name}")
     return str(st.text_input(label, suggested, key=f"{key}-{name}-{suggested}", help=about, **KEPT))
 
 
 def compare(rules: Rules, recorded: Rules, players: int, worlds: Worlds) -> None:
-    present, row = settings_in(rules), st.columns(3)
+    present, row = settings_in(rules), st.columns([3, 2, 2])
     names = [RULE_SETS, *present]
     name = row[0].selectbox(
-        "Setting to vary", names, names.index("prestige_end"), key="sweep", **KEPT
+        "Setting to vary", names, names.index("prestige_end"), described, key="sweep", **KEPT
     )
     vary, rule_sets = {}, [rules]
     with row[1]:
@@ -208,7 +215,13 @@ def search(rules: Rules, recorded: Rules, players: int, worlds: Worlds) -> None:
     with left:
         usual = ["prestige_end", "returns", "small_price"]
         names = st.multiselect(
-            "Settings to vary", list(present), usual, max_selections=MOST_VARIED, key="vary", **KEPT
+            "Settings to vary",
+            list(present),
+            usual,
+            described,
+            max_selections=MOST_VARIED,
+            key="vary",
+            **KEPT,
         )
         vary = {name: values_box(name, present[name], "tune", as_range=True) for name in names}
     with right:

@@ -105,6 +105,7 @@ def capital(text: str) -> str:
 
 
 _MANY_GAMES: Final = 30  # below this, an answer calls itself a rough guide
+_HOW_OFTEN: Final = re.compile(f"{SLOT.pattern} of the time")
 _MOST_TIED: Final = 3  # labels to name
 _EXTREMES: Final = {"largest": max, "smallest": min}
 BY_ORIGIN: Final = {
@@ -197,7 +198,16 @@ class _Writer:
     def _filled(self, statement: Statement, games: int) -> str:
         if statement.figure:
             return f"{statement.text} {self._figure(self._find(statement.figure), None, games)}"
-        return SLOT.sub(lambda slot: self._slot(slot, games), statement.text)
+        text = _HOW_OFTEN.sub(self._as_a_count, statement.text)
+        return SLOT.sub(lambda slot: self._slot(slot, games), text)
+
+    def _as_a_count(self, slot: re.Match[str]) -> str:
+        """Say "in 1 of 3 games" for "33% of the time", where the games are too few for a rate."""
+        for section, line in self._find(slot["name"])[:1]:
+            is_yes_or_no = section.part.is_share and self._group not in line.deviations
+            if is_yes_or_no and (games := self._size([(section, line)])) < ENOUGH_GAMES:
+                return f"in {round(self._value(line) * games, 1):g} of {count(games, 'game')}"
+        return slot[0]
 
     def _slot(self, slot: re.Match[str], games: int) -> str:
         name = slot["name"]

@@ -71,7 +71,7 @@ def branch(
         shared.header,
         id=None,
         title=f"{result.game.title[: MAX_TEXT - 40]}, branched at event {at}",
-        origin="invented",
+        origin="simulated" if shared.header.origin == "simulated" else "invented",
         simulation=None,
         parent=Parent(result.game.id, at),
     )

@@ -68,6 +68,11 @@ def test_a_refused_line_is_shown_as_it_should_be_written(typed, meant):
         (f"{DELIVERY} - 2 vp", [f"{DELIVERY}: +2 vp", f"{DELIVERY}: -2 vp"]),
         (f"{DELIVERY}: +2 points", [f"{DELIVERY}: +2 vp", f"{DELIVERY}: +2 prestige"]),
         ("Ana has +2 vp", ["adjust Ana +2 vp", "Ana has 2 vp"]),
+        ("Ana has about 20 vp", ["# Ana has about 20 vp", "Ana has 20 vp"]),
+        (
+            "check Ana 9ish prestige ~3 vp",
+            ["# check Ana 9ish prestige ~3 vp", "check Ana 9 prestige 3 vp"],
+        ),
         ("Ana gives Ben fish", []),
         ("Ben wins 3 fish", []),
         ("Ben abandons Tonga", []),

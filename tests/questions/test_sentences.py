@@ -7,6 +7,7 @@ import pytest
 from engine.problems import KulaError
 from kula_log.questions.answers import ask
 from kula_log.questions.question_files import find_question
+from kula_log.support.files import samples_folder
 from tests.questions.playtests import FRIDAY, HEADER, SUNDAY
 
 EVERYTHING = {"include": ["unfinished", "partial"]}
@@ -167,3 +168,8 @@ def test_a_faulty_sentence_is_explained(tmp_path, line, message):
     (file := tmp_path / "mine.sql").write_text(OWN.format(line))
     with pytest.raises(KulaError, match=message):
         find_question(file)
+
+
+def test_a_few_games_are_counted_and_not_made_into_a_rate(kula):
+    said = kula("ask", "runaway", samples_folder() / "first-steps.kula").stdout
+    assert "the halfway leader won in 1 of 1 game," in " ".join(said.split())

@@ -29,6 +29,11 @@ def test_a_branch_names_its_parent_in_every_format(short, tmp_path, extension):
     ]
 
 
+def test_a_branch_of_a_simulated_game_is_simulated_and_knows_its_brackets():
+    made = branch(replay(next(kula_log.simulate(1, jobs=1))), 60, "note Another way", insert=True)
+    assert (made.header.origin, replay(made).known.assumes_brackets) == ("simulated", False)
+
+
 def test_keeping_the_rest_is_hindsight(short):
     for move in kula_log.review(short).hindsight:
         kept = replay(branch(short, move.seq, keep=True))

@@ -44,6 +44,10 @@ _BEFORE_TOTAL: Final = re.compile(
     r"(?i)(?<=\w)(?: ?(?:[(\[,=→]|[-=]?>|\b(?:now|has|total)\b:?))+ ?"
 )
 _AFTER_TOTAL: Final = re.compile(r"(?i)(?: (?:in )?(?:total|now))?[)\]]?\.?$")
+_GUESS: Final = re.compile(
+    r"(?i)(?:\b(?:about|around|roughly|maybe|approx\w*\.?|ca?\.) |~ ?)(?=[0-9])"
+    r"|(?<=[0-9])(?:-?ish\b|\?)"
+)
 _LISTS_PLAYERS: Final = re.compile(
     r"(?i)(?:[2-6] |the )?(?:players?|playing|seats?|(?:seat|turn) order):? (.+)"
     r"|(\w+ vs?\.? \w[^:]*)"
@@ -168,6 +172,7 @@ class _Mender:
             ("What did not happen needs no line.", self._nothing),
             ("This line gives the result.", lambda text: ((each,) for each in self._result(text))),
             ("A total after a change would count as a second change.", self._total),
+            ("A total is taken as exact, so a guess is safer in a comment.", self._guess),
         )
         for cause, repair in whole:
             if mended := [(cause, lines) for lines in repair(line)]:
@@ -196,6 +201,10 @@ class _Mender:
     def _nothing(self, line: str) -> Iterator[Lines]:
         if _NOTHING.fullmatch(line) and not _JOINT.search(line):
             yield (f"# {line}",)
+
+    def _guess(self, line: str) -> Iterator[Lines]:
+        if re.match(rf"(?i:check )|{self._name}:? ha[sd] ", line) and _GUESS.search(line):
+            yield from ((f"# {line}",), (_GUESS.sub("", line),))
 
     def _result(self, line: str) -> Iterator[str]:
         if _OF_PLAY.search(fold(line)):

@@ -118,7 +118,7 @@ def _games(sheets: list[Worksheet], path: str | None, reading: Reading) -> Itera
 
 
 def _passed_over(grid: Grid) -> str:
-    advice = " If it is another game, give it a file of its own." * ("totals" in grid.skipped)
+    advice = " If it is another game, give it a file of its own." * grid.may_be_a_game
     return f"Worksheet {quote(grid.name)} {grid.skipped}, and is not read.{advice}"
 
 

@@ -90,6 +90,7 @@ def drafts(grids: list[Grid], *, has_events: bool) -> list[Draft]:
     by_turn = {part.draft.grid for part in parts if part.has_turns}
     for grid in set(grids) - by_turn if by_turn or has_events else ():
         grid.skipped = "has only final totals"  # which repeat the results of the whole games
+        grid.may_be_a_game = True
     games: list[_Part] = []
     named: dict[str, list[_Part]] = defaultdict(list)
     for part in sorted(parts, key=lambda part: bool(part.draft.grid.skipped)):

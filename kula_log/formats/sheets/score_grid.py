@@ -26,6 +26,7 @@ class Grid:
     roles: dict[tuple[int, int], str] = field(default_factory=dict)  # by line and column
     unread_columns: set[int] = field(default_factory=set)
     skipped: str = ""  # why it is not read
+    may_be_a_game: bool = False  # though it is skipped
 
     def mark(self, row: Row, role: str) -> None:
         self.roles.update(((row.line, column), role) for column in row.cells)
