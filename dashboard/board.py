@@ -29,17 +29,15 @@ from kula_log.simulation.reviewing import review
 def board(game: Replay, branch: Replay | None, branched_at: int | None) -> None:
     """Show the board of a game, or of its branch."""
     result = branch or game
-    events, cue, resting = (
-        len(result.events),
-        page_state.seek_request(),
-        st.session_state.get("seq"),
-    )
+    events = len(result.events)
+    request = page_state.seek_request()
+    resting = st.session_state.get("seq")
     seq = events if resting is None else min(resting, events)
     is_branch = branched_at is not None
     drawing, drawn = _drawn(result, seq - seq % MOST_FRAMES, is_branch=is_branch)
     # The data leaves out `seq`. It is then the same after a step, and Streamlit does not resend it.
     address = page_state.address(st.session_state.link, branched_at)
-    data = {"address": address, "cue": cue._asdict(), "drawing": drawing, "frames": drawn}
+    data = {"address": address, "request": request._asdict(), "drawing": drawing, "frames": drawn}
     _component()(
         key="board",
         data=data | {"isBranch": is_branch, "aliases": page_state.aliases()},
@@ -50,16 +48,15 @@ def board(game: Replay, branch: Replay | None, branched_at: int | None) -> None:
 
 def _note_place() -> None:
     place = st.session_state.board.get("place")
-    if (
-        place and place["cue"] == page_state.seek_request().number
-    ):  # or else a later order has overtaken it
+    # A later request may have overtaken it.
+    if place and place["request"] == page_state.seek_request().number:
         st.session_state.seq = max(0, int(place["seq"]))
 
 
 def _open_option(game: Replay) -> None:
     """Show the alternative that was chosen. The browser's Back chooses none, and names an event."""
     chosen = st.session_state.board.get("option")
-    if not chosen or chosen["cue"] != page_state.seek_request().number:
+    if not chosen or chosen["request"] != page_state.seek_request().number:
         return
     if "decision" in chosen:
         show(Branch(game, int(chosen["decision"]), int(chosen["alternative"])))

@@ -109,12 +109,12 @@ def choose(game: GameLink | str, seq: int | None = None) -> None:
 
 def seek(seq: int | None) -> None:
     """Move the board within the game on show. The board itself puts that in the address."""
-    st.session_state.update(seq=seq, cue=SeekRequest(seek_request().number + 1, seq))
+    st.session_state.update(seq=seq, seek_request=SeekRequest(seek_request().number + 1, seq))
 
 
 def seek_request() -> SeekRequest:
     """Return the latest order to the replay board."""
-    latest: SeekRequest = st.session_state.get("cue", SeekRequest(0, None))
+    latest: SeekRequest = st.session_state.get("seek_request", SeekRequest(0, None))
     return latest
 
 

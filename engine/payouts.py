@@ -1,11 +1,13 @@
 """What a gift or a return pays. Few terms are possible, so each is scored once and remembered."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
 
 from msgspec import Struct
 
 from engine import scoring
+from engine.events import KINDS, SIZES, Kind, Size, Track
 from engine.rules import Rules
 from engine.scoring import Award, Terms
 
@@ -26,6 +28,25 @@ def payout(rules: Rules, terms: Terms) -> tuple[Share, Share]:
         return _share(rules, giver(rules, terms)), _share(rules, recipient(rules, terms))
     returner, mover = scoring.for_returning, scoring.for_being_answered
     return _share(rules, returner(rules, terms)), _share(rules, mover(rules, terms))
+
+
+@cache
+def clauses_paying(on: str, to: str) -> dict[str, Track]:
+    """Return the note's clauses for the "giver" or "recipient" of a "gift" or a "return"."""
+    score = {
+        ("gift", "giver"): scoring.for_giving,
+        ("gift", "recipient"): scoring.for_receiving,
+        ("return", "giver"): scoring.for_returning,
+        ("return", "recipient"): scoring.for_being_answered,
+    }[on, to]
+    answers: tuple[Kind, Size] | None = ("fish", "small") if on == "return" else None
+    # Large items and true facts first, so that the clauses come in the note's order.
+    every_case = (
+        Terms(kind, size, stale, bought, enhanced, to_kahuna, 1, answers)
+        for size, kind in product(reversed(SIZES), KINDS)
+        for stale, bought, enhanced, to_kahuna in product((True, False), repeat=4)
+    )
+    return {reason: track for terms in every_case for track, _, reason in score(Rules(), terms)}
 
 
 def _share(rules: Rules, awards: Iterable[Award]) -> Share:

@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import re
@@ -24,6 +25,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # as the first command to run in this process would
 
 # Ana, Ben and Cy have a route at Tonga, and Di has none there.
 TABLE = """
@@ -121,10 +123,9 @@ def browser():
     if not find_chromium():
         stop = pytest.fail if os.environ.get("KULA_REQUIRE_BROWSER") else pytest.skip
         stop("no Chromium: put it on the PATH or set KULA_CHROMIUM to run the browser tests")
-    # A test's page is too short-lived to repay optimising its scripts.
-    with chromium(
-        "--disable-gpu", "--js-flags=--max-optimized-bytecode-size=0 --no-maglev"
-    ) as opened:
+    # A test's page is too short-lived to repay optimising its scripts, and no core is spare.
+    scripts = "--js-flags=--max-optimized-bytecode-size=0 --no-maglev --single-threaded"
+    with chromium("--disable-gpu", "--in-process-gpu", scripts) as opened:
         yield opened
 
 

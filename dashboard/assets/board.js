@@ -20,7 +20,7 @@ class DashboardBoard extends Board {
   tell; // these two send to the server, and each run of the page brings new ones
   choose;
 
-  load({ address, aliases, drawing, cue, frames, isBranch }) {
+  load({ address, aliases, drawing, request, frames, isBranch }) {
     this.listen();
     this.address = address;
     this.aliases = aliases;
@@ -28,19 +28,19 @@ class DashboardBoard extends Board {
     this.isBranch = isBranch;
     this.root.classList.toggle("branch", isBranch);
     const wasAtEnd = this.frames && this.seq === this.frames.events;
-    const ordered = cue.number !== this.cue;
+    const ordered = request.number !== this.request;
     if (!ordered && drawing === this.drawing) return;
     if (ordered && (isBranch || drawing === this.drawing)) this.reveal(isBranch);
     if (drawing !== this.drawing) this.lay(JSON.parse(frames));
     this.drawing = drawing;
-    this.cue = cue.number;
+    this.request = request.number;
     if (ordered) {
       this.pause();
       if (!isBranch) history.replaceState(null, ""); // this place is no longer a branch
       // A choice of game leaves the focus in its box, which would swallow the arrow keys. But a
       // list that was opened while the board was on its way would close.
       if (document.activeElement.ariaExpanded !== "true") this.root.focus({ preventScroll: true });
-      this.told = cue.seq ?? this.frames.events;
+      this.told = request.seq ?? this.frames.events;
       this.show(this.told);
     } else {
       this.show(wasAtEnd ? this.frames.events : this.seq); // follow a log that is growing
@@ -77,7 +77,7 @@ class DashboardBoard extends Board {
     this.setPlaying(null);
     clearTimeout(this.resting);
     history.pushState({ drawing: this.drawing, option: { ...option.dataset } }, "");
-    this.choose({ cue: this.cue, ...option.dataset });
+    this.choose({ request: this.request, ...option.dataset });
   }
 
   // A click is a place to come Back to, where a step is not. A branch is one such place.
@@ -96,7 +96,7 @@ class DashboardBoard extends Board {
     if (location.pathname !== this.path || !this.aliases.some(isAsked) || !(seq >= 0)) return;
     // An option's numbers mean nothing once the log has been edited.
     const option = history.state?.drawing === this.drawing ? history.state.option : null;
-    if (option || this.isBranch) this.choose({ cue: this.cue, seq, ...option });
+    if (option || this.isBranch) this.choose({ request: this.request, seq, ...option });
     else this.show(seq);
   }
 
@@ -130,7 +130,7 @@ class DashboardBoard extends Board {
     if (this.told === undefined || this.seq === this.told) return;
     this.told = this.seq;
     this.remember();
-    this.tell({ cue: this.cue, seq: this.seq });
+    this.tell({ request: this.request, seq: this.seq });
   }
 
   reveal(withBanner) {

@@ -37,10 +37,8 @@ class DeliveryIndex(Struct):
         cls, state: State, model: Model, game_map: Map, colours: Sequence[str]
     ) -> "DeliveryIndex":
         bits = {colour: 1 << place for place, colour in enumerate(colours)}
-        empty, barren = (
-            dict.fromkeys(game_map.neighbours, 0),
-            dict.fromkeys(game_map.neighbours, (0, 0)),
-        )
+        empty = dict.fromkeys(game_map.neighbours, 0)
+        barren = dict.fromkeys(game_map.neighbours, (0, 0))
         index = cls(
             model, game_map, bits, empty, barren, {}, {colour: {} for colour in colours}, []
         )

@@ -1,5 +1,6 @@
 """The entry point. Errors become messages and exit codes here and nowhere else."""
 
+import gc
 import os
 import signal
 import sys
@@ -12,6 +13,7 @@ BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # imports and games make many objects, and hardly any in a cycle
     prepare_streams()
     signals = _clean_up_when_ended()
     try:

@@ -70,36 +70,36 @@ def record_command(
             " or add --new to begin another game after it."
         )
     watching = sys.stdin is not None and sys.stdin.isatty()
-    scribe = PromptSession(log, recorder, draft, another=new, watching=watching)
-    _show(list(scribe.greet()))
+    conversation = PromptSession(log, recorder, draft, another=new, watching=watching)
+    _show(list(conversation.greet()))
     if watching:
-        _converse(scribe)
+        _converse(conversation)
     else:
-        _take_piped(scribe)
+        _take_piped(conversation)
 
 
-def _converse(scribe: "PromptSession") -> None:
+def _converse(conversation: "PromptSession") -> None:
     from kula_log.recording.terminal_input import typed_lines
 
     say('Type "help" for the shorthand, and "quit" to stop. Each line is saved at once.', "dim")
-    for line in typed_lines(scribe):
-        _show(scribe.take(line))
-        if scribe.done:
+    for line in typed_lines(conversation):
+        _show(conversation.take(line))
+        if conversation.done:
             break
-    if scribe.recorder:
-        log = scribe.recorder.path
+    if conversation.recorder:
+        log = conversation.recorder.path
         say(f"Saved. For a post-mortem: kula report {log} -o {log.with_suffix('.html')}")
 
 
-def _take_piped(scribe: "PromptSession") -> None:
+def _take_piped(conversation: "PromptSession") -> None:
     for number, line in enumerate(_piped_lines(), 1):
-        _show(scribe.take(line), place=f"stdin:{number}: ")
-        if scribe.done:
+        _show(conversation.take(line), place=f"stdin:{number}: ")
+        if conversation.done:
             break
-    _show(scribe.refuse_held(), place="stdin: ")
-    if scribe.recorder is None:
+    _show(conversation.refuse_held(), place="stdin: ")
+    if conversation.recorder is None:
         raise KulaError('No log was begun. Give --players, or begin with "players Ana, Ben, Cy".')
-    raise typer.Exit(1 if scribe.refused else 0)
+    raise typer.Exit(1 if conversation.refused else 0)
 
 
 def _piped_lines() -> Iterator[str]:

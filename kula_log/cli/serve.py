@@ -12,7 +12,7 @@ import uvicorn
 
 from kula_log.cli.terminal import console, print_stderr, say
 from kula_log.recording.recorder import NoGameError, Recorder
-from kula_log.recording.screen import access as addresses
+from kula_log.recording.screen import access
 from kula_log.recording.screen.access import LOOPBACK, Keys
 from kula_log.recording.screen.app import OneLog, screen_app
 from kula_log.support.serving import HOST, listen, opened_in_browser
@@ -77,10 +77,10 @@ def table_command(
     with suppress(NoGameError):  # any other fault of the log is best shown here and now
         for notice in Recorder(log).notices:
             print_stderr(notice)
-    network = addresses.network_addresses() if lan else []
-    keys = addresses.kept_keys(log, renew=not keep_key)
+    network = access.network_addresses() if lan else []
+    keys = access.kept_keys(log, renew=not keep_key)
     # A browser keeps each port's unsent entries apart, so they need the same port again.
-    asked, last = port, addresses.last_port(log)
+    asked, last = port, access.last_port(log)
     listeners = listen([HOST, *network], asked, [*last, *_USUAL_PORTS])
     port = listeners[0].getsockname()[1]
     if last and last != [port] and asked != 0:
@@ -88,16 +88,16 @@ def table_command(
             f"This log was last served on port {last[0]}. If a device had entries that were not"
             f" saved yet, they wait there: start again with --port {last[0]}."
         )
-    addresses.keep_port(log, port)
+    access.keep_port(log, port)
 
-    for line in addresses.announcement(HOST, network, port, keys):
+    for line in access.announcement(HOST, network, port, keys):
         say(line)
     if network:
-        for row in addresses.qr_code(addresses.url(network[0], port, keys.record)):
+        for row in access.qr_code(access.url(network[0], port, keys.record)):
             console().print(row, style="#ffffff on #000000", soft_wrap=True)
     sys.stdout.flush()
     print_stderr("Press Ctrl-C to stop it.")
-    with nullcontext() if no_browser else opened_in_browser(addresses.url(HOST, port, keys.record)):
+    with nullcontext() if no_browser else opened_in_browser(access.url(HOST, port, keys.record)):
         _serve(log, keys, network, listeners)
 
 

@@ -14,9 +14,9 @@ from engine.settings import SettingError
 from engine.words import fold, quote
 from kula_log.formats.fields import build
 from kula_log.formats.files import read_games
-from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.phrases import RESOURCES, route
 from kula_log.formats.notation.punctuation import plain_marks
+from kula_log.formats.notation.resolver import NameResolver
 from kula_log.formats.notation.tokens import Words
 from kula_log.formats.rule_files import MAX_RULE_FILE, parse_toml
 from kula_log.formats.spelling import Spelling

@@ -1,12 +1,14 @@
 """A question, its filters and its helper tables, as one query for any DuckDB client."""
 
 import re
+from itertools import product
 from textwrap import fill, indent
 from typing import Final
 
 from msgspec import structs
 
 from engine.journal import NOTE_CLAUSES, REASONS
+from engine.payouts import clauses_paying
 from engine.problems import UsageError
 from kula_log.archive.sql_literals import expression
 from kula_log.questions.filters import Filters, where
@@ -74,14 +76,6 @@ reasons AS MATERIALIZED (
 _CLAUSES: Final = """
 clauses AS (SELECT reason, min(words) AS words FROM reasons GROUP BY reason),"""
 
-# The note's clauses by their occasion and whom they pay, as in engine/scoring.py.
-_PAYS: Final = {
-    ("gift", "giver"): ("gift", "gift_large", "gift_bought", "gift_kahuna"),
-    ("gift", "recipient"): ("gift_value", "gift_value_kahuna", "held"),
-    ("return", "giver"): ("return", "return_higher", "return_bought", "return_kahuna"),
-    ("return", "recipient"): ("answered", "answered_large", "return_value", "return_value_kahuna"),
-}
-
 
 def helper_tables(body: str) -> str:
     """Return those that `body` uses, each to go in a WITH clause and followed by a comma."""
@@ -105,7 +99,8 @@ def _built_in(reason: str) -> str:
         return (
             f"            ('{reason}', {expression(REASONS[reason])}, {occasion}, NULL, false, [])"
         )
-    on, to = next(paying for paying, reasons in _PAYS.items() if reason in reasons)
+    payees = product(("gift", "return"), ("giver", "recipient"))
+    on, to = next(payee for payee in payees if reason in clauses_paying(*payee))
     kahuna = reason.endswith("_kahuna")
     needs = [
         reason,

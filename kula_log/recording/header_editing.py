@@ -17,9 +17,9 @@ from kula_log.formats.fields import from_fields
 from kula_log.formats.files import parse
 from kula_log.formats.json_lines import spelt_out
 from kula_log.formats.notation.about import ABOUT, read_winners
-from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.header import line_kind
 from kula_log.formats.notation.punctuation import plain_marks, split_time, without_list_mark
+from kula_log.formats.notation.resolver import NameResolver
 from kula_log.formats.notation.rules import read_settings
 from kula_log.formats.notation.tokens import Known, Words
 from kula_log.formats.notation.writer import Writer

@@ -1,16 +1,13 @@
-"""Who can do what next, and which names some first letters may mean. The engine decides."""
+"""Who can do what next. The engine decides."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 
-from engine.events import KINDS, SIZES, TRACKS, Enhance, Gift, Kind, Reciprocate, Size, Source
+from engine.events import KINDS, SIZES, Enhance, Gift, Kind, Reciprocate, Size, Source
 from engine.header import COLOURS
 from engine.moves import Move, legal_gifts, legal_returns
-from engine.problems import IllegalEventError, UnreadableError
+from engine.problems import IllegalEventError
 from engine.referee import preview
 from engine.state import State
-from engine.words import fold, join, quote, suggest
-from kula_log.formats.notation.tokens import END, Words
-from kula_log.formats.spelling import letters_of
 from kula_log.recording.live_game import LiveGame
 
 Moves = dict[str, list[Move]]
@@ -84,57 +81,3 @@ def _explained(state: State, name: str, to: str | None) -> Iterator[Move]:
 
 def _without_empty(moves: Moves) -> Moves:
     return {name: found for name, found in moves.items() if found}
-
-
-class AmbiguousError(UnreadableError):
-    """Shorthand that could mean more than one thing."""
-
-
-def beginning_with(word: str, names: Iterable[str]) -> list[str]:
-    """Return the names that begin so. Accents, spaces and apostrophes need not be typed."""
-    start = letters_of(word)
-    if not start:
-        return [name for name in names if fold(name).startswith(fold(word))]
-    return [name for name in names if letters_of(name).startswith(start)]
-
-
-def find(word: str, names: Iterable[str]) -> str | None:
-    """Return the name that is this word, or else the only one that begins with it."""
-    found = beginning_with(word, names)
-    found = [name for name in found if fold(name) == fold(word)] or found
-    if len(found) > 1:
-        raise AmbiguousError(f"{quote(word)} could be {join(found, 'or')}. Type more of it.")
-    return found[0] if found else None
-
-
-def take(words: Words, names: Iterable[str], what: str) -> str:
-    """Take the next word as one of these names."""
-    if words.peek() == END:
-        raise words.unexpected(what)
-    choices = list(names)
-    word = words.phrase(words.index + name_length(words, choices), what, as_typed=False)
-    if name := find(word, choices):
-        return name
-    raise UnreadableError(f"{quote(word)} is not {what}. {suggest(word, choices)}".strip())
-
-
-def name_length(words: Words, names: Iterable[str]) -> int:
-    """Return how many words the next name has: one, unless a longer name is written out."""
-    rest = f"{fold(words.text(words.index, words.stop))} ".replace(",", " ").replace(":", " ")
-    return max(
-        (len(name.split()) for name in names if rest.startswith(f"{fold(name)} ")), default=1
-    )
-
-
-class ShortWords(Words):
-    """Words in which the first letters of a unit or a piece are enough."""
-
-    __slots__ = ()
-
-    def expect(self, meanings: Mapping[str, str], what: str) -> str:
-        if self.peek() in meanings:
-            return super().expect(meanings, what)
-        # Points come before pieces, so that "p" is prestige even where proas could be counted.
-        terms = dict.fromkeys(meanings.values())
-        tracks = beginning_with(self.peek(), [term for term in terms if term in TRACKS])
-        return take(self, tracks or terms, what)

@@ -227,9 +227,8 @@ class PromptSession:
         self._wrote = True
         for narrated in narration:
             yield from _confirm(recorder, narrated)
-        if totals := messages.totals(
-            recorder.table, narration
-        ):  # catching up may have made a new one
+        # Not `table`, since catching up may have made a new one.
+        if totals := messages.totals(recorder.table, narration):
             yield Say("plain", f"  {totals}")
         yield from (Say("warning", f"  {caution}") for caution in cautions)
         if not was_over:

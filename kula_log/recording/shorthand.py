@@ -12,14 +12,14 @@ from engine.header import COLOURS
 from engine.problems import UnreadableError
 from engine.turns import next_to_open
 from engine.words import fold, join, quote, suggest
-from kula_log.formats.notation.cast import ITEM_PARTS, NameResolver, Role
 from kula_log.formats.notation.events import VERB_WORDS, Events, parse_event, read_action, timed
 from kula_log.formats.notation.punctuation import plain_marks, split_time
+from kula_log.formats.notation.resolver import ITEM_PARTS, NameResolver, Role
 from kula_log.formats.notation.tokens import ARROWS, END, Known, Words
 from kula_log.formats.vocabulary import KEYWORDS, VERBS
-from kula_log.recording import next_moves, next_moves as prefixes
+from kula_log.recording import next_moves, prefixes
 from kula_log.recording.live_game import LiveGame
-from kula_log.recording.next_moves import AmbiguousError, ShortWords
+from kula_log.recording.prefixes import AmbiguousError, ShortWords
 
 _ITEM_CODE: Final = re.compile(r"([bfs]?)([sle])([fs])")
 _CODED: Final = (
@@ -211,10 +211,10 @@ def expand(line: str, game: LiveGame) -> Events:
     time, rest = split_time(line)
     if time and not rest:
         raise UnreadableError(f'This time has no event. Write as in "[{time}] rot".')
-    cast = NameResolver(game.header.players, game.islands, game.header.colours)
-    cast.mover = game.state.exchange.mover if game.state.exchange else None
+    resolver = NameResolver(game.header.players, game.islands, game.header.colours)
+    resolver.mover = game.state.exchange.mover if game.state.exchange else None
     try:
-        event = parse_event(line, cast)
+        event = parse_event(line, resolver)
     except UnreadableError as error:
         return _expand_short(line, game, error)
     if not _has_prefixes(event, game):
@@ -286,11 +286,11 @@ def _expand_short(line: str, game: LiveGame, as_notation: UnreadableError | None
     failures: list[tuple[bool, int, UnreadableError]] = []
     for opening in openings(Words(rest), game):
         action = _ACTIONS[opening.verb]
-        words, cast = ShortWords(rest), PrefixResolver(game, bare_kinds=action == "enhance")
+        words, resolver = ShortWords(rest), PrefixResolver(game, bare_kinds=action == "enhance")
         words.index = opening.length
         try:
             player = opening.who and prefixes.find(opening.who, game.header.players)
-            readings[timed(read_action(action, player, words, cast), time, cast)] = None
+            readings[timed(read_action(action, player, words, resolver), time, resolver)] = None
         except UnreadableError as error:
             failures.append((isinstance(error, AmbiguousError), words.index, error))
     if len(readings) > 1:

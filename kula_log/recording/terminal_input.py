@@ -9,7 +9,7 @@ from prompt_toolkit.document import Document
 from engine.moves import Move
 from engine.turns import next_to_open
 from kula_log.formats.notation.tokens import END, Words
-from kula_log.recording import next_moves, next_moves as prefixes
+from kula_log.recording import next_moves, prefixes
 from kula_log.recording.live_game import LiveGame
 from kula_log.recording.prompt import PromptSession
 from kula_log.recording.shorthand import PLAYER_VERBS, TABLE_VERBS, Opening, openings
@@ -98,26 +98,26 @@ def _onward(rest: Words, game: LiveGame) -> list[str]:
 
 
 class _Completer(Completer):
-    def __init__(self, scribe: PromptSession) -> None:
-        self._scribe = scribe
+    def __init__(self, conversation: PromptSession) -> None:
+        self._conversation = conversation
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
         before, _space, word = document.text_before_cursor.rpartition(" ")
-        if recorder := self._scribe.recorder:
+        if recorder := self._conversation.recorder:
             for text in completions(before, word, recorder.table):
                 yield Completion(f"{text} ", -len(word), display=printable(text))
         elif not before and "players".startswith(word.lower()):
             yield Completion("players ", -len(word))
 
 
-def typed_lines(scribe: PromptSession) -> Iterator[str]:
+def typed_lines(conversation: PromptSession) -> Iterator[str]:
     """Yield lines until Ctrl-D. The bar below shows what each would be written as."""
     session = prompt_toolkit.PromptSession[str](
         "> ",
-        completer=_Completer(scribe),
+        completer=_Completer(conversation),
         complete_while_typing=False,
         reserve_space_for_menu=6,
-        bottom_toolbar=lambda: printable(f" {scribe.preview(session.default_buffer.text)}"),
+        bottom_toolbar=lambda: printable(f" {conversation.preview(session.default_buffer.text)}"),
     )
     while True:
         try:

@@ -89,10 +89,8 @@ def _findings(archive: "Archive", filters: Filters, everything: GameGroups) -> I
 
 def _revisions(archive: "Archive", filters: Filters, everything: GameGroups) -> Iterator[d.Block]:
     """Compare the main measures as `filters.by` asks, or else by rule set."""
-    shown, names = (
-        everything.only(everything.ranked()[:MOST_REVISIONS]),
-        group_names(everything.groups),
-    )
+    shown = everything.only(everything.ranked()[:MOST_REVISIONS])
+    names = group_names(everything.groups)
     by = replace(filters, by=filters.by or BY_RULES)
     found = answer(archive, find_question(MAIN_MEASURES), by, shown)
     rows: list[tuple[d.Cell, ...]] = []

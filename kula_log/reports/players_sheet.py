@@ -6,7 +6,7 @@ from typing import Final
 
 from engine.events import KINDS, SIZES
 from engine.journal import NOTE_CLAUSES
-from engine.payouts import payout
+from engine.payouts import clauses_paying, payout
 from engine.result import multiplier
 from engine.rules import PRESETS, Rules
 from engine.scoring import Terms
@@ -23,8 +23,6 @@ _MARK: Final = "★ "
 _TURN, _KULA, _GIFT, _RETURN = "A turn", "Prices and values", "A gift", "A return"
 _OTHER, _LIMITS, _END, _SCORE = "Other points", "Limits", "The end", "The score"
 _SECTION_OF: Final = {"gift": _GIFT, "return": _RETURN, "end": _SCORE}
-_FOR_A_GIFT: Final = ("gift", "gift_large", "gift_bought", "gift_kahuna")
-_FOR_A_RETURN: Final = ("return", "return_higher", "return_bought", "return_kahuna")
 
 
 def players_sheet(rules: Rules, against: Rules | None = None) -> d.Document:
@@ -129,9 +127,10 @@ def _gift(rules: Rules, for_players: bool) -> Iterator[tuple[str, str]]:
         "If you deliver to an island with a market of that colour, you may give one item to each"
         f" rival with a route there{limits}.",
     )
-    yield from _prestige(rules, "The giver", _FOR_A_GIFT)
+    yield from _points(rules, "The giver", "gift", "giver")
     if rules.enhanced_is_bought:
         yield "enhanced", "An item that was just enhanced counts as newly bought."
+    yield from _points(rules, "The recipient", "gift", "recipient")
     yield from _value(rules, "gift", "The recipient")
     yield from _held(rules, "The recipient")
 
@@ -143,19 +142,20 @@ def _return(rules: Rules) -> Iterator[tuple[str, str]]:
     yield "when", "You may answer a gift at once, with an item of the other kind."
     if not rules.enhance_returns:
         yield "enhance", "You may not enhance an item to answer with."
-    yield from _prestige(rules, "Whoever answers", _FOR_A_RETURN)
-    yield from _prestige(rules, "The first giver", ("answered", "answered_large"))
+    yield from _points(rules, "Whoever answers", "return", "giver")
+    yield from _points(rules, "The first giver", "return", "recipient")
     yield from _value(rules, "return", "The first giver")
     if rules.held_bonus_on_return:
         yield from _held(rules, "The first giver")
 
 
-def _prestige(rules: Rules, who: str, reasons: tuple[str, ...]) -> Iterator[tuple[str, str]]:
-    points = values_of(rules.points)
-    for reason in reasons:
+def _points(rules: Rules, who: str, on: str, to: str) -> Iterator[tuple[str, str]]:
+    """Word the clauses that pay a fixed amount."""
+    points = values_of(rules.points) | {"held": 0}
+    for reason, track in clauses_paying(on, to).items():
         is_possible = rules.kahuna_limit or not reason.endswith("kahuna")
-        if points[reason] and reason not in rules.off and is_possible:
-            amount = amount_of(points[reason], "prestige")
+        if points.get(reason) and reason not in rules.off and is_possible:
+            amount = amount_of(points[reason], track)
             yield reason, f"{who}: {amount} for {NOTE_CLAUSES[reason]}."
 
 

@@ -160,10 +160,8 @@ def _ending(what: WhatIf) -> Iterator[str]:
             "The game was abandoned before these rules would have ended it, so there is no winner."
         )
     elif after is None:
-        top, end = (
-            max((each.prestige for each in rescored.players), default=0),
-            rescored.rules.track_end,
-        )
+        top = max((each.prestige for each in rescored.players), default=0)
+        end = rescored.rules.track_end
         why = f"The end at {end} was not reached" if end else "The track has no end"
         if any(each.ends for each in rescored.rules.clauses.values()):
             why += ", and no clause ended the game"

@@ -20,8 +20,8 @@ from kula_log.analysis.review.hindsight import Continuation
 from kula_log.analysis.review.trials import finish
 from kula_log.analysis.stated_payments import Replacement
 from kula_log.analysis.whatif import whatif
-from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.events import parse_event
+from kula_log.formats.notation.resolver import NameResolver
 from kula_log.formats.notation.writer import Writer
 from kula_log.formats.spelling import Spelling
 from kula_log.simulation.playing_on import models_for
@@ -122,13 +122,13 @@ def _read(shared: Replay, lines: Sequence[str | Event]) -> list[Event]:
     """Read lines as if they stood next in the log, with the names that it has used."""
     header, spelling = shared.header, Spelling(shared.header)
     used = (island for event in spelling.events(shared.events) for island in islands_of(event))
-    cast = NameResolver(header.players, dict.fromkeys((*header.islands, *used)), header.colours)
-    cast.mover = shared.state.exchange.mover if shared.state.exchange else None
+    resolver = NameResolver(header.players, dict.fromkeys((*header.islands, *used)), header.colours)
+    resolver.mover = shared.state.exchange.mover if shared.state.exchange else None
     events = []
     for line in lines:
         try:
             events.append(
-                spelling.event(parse_event(line, cast) if isinstance(line, str) else line)
+                spelling.event(parse_event(line, resolver) if isinstance(line, str) else line)
             )
         except UnreadableError as error:
             raise KulaError(f"Not written: {quote(line)}\nerror unreadable: {error}") from None

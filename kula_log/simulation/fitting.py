@@ -127,12 +127,12 @@ def _stated_map(results: Sequence[Replay]) -> Assumptions:
         board, path = result.header.board, result.game.source.path
         if board and board.routes and path:
             try:
-                chart = load_map(path)
+                game_map = load_map(path)
                 make_setup(len(result.names), {"map": path}, None, result.rules)
             except (SettingError, KulaError):
                 continue
-            if chart.board == board:
-                return {} if chart.name == "polynesia" else {"map": path}
+            if game_map.board == board:
+                return {} if game_map.name == "polynesia" else {"map": path}
     return {}
 
 

@@ -320,10 +320,8 @@ def _influences(
         has = [at for at, game in enumerate(outcomes) if name in game]
         if len(has) <= 2 * (len(space.values) + 1):
             continue
-        seen, centred = (
-            np.array([outcomes[at][name] for at in has]),
-            points[has] - points[has].mean(axis=0),
-        )
+        seen = np.array([outcomes[at][name] for at in has])
+        centred = points[has] - points[has].mean(axis=0)
         fitted = np.linalg.lstsq(centred, seen - seen.mean())[0]
         spread = float(np.std(seen - centred @ fitted))
         for setting, slope, column in zip(space.values, fitted, centred.T, strict=True):

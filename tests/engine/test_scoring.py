@@ -1,7 +1,11 @@
 """Kula points, clause by clause."""
 
+from itertools import product
+
 import pytest
 
+from engine.journal import NOTE_CLAUSES
+from engine.payouts import clauses_paying
 from tests.engine.helpers import earned, hand
 
 # Every clause pays a different amount, so that no row can take another's setting unnoticed.
@@ -161,3 +165,11 @@ def test_a_return_pays_for_each_item_held_if_the_rules_say_so(play):
     assert [(row.player, row.amount) for row in result.ledger if row.reason == "held"] == [
         ("Ana", 6)
     ]
+
+
+def test_each_of_the_notes_clauses_has_one_payee():
+    giver = clauses_paying("gift", "giver")
+    assert list(giver) == ["gift", "gift_large", "gift_bought", "gift_kahuna"]
+    assert clauses_paying("gift", "recipient")["held"] == "vp"
+    payees = product(("gift", "return"), ("giver", "recipient"))
+    assert sorted(name for each in payees for name in clauses_paying(*each)) == sorted(NOTE_CLAUSES)

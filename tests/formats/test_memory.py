@@ -1,5 +1,6 @@
-"""What the notation's reader remembers never changes what it reads."""
+"""What the readers remember never changes what they read."""
 
+import json
 from itertools import product
 from random import Random
 from unittest.mock import patch
@@ -9,6 +10,7 @@ from hypothesis import given, settings
 
 import kula_log as k
 from engine.header import COLOURS
+from kula_log.formats import json_lines
 from kula_log.formats.notation import body, header, memory, reader, writer
 from tests.formats.strategies import games
 
@@ -86,3 +88,25 @@ def test_the_memory_is_bounded(monkeypatch):
     (game,) = k.parse("\n".join(["players Flo, Gus", *lines]), "a.kula")
     assert [event.changes[0].vp for event in game.events] == list(range(1, 30))
     assert 0 < len(memory.remembered(("Flo", "Gus"), COLOURS)) <= 5
+
+
+def json_game(players, *events):
+    header = {"type": "game", "format": 1, "players": players, "islands": ["Fiji", "Tonga"]}
+    (game,) = k.parse("\n".join(map(json.dumps, [header, *events])), "a.jsonl")
+    return game
+
+
+def test_a_json_line_is_spelt_as_each_game_spells_its_names():
+    line = {"type": "explore", "player": "Ana", "route": ["Fiji", "Tonga"]}
+    for name in "Ana", "ANA", "Ana", "ANA":
+        assert json_game([name, "Ben"], line).events == [k.Explore(name, ("Fiji", "Tonga"))]
+    assert k.replay(json_game(["Cy", "Ben"], line)).errors[0].code == "unknown-player"
+
+
+def test_few_json_lines_are_remembered(monkeypatch):
+    monkeypatch.setattr(json_lines, "_MOST_KNOWN", 5)
+    for number in range(30):
+        game = json_game(["Flo", "Gus"], {"type": "note", "text": f"remark {number}"})
+        assert game.events == [k.Note(f"remark {number}")]
+    header = game.header
+    assert len(json_lines._known_lines(header.players, header.islands, header.colours)) == 5

@@ -12,8 +12,8 @@ from engine.limits import MAX_TEXT
 from engine.problems import UnreadableError
 from engine.words import fold, quote, suggest
 from kula_log.formats.game_builder import GameBuilder
-from kula_log.formats.notation.cast import COMMA, NameResolver, require_short
 from kula_log.formats.notation.events import VERB_WORDS
+from kula_log.formats.notation.resolver import COMMA, NameResolver, require_short
 from kula_log.formats.notation.tokens import END, Known, Words, is_plain, quoted
 from kula_log.formats.vocabulary import BUYS, MINUS_SIGNS
 
@@ -38,11 +38,11 @@ def about_kind(words: Words, players: Known) -> str | None:
     return None if moves else kind
 
 
-def take_about(line: int, words: Words, cast: NameResolver, builder: GameBuilder) -> None:
+def take_about(line: int, words: Words, resolver: NameResolver, builder: GameBuilder) -> None:
     """Give what such a line says to the game that is being read."""
     words.index = 0
     if words.peek() != ABOUT:
-        winners = read_winners(words, cast)
+        winners = read_winners(words, resolver)
         if builder.winners and set(builder.winners) != set(winners):
             raise UnreadableError(
                 f"Line {builder.mentions[WINNER]} already says who won. Keep one, or write as in"
@@ -50,23 +50,23 @@ def take_about(line: int, words: Words, cast: NameResolver, builder: GameBuilder
             )
         builder.winners, builder.mentions[WINNER] = winners, line
         return
-    name, tags = read_about(words, cast)
+    name, tags = read_about(words, resolver)
     name = next((known for known in builder.player_tags if fold(known) == fold(name)), name)
     _add_tags(name, builder.player_tags.setdefault(name, {}), tags)
     require_short(len(builder.player_tags), "names")
     builder.mentions.setdefault(name, line)
 
 
-def read_winners(words: Words, cast: NameResolver) -> tuple[str, ...]:
+def read_winners(words: Words, resolver: NameResolver) -> tuple[str, ...]:
     words.index = 1
     words.skip(":", ",", "=", "is", "was", "are", "were", *MINUS_SIGNS)
     names: list[str] = []
     while not names or words.peek() != END:
-        if not (name := _quoted_name(words) or cast.player(words)):
+        if not (name := _quoted_name(words) or resolver.player(words)):
             word = words.text(words.index, words.index + 1)
             said = f"{quote(word)} is not a player." if word else "The line names nobody."
             raise UnreadableError(
-                f"{said} {suggest(word, cast.players.names)} The line takes only names, as in"
+                f"{said} {suggest(word, resolver.players.names)} The line takes only names, as in"
                 ' "winner Ben" or "winners Ana, Ben".'
             )
         names.append(name)
@@ -75,15 +75,15 @@ def read_winners(words: Words, cast: NameResolver) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-def read_about(words: Words, cast: NameResolver) -> tuple[str, dict[str, str]]:
+def read_about(words: Words, resolver: NameResolver) -> tuple[str, dict[str, str]]:
     """Return the name and its tags. A stranger before a colon is left for the engine to refuse."""
     words.index = 1
     words.skip(":", ",")
-    name = _name(words, cast)
+    name = _name(words, resolver)
     words.skip(*_AFTER_NAME)
     tags: dict[str, str] = {}
     while words.peek() != END:
-        tag, value = _tag(words, cast)
+        tag, value = _tag(words, resolver)
         _add_tags(name, tags, {tag: value})
         words.skip(",")
         words.skip("and")
@@ -115,24 +115,24 @@ def _quoted_name(words: Words) -> str | None:
     return words.phrase(words.index + 1, "a player's name") if words.at_quote() else None
 
 
-def _name(words: Words, cast: NameResolver) -> str:
+def _name(words: Words, resolver: NameResolver) -> str:
     start, stop = words.index, min(words.find(_COLON), words.find(COMMA))
-    if name := _quoted_name(words) or cast.players.take(words, _AFTER_NAME):
+    if name := _quoted_name(words) or resolver.players.take(words, _AFTER_NAME):
         return name
     if words.peek(stop - start) == ":" and not any(map(words.at_number, range(stop - start))):
         return words.phrase(stop, "a player's name")
-    if name := cast.player(words):
+    if name := resolver.player(words):
         return name
     if words.peek() == END:
         raise UnreadableError(f"The line ends early. {_HOW}")
     word = words.text(start, start + 1)
     raise UnreadableError(
-        f"{quote(word)} is not a player. {suggest(word, cast.players.names)}"
+        f"{quote(word)} is not a player. {suggest(word, resolver.players.names)}"
         ' If this is a remark, begin it with "note" or "#".'
     )
 
 
-def _tag(words: Words, cast: NameResolver) -> tuple[str, str]:
+def _tag(words: Words, resolver: NameResolver) -> tuple[str, str]:
     """Take a tag's name, which is one word unless a colon ends it, and the value after it."""
     if words.at_number():
         raise UnreadableError(f"Say what {words.peek()} stands for. {_HOW}")
@@ -147,7 +147,7 @@ def _tag(words: Words, cast: NameResolver) -> tuple[str, str]:
         words.index = end - 1
         words.keys[end - 1] = words.tokens[end - 1] = joined or "="
     else:
-        tag = cast.name(words, end, "the name of a tag")
+        tag = resolver.name(words, end, "the name of a tag")
     words.skip(":", "=")
     stop = _end_of_value(words)
     if words.index == stop:

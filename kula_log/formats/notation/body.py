@@ -10,12 +10,12 @@ from engine.problems import UnreadableError
 from engine.words import count, fold, quote
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.about import ABOUT_PLAYERS, take_about
-from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.events import read_event, timed, words_of
 from kula_log.formats.notation.free_text import STRAY_CHANGE
 from kula_log.formats.notation.header import line_kind
 from kula_log.formats.notation.memory import Memory
 from kula_log.formats.notation.punctuation import NUMBER_WORDS, is_separator
+from kula_log.formats.notation.resolver import NameResolver
 from kula_log.formats.notation.suggestions import Suggestion, is_move, suggestion
 from kula_log.formats.notation.tokens import END, Words, bare_or_quoted
 from kula_log.formats.turn_counter import TurnCounter
@@ -32,18 +32,18 @@ GAME_HEADING: Final = re.compile(
 _HEADING_IN_COMMENT = re.compile(r"[#\W_]+(turn|round) ([0-9]{1,6})[\W_]*", re.IGNORECASE)
 
 
-def read_body(lines: Iterable[Line], cast: NameResolver, builder: GameBuilder) -> None:
-    body, remembered = _Body(cast, builder), Memory(cast).event
+def read_body(lines: Iterable[Line], resolver: NameResolver, builder: GameBuilder) -> None:
+    body, remembered = _Body(resolver, builder), Memory(resolver).event
     for number, time, line in lines:
         if builder.given_up:
             return
         if line == body.heading:
             continue
         if event := remembered(line):
-            body.add(number, timed((event,), time, cast)[0] if time else event)
+            body.add(number, timed((event,), time, resolver)[0] if time else event)
         else:
             body.read(number, time, line)
-        for doubt in cast.take_doubts() if cast.doubts else ():
+        for doubt in resolver.take_doubts() if resolver.doubts else ():
             builder.hint(number, *doubt)
 
 
@@ -65,8 +65,8 @@ def wrong_turn(stated: int, counted: int, unit: str, *, begun: bool = True) -> U
 
 
 class _Body:
-    def __init__(self, cast: NameResolver, builder: GameBuilder) -> None:
-        self._cast, self._builder = cast, builder
+    def __init__(self, resolver: NameResolver, builder: GameBuilder) -> None:
+        self._resolver, self._builder = resolver, builder
         self._counter = TurnCounter(builder.header)
         self._commented_ahead = 0  # how far the headings in comments have run ahead of the rots
         self._last: Event | None = None
@@ -75,13 +75,13 @@ class _Body:
         self.heading = f"turn {self._counter.turn}"  # the line that would say nothing new
 
     def read(self, number: int, time: str | None, line: str) -> None:
-        cast, builder = self._cast, self._builder
-        islands, turn = len(cast.islands.names), self._counter.turn
+        resolver, builder = self._resolver, self._builder
+        islands, turn = len(resolver.islands.names), self._counter.turn
         try:
             self._line(number, time, line)
         except UnreadableError as error:
-            cast.islands.keep_first(islands)
-            cast.doubts.clear()
+            resolver.islands.keep_first(islands)
+            resolver.doubts.clear()
             # Such lines are slow to cut up, and show that this is no log.
             refuse = builder.give_up if len(line) > 2 * MAX_TEXT else builder.refuse
             refuse(number, self._explain(error, time, line, turn))
@@ -94,7 +94,7 @@ class _Body:
         self._explained += 1
         if self._explained > _MOST_EXPLAINED or self._counter.turn != turn:
             return str(error)
-        mended = suggestion(line, self._cast, turn, time)
+        mended = suggestion(line, self._resolver, turn, time)
         if mended and len(mended.ways) == 1:  # so that the headings below are not doubted too
             self._counter.turn += mended.ways[0].count("rot")
         return mended.message(error) if mended else str(error)
@@ -104,14 +104,14 @@ class _Body:
             ways = ((f"# {line}",),)
             return Suggestion("This heading is below its game's players.", ways).message()
         title, *listed = re.split("(?i)players:? ", line, maxsplit=1)
-        names = "".join(listed) or ", ".join(map(bare_or_quoted, self._cast.players.names))
+        names = "".join(listed) or ", ".join(map(bare_or_quoted, self._resolver.players.names))
         cause = 'Each game begins with its own "players" line, in its own seat order.'
         return Suggestion(cause, ((f"title {title.strip('#:, ')}", f"players {names}"),)).message()
 
     def _line(self, number: int, time: str | None, line: str) -> None:
         if is_separator(line):
             return
-        words = words_of(line, self._cast)
+        words = words_of(line, self._resolver)
         if words.peek() == END:
             self._builder.comment(number)
             self._comment(number, line)
@@ -123,13 +123,13 @@ class _Body:
                 self._builder.comment(number)
 
     def _statement(self, number: int, time: str | None, words: Words) -> None:
-        kind = line_kind(words, self._cast.players)
+        kind = line_kind(words, self._resolver.players)
         if kind == "turn":
             self._heading(words)
         elif kind in ABOUT_PLAYERS:
-            take_about(number, words, self._cast, self._builder)
+            take_about(number, words, self._resolver, self._builder)
         elif kind in _EVENTS:
-            self.add(number, event := read_event(time, words, self._cast))
+            self.add(number, event := read_event(time, words, self._resolver))
             if comment := words.comment():
                 self._doubt_comment(comment.lstrip("# "), event)
         else:
@@ -145,7 +145,7 @@ class _Body:
         self._builder.add(number, event)
         self._last = event
         if type(event) is Gap:
-            self._cast.mover = None
+            self._resolver.mover = None
         if type(event) is Gap or type(event) is Rot:
             self._counter.count(event)
             self.heading = f"turn {self._counter.turn}"
@@ -153,14 +153,14 @@ class _Body:
     def _doubt_comment(self, said: str, event: Event) -> None:
         """Doubt an entry in the comment after an event. An amount may only explain the event's."""
         changes = getattr(event, "changes", None)
-        unpaid = self._cast.players.names.keys() - {change.player for change in changes or ()}
+        unpaid = self._resolver.players.names.keys() - {change.player for change in changes or ()}
         is_lost = changes == () or (changes and any(fold(name) in fold(said) for name in unpaid))
         if is_lost and (change := STRAY_CHANGE.search(said)):
             message = "is in a comment, and scores nothing. Put it after a colon."
-            self._cast.doubts.append(("points-in-remark", f"{quote(change[0])} {message}"))
-        elif is_move(said, getattr(event, "player", ""), self._cast):
+            self._resolver.doubts.append(("points-in-remark", f"{quote(change[0])} {message}"))
+        elif is_move(said, getattr(event, "player", ""), self._resolver):
             message = "is in a comment, and is not played. If it happened, give it its own line."
-            self._cast.doubts.append(("points-in-remark", f"{quote(said)} {message}"))
+            self._resolver.doubts.append(("points-in-remark", f"{quote(said)} {message}"))
 
     def _heading(self, words: Words) -> None:
         words.index = 1

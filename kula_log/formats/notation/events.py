@@ -12,7 +12,6 @@ from engine.problems import UnreadableError
 from engine.words import nearest, quote
 from kula_log.formats.dates import read_time
 from kula_log.formats.notation import exchange, phrases
-from kula_log.formats.notation.cast import ARTICLES, NameResolver
 from kula_log.formats.notation.exchange import Events as Events
 from kula_log.formats.notation.free_text import STRAY_CHANGE, account_for
 from kula_log.formats.notation.punctuation import (
@@ -21,6 +20,7 @@ from kula_log.formats.notation.punctuation import (
     split_time,
     without_list_mark,
 )
+from kula_log.formats.notation.resolver import ARTICLES, NameResolver
 from kula_log.formats.notation.tokens import END, Words
 from kula_log.formats.vocabulary import (
     BUYS,
@@ -48,16 +48,18 @@ _PART_OF_A_GAME = re.compile(
 _WHOLE_GAME = re.compile(r"\b(game|after|last|final|in|at|on|no|cap)\b", re.IGNORECASE)
 
 
-def parse_event(line: str, cast: NameResolver) -> Event:
-    """Read one event, or raise `UnreadableError`. New islands are added to the cast."""
+def parse_event(line: str, resolver: NameResolver) -> Event:
+    """Read one event, or raise `UnreadableError`. New islands are added to the resolver."""
     time, rest = split_time(without_list_mark(" ".join(line.split())))
-    return read_event(time, words_of(rest, cast), cast)
+    return read_event(time, words_of(rest, resolver), resolver)
 
 
-def words_of(line: str, cast: NameResolver) -> Words:
+def words_of(line: str, resolver: NameResolver) -> Words:
     """Cut up a line that has no time. Free text is left as it was typed."""
     words = Words(line)
-    is_free = KEYWORDS.get(words.peek()) in _FREE_TEXT and not cast.players.take(words, VERB_WORDS)
+    is_free = KEYWORDS.get(words.peek()) in _FREE_TEXT and not resolver.players.take(
+        words, VERB_WORDS
+    )
     words.index = 0
     if not is_free and (plain := plain_marks(line)) != line:
         words = Words(plain)
@@ -65,41 +67,41 @@ def words_of(line: str, cast: NameResolver) -> Words:
     return words
 
 
-def read_event(time: str | None, words: Words, cast: NameResolver) -> Event:
-    action, player = _opening(words, cast)
-    (event,) = timed(read_action(action, player, words, cast), time, cast)
+def read_event(time: str | None, words: Words, resolver: NameResolver) -> Event:
+    action, player = _opening(words, resolver)
+    (event,) = timed(read_action(action, player, words, resolver), time, resolver)
     return event
 
 
-def read_action(action: str, player: str | None, words: Words, cast: NameResolver) -> Events:
+def read_action(action: str, player: str | None, words: Words, resolver: NameResolver) -> Events:
     """Read what follows a line's verb or keyword. Only shorthand may leave the player out."""
     read, example = _GRAMMAR[action]
-    events = read(words, cast, player)
-    account_for(words, cast)
+    events = read(words, resolver, player)
+    account_for(words, resolver)
     words.finish(example)
     return events if isinstance(events, tuple) else (events,)
 
 
-def timed(events: Events, typed: str | None, cast: NameResolver) -> Events:
+def timed(events: Events, typed: str | None, resolver: NameResolver) -> Events:
     if typed is None:
         return events
     if (time := read_time(typed)) is None:
         message = f"{quote(typed)} is not a time, so it is left out. Write as in [19:42]."
-        cast.doubts.append(("doubtful-time", message))
+        resolver.doubts.append(("doubtful-time", message))
     return tuple(structs.replace(event, time=time) for event in events)
 
 
-def _opening(words: Words, cast: NameResolver) -> tuple[str, str | None]:
+def _opening(words: Words, resolver: NameResolver) -> tuple[str, str | None]:
     """Take a line's first words, and return its action and its player."""
-    if player := cast.players.take(words, VERB_WORDS):
+    if player := resolver.players.take(words, VERB_WORDS):
         action = VERBS[words.take()]
-        return "reciprocate" if action == "gift" and _skip_back(words, cast) else action, player
+        return "reciprocate" if action == "gift" and _skip_back(words, resolver) else action, player
     if words.skip_phrase("game over"):
         words.skip(*MINUS_SIGNS, ",")
         return "end", None
     if words.peek() in KEYWORDS or words.peek() == "resume":
         return KEYWORDS.get(words.take(), "resume"), None
-    if player := cast.players.take(words):
+    if player := resolver.players.take(words):
         words.skip(":")
         if words.peek() in BUYS and not PIECES.keys().isdisjoint(words.keys[words.index :]):
             words.index += 1
@@ -110,23 +112,23 @@ def _opening(words: Words, cast: NameResolver) -> tuple[str, str | None]:
     if verb == 0:
         raise UnreadableError(f'Say who does this, as in "Ana {words.text(0, words.stop)[:60]}".')
     if verb == words.stop:
-        starts = [*cast.players.names, *KEYWORDS.values(), *HEADER_WORDS.values(), "turn"]
+        starts = [*resolver.players.names, *KEYWORDS.values(), *HEADER_WORDS.values(), "turn"]
         close = nearest(words.text(0, 1), starts, cutoff=0.7)
         hint = f'Did you mean "{close}"?' if close else 'Begin a remark with "note" or "#".'
         raise UnreadableError(f"{quote(words.text(0, words.stop))} is not an event. {hint}")
     # Whatever stands before the verb is left for the engine to refuse as an unknown player.
     stranger = words.phrase(verb - (words.keys[verb - 1] == ":" and verb > 1), "a player's name")
     parts = stranger.replace(",", " ").split()
-    if words.free and parts[1:] and not cast.players.names.keys().isdisjoint(parts):
+    if words.free and parts[1:] and not resolver.players.names.keys().isdisjoint(parts):
         raise UnreadableError(f"{quote(stranger)} is not a player. Begin with one name alone.")
     words.skip(":")
     return VERBS[words.take()], stranger
 
 
-def _skip_back(words: Words, cast: NameResolver) -> bool:
+def _skip_back(words: Words, resolver: NameResolver) -> bool:
     """Step over the "back" of "gives back", unless it begins a player's name."""
     start = words.index
-    is_name = cast.players.take(words)
+    is_name = resolver.players.take(words)
     words.index = start
     return not is_name and bool(words.skip("back"))
 
@@ -157,35 +159,35 @@ def _refuse_other_verb(words: Words, player: str) -> None:
         raise words.unexpected("something that a player does", (*_USUAL_VERBS, "passes", "has"))
 
 
-def _explore(words: Words, cast: NameResolver, player: str | None) -> Event:
-    player = player or cast.obvious("explore")
-    route = phrases.route(words, cast)
-    return e.Explore(player, route, *_changes_and_stood(words, cast, player, usual=-1))
+def _explore(words: Words, resolver: NameResolver, player: str | None) -> Event:
+    player = player or resolver.obvious("explore")
+    route = phrases.route(words, resolver)
+    return e.Explore(player, route, *_changes_and_stood(words, resolver, player, usual=-1))
 
 
-def _deliver(words: Words, cast: NameResolver, player: str | None) -> Event:
-    player = player or cast.obvious("deliver")
+def _deliver(words: Words, resolver: NameResolver, player: str | None) -> Event:
+    player = player or resolver.obvious("deliver")
     if words.peek() in ("colour", "color") and words.at_quote(1):
         words.index += 1
-        colour: str | None = cast.colour(words)
+        colour: str | None = resolver.colour(words)
     else:
-        colour = cast.cargo(words)
-    cast.mover = player
-    path = cast.voyage(words)
-    return e.Deliver(player, path, colour, phrases.changes(words, cast, player, usual=1))
+        colour = resolver.cargo(words)
+    resolver.mover = player
+    path = resolver.voyage(words)
+    return e.Deliver(player, path, colour, phrases.changes(words, resolver, player, usual=1))
 
 
-def _discard(words: Words, cast: NameResolver, player: str | None) -> Event:
-    player = player or cast.obvious("other")
-    kind, size, source = phrases.item(words, cast)
+def _discard(words: Words, resolver: NameResolver, player: str | None) -> Event:
+    player = player or resolver.obvious("other")
+    kind, size, source = phrases.item(words, resolver)
     if source == "bought" or size not in e.SIZES:
         raise UnreadableError('Only a held item is discarded. Write as in "stale small fish".')
-    changes, stood = _changes_and_stood(words, cast, player, usual=1)
+    changes, stood = _changes_and_stood(words, resolver, player, usual=1)
     return e.Discard(player, kind, size, source, changes, stood)
 
 
-def _build(words: Words, cast: NameResolver, player: str | None) -> Event:
-    player = player or cast.obvious("other")
+def _build(words: Words, resolver: NameResolver, player: str | None) -> Event:
+    player = player or resolver.obvious("other")
     if words.peek(1) != END:
         words.skip(*ARTICLES, "another")
     piece: Any = words.expect(PIECES, "a piece")
@@ -194,64 +196,64 @@ def _build(words: Words, cast: NameResolver, player: str | None) -> Event:
         if words.peek() in (END, ":"):
             raise UnreadableError('Say where the kahuna goes, as in "builds kahuna at Tonga".')
         phrases.skip_at(words)
-        at = cast.island(words, new=False)
+        at = resolver.island(words, new=False)
     else:
         this_turn = words.skip_phrase("for this turn") or words.skip_phrase("this turn")
-    changes, stood = _changes_and_stood(words, cast, player, usual=-1)
+    changes, stood = _changes_and_stood(words, resolver, player, usual=-1)
     return e.Build(player, piece, at, changes=changes, this_turn=this_turn, stood=stood)
 
 
-def _move(words: Words, cast: NameResolver, player: str | None) -> Event:
-    player = player or cast.obvious("other")
+def _move(words: Words, resolver: NameResolver, player: str | None) -> Event:
+    player = player or resolver.obvious("other")
     if words.peek(1) == "kahuna":
         words.skip(*ARTICLES, "his", "her", "their")
-    if not words.skip("kahuna") and not cast.terse:
+    if not words.skip("kahuna") and not resolver.terse:
         raise words.unexpected("a piece that moves", ["kahuna"])
-    leaving, at = phrases.route(words, cast, new=False)
-    changes, stood = _changes_and_stood(words, cast, player, usual=-1)
+    leaving, at = phrases.route(words, resolver, new=False)
+    changes, stood = _changes_and_stood(words, resolver, player, usual=-1)
     return e.Build(player, "kahuna", at, leaving, changes, stood=stood)
 
 
-def _has(words: Words, cast: NameResolver, player: str | None) -> Event:
-    player = player or cast.obvious("other")
+def _has(words: Words, resolver: NameResolver, player: str | None) -> Event:
+    player = player or resolver.obvious("other")
     return e.Has(
-        player, **{} if words.skip_phrase("nothing new") else phrases.holdings(words, cast)
+        player, **{} if words.skip_phrase("nothing new") else phrases.holdings(words, resolver)
     )
 
 
-def _pass(words: Words, cast: NameResolver, player: str | None) -> Event:
-    return e.Pass(player or cast.obvious("other"))
+def _pass(words: Words, resolver: NameResolver, player: str | None) -> Event:
+    return e.Pass(player or resolver.obvious("other"))
 
 
-def _rot(words: Words, cast: NameResolver, _: str | None) -> Event:
-    return e.Rot(*_changes_and_stood(words, cast, None))
+def _rot(words: Words, resolver: NameResolver, _: str | None) -> Event:
+    return e.Rot(*_changes_and_stood(words, resolver, None))
 
 
 def _changes_and_stood(
-    words: Words, cast: NameResolver, actor: str | None, usual: int = 0
+    words: Words, resolver: NameResolver, actor: str | None, usual: int = 0
 ) -> tuple[tuple[e.Change, ...], bool]:
-    before = phrases.changes(words, cast, actor, usual=usual)
+    before = phrases.changes(words, resolver, actor, usual=usual)
     stood = words.skip_phrase(", stood") or words.skip_phrase(": stood") or words.skip("stood")
-    return before + phrases.changes(words, cast, actor, usual=usual), stood
+    return before + phrases.changes(words, resolver, actor, usual=usual), stood
 
 
-def _market(words: Words, cast: NameResolver, _: str | None) -> Event:
+def _market(words: Words, resolver: NameResolver, _: str | None) -> Event:
     words.skip(":")
-    colour = cast.colour(words)
+    colour = resolver.colour(words)
     phrases.skip_at(words)
-    at = cast.island(words, _before_count(words, cast))
+    at = resolver.island(words, _before_count(words, resolver))
     words.skip(":")
     return e.Market(colour, at, words.number("a number of markets") if words.peek() != END else 1)
 
 
-def _before_count(words: Words, cast: NameResolver) -> frozenset[str]:
+def _before_count(words: Words, resolver: NameResolver) -> frozenset[str]:
     """Return the word at which a market's island ends, if a number of markets follows it."""
     start, ahead = words.index, words.stop - words.index - 1
     if ahead < 1 or not words.at_number(ahead) or words.unit_of(ahead):
         return frozenset()
     last = frozenset({words.peek(ahead)})
     marked = words.at_signed(ahead) or words.at_quote() or ":" in words.keys[start : words.stop]
-    if not marked and not cast.terse and not cast.islands.take(words, last | {END}):
+    if not marked and not resolver.terse and not resolver.islands.take(words, last | {END}):
         raise UnreadableError(
             f"Is {words.peek(ahead)} a number of markets, or part of the island's name? Write"
             f" +{words.peek(ahead)}, or put the name in quotes."
@@ -260,24 +262,24 @@ def _before_count(words: Words, cast: NameResolver) -> frozenset[str]:
     return last
 
 
-def _adjust(words: Words, cast: NameResolver, _: str | None) -> Event:
+def _adjust(words: Words, resolver: NameResolver, _: str | None) -> Event:
     words.skip(":")
     start = words.index
-    actor = cast.player(words)
+    actor = resolver.player(words)
     words.index = start
-    if not (changes := phrases.changes(words, cast, actor)):
+    if not (changes := phrases.changes(words, resolver, actor)):
         raise UnreadableError('Say what changes, as in "adjust Ana -2 vp +4 fish for cash-in".')
     return e.Adjust(changes)
 
 
-def _check(words: Words, cast: NameResolver, _: str | None) -> Event:
+def _check(words: Words, resolver: NameResolver, _: str | None) -> Event:
     words.skip(":")
-    player = cast.anyone(words)
+    player = resolver.anyone(words)
     words.skip(":", "has")
     return e.Check(player, **phrases.amounts(words, TRACKS) if words.peek() != END else {})
 
 
-def _gap(words: Words, cast: NameResolver, _: str | None) -> Event:
+def _gap(words: Words, resolver: NameResolver, _: str | None) -> Event:
     if words.peek() != END:
         raise UnreadableError(
             'Write "gap" alone, with any remark after "#". If a turn ended in the gap, write as in'
@@ -286,7 +288,7 @@ def _gap(words: Words, cast: NameResolver, _: str | None) -> Event:
     return e.Gap()
 
 
-def _resume(words: Words, cast: NameResolver, _: str | None) -> Event:
+def _resume(words: Words, resolver: NameResolver, _: str | None) -> Event:
     return e.Gap(resumed_turn(words))
 
 
@@ -298,16 +300,16 @@ def resumed_turn(words: Words) -> int:
     return words.number("a turn's number", least=1)
 
 
-def _note(words: Words, cast: NameResolver, _: str | None) -> Event:
+def _note(words: Words, resolver: NameResolver, _: str | None) -> Event:
     words.skip(":")
     text = words.free_text()
     if change := STRAY_CHANGE.search(text):
         message = f'{quote(change[0])} is in a note, and scores nothing. To book it, use "adjust".'
-        cast.doubts.append(("points-in-remark", message))
+        resolver.doubts.append(("points-in-remark", message))
     return e.Note(text)
 
 
-def _end(words: Words, cast: NameResolver, _: str | None) -> Event:
+def _end(words: Words, resolver: NameResolver, _: str | None) -> Event:
     words.skip(":")
     said = words.text(words.index, words.stop)
     if END_OF_TURN.fullmatch(said):
@@ -316,7 +318,7 @@ def _end(words: Words, cast: NameResolver, _: str | None) -> Event:
         )
     if _PART_OF_A_GAME.match(said) and not _WHOLE_GAME.search(said):
         message = 'This "end" ends the whole game. If only a turn ended, write "rot".'
-        cast.doubts.append(("doubtful-end", message))
+        resolver.doubts.append(("doubtful-end", message))
     return e.End(words.free_text())
 
 

@@ -6,33 +6,33 @@ from engine import events as e
 from engine.events import Event, Resources
 from engine.problems import UnreadableError
 from kula_log.formats.notation import phrases
-from kula_log.formats.notation.cast import COMMA, ITEM_WORDS, NameResolver
 from kula_log.formats.notation.phrases import RESOURCES
+from kula_log.formats.notation.resolver import COMMA, ITEM_WORDS, NameResolver
 from kula_log.formats.notation.tokens import END, Words
 from kula_log.formats.vocabulary import LOSSES, TRACKS
 
 Events = tuple[Event, ...]
 
 
-def gift(words: Words, cast: NameResolver, player: str | None) -> Events:
-    player = player or cast.obvious("gift")
-    to = cast.recipient(words)
-    item = phrases.item_parts(words, cast)
+def gift(words: Words, resolver: NameResolver, player: str | None) -> Events:
+    player = player or resolver.obvious("gift")
+    to = resolver.recipient(words)
+    item = phrases.item_parts(words, resolver)
     if to is None and words.skip("to"):
-        to = cast.player(words) or cast.name(words, words.find(COMMA), "a name")
-    return _hand_over(words, item, player, to or cast.obvious("recipient"))
+        to = resolver.player(words) or resolver.name(words, words.find(COMMA), "a name")
+    return _hand_over(words, item, player, to or resolver.obvious("recipient"))
 
 
-def reciprocate(words: Words, cast: NameResolver, player: str | None) -> Events:
-    player = player or cast.obvious("reciprocate")
-    to = None if words.peek() in ITEM_WORDS else cast.players.take(words, ITEM_WORDS)
-    item = phrases.item_parts(words, cast)
+def reciprocate(words: Words, resolver: NameResolver, player: str | None) -> Events:
+    player = player or resolver.obvious("reciprocate")
+    to = None if words.peek() in ITEM_WORDS else resolver.players.take(words, ITEM_WORDS)
+    item = phrases.item_parts(words, resolver)
     if words.skip("to"):
-        to = cast.anyone(words)
-    if to and cast.mover and to != cast.mover:
+        to = resolver.anyone(words)
+    if to and resolver.mover and to != resolver.mover:
         raise UnreadableError(
-            f"A return goes to whoever made the last delivery, and that is {cast.mover}, not {to}."
-            f' Add the missing "{to} delivers" line, or correct the name.'
+            f"A return goes to whoever made the last delivery, and that is {resolver.mover},"
+            f' not {to}. Add the missing "{to} delivers" line, or correct the name.'
         )
     return _hand_over(words, item, player, None)
 
@@ -47,11 +47,11 @@ def _hand_over(words: Words, item: dict[str, Any], player: str, to: str | None) 
     return (*before, e.Gift(to=to, **fields) if to else e.Reciprocate(**fields))
 
 
-def enhance(words: Words, cast: NameResolver, player: str | None) -> Event:
-    item = phrases.item_parts(words, cast)
+def enhance(words: Words, resolver: NameResolver, player: str | None) -> Event:
+    item = phrases.item_parts(words, resolver)
     if item.get("size") == "large":
         raise UnreadableError(f'Only a small item is enhanced. Write "enhances {item["kind"]}".')
-    return _enhancement(player or cast.obvious("enhance", item["kind"]), item, _terms(words))
+    return _enhancement(player or resolver.obvious("enhance", item["kind"]), item, _terms(words))
 
 
 def _enhancement(player: str, item: dict[str, Any], terms: dict[str, Any]) -> Event:

@@ -8,7 +8,7 @@ from typing import Final, Literal
 from engine.header import COLOURS
 from engine.problems import UnreadableError
 from engine.words import fold, quote
-from kula_log.formats.notation.cast import ITEM_WORDS, NameResolver
+from kula_log.formats.notation.resolver import ITEM_WORDS, NameResolver
 from kula_log.formats.notation.tokens import Words
 from kula_log.formats.vocabulary import BUYS, GAINS, LOSSES, MINUS_SIGNS, PIECES, TRACKS, VERBS
 
@@ -54,16 +54,16 @@ def hidden_entry(text: str, players: tuple[str, ...]) -> Literal["sure", "possib
     return "possible" if _LIKE_AN_ENTRY.search(marked) else None
 
 
-def account_for(words: Words, cast: NameResolver) -> None:
+def account_for(words: Words, resolver: NameResolver) -> None:
     """Refuse or doubt whatever looks like an entry in the free text that a line has taken."""
     for what, text in words.free:
-        found = hidden_entry(text, tuple(cast.players.names))
+        found = hidden_entry(text, tuple(resolver.players.names))
         if found == "possible" and what == LABEL:
             message = (
                 f"{quote(text)} is read as a label, and nothing in it is played or scored. Give"
                 " each change its own group and each event its own line, or put it in quotes."
             )
-            cast.doubts.append(("doubtful-label", message))
+            resolver.doubts.append(("doubtful-label", message))
         elif found:
             raise UnreadableError(
                 f"{quote(text)} is more than {what}. Put a colon before the first change, a comma"

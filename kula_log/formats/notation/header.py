@@ -20,11 +20,11 @@ from kula_log.formats.fields import build, require_known_format
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS, about_kind, take_about
-from kula_log.formats.notation.cast import NameResolver, require_short
 from kula_log.formats.notation.events import VERB_WORDS, resumed_turn
 from kula_log.formats.notation.free_text import account_for
 from kula_log.formats.notation.name_lists import read_names, read_players
 from kula_log.formats.notation.phrases import RESOURCES
+from kula_log.formats.notation.resolver import NameResolver, require_short
 from kula_log.formats.notation.rules import CLAUSE_EXAMPLE, RULES_EXAMPLE, read_clause, read_rules
 from kula_log.formats.notation.suggestions import suggestion
 from kula_log.formats.notation.tokens import END, Known, Words
@@ -76,12 +76,12 @@ def player_names(words: Words) -> list[str]:
 
 
 class HeaderReader:
-    """Reads a game's header lines into a builder, and leaves `cast` ready for its events."""
+    """Reads a game's header lines into a builder, and leaves `resolver` ready for its events."""
 
     def __init__(self, builder: GameBuilder, text: str = "") -> None:
-        self.cast = NameResolver(())
+        self.resolver = NameResolver(())
         if _STOP.search(text):  # which is far quicker to look for
-            self.cast.abbreviations = set(map(fold, _STOP_WITHIN_A_LINE.findall(text)))
+            self.resolver.abbreviations = set(map(fold, _STOP_WITHIN_A_LINE.findall(text)))
         self._builder, self._text = builder, text
         self._fields: dict[str, Any] = {}
         self._clauses: dict[str, Clause] = {}
@@ -91,10 +91,10 @@ class HeaderReader:
     def read(self, lines: Sequence[HeaderLine]) -> None:
         """Read the lines, whose words are left as they are. Any fault leaves no header."""
         drawn = tuple([(kind, "".join(words.tokens)) for _, kind, words in lines if kind in _MAP])
-        is_shared = 1 < len(drawn) <= _MOST_DRAWN and not self.cast.abbreviations
+        is_shared = 1 < len(drawn) <= _MOST_DRAWN and not self.resolver.abbreviations
         if found := is_shared and _plain_map(drawn):
             self._fields.update(islands=tuple(found[0].names), board=found[1])
-            self.cast.islands = found[0].copy()
+            self.resolver.islands = found[0].copy()
             lines = [line for line in lines if line[1] not in _MAP]
         self.read_each(lines)
 
@@ -114,7 +114,7 @@ class HeaderReader:
                 words.finish(_EXAMPLES[kind])
                 if words.has_comment:
                     self._builder.comment(self._line)
-                for doubt in self.cast.take_doubts():
+                for doubt in self.resolver.take_doubts():
                     self._builder.hint(self._line, *doubt)
             except (UnreadableError, SettingError) as error:
                 if kind in _SCORE_NOTHING:
@@ -122,7 +122,7 @@ class HeaderReader:
                     self._builder.hint(self._line, f"doubtful-{kind}", message)
                     continue
                 line = words.text(0, words.stop)
-                mended = suggestion(line, self.cast) if kind == "has" else None
+                mended = suggestion(line, self.resolver) if kind == "has" else None
                 self._builder.refuse(self._line, mended.message(error) if mended else str(error))
                 sound = False
                 if self._builder.given_up:
@@ -142,11 +142,11 @@ class HeaderReader:
             if remark:
                 tag = "colour" if fold(remark) in COLOURS else "remark"
                 self._builder.player_tags[name] = {tag: remark}
-        self.cast.players, self._holders = Known(names), Names(tuple(names))
+        self.resolver.players, self._holders = Known(names), Names(tuple(names))
         return {"players": names}
 
     def _listing(self, field: str, known: Known, words: Words) -> dict[str, Any]:
-        names = read_names(words, self.cast)
+        names = read_names(words, self.resolver)
         names = [*self._fields.get(field, ()), *names]
         require_short(len(names), field)
         for name in names:
@@ -163,11 +163,11 @@ class HeaderReader:
         return {}
 
     def _about(self, words: Words) -> dict[str, Any]:
-        take_about(self._line, words, self.cast, self._builder)
+        take_about(self._line, words, self.resolver, self._builder)
         return {}
 
     def _blank(self, words: Words) -> dict[str, Any]:
-        name = self.cast.anyone(words)
+        name = self.resolver.anyone(words)
         words.skip(":")
         track = words.expect(TRACKS, "a track")
         words.skip("in")
@@ -194,16 +194,16 @@ class HeaderReader:
         return position
 
     def _has(self, words: Words) -> dict[str, Any]:
-        name = self.cast.players.take(words, _HAS) or words.phrase(words.find(_HAS), "a name")
+        name = self.resolver.players.take(words, _HAS) or words.phrase(words.find(_HAS), "a name")
         name = self._holders[name]
         held = self._position()["players"].setdefault(name, {})
         words.index += 1
-        for field, value in (more := phrases.holdings(words, self.cast)).items():
+        for field, value in (more := phrases.holdings(words, self.resolver)).items():
             if isinstance(value, tuple):
                 held.setdefault(field, []).extend(value)
             elif held.setdefault(field, value) != value:
                 raise UnreadableError(f"{name} already has {held[field]} {field}. Keep one.")
-        account_for(words, self.cast)
+        account_for(words, self.resolver)
         for word in (name, *more, *islands_of(Has(name, **more))):
             self._builder.mentions.setdefault(word, self._line)
         return {}
@@ -213,11 +213,11 @@ class HeaderReader:
         if words.peek() == END:
             return {}
         if words.expect({"island": "island", "route": "route"}, "a part of a board") == "route":
-            ends = phrases.route(words, self.cast, frozenset({"yields"}))
+            ends = phrases.route(words, self.resolver, frozenset({"yields"}))
             pays = words.expect(RESOURCES, "a resource") if words.skip("yields") else None
             board["routes"].append((*ends, pays))
             return {}
-        name = self.cast.island(words, frozenset({"at"}))
+        name = self.resolver.island(words, frozenset({"at"}))
         words.expect({"at": "at"}, 'the word "at"')
         place = words.number("its x"), words.number("its y")
         if board["islands"].setdefault(name, place) != place:
@@ -232,7 +232,7 @@ def _plain_map(lines: tuple[tuple[str, str], ...]) -> tuple[Known, Board] | None
     reader = HeaderReader(builder)
     anyone = "players", "players A, B"  # a header needs some, and a map reads alike for all
     reader.read_each([(0, kind, Words(text)) for kind, text in (anyone, *lines)])
-    game, islands = builder.finish(), reader.cast.islands
+    game, islands = builder.finish(), reader.resolver.islands
     is_plain = not (game.source.unreadable or game.source.hints or game.source.mentions)
     header = builder.header
     if is_plain and header and header.board and header.islands == tuple(islands.names):
@@ -284,8 +284,8 @@ def _origin(words: Words) -> dict[str, Any]:
 
 _READERS: dict[str, Callable[[HeaderReader, Words], dict[str, Any]]] = {
     "players": HeaderReader._players,
-    "islands": lambda self, words: self._listing("islands", self.cast.islands, words),
-    "colours": lambda self, words: self._listing("colours", self.cast.colours, words),
+    "islands": lambda self, words: self._listing("islands", self.resolver.islands, words),
+    "colours": lambda self, words: self._listing("colours", self.resolver.colours, words),
     "tag": HeaderReader._tag,
     ABOUT: HeaderReader._about,
     WINNER: HeaderReader._about,

@@ -15,10 +15,10 @@ from msgspec.structs import replace
 from engine.events import Change, Deliver, Event, Explore, islands_of
 from engine.problems import UnreadableError
 from kula_log.formats.notation import phrases
-from kula_log.formats.notation.cast import NameResolver
 from kula_log.formats.notation.events import read_event
 from kula_log.formats.notation.free_text import account_for
 from kula_log.formats.notation.header import line_kind
+from kula_log.formats.notation.resolver import NameResolver
 from kula_log.formats.notation.tokens import Words, is_plain, keys_of
 
 T = TypeVar("T")
@@ -39,9 +39,9 @@ def remembered(players: tuple[str, ...], colours: tuple[str, ...]) -> dict[Any, 
 class Memory:
     """Gives the event that the grammar would for a game's next line, where it can."""
 
-    def __init__(self, cast: NameResolver) -> None:
-        self._cast, self._islands = cast, cast.islands.names
-        names = tuple(cast.players.names), tuple(cast.colours.names)
+    def __init__(self, resolver: NameResolver) -> None:
+        self._resolver, self._islands = resolver, resolver.islands.names
+        names = tuple(resolver.players.names), tuple(resolver.colours.names)
         self._parts = remembered(*names)
         self._taken = {word for group in names for name in group for word in keys_of(name)}
         self._is_ordinary = all(map(is_plain, names[0]))
@@ -65,7 +65,7 @@ class Memory:
                 return None
             event = replace(event, changes=changes)
         if type(event) is Deliver:
-            self._cast.mover = event.player
+            self._resolver.mover = event.player
         return event  # type: ignore[no-any-return]
 
     def _meet_islands(self) -> None:
@@ -100,9 +100,9 @@ class Memory:
         return head, ()
 
     def _read_head(self, words: Words) -> Event | None:
-        if line_kind(words, self._cast.players) != "event":
+        if line_kind(words, self._resolver.players) != "event":
             return None
-        return read_event(None, words, self._cast)
+        return read_event(None, words, self._resolver)
 
     def _changes(self, actor: str | None, tail: str) -> tuple[Change, ...]:
         """Return the changes after a colon. What is between two commas is read once for all."""
@@ -118,9 +118,9 @@ class Memory:
 
     def _change(self, said: str) -> Change | None:
         def read(words: Words) -> Change | None:
-            change, *more = phrases.changes(words, self._cast, _ANYONE)
-            account_for(words, self._cast)
-            is_known = change.player in (_ANYONE, *self._cast.players.names)
+            change, *more = phrases.changes(words, self._resolver, _ANYONE)
+            account_for(words, self._resolver)
+            is_known = change.player in (_ANYONE, *self._resolver.players.names)
             return change if is_known and not more and words.index == words.stop else None
 
         change = self._tried(read, said) if _SIGNED_CHANGE.fullmatch(said) else None
@@ -128,15 +128,15 @@ class Memory:
 
     def _tried(self, read: Callable[[Words], T], text: str) -> T | None:
         """Return what the grammar reads, unless it refuses, doubts or meets an island."""
-        cast, known, mover = self._cast, len(self._islands), self._cast.mover
-        cast.mover = _ANYONE  # which makes the grammar refuse a return that names a player
+        resolver, known, mover = self._resolver, len(self._islands), self._resolver.mover
+        resolver.mover = _ANYONE  # which makes the grammar refuse a return that names a player
         try:
             found = read(Words(text))
         except UnreadableError:
             found = None
-        is_sure = not cast.take_doubts() and len(self._islands) == known
-        cast.islands.keep_first(known)
-        cast.mover = mover
+        is_sure = not resolver.take_doubts() and len(self._islands) == known
+        resolver.islands.keep_first(known)
+        resolver.mover = mover
         return found if is_sure else None
 
     def _keep(self, key: object, part: T) -> T:

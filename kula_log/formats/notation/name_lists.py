@@ -8,8 +8,8 @@ from engine.header import COLOURS
 from engine.limits import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS
 from engine.problems import UnreadableError
 from engine.words import quote
-from kula_log.formats.notation.cast import COMMA, NameResolver, require_short
 from kula_log.formats.notation.free_text import any_of
+from kula_log.formats.notation.resolver import COMMA, NameResolver, require_short
 from kula_log.formats.notation.tokens import END, Words
 from kula_log.formats.vocabulary import MINUS_SIGNS, VERBS, VERSUS
 
@@ -27,7 +27,7 @@ _NO_NAME: Final = re.compile(r"[(\[].*[)\]]|etc\.?|.* (?:starts|started|goes fir
 
 
 def read_names(
-    words: Words, cast: NameResolver, is_one_name: Callable[[str], bool] | None = None
+    words: Words, resolver: NameResolver, is_one_name: Callable[[str], bool] | None = None
 ) -> list[str]:
     """Read names separated by commas, or by spaces if there is no comma.
 
@@ -50,7 +50,7 @@ def read_names(
                 )
             if is_one_name and not is_one_name(words.text(words.index, stop)):
                 stop = joint
-        names.append(cast.name(words, stop, "a name"))
+        names.append(resolver.name(words, stop, "a name"))
         require_short(len(names), "names")
         words.skip(",")
     return names

@@ -173,8 +173,8 @@ def _read(text: list[bytes], first: int, builder: GameBuilder) -> None:
         builder.hint(header[0][0], "doubtful-game", message)
     if said and said[0][0] <= header[-1][0]:  # it may be a faulty header line
         builder.header = None
-    if reader.cast.players.names:
-        read_body(chain(others, lines), reader.cast, builder)
+    if reader.resolver.players.names:
+        read_body(chain(others, lines), reader.resolver, builder)
 
 
 def _lines(log: str, first: int, builder: GameBuilder) -> Iterator[Line]:

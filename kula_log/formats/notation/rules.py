@@ -10,8 +10,8 @@ from engine.rules import PRESETS, Rules, spell_settings
 from engine.settings import show_value
 from engine.words import quote
 from kula_log.formats.fields import each_once
-from kula_log.formats.notation.cast import COMMA
 from kula_log.formats.notation.punctuation import plain_marks
+from kula_log.formats.notation.resolver import COMMA
 from kula_log.formats.notation.tokens import END, Words, quoted
 
 RULES_EXAMPLE = "rules advanced, prestige_end 39, multiplier_steps 15 30"

@@ -13,11 +13,11 @@ from engine.words import fold, quote
 from kula_log.formats import vocabulary as v
 from kula_log.formats.hints import oddity
 from kula_log.formats.notation.about import ABOUT_PLAYERS, read_winners
-from kula_log.formats.notation.cast import ITEM_WORDS, NameResolver
 from kula_log.formats.notation.events import VERB_WORDS, parse_event
 from kula_log.formats.notation.free_text import UNIT, any_of
 from kula_log.formats.notation.name_lists import read_players
 from kula_log.formats.notation.punctuation import NUMBER_WORDS
+from kula_log.formats.notation.resolver import ITEM_WORDS, NameResolver
 from kula_log.formats.notation.tokens import Words, bare_or_quoted
 
 _LONGEST: Final = 300  # characters of a line that is worth the search
@@ -66,12 +66,12 @@ class Suggestion(NamedTuple):
 
 
 def suggestion(
-    line: str, cast: NameResolver, turn: int = 0, time: str | None = None
+    line: str, resolver: NameResolver, turn: int = 0, time: str | None = None
 ) -> Suggestion | None:
     """Return the lines that say what a refused one does, if the fewest repairs agree on them."""
     if len(line) > _LONGEST:
         return None
-    words, mender = Words(line), _Mender(cast, turn)
+    words, mender = Words(line), _Mender(resolver, turn)
     said = words.text(0, words.stop)
     tried: list[tuple[str, Lines]] = [("", (said,))]
     ways: dict[object, tuple[str, Lines]] = {}
@@ -108,11 +108,11 @@ def players_line(line: str) -> Suggestion | None:
     return Suggestion("", ((f"players {', '.join(names)}",),)) if is_sound else None
 
 
-def is_move(text: str, actor: str, cast: NameResolver) -> bool:
+def is_move(text: str, actor: str, resolver: NameResolver) -> bool:
     """Whether text reads as some player's event, with or without the actor's name before it."""
     if len(text) > _LONGEST or VERB_WORDS.isdisjoint(Words(text).keys):
         return False
-    mender = _Mender(cast, 0)
+    mender = _Mender(resolver, 0)
     read = mender.read([text]) or mender.read([f"{bare_or_quoted(actor)} {text}"])
     return any(hasattr(event, "player") and not isinstance(event, Has) for event in read)
 
@@ -126,16 +126,16 @@ def _whole(lines: Lines, time: str | None, comment: str) -> Lines:
 class _Mender:
     """Tries lines at one place in a game, and offers repairs of those that do not read."""
 
-    def __init__(self, cast: NameResolver, turn: int) -> None:
-        self._cast, self._turn = cast, turn
-        self._players = tuple(cast.players.names)
+    def __init__(self, resolver: NameResolver, turn: int) -> None:
+        self._resolver, self._turn = resolver, turn
+        self._players = tuple(resolver.players.names)
         self._fault = ""  # of the last line that did not read
         self._name = f"(?i:{any_of(self._players)})"
 
     def read(self, lines: Sequence[str]) -> list[Event | str]:
         """Return what the lines mean, as far as they read without a doubt or a stranger."""
-        cast, turn = self._cast, self._turn
-        known, mover, doubts = len(cast.islands.names), cast.mover, len(cast.doubts)
+        resolver, turn = self._resolver, self._turn
+        known, mover, doubts = len(resolver.islands.names), resolver.mover, len(resolver.doubts)
         read: list[Event | str] = []
         try:
             for line in lines:
@@ -143,16 +143,19 @@ class _Mender:
                 if line.startswith("#") or (heading and int(heading[1]) == turn):
                     read.append(line)
                 elif ABOUT_PLAYERS.get(line.partition(" ")[0]) == WINNER:
-                    read.append(" ".join(read_winners(Words(line), cast)))
-                elif self._is_sound(event := parse_event(line, cast)) and not cast.doubts[doubts:]:
+                    read.append(" ".join(read_winners(Words(line), resolver)))
+                elif (
+                    self._is_sound(event := parse_event(line, resolver))
+                    and not resolver.doubts[doubts:]
+                ):
                     read.append(event)
                     turn += isinstance(event, Rot)
                 else:
                     break
         except UnreadableError as error:
             self._fault = str(error)
-        cast.islands.keep_first(known)
-        cast.mover, cast.doubts[doubts:] = mover, []
+        resolver.islands.keep_first(known)
+        resolver.mover, resolver.doubts[doubts:] = mover, []
         return read
 
     def _is_sound(self, event: Event) -> bool:
@@ -260,7 +263,7 @@ class _Mender:
     def _completed(self, tail: str, head: str) -> Iterator[str]:
         """Yield a line's second part as a line. It may lean on the first for a player or a verb."""
         words = Words(head)
-        action = v.VERBS[words.peek()] if self._cast.players.take(words, VERB_WORDS) else None
+        action = v.VERBS[words.peek()] if self._resolver.players.take(words, VERB_WORDS) else None
         subject, opening = words.text(0, words.index), words.text(0, words.index + 1)
         first, *more = Words(tail).keys or [""]
         if first in VERB_WORDS or first in v.BUYS:

@@ -35,21 +35,21 @@ def event_type(word: str | None) -> str:
     return name
 
 
-def read_event(cells: dict[str, str], cast: NameResolver) -> Event:
+def read_event(cells: dict[str, str], resolver: NameResolver) -> Event:
     """Read a row's filled cells, by their headings, or raise `UnreadableError`."""
     name = event_type(word := cells.pop("type"))
     kind = EVENT_TYPES[name]
     fields: dict[str, Any] = dict(cells)
     if VERBS.get(fold(word)) == "move":
         fields.setdefault("piece", "kahuna")
-        _read_move(fields, cast)
+        _read_move(fields, resolver)
     elif name == "build" and "from" in fields:
-        _read_move(fields, cast)
+        _read_move(fields, resolver)
     elif name in ("explore", "deliver"):
-        fields["route" if name == "explore" else "path"] = _path(fields, cast)
+        fields["route" if name == "explore" else "path"] = _path(fields, resolver)
     elif name == "has" and "text" in fields:
         fields |= _whole(
-            fields.pop("text"), lambda words: _holdings(words, cast), "21 prestige", cast
+            fields.pop("text"), lambda words: _holdings(words, resolver), "21 prestige", resolver
         )
     elif name == "gap" and (fold(word) == "resume" or "text" in fields):
         fields["turn"] = _whole(fields.pop("text", ""), resumed_turn, "turn 6")
@@ -60,7 +60,7 @@ def read_event(cells: dict[str, str], cast: NameResolver) -> Event:
     if "kind" in kind.__struct_fields__:
         _read_item(fields, sized=name != "enhance")
     if "changes" in kind.__struct_fields__:
-        fields["changes"] = _changes(fields, cast, acts="player" in kind.__struct_fields__)
+        fields["changes"] = _changes(fields, resolver, acts="player" in kind.__struct_fields__)
     for column in fields.keys() & {"stood", "this_turn"}:
         fields[column] = _TICKS.get(fold(fields[column]), fields[column])
     for column in [column for column in fields if column not in kind.__struct_fields__]:
@@ -82,30 +82,30 @@ def _out_of_place(name: str, column: str, text: str) -> UnreadableError:
 
 
 def _whole(
-    text: str, read: Callable[[Words], T], example: str, cast: NameResolver | None = None
+    text: str, read: Callable[[Words], T], example: str, resolver: NameResolver | None = None
 ) -> T:
     words = Words(" ".join(text.split()))
     value = read(words)
-    if cast:
-        account_for(words, cast)
+    if resolver:
+        account_for(words, resolver)
     words.stop = len(words.keys)  # a cell has no comments
     words.finish(example)
     return value
 
 
-def _holdings(words: Words, cast: NameResolver) -> dict[str, Any]:
+def _holdings(words: Words, resolver: NameResolver) -> dict[str, Any]:
     if words.skip("nothing"):
         words.skip("new")
         return {}
-    return phrases.holdings(words, cast)
+    return phrases.holdings(words, resolver)
 
 
-def _path(fields: dict[str, Any], cast: NameResolver) -> tuple[str, ...]:
+def _path(fields: dict[str, Any], resolver: NameResolver) -> tuple[str, ...]:
     def read(words: Words) -> tuple[str, ...]:
         words.skip(*ARROWS)
-        return cast.path(words)
+        return resolver.path(words)
 
-    between = _whole(fields.pop("path"), read, "Fiji > Tonga", cast) if "path" in fields else ()
+    between = _whole(fields.pop("path"), read, "Fiji > Tonga", resolver) if "path" in fields else ()
     start, end = fields.pop("from", None), fields.pop("to", None) or fields.pop("at", None)
     if start and not (between and fold(between[0]) == fold(start)):
         between = (start, *between)
@@ -116,9 +116,9 @@ def _path(fields: dict[str, Any], cast: NameResolver) -> tuple[str, ...]:
     return between
 
 
-def _read_move(fields: dict[str, Any], cast: NameResolver) -> None:
+def _read_move(fields: dict[str, Any], resolver: NameResolver) -> None:
     if "leaving" not in fields:
-        ends = _path(fields, cast)
+        ends = _path(fields, resolver)
         if len(ends) != 2:
             raise UnreadableError('A kahuna moves between two islands. Fill "leaving" and "at".')
         fields["leaving"], fields["at"] = ends
@@ -138,7 +138,7 @@ def _read_item(fields: dict[str, Any], *, sized: bool) -> None:
         fields["paid"] = Resources(**amounts)
 
 
-def _changes(fields: dict[str, Any], cast: NameResolver, *, acts: bool) -> tuple[Change, ...]:
+def _changes(fields: dict[str, Any], resolver: NameResolver, *, acts: bool) -> tuple[Change, ...]:
     """Take the changes in their own column, and the row's player's in the tracks' columns."""
     actor = fields.get("player")
     changes: tuple[Change, ...] = ()
@@ -147,9 +147,9 @@ def _changes(fields: dict[str, Any], cast: NameResolver, *, acts: bool) -> tuple
     if "changes" in fields:
         changes += _whole(
             fields.pop("changes"),
-            lambda words: phrases.changes(words, cast, actor),
+            lambda words: phrases.changes(words, resolver, actor),
             "Ana +2 vp, Ben +1 shell for production",
-            cast,
+            resolver,
         )
     if changes and not acts:
         fields.pop("player", None)

@@ -114,8 +114,8 @@ class _Sheet:
                 self._begin(waiting[0][0] if waiting else row.line)
                 self._facts = waiting
             self._games.take(row, self.builder)
-            if stated and stated[1] in ABOUT_PLAYERS and self._cast and not self._facts:
-                take_about(row.line, words_in(stated[2]), self._cast, self.builder)
+            if stated and stated[1] in ABOUT_PLAYERS and self._resolver and not self._facts:
+                take_about(row.line, words_in(stated[2]), self._resolver, self.builder)
             elif stated:
                 self._keep(stated)
             elif cells.keys() - {"turn"}:
@@ -135,7 +135,7 @@ class _Sheet:
 
     def _begin(self, line: int) -> None:
         self.builder, self._budget = GameBuilder(self._path, line), Budget()
-        self._cast: NameResolver | None = None
+        self._resolver: NameResolver | None = None
         self._opened = False  # whether the header has been read
         self._counter = TurnCounter(None)
         self._last: Event | None = None
@@ -153,7 +153,7 @@ class _Sheet:
         facts, self._facts = self._facts, []
         if not self._opened:
             self._opened = True
-            self._cast = read_header(
+            self._resolver = read_header(
                 self.builder, self._rows, facts, self._games.facts(), self._above
             )
             self._counter = TurnCounter(self.builder.header)
@@ -280,13 +280,15 @@ class _Sheet:
     def _event(self, line: int, cells: dict[str, str]) -> None:
         event_type(cells.get("type"))  # first, since a misspelt fact does not end the header
         self._open()
-        if self._cast is None:
+        if self._resolver is None:
             return
         stated = cells.pop("turn", None)
         if time := cells.pop("time", None):
             cells |= self._time(line, time)
-        event = read_event({column: restore(text) for column, text in cells.items()}, self._cast)
-        for doubt in self._cast.take_doubts():
+        event = read_event(
+            {column: restore(text) for column, text in cells.items()}, self._resolver
+        )
+        for doubt in self._resolver.take_doubts():
             self.builder.hint(line, *doubt)
         counter, last = self._counter, self._last
         counted = turn = counter.turn

@@ -181,25 +181,25 @@ def read_header(builder: GameBuilder, rows: Rows, *layers: Iterable[Fact]) -> Na
     facts = list(_with_plain_dates(facts, builder, rows))
     reader = HeaderReader(builder)
     reader.read([(line, kind, words_in(text)) for line, kind, text in facts if kind != MAYBE_ABOUT])
-    if not reader.cast.players.names:
+    if not reader.resolver.players.names:
         return None
     for line, kind, text in facts:
         if kind == MAYBE_ABOUT:
-            _about_or_remark(line, text, reader.cast, builder)
-    return reader.cast
+            _about_or_remark(line, text, reader.resolver, builder)
+    return reader.resolver
 
 
 def words_in(text: str) -> Words:
     return Words(" ".join(text.split()))
 
 
-def _about_or_remark(line: int, text: str, cast: NameResolver, builder: GameBuilder) -> None:
+def _about_or_remark(line: int, text: str, resolver: NameResolver, builder: GameBuilder) -> None:
     try:
-        name, _ = read_about(words_in(text), cast)
-        if fold(name) not in map(fold, cast.players.names):
-            advice = suggest(name, cast.players.names)
+        name, _ = read_about(words_in(text), resolver)
+        if fold(name) not in map(fold, resolver.players.names):
+            advice = suggest(name, resolver.players.names)
             raise UnreadableError(f"{quote(name)} is not a player of this game. {advice}")
-        take_about(line, words_in(text), cast, builder)
+        take_about(line, words_in(text), resolver, builder)
     except UnreadableError as error:
         builder.hint(line, "unread-row", f"The row {quote(text)} is not read. {error}")
         builder.comment(line)

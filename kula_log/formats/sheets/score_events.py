@@ -99,10 +99,8 @@ def _take_words(draft: Draft, builder: GameBuilder) -> bool:
     for each in (each for each in draft.entries if each.track not in SCORED):
         is_row, is_title, text = each.track in ("title", "remark"), each.track == "title", each.text
         fact, is_personal = is_row and fact_in(each.row), mentions(text, names)
-        role, impersonal = (
-            "",
-            (e for e in re.split("[,;:()–—]| - ", text) if not mentions(e, names)),
-        )
+        role = ""
+        impersonal = (e for e in re.split("[,;:()–—]| - ", text) if not mentions(e, names))
         if is_row and text[0] == "#" and not is_error(text):
             role = "comment"
         elif fact and (is_title or fact[1] == MAYBE_ABOUT):

@@ -77,9 +77,7 @@ class Draft:
     facts: list[list[Fact]]  # those of its columns, its titles, and the top of its worksheet
     chosen: Collection[str] = ()  # words that settle what the sheet leaves open
     choices: list[str] = field(default_factory=list)  # those that would settle it
-    names: dict[str, ScoreCell] = field(
-        default_factory=dict
-    )  # each player's first, by key and seat
+    names: dict[str, ScoreCell] = field(default_factory=dict)  # each one's first, in seat order
     reading: list[str] = field(default_factory=list)
     faults: dict[int, str] = field(default_factory=dict)  # the first on each line
     hints: list[tuple[int, str, str]] = field(default_factory=list)

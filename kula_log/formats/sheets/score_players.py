@@ -110,16 +110,13 @@ def _by_numbers(key: str, own: _ByName) -> _Verdict:
     numbers, order = [each for each in own[key] if each.amount], list(own)
     has_fraction = any(each.fault for each in numbers)
     is_labelled = not key or may_be_summary(key) or has_fraction
+    may_sum_all_turns = not key and 0 < len(numbers) < 3  # as a last row without a name may
     statistics: dict[str, Callable[[list[float]], float]] = {"sum": sum}
     statistics |= {"average": fmean, "highest": max, "lowest": min} if is_labelled else {}
     for others in (order[: order.index(key)], [other for other in order if other != key]):
-        sources: dict[tuple[int, str], list[float]] = defaultdict(
-            list
-        )  # by turn and track. A last row may add up all the turns
+        sources: dict[tuple[int, str], list[float]] = defaultdict(list)  # by turn and track
         for each in (each for other in others if others[1:] for each in own[other]):
-            for turn in (
-                {each.turn, numbers[-1].turn} if 0 < len(numbers) < 3 and not key else [each.turn]
-            ):
+            for turn in {each.turn, numbers[-1].turn} if may_sum_all_turns else [each.turn]:
                 sources[turn, each.track].append(each.amount or 0)
         for what, statistic in statistics.items() if numbers else ():
             if all(

@@ -157,10 +157,8 @@ class Totals:
                 )
                 self._draft.refuse(each, f"{said} {advice}")
             if last != amount:
-                self.turns.setdefault(turn, {})[each.place], self.last[each.place] = (
-                    (each, amount),
-                    amount,
-                )
+                self.turns.setdefault(turn, {})[each.place] = (each, amount)
+                self.last[each.place] = amount
 
 
 def _twice(first: ScoreCell, second: ScoreCell) -> str:

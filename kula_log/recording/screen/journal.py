@@ -209,10 +209,8 @@ class VersionHistory:
             self._advance(*pending)
 
     def _advance(self, step: Step, after: Snapshot) -> None:
-        effect, at = (
-            StepOutcome.of(step.id if step.device else "", self.now, after),
-            len(self.steps),
-        )
+        effect = StepOutcome.of(step.id if step.device else "", self.now, after)
+        at = len(self.steps)
         self.steps.append(step)
         self.games.append(after)
         self.index[step.id] = at

@@ -136,10 +136,8 @@ def board_frames(
         layers = chart.layers(state)
         scene = layers | {"pegs": [*track.pegs(state)]} | _cards(result, names, state, draw)
         if commentary.chances:
-            shares, unsure = (
-                commentary.chances[state.seq],
-                not result.known.has_points_after(state.seq),
-            )
+            shares = commentary.chances[state.seq]
+            unsure = not result.known.has_points_after(state.seq)
             scene["chances"] = [str(draw.chances(short_names, shares, unsure))]
         now = {(slot, piece): state.seq for slot, shown in scene.items() for piece in shown}
         for (slot, piece), since in on_show.items():

@@ -15,6 +15,7 @@ from kula_log.analysis.flows import Journey, between, journeys, sources, trades
 from kula_log.analysis.score_history import by_event, by_turn
 from kula_log.render.charts.race import race_chart
 from kula_log.render.charts.sankey import Node, sankey_chart
+from kula_log.render.charts.style import name_labels
 from kula_log.render.document import Bar, Bars, Block, Chart, Columns, Remark, Table
 from kula_log.render.wording import TRACK_NAMES, clause
 
@@ -239,7 +240,7 @@ def items(result: Replay) -> Iterator[Block]:
 
 
 def _item_bars(part: Sequence[Journey], players: Sequence[str]) -> Bars:
-    labels, rows = _short_names(players), []
+    labels, rows = name_labels(players, letters=10), []
     for journey in part:
         fresh, stale = (_holders(journey, labels, stale=stale) for stale in (False, True))
         if journey.rotted:
@@ -262,10 +263,8 @@ def _holders(journey: Journey, labels: Mapping[str, str], *, stale: bool) -> lis
         if step.item.stale == stale and step.step not in ("rotted", "discarded"):
             mark = _ENHANCED if step.step == "enhanced" else ""
             del bars[len(bars) - bool(mark) :]  # who enhances an item already holds it
-            seat, tip = (
-                list(labels).index(step.holder),
-                f"{step.holder}: {step.item}, turn {step.turn}",
-            )
+            seat = list(labels).index(step.holder)
+            tip = f"{step.holder}: {step.item}, turn {step.turn}"
             bars.append(
                 Bar(
                     mark + labels[step.holder],
@@ -277,13 +276,3 @@ def _holders(journey: Journey, labels: Mapping[str, str], *, stale: bool) -> lis
                 )
             )
     return bars
-
-
-def _short_names(players: Sequence[str]) -> dict[str, str]:
-    """Return names for bars that show only a few letters. Names that begin alike skip ahead."""
-    labels = {}
-    for name in players:
-        others = tuple(other for other in players if other != name)
-        shared = sum(any(o.startswith(name[: n + 1]) for o in others) for n in range(len(name)))
-        labels[name] = f"{name[0]}…{name[shared:]}" if 3 < shared < len(name) else name
-    return labels

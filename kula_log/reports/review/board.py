@@ -63,10 +63,8 @@ def _marks(review: Review) -> dict[int, list[Mark]]:
         marks[decision.seq].append(Mark("mistake", label, text))
     for move in words.told_hindsight(review):
         if move.kingmaking:
-            text, without = (
-                f"{words.loses_either_way(review.result, move.player)}.",
-                words.without(review.result, move),
-            )
+            text = f"{words.loses_either_way(review.result, move.player)}."
+            without = words.without(review.result, move)
             if not any(without in mark.text for mark in marks[move.seq]):  # a mistake's may say it
                 text = f"{without} {text}"
             marks[move.seq].append(Mark("kingmaking", "kingmaking", text))
