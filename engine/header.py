@@ -7,7 +7,7 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta, structs
 
-from engine.events import TRACKS, Kula as Kula, Resources, Route, Short, Track, Value
+from engine.events import TRACKS, Kula, Resources, Route, Short, Track, Value
 from engine.limits import MAX_PLAYERS, MIN_PLAYERS, Amount, Count, Name, Positive, Text
 from engine.rules import Rules
 from engine.words import fold, quote

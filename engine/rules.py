@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field, json, structs
 
 from engine.clauses import Clause, Clauses, checked_clauses
-from engine.journal import NOTE_CLAUSES, REASONS, Points as Points
+from engine.journal import NOTE_CLAUSES, REASONS, Points
 from engine.limits import MAX_CLAUSES, MAX_NAME, MAX_STEPS, Count, Name, Positive
 from engine.settings import SettingError, about, show_value, values_of
 from engine.words import count, quote, suggest

@@ -15,6 +15,7 @@ from engine.events import (
     Gap as Gap,
     Gift as Gift,
     Has as Has,
+    Kula as Kula,
     Market as Market,
     Note as Note,
     Pass as Pass,
@@ -27,16 +28,16 @@ from engine.header import (
     Board as Board,
     Header as Header,
     Holdings as Holdings,
-    Kula as Kula,
     Position as Position,
 )
+from engine.journal import Points as Points
 from engine.problems import (
     IllegalEventError as IllegalEventError,
     KulaError as KulaError,
     Problem as Problem,
 )
 from engine.replay import Replay as Replay, replay as replay
-from engine.rules import Points as Points, Rules as Rules
+from engine.rules import Rules as Rules
 from engine.selfplay.bots.bot import Bot as Bot
 from engine.selfplay.bots.default import DefaultBot as DefaultBot
 from engine.selfplay.choices import (

@@ -11,8 +11,7 @@ from dashboard.archive_pages import looked_up
 from dashboard.pages import page
 from engine.words import count, join, quote
 from kula_log.archive import catalogue
-from kula_log.formats.detection import READ_ONLY
-from kula_log.formats.files import FORMATS
+from kula_log.formats.detection import FORMATS, READ_ONLY
 from kula_log.questions.game_search import left_out
 
 EXAMPLE = """players Ana, Ben, Cy

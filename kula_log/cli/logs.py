@@ -14,7 +14,8 @@ from engine.words import count
 from kula_log.analysis.checking import check_logs
 from kula_log.cli import options as o
 from kula_log.cli.terminal import print_stderr, say, say_json, show, show_hints
-from kula_log.formats.files import FORMATS, format_of, read, read_games, write
+from kula_log.formats.detection import FORMATS, format_of
+from kula_log.formats.files import read, read_games, write
 from kula_log.formats.game_builder import COMMENT
 from kula_log.formats.json_lines import json_schema
 from kula_log.formats.templates import write_template

@@ -21,7 +21,8 @@ from kula_log.analysis.review.result import Review
 from kula_log.archive import Archive
 from kula_log.cli import options as o
 from kula_log.cli.terminal import print_stderr, progress, say, say_json, show, show_hints
-from kula_log.formats.files import FORMATS, format_of, read, write
+from kula_log.formats.detection import FORMATS, format_of
+from kula_log.formats.files import read, write
 from kula_log.render import document as d
 from kula_log.render.wording import outcome
 from kula_log.reports.postmortem.details import between_players

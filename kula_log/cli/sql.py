@@ -16,7 +16,7 @@ from kula_log.cli import options as o
 from kula_log.cli.archive import opened
 from kula_log.cli.sql_output import Format, Output, say_schema
 from kula_log.cli.terminal import print_stderr
-from kula_log.formats.files import format_of
+from kula_log.formats.detection import format_of
 from kula_log.formats.text import whole_text
 from kula_log.questions.question_files import read_sql
 from kula_log.support.files import require_not_input

@@ -15,8 +15,8 @@ from engine.words import count, quote
 from kula_log.formats import json_lines
 from kula_log.formats.chunks import Chunk
 from kula_log.formats.detection import (
-    FORMATS as FORMATS,
-    format_of as format_of,
+    FORMATS,
+    format_of,
     is_log_name,
     split,
 )

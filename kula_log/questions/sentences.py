@@ -106,6 +106,7 @@ def capital(text: str) -> str:
 
 _MANY_GAMES: Final = 30  # below this, an answer calls itself a rough guide
 _HOW_OFTEN: Final = re.compile(f"{SLOT.pattern} of the time")
+_ON_AVERAGE: Final = re.compile(r"^on average |,? on average")
 _MOST_TIED: Final = 3  # labels to name
 _EXTREMES: Final = {"largest": max, "smallest": min}
 BY_ORIGIN: Final = {
@@ -199,6 +200,8 @@ class _Writer:
         if statement.figure:
             return f"{statement.text} {self._figure(self._find(statement.figure), None, games)}"
         text = _HOW_OFTEN.sub(self._as_a_count, statement.text)
+        if games == 1:
+            text = _ON_AVERAGE.sub("", text)
         return SLOT.sub(lambda slot: self._slot(slot, games), text)
 
     def _as_a_count(self, slot: re.Match[str]) -> str:

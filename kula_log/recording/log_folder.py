@@ -12,7 +12,8 @@ from typing import Final
 from engine.problems import KulaError
 from engine.replay import Replay, replay
 from engine.words import count as counted, quote
-from kula_log.formats.files import find_logs, format_of, parse_piece, split_games
+from kula_log.formats.detection import format_of
+from kula_log.formats.files import find_logs, parse_piece, split_games
 from kula_log.recording.log_text import require_recordable
 from kula_log.support.files import samples_folder
 

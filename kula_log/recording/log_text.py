@@ -9,8 +9,8 @@ from engine.events import End, Event, Note
 from engine.game import Game
 from engine.problems import KulaError, UsageError
 from engine.replay import replay
-from kula_log.formats.detection import GZIP, ZIP
-from kula_log.formats.files import format_of, parse
+from kula_log.formats.detection import GZIP, ZIP, format_of
+from kula_log.formats.files import parse
 from kula_log.formats.notation.punctuation import split_time
 from kula_log.formats.notation.tokens import Words
 from kula_log.formats.notation.writer import Writer

@@ -14,7 +14,7 @@ from engine.problems import IllegalEventError, KulaError
 from engine.replay import Replay
 from engine.words import count, fold, join
 from kula_log.formats.notation.about import ABOUT_PLAYERS
-from kula_log.formats.notation.events import Events
+from kula_log.formats.notation.exchange import Events
 from kula_log.formats.notation.writer import Writer
 from kula_log.recording import header_editing, messages
 from kula_log.recording.recorder import LogChangedError, Recorder

@@ -12,7 +12,8 @@ from engine.header import COLOURS
 from engine.problems import UnreadableError
 from engine.turns import next_to_open
 from engine.words import fold, join, quote, suggest
-from kula_log.formats.notation.events import VERB_WORDS, Events, parse_event, read_action, timed
+from kula_log.formats.notation.events import VERB_WORDS, parse_event, read_action, timed
+from kula_log.formats.notation.exchange import Events
 from kula_log.formats.notation.punctuation import plain_marks, split_time
 from kula_log.formats.notation.resolver import ITEM_PARTS, NameResolver, Role
 from kula_log.formats.notation.tokens import ARROWS, END, Known, Words

@@ -30,7 +30,7 @@ from kula_log.reports.measure_words import (
 )
 from kula_log.simulation.auditing import Audit, AuditedOption
 from kula_log.simulation.experiment import is_rate
-from kula_log.simulation.fitting import Fit, FitCheck
+from kula_log.simulation.fitting import COMPARED, Fit, FitCheck
 from kula_log.simulation.tuning import Candidate, Goal, Tuning
 
 
@@ -63,6 +63,10 @@ def _fitted(result: Fit) -> Iterator[d.Block]:
         yield d.Paragraph("These are the nearest. Doubt what they foretell of those measures.")
     else:
         yield d.Headline(f"These worlds did not foretell your {_names(missed)}.")
+    lacking = [name for name in COMPARED if not any(name in game for game in result.observed)]
+    if lacking and result.is_fitted:
+        names = join((MEASURE_NAMES[name] for name in lacking), "or")
+        yield d.Paragraph(f"No log gives the {names}, so that much is still our guess.")
     rows = [
         (
             MEASURE_NAMES[each.measure],
@@ -237,11 +241,14 @@ def _tuned(result: Tuning) -> Iterator[d.Block]:
     if result.met:
         how = f"with {_changes(best)}" if best.changed else "by the rules as they are"
         yield d.Headline(f"{'The goals are' if result.goals[1:] else 'The goal is'} met {how}.")
+        if doubtful := list(_doubtful_goals(result)):
+            yield d.Paragraph(f"That is on average. Your table may miss on {join(doubtful)}.")
     else:
         yield d.Headline(
             f"No rules that were tried meet {'all the goals' if result.goals[1:] else 'the goal'}."
         )
-        yield d.Paragraph(f"The nearest have {_changes(best)}. {' '.join(_misses(best))}")
+        misses = " ".join(_misses(best))
+        yield d.Paragraph(f"Of the nearest, the simplest have {_changes(best)}. {misses}")
     yield d.Bullets(list(_influences(result)))
     measures = dict.fromkeys([*(goal.measure for goal in result.goals), "turns"])
     rows = [
@@ -257,6 +264,16 @@ def _tuned(result: Tuning) -> Iterator[d.Block]:
     named = (([_changes(each)], each.measures) for each in result.candidates)
     numbers = partial(measures_csv, ["candidate"], list(named))
     yield d.Table("candidates", "", headings, rows, caption, csv=numbers, figures=True)
+
+
+def _doubtful_goals(result: Tuning) -> Iterator[str]:
+    """Name each goal that the best candidate's interval reaches outside, with that interval."""
+    for goal in result.goals:
+        measured = result.candidates[0].measures[goal.measure]
+        ends = [end for end in (measured.low, measured.high) if end is not None]
+        if any(map(goal.miss, ends)):
+            span = " to ".join(figure(goal.measure, end) for end in ends)
+            yield f"{MEASURE_NAMES[goal.measure]} ({span})"
 
 
 def _changes(candidate: Candidate) -> str:

@@ -5,9 +5,11 @@ import datetime
 from hypothesis import strategies as st
 
 from engine import events as e
+from engine.events import Kula
 from engine.game import Game
-from engine.header import Board, Header, Holdings, Kula, Position, Simulation
-from engine.rules import Points, Rules
+from engine.header import Board, Header, Holdings, Position, Simulation
+from engine.journal import Points
+from engine.rules import Rules
 from engine.words import fold
 from kula_log.formats.spelling import Spelling
 from tests.strategies import own_clauses

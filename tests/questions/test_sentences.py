@@ -173,3 +173,4 @@ def test_a_faulty_sentence_is_explained(tmp_path, line, message):
 def test_a_few_games_are_counted_and_not_made_into_a_rate(kula):
     said = kula("ask", "runaway", samples_folder() / "first-steps.kula").stdout
     assert "the halfway leader won in 1 of 1 game," in " ".join(said.split())
+    assert "average" not in said

@@ -9,7 +9,7 @@ import kula_log as k
 from engine.selfplay.resuming import model_of_log, stated_settings
 from kula_log.analysis.loops import find_loops
 from kula_log.render.terminal import lines
-from kula_log.reports.design import audit_document, tuning_document
+from kula_log.reports.design import audit_document, fit_document, tuning_document
 from kula_log.simulation import fitting
 from kula_log.simulation.experiment import SEATS, Experiment
 from kula_log.simulation.worlds import Worlds, load_worlds, worlds_text
@@ -118,7 +118,9 @@ def test_more_games_narrow_a_fit_across_rule_sets(play, pretend):
 
 def test_a_fit_names_the_measure_that_no_world_reaches(play, pretend):
     pretend(by_prices)
-    (check,) = k.fit([length_of(play, 30)] * 3).checks
+    fitted = k.fit([length_of(play, 30)] * 3)
+    (check,) = fitted.checks
+    assert "the first gift or return rate, so that much is still our" in said(fit_document(fitted))
     assert (check.measure, check.observed, check.agrees) == ("turns", 30, False)
 
 
@@ -171,6 +173,14 @@ def test_tuning_finds_the_one_corner_and_leaves_an_idle_setting_alone(pretend):
         assert (found.met, found.candidates[0].changed) == (True, ["prestige_end", "returns"])
         assert (24 <= found.rules.prestige_end <= 28, found.rules.returns) == (True, False)
     assert "No goal was seen to depend on small_price." in said(tuning_document(first))
+
+
+def test_a_goal_that_is_only_just_met_is_doubted(pretend):
+    pretend(by_rules)  # as the rules are, a game lasts 37 / 4 turns
+    narrow, wide = (k.tune(VARY, {"turns": goal}) for goal in ("9..9.5", "5..14"))
+    assert (narrow.met, wide.met) == (True, True)
+    assert "Your table may miss on turns (8." in said(tuning_document(narrow))
+    assert "may miss" not in said(tuning_document(wide))
 
 
 def test_tuning_says_what_cannot_be_had_and_changes_nothing_in_vain(pretend):

@@ -12,7 +12,7 @@ from engine.problems import UnreadableError
 from engine.words import nearest, quote
 from kula_log.formats.dates import read_time
 from kula_log.formats.notation import exchange, phrases
-from kula_log.formats.notation.exchange import Events as Events
+from kula_log.formats.notation.exchange import Events
 from kula_log.formats.notation.free_text import STRAY_CHANGE, account_for
 from kula_log.formats.notation.punctuation import (
     NUMBER_WORDS,

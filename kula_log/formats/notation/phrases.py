@@ -13,7 +13,7 @@ from kula_log.formats.notation.resolver import (
     ARTICLES,
     COMMA,
     ITEM_FILLERS,
-    NameResolver as NameResolver,
+    NameResolver,
     require_short,
 )
 from kula_log.formats.notation.tokens import END, Words

@@ -13,7 +13,7 @@ from engine.words import nearest, quote
 from kula_log.formats.chunks import Chunk, chunks, lines_with
 from kula_log.formats.game_builder import MAX_FAULTS, GameBuilder
 from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS
-from kula_log.formats.notation.body import GAME_HEADING, Line, read_body, wrong_turn as wrong_turn
+from kula_log.formats.notation.body import GAME_HEADING, Line, read_body
 from kula_log.formats.notation.free_text import hidden_entry
 from kula_log.formats.notation.header import (
     FREE_TEXT,

@@ -10,7 +10,8 @@ from kula_log.formats.fields import TYPE_WORDS, build
 from kula_log.formats.notation import phrases
 from kula_log.formats.notation.events import resumed_turn
 from kula_log.formats.notation.free_text import account_for
-from kula_log.formats.notation.phrases import RESOURCES, NameResolver
+from kula_log.formats.notation.phrases import RESOURCES
+from kula_log.formats.notation.resolver import NameResolver
 from kula_log.formats.notation.tokens import ARROWS, Words
 from kula_log.formats.vocabulary import VERBS
 

@@ -12,9 +12,10 @@ from kula_log.formats.dates import plain_time
 from kula_log.formats.fields import build, whole_number
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.about import ABOUT_PLAYERS, take_about
-from kula_log.formats.notation.phrases import NameResolver
+from kula_log.formats.notation.body import wrong_turn
 from kula_log.formats.notation.punctuation import is_separator
-from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES, wrong_turn
+from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_LINES
+from kula_log.formats.notation.resolver import NameResolver
 from kula_log.formats.notation.tokens import quoted
 from kula_log.formats.sheets.cells import (
     BrokenSheetError,

@@ -10,8 +10,8 @@ from engine.words import fold, quote, suggest
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.about import ABOUT, ABOUT_PLAYERS, read_about, take_about
 from kula_log.formats.notation.header import BLANK, HeaderReader
-from kula_log.formats.notation.phrases import NameResolver
 from kula_log.formats.notation.reader import LONG_HEADER, MAX_HEADER_WORDS
+from kula_log.formats.notation.resolver import NameResolver
 from kula_log.formats.notation.tokens import Words, quoted
 from kula_log.formats.sheets.cells import Row, Rows, checkbox, heading_key, restore
 from kula_log.formats.text import MAX_GAME, too_large
