@@ -15,6 +15,7 @@ from kula_log.archive import schema
 from kula_log.archive.connections import reading
 from kula_log.archive.review_views import ReviewViews, TooManyGamesError
 from kula_log.archive.sql_literals import identifier
+from kula_log.support.text import distinct_names
 
 if TYPE_CHECKING:
     import polars as pl
@@ -76,7 +77,7 @@ def parts(
             interruptibly(lambda: add_tables(db, own))
         with _numbered_as_typed(query, query.strip()):
             result = interruptibly(lambda: _run(db, query, parameters))
-        names = _distinct(result.columns)
+        names = distinct_names(result.columns)  # a join may repeat some
         result = _without_exotic_types(result if limit is None else result.limit(limit))
         with (
             _numbered_as_typed(query, result.sql_query()),
@@ -202,18 +203,6 @@ def _with_plain_integers(kind: Any) -> Any:
     if isinstance(kind, pl.Struct):
         return pl.Struct({field.name: _with_plain_integers(field.dtype) for field in kind.fields})
     return pl.Int64() if kind == pl.Decimal(38, 0) else kind
-
-
-def _distinct(names: Sequence[str]) -> list[str]:
-    """Number repeated column names, as a join gives, so that a frame or JSON loses none."""
-    distinct: list[str] = []
-    for name in names:
-        unique, repeat = name, 0
-        while unique in distinct or (repeat and unique in names):
-            repeat += 1
-            unique = f"{name}_{repeat}"
-        distinct.append(unique)
-    return distinct
 
 
 @contextmanager

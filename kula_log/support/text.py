@@ -3,7 +3,7 @@
 import codecs
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Final
 
 BOM: Final = "\ufeff"
@@ -64,3 +64,15 @@ def not_a_formula(text: str) -> str:
 def without_text_mark(cell: str) -> str:
     """Undo `not_a_formula`."""
     return cell[1:] if cell.startswith("'") and cell.lstrip("'").startswith(_FORMULA) else cell
+
+
+def distinct_names(names: Sequence[str], key: Callable[[str], str] = str) -> list[str]:
+    """Number the repeats among columns' names, passing over any name that is there already."""
+    given, distinct = set(map(key, names)), dict[str, str]()
+    for name in names:
+        unique, repeat = name, 0
+        while key(unique) in distinct or (repeat and key(unique) in given):
+            repeat += 1
+            unique = f"{name}_{repeat}"
+        distinct[key(unique)] = unique
+    return list(distinct.values())

@@ -18,6 +18,7 @@ from kula_log.formats.sheets.cells import (
     restore,
 )
 from kula_log.formats.sheets.column_types import conventions, is_value, may_be_ticks, typed
+from kula_log.support.text import distinct_names
 
 MAX_CELLS: Final = 2_000_000
 MAX_COLUMNS: Final = 1_000
@@ -186,12 +187,4 @@ def _unnamed(column: int) -> str:
 def _names(headings: Row, places: Sequence[int]) -> list[str]:
     """Name a column after its heading or else its letter. SQL tells no names apart by case."""
     given = [" ".join(headings.cells.get(at, _unnamed(at)).split()) for at in places]
-    wanted = {name.lower() for name in given}
-    names: dict[str, str] = {}
-    for name in given:
-        unique, repeat = name, 0
-        while unique.lower() in names or (repeat and unique.lower() in wanted):
-            repeat += 1
-            unique = f"{name}_{repeat}"
-        names[unique.lower()] = unique
-    return list(names.values())
+    return distinct_names(given, str.lower)

@@ -123,11 +123,8 @@ def _parts(grid: Grid) -> Iterator[_Part]:
     table, top, room = None, list[Fact](), MAX_ENTRIES
     for block in (blocks := cut(grid.rows, grid.name)):
         facts = [fact for row in block.titles if (fact := fact_in(row))]
-        table, top, records = (
-            ScoreTable(grid, block, table, is_alone=not blocks[1:]),
-            top if table else facts,
-            [],
-        )
+        top = top if table else facts
+        table, records = ScoreTable(grid, block, table, is_alone=not blocks[1:]), []
         for record in _records(table):
             records.append(record)
             if (room := room - 1 - len(record.entries)) < 0:

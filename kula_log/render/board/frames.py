@@ -124,7 +124,7 @@ def board_frames(
     """Draw `size` events of a game, from `first` on. Without `notes`, their text is left out."""
     events = len(result.events)
     last = min(first + size - 1, events)
-    chart, track = MapDrawing(result), PrestigeTrack(result)
+    game_map, track = MapDrawing(result), PrestigeTrack(result)
     draw: Any = _templates.get_template("board.html").module
     seats = {name: seat for seat, name in enumerate(result.names)}
     names = list(name_labels(result.names, _NAME_LETTERS).values())
@@ -133,7 +133,7 @@ def board_frames(
     pieces: dict[str, list[tuple[int, int, str]]] = {}
     on_show: dict[tuple[str, str], int] = {}
     for state in _states(result, first, last):
-        layers = chart.layers(state)
+        layers = game_map.layers(state)
         scene = layers | {"pegs": [*track.pegs(state)]} | _cards(result, names, state, draw)
         if commentary.chances:
             shares = commentary.chances[state.seq]
@@ -158,7 +158,7 @@ def board_frames(
     slots = "".join(f'<g data-slot="{slot}"></g>' for slot in layers)
     tile = Markup(market_tile("red", 2, market_paints(["red"])["red"], 1, 1))
     parts = {
-        "map": chart.frame(slots) if chart.places else "",
+        "map": game_map.frame(slots) if game_map.places else "",
         "key": draw.key(result.header, tile),
         "track": track.frame('<g data-slot="pegs"></g>'),
         "chances": draw.chances_frame(commentary),

@@ -18,14 +18,8 @@ from kula_log.render.colours import KULA_COLOURS, SEAT_COLOURS
 from kula_log.render.markup import safe
 from kula_log.support.text import printable
 
-SEA, LAND, SHORE, INK, FAINT, GLOW = (
-    "#e4f2f7",
-    "#f3e3b5",
-    "#c4ac6e",
-    "#22313c",
-    "#9db9c6",
-    "#ffd43b",
-)
+SEA, LAND, SHORE = "#e4f2f7", "#f3e3b5", "#c4ac6e"
+INK, FAINT, GLOW = "#22313c", "#9db9c6", "#ffd43b"
 _RADIUS: Final = 22
 _MARGIN_X, _MARGIN_TOP, _MARGIN_BOTTOM = 80, 76, 58
 _LEAST_SIZE: Final = (640, 440)  # so that two islands are not drawn as large as plates
