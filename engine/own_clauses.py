@@ -82,7 +82,7 @@ def dues_of(scenes: Iterable[Scene]) -> list[Due]:
 def breaches_of(scene: Scene) -> list[Breach]:
     """Return a breach for each clause that forbids the move."""
     return [
-        Breach("forbidden", _forbids(judge), "", gap_explains=judge.asks_history)
+        Breach("forbidden", _forbids(judge), "", gap_explains=asks_history(judge.clause))
         for _, judge, _ in _holding([scene], "forbids")
     ]
 
@@ -90,14 +90,15 @@ def breaches_of(scene: Scene) -> list[Breach]:
 def endings_of(scenes: Iterable[Scene]) -> tuple[list[str], list[Due]]:
     """Return the clauses that end the game after this event, and what they pay.
 
-    No game ends on totals that a gap has left unknown.
+    No game ends on totals that are not known.
     """
-    found = [
-        (scene, judge, amounts)
-        for scene, judge, amounts in _holding(scenes, "ends")
-        if not (judge.asks_history and any(p.points_unsure for p in scene.state.players.values()))
-    ]
+    found = [each for each in _holding(scenes, "ends") if _can_judge(each[0], each[1].clause)]
     return [judge.name for _, judge, _ in found], [due for each in found for due in _dues(*each)]
+
+
+def asks_history(clause: Clause) -> bool:
+    """Whether a missed event could change the clause's answer."""
+    return not _OWN_LINE.issuperset(clause.facts)
 
 
 def worked_out(clause: Clause, values: Sequence[int]) -> "_Amounts | None":
@@ -127,7 +128,6 @@ class _Judge(NamedTuple):
     clause: Clause
     facts: list[Callable[[Scene], int]]
     verdict: Callable[..., _Amounts | None]  # from the facts' values; None unless `when` holds
-    asks_history: bool  # whether a missed event could change its answer
 
 
 def _holding(scenes: Iterable[Scene], effect: Effect) -> Iterator[tuple[Scene, _Judge, _Amounts]]:
@@ -135,6 +135,12 @@ def _holding(scenes: Iterable[Scene], effect: Effect) -> Iterator[tuple[Scene, _
         for judge in _judges(scene.state.rules).get((scene.on, effect), ()):
             if (amounts := judge.verdict(*[fact(scene) for fact in judge.facts])) is not None:
                 yield scene, judge, amounts
+
+
+def _can_judge(scene: Scene, clause: Clause) -> bool:
+    if (asked := set(clause.facts) - _OWN_LINE) <= {"prestige", "vp"}:
+        return scene.player.unsure.isdisjoint(asked)
+    return not any(each.points_unsure for each in scene.state.players.values())
 
 
 def _dues(scene: Scene, judge: _Judge, amounts: _Amounts) -> list[Due]:
@@ -153,8 +159,9 @@ def _judges(rules: Rules) -> dict[tuple[Occasion, Effect], list[_Judge]]:
     for name, clause in rules.clauses.items():
         effect: Effect = "forbids" if clause.forbid else "ends" if clause.ends else "pays"
         asked = clause.facts
-        facts, asks_history = [_FACTS[fact] for fact in asked], not _OWN_LINE.issuperset(asked)
-        judge = _Judge(name, clause, facts, _verdict(name, clause, asked), asks_history)
+        judge = _Judge(
+            name, clause, [_FACTS[fact] for fact in asked], _verdict(name, clause, asked)
+        )
         judges.setdefault((clause.on, effect), []).append(judge)
     return judges
 

@@ -8,7 +8,6 @@ from typing import Final
 
 from msgspec import Struct, structs
 
-from engine.clauses import Clause
 from engine.events import (
     TRACKS,
     Adjust,
@@ -21,7 +20,6 @@ from engine.events import (
     Enhance,
     Event,
     Explore,
-    Gap,
     Gift,
     Has,
     Note,
@@ -41,7 +39,7 @@ from engine.replay import Replay, replay
 from engine.rule_changes import change_rules, is_clause_setting, rule_values
 from engine.rules import Rules
 from engine.state import State
-from kula_log.analysis.score_history import by_event
+from kula_log.analysis.hidden_totals import endings, may_end_unseen, paid_by_guess
 from kula_log.analysis.stated_payments import MixedLabel, Replacement
 
 # These judge the totals, or say what is legal. Any other setting changes what a move scores.
@@ -74,7 +72,8 @@ class WhatIf(Struct, frozen=True):
     recorded_seqs: tuple[int, ...]  # for each rescored event, its seq in the recorded game
     dropped: int  # events that the new rules lack
     mixed: tuple[MixedLabel, ...] = ()  # with any, the rescored result is unknown
-    may_end_in_gap: bool = False  # whether the new rules may end the game in play that was missed
+    end_is_hidden: bool = False  # whether the new rules may end the game in a gap or at a blank
+    blind_clauses: tuple[str, ...] = ()  # those whose payment turns on a blank
 
     @property
     def changed(self) -> dict[str, tuple[object, object]]:
@@ -117,6 +116,8 @@ class WhatIf(Struct, frozen=True):
             after[row.player, row.track, reason, row.why] += row.amount
         seats = self.recorded.header.players
         keys = sorted({**before, **after}, key=lambda key: seats.index(key[0]))
+        if self.end_is_hidden or not self.recorded.known.has_moves:  # so the sums are guesses too
+            keys = [key for key in keys if self.rescored.known.knows(key[1])]
         return [Moved(*key, before[key], after[key]) for key in keys if before[key] != after[key]]
 
 
@@ -144,14 +145,17 @@ def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
         rescored, seqs, reached = rescored.at(last), seqs[:last], seqs[last - 1]
 
     mixed = tuple(m for m in Replacement(recorded.rules, rules).mixed(recorded) if m.seq <= reached)
-    may_end_in_gap = _may_end_in_gap(recorded, rescored)
+    end_is_hidden = may_end_unseen(recorded, rescored)
     doubted = {(recorded.names.index(m.change.player), t) for m in mixed for t in _tracks(m.change)}
-    if may_end_in_gap or (not recorded.known.has_moves and needs_moves(recorded.rules, rules)):
+    guesses = list(paid_by_guess(recorded, rescored))
+    doubted.update((seat, track) for _, seat, track in guesses)
+    if end_is_hidden or (not recorded.known.has_moves and needs_moves(recorded.rules, rules)):
         doubted.update(product(range(len(recorded.names)), POINTS))
     if doubted:
         rescored = Replay(rescored.game, rescored.state, rescored.errors, frozenset(doubted))
     dropped = sum(seq <= reached for seq in lacking)
-    return WhatIf(stated, rescored, seqs, dropped, mixed, may_end_in_gap)
+    blind = tuple(dict.fromkeys(name for name, _, _ in guesses))
+    return WhatIf(stated, rescored, seqs, dropped, mixed, end_is_hidden, blind)
 
 
 def _differences(old: Rules, new: Rules) -> dict[str, tuple[object, object]]:
@@ -180,20 +184,6 @@ def _tracks(change: Change) -> list[Track]:
     return [track for track in TRACKS if getattr(change, track) or track in change.unknown]
 
 
-def _may_end_in_gap(recorded: Replay, rescored: Replay) -> bool:
-    if rescored.known.breaks and _endings(rescored.rules) - _endings(recorded.rules):
-        return True
-    after = _beyond_end_after_gap(rescored)
-    if after is None or after < 0:
-        return False
-    before = _beyond_end_after_gap(recorded)
-    return before is None or after > before
-
-
-def _endings(rules: Rules) -> set[Clause]:
-    return {clause for clause in rules.clauses.values() if clause.ends}
-
-
 def same_differences(recorded: Replay, header: Header, kept: Mapping[int, Event]) -> list[Event]:
     """Return the events kept, by their recorded seq, with each `has` booking what it booked.
 
@@ -218,21 +208,6 @@ def same_difference(recorded: Replay, seq: int, event: Has, state: State) -> Has
     stated = (track for track in TRACKS if getattr(event, track) is not None)
     totals = {str(track): getattr(player, track) + booked.get(track, 0) for track in stated}
     return structs.replace(event, **totals)
-
-
-def _beyond_end_after_gap(result: Replay) -> int | None:
-    """Return how far the leader is past the track's end when next known after a missed rot."""
-    gaps = ((seq, result.events[seq - 1]) for seq in result.gaps)
-    missed = [
-        seq
-        for seq, gap in gaps
-        if isinstance(gap, Gap) and (gap.turn is None or gap.turn > result.turn_of(seq - 1))
-    ]
-    if not missed or (end := result.rules.track_end) is None:
-        return None
-    known = [moment for moment in by_event(result) if moment.is_known("prestige")]
-    after = (next((each for each in known if each.seq > seq), None) for seq in missed)
-    return max((max(moment.prestige) - end for moment in after if moment), default=None)
 
 
 def _lacking(recorded: Replay, rules: Rules) -> set[int]:
@@ -288,7 +263,7 @@ class Rewriter:
                 return structs.replace(event, stood=self._stood or event.stood)
             case Has() if not new.kahuna_limit:
                 return structs.replace(event, kahuna=())
-            case Rot() if (old.prestige_end, _endings(old)) != (new.prestige_end, _endings(new)):
+            case Rot() if (old.prestige_end, endings(old)) != (new.prestige_end, endings(new)):
                 return structs.replace(event, stood=False)
             case Check():
                 return Check(event.player, time=event.time)

@@ -39,6 +39,13 @@ def date_readings(text: str) -> dict[str, date]:
     return {order: day for order, day in days.items() if day}
 
 
+def has_date(text: str) -> bool:
+    """Whether a title holds a date among its other words."""
+    words = text[:MAX_NAME].split()
+    runs = (words[start : start + length] for start in range(len(words)) for length in (1, 3, 4))
+    return any(date_readings(" ".join(run)) for run in runs)
+
+
 def parse_date(text: str) -> date:
     """Read a date in any usual spelling, and refuse one that could be two days."""
     days = sorted(set(date_readings(text).values()))

@@ -63,7 +63,9 @@ reasons AS MATERIALIZED (
             bool_or(key <> 'about' AND value LIKE '%kahuna%'),
             list({{track: key, takes: value LIKE '-%'}})
                 FILTER (key IN ('prestige', 'vp', 'fish', 'shells')),
-            true
+            -- One that only forbids a move or ends the game leaves no trace in the ledger.
+            bool_or(key IN ('prestige', 'vp', 'fish', 'shells'))
+                OR NOT bool_or(key IN ('forbid', 'ends'))
         FROM (
             SELECT cohort, split_part(setting, '.', 2) AS reason,
                 split_part(setting, '.', 3) AS key, value

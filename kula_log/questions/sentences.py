@@ -63,6 +63,8 @@ class Figures:
         else:
             self._scale, self._sign = 1, ""
             self._places = 1 if max(abs(estimate.value or 0) for estimate in every) >= 5 else 2
+            if all(each.n == 1 and (each.value or 0) % 1 == 0 for each in every):
+                self._places = 0  # single games' own counts
 
     def number(self, value: float | None) -> str:
         if value is None:
@@ -125,7 +127,12 @@ def sentences(
     said = {}
     for group, games in census.groups.items():
         said[group] = _Writer(sections, group, games, person).opening(question, standing.get(group))
-        if question.needs_winners and (assumed := census.assumed_winners.get(group)):
+        is_answered = any(group in line.estimates for each in sections for line in each.lines)
+        if (
+            is_answered
+            and question.needs_winners
+            and (assumed := census.assumed_winners.get(group))
+        ):
             which = "this game" if games == 1 else f"{assumed:,} of the {games:,} games"
             said[group] += (
                 f" The winner of {which} rests on assumed multiplier brackets: someone else wins"

@@ -1,7 +1,7 @@
 """The play-by-play in plain words. It is plain text: whoever shows it must keep it so."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import assert_never
 
 from msgspec import Struct
@@ -60,7 +60,7 @@ def narrate(result: Replay, *, after: int = 0) -> list[NarratedEvent]:
             seq,
             turn,
             event,
-            tell(event, journal, seq),
+            " ".join([tell(event, journal, seq), *_blanks(result, event, turn)]),
             pegs(result.rules, result.rows_of(seq)),
             tuple(warnings[seq]),
             tuple(hints[seq]),
@@ -68,6 +68,18 @@ def narrate(result: Replay, *, after: int = 0) -> list[NarratedEvent]:
         for seq, (turn, event) in enumerate(zip(result.event_turns, result.events, strict=True), 1)
         if seq > after
     ]
+
+
+def _blanks(result: Replay, event: Event, turn: int) -> Iterator[str]:
+    """Tell of a score sheet's blank, and that the next change covers its turn too."""
+    blank = result.header.blank_tracks
+    for name in result.header.blanks if isinstance(event, e.Rot) else ():
+        if tracks := join(TRACK_NAMES[track] for track in blank(name, turn)):
+            yield f"The sheet lacks {name}'s {tracks}."
+    for change in event.changes if isinstance(event, e.Adjust) else ():
+        late = (track for track in blank(change.player, turn - 1) if getattr(change, track))
+        if tracks := join(TRACK_NAMES[track] for track in late):
+            yield f"After a blank, the change in {tracks} covers more than this turn."
 
 
 def pegs(rules: Rules, rows: Iterable[LedgerRow]) -> tuple[ScoreChange, ...]:

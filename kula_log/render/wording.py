@@ -144,7 +144,8 @@ def _ending(result: Replay) -> str:
         there = join(each.name for each in reached if "prestige" not in each.unknown)
         there = there or "the log's totals"  # which were restated afterwards
         line = result.rules.prestige_end
-        return f"The game ended{when}, when {there} reached the Prestige Track's end at {line}."
+        ended = f"The game ended{when}," if when else "The game ended"
+        return f"{ended} when {there} reached the Prestige Track's end at {line}."
     if result.ended_by_rules and (name := result.end_cause):
         about = result.rules.clauses[name].about
         return f'The game ended{when} by the clause "{name}"{f": {about}" if about else ""}.'

@@ -7,6 +7,7 @@ from engine.replay import Replay
 from engine.rule_changes import is_clause_setting
 from engine.settings import show_value
 from engine.words import count, join, quote
+from kula_log.analysis.score_history import by_turn
 from kula_log.analysis.stated_payments import DoublePay
 from kula_log.analysis.whatif import WhatIf, needs_moves
 from kula_log.render.wording import UNKNOWN, other_brackets, unknown_totals, wins
@@ -44,7 +45,11 @@ def first_breach(what: WhatIf) -> str | None:
 def verdict(what: WhatIf) -> list[str]:
     """Say when the game now ends, who now wins, and what had to be left out."""
     recorded, rescored = what.recorded, what.rescored
-    said = [*_mixed_labels(what), *_forbidden(what), *_ending(what)]
+    blind = (
+        f"What the clause {quote(name)} pays turns on a total that the sheet leaves blank."
+        for name in what.blind_clauses
+    )
+    said = [*_mixed_labels(what), *blind, *_forbidden(what), *_ending(what)]
     if winners := rescored.winners:
         if what.winner_changes:
             before = join(recorded.known.computed)
@@ -139,7 +144,7 @@ def end_turn(result: Replay) -> int | str | None:
 
 
 def _ending(what: WhatIf) -> Iterator[str]:
-    rescored, before, after = what.rescored, end_turn(what.recorded), end_turn(what.rescored)
+    rescored = what.rescored
     if failed := failed_clauses(what):
         yield f"These rules cannot score the game from {failed[0].place} on. {failed[0].message}"
     elif not rescored.known.has_moves and needs_moves(what.recorded.rules, rescored.rules):
@@ -147,19 +152,23 @@ def _ending(what: WhatIf) -> Iterator[str]:
             "A score sheet cannot tell what this change does, since it lacks the moves. It can be"
             " rescored for the track's end, the multipliers and elimination."
         )
-    elif what.may_end_in_gap:
+    elif what.end_is_hidden:
+        where = (
+            "the play that was missed" if rescored.known.breaks else "a turn with an unknown total"
+        )
         yield (
-            "The end may have been reached in the play that was missed, so the log cannot tell when"
-            " the game ends or who wins."
+            f"The end may have been reached in {where}, so the log cannot tell when the game ends"
+            " or who wins."
         )
     elif what.in_doubt and not rescored.state.abandoned:
         if not what.mixed:
+            yield from _last_turn(what) if _knows_last_turn(rescored) else ()
             yield f"The log cannot tell who wins, since {unknown_totals(rescored)}."
     elif rescored.state.abandoned:
         yield (
             "The game was abandoned before these rules would have ended it, so there is no winner."
         )
-    elif after is None:
+    elif rescored.status != "finished":
         top = max((each.prestige for each in rescored.players), default=0)
         end = rescored.rules.track_end
         why = f"The end at {end} was not reached" if end else "The track has no end"
@@ -169,14 +178,28 @@ def _ending(what: WhatIf) -> Iterator[str]:
             f"The log runs out in turn {rescored.last_turn_seen} with the leader on {top} prestige."
             f" {why}, so there is no winner."
         )
-    elif rescored.state.finished_by == "clause":
-        left = len(what.recorded.gifts) - len(rescored.gifts)
+    else:
+        yield from _last_turn(what)
+
+
+def _knows_last_turn(result: Replay) -> bool:
+    """Whether the rules ended the game, and no unknown prestige could have ended it sooner."""
+    ends = by_turn(result)[-1 if result.known.has_moves else -2 :]
+    return result.ended_by_rules and any(end.is_known("prestige") for end in ends)
+
+
+def _last_turn(what: WhatIf) -> Iterator[str]:
+    rescored, before, after = what.rescored, end_turn(what.recorded), end_turn(what.rescored)
+    if after == UNKNOWN:
+        return
+    if rescored.state.finished_by == "clause":
+        left = sum(gift.seq > what.recorded_seqs[-1] for gift in what.recorded.gifts)
         early = f", before the last {count(left, 'gift or return', 'gifts and returns')}"
         how = f", not turn {before}" if before not in (after, UNKNOWN, None) else early * (left > 0)
         yield f'The clause "{rescored.end_cause}" ends the game in turn {after}{how}.'
-    elif before == after != UNKNOWN:
+    elif before == after:
         yield f"The game still ends in turn {after}."
-    elif after != UNKNOWN:
+    else:
         yield (
             f"The game ends in turn {after}{f', not turn {before}' if type(before) is int else ''}."
         )

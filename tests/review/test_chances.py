@@ -94,9 +94,9 @@ def test_a_score_sheet_moves_only_at_the_end_of_a_row():
 @pytest.mark.parametrize(
     ("rules", "named"),
     [
-        ("prestige_end 200", "prestige_end 200"),
+        ("prestige_end 200", "prestige_end is 200"),
         ("prestige_end none", "the track has no end"),
-        ("large_shell_value 40", "large_shell_value 40"),
+        ("large_shell_value 40", "large_shell_value is 40"),
         ("multiplier_steps 100", "multiplier"),
     ],
 )

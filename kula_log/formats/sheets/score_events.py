@@ -16,7 +16,7 @@ from engine.knowledge import NO_TOTALS, POINTS
 from engine.problems import UnreadableError
 from engine.rules import Rules
 from engine.words import fold, join, quote
-from kula_log.formats.dates import date_readings
+from kula_log.formats.dates import has_date
 from kula_log.formats.fields import build
 from kula_log.formats.game_builder import GameBuilder
 from kula_log.formats.notation.header import player_names
@@ -112,8 +112,8 @@ def _take_words(draft: Draft, builder: GameBuilder) -> bool:
                 draft.hint(each, "unfinished", f"{quote(text)} leaves the game unfinished.")
         elif is_row and not (is_personal and _OF_PLAY.search(fold(text))):
             role = "title" * bool(reading_words([text]) or (is_title and not LABELLED.match(text)))
-        if role == "title" and (_OF_THE_RULES.search(fold(text)) or date_readings(text)):
-            row = "Date: 2026-03-13" if date_readings(text) else "Rules: advanced, prestige_end 25"
+        if role == "title" and (_OF_THE_RULES.search(fold(text)) or has_date(text)):
+            row = "Date: 2026-03-13" if has_date(text) else "Rules: advanced, prestige_end 25"
             message = f'{quote(text)} is only a title. To have it count, add a row as in "{row}".'
             draft.hint(each, "unread-row", message)
         if role and is_row:

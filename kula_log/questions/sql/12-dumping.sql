@@ -12,8 +12,8 @@
 -- else: it takes logs without gaps that record gifts
 -- answer: {To a player facing elimination} went to a player facing elimination
 
--- An archive of the first release has no rounds until it is indexed again.
 WITH delivered AS NOT MATERIALIZED (
+    -- An archive of the first release has no rounds until it is indexed again.
     FROM deliveries UNION ALL BY NAME SELECT 0 AS round WHERE false
 ),
 handed AS (

@@ -1,6 +1,7 @@
 -- Which scoring clauses hardly ever fire? Does elimination change the winner?
 --
--- A clause of the note that the rules turn off, or that pays nothing, is not listed.
+-- A clause that is turned off, or that only forbids a move or ends the game, is not listed. Nor is
+-- one of the note's that pays nothing.
 --
 -- headline: being answered with a large item; An eliminated player had the best score
 -- answer: no clause fired less often than that for {smallest: How often each clause fires|times a

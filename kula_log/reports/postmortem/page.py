@@ -33,6 +33,7 @@ from kula_log.reports.review.moments import BOTS_CAVEAT
 from kula_log.simulation.reviewing import review
 
 RECORD_TITLE: Final = "How well the chances foretold other games"
+_HARMLESS_HINTS: Final = ("passed-over", "doubtful-time", "doubtful-date", "time", "date")
 
 
 def sections(
@@ -182,10 +183,8 @@ def _trust(result: Replay, errors: int, failed: int) -> Notice:
     if warnings:
         other = "other " if failed else ""
         said.append(f"The log has {count(warnings, f'{other}warning')}.")
-    if result.hints:
-        said.append(
-            f"The log has {count(len(result.hints), 'hint')}, which may bear on the result."
-        )
+    if hints := sum(hint.code not in _HARMLESS_HINTS for hint in result.hints):
+        said.append(f"The log has {count(hints, 'hint')} that may bear on the result.")
     if not result.known.has_moves:
         totals = "only the final totals" if result.known.only_final_totals else "the totals"
         said.append(f"It is a score sheet: it has {totals}, and not the moves behind them.")
@@ -193,7 +192,7 @@ def _trust(result: Replay, errors: int, failed: int) -> Notice:
         said.append(f"It begins from a position in turn {header.position.turn}.")
     if result.problems or result.known.unsure:
         return Notice("warning", " ".join(said))
-    vouched = (checks or header.origin == "simulated") and not pegs and not result.hints
+    vouched = (checks or header.origin == "simulated") and not pegs and not hints
     return Notice("success" if vouched else "info", " ".join(said))
 
 

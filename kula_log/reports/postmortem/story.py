@@ -276,18 +276,17 @@ def _despite_holes(result: Replay, ends: Sequence[Moment]) -> Iterator[str]:
     winners, who = winning_seats(result), join(result.winners)
     yield "The log cannot say."
     were = "was" if len(winners) == 1 else "were"
+    seen = [end for end in ends if end.is_known()]
+    trailing = [end.turn for end in seen if winners.isdisjoint(end.leaders())]
     if (found := _last_behind(result)) and not is_move(result, found[1]):
         behind, ahead = found
         yield (
             f"{who} {were} behind after event {behind.seq} in turn {behind.turn}, and no longer"
             f" once the totals were restated at event {ahead.seq} in turn {ahead.turn}."
         )
-        return
-    seen = [end for end in ends if end.is_known()]
-    trailing = [end.turn for end in seen if winners.isdisjoint(end.leaders())]
-    if trailing:
+    elif trailing:
         yield f"The last turn that {who} {were} seen to end behind is turn {trailing[-1]}."
-    elif len(seen) > 1:
+    if not trailing and len(seen) > 1:
         yield f"{who} {were} not behind at the end of any turn whose totals are known."
 
 

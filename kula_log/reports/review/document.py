@@ -151,7 +151,7 @@ def _doubt(doubt: Doubt) -> str:
         return "the track has no end"
     if doubt.trait == "own clauses":
         return f"its rules have {count(int(doubt.value), 'clause')} of their own"
-    return f"{doubt.trait} {doubt.value:g}, where they had {seen}"
+    return f"{doubt.trait} is {doubt.value:g}, where they had {seen}"
 
 
 MOST_GAMES: Final = 100  # of each origin, the latest first

@@ -74,25 +74,32 @@ def moments(review: Review) -> list[KeyMoment]:
 
 def closeness(review: Review) -> str | None:
     """Say once how many moves were decisive, since in a close game many are."""
-    told = told_hindsight(review)
-    decisive, kingmaking = sum(h.decisive for h in told), sum(h.kingmaking for h in told)
-    if not told:
+    if not (told := told_hindsight(review)):
         return None
     moves = count(len(told), "gift or return", "gifts and returns")
     if len(told) < len(review.hindsight):
         moves += " in the turns that were recorded whole"
+    judged = [each for each in told if each.status == "finished"]
+    if not (needed := len(told) - len(judged)):
+        return _decisive_among(review.result, judged, moves)
+    said = (
+        f"Of {moves}, the game needed {'every one' if needed == len(told) > 1 else f'{needed:,}'}"
+        f" to end when it did, so the log cannot tell who would have won without"
+        f" {'one of them' if needed > 1 else 'it'}."
+    )
+    return f"{said} {_decisive_among(review.result, judged, 'the rest')}" if judged else said
+
+
+def _decisive_among(result: Replay, told: list[Hindsight], moves: str) -> str:
+    decisive, kingmaking = sum(h.decisive for h in told), sum(h.kingmaking for h in told)
     if not decisive:
-        said = f"Of {moves}, none would have made someone else the winner by being left out."
-        if needed := sum(each.status == "unfinished" for each in told):
-            which = "every one" if needed == len(told) > 1 else f"{needed:,}"
-            said += f" The game needed {which} of them to end when it did."
-        return said
+        return f"Of {moves}, none would have made someone else the winner by being left out."
     which = "any one" if decisive == len(told) else f"any one of {decisive:,}"
     said = f"Of {moves}, leaving out {which} would have changed the winner."
     if decisive == 1:
         said = f"Of {moves}, just one would have changed the winner by being left out."
     said += " That is exact, if everyone had otherwise done the same."
-    if assumed := sum(_rests_on_brackets(review.result, each) for each in told if each.decisive):
+    if assumed := sum(_rests_on_brackets(result, each) for each in told if each.decisive):
         which = "It" if assumed == decisive else f"For {assumed:,} of them, it"
         said += f" {which} also rests on the assumed multiplier brackets."
     if kingmaking:
@@ -126,6 +133,9 @@ def player_parts(review: Review) -> list[PlayerPart]:
             if judged
             else "No decision could be judged."
         )
+        if unsure := sum(_market_is_unknown(review.result, each) for each in mistakes):
+            which = "That" if unsure == len(mistakes) else f"For {unsure:,} of them, that"
+            summary += f" {which} is if a market allowed a gift."
         told = tuple(of_mistake(review, decision) for decision in mistakes[:_MOST_EACH])
         parts.append(PlayerPart(name, summary, told, _helped(review.result, name)))
     return parts
@@ -282,11 +292,17 @@ def _better(result: Replay, decision: Decision, *, with_reason: bool = True) -> 
         said += f" {'With the likely answer, that' if answered else 'That'} would have {why}."
     if decision.basis == "played out":
         said += f" Each was played out {decision.games:,} times."
-    if decision.passed and decision.kind == "gift" and not result.header.track_markets:
-        opened, _ = _delivery_before(result, decision.seq)
-        if not of_events(result.gifts, opened, decision.seq):
-            said += " The log does not show whether a market there allowed a gift."
+    if _market_is_unknown(result, decision):
+        said += " The log does not show whether a market there allowed a gift."
     return said
+
+
+def _market_is_unknown(result: Replay, decision: Decision) -> bool:
+    """Whether a gift was passed up at a delivery where nothing shows that one could be made."""
+    if not decision.passed or decision.kind != "gift" or result.header.track_markets:
+        return False
+    opened, _ = _delivery_before(result, decision.seq)
+    return not of_events(result.gifts, opened, decision.seq)
 
 
 def _is_late(result: Replay, turn: int) -> bool:
