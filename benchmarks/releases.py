@@ -30,6 +30,14 @@ start = time.process_time()
 events = sum(kula_log.replay(game).state.seq for game in games)
 print(events / (time.process_time() - start))
 """
+# The releases confirm no mistake by play, so this compares the same work.
+_WITHOUT_PLAY_OUTS = """
+import contextlib, msgspec, runpy
+with contextlib.suppress(ImportError):
+    from kula_log.analysis.review.trials import QUICK
+    msgspec.structs.force_setattr(QUICK, "most_events", 0)
+runpy.run_module("kula_log", run_name="__main__")
+"""
 
 
 def measure(quick: bool) -> Iterator[Figure]:
@@ -58,12 +66,16 @@ def _round(
         yield (f"Read and replay {form}", "× python-chess"), rate / moves
     with TemporaryDirectory() as scratch:
 
-        def kula(*arguments: object) -> float:
-            command = [sys.executable, "-m", "kula_log", *map(str, arguments)]
+        def kula(*arguments: object, start: tuple[str, str] = ("-m", "kula_log")) -> float:
+            command = [sys.executable, *start, *map(str, arguments)]
             return cpu_seconds(command, tree, KULA_CACHE_DIR=f"{scratch}/cache")
 
-        report = kula("report", folder / "one.jsonl", "-o", f"{scratch}/game.html")
-        yield ("`kula report` on one game", "s of CPU"), report
+        report = "report", folder / "one.jsonl", "-o", f"{scratch}/game.html"
+        yield ("`kula report` on one game", "s of CPU"), kula(*report)
+        yield (
+            ("The same without play-outs", "s of CPU"),
+            kula(*report, start=("-c", _WITHOUT_PLAY_OUTS)),
+        )
         index = kula("index", folder / "season", "--archive", f"{scratch}/kula.duckdb")
         yield (f"`kula index` on {games:,} games", "s of CPU"), index
         first, second = (kula("ask", "length", folder / "season") for _ in range(2))
