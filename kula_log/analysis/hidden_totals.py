@@ -1,4 +1,4 @@
-"""What other rules may have done while a gap or a blank hid the totals.
+"""What other rules may have done while a gap, a blank or a late start hid the totals.
 
 A hidden total is taken to lie between its last known value and its next, unless the log shows
 that such points can be spent.
@@ -11,6 +11,8 @@ from functools import lru_cache
 from itertools import accumulate, product
 from math import prod
 from typing import Final, NamedTuple
+
+from msgspec import structs
 
 from engine.clauses import Clause
 from engine.events import Track
@@ -60,20 +62,29 @@ def paid_by_guess(recorded: Replay, rescored: Replay) -> Iterator[tuple[str, int
         for name, clause in rescored.rules.clauses.items():
             is_judged = clause.on == "rot" or (clause.on == "end" and unseen.is_last_row)
             is_new = clause not in recorded.rules.clauses.values()
-            if is_judged and is_new and _asks_a_blank(clause, unseen.moment):
-                for seat, track in product(range(len(rescored.names)), POINTS):
-                    if (
-                        getattr(clause, track)
-                        and len(_outcomes(clause, unseen, seat, unbounded)) != 1
-                    ):
-                        yield name, seat, track
+            if (
+                is_judged
+                and is_new
+                and (unseen.misses_events or _asks_a_blank(clause, unseen.moment))
+            ):
+                for seat in range(len(rescored.names)):
+                    paid = _outcomes(clause, unseen, seat, unbounded)
+                    # The replay pays nothing for a turn that the sheet lacks.
+                    if paid != {None} if unseen.misses_events else len(paid) != 1:
+                        yield from ((name, seat, t) for t in POINTS if getattr(clause, t))
 
 
 def _unseen(result: Replay) -> Iterator[_Unseen]:
-    moments, known = by_event(result) if result.journal.unsure else (), result.known
-    seats = range(len(result.names))
+    if not result.partial:
+        return
+    moments, known, seats = by_event(result), result.known, range(len(result.names))
     ranges = {track: [_ranges(moments, track, seat) for seat in seats] for track in _TRACKS}
     whole = [*(moment.seq for moment in moments if moment.is_known()), len(result.events)]
+    if (begins := result.turn_of(0)) > 1:
+        at = 0 if known.has_moves else min(1, len(moments) - 1)  # a sheet's first row
+        totals = {t: [_from_zero(own[at]) for own in each] for t, each in ranges.items()}
+        before = structs.replace(moments[0], unsure=frozenset(product(seats, POINTS)))
+        yield _Unseen(before, totals, range(1, begins), True, True, False)
     for at, moment in enumerate(moments):
         if moment.is_known():
             continue
@@ -87,6 +98,10 @@ def _unseen(result: Replay) -> Iterator[_Unseen]:
         turns = range(first, (last if known.has_moves or gaps else first) + 1)
         is_last_row = not known.has_moves and moment is moments[-1]
         yield _Unseen(moment, totals, turns, bool(gaps), first < last or any(is_bare), is_last_row)
+
+
+def _from_zero(values: range | None) -> range | None:
+    return values and range(min(values.start, 0), max(values.stop, 1))
 
 
 def _ranges(moments: Sequence[Moment], track: Basis, seat: int) -> list[range | None]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import product
+from itertools import product, takewhile
 from typing import Final
 
 from msgspec import Struct, structs
@@ -139,10 +139,8 @@ def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
     rescored = replay(Game(header, same_differences(recorded, header, kept), source))
 
     seqs, reached = tuple(kept), len(recorded.events)
-    # What follows the end is kept only if it was the recorded game's own epilogue.
-    if rescored.ended_by_rules and (rescored.status != "finished" or not recorded.ended_by_rules):
-        last = rescored.state.finished_at
-        rescored, seqs, reached = rescored.at(last), seqs[:last], seqs[last - 1]
+    if (last := _last_event(recorded, rescored)) is not None:
+        rescored, seqs, reached = rescored.at(last), seqs[:last], seqs[last - 1] if last else 0
 
     mixed = tuple(m for m in Replacement(recorded.rules, rules).mixed(recorded) if m.seq <= reached)
     end_is_hidden = may_end_unseen(recorded, rescored)
@@ -156,6 +154,26 @@ def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
     dropped = sum(seq <= reached for seq in lacking)
     blind = tuple(dict.fromkeys(name for name, _, _ in guesses))
     return WhatIf(stated, rescored, seqs, dropped, mixed, end_is_hidden, blind)
+
+
+def _last_event(recorded: Replay, rescored: Replay) -> int | None:
+    """Return where to cut the rescored game short, if its last events belong to another ending."""
+    last = rescored.state.finished_at
+    if rescored.ended_by_rules and (rescored.status != "finished" or not recorded.ended_by_rules):
+        # Totals that are restated straight afterwards still correct those at the end.
+        asides = takewhile(
+            lambda each: isinstance(each, Note | Check | Has), rescored.events[last:]
+        )
+        return max([last, *(n for n, each in enumerate(asides, last + 1) if isinstance(each, Has))])
+    # A table that has reached the track's end often stops without a last rot.
+    by_word = recorded.status == "finished" and rescored.state.finished_by == "stated"
+    if by_word and _is_past_the_end(recorded) and not _is_past_the_end(rescored):
+        return last - 1
+    return None
+
+
+def _is_past_the_end(result: Replay) -> bool:
+    return any(result.rules.ends_at(each.prestige) for each in result.players)
 
 
 def _differences(old: Rules, new: Rules) -> dict[str, tuple[object, object]]:

@@ -26,9 +26,10 @@ from kula_log.formats.files import read, write
 from kula_log.render import document as d
 from kula_log.render.wording import outcome
 from kula_log.reports.postmortem.details import between_players
-from kula_log.reports.postmortem.page import in_brief, opening
+from kula_log.reports.postmortem.page import breaches, in_brief, opening
 from kula_log.reports.review.document import (
     MOST_GAMES,
+    has_chances,
     players,
     record_of,
     record_of_archive,
@@ -113,7 +114,8 @@ def review_command(
         say_json(summaries[0] if alone else summaries)
     elif results:
         record = record_of(results) if record is None and not alone else record
-        said = [*(() if record is None else record_sentences(record)), BOTS_CAVEAT]
+        said = [] if record is None else list(record_sentences(record))
+        said += [BOTS_CAVEAT] if any(map(has_chances, results)) else []
         whole = told[0] if alone else d.Document.of_many(f"Reviews of {path.name}", told)
         show(replace(whole, blocks=[*whole.blocks, *map(d.Remark, said)]), html)
     for error in errors:
@@ -128,7 +130,7 @@ def _briefly(reviewed: Review) -> Iterator[d.Block]:
 
 def _in_full(reviewed: Review, log: list[str]) -> Iterator[d.Block]:
     result = reviewed.result
-    yield from chain(opening(result), in_brief(result), between_players(result))
+    yield from chain(opening(result), breaches(result), in_brief(result), between_players(result))
     yield from chain(turning_points(reviewed, with_table=True), players(reviewed))
     with suppress(KulaError):  # a log that cannot be branched gets no offer
         yield from _offers_to_play_on(reviewed, log)

@@ -144,12 +144,14 @@ def _ending(result: Replay) -> str:
         there = join(each.name for each in reached if "prestige" not in each.unknown)
         there = there or "the log's totals"  # which were restated afterwards
         line = result.rules.prestige_end
+        if any(each.code == "played-on" for each in result.problems):  # so it was reached earlier
+            return f"The game ended{when}, past the Prestige Track's end at {line}."
         ended = f"The game ended{when}," if when else "The game ended"
         return f"{ended} when {there} reached the Prestige Track's end at {line}."
     if result.ended_by_rules and (name := result.end_cause):
         about = result.rules.clauses[name].about
         return f'The game ended{when} by the clause "{name}"{f": {about}" if about else ""}.'
     cause = result.stated_end
-    if not cause:
+    if not cause or result.known.only_final_totals:
         return f"The game was ended{when}." if when else ""
     return f"The game was ended{when}: {cause}"

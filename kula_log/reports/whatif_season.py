@@ -12,7 +12,7 @@ from kula_log.questions.groups import simulation_facts
 from kula_log.render import document as d
 from kula_log.render.wording import winners_cell
 from kula_log.reports.whatif import CAVEAT, MOST_LISTED, shift, unlisted
-from kula_log.reports.whatif_verdict import end_turn, failed_clauses
+from kula_log.reports.whatif_verdict import end_turn, failed_clauses, knows_last_turn
 
 
 def season_blocks(whatifs: Iterable[WhatIf]) -> Iterator[d.Block]:
@@ -37,7 +37,7 @@ def season_blocks(whatifs: Iterable[WhatIf]) -> Iterator[d.Block]:
 
 def findings(what: WhatIf) -> Counter[str]:
     recorded, rescored = what.recorded, what.rescored
-    if what.in_doubt or rescored.turns is None:
+    if rescored.turns is None or (what.in_doubt and not knows_last_turn(rescored)):
         end = "unknown"
     elif rescored.status != "finished":
         end = "not reached"

@@ -46,7 +46,7 @@ def verdict(what: WhatIf) -> list[str]:
     """Say when the game now ends, who now wins, and what had to be left out."""
     recorded, rescored = what.recorded, what.rescored
     blind = (
-        f"What the clause {quote(name)} pays turns on a total that the sheet leaves blank."
+        f"What the clause {quote(name)} pays turns on totals that the sheet lacks."
         for name in what.blind_clauses
     )
     said = [*_mixed_labels(what), *blind, *_forbidden(what), *_ending(what)]
@@ -153,16 +153,15 @@ def _ending(what: WhatIf) -> Iterator[str]:
             " rescored for the track's end, the multipliers and elimination."
         )
     elif what.end_is_hidden:
-        where = (
-            "the play that was missed" if rescored.known.breaks else "a turn with an unknown total"
-        )
+        missed = rescored.known.breaks or rescored.turn_of(0) > 1
+        where = "the play that was missed" if missed else "a turn with an unknown total"
         yield (
             f"The end may have been reached in {where}, so the log cannot tell when the game ends"
             " or who wins."
         )
     elif what.in_doubt and not rescored.state.abandoned:
         if not what.mixed:
-            yield from _last_turn(what) if _knows_last_turn(rescored) else ()
+            yield from _last_turn(what) if knows_last_turn(rescored) else ()
             yield f"The log cannot tell who wins, since {unknown_totals(rescored)}."
     elif rescored.state.abandoned:
         yield (
@@ -174,15 +173,16 @@ def _ending(what: WhatIf) -> Iterator[str]:
         why = f"The end at {end} was not reached" if end else "The track has no end"
         if any(each.ends for each in rescored.rules.clauses.values()):
             why += ", and no clause ended the game"
+        when = f" in turn {rescored.turns}" if rescored.turns else ""
         yield (
-            f"The log runs out in turn {rescored.last_turn_seen} with the leader on {top} prestige."
-            f" {why}, so there is no winner."
+            f"The log runs out{when} with the leader on {top} prestige. {why}, so there is no"
+            " winner."
         )
     else:
         yield from _last_turn(what)
 
 
-def _knows_last_turn(result: Replay) -> bool:
+def knows_last_turn(result: Replay) -> bool:
     """Whether the rules ended the game, and no unknown prestige could have ended it sooner."""
     ends = by_turn(result)[-1 if result.known.has_moves else -2 :]
     return result.ended_by_rules and any(end.is_known("prestige") for end in ends)

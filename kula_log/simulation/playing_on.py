@@ -5,7 +5,7 @@ from functools import partial
 from statistics import fmean
 from typing import Final
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from engine.game import Game
 from engine.knowledge import PLAUSIBLE_STEPS
@@ -157,7 +157,7 @@ def chances_of(result: Replay, endings: Sequence[Ending], worlds: int) -> dict[s
 
 
 def run_trial(game: Game, models: Sequence[Model], seed: int, trial: Trial) -> list[Ending]:
-    shared = replay(structs.replace(game, events=game.events[: trial.shared]))
+    shared = replay(game).at(trial.shared)
     states = (world.state for world in finishes(shared, models, seed, trial.numbers))
     return [
         Ending(

@@ -1,8 +1,15 @@
 """Sentences that must say no more than the log shows."""
 
+from msgspec import structs
+
 import kula_log as k
-from kula_log.reports.postmortem.page import game_report
+from engine.selfplay.model import Model
+from kula_log.render.wording import outcome
+from kula_log.reports.postmortem.page import breaches, game_report
+from kula_log.reports.postmortem.story import how_it_was_won
 from kula_log.reports.review.moments import closeness
+from kula_log.simulation.playing_on import Trial, run_trial
+from kula_log.support.files import samples_folder
 
 # Ana needs both of her gifts to reach the end at 4.
 NEEDED = """
@@ -49,3 +56,38 @@ def test_a_date_within_a_sheets_title_is_not_dropped_unsaid():
 
     assert "Date: " in hints("Playtest 10 March 2026")[0]
     assert hints("Playtest 10") == []
+
+
+def test_stating_the_true_winner_changes_no_judgement():
+    game = k.read(samples_folder() / "advanced-game.kula")
+    plain = k.replay(game)
+    stated = k.replay(k.Game(structs.replace(game.header, winners=(*plain.winners,)), game.events))
+    assert k.review(stated).decisions == k.review(plain).decisions
+    assert k.review(stated).mistakes
+    trial = Trial(plain.end_of_turn(plain.turns - 1), range(3))
+    played = (run_trial(each.game, [Model()], 1, trial) for each in (plain, stated))
+    assert next(played) == next(played)
+
+
+def test_playing_on_past_the_end_is_part_of_the_story(play):
+    result = play("""
+        rules advanced, prestige_end 4
+        adjust Ana +4 prestige +9 vp, Ben +1 prestige
+        rot, stood
+        adjust Ben +4 prestige +20 vp
+        Ana delivers to Tonga
+        Ana gives Di bought small fish, stood
+        rot
+    """)
+    assert outcome(result).endswith("The game ended in turn 4, past the Prestige Track's end at 4.")
+    assert how_it_was_won(result).endswith(
+        "ended the game in turn 3, but the table played on. The lead was then with Ana."
+    )
+    assert "1 move broke a rule and stood" in next(breaches(result)).text
+
+
+def test_final_totals_get_no_caveat_on_chances(kula, tmp_path):
+    (tmp_path / "a.csv").write_text("player,prestige,vp\nAna,38,20\nBen,9,35\n")
+    said = kula("review", "a.csv").stdout
+    assert "Ana wins" in said
+    assert not any(word in said for word in ("chances", "Hindsight", "was ended"))

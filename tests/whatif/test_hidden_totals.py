@@ -86,7 +86,7 @@ def test_an_unknown_total_is_not_said_to_move():
 def test_a_payment_is_in_doubt_only_if_a_blank_could_change_it(on, test, winners):
     what = rescored(SHEET, {"clauses": {"tax": {"on": on, "when": test, "vp": 1}}})
     assert (what.rescored.winners, bool(what.moved)) == (winners, bool(winners))
-    assert ("the sheet leaves blank" in verdict(what)[0]) == (not winners)
+    assert ("the sheet lacks" in verdict(what)[0]) == (not winners)
 
 
 def test_the_replay_tells_of_a_blank():
@@ -131,3 +131,41 @@ def test_what_is_said_despite_blanks_is_true_of_the_whole_sheet():
             assert (holed.winners, holed.turns) == (whole.winners, whole.turns)
             decided += 1
     assert decided > 50
+
+
+LATE = """players Ana, Ben
+rules advanced, prestige_end 12
+resume turn 5
+Ana has 8 prestige 20 vp
+Ana delivers to Tonga: +2 prestige
+rot
+Ana delivers to Tonga: +2 prestige
+rot
+"""
+
+
+@pytest.mark.parametrize(
+    ("settings", "turn"),
+    [
+        ({"prestige_end": 8}, None),
+        ({"prestige_end": 9}, 5),
+        (ending_when("vp >= 20"), None),
+        (ending_when("turn == 4"), None),
+        (ending_when("vp > 20"), 6),
+    ],
+)
+def test_the_end_may_come_before_a_log_begins(settings, turn):
+    assert rescored(LATE, settings).rescored.turns == turn
+
+
+@pytest.mark.parametrize("ending", ["end", "winner Ana"])
+def test_a_table_that_stops_at_the_end_has_not_reached_a_further_one(ending):
+    log = LATE.removesuffix("rot\n") + ending
+    assert rescored(log, {"prestige_end": 13}).rescored.status == "unfinished"
+    assert rescored(log, {"prestige_end": 11}).rescored.winners == ["Ana"]
+
+
+def test_totals_that_are_restated_at_the_new_end_count():
+    log = LATE.replace("rot\n", "rot\nAna has 25 vp\n", 1)
+    what = rescored(log, {"prestige_end": 10})
+    assert (what.rescored.turns, what.rescored.players[0].vp) == (5, 25)

@@ -24,7 +24,17 @@ from kula_log.analysis.stats import Estimate, mean
 MOST_JUDGED: Final = 1_500  # events, counted from the end
 
 # Why a review lacks something. `reports.review.document.missing` says each in words.
-Lack = Literal["broken", "unfinished", "score sheet", "no gifts", "gaps", "purses", "too long"]
+Lack = Literal[
+    "broken",
+    "unfinished",
+    "score sheet",
+    "final totals",
+    "no gifts",
+    "gaps",
+    "unknown amounts",
+    "purses",
+    "too long",
+]
 
 
 class Review(Struct, frozen=True):
@@ -57,20 +67,22 @@ class Review(Struct, frozen=True):
 def quick_review(result: Replay) -> Review:
     """Review a game from its standings, playing out only what looks like a mistake."""
     since = len(result.events) - MOST_JUDGED + 1
-    finished = result.status == "finished"
+    finished, known = result.status == "finished", result.known
     lacks: dict[Lack, bool] = {
         "broken": result.status == "broken",
         "unfinished": result.status == "unfinished",
-        "score sheet": not result.known.has_moves,
-        "no gifts": finished and not result.gifts and result.known.has_moves,
-        "gaps": bool(result.gaps),
+        "score sheet": not known.has_moves and not known.only_final_totals,
+        "final totals": known.only_final_totals,
+        "no gifts": finished and not result.gifts and known.has_moves,
+        "gaps": bool(known.breaks) and known.has_moves,
+        "unknown amounts": bool(result.gaps) and not known.breaks,
         "purses": bool(result.gifts) and not result.tracks_resources,
         "too long": since > 1,
     }
     return Review(
         result,
         chances(result),
-        hindsight(result, since) if result.known.computed else (),
+        hindsight(result, since) if known.computed else (),
         decisions(result),
         tuple(lack for lack, holds in lacks.items() if holds),
         doubts(result.rules, len(result.names)) if result.names else (),

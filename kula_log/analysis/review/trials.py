@@ -76,7 +76,8 @@ def endings(
 ) -> Iterator[World]:
     """Yield game after game that follows from an option. Each option gets the same chance draws."""
     first = decision.seq if decision.passed else Continuation(result).start_of(decision.seq)
-    chosen = replay(Game(result.header, [*result.events[: first - 1], *option.events]))
+    header = structs.replace(result.header, winners=())  # which would finish the game at once
+    chosen = replay(Game(header, [*result.events[: first - 1], *option.events]))
     passes = None if option.events or decision.kind == "delivery" else decision.kind
     return finishes(chosen, models or [model_of_log(result)], seed, count(), passes, LooseBot)
 

@@ -35,9 +35,9 @@ measured AS MATERIALIZED (
 
 -- part (share of games): What ended the game
 SELECT cohort, cohort_games AS among, 1 AS amount,
-    CASE end_cause
-        WHEN 'prestige' THEN 'The Prestige Track'
-        WHEN 'stated' THEN 'No cause was given'
+    CASE
+        WHEN end_cause = 'prestige' THEN 'The Prestige Track'
+        WHEN end_cause = 'stated' OR end_cause LIKE 'the score sheet %' THEN 'No cause was given'
         ELSE end_cause
     END AS label
 FROM chosen
@@ -55,7 +55,7 @@ SELECT cohort, 'Top prestige, past the track''s end' AS label, overshoot AS amou
 SELECT cohort, track_end AS place, 'End at ' || track_end AS label, reached AS amount
 FROM crossings;
 
--- part (share of games): With a shorter track, the same player would have won
+-- part (share of games): With a shorter track, the winner would still have won or tied
 SELECT cohort, track_end AS place, 'End at ' || track_end AS label,
     (winner_rank = 1)::INT AS amount
 FROM crossings;

@@ -218,7 +218,7 @@ def items(result: Replay) -> Iterator[Block]:
     every = journeys(result)
     if not every:
         return
-    passed_on = sum(journey.handovers > 1 for journey in every)
+    passed_on = sum(each.handovers > (each.first.step != "start") for each in every)
     told = (
         f"The log has {count(len(every), 'item')}: {passed_on:,} passed on,"
         f" {sum(journey.enhanced for journey in every):,} enhanced and"

@@ -5,6 +5,7 @@ from itertools import starmap
 from typing import Final
 
 from engine.events import Check, Note
+from engine.problems import MAY_STAND
 from engine.replay import Replay
 from engine.words import count, join
 from kula_log.analysis.score_history import by_event
@@ -144,6 +145,16 @@ def verdict(result: Replay) -> Iterator[Block]:
             ],
             folded=True,
         )
+
+
+def breaches(result: Replay) -> Iterator[Block]:
+    """Say in one line what the review would otherwise take for sound play."""
+    failed = sum(each.code == "check-failed" for each in result.warnings)
+    stood = len({each.seq for each in result.warnings if each.code in MAY_STAND})
+    found = [f"{count(failed, 'check')} of the pegs failed"] if failed else []
+    found += [f"{count(stood, 'move')} broke a rule and stood"] if stood else []
+    if found:
+        yield Notice("warning", f'In this log, {join(found)}. "kula check" has the lines.')
 
 
 def _notes(result: Replay) -> Iterator[Block]:

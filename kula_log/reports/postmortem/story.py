@@ -10,7 +10,7 @@ from engine.result import multiplier
 from engine.words import count, join
 from kula_log.analysis.flows import between, sources
 from kula_log.analysis.measures import race, turn_ends, winning_seats
-from kula_log.analysis.score_history import Moment, by_event, is_move
+from kula_log.analysis.score_history import Moment, by_event, by_turn, is_move
 from kula_log.render.wording import clause, unknown_totals
 
 _MOST_SOURCES: Final = 3  # named in a sentence, of gains and of losses
@@ -24,7 +24,17 @@ def how_it_was_won(result: Replay) -> str:
         tell = _by_the_totals
     else:
         tell = _why if result.status == "finished" else _so_far
-    return " ".join(tell(result))
+    return " ".join([*tell(result), *_played_on(result)])
+
+
+def _played_on(result: Replay) -> Iterator[str]:
+    """Say where the rules would have stopped a table that played on, and who led there."""
+    for seq in [each.seq for each in result.problems if each.code == "played-on"][:1]:
+        yield f"The rules ended the game in turn {result.turn_of(seq)}, but the table played on."
+        there = by_turn(result)[result.turn_of(seq) - result.turn_of(0)]
+        ahead = [result.names[seat] for seat in there.leaders()]
+        if there.is_known() and ahead != result.winners:
+            yield f"The lead was then with {join(ahead)}."
 
 
 def answers(result: Replay) -> dict[str, str]:
@@ -125,6 +135,8 @@ def _where_from(result: Replay) -> Iterator[str]:
         amount = source.amounts[winner.name]
         is_kula = source.in_exchange and source.reason not in result.rules.clauses
         words = "kula received" if is_kula else clause(result.rules, source.reason, source.why)
+        if source.reason == "start":
+            words = "play before the log begins" if result.turn_of(0) > 1 else words
         if source.reason == "has":
             unrecorded += amount
         elif amount > 0:

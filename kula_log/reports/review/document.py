@@ -33,13 +33,17 @@ if TYPE_CHECKING:
 _MOST_TURNS: Final = 20  # in the table of chances
 
 
+def has_chances(result: Replay) -> bool:
+    return bool(result.ledger) and not result.known.only_final_totals
+
+
 def turning_points(
     review: Review, *, caveat: str = "", with_table: bool = False
 ) -> Iterator[d.Block]:
     """Yield the win chances beside the moments that mattered most, and what the review lacks."""
-    if doubt := doubtful(review):
-        yield d.Notice("warning", doubt)
-    if review.result.ledger and not review.result.known.only_final_totals:
+    if has_chances(review.result):
+        if doubt := doubtful(review):
+            yield d.Notice("warning", doubt)
         moments = words.moments(review)
         spec = chances_chart(review, [moment.seq for moment in moments], words.percent)
         table = _chances_table(review) if with_table else None
@@ -100,11 +104,13 @@ _LACKS: Final[dict[Lack, str]] = {
     "broken": "The log is broken, so the review stops before the error, and has no hindsight.",
     "unfinished": "The game is unfinished, so there is no hindsight, which needs a result.",
     "score sheet": "A score sheet has totals and no moves, so only the chances can be given.",
+    "final totals": "Final totals alone show no course of play to review.",
     "no gifts": "The log has no gifts, so hindsight has no move to leave out.",
     "gaps": (
         "The log has gaps. Nothing is said of a turn that was missed, and no decision is judged"
         " while totals or a player's hand are unknown. Hindsight takes what was missed as it was."
     ),
+    "unknown amounts": "No decision is judged while an unknown amount leaves a total in doubt.",
     "purses": (
         'The log has no "start" line, so nobody\'s fish and shells are known. A move is set only'
         " against those that cost no more."
@@ -118,13 +124,15 @@ def missing(review: Review) -> list[str]:
     said = [_LACKS[lack] for lack in review.lacks]
     known = review.result.known
     if known.unsure:
+        guessed = (
+            "the last chances count only what was recorded, and " if review.chances[-1] else ""
+        )
         said.append(
-            f"At the end {unknown_totals(review.result)}, so the last chances count only what was"
-            " recorded, and no move is called decisive."
+            f"At the end {unknown_totals(review.result)}, so {guessed}no move is called decisive."
         )
     elif known.is_contradicted:
         said.append(
-            f"The chances and hindsight go by the totals, which give the win to"
+            "Hindsight, and the chances until the result, go by the totals, which give the win to"
             f" {join(known.computed)}. The log gives it to {join(known.winners)}."
         )
     if review.not_played:

@@ -246,7 +246,9 @@ def _of_hindsight(review: Review, move: Hindsight) -> KeyMoment:
     text = f"{f'By the final count, it {why}. ' if why else ''}{without(result, move)}"
     if move.kingmaking:
         blameless = (
-            ", and had no clearly better move" if decision and not decision.is_mistake else ""
+            ", and no other choice looked clearly better"
+            if decision and not decision.is_mistake
+            else ""
         )
         text += f" {loses_either_way(result, name)}{blameless}."
     if decision and decision.is_mistake and name not in result.winners:
