@@ -150,6 +150,16 @@ class Knowledge:
         """The players whose last prestige or VP is not known."""
         return [name for seat, name in enumerate(self._names) if not self.knows(*POINTS, seat=seat)]
 
+    @cached_property
+    def prestige_reached(self) -> list[int]:
+        """Each seat's place on the track when play stopped, before any clause on the game's end."""
+        reached = {name: each.prestige for name, each in self._state.players.items()}
+        at_end = {name for name, each in self._state.rules.clauses.items() if each.on == "end"}
+        for row in self._state.journal.ledger if at_end else ():
+            if row.track == "prestige" and row.reason in at_end:
+                reached[row.player] -= row.amount
+        return list(reached.values())
+
     # The result
 
     @cached_property

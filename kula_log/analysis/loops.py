@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from math import lcm
-from typing import Final
+from typing import Final, TypeVar
 
 from msgspec import Struct
 
@@ -24,6 +24,7 @@ from engine.events import (
     Enhance,
     Event,
     Gift,
+    Kula,
     Reciprocate,
 )
 from engine.game import Game
@@ -34,11 +35,14 @@ from engine.rules import Rules
 from kula_log.formats.notation.writer import Writer
 
 _GAINS: Final = ("prestige", "vp", "resources")  # fish and shells pay for the same things
-_PLAYERS: Final = ("Ana", "Ben", "Cy")
+_PLAYERS: Final = ("Ana", "Ben", "Cy", "Di", "Eve")
 _PLAIN, _SACRED = "Tonga", "Samoa"  # everyone has a kahuna at the second, if there are any
-_TURNS: Final = (1, 9)  # since a clause may hold for only part of a game
+# A clause may hold only late, for a leader or a trailer, with items in hand, or at a larger table.
+_TURNS, _HELD, _SEATS = (1, 9), (0, 3), (3, 4, 5)
+_POINTS: Final = ((0, 0, 0), (60, 20, 40), (20, 60, 40))  # on each track; others have the third's
 _MOST_TOLD: Final = 3
 
+T = TypeVar("T")
 Moves = Sequence[Event]
 
 
@@ -56,8 +60,7 @@ def find_loops(rules: Rules) -> list[Loop]:
 
 @lru_cache(maxsize=64)
 def _loops(rules: Rules, cash_in_rate: float) -> list[Loop]:
-    for turn in _TURNS:
-        header = _table(rules, turn)
+    for header in _tables(rules):
         tried = ((moves, _gains(header, moves)) for moves in _exchanges(rules, cash_in_rate))
         legal: dict[tuple[int, ...], Moves] = {}
         for moves, gains in tried:
@@ -70,17 +73,36 @@ def _loops(rules: Rules, cash_in_rate: float) -> list[Loop]:
     return []
 
 
-def _table(rules: Rules, turn: int) -> Header:
+def _tables(rules: Rules) -> Iterator[Header]:
+    """Yield positions that differ in whatever the rule set's own clauses ask about."""
+    asked = " ".join(fact for clause in rules.clauses.values() for fact in clause.facts)
+
+    def tried(values: Sequence[T], *facts: str) -> Sequence[T]:
+        return values if any(fact in asked for fact in facts) else values[:1]
+
     kahuna = (_SACRED,) if rules.kahuna_limit else ()
-    holdings = {
-        name: Holdings(routes=((name, _PLAIN), (name, _SACRED)), kahuna=kahuna) for name in _PLAYERS
-    }
-    return Header(players=_PLAYERS, rules=rules, position=Position(turn, holdings))
+    for seats, held, points, turn in product(
+        tried(_SEATS, "players"),
+        tried(_HELD, "held", "items"),
+        tried(_POINTS, "prestige", "vp", "rank", "lead"),
+        tried(_TURNS, "turn"),
+    ):
+        holdings = {
+            name: Holdings(
+                prestige=points[min(seat, 2)],
+                vp=points[min(seat, 2)],
+                kula=(Kula("shell", "large", True),) * held,
+                routes=((name, _PLAIN), (name, _SACRED)),
+                kahuna=kahuna,
+            )
+            for seat, name in enumerate(_PLAYERS[:seats])
+        }
+        yield Header(players=_PLAYERS[:seats], rules=rules, position=Position(turn, holdings))
 
 
 def _exchanges(rules: Rules, cash_in_rate: float) -> Iterator[Moves]:
     """Yield the short runs of moves that need no item to begin with, the plainest first."""
-    ana, ben, cy = _PLAYERS
+    ana, ben, cy, *_ = _PLAYERS
     firsts = [
         (Deliver(ana, (island,)), Gift(ana, ben, kind, size, "bought"))
         for island, size, kind in product((_PLAIN, _SACRED), SIZES, KINDS)

@@ -79,12 +79,13 @@ def pace(result: Replay) -> Pace:
     top = max((player.prestige for player in result.players), default=0)
     is_known = result.known.knows("prestige")
     by_track = result.status == "finished" and result.ended_by_track
+    past = max(result.known.prestige_reached, default=0) - (result.rules.track_end or 0)
     returns = len([gift for gift in result.gifts if gift.answers])
     has_every_gift = result.known.has_every_move
     first = first_gift(result)
     return Pace(
         top_prestige=top if is_known else None,
-        overshoot=top - (result.rules.track_end or 0) if by_track and is_known else None,
+        overshoot=past if by_track and is_known else None,
         last_turn_share=_last_turn_share(result) if is_known else None,
         gifts=len(result.gifts) - returns if has_every_gift else None,
         returns=returns if has_every_gift else None,

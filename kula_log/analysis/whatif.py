@@ -165,7 +165,7 @@ def _last_event(recorded: Replay, rescored: Replay) -> int | None:
             lambda each: isinstance(each, Note | Check | Has), rescored.events[last:]
         )
         return max([last, *(n for n, each in enumerate(asides, last + 1) if isinstance(each, Has))])
-    # A table that has reached the track's end often stops without a last rot.
+    # A table that has reached the end often stops without a last rot.
     by_word = recorded.status == "finished" and rescored.state.finished_by == "stated"
     if by_word and _is_past_the_end(recorded) and not _is_past_the_end(rescored):
         return last - 1
@@ -173,7 +173,8 @@ def _last_event(recorded: Replay, rescored: Replay) -> int | None:
 
 
 def _is_past_the_end(result: Replay) -> bool:
-    return any(result.rules.ends_at(each.prestige) for each in result.players)
+    by_clause = (result.turn_of(seq) == result.last_turn_seen for seq, _ in result.journal.endings)
+    return any(by_clause) or any(map(result.rules.ends_at, result.known.prestige_reached))
 
 
 def _differences(old: Rules, new: Rules) -> dict[str, tuple[object, object]]:

@@ -9,7 +9,7 @@ from engine.problems import Problem, UsageError
 from engine.replay import replay
 from engine.words import count
 from kula_log.cli import options as o
-from kula_log.cli.terminal import print_stderr, progress, say_json, show, write_file
+from kula_log.cli.terminal import print_stderr, progress, say_json, show, show_hints, write_file
 from kula_log.formats.rule_files import load_rules, rule_file_text
 from kula_log.reports.design import (
     audit_document,
@@ -58,6 +58,7 @@ def fit_command(
     games = {game.id: game for path in paths for game in o.chosen_games(path, None, errors)}
     for error in errors:
         print_stderr(str(error))
+    show_hints([hint for game in games.values() for hint in game.source.hints])
     with progress("Playing") as report:
         result = fit(
             map(replay, games.values()),

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
+from engine.events import Event, Gift, Reciprocate
 from engine.game import Game
 from engine.problems import KulaError, Problem, UsageError
 from engine.replay import Replay, replay
@@ -158,6 +159,10 @@ def _review_whole(reviewed: Callable[..., Review], game: Game) -> Review:
     return reviewed(replay(game), jobs=1)
 
 
+def _handovers(events: Iterable[Event]) -> int:
+    return sum(isinstance(event, Gift | Reciprocate) for event in events)
+
+
 def branch_command(
     log: o.Log,
     at: Annotated[int, typer.Option(metavar="SEQ", help="The first event that is not shared.")],
@@ -186,8 +191,9 @@ def branch_command(
         raise typer.BadParameter(f"End it in one of: {', '.join(FORMATS)}.", param_hint="OUT")
     require_not_input(output, [log])
     require_room([output], force=force)
+    result = replay(read(log, game))
     made = branch(
-        replay(read(log, game)),
+        result,
         at,
         instead or (),
         keep=keep,
@@ -198,6 +204,10 @@ def branch_command(
         seed=seed,
     )
     write(made, output)
-    result = replay(made)
-    say(outcome(result))
+    kept = made.events[at - 1 + len(instead or ()) :]
+    lost = _handovers(result.events[at - insert :]) - _handovers(kept)
+    if (keep or insert) and lost > 0 and not settings:
+        moves = count(lost, "later gift or return", "later gifts and returns")
+        print_stderr(f"Left out {moves} that could no longer be made.")
+    say(outcome(replay(made)))
     print_stderr(f"Wrote {count(len(made.events), 'event')} to {output}.")

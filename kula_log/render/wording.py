@@ -1,6 +1,7 @@
 """The game's terms in plain words, and a game's result with what it rests on."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Final
 
 from engine.events import Track
@@ -140,7 +141,7 @@ def _ending(result: Replay) -> str:
     """Say what finished a finished game."""
     when = f" in turn {result.turns}" if result.turns else ""
     if result.ended_by_track:
-        reached = (each for each in result.players if result.rules.ends_at(each.prestige))
+        reached = compress(result.players, map(result.rules.ends_at, result.known.prestige_reached))
         there = join(each.name for each in reached if "prestige" not in each.unknown)
         there = there or "the log's totals"  # which were restated afterwards
         line = result.rules.prestige_end

@@ -46,6 +46,8 @@ def answer_blocks(answer: Answer, name: str, games: Iterable[d.Block] = ()) -> I
     for number, each in enumerate(answer.comparisons):
         yield from differences(each, f"{name}-differences-{number + 1}")
     yield from (d.Command(sweep.purpose, sweep.command) for sweep in answer.question.sweeps)
+    if answer.question.sweeps and any(each.ruleset != "advanced" for each in answer.census.groups):
+        yield d.Remark("A sweep starts from the Advanced Game, unless you give it your rules.")
 
 
 def counted(census: GameGroups) -> Iterator[d.Block]:

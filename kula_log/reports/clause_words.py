@@ -135,6 +135,8 @@ def clause_in_words(clause: Clause, *, for_players: bool = False) -> str:
     if clause.forbid:
         return f"You may not {action}{condition}.".replace("the giver's", "your")
     pays = f"the {clause.to} gets" if clause.to else "you get"
+    if not clause.ends and " if " in amounts:  # or two conditions would run together
+        return f"{before},{condition and f'{condition},'} {pays} {amounts}."
     if not clause.ends:
         return f"{before}, {pays} {amounts or 'nothing'}{condition}."
     ends = "the game ends at once" if clause.ends == "now" else "this turn is the last"
@@ -223,6 +225,10 @@ def _condition(node: ast.expr, *, within: bool = False) -> str:
         case ast.BoolOp(op, values) if not within:
             word = " and " if isinstance(op, ast.And) else " or "
             return word.join(_condition(each, within=True) for each in values)
+        case ast.UnaryOp(ast.Not(), ast.BoolOp(op, values)):
+            other = ast.Or() if isinstance(op, ast.And) else ast.And()
+            denials: list[ast.expr] = [ast.UnaryOp(ast.Not(), each) for each in values]
+            return _condition(ast.BoolOp(other, denials), within=within)
         case ast.Name(fact) if fact in _EITHER:
             return _EITHER[fact][0]
         case ast.UnaryOp(ast.Not(), ast.Name(fact)) if fact in _EITHER:

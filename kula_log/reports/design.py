@@ -160,7 +160,16 @@ def audit_document(
 
 def _audited(result: Audit, rules: Rules, flags: Sequence[tuple[str, str]]) -> Iterator[d.Block]:
     said = [line for each in result.options for line in _finding(each, result.fair, rules)]
-    yield d.Bullets([*said, *([] if result.loops else ["No cycle of moves gains without a cost."])])
+    yield d.Bullets(
+        [
+            *said,
+            *(
+                []
+                if result.loops
+                else ["No short cycle of moves was found that gains without a cost."]
+            ),
+        ]
+    )
     rows = [
         (
             OPTION_NAMES[each.option],
@@ -302,7 +311,7 @@ def _misses(candidate: Candidate) -> Iterator[str]:
 
 
 def _influences(result: Tuning) -> Iterator[str]:
-    settings = result.candidates[0].settings
+    best = result.candidates[0]
     for goal in result.goals:
         name = MEASURE_NAMES[goal.measure]
         moves = [
@@ -316,7 +325,9 @@ def _influences(result: Tuning) -> Iterator[str]:
             else f"No setting that you varied was seen to move {name}."
         )
     if idle := [
-        name for name in settings if all(each.setting != name for each in result.influences)
+        name
+        for name in best.settings
+        if name not in best.changed and all(each.setting != name for each in result.influences)
     ]:
         yield f"No goal was seen to depend on {join(idle, 'or')}."
 

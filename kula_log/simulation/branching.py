@@ -105,7 +105,10 @@ def _shared_events(result: Replay, at: int, settings: Mapping[str, object]) -> R
     before = result.at(at - 1)
     if not settings:
         return before
-    rescored = whatif(before.game, settings).rescored
+    what = whatif(before.game, settings)
+    rescored = what.rescored
+    if rescored.ended_by_rules and (last := what.recorded_seqs[-1]) < at - 1:
+        raise UsageError(f"Under these rules the game ends at event {last}, so branch before that.")
     events: list[Event] = []
     for event, state in rescored.steps():
         if isinstance(event, KulaEvent | Discard):

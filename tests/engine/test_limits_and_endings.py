@@ -237,7 +237,7 @@ def test_a_whatif_names_a_forbidden_move_and_stops_at_a_new_ending(play):
     ]
     for ends, events in ("now", 2), ("turn", 5):
         cut = k.whatif(game, {"clauses": {"c": {"on": "gift", "ends": ends}}}).rescored
-        assert (cut.end_cause, cut.turns, len(cut.events)) == ("c", 3, events)
+        assert (cut.end_cause, cut.last_turn_seen, len(cut.events)) == ("c", 3, events)
 
 
 def test_a_game_that_ended_at_once_goes_on_under_the_usual_rules_and_without_its_last_move():

@@ -28,13 +28,14 @@ MAYBE_ABOUT: Final = "maybe about"
 # Without a colon or a cell of its own, a header word may only be how a title begins.
 _PLAINLY_A_FACT = re.compile(
     r"(rules|title|tag|id|resume|islands|colou?rs) .*|(date|start) .*\d.*|track markets"
-    r"|players (?!and |of |in ).*"
+    r"|players (?!and |of |in ).*|clause [^:]+: ?on .*"
 )
 
 
 def fact(line: int, word: str, cells: Sequence[str]) -> Fact | None:
     """Return the fact that a header word and the cells after it state, if it is such a word."""
-    first, _, rest = word.replace(":", " ", 1).partition(" ")
+    is_clause = fold(word[:7]) == "clause" and ":" not in word[:7]  # whose colon follows its name
+    first, _, rest = (word if is_clause else word.replace(":", " ", 1)).partition(" ")
     kind = _KINDS.get(fold(first))
     if kind is None:
         return None

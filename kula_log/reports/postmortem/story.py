@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import Final
 
-from engine.replay import Replay, Standing
+from engine.events import End
+from engine.game import Game
+from engine.own_clauses import has_clause
+from engine.replay import Replay, Standing, replay
 from engine.result import multiplier
 from engine.words import count, join
 from kula_log.analysis.flows import between, sources
@@ -195,12 +198,17 @@ def _so_far(result: Replay) -> Iterator[str]:
         if result.players:
             yield "Nobody has any prestige or VP."
         return
-    ahead = [result.names[seat] for seat in by_event(result)[-1].leaders()]
+    ended, paid = result, ""
+    if has_clause(result.rules, "pays", "end"):
+        moves = [event for event in result.events if not isinstance(event, End)]
+        ended = replay(Game(result.header, [*moves, End()]))
+        paid = ", once the clauses on its end had paid" * (ended.status == "finished")
+    ahead = [result.names[seat] for seat in by_event(ended)[-1].leaders()]
     win = "win" if len(ahead) == 1 else "share the win"
-    made = _made(result, _best_first(result)[0])
-    yield f"If the game ended here, {join(ahead)} would {win}, with {made}."
-    if denied := _top_scorers_who_are_out(result):
-        names, score = join(result.names[seat] for seat in denied), result.placings[denied[0]].score
+    made = _made(ended, _best_first(ended)[0])
+    yield f"If the game ended here, {join(ahead)} would {win}, with {made}{paid}."
+    if denied := _top_scorers_who_are_out(ended):
+        names, score = join(result.names[seat] for seat in denied), ended.placings[denied[0]].score
         yield f"{names} would score more, {score:,}, but be eliminated for the least prestige."
     top, end = max(player.prestige for player in result.players), result.rules.track_end
     if end and top < end:

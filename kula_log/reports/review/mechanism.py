@@ -68,4 +68,6 @@ def _points(
             gained.append(f"brought {name} {more}" if is_own else f"handed {more} to {name}{won}")
         elif name not in helped and (less := join(f"{-n:,} {to}" for n, to in changes if n < 0)):
             denied.insert(0 if won else len(denied), f"kept {less} from {name}{won}")
+    if gained and denied and gained[0].endswith(", who won"):
+        gained[0] += ","
     return gained[:1] + denied[:1]
