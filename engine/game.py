@@ -59,6 +59,7 @@ class Provenance(Struct, frozen=True):
     hints: tuple[Problem, ...] = ()  # the reader's doubts
     beyond: tuple[tuple[int, Event], ...] = ()  # the events after an unreadable line, with theirs
     reading: str = ""  # how a score sheet was read
+    added_clauses: frozenset[str] = frozenset()  # those of a what-if that the table did not play
 
 
 class Game(Struct, frozen=True, eq=False):

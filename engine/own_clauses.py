@@ -113,6 +113,8 @@ def book_dues(
     seq, ledger = state.seq, state.journal.ledger
     turn = state.turn if turn is None else turn
     for player, track, amount, reason in dues:
+        if reason in state.counted_clauses:
+            continue
         setattr(player, track, getattr(player, track) + amount)
         other = None
         if between and track in ("prestige", "vp"):

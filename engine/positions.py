@@ -39,7 +39,10 @@ def empty_table(header: Header) -> State:
     players = {
         name: Player(name, rules.start_proas, rules.start_explorers) for name in header.players
     }
-    return State(header, rules, players, frozenset(header.islands), turn=first_turn(header))
+    state = State(header, rules, players, frozenset(header.islands), turn=first_turn(header))
+    if header.score_sheet:
+        state.counted_clauses = frozenset(rules.clauses)
+    return state
 
 
 @lru_cache(maxsize=256)

@@ -172,7 +172,11 @@ class Replay:
 
     @property
     def ended_by_track(self) -> bool:
-        """Whether a rot found the Prestige Track's end reached, and so finished the game."""
+        """Whether the Prestige Track finished the game. A table may stop there without a rot."""
+        if self.status == "finished" and self.state.finished_by == "stated":
+            has_cause = self.stated_end and self.known.has_moves and not self.state.named_at_end
+            is_reached = any(map(self.rules.ends_at, self.known.prestige_reached))
+            return is_reached and not has_cause and self.known.knows("prestige")
         return self.state.finished_by == "prestige"
 
     @property
@@ -251,6 +255,7 @@ def replay(game: Game) -> Replay:
     state, errors = None, []
     try:
         state = begin(game.header)
+        state.counted_clauses -= game.source.added_clauses
         apply_all(state, game.events)
         if game.header.winners and not game.source.unreadable:
             finish(state)

@@ -186,6 +186,7 @@ class State:
     turn_unsure: bool = False  # whether a rot may have been missed since the last one
     resumed_in: int = 0  # the turn that the latest gap skipped to
     turns_skipped: int = 0
+    counted_clauses: frozenset[str] = frozenset()  # whose pay a score sheet's totals already hold
     journal: Journal = field(default_factory=Journal)
 
     def copy(self) -> "State":

@@ -7,7 +7,7 @@ from engine.end_words import is_abandoned, named_winners
 from engine.events import Change, End, Rot
 from engine.header import Header
 from engine.journal import Item
-from engine.own_clauses import Scene, book_dues, dues_of, endings_of
+from engine.own_clauses import Scene, book_dues, dues_of, endings_of, has_clause
 from engine.state import Hand, Player, State
 from engine.stated import book_changes, require_players
 from engine.words import quote
@@ -114,9 +114,21 @@ def finish(state: State, by: Literal["prestige", "clause", "stated"] = "stated")
         return
     is_played_out = not state.abandoned or state.header.winners
     if state.rules.clauses and is_played_out:
+        if by == "stated":
+            _warn_of_no_last_rot(state)
         dues = dues_of(Scene.of_everyone("end", state))
         book_dues(state, dues, turn=last_turn_booked(state))
     state.finished_by, state.finished_at = by, state.seq
+
+
+def _warn_of_no_last_rot(state: State) -> None:
+    is_mid_turn = state.turns_played == state.turn and not state.header.score_sheet
+    if is_mid_turn and state.is_last_turn and has_clause(state.rules, "pays", "rot", "end"):
+        state.warn(
+            "no-last-rot",
+            "The last turn has no rot, which can change what your clauses pay.",
+            'If the table finished the turn, write "rot" at its end.',
+        )
 
 
 def last_turn_booked(state: State) -> int:

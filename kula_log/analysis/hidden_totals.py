@@ -61,7 +61,7 @@ def paid_by_guess(recorded: Replay, rescored: Replay) -> Iterator[tuple[str, int
     for unseen in () if rescored.known.has_moves else _unseen(rescored):
         for name, clause in rescored.rules.clauses.items():
             is_judged = clause.on == "rot" or (clause.on == "end" and unseen.is_last_row)
-            is_new = clause not in recorded.rules.clauses.values()
+            is_new = name in rescored.game.source.added_clauses
             if (
                 is_judged
                 and is_new

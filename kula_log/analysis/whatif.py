@@ -8,6 +8,7 @@ from typing import Final
 
 from msgspec import Struct, structs
 
+from engine.clauses import Clause
 from engine.events import (
     TRACKS,
     Adjust,
@@ -134,7 +135,11 @@ def whatif(game: Game, settings: Mapping[str, object] | Rules) -> WhatIf:
         if (rewritten := _stand_in(rewrite(seq, event)) if seq in lacking else rewrite(seq, event))
     }
     lines = [line for seq in kept if (line := game.line_of(seq))]
-    source = Provenance(game.source.path, game.source.line, lines, game.source.mentions)
+    played = _without_words(recorded.rules).values()
+    added = frozenset(name for name, each in _without_words(rules).items() if each not in played)
+    source = Provenance(
+        game.source.path, game.source.line, lines, game.source.mentions, added_clauses=added
+    )
     header = _header(recorded.header, rules)
     rescored = replay(Game(header, same_differences(recorded, header, kept), source))
 
@@ -189,14 +194,18 @@ def needs_moves(old: Rules, new: Rules) -> bool:
         name not in _KEEP_POINTS and not is_clause_setting(name) for name in _differences(old, new)
     ):
         return True
-    before, after = (
-        {structs.replace(each, about="") for each in rules.clauses.values()} for rules in (old, new)
-    )
+    before, after = (set(_without_words(rules).values()) for rules in (old, new))
+    if any(getattr(clause, track) for clause in before - after for track in POINTS):
+        return True  # what it paid is hidden in the totals
     return any(
         clause.on not in ("rot", "end") or not _FROM_MOVES.isdisjoint(clause.facts)
         for clause in before ^ after
         if not clause.forbid
     )
+
+
+def _without_words(rules: Rules) -> dict[str, Clause]:
+    return {name: structs.replace(clause, about="") for name, clause in rules.clauses.items()}
 
 
 def _tracks(change: Change) -> list[Track]:

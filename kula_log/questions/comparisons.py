@@ -195,7 +195,11 @@ def _sentence(question: Question, differences: list[Difference], tests: int, ori
 def _stated(difference: Difference) -> str:
     old, new, change, interval = difference.cells()
     part = difference.section.part
-    unit, points = ("", " points") if part.is_share else (f" {part.unit}", "")
+    unit, points = f" {part.unit.removeprefix('number ')}", ""
+    if part.is_share:
+        unit, points = "", " point" if change.lstrip("+-") == "1" else " points"
+    elif part.unit == "turn":
+        old, new, unit = f"turn {old}", f"turn {new}", ""
     within = f" (95% interval {interval})" if interval else ""
     moved = f"went from {old} to {new}{unit}"
     return f'"{difference.name}" {moved}, a difference of {change}{points}{within}'

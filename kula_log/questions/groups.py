@@ -19,6 +19,7 @@ from kula_log.formats.rule_files import load_rules
 from kula_log.questions.filters import BY_RULES, ORIGINS, Filters, where
 from kula_log.support.files import FileStamp, file_stamp
 
+SAME_ID: Final = "same-id"  # games that differ from a counted one whose id they have
 _REVISION: Final = re.compile("rev|ver|rule|draft|variant", re.IGNORECASE)
 
 
@@ -92,7 +93,11 @@ def _census(archive: Archive, _: FileStamp | None, filters: Filters) -> GameGrou
             GROUP BY {GROUP_COLUMNS}, lower(tags.tag)
             HAVING min(lower(value)) < max(lower(value))
         )
-        SELECT *, (SELECT list(DISTINCT name) FROM pooled) AS pooled FROM counted
+        SELECT *, (SELECT list(DISTINCT name) FROM pooled) AS pooled, (
+            SELECT count(*) FROM problems SEMI JOIN found USING (game_id)
+            WHERE code = 'duplicate-id'
+        ) AS same_id
+        FROM counted
         """
     ).to_dicts()
     _require_known(archive, filters, [Group.of_row(row) for row in rows])
@@ -107,6 +112,8 @@ def _census(archive: Archive, _: FileStamp | None, filters: Filters) -> GameGrou
             left_out["partial"] += row["games"]
         else:
             left_out[row["status"]] += row["games"]
+    if rows and rows[0]["same_id"]:
+        left_out[SAME_ID] = rows[0]["same_id"]
     pooled = sorted(rows[0]["pooled"] or ()) if rows and not filters.by_tag else []
     dated = (row for row in rows if row["counts"] and row["first"])
     counted = GameGroups(

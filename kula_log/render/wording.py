@@ -123,7 +123,8 @@ def _who_won(result: Replay) -> str:
 
 def how_to_settle(result: Replay) -> str:
     """Say which line would settle a doubtful result, or nothing."""
-    has_moves, name = result.known.has_moves, (result.winners or result.names)[0]
+    running = [each.name for each in result.players if not each.eliminated]
+    has_moves, name = result.known.has_moves, (result.winners or running or result.names)[0]
     line = f'the line "winner {name}"' if has_moves else f'the row "Winner: {name}"'
     stating = f"add {line} with whoever won at the table"
     if result.header.parent:  # which no table played

@@ -12,7 +12,7 @@ from kula_log.archive.exports import csv_text
 from kula_log.questions.answers import Answer, name_and_tag
 from kula_log.questions.comparisons import Comparison
 from kula_log.questions.filters import ORIGINS, Filters
-from kula_log.questions.groups import GameGroups, group_names
+from kula_log.questions.groups import SAME_ID, GameGroups, group_names
 from kula_log.questions.question_files import WIN_RATE
 from kula_log.questions.sentences import AnswerSection, Figures, Line, capital
 from kula_log.render import document as d
@@ -187,7 +187,10 @@ def left_out(census: GameGroups) -> str | None:
     """Say how many of the matching games do not count."""
     kinds = [f"{games:,} {kind}" for kind, games in census.left_out.items() if games]
     noun = "game" if sum(census.left_out.values()) == 1 else "games"
-    return f"Left out: {join(kinds)} {noun}." if kinds else None
+    advice = ' Two games have one "id" line, and "kula check" names them.'
+    return (
+        f"Left out: {join(kinds)} {noun}.{advice * (SAME_ID in census.left_out)}" if kinds else None
+    )
 
 
 def nothing_counts(census: GameGroups) -> str:

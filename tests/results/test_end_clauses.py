@@ -31,7 +31,22 @@ def test_an_unfinished_game_is_projected_with_them(play):
 
 def test_a_score_sheet_takes_the_lines_of_a_rule_set():
     rows = '"clause mercy: on end, when rank == 2, vp 50"\nturn,Ana,Ben\n1,4|6,3|9\n2,38|16,20|19'
-    assert k.replay(k.parse(rows, "a.csv")[0]).players[1].vp == 69
+    (game,) = k.parse(rows, "a.csv")
+    assert list(game.header.rules.clauses) == ["mercy"]
+    assert k.replay(game).players[1].vp == 19  # the pegs already show what it paid
+    assert "taken to include" in game.source.hints[0].message
+    assert k.whatif(game, {"clauses.mercy.vp": 5}).rescored.winners == []
+    tide = k.whatif(game, {"clauses": {"tide": {"on": "rot", "vp": 1}}})
+    assert tide.rescored.players[1].vp == 19 + 2
+
+
+def test_a_table_that_stops_at_the_end_without_a_rot_ended_on_the_track(play):
+    result = play(f"{BEGUN}Ana delivers to Tonga\ngame over")
+    assert (result.end_cause, [each.code for each in result.warnings]) == (
+        "prestige",
+        ["no-last-rot"],
+    )
+    assert play(f"{BEGUN}end the pub shut").end_cause == "the pub shut"
 
 
 @pytest.mark.parametrize(

@@ -91,3 +91,21 @@ def test_final_totals_get_no_caveat_on_chances(kula, tmp_path):
     said = kula("review", "a.csv").stdout
     assert "Ana wins" in said
     assert not any(word in said for word in ("chances", "Hindsight", "was ended"))
+
+
+def test_a_close_result_after_a_gap_is_doubted_until_the_totals_are_given(play):
+    def told(lead, last=""):
+        totals = f"Ana has 5 prestige {lead} vp\nBen has 5 prestige 10 vp\n"
+        others = "Cy has 0 prestige 0 vp\nDi has 0 prestige 0 vp\n"
+        gift = "Ana delivers to Tonga\nAna gives Ben bought small fish\n"
+        return how_it_was_won(play(f"rot\ngap\n{totals}{others}{gift}{last}end"))
+
+    assert "Ben may really have won" in told(12)
+    assert "may really" not in told(14) + told(12, "Ben has 11 vp\n")
+
+
+def test_a_game_with_anothers_id_is_said_to_be_left_out(kula, tmp_path):
+    for name, more in ("a", ""), ("b", "note again"):
+        (tmp_path / f"{name}.kula").write_text(f"id friday\n{CLAUSES}{more}")
+    said = " ".join(kula("ask", "length", ".").stdout.split())
+    assert 'Left out: 1 same-id game. Two games have one "id" line' in said

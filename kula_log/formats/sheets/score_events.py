@@ -13,6 +13,7 @@ from engine.events import TRACKS, Adjust, Change, End, Event, Gap, Has, Note, Re
 from engine.game import WINNER, Game
 from engine.header import Header, Holdings, Position
 from engine.knowledge import NO_TOTALS, POINTS
+from engine.own_clauses import has_clause
 from engine.problems import UnreadableError
 from engine.rules import Rules
 from engine.words import fold, join, quote
@@ -56,6 +57,7 @@ def game_of(draft: Draft, path: str | None) -> Game:
     if header := builder.header:
         totals = running_totals(draft, header.rules)
         _require_both_tracks(draft, totals, header)
+        _doubt_last_row(draft, header.rules)
         builder.header = _header(draft, totals, header, builder)
         winners = stated_winners(draft, totals.ends, header.rules)
         stop = min(draft.faults, default=0)
@@ -137,6 +139,15 @@ def _require_both_tracks(draft: Draft, totals: Totals, header: Header) -> None:
                 f"The sheet gives no {join(lacks, 'or')} for {quote(name)}. A result needs both:"
                 " check the name and the headings, or write 0."
             )
+
+
+def _doubt_last_row(draft: Draft, rules: Rules) -> None:
+    if has_clause(rules, "pays", "end") and draft.numbers and draft.numbers[-1].turn != FINAL:
+        message = (
+            "The last totals are taken to include what your clauses pay at the game's end. If they"
+            ' do not, add a row "Final" with the totals after that.'
+        )
+        draft.hint(draft.numbers[-1], "bonus", message)
 
 
 def _header(draft: Draft, totals: Totals, header: Header, builder: GameBuilder) -> Header:

@@ -153,6 +153,7 @@ def breaches(result: Replay) -> Iterator[Block]:
     stood = len({each.seq for each in result.warnings if each.code in MAY_STAND})
     found = [f"{count(failed, 'check')} of the pegs failed"] if failed else []
     found += [f"{count(stood, 'move')} broke a rule and stood"] if stood else []
+    found += ["the last rot is missing" for each in result.warnings if each.code == "no-last-rot"]
     if found:
         yield Notice("warning", f'In this log, {join(found)}. "kula check" has the lines.')
 
@@ -224,6 +225,8 @@ def _gaps_and_corrections(result: Replay) -> Iterator[str]:
         yield f"The totals of {join(known.unsure)} were not restated afterwards."
     elif not all(moment.is_known() for moment in by_event(result)):
         yield "The standings rest on the table's totals, which the log gives afterwards."
+    if story.unconfirmed_gifts(result):
+        yield "Later gifts are scored on the hands and kahuna that the log shows."
     if result.gaps:
         yield "The story, the charts and the counts leave out what was not recorded."
     if any(row.reason == "has" for row in result.ledger):

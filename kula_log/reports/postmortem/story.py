@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import Final
 
-from engine.events import End
+from engine.events import Check, End, Has
 from engine.game import Game
 from engine.own_clauses import has_clause
 from engine.replay import Replay, Standing, replay
@@ -17,6 +17,7 @@ from kula_log.analysis.score_history import Moment, by_event, by_turn, is_move
 from kula_log.render.wording import clause, unknown_totals
 
 _MOST_SOURCES: Final = 3  # named in a sentence, of gains and of losses
+_HIDDEN_VP: Final = 2  # that a gift after a gap may plausibly have paid unseen
 
 
 def how_it_was_won(result: Replay) -> str:
@@ -27,7 +28,36 @@ def how_it_was_won(result: Replay) -> str:
         tell = _by_the_totals
     else:
         tell = _why if result.status == "finished" else _so_far
-    return " ".join([*tell(result), *_played_on(result)])
+    return " ".join([*tell(result), *_played_on(result), *_close_after_a_gap(result)])
+
+
+def unconfirmed_gifts(result: Replay) -> Counter[str]:
+    """Count by recipient the gifts and returns after a gap that no later total of VP bears out."""
+    if not result.known.breaks:
+        return Counter()
+    since = dict.fromkeys(result.names, result.known.breaks[0])
+    for seq, event in enumerate(result.events, 1):
+        if isinstance(event, Has | Check) and event.vp is not None:
+            since[event.player] = max(seq, since[event.player])
+    return Counter(gift.recipient for gift in result.gifts if gift.seq > since[gift.recipient])
+
+
+def _close_after_a_gap(result: Replay) -> Iterator[str]:
+    """A gap hides items and kahuna, which add to what later gifts pay. Say if that could decide."""
+    if not result.known.computed or result.known.stated or not (gifts := unconfirmed_gifts(result)):
+        return
+    best = max(place.score for place in result.placings if place.rank == 1)
+    close = [
+        name
+        for name, place in zip(result.names, result.placings, strict=True)
+        if place.rank > 1 and not place.eliminated and gifts[name]
+        if place.score + place.multiplier * _HIDDEN_VP * gifts[name] >= best
+    ]
+    if close:
+        yield (
+            f"{join(close, 'or')} may really have won, since gifts after the gap pay for items and"
+            ' kahuna that it hides. Give the last totals on "has" lines.'
+        )
 
 
 def _played_on(result: Replay) -> Iterator[str]:
