@@ -19,7 +19,6 @@ from engine.replay import Replay, replay
 from kula_log.analysis.review.decisions import Decision, Option
 from kula_log.formats.notation.writer import dump
 from kula_log.render.board.frames import MOST_FRAMES, board_frames, board_sources
-from kula_log.render.wording import outcome
 from kula_log.reports.review.board import commentary
 from kula_log.reports.review.moments import option_label
 from kula_log.simulation.branching import branch
@@ -117,22 +116,24 @@ def show(shown: Branch) -> None:
 def chosen(game: Replay) -> Branch | None:
     """Return the branch on show. Any later order to the board, or an edit, returns to the game."""
     shown: Branch | None = st.session_state.get("branch")
-    is_current = st.session_state.get("branch_cue") == page_state.seek_request().number
+    is_current = st.session_state.get("branch_request") == page_state.seek_request().number
     return shown if shown and is_current and shown.game is game else None
 
 
 def go_to(shown: Branch | None, seq: int) -> None:
     """Move the board to an event of this branch, or of the game itself for None."""
     page_state.seek(seq)
-    st.session_state.update(branch=shown, branch_cue=page_state.seek_request().number)
+    st.session_state.update(branch=shown, branch_request=page_state.seek_request().number)
 
 
 def banner(shown: Branch) -> Replay | None:
     """Say what the branch is, with the ways on, back and to save it. Return it, if there is one."""
     decision = shown.decision
-    with st.container(border=True, gap="xsmall"):
-        heading = st.container(gap=None)
-        with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(
+        border=True, horizontal=True, vertical_alignment="center", key="branch-banner"
+    ):
+        heading = st.container(gap=None, key="branch-heading")
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
             st.button(
                 "Back to the game",
                 icon=":material/undo:",
@@ -165,7 +166,7 @@ def banner(shown: Branch) -> Replay | None:
         with heading:
             move = widgets.plain(option_label(decision, shown.option))
             st.markdown(f"**A branch at event {decision.seq}, which was never played:** {move}")
-            widgets.text(f"{_RESTS_ON[rest]} {outcome(result)}", caption=True)
+            widgets.text(_RESTS_ON[rest], caption=True)
     if shown.game.status == "finished":
         play_on_panel(result, result.rules, result)
     return result

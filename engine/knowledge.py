@@ -169,7 +169,7 @@ class Knowledge:
     @cached_property
     def totals_decide(self) -> bool:
         """Whether the known totals settle who is ahead. The VP of the eliminated do not matter."""
-        if any(track in POINTS for _, track in self._doubted) or not self.knows("prestige"):
+        if not self.knows("prestige"):
             return False
         running = [seat for seat, place in enumerate(self.placings) if not place.eliminated]
         return len(running) == 1 or all(self.knows("vp", seat=seat) for seat in running)

@@ -5,6 +5,8 @@ from typing import Literal, Self
 from msgspec import Struct
 
 Severity = Literal["error", "warning", "hint"]
+# These doubt a heading, a time or a date, which score nothing.
+HARMLESS_HINTS = ("passed-over", "doubtful-time", "doubtful-date", "time", "date")
 
 
 class KulaError(Exception):

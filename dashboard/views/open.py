@@ -60,6 +60,8 @@ def tally(games: catalogue.Overview) -> str:
     remarks = []
     if games.broken:
         remarks.append(count(games.broken, "is broken", "are broken"))
+    if games.warned:
+        remarks.append(count(games.warned, "has warnings", "have warnings"))
     if games.hinted:
         remarks.append(count(games.hinted, "has hints", "have hints"))
     text = count(games.games, "game")
@@ -69,11 +71,11 @@ def tally(games: catalogue.Overview) -> str:
 
 
 def show_games(games: catalogue.Overview, total: int) -> None:
-    """Link to a few of `total` games, with their errors and hints."""
+    """Link to a few of `total` games, with their problems and hints."""
     for result in games.examples:
         page_state.moment_link(result.game.title, library.link_to(result.game))
         widgets.problems(result.errors[:1])
-        widgets.problems(result.hints)
+        widgets.problems([*result.warnings, *result.hints])
     if (more := total - len(games.examples)) > 0:
         st.caption(f"{count(more, 'more is', 'more are')} not shown here.")
 
@@ -113,7 +115,7 @@ def already_open() -> None:
             "warning",
         )
     if games.examples:
-        with st.expander("The games with errors or hints"):
+        with st.expander("The games with problems or hints"):
             show_games(games, games.doubtful)
     if games.games:
         st.page_link(page("games"), label="Find a game", icon=":material/search:")

@@ -8,6 +8,7 @@ from dashboard import page_state, widgets
 from dashboard.document_view import show
 from dashboard.play_on_panel import play_on_panel
 from dashboard.rule_form import rule_form, save_buttons
+from engine.problems import HARMLESS_HINTS
 from engine.rule_changes import model_of
 from kula_log.analysis.loops import find_loops
 from kula_log.analysis.score_history import Basis
@@ -74,7 +75,8 @@ def rescore() -> None:
         if model_of(rules) and what.rescored.status != "unfinished":  # playing on uses them
             widgets.text(words.MODEL_PASSED_OVER, caption=True)
         save_buttons(rules, result.rules)
-        widgets.problems(result.hints, "Check these lines of the log before you trust the result.")
+        hints = [hint for hint in result.hints if hint.code not in HARMLESS_HINTS]
+        widgets.problems(hints, "Check these lines of the log before you trust the result.")
         details(what)
 
 

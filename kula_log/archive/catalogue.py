@@ -33,12 +33,13 @@ _FIRST_OF: Final = "QUALIFY row_number() OVER (PARTITION BY {} ORDER BY broken, 
 
 
 class Overview(Struct):
-    """How sound some games are. `examples` are a few of them, with the broken and hinted first."""
+    """How sound some games are. `examples` are a few of them, with the least sound first."""
 
     games: int = 0
     broken: int = 0
     hinted: int = 0
-    doubtful: int = 0  # broken, hinted or both
+    doubtful: int = 0  # with an error, a warning or a hint
+    warned: int = 0
     examples: list[Replay] = []
     first: list[Game] = []  # those that `of` read
     has_more: bool = False  # than were counted
@@ -52,23 +53,29 @@ class Overview(Struct):
             told.games += 1
             told.broken += bool(result.errors)
             told.hinted += bool(result.hints)
-            told.doubtful += bool(result.errors or result.hints)
+            told.warned += bool(result.warnings)
+            told.doubtful += bool(result.problems or result.hints)
             told.examples = _worst_first([*told.examples, result])
         told.has_more = next(games, None) is not None
         return told
 
 
 def overview(archive: Archive, root: Path | None) -> Overview:
-    """Count the different games. Only those with an error or a hint are examples."""
+    """Count the different games. Only those with a problem or a hint are examples."""
     has_hints = archive.sql("FROM duckdb_tables() WHERE table_name = 'hints'").height
     hinted = "game_id IN (SELECT game_id FROM hints)" if has_hints else "false"
-    games = f"(SELECT *, in_tables AND {hinted} AS hinted FROM {_different_games(root)})"
-    total, broken, hints, doubtful = archive.sql(
-        "SELECT count(*), count(*) FILTER (broken), count(*) FILTER (hinted),"
-        f" count(*) FILTER (broken OR hinted) FROM {games}"
+    games = f"""(
+        SELECT *, in_tables AND {hinted} AS hinted,
+            in_tables AND game_id IN (SELECT game_id FROM games WHERE warnings > 0) AS warned
+        FROM {_different_games(root)}
+    )"""
+    either = "broken OR hinted OR warned"
+    counts = (f"count(*) FILTER ({each})" for each in ("broken", "hinted", either, "warned"))
+    total, broken, hints, doubtful, warned = archive.sql(
+        f"SELECT count(*), {', '.join(counts)} FROM {games}"
     ).row(0)
-    worst = _stored(archive, f"{games} WHERE broken OR hinted", "NOT broken", EXAMPLES)
-    return Overview(total, broken, hints, doubtful, _worst_first(map(replay, worst)))
+    worst = _stored(archive, f"{games} WHERE {either}", "NOT broken, NOT warned", EXAMPLES)
+    return Overview(total, broken, hints, doubtful, warned, _worst_first(map(replay, worst)))
 
 
 def first_games(archive: Archive, root: Path | None, order: Order, most: int) -> list[Game]:
@@ -121,4 +128,4 @@ def _stored(archive: Archive, copies: str, order: str, most: int) -> list[Game]:
 
 
 def _worst_first(results: Iterable[Replay]) -> list[Replay]:
-    return sorted(results, key=lambda result: (not result.errors, not result.hints))[:EXAMPLES]
+    return sorted(results, key=lambda r: (not r.errors, not r.warnings, not r.hints))[:EXAMPLES]

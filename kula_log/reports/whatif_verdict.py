@@ -7,6 +7,7 @@ from engine.replay import Replay
 from engine.rule_changes import is_clause_setting
 from engine.settings import show_value
 from engine.words import count, join, quote
+from kula_log.analysis.hidden_totals import endings
 from kula_log.analysis.score_history import by_turn
 from kula_log.analysis.stated_payments import DoublePay
 from kula_log.analysis.whatif import WhatIf, needs_moves
@@ -159,7 +160,7 @@ def _ending(what: WhatIf) -> Iterator[str]:
             f"The end may have been reached in {where}, so the log cannot tell when the game ends"
             " or who wins."
         )
-    elif what.in_doubt and not rescored.state.abandoned:
+    elif what.in_doubt and not rescored.state.abandoned and not _runs_out(rescored):
         if not what.mixed:
             yield from _last_turn(what) if knows_last_turn(rescored) else ()
             yield f"The log cannot tell who wins, since {unknown_totals(rescored)}."
@@ -174,12 +175,15 @@ def _ending(what: WhatIf) -> Iterator[str]:
         if any(each.ends for each in rescored.rules.clauses.values()):
             why += ", and no clause ended the game"
         when = f" in turn {rescored.turns}" if rescored.turns else ""
-        yield (
-            f"The log runs out{when} with the leader on {top} prestige. {why}, so there is no"
-            " winner."
-        )
+        yield (f"The log runs out{when} with {top} prestige at most. {why}, so there is no winner.")
     else:
         yield from _last_turn(what)
+
+
+def _runs_out(result: Replay) -> bool:
+    """Whether the log surely stops short of the end, whatever VP it lacks."""
+    is_unfinished = result.status == "unfinished" and not endings(result.rules)
+    return is_unfinished and result.known.knows("prestige")
 
 
 def knows_last_turn(result: Replay) -> bool:

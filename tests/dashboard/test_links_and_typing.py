@@ -128,7 +128,7 @@ def test_hints_show_wherever_the_result_does(server, visit):
     go_to(page, "What-if")
     expect(page.get_by_role("status").filter(has_text="struck out")).to_be_visible()
     go_to(page, "Open")
-    page.get_by_text("The games with errors or hints").click()
+    page.get_by_text("The games with problems or hints").click()
     expect(page.get_by_role("status").filter(has_text="struck out")).to_be_visible()
 
 

@@ -65,7 +65,9 @@ def test_from_a_mistake_to_its_branch_and_back_and_playing_on(server, visit):
     assert (branch.header.parent.seq, kula_log.replay(branch).winners) == (GIFT, ["Ana"])
 
     page.get_by_text("Bots play on").click()  # and they must not make the gift after all
-    expect(page.get_by_text(re.compile("not a forecast. Ana wins"))).to_be_visible()
+    expect(page.get_by_text("not a forecast")).to_be_visible()
+    settle(page)
+    expect(verdict).to_contain_text("Ana wins")
     page.get_by_role("button", name="Back to the game").click()
     expect(verdict).to_contain_text("Ben wins")
     expect(line).to_have_attribute("data-seq", str(GIFT))

@@ -4,10 +4,12 @@ from msgspec import structs
 
 import kula_log as k
 from engine.selfplay.model import Model
+from kula_log.archive.catalogue import overview
 from kula_log.render.wording import outcome
 from kula_log.reports.postmortem.page import breaches, game_report
 from kula_log.reports.postmortem.story import how_it_was_won
 from kula_log.reports.review.moments import closeness
+from kula_log.reports.whatif_verdict import verdict
 from kula_log.simulation.playing_on import Trial, run_trial
 from kula_log.support.files import samples_folder
 
@@ -109,3 +111,20 @@ def test_a_game_with_anothers_id_is_said_to_be_left_out(kula, tmp_path):
         (tmp_path / f"{name}.kula").write_text(f"id friday\n{CLAUSES}{more}")
     said = " ".join(kula("ask", "length", ".").stdout.split())
     assert 'Left out: 1 same-id game. Two games have one "id" line' in said
+
+
+def test_a_tie_that_decided_the_game_is_told(play):
+    totals = "Ana +6 prestige +13 vp, Ben +4 prestige +13 vp, Cy +2 prestige, Di +20 vp"
+    said = how_it_was_won(play(f"adjust {totals}\nend"))
+    assert said.endswith("Ben had the same score, and lost the tie on prestige.")
+
+
+def test_unknown_vp_are_not_blamed_for_an_end_that_is_not_reached(play):
+    game = play(NEEDED.replace("+30 vp", "+? vp")).game
+    assert "was not reached" in verdict(k.whatif(game, {"prestige_end": 12}))[0]
+
+
+def test_the_catalogue_shows_a_game_with_only_a_warning():
+    with k.temporary_archive(k.parse(f"{CLAUSES}check Ana 9 vp", "a.kula")) as archive:
+        found = overview(archive, None)
+    assert (found.warned, found.doubtful, len(found.examples)) == (1, 1, 1)

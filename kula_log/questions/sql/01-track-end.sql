@@ -46,6 +46,7 @@ WHERE status = 'finished';
 -- part (turns): When the result was settled
 SELECT cohort, 1 AS place, 'Settled in turn' AS label, lock_in_turn AS amount FROM measured
 UNION ALL SELECT cohort, 2, 'Ended in turn', turns FROM measured
+WHERE lock_in_turn IS NOT NULL  -- the same games, since the two are compared
 UNION ALL SELECT cohort, 3, 'Turns played once settled', turns - lock_in_turn FROM measured;
 
 -- part (prestige): Overshoot

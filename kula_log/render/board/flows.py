@@ -102,7 +102,8 @@ def flows(result: Replay, names: Sequence[str], narration: Sequence[NarratedEven
     listed = {each.seq for each in points} | {gift.seq for gift in gifts}
 
     # A score sheet knows its totals only at the end of a turn, and may pass over some turns.
-    moments = by_event(result) if result.known.has_moves else (at_start(result), *by_turn(result))
+    has_turns = not result.known.has_moves and not result.known.only_final_totals
+    moments = (at_start(result), *by_turn(result)) if has_turns else by_event(result)
     unsure = dict(result.journal.unsure) | {moment.seq: moment.unsure for moment in moments}
     furthest = max(max(moment.prestige, default=0) for moment in moments)
     return Flows(

@@ -5,7 +5,7 @@ from itertools import starmap
 from typing import Final
 
 from engine.events import Check, Note
-from engine.problems import MAY_STAND
+from engine.problems import HARMLESS_HINTS, MAY_STAND
 from engine.replay import Replay
 from engine.words import count, join
 from kula_log.analysis.score_history import by_event
@@ -34,7 +34,6 @@ from kula_log.reports.review.moments import BOTS_CAVEAT
 from kula_log.simulation.reviewing import review
 
 RECORD_TITLE: Final = "How well the chances foretold other games"
-_HARMLESS_HINTS: Final = ("passed-over", "doubtful-time", "doubtful-date", "time", "date")
 
 
 def sections(
@@ -195,7 +194,7 @@ def _trust(result: Replay, errors: int, failed: int) -> Notice:
     if warnings:
         other = "other " if failed else ""
         said.append(f"The log has {count(warnings, f'{other}warning')}.")
-    if hints := sum(hint.code not in _HARMLESS_HINTS for hint in result.hints):
+    if hints := sum(hint.code not in HARMLESS_HINTS for hint in result.hints):
         said.append(f"The log has {count(hints, 'hint')} that may bear on the result.")
     if not result.known.has_moves:
         totals = "only the final totals" if result.known.only_final_totals else "the totals"

@@ -121,6 +121,8 @@ def _why(result: Replay) -> Iterator[str]:
             f"{names} had the best score, {result.placings[denied[0]].score:,} against"
             f" {winner.score:,}, but {were} eliminated for having the least prestige."
         )
+        if not (others[0].won or others[0].eliminated) and others[0].score == winner.score:
+            yield _against(result, winner, others[0])
     elif len(result.winners) == 1:
         alone = "Everyone else was eliminated for having the least prestige."
         yield alone if others[0].eliminated else _against(result, winner, others[0])

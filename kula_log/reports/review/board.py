@@ -37,11 +37,10 @@ def commentary(review: Review, *, can_branch: bool = False) -> Commentary:
     marks = _marks(review)
     kinds = Counter(mark.kind for each in marks.values() for mark in each)
     nouns = {"mistake": "mistake", "kingmaking": "kingmaking move"}
-    doubt = doubtful(review)
+    rows = () if review.result.known.only_final_totals else review.chances
+    doubt = doubtful(review) if rows else None
     return Commentary(
-        chances=[
-            [ShownChance(n, words.percent(n)) for n in row.values()] for row in review.chances
-        ],
+        chances=[[ShownChance(n, words.percent(n)) for n in row.values()] for row in rows],
         marks=marks,
         choices=choices,
         tally=", ".join(count(number, nouns[kind]) for kind, number in kinds.items()),
@@ -84,7 +83,10 @@ def _choice(number: int, decision: Decision) -> ShownDecision:
     if decision.passed:
         heading = f"Before this, {name} passed up a {decision.kind}: {name}'s win chances"
     else:
-        heading = f"{name}'s win chance with each option, once the exchange is over"
+        after = (
+            "after its likely answer" if decision.kind == "gift" else "once the exchange is over"
+        )
+        heading = f"{name}'s win chance with each option, {after}"
     return ShownDecision(number, heading, options, open=decision.is_mistake or not decision.passed)
 
 
