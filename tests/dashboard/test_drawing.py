@@ -1,4 +1,4 @@
-"""The map, the track and the board's reels, without a browser."""
+"""The map, the track and the board's frames, without a browser."""
 
 from itertools import combinations, pairwise
 from math import dist
@@ -133,3 +133,9 @@ def test_a_gap_and_its_hints_stand_at_their_events(play):
     assert drawn.turns[-1][1] == "Turn 6"
     assert 4 in drawn.stops["hint"]  # Ana is not known to hold a fish, nor Ben to have a route
     assert 'class="problem hint"' in drawn.parts["log"].partition('data-seq="4"')[2]
+
+
+def test_an_island_that_only_a_restatement_names_is_on_the_map():
+    result = replayed("players Ana, Ben\ngap\nAna has route Fiji > Tonga, kahuna at Niue")
+    assert set(places(result)) == {"Fiji", "Tonga", "Niue"}
+    assert "Kahuna of Ana at Niue" in str(board_frames(result, Commentary()).pieces["pieces"])

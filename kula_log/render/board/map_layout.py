@@ -8,7 +8,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.events import Build, Deliver, Explore, Market
+from engine.events import Deliver, Explore, Has, islands_of
 from engine.replay import Replay
 from engine.words import fold
 
@@ -51,8 +51,9 @@ def _paths(result: Replay) -> Iterator[Sequence[str]]:
         match event:
             case Explore(route=path) | Deliver(path=path):
                 yield path
-            case Market(at=island) | Build(at=str(island)):
-                yield [island]
+            case Has(routes=routes):
+                yield from routes
+        yield from ([island] for island in islands_of(event))
 
 
 def _on_board(islands: dict[str, tuple[int, int]], names: list[str]) -> dict[str, Point]:
