@@ -57,21 +57,22 @@ def may_end_unseen(recorded: Replay, rescored: Replay) -> bool:
 
 def paid_by_guess(recorded: Replay, rescored: Replay) -> Iterator[tuple[str, int, Track]]:
     """Yield each new clause whose payment turns on a score sheet's blank, with a seat and track."""
-    unbounded = _unbounded(recorded)
-    for unseen in () if rescored.known.has_moves else _unseen(rescored):
-        for name, clause in rescored.rules.clauses.items():
-            is_judged = clause.on == "rot" or (clause.on == "end" and unseen.is_last_row)
-            is_new = name in rescored.game.source.added_clauses
-            if (
-                is_judged
-                and is_new
-                and (unseen.misses_events or _asks_a_blank(clause, unseen.moment))
-            ):
-                for seat in range(len(rescored.names)):
-                    paid = _outcomes(clause, unseen, seat, unbounded)
-                    # The replay pays nothing for a turn that the sheet lacks.
-                    if paid != {None} if unseen.misses_events else len(paid) != 1:
-                        yield from ((name, seat, t) for t in POINTS if getattr(clause, t))
+    if rescored.known.has_moves:
+        return
+    unbounded, added = _unbounded(recorded), sorted(rescored.game.source.added_clauses)
+    for unseen, name, seat in product(_unseen(rescored), added, range(len(rescored.names))):
+        clause = rescored.rules.clauses[name]
+        if _is_guessed(clause, unseen, seat, unbounded):
+            yield from ((name, seat, track) for track in POINTS if getattr(clause, track))
+
+
+def _is_guessed(clause: Clause, unseen: _Unseen, seat: int, unbounded: set[str]) -> bool:
+    if clause.on != "rot" and not (clause.on == "end" and unseen.is_last_row):
+        return False
+    paid = _outcomes(clause, unseen, seat, unbounded)
+    if unseen.misses_events:  # the replay pays nothing for a turn that the sheet lacks
+        return paid != {None}
+    return len(paid) != 1 and _asks_a_blank(clause, unseen.moment)
 
 
 def _unseen(result: Replay) -> Iterator[_Unseen]:
