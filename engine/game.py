@@ -132,3 +132,9 @@ class Game(Struct, frozen=True, eq=False):
         if seq == 0:
             return self.source.line
         return self.source.lines[seq - 1] if seq <= len(self.source.lines) else None
+
+
+def cut_short(game: Game, seq: int, *instead: Event) -> Game:
+    """Return a game's first events, to go on from. Its stated winners would finish it at once."""
+    header = game.header if seq == len(game.events) else structs.replace(game.header, winners=())
+    return Game(header, [*game.events[:seq], *instead])

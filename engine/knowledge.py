@@ -160,6 +160,11 @@ class Knowledge:
                 reached[row.player] -= row.amount
         return list(reached.values())
 
+    @property
+    def reached_the_end(self) -> list[bool]:
+        """Whether each seat had reached the track's end when play stopped."""
+        return list(map(self._state.rules.ends_at, self.prestige_reached))
+
     # The result
 
     @cached_property

@@ -82,7 +82,7 @@ def dues_of(scenes: Iterable[Scene]) -> list[Due]:
 def breaches_of(scene: Scene) -> list[Breach]:
     """Return a breach for each clause that forbids the move."""
     return [
-        Breach("forbidden", _forbids(judge), "", gap_explains=asks_history(judge.clause))
+        Breach("forbidden", _forbids(judge), "", gap_explains=bool(judge.history))
         for _, judge, _ in _holding([scene], "forbids")
     ]
 
@@ -92,13 +92,17 @@ def endings_of(scenes: Iterable[Scene]) -> tuple[list[str], list[Due]]:
 
     No game ends on totals that are not known.
     """
-    found = [each for each in _holding(scenes, "ends") if _can_judge(each[0], each[1].clause)]
+    found = [
+        (scene, judge, amounts)
+        for scene, judge, amounts in _holding(scenes, "ends")
+        if _can_judge(scene, judge)
+    ]
     return [judge.name for _, judge, _ in found], [due for each in found for due in _dues(*each)]
 
 
-def asks_history(clause: Clause) -> bool:
-    """Whether a missed event could change the clause's answer."""
-    return not _OWN_LINE.issuperset(clause.facts)
+def history_asked(clause: Clause) -> frozenset[str]:
+    """Return those of a clause's facts that a missed event could change."""
+    return frozenset(clause.facts) - _OWN_LINE
 
 
 def worked_out(clause: Clause, values: Sequence[int]) -> "_Amounts | None":
@@ -130,6 +134,7 @@ class _Judge(NamedTuple):
     clause: Clause
     facts: list[Callable[[Scene], int]]
     verdict: Callable[..., _Amounts | None]  # from the facts' values; None unless `when` holds
+    history: frozenset[str]
 
 
 def _holding(scenes: Iterable[Scene], effect: Effect) -> Iterator[tuple[Scene, _Judge, _Amounts]]:
@@ -139,9 +144,9 @@ def _holding(scenes: Iterable[Scene], effect: Effect) -> Iterator[tuple[Scene, _
                 yield scene, judge, amounts
 
 
-def _can_judge(scene: Scene, clause: Clause) -> bool:
-    if (asked := set(clause.facts) - _OWN_LINE) <= {"prestige", "vp"}:
-        return scene.player.unsure.isdisjoint(asked)
+def _can_judge(scene: Scene, judge: _Judge) -> bool:
+    if judge.history <= {"prestige", "vp"}:
+        return scene.player.unsure.isdisjoint(judge.history)
     return not any(each.points_unsure for each in scene.state.players.values())
 
 
@@ -161,9 +166,8 @@ def _judges(rules: Rules) -> dict[tuple[Occasion, Effect], list[_Judge]]:
     for name, clause in rules.clauses.items():
         effect: Effect = "forbids" if clause.forbid else "ends" if clause.ends else "pays"
         asked = clause.facts
-        judge = _Judge(
-            name, clause, [_FACTS[fact] for fact in asked], _verdict(name, clause, asked)
-        )
+        facts = [_FACTS[fact] for fact in asked]
+        judge = _Judge(name, clause, facts, _verdict(name, clause, asked), history_asked(clause))
         judges.setdefault((clause.on, effect), []).append(judge)
     return judges
 

@@ -175,8 +175,9 @@ class Replay:
         """Whether the Prestige Track finished the game. A table may stop there without a rot."""
         if self.status == "finished" and self.state.finished_by == "stated":
             has_cause = self.stated_end and self.known.has_moves and not self.state.named_at_end
-            is_reached = any(map(self.rules.ends_at, self.known.prestige_reached))
-            return is_reached and not has_cause and self.known.knows("prestige")
+            return (
+                any(self.known.reached_the_end) and not has_cause and self.known.knows("prestige")
+            )
         return self.state.finished_by == "prestige"
 
     @property

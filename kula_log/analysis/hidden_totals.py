@@ -17,7 +17,7 @@ from msgspec import structs
 from engine.clauses import Clause
 from engine.events import Track
 from engine.knowledge import POINTS
-from engine.own_clauses import asks_history, worked_out
+from engine.own_clauses import history_asked, worked_out
 from engine.problems import IllegalEventError
 from engine.replay import Replay
 from engine.rules import Rules
@@ -44,8 +44,9 @@ def endings(rules: Rules) -> set[Clause]:
 
 
 def may_end_unseen(recorded: Replay, rescored: Replay) -> bool:
-    unseen = list(_unseen(rescored))
-    if unseen and rescored.ended_by_rules and unseen[-1].is_last_row:
+    if not (unseen := list(_unseen(rescored))):
+        return False
+    if rescored.ended_by_rules and unseen[-1].is_last_row:
         unseen.pop()  # the game ends there in any case
     new, unbounded = endings(rescored.rules) - endings(recorded.rules), _unbounded(recorded)
     if any(_may_hold(clause, each, unbounded) for clause in new for each in unseen):
@@ -57,9 +58,10 @@ def may_end_unseen(recorded: Replay, rescored: Replay) -> bool:
 
 def paid_by_guess(recorded: Replay, rescored: Replay) -> Iterator[tuple[str, int, Track]]:
     """Yield each new clause whose payment turns on a score sheet's blank, with a seat and track."""
-    if rescored.known.has_moves:
+    added = sorted(rescored.game.source.added_clauses)
+    if rescored.known.has_moves or not added:
         return
-    unbounded, added = _unbounded(recorded), sorted(rescored.game.source.added_clauses)
+    unbounded = _unbounded(recorded)
     for unseen, name, seat in product(_unseen(rescored), added, range(len(rescored.names))):
         clause = rescored.rules.clauses[name]
         if _is_guessed(clause, unseen, seat, unbounded):
@@ -139,7 +141,7 @@ def _unbounded(result: Replay) -> set[str]:
 
 
 def _may_hold(clause: Clause, unseen: _Unseen, unbounded: set[str]) -> bool:
-    if not unseen.misses_events and not asks_history(clause):
+    if not unseen.misses_events and not history_asked(clause):
         return False  # the replay has judged it
     seats = range(len(unseen.moment.prestige))
     return any(_outcomes(clause, unseen, seat, unbounded) != {None} for seat in seats)

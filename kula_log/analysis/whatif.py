@@ -179,7 +179,7 @@ def _last_event(recorded: Replay, rescored: Replay) -> int | None:
 
 def _is_past_the_end(result: Replay) -> bool:
     by_clause = (result.turn_of(seq) == result.last_turn_seen for seq, _ in result.journal.endings)
-    return any(by_clause) or any(map(result.rules.ends_at, result.known.prestige_reached))
+    return any(by_clause) or any(result.known.reached_the_end)
 
 
 def _differences(old: Rules, new: Rules) -> dict[str, tuple[object, object]]:

@@ -11,7 +11,6 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
-from engine.events import Event, Gift, Reciprocate
 from engine.game import Game
 from engine.problems import KulaError, Problem, UsageError
 from engine.replay import Replay, replay
@@ -159,10 +158,6 @@ def _review_whole(reviewed: Callable[..., Review], game: Game) -> Review:
     return reviewed(replay(game), jobs=1)
 
 
-def _handovers(events: Iterable[Event]) -> int:
-    return sum(isinstance(event, Gift | Reciprocate) for event in events)
-
-
 def branch_command(
     log: o.Log,
     at: Annotated[int, typer.Option(metavar="SEQ", help="The first event that is not shared.")],
@@ -204,10 +199,11 @@ def branch_command(
         seed=seed,
     )
     write(made, output)
-    kept = made.events[at - 1 + len(instead or ()) :]
-    lost = _handovers(result.events[at - insert :]) - _handovers(kept)
+    branched = replay(made)
+    later = sum(gift.seq > at - insert for gift in result.gifts)
+    lost = later - sum(gift.seq >= at + len(instead or ()) for gift in branched.gifts)
     if (keep or insert) and lost > 0 and not settings:
         moves = count(lost, "later gift or return", "later gifts and returns")
         print_stderr(f"Left out {moves} that could no longer be made.")
-    say(outcome(replay(made)))
+    say(outcome(branched))
     print_stderr(f"Wrote {count(len(made.events), 'event')} to {output}.")

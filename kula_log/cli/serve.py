@@ -17,6 +17,8 @@ from kula_log.recording.screen.access import LOOPBACK, Keys
 from kula_log.recording.screen.app import OneLog, screen_app
 from kula_log.support.serving import HOST, listen, opened_in_browser
 
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the address.")]
+
 
 def dashboard_command(
     path: Annotated[
@@ -31,9 +33,7 @@ def dashboard_command(
         int | None,
         typer.Option(min=0, max=65535, metavar="N", help="[default: the first free from 8501]"),
     ] = None,
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the address.")
-    ] = False,
+    no_browser: NoBrowser = False,
 ) -> None:
     """Step through games, chart them and query them, in your browser.
 
@@ -64,9 +64,7 @@ def table_command(
         int | None,
         typer.Option(min=0, max=65535, metavar="N", help="[default: the log's last, or from 8701]"),
     ] = None,
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the address.")
-    ] = False,
+    no_browser: NoBrowser = False,
 ) -> None:
     """Record a game by tapping its map, in a browser on this machine, a phone or a tablet.
 

@@ -1,14 +1,13 @@
 """A question, its filters and its helper tables, as one query for any DuckDB client."""
 
 import re
-from itertools import product
 from textwrap import fill, indent
 from typing import Final
 
 from msgspec import structs
 
 from engine.journal import NOTE_CLAUSES, REASONS
-from engine.payouts import clauses_paying
+from engine.payouts import SCORERS, clauses_paying
 from engine.problems import UsageError
 from kula_log.archive.sql_literals import expression
 from kula_log.questions.filters import Filters, where
@@ -101,8 +100,7 @@ def _built_in(reason: str) -> str:
         return (
             f"            ('{reason}', {expression(REASONS[reason])}, {occasion}, NULL, false, [])"
         )
-    payees = product(("gift", "return"), ("giver", "recipient"))
-    on, to = next(payee for payee in payees if reason in clauses_paying(*payee))
+    on, to = next(payee for payee in SCORERS if reason in clauses_paying(*payee))
     kahuna = reason.endswith("_kahuna")
     needs = [
         reason,

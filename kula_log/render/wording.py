@@ -142,7 +142,7 @@ def _ending(result: Replay) -> str:
     """Say what finished a finished game."""
     when = f" in turn {result.turns}" if result.turns else ""
     if result.ended_by_track:
-        reached = compress(result.players, map(result.rules.ends_at, result.known.prestige_reached))
+        reached = compress(result.players, result.known.reached_the_end)
         there = join(each.name for each in reached if "prestige" not in each.unknown)
         there = there or "the log's totals"  # which were restated afterwards
         line = result.rules.prestige_end

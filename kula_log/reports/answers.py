@@ -187,10 +187,10 @@ def left_out(census: GameGroups) -> str | None:
     """Say how many of the matching games do not count."""
     kinds = [f"{games:,} {kind}" for kind, games in census.left_out.items() if games]
     noun = "game" if sum(census.left_out.values()) == 1 else "games"
-    advice = ' Two games have one "id" line, and "kula check" names them.'
-    return (
-        f"Left out: {join(kinds)} {noun}.{advice * (SAME_ID in census.left_out)}" if kinds else None
-    )
+    said = f"Left out: {join(kinds)} {noun}."
+    if SAME_ID in census.left_out:
+        said += ' Two games have one "id" line, and "kula check" names them.'
+    return said if kinds else None
 
 
 def nothing_counts(census: GameGroups) -> str:

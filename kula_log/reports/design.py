@@ -160,16 +160,9 @@ def audit_document(
 
 def _audited(result: Audit, rules: Rules, flags: Sequence[tuple[str, str]]) -> Iterator[d.Block]:
     said = [line for each in result.options for line in _finding(each, result.fair, rules)]
-    yield d.Bullets(
-        [
-            *said,
-            *(
-                []
-                if result.loops
-                else ["No short cycle of moves was found that gains without a cost."]
-            ),
-        ]
-    )
+    if not result.loops:
+        said.append("No short cycle of moves was found that gains without a cost.")
+    yield d.Bullets(said)
     rows = [
         (
             OPTION_NAMES[each.option],

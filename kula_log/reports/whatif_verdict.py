@@ -172,10 +172,10 @@ def _ending(what: WhatIf) -> Iterator[str]:
         top = max((each.prestige for each in rescored.players), default=0)
         end = rescored.rules.track_end
         why = f"The end at {end} was not reached" if end else "The track has no end"
-        if any(each.ends for each in rescored.rules.clauses.values()):
+        if endings(rescored.rules):
             why += ", and no clause ended the game"
         when = f" in turn {rescored.turns}" if rescored.turns else ""
-        yield (f"The log runs out{when} with {top} prestige at most. {why}, so there is no winner.")
+        yield f"The log runs out{when} with {top} prestige at most. {why}, so there is no winner."
     else:
         yield from _last_turn(what)
 

@@ -7,7 +7,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from engine.game import Game
+from engine.game import Game, cut_short
 from engine.knowledge import PLAUSIBLE_STEPS
 from engine.replay import Replay, replay
 from engine.result import placings
@@ -157,7 +157,7 @@ def chances_of(result: Replay, endings: Sequence[Ending], worlds: int) -> dict[s
 
 
 def run_trial(game: Game, models: Sequence[Model], seed: int, trial: Trial) -> list[Ending]:
-    shared = replay(game).at(trial.shared)
+    shared = replay(cut_short(game, trial.shared))
     states = (world.state for world in finishes(shared, models, seed, trial.numbers))
     return [
         Ending(

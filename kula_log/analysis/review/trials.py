@@ -14,7 +14,7 @@ from typing import Final, Literal
 import numpy as np
 from msgspec import Struct, structs
 
-from engine.game import Game
+from engine.game import cut_short
 from engine.problems import KulaError
 from engine.replay import Replay, replay
 from engine.selfplay.bots.default import DefaultBot
@@ -76,8 +76,7 @@ def endings(
 ) -> Iterator[World]:
     """Yield game after game that follows from an option. Each option gets the same chance draws."""
     first = decision.seq if decision.passed else Continuation(result).start_of(decision.seq)
-    header = structs.replace(result.header, winners=())  # which would finish the game at once
-    chosen = replay(Game(header, [*result.events[: first - 1], *option.events]))
+    chosen = replay(cut_short(result.game, first - 1, *option.events))
     passes = None if option.events or decision.kind == "delivery" else decision.kind
     return finishes(chosen, models or [model_of_log(result)], seed, count(), passes, LooseBot)
 
